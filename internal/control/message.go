@@ -1,0 +1,101 @@
+// Package control is the channel that mpirun-go keeps to each rank beside PMI, which cannot push.
+// A job works without it, as it must under other launchers.
+//
+// A frame is a 32-bit big-endian length and that many bytes: a kind's name, a space, and JSON.
+// Remote agents relay frames without looking inside.
+//
+// To add a kind of message, declare its struct, give it a kind method and add it to Decode.
+package control
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+)
+
+// MaxMessage bounds an encoded message.
+const MaxMessage = 4 << 20
+
+// A Message is one of this package's message structs, by value.
+type Message interface{ kind() string }
+
+// RankDied tells a rank that another has failed.
+type RankDied struct {
+	Rank   int
+	Reason string // continues "rank R ...", as in "was killed by SIGKILL"
+}
+
+// Aborting tells the launcher that a rank ends the job. The launcher prints the reason.
+type Aborting struct {
+	Code   int
+	Reason string
+	// PeerFailed marks an abort that only follows from another rank's failure. The launcher then
+	// reports that failure and exits with its code, even if it hears of the abort first.
+	PeerFailed bool
+}
+
+func (RankDied) kind() string { return "died" }
+func (Aborting) kind() string { return "aborting" }
+
+var (
+	// ErrUnknownKind marks a message from a newer version, which a receiver passes over.
+	ErrUnknownKind = errors.New("unknown kind of control message")
+	// ErrTooLong marks a message that is over MaxMessage.
+	ErrTooLong = fmt.Errorf("a control message is longer than %d bytes", MaxMessage)
+)
+
+const headerSize = 4
+
+// Encode returns m as a frame.
+func Encode(m Message) ([]byte, error) {
+	body, err := json.Marshal(m)
+	if err != nil {
+		return nil, fmt.Errorf("encoding control message %q: %w", m.kind(), err)
+	}
+	length := len(m.kind()) + 1 + len(body)
+	if length > MaxMessage {
+		return nil, ErrTooLong
+	}
+	return fmt.Appendf(binary.BigEndian.AppendUint32(nil, uint32(length)), "%s %s", m.kind(), body), nil
+}
+
+// Decode returns the message in a frame.
+func Decode(frame []byte) (Message, error) {
+	kind, body, _ := bytes.Cut(frame[min(headerSize, len(frame)):], []byte(" "))
+	switch string(kind) {
+	case RankDied{}.kind():
+		return decode[RankDied](body)
+	case Aborting{}.kind():
+		return decode[Aborting](body)
+	}
+	return nil, fmt.Errorf("%w %.30q", ErrUnknownKind, kind)
+}
+
+func decode[M Message](body []byte) (Message, error) {
+	var m M
+	if err := json.Unmarshal(body, &m); err != nil {
+		return nil, fmt.Errorf("bad control message %q: %w", m.kind(), err)
+	}
+	return m, nil
+}
+
+// ReadFrame reads one frame, header included.
+func ReadFrame(r io.Reader) ([]byte, error) {
+	var header [headerSize]byte
+	if _, err := io.ReadFull(r, header[:]); err != nil {
+		return nil, err
+	}
+	length := binary.BigEndian.Uint32(header[:])
+	if length > MaxMessage {
+		return nil, ErrTooLong
+	}
+	frame := make([]byte, headerSize+length)
+	copy(frame, header[:])
+	if _, err := io.ReadFull(r, frame[headerSize:]); err != nil {
+		return nil, err
+	}
+	return frame, nil
+}

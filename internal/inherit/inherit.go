@@ -1,0 +1,62 @@
+// Package inherit takes over what a launcher hands down to a rank: variables and open sockets.
+package inherit
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// Getenv returns the last value that environ gives to name, or "".
+func Getenv(environ []string, name string) string {
+	for _, entry := range slices.Backward(environ) {
+		if value, ok := strings.CutPrefix(entry, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+// Socket takes ownership of the inherited Unix stream socket fd and makes it close-on-exec.
+// It leaves any other kind of descriptor alone.
+func Socket(fd int, name string) (*os.File, error) {
+	flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0)
+	if err != nil {
+		return nil, fmt.Errorf("descriptor %d is not open", fd)
+	}
+	// What came through exec cannot be close-on-exec, and all that Go opens is.
+	if flags&unix.FD_CLOEXEC != 0 {
+		return nil, fmt.Errorf("descriptor %d was not inherited, or is already in use", fd)
+	}
+	peer, err := unix.Getpeername(fd)
+	kind, kindErr := unix.GetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_TYPE)
+	if _, isUnix := peer.(*unix.SockaddrUnix); errors.Join(err, kindErr) != nil || !isUnix || kind != unix.SOCK_STREAM {
+		return nil, fmt.Errorf("descriptor %d is not a connected Unix stream socket", fd)
+	}
+	unix.CloseOnExec(fd)
+	return os.NewFile(uintptr(fd), name), nil
+}
+
+// Pair makes a socket for a child process: ours is nonblocking, theirs is for exec.Cmd.ExtraFiles.
+func Pair(name string) (ours, theirs *os.File, err error) {
+	// The lock keeps a concurrent fork from inheriting the pair before it is close-on-exec.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	fds, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0)
+	if err != nil {
+		return nil, nil, os.NewSyscallError("socketpair", err)
+	}
+	unix.CloseOnExec(fds[0])
+	unix.CloseOnExec(fds[1])
+	err = unix.SetNonblock(fds[0], true)
+	ours, theirs = os.NewFile(uintptr(fds[0]), name), os.NewFile(uintptr(fds[1]), name)
+	if err != nil {
+		return nil, nil, errors.Join(os.NewSyscallError("fcntl", err), ours.Close(), theirs.Close())
+	}
+	return ours, theirs, nil
+}
