@@ -1,0 +1,66 @@
+// Package openmpi knows the names of Open MPI's frameworks, components and
+// parameters. One file may serve both libraries, so a name that only Open MPI
+// has must be told from a misspelt one.
+package openmpi
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+)
+
+// parameters lists, one a line, Open MPI's parameters in the frameworks and
+// components that this library has too. A final * stands for any ending.
+//
+//go:embed parameters.txt
+var parameters string
+
+// components returns the components that releases of Open MPI have had in one
+// of the frameworks that this library shares with it.
+func components(framework string) []string {
+	switch framework {
+	case "btl":
+		return strings.Fields("self sm vader tcp portals4 ofi uct usnic openib smcuda ugni scif udapl mx")
+	case "pml":
+		return strings.Fields("ob1 monitoring cm ucx v yalla bfo crcpw ubcl")
+	case "coll":
+		return strings.Fields(`self basic tuned han sm adapt inter libnbc sync cuda accelerator ftagree monitoring
+			ucc hcoll fca ml portals4 xhc acoll`)
+	case "osc":
+		return strings.Fields("sm rdma pt2pt ucx monitoring portals4 ubcl")
+	case "topo":
+		return strings.Fields("basic treematch")
+	}
+	return nil
+}
+
+// otherFrameworks are the frameworks and projects of Open MPI, its run time
+// included, of which this library has nothing.
+const otherFrameworks = ` accelerator allocator backtrace bml common compress crcp crs dfs dl dpm dss errmgr ess event fbtl
+ fcoll filem fs gds grpcomm hook hwloc if installdirs io iof memchecker memcpy memheap memory mpool mtl notifier odls oob
+ op orte oshmem part patcher plm pmix prte pstat ptl ras rcache reachable regx rmaps rml routed rtc schizo scoll sharedfp
+ shmem smsc snapc spml sshmem sstore state threads timer vprotocol `
+
+// HasComponent reports whether Open MPI has the component.
+func HasComponent(framework, component string) bool {
+	return slices.Contains(components(framework), component)
+}
+
+// HasParameter reports whether name, in lower case and without a project's
+// prefix, is Open MPI's. ours reports whether this library has parameters that
+// start with a prefix such as "btl_tcp_": only there does the exact name matter.
+func HasParameter(name string, ours func(prefix string) bool) bool {
+	framework, rest, _ := strings.Cut(name, "_")
+	component, _, _ := strings.Cut(rest, "_")
+	if strings.Contains(otherFrameworks, " "+framework+" ") && !ours(framework+"_") ||
+		HasComponent(framework, component) && !ours(framework+"_"+component+"_") {
+		return true
+	}
+	name = strings.Replace(name, "btl_vader_", "btl_sm_", 1)
+	for known := range strings.FieldsSeq(parameters) {
+		if stem, open := strings.CutSuffix(known, "*"); known == name || open && strings.HasPrefix(name, stem) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,89 @@
+// Package paramfile reads parameter files: Open MPI's own format, and TOML and
+// YAML through koanf's parsers. It knows the grammar and no parameter.
+package paramfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxSize is the size of the largest file that is read.
+const MaxSize = 1 << 20
+
+// Kind says what an Entry asks for.
+type Kind int
+
+// The kinds of entry.
+const (
+	Parameter  Kind = iota // NAME = VALUE, or --mca NAME VALUE
+	SetEnv                 // -x NAME=VALUE
+	ForwardEnv             // -x NAME
+)
+
+// Entry is one setting of a file. Name is as written; Value has lost its quotes.
+type Entry struct {
+	Kind        Kind
+	Name, Value string
+	Line        int
+}
+
+// Read parses the file at path, which may be a pipe.
+func Read(path string) ([]Entry, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	data, err := io.ReadAll(io.LimitReader(f, MaxSize+1))
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, data)
+}
+
+// Parse returns the entries of data in order. The extension of path chooses the
+// format, and every error starts with path and, where there is one, the line.
+func Parse(path string, data []byte) ([]Entry, error) {
+	if len(data) > MaxSize {
+		return nil, fmt.Errorf("%s: a parameter file may hold at most 1 MiB; is this the right file?", path)
+	}
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
+	if before, _, found := bytes.Cut(data, []byte{0}); found {
+		line := 1 + bytes.Count(before, []byte("\n"))
+		return nil, errorAt(path, line, errors.New("a NUL byte: this is not text; save the file as UTF-8"))
+	}
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".toml":
+		return parseTOML(path, data)
+	case ".yaml", ".yml":
+		return parseYAML(path, data)
+	}
+	return parseConf(path, string(data))
+}
+
+func errorAt(path string, line int, err error) error {
+	return fmt.Errorf("%s:%d: %w", path, line, err)
+}
+
+// ValidName reports whether name could be a parameter's.
+func ValidName(name string) bool {
+	return name != "" && name[0] != '-' && !strings.ContainsFunc(name, notInName)
+}
+
+func notInName(r rune) bool {
+	alphanumeric := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+	return !alphanumeric && r != '_' && r != '-' && r != '.'
+}

@@ -1,0 +1,234 @@
+package params
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Scope declares the parameters of one component or framework.
+type Scope struct {
+	set                  *Set
+	framework, component string
+	aliases              []string
+}
+
+// Scope returns the scope whose parameters are named framework_component_name,
+// with empty parts left out. The component "base" is the framework's own. Each
+// alias is another name of the component, and gives every parameter a synonym.
+func (s *Set) Scope(framework, component string, aliases ...string) *Scope {
+	return &Scope{set: s, framework: framework, component: component, aliases: aliases}
+}
+
+func (s *Scope) fullName(component, name string) string {
+	if name == "" && component == "base" { // the framework's list is "btl", not "btl_base"
+		component = ""
+	}
+	return strings.Join(slices.DeleteFunc([]string{s.framework, component, name}, func(p string) bool { return p == "" }), "_")
+}
+
+// Option refines a declaration.
+type Option func(*declaration)
+
+// Level says whom a parameter is for: 1 to 3 users, 4 to 6 tuners, 7 to 9
+// developers, each from the basic to the obscure. The default is 4.
+func Level(n int) Option { return func(d *declaration) { d.level = min(max(n, 1), 9) } }
+
+// Range bounds an Int, a Size or (in nanoseconds) a Duration. Both ends are allowed.
+func Range(lowest, highest int) Option {
+	return func(d *declaration) { d.lowest, d.highest = lowest, highest }
+}
+
+// Synonyms gives a parameter more names within its scope.
+func Synonyms(names ...string) Option {
+	return func(d *declaration) { d.synonyms = append(d.synonyms, names...) }
+}
+
+// Uniform marks a parameter whose value must be the same on all ranks.
+func Uniform() Option { return func(d *declaration) { d.uniform = true } }
+
+// Choice is one value of an Enum.
+type Choice struct {
+	Value int
+	Name  string
+}
+
+// Int declares an integer: decimal, 0x hexadecimal or 0 octal, with an optional
+// k, m, g or t for a power of 1024.
+func (s *Scope) Int(name string, def int, help string, opts ...Option) int {
+	return s.declare(&declaration{kind: intKind, def: value{number: def}, lowest: math.MinInt}, name, help, opts).number
+}
+
+// Size declares a number of bytes. It is written as an Int is, and is not negative.
+func (s *Scope) Size(name string, def int, help string, opts ...Option) int {
+	return s.declare(&declaration{kind: sizeKind, def: value{number: def}, lowest: min(def, 0)}, name, help, opts).number
+}
+
+// Bool declares a switch.
+func (s *Scope) Bool(name string, def bool, help string, opts ...Option) bool {
+	return s.declare(&declaration{kind: boolKind, def: boolValue(def)}, name, help, opts).number != 0
+}
+
+// String declares a text. A ~/ at its start or after a colon is the home directory.
+func (s *Scope) String(name, def, help string, opts ...Option) string {
+	return s.declare(&declaration{kind: stringKind, def: value{text: def}}, name, help, opts).text
+}
+
+// Duration declares a time such as 250ms or 1m30s. A bare number is seconds.
+func (s *Scope) Duration(name string, def time.Duration, help string, opts ...Option) time.Duration {
+	d := &declaration{kind: durationKind, def: value{number: int(def)}, lowest: min(int(def), 0)}
+	return time.Duration(s.declare(d, name, help, opts).number)
+}
+
+// List declares a comma list. Its items are trimmed, and empty ones dropped.
+func (s *Scope) List(name string, def []string, help string, opts ...Option) []string {
+	return slices.Clone(s.declare(&declaration{kind: listKind, def: value{items: def}}, name, help, opts).items)
+}
+
+// Enum declares one of choices, given by its name in any case or by its number.
+func (s *Scope) Enum(name string, def int, choices []Choice, help string, opts ...Option) int {
+	return s.declare(&declaration{kind: enumKind, def: value{number: def}, choices: choices}, name, help, opts).number
+}
+
+// Verbosity declares how much is logged: none (-1), error (0, the default),
+// component (10), warn (20), info (40), trace (60), debug (80), max (100), or
+// any number, which is clamped to that range.
+func (s *Scope) Verbosity(name, help string, opts ...Option) int {
+	return s.declare(&declaration{kind: verbosityKind, choices: verbosities()}, name, help, opts).number
+}
+
+// Origin returns where the value of a declared parameter came from.
+func (s *Scope) Origin(name string) Origin { return s.assignment(name).Origin }
+
+// Reject records a component's own verdict that a value is bad. Set.Err reports
+// it with the value and its source.
+func (s *Scope) Reject(name string, err error) {
+	if err != nil {
+		s.set.fail(s.assignment(name), err)
+	}
+}
+
+// Warn adds to Set.Warnings a remark about a value, with the value and its source.
+func (s *Scope) Warn(name, text string) { s.set.warn(s.assignment(name), text) }
+
+// assignment returns what decided a parameter, which may be its default.
+func (s *Scope) assignment(name string) Assignment {
+	full := s.fullName(s.component, name)
+	if d := s.set.byName[full]; d != nil {
+		return d.assignment()
+	}
+	return Assignment{Name: full}
+}
+
+// declaration is one parameter and its resolved value.
+type declaration struct {
+	scope           *Scope
+	name            string // in full
+	short           string // within the scope
+	help            string
+	kind            kind
+	level           int
+	lowest, highest int
+	choices         []Choice
+	known           []KnownComponent
+	synonyms        []string // within the scope
+	uniform         bool
+
+	def, value value
+	winner     *Assignment // nil for the default
+}
+
+func (d *declaration) assignment() Assignment {
+	if d.winner != nil {
+		return *d.winner
+	}
+	return Assignment{Name: d.name, Value: d.format(d.def)}
+}
+
+// names returns the parameter's name and then its synonyms, in full.
+func (d *declaration) names() []string {
+	names := []string{d.name}
+	for i, component := range slices.Concat([]string{d.scope.component}, d.scope.aliases) {
+		if i > 0 {
+			names = append(names, d.scope.fullName(component, d.short))
+		}
+		for _, synonym := range d.synonyms {
+			names = append(names, d.scope.fullName(component, synonym))
+		}
+	}
+	return names
+}
+
+func (d *declaration) keys() []string {
+	keys := d.names()
+	for i, name := range keys {
+		keys[i] = key(name)
+	}
+	return keys
+}
+
+// declare resolves d. Two components may declare one parameter, if they do so alike.
+func (s *Scope) declare(d *declaration, name, help string, opts []Option) value {
+	d.scope, d.name, d.short, d.help = s, s.fullName(s.component, name), name, help
+	d.level, d.highest, d.value = 4, math.MaxInt, d.def
+	for _, opt := range opts {
+		opt(d)
+	}
+	set := s.set
+	if first := set.byName[d.name]; first != nil {
+		if first.kind != d.kind || first.format(first.def) != d.format(d.def) {
+			set.problems = append(set.problems, fmt.Errorf("parameter %s is declared twice, with different types or defaults", d.name))
+			return d.def
+		}
+		return first.value
+	}
+	set.byName[d.name] = d
+	set.declared = append(set.declared, d)
+	if len(set.stack.all) > 0 {
+		set.resolve(d)
+	}
+	return d.value
+}
+
+// resolve parses the strongest assignment to d. A bad value that lost does no harm.
+func (s *Set) resolve(d *declaration) {
+	keys := d.keys()
+	at := s.stack.strongest(keys...)
+	if at < 0 {
+		return
+	}
+	d.winner = &s.stack.all[at]
+	v, err := d.parse(d.winner.Value)
+	if err != nil {
+		s.fail(*d.winner, err)
+		return
+	}
+	d.value = v
+	for _, loser := range s.stack.matching(keys)[1:] {
+		s.compare(d, loser)
+	}
+}
+
+// compare speaks up where a losing assignment would surprise its author.
+func (s *Set) compare(d *declaration, loser Assignment) {
+	winner := *d.winner
+	layer, tied := winner.Origin.Layer, winner.Origin.Layer == loser.Origin.Layer
+	if loser.Value == winner.Value {
+		return
+	}
+	if d.kind != componentsKind { // parsing a list of components warns
+		if v, err := d.parse(loser.Value); err == nil && d.format(v) == d.format(d.value) {
+			return
+		}
+	}
+	switch {
+	case layer == CommandLine && tied:
+		s.fail(loser, fmt.Errorf("%v sets the same parameter; give it once", winner))
+	case layer == Environment && tied:
+		s.warn(loser, fmt.Sprintf("ignored, because %v sets the same parameter", winner))
+	case layer == OverrideFile && !tied && !s.quietOverride && d.name != "mca_base_suppress_override_warning":
+		s.warn(loser, fmt.Sprintf("ignored, because the override file says otherwise (%v)", winner))
+	}
+}
