@@ -1,0 +1,111 @@
+package btl
+
+import (
+	"fmt"
+
+	"github.com/ompi-go/ompi-go/framework"
+)
+
+// Host is a BTL's view of its session.
+type Host struct {
+	framework.Host
+
+	router    *Router
+	name      string
+	component Component
+	address   []byte
+	wholeJob  bool
+	routes    map[int]Route // from the first AddProcs, until they are used
+	traffic   Traffic
+}
+
+// Traffic counts the frames that one BTL has carried, and their payload.
+type Traffic struct {
+	FramesSent, BytesSent         uint64
+	FramesReceived, BytesReceived uint64
+	_                             struct{}
+}
+
+// Publish sets the address that peers get from Address. Call it in Open. The
+// launcher sees it, so it must hold no secret.
+func (h *Host) Publish(address []byte) { h.address = address }
+
+// RequestWholeJob makes the first AddProcs name every process, in rank order,
+// and be the only one. Call it in Open.
+func (h *Host) RequestWholeJob() { h.wholeJob = true }
+
+// Address returns what the same BTL published in a peer. The first call for a
+// peer asks the launcher, so it cannot be made before the first AddProcs.
+func (h *Host) Address(peer int) ([]byte, error) {
+	card, err := h.router.card(peer)
+	if err != nil {
+		return nil, err
+	}
+	address, ok := card[h.name]
+	if !ok {
+		return nil, fmt.Errorf("rank %d does not use %s", peer, h.name)
+	}
+	return address, nil
+}
+
+// Deliver hands over a frame that has arrived. The header and the payload are
+// the BTL's again when it returns.
+func (h *Host) Deliver(peer int, header *Header, payload []byte) {
+	h.traffic.FramesReceived++
+	h.traffic.BytesReceived += uint64(len(payload))
+	if handler := h.router.handler(header.Kind); handler != nil {
+		handler.Deliver(peer, header, payload)
+		return
+	}
+	h.Lost(peer, fmt.Errorf("it sent a frame of the unknown kind %d", header.Kind))
+}
+
+// Place saves a copy. If it knows where the payload of the peer's next frame is
+// bound, it returns those n bytes: the BTL may fill them, taking its time, and
+// then Deliver them. Otherwise it returns nil.
+func (h *Host) Place(peer int, header *Header, n int) []byte {
+	if handler := h.router.handler(header.Kind); handler != nil {
+		return handler.Place(peer, header, n)
+	}
+	return nil
+}
+
+// Ready says that the peer's endpoint, which refused a frame, may have room now.
+func (h *Host) Ready(peer int) {
+	if link := h.router.links[peer]; link != nil {
+		link.flush()
+	}
+}
+
+// Lost says that a peer has gone, or cannot be reached, and why. The BTL first
+// delivers all that it has from that peer. Lost may be called at any time with
+// the lock held; DelProcs follows later.
+func (h *Host) Lost(peer int, cause error) {
+	h.router.Lose(peer, fmt.Errorf("%s: %w", h.name, cause))
+}
+
+// route returns the BTL's way to a peer.
+func (h *Host) route(peer int) Route {
+	if route, ok := h.routes[peer]; ok {
+		delete(h.routes, peer)
+		return route
+	}
+	return h.addProcs([]int{peer})[0]
+}
+
+// addProcs calls AddProcs, and turns each answer that breaks the contract into a refusal.
+func (h *Host) addProcs(peers []int) []Route {
+	answers := h.component.AddProcs(peers)
+	routes := make([]Route, len(peers))
+	for i := range routes {
+		switch {
+		case len(answers) != len(peers):
+			routes[i].Err = fmt.Errorf("AddProcs gave %d routes for %d peers", len(answers), len(peers))
+		case answers[i].Err == nil && answers[i].Endpoint == nil:
+			routes[i].Err = fmt.Errorf("AddProcs gave neither an endpoint nor a reason for rank %d", peers[i])
+		default:
+			routes[i] = answers[i]
+		}
+	}
+	return routes
+}

@@ -1,0 +1,194 @@
+package btl
+
+import "github.com/ompi-go/ompi-go/datatype"
+
+// burst is how many frames a link sends before other work gets a turn.
+const burst = 64
+
+// Link is the way to one peer: its endpoint, and what waits for room there.
+type Link struct {
+	endpoint Endpoint
+	host     *Host
+	err      error
+	ordered  transferQueue
+	bulk     transferQueue
+
+	limits   Limits
+	lender   Lender
+	router   *Router
+	peer     int
+	refusals []string
+	flushing bool
+	resuming bool
+}
+
+// Transfer is data on its way out, in as many frames as it takes. Each carries
+// Header, with the frame's offset in Data added to Arg. The link owns a
+// Transfer, and reads its Data, until it calls Owner; then it may be used again.
+type Transfer struct {
+	Header Header
+	Data   datatype.Data
+	Owner  Sender
+
+	next  *Transfer
+	holds int // loans that are out, and one more while queued
+	err   error
+}
+
+// Sender hears of the end of its transfers.
+type Sender interface {
+	// Sent says that t is in the BTL's hands, or why it never will be. It may
+	// be called before Post or Stream returns.
+	Sent(t *Transfer, err error)
+}
+
+// Err returns why the peer cannot be reached, or nil if it can.
+func (l *Link) Err() error { return l.err }
+
+// Limits returns the limits of the endpoint.
+func (l *Link) Limits() Limits { return l.limits }
+
+// Choice returns the name of the BTL that was chosen, if any, and the reasons
+// why those of higher priority were not, each as "name: reason".
+func (l *Link) Choice() (name string, refusals []string) {
+	if l.host != nil {
+		name = l.host.name
+	}
+	return name, l.refusals
+}
+
+// TrySend sends one frame now, or returns false if that would mean waiting or
+// overtaking a posted transfer.
+func (l *Link) TrySend(h *Header, payload datatype.Data) bool {
+	if l.ordered.first != nil || l.err != nil || !l.endpoint.Send(h, payload) {
+		return false
+	}
+	l.count(payload.Len())
+	return true
+}
+
+// Post sends t after all that was posted before it. If its data fits one frame
+// it is not lent, so Sent is called before the peer can answer it.
+func (l *Link) Post(t *Transfer) { l.enqueue(&l.ordered, t) }
+
+// Stream sends t after all that was posted or streamed before it, but lets
+// frames that are posted later overtake it, so that it delays no short message.
+func (l *Link) Stream(t *Transfer) { l.enqueue(&l.bulk, t) }
+
+func (l *Link) enqueue(q *transferQueue, t *Transfer) {
+	// If something is ahead of t, it is waiting for Ready or for its turn.
+	idle := l.ordered.first == nil && q.first == nil
+	t.holds, t.err = 1, nil
+	q.push(t)
+	if idle || l.err != nil {
+		l.flush()
+	}
+}
+
+func (l *Link) count(bytes int) {
+	l.host.traffic.FramesSent++
+	l.host.traffic.BytesSent += uint64(bytes)
+}
+
+// flush sends what is queued until the endpoint is full, or fails it all.
+func (l *Link) flush() {
+	if l.flushing {
+		return // called from a Sender: the loop below will see its transfer
+	}
+	l.flushing = true
+	for frames := 0; ; frames++ {
+		q := &l.ordered
+		if q.first == nil {
+			q = &l.bulk
+		}
+		if q.first == nil {
+			break
+		}
+		if l.err != nil {
+			(*loan)(q.pop()).Return(l.err)
+			continue
+		}
+		if frames == burst {
+			l.resumeLater()
+			break
+		}
+		if !l.sendFrame(q) {
+			break
+		}
+	}
+	l.flushing = false
+}
+
+// sendFrame sends the next frame of the first transfer in q, if there is room.
+func (l *Link) sendFrame(q *transferQueue) bool {
+	t := q.first
+	left := t.Data.Len()
+	n := min(left, l.limits.Frame)
+	if memory, contiguous := t.Data.Contiguous(); contiguous && l.lender != nil && left > n {
+		n = min(left, l.limits.Loan)
+		t.holds++
+		if !l.lender.Lend(&t.Header, memory[:n], (*loan)(t)) {
+			t.holds--
+			return false
+		}
+	} else if !l.endpoint.Send(&t.Header, t.Data.Slice(0, n)) {
+		return false
+	}
+	l.count(n)
+	if n == left {
+		(*loan)(q.pop()).Return(nil)
+		return true
+	}
+	t.Header.Arg += uint64(n)
+	t.Data = t.Data.Slice(n, left)
+	return true
+}
+
+func (l *Link) resumeLater() {
+	if !l.resuming {
+		l.resuming = true
+		l.router.engine.Defer((*resumption)(l))
+	}
+}
+
+type resumption Link
+
+func (r *resumption) Run() {
+	r.resuming = false
+	(*Link)(r).flush()
+}
+
+// loan is a hold on a Transfer. The last one to be returned ends it.
+type loan Transfer
+
+func (t *loan) Return(err error) {
+	if t.err == nil {
+		t.err = err
+	}
+	if t.holds--; t.holds == 0 {
+		t.Data = datatype.Data{}
+		t.Owner.Sent((*Transfer)(t), t.err)
+	}
+}
+
+type transferQueue struct {
+	first, last *Transfer
+}
+
+func (q *transferQueue) push(t *Transfer) {
+	if q.first == nil {
+		q.first = t
+	} else {
+		q.last.next = t
+	}
+	q.last = t
+}
+
+func (q *transferQueue) pop() *Transfer {
+	t := q.first
+	q.first, t.next = t.next, nil
+	if q.first == nil {
+		q.last = nil
+	}
+	return t
+}

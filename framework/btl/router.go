@@ -1,0 +1,199 @@
+package btl
+
+import (
+	"fmt"
+	"iter"
+
+	"github.com/ompi-go/ompi-go/framework"
+	"github.com/ompi-go/ompi-go/framework/progress"
+	"github.com/ompi-go/ompi-go/mpierr"
+)
+
+// Handler takes the frames of one kind.
+type Handler interface {
+	// Deliver handles a frame, and keeps neither h nor the payload. If the
+	// payload is memory that Place gave, it is where it belongs already.
+	Deliver(peer int, h *Header, payload []byte)
+
+	// Place returns the memory for which a payload of n bytes is bound, or nil.
+	// It changes nothing: the frame is delivered later all the same.
+	Place(peer int, h *Header, n int) []byte
+}
+
+// Directory is the launcher's store of keys.
+type Directory interface {
+	Put(key string, value []byte) error
+	Get(key string) (value []byte, found bool, err error)
+}
+
+// Router owns a session's BTLs. It picks one for each peer, and hands each
+// frame that arrives to the handler of its kind. Its methods, and those of its
+// links, need the session's lock.
+type Router struct {
+	stack     *framework.Stack[Component]
+	engine    *progress.Engine
+	directory Directory
+	rank      int
+
+	hosts    []*Host // best first
+	handlers [kinds]Handler
+	links    []*Link
+	cards    map[int]card
+	lost     map[int]error
+	mourners []func(peer int, err error)
+}
+
+// Open opens the BTLs of a stack, which the caller must close, and publishes
+// their addresses.
+func Open(stack *framework.Stack[Component], host framework.Host, directory Directory) (*Router, error) {
+	r := &Router{
+		stack: stack, engine: host.Progress, directory: directory, rank: host.Rank,
+		links: make([]*Link, host.Size), cards: map[int]card{}, lost: map[int]error{},
+	}
+	own := card{}
+	err := stack.Open(host, func(e *framework.Entry[Component], base *framework.Host) error {
+		h := &Host{Host: *base, router: r, name: e.Name, component: e.Component}
+		if err := e.Component.Open(h); err != nil {
+			return err
+		}
+		if h.address != nil {
+			own[h.name] = h.address
+		}
+		r.hosts = append(r.hosts, h)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return r, r.publish(own)
+}
+
+// AddFirstProcs makes the first call of each BTL's AddProcs. Every rank must
+// have opened its router before, and none may send until all have returned.
+func (r *Router) AddFirstProcs() {
+	for _, h := range r.hosts {
+		peers := []int{r.rank}
+		if h.wholeJob {
+			peers = make([]int, len(r.links))
+			for i := range peers {
+				peers[i] = i
+			}
+		}
+		h.routes = make(map[int]Route, len(peers))
+		for i, route := range h.addProcs(peers) {
+			h.routes[peers[i]] = route
+		}
+	}
+}
+
+// Handle sends the frames of a kind to h.
+func (r *Router) Handle(kind Kind, h Handler) { r.handlers[kind] = h }
+
+func (r *Router) handler(kind Kind) Handler {
+	if kind >= kinds {
+		return nil
+	}
+	return r.handlers[kind]
+}
+
+// Link returns the way to a peer, choosing it on first use. If there is none,
+// the link's Err says why.
+func (r *Router) Link(peer int) *Link {
+	if r.links[peer] == nil {
+		r.links[peer] = r.choose(peer)
+	}
+	return r.links[peer]
+}
+
+func (r *Router) choose(peer int) *Link {
+	link := &Link{router: r, peer: peer, err: r.lost[peer]}
+	if link.err != nil {
+		return link
+	}
+	for _, h := range r.hosts {
+		route := h.route(peer)
+		if route.Err == nil {
+			route.Err = link.attach(h, route.Endpoint)
+		}
+		if route.Err == nil {
+			h.Log.Info("taken", "peer", peer)
+			return link
+		}
+		h.Log.Info("not taken", "peer", peer, "reason", route.Err)
+		link.refusals = append(link.refusals, h.name+": "+route.Err.Error())
+	}
+	link.err = mpierr.New(mpierr.Other, "rank %d has no BTL that reaches rank %d (%s); see the btl parameter",
+		r.rank, peer, r.stack.Explain(link.refusals...))
+	return link
+}
+
+// OnLost has f called once for each peer that is lost, after its BTLs have let
+// go of it and its transfers have failed.
+func (r *Router) OnLost(f func(peer int, err error)) { r.mourners = append(r.mourners, f) }
+
+// Lost returns the error of a peer that has been lost, or else nil.
+func (r *Router) Lost(peer int) error {
+	if len(r.lost) == 0 {
+		return nil
+	}
+	return r.lost[peer]
+}
+
+// Lose gives a peer up during the next poll. Operations that need it fail with
+// the class ProcFailed, unless the cause has the class ProcAborted.
+func (r *Router) Lose(peer int, cause error) {
+	if mpierr.ClassOf(cause) != mpierr.ProcAborted {
+		cause = mpierr.New(mpierr.ProcFailed, "rank %d is gone: %w", peer, cause)
+	}
+	r.engine.Defer(&loss{r, peer, cause})
+}
+
+type loss struct {
+	router *Router
+	peer   int
+	err    error
+}
+
+func (l *loss) Run() {
+	r := l.router
+	if r.lost[l.peer] != nil {
+		return
+	}
+	r.lost[l.peer] = l.err
+	link := r.links[l.peer]
+	if link != nil {
+		link.err = l.err
+	}
+	for _, h := range r.hosts {
+		h.component.DelProcs([]int{l.peer})
+	}
+	if link != nil {
+		link.flush()
+	}
+	for _, f := range r.mourners {
+		f(l.peer, l.err)
+	}
+}
+
+// Traffic yields the name and the counters of each open BTL.
+func (r *Router) Traffic() iter.Seq2[string, Traffic] {
+	return func(yield func(string, Traffic) bool) {
+		for _, h := range r.hosts {
+			if !yield(h.name, h.traffic) {
+				return
+			}
+		}
+	}
+}
+
+func (l *Link) attach(h *Host, endpoint Endpoint) error {
+	limits := endpoint.Limits()
+	if limits.Frame < MinFrame || limits.Eager < 0 || limits.Eager > limits.Frame {
+		return fmt.Errorf("its limits (eager %d, frame %d) break the contract", limits.Eager, limits.Frame)
+	}
+	l.host, l.endpoint, l.limits = h, endpoint, limits
+	if limits.Loan > limits.Frame {
+		l.lender, _ = endpoint.(Lender)
+	}
+	return nil
+}

@@ -1,0 +1,100 @@
+// Package framework is the Modular Component Architecture: how components are
+// registered, configured, opened and chosen. It knows nothing of MPI.
+//
+// A framework (btl, pml, coll, osc) is a contract, and a component is one way
+// to meet it. Every component of every framework lives the same life, once per
+// session:
+//
+//  1. Register. Its [Factory] makes it, and it declares its parameters. This
+//     has no other effect, and happens even if the component is excluded.
+//  2. Open and query. If the framework's list allows it, Open takes what the
+//     component needs, or says with [Decline] why it cannot run here.
+//  3. Publish. What peers must know to reach it goes to the launcher.
+//  4. Add procs, run, delete procs, as its framework's contract describes.
+//  5. Close, from the lowest priority up, if Open succeeded.
+//
+// Those that opened are asked in falling priority, and equal priorities in the
+// order of their names, so that every rank decides alike.
+package framework
+
+import (
+	"fmt"
+
+	"github.com/ompi-go/ompi-go/params"
+)
+
+// Component is the part of the life cycle that all frameworks share. Each adds
+// an Open method that takes its own kind of host.
+type Component interface {
+	// Close gives back all that Open took. It is called with the session's
+	// lock held, and must leave no goroutine behind.
+	Close() error
+}
+
+// Starter is a Component with work to do once every rank has published its
+// address and the node's shared memory is up.
+type Starter interface {
+	Start() error
+}
+
+// Describer is a Component with something to tell the administrator about how
+// it runs here. The text is logged at verbosity 1 and shown by ompi-info-go.
+type Describer interface {
+	Describe() string
+}
+
+// Info names and ranks a component.
+type Info struct {
+	Name     string   // lower-case letters, digits and underscores
+	Aliases  []string // other names for it, in lists and in its parameters
+	Version  string   // empty means the library's
+	Help     string   // one line
+	Priority int      // the default of <framework>_<name>_priority
+	Always   bool     // no list excludes it
+	_        struct{}
+}
+
+// Factory makes a component for each session. Get one from the Factory method
+// of a framework, such as btl.Framework.
+type Factory struct {
+	framework string
+	info      Info
+	create    func(*params.Scope) Component
+}
+
+// Framework returns the name of the framework that the component belongs to.
+func (f Factory) Framework() string { return f.framework }
+
+// Info returns the component's description.
+func (f Factory) Info() Info { return f.info }
+
+// Framework describes a contract whose components are of type C.
+type Framework[C Component] struct {
+	Name             string
+	Help             string
+	PrioritySynonyms []string // other names for each component's priority
+	_                struct{}
+}
+
+// Factory returns the factory of one of f's components. The function create
+// declares the component's parameters in the given scope and does nothing else.
+func (f Framework[C]) Factory(info Info, create func(*params.Scope) C) Factory {
+	return Factory{framework: f.Name, info: info, create: func(s *params.Scope) Component { return create(s) }}
+}
+
+// Refusal is a component's word that it cannot serve, so that the next one is
+// asked. Any other error from a component is a failure.
+type Refusal struct {
+	reason error
+}
+
+// Decline returns a Refusal for the reason fmt.Errorf(format, args...).
+func Decline(format string, args ...any) error {
+	return &Refusal{fmt.Errorf(format, args...)}
+}
+
+// Error returns the reason.
+func (r *Refusal) Error() string { return r.reason.Error() }
+
+// Unwrap returns the reason.
+func (r *Refusal) Unwrap() error { return r.reason }

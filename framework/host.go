@@ -1,0 +1,33 @@
+package framework
+
+import (
+	"log/slog"
+
+	"github.com/ompi-go/ompi-go/framework/node"
+	"github.com/ompi-go/ompi-go/framework/progress"
+)
+
+// Host is what a session lends to each of its components.
+//
+// A session has one lock, which belongs to its Progress engine. Every call into
+// a component is made with that lock held, so a component needs none of its
+// own. Its goroutines, if it has any, reach the session only through the
+// engine's Post and Wake.
+type Host struct {
+	// Rank and Size place this process in the job. Wherever a contract speaks
+	// of a peer or a process, it means such a rank.
+	Rank, Size int
+
+	Topology *node.Topology
+	Memory   node.Memory
+	Progress *progress.Engine
+
+	// Log follows <framework>_base_verbose. Levels Warn and Error always show,
+	// Info from verbosity 1 and Debug from 10.
+	Log *slog.Logger
+
+	// Named reports that the framework's list asks for this component by name.
+	Named bool
+
+	_ struct{}
+}

@@ -1,0 +1,99 @@
+// Package node says which processes share a node, and gives them memory to share.
+//
+// A host is a machine. A node is the part of a host inside which memory may be
+// shared: all of it, unless topo_virtual_nodes cuts it.
+package node
+
+// Cut says how each host is divided into virtual nodes.
+type Cut struct {
+	Nodes  int  // into how many; 0 and 1 leave it whole
+	Cyclic bool // deal the host's ranks out in turn, not in blocks
+	_      struct{}
+}
+
+// Topology places every process of the job. Hosts and nodes are numbered from
+// 0, in the order of their lowest ranks.
+type Topology struct {
+	places       []place
+	hosts, nodes int
+	local        []int
+	hostSize     int
+}
+
+type place struct {
+	host, node, localRank int32
+}
+
+// NewTopology returns what the given rank sees of a job in which rank i runs
+// on the host that hosts[i] stands for.
+func NewTopology(rank int, hosts []int, cut Cut) *Topology {
+	type part struct{ host, index int }
+	hostSizes := map[int]int{}
+	for _, host := range hosts {
+		hostSizes[host]++
+	}
+	var (
+		hostNumbers = map[int]int32{}
+		nodeNumbers = map[part]int32{}
+		onHost      = map[int]int{}
+		onNode      = map[int32]int32{}
+	)
+	t := &Topology{places: make([]place, len(hosts)), hostSize: hostSizes[hosts[rank]]}
+	for i, host := range hosts {
+		node := number(nodeNumbers, part{host, cut.index(onHost[host], hostSizes[host])})
+		t.places[i] = place{number(hostNumbers, host), node, onNode[node]}
+		onHost[host]++
+		onNode[node]++
+	}
+	t.hosts, t.nodes = len(hostNumbers), len(nodeNumbers)
+	for i, p := range t.places {
+		if p.node == t.places[rank].node {
+			t.local = append(t.local, i)
+		}
+	}
+	return t
+}
+
+// index returns the virtual node of the i'th of a host's ranks.
+func (c Cut) index(i, ranks int) int {
+	nodes := min(max(c.Nodes, 1), ranks)
+	if c.Cyclic {
+		return i % nodes
+	}
+	return i * nodes / ranks
+}
+
+// number numbers keys in the order of their first appearance.
+func number[K comparable](numbers map[K]int32, key K) int32 {
+	n, ok := numbers[key]
+	if !ok {
+		n = int32(len(numbers))
+		numbers[key] = n
+	}
+	return n
+}
+
+// Hosts returns the number of hosts in the job.
+func (t *Topology) Hosts() int { return t.hosts }
+
+// Nodes returns the number of nodes in the job.
+func (t *Topology) Nodes() int { return t.nodes }
+
+// Host returns the number of a process's host.
+func (t *Topology) Host(proc int) int { return int(t.places[proc].host) }
+
+// Node returns the number of a process's node.
+func (t *Topology) Node(proc int) int { return int(t.places[proc].node) }
+
+// LocalRank returns a process's index among those of its node.
+func (t *Topology) LocalRank(proc int) int { return int(t.places[proc].localRank) }
+
+// Local returns the processes of this node in ascending order. The caller must
+// not change the slice.
+func (t *Topology) Local() []int { return t.local }
+
+// IsLocal reports whether a process is on this node.
+func (t *Topology) IsLocal(proc int) bool { return t.places[proc].node == t.places[t.local[0]].node }
+
+// HostSize returns the number of processes on this host.
+func (t *Topology) HostSize() int { return t.hostSize }

@@ -1,0 +1,99 @@
+// Package pml is the contract of the point-to-point messaging layer: a PML
+// matches messages to receives, in MPI's order, and moves them over the BTLs.
+//
+// A job has one PML. Every component that the list allows is opened, and the
+// one of highest priority that does not decline makes the [Module]. All ranks
+// must arrive at the same one, or the job does not start.
+//
+// A PML knows nothing of communicators. Its caller names the peer's process and
+// gives each message an [Envelope], whose context keeps communicators apart; a
+// message for a communicator that does not exist here yet simply waits.
+package pml
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+
+	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/framework"
+	"github.com/ompi-go/ompi-go/framework/btl"
+)
+
+// Framework makes the factories of PML components.
+var Framework = framework.Framework[Component]{Name: "pml", Help: "Point-to-point layers that may be used"}
+
+// Host is a PML's view of its session.
+type Host struct {
+	framework.Host
+	Router *btl.Router
+	_      struct{}
+}
+
+// Component is a point-to-point layer.
+type Component interface {
+	// Open readies the component, or declines with framework.Decline. It must
+	// not claim frames yet: another component may be chosen.
+	Open(host *Host) error
+
+	// Module is called on the component that is chosen. One that wraps another
+	// calls next for the module of the next component in line.
+	Module(next func() (Module, error)) (Module, error)
+
+	framework.Component
+}
+
+// Module is the PML at work. It never waits: a request completes by a call of
+// its Owner, perhaps before the call that started it has returned.
+type Module interface {
+	// TrySend sends a message in standard mode if it can be done with at once,
+	// and otherwise does nothing and returns false.
+	TrySend(envelope Envelope, peer int, data datatype.Data) bool
+
+	// Send starts r, whose Mode is Standard or Synchronous.
+	Send(r *Request)
+
+	// Recv starts r, whose Mode is Standard, Probe, MatchedProbe or Matched.
+	Recv(r *Request)
+
+	// Cancel ends a pending r with the given error, if it has not been matched:
+	// at once for a receive, and after asking the peer for a send. Otherwise r
+	// completes as it would have.
+	Cancel(r *Request, cause error)
+
+	// Pending yields the requests that have not completed. The caller must not
+	// start or cancel any while it iterates.
+	Pending() iter.Seq[*Request]
+
+	// Unmatched yields the messages that have arrived and wait for a receive.
+	Unmatched() iter.Seq[Status]
+}
+
+// Choose opens the components of a stack, which the caller must close. It
+// returns the module of the best one, and the names of the components that make
+// it up, outermost first.
+func Choose(stack *framework.Stack[Component], host framework.Host, router *btl.Router) (Module, []string, error) {
+	err := stack.Open(host, func(e *framework.Entry[Component], base *framework.Host) error {
+		return e.Component.Open(&Host{Host: *base, Router: router})
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	var names []string
+	var next func() (Module, error)
+	next = func() (Module, error) {
+		if len(names) == len(stack.Usable()) {
+			return nil, errors.New("no PML can carry messages (" + stack.Explain() + "); see the pml parameter")
+		}
+		e := stack.Usable()[len(names)]
+		names = append(names, e.Name)
+		e.Log.Info("taken")
+		module, err := e.Component.Module(next)
+		if err != nil {
+			return nil, fmt.Errorf("pml %s: %w", e.Name, err)
+		}
+		return module, nil
+	}
+	module, err := next()
+	return module, names, err
+}

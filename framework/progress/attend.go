@@ -1,0 +1,92 @@
+package progress
+
+import "time"
+
+// Ringing a doorbell costs the sender a system call, which a busy exchange
+// cannot afford for every message. So while the application keeps polling, the
+// engine stays unarmed and the background goroutine looks in after each nap.
+// Once a whole nap has passed with no poll, it arms the engine and sleeps.
+//
+// At every moment, either the engine is armed, or the bell has rung, or a nap is running.
+const (
+	shortNap = time.Millisecond
+	longNap  = 8 * time.Millisecond // while the application is always found inside the library
+
+	// lingering is how long the background goroutine expects a follow-up to
+	// what it has just served.
+	lingering = 30 * time.Microsecond
+)
+
+// attend is the background goroutine.
+func (e *Engine) attend() {
+	defer close(e.stopped)
+	nap := shortNap
+	timer := time.NewTimer(nap)
+	defer timer.Stop()
+	var seen uint64
+	for {
+		select {
+		case <-e.stop:
+			return
+		case <-e.bell:
+			e.Lock()
+			e.armed = false
+		case <-timer.C:
+			if !e.mu.TryLock() {
+				nap = min(2*nap, longNap)
+				timer.Reset(nap)
+				continue
+			}
+		}
+		active := e.polls != seen
+		seen = e.polls
+		e.lookIn(active)
+		armed := e.armed
+		e.mu.Unlock()
+
+		if nap = shortNap; armed {
+			timer.Stop()
+		} else {
+			timer.Reset(nap)
+		}
+	}
+}
+
+func (e *Engine) lookIn(applicationPolls bool) {
+	switch {
+	case e.armed || e.driving:
+	case e.parked.first != nil:
+		e.parked.first.unpark()
+	case e.serve() && !applicationPolls:
+		e.arm()
+	}
+}
+
+// serve polls until nothing moves, and reports whether it got that far. It
+// stops short when the application comes back to poll for itself.
+func (e *Engine) serve() bool {
+	var lastMove time.Time
+	for polls := e.polls; polls == e.polls && !e.driving && !e.stopping(); {
+		switch {
+		case e.sweep():
+			lastMove = time.Now()
+		case lastMove.IsZero() || time.Since(lastMove) > lingering:
+			return true
+		default:
+			e.Rest()
+		}
+		if e.contenders.Load() != 0 {
+			e.stepAside()
+		}
+	}
+	return false
+}
+
+func (e *Engine) stopping() bool {
+	select {
+	case <-e.stop:
+		return true
+	default:
+		return false
+	}
+}

@@ -1,0 +1,119 @@
+package progress
+
+import (
+	"runtime"
+	"time"
+)
+
+const (
+	// spinsPerYield is how many empty polls pass between two offers of the CPU
+	// while nobody else seems to want it.
+	spinsPerYield = 256
+
+	// An offer of the CPU that takes longer than takenYield was taken: other
+	// ranks share the CPU, and spinning only delays them. After calmYields
+	// offers in a row that nobody took, spinning pays again.
+	takenYield = 1500 * time.Nanosecond
+	calmYields = 4
+
+	// One that takes longer than hoggedYield went to a task that computes and
+	// keeps the CPU for a whole time slice. A sleeper gets it back sooner than
+	// a yielder does, so for the next hoggedWaits waits there is no yielding.
+	hoggedYield = 2 * time.Millisecond
+	hoggedWaits = 64
+
+	// inProcessYields bounds the wait for a peer that is a goroutine, and so is
+	// cheap to be woken by.
+	inProcessYields = 16
+)
+
+type step int
+
+const (
+	keepSpinning step = iota
+	yieldGoroutine
+	sleep
+)
+
+// pace decides what a waiter does after a poll that found nothing.
+type pace struct {
+	Options
+	alone bool // one processor: other goroutines run only if the waiter yields
+
+	spins  int
+	yields int
+	since  time.Time // the first yield of this wait
+
+	shared int // above zero while offers of the CPU are being taken
+	hogged int
+}
+
+func newPace(opts Options) pace {
+	p := pace{Options: opts, alone: runtime.GOMAXPROCS(0) == 1}
+	if opts.Crowded {
+		p.shared = calmYields
+	}
+	return p
+}
+
+func (p *pace) restart() { p.spins, p.yields = 0, 0 }
+
+func (p *pace) spinsFirst() bool { return p.shared == 0 && !p.InProcess }
+
+func (p *pace) idle() step {
+	if p.spins++; p.spins < spinsPerYield && p.spinsFirst() {
+		return keepSpinning
+	}
+	return p.yield()
+}
+
+func (p *pace) yield() step {
+	p.spins = 0
+	p.yields++
+	if p.InProcess {
+		if p.yields > inProcessYields {
+			return sleep
+		}
+		return yieldGoroutine
+	}
+	if p.hogged > 0 {
+		p.hogged--
+		return sleep
+	}
+	now := time.Now()
+	if p.yields == 1 {
+		p.since = now
+	}
+	if now.Sub(p.since) >= p.Spin {
+		return sleep
+	}
+	return p.offerCPU(now)
+}
+
+// rest is idle for a caller that cannot sleep.
+func (p *pace) rest() step {
+	if p.InProcess {
+		return yieldGoroutine
+	}
+	if p.spins++; p.spins < spinsPerYield && p.spinsFirst() {
+		return keepSpinning
+	}
+	p.spins = 0
+	return p.offerCPU(time.Now())
+}
+
+func (p *pace) offerCPU(now time.Time) step {
+	yieldCPU()
+	switch took := time.Since(now); {
+	case took > hoggedYield:
+		p.shared, p.hogged = 0, hoggedWaits
+	case took > takenYield:
+		p.shared = calmYields
+	case p.shared > 0:
+		p.shared--
+	}
+	if p.alone {
+		return yieldGoroutine
+	}
+	return keepSpinning
+}

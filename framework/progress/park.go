@@ -1,0 +1,62 @@
+package progress
+
+// waiter is a parked goroutine.
+type waiter struct {
+	engine     *Engine
+	event      *Event
+	resume     chan struct{}
+	prev, next *waiter
+}
+
+type waiterList struct {
+	first, last *waiter
+}
+
+// park sleeps until ev fires or this goroutine is needed to poll.
+func (e *Engine) park(ev *Event) {
+	w := e.spare
+	if w != nil {
+		e.spare = w.next
+	} else {
+		w = &waiter{engine: e, resume: make(chan struct{}, 1)}
+	}
+	w.event, ev.waiter = ev, w
+	e.parked.push(w)
+
+	e.mu.Unlock()
+	<-w.resume
+	e.Lock()
+
+	w.next, e.spare = e.spare, w
+}
+
+func (w *waiter) unpark() {
+	w.event.waiter, w.event = nil, nil
+	w.engine.parked.remove(w)
+	w.engine.unparked = w.engine.driving
+	w.resume <- struct{}{}
+}
+
+func (l *waiterList) push(w *waiter) {
+	w.prev, w.next = l.last, nil
+	if l.last != nil {
+		l.last.next = w
+	} else {
+		l.first = w
+	}
+	l.last = w
+}
+
+func (l *waiterList) remove(w *waiter) {
+	if w.prev != nil {
+		w.prev.next = w.next
+	} else {
+		l.first = w.next
+	}
+	if w.next != nil {
+		w.next.prev = w.prev
+	} else {
+		l.last = w.prev
+	}
+	w.prev, w.next = nil, nil
+}

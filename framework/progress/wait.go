@@ -1,0 +1,134 @@
+package progress
+
+import (
+	"runtime"
+	"slices"
+)
+
+// Event is something that happens once, and that one goroutine may wait for.
+// The zero Event has not happened.
+type Event struct {
+	fired  bool
+	waiter *waiter // only while parked
+}
+
+// Fire makes the event happen. It may be called again.
+func (ev *Event) Fire() {
+	ev.fired = true
+	if ev.waiter != nil {
+		ev.waiter.unpark()
+	}
+}
+
+// Fired reports whether the event has happened.
+func (ev *Event) Fired() bool { return ev.fired }
+
+// Reset makes the event usable again.
+func (ev *Event) Reset() { ev.fired = false }
+
+// Wait returns when ev has fired. It gives up the lock meanwhile, so it must
+// not be called from a Source, a Task or anything that they call.
+func (e *Engine) Wait(ev *Event) {
+	e.polls++
+	for !ev.fired {
+		if !e.driving {
+			e.driving = true
+			e.drive(ev)
+			e.driving = false
+			if ev.fired {
+				break
+			}
+		}
+		e.park(ev)
+	}
+	if e.parked.first != nil && !e.driving && !e.armed {
+		e.parked.first.unpark() // to take over the polling
+	}
+}
+
+// drive polls until ev fires, or until the engine is armed and it is time to sleep.
+func (e *Engine) drive(ev *Event) {
+	e.pace.restart()
+	for {
+		moved := e.sweep()
+		if ev.fired {
+			return
+		}
+		if e.unparked || e.contenders.Load() != 0 {
+			e.stepAside()
+			continue
+		}
+		if moved {
+			e.pace.restart()
+			continue
+		}
+		switch e.pace.idle() {
+		case keepSpinning:
+		case yieldGoroutine:
+			e.stepAside()
+		case sleep:
+			if e.arm() && e.armed {
+				return
+			}
+			e.pace.restart()
+		}
+	}
+}
+
+// stepAside lets other goroutines have the lock and the processor.
+func (e *Engine) stepAside() {
+	e.unparked = false
+	e.mu.Unlock()
+	runtime.Gosched()
+	e.Lock()
+}
+
+// Rest is for a caller that polls in a loop of its own and has just found
+// nothing. It lets whoever that caller is waiting for have the CPU, if they
+// are short of one. It may give up the lock meanwhile.
+func (e *Engine) Rest() {
+	if e.pace.rest() == yieldGoroutine || e.contenders.Load() != 0 {
+		e.stepAside()
+	}
+}
+
+// Condition is a state of shared memory, which changes with no callback.
+type Condition interface {
+	Holds() bool
+}
+
+type conditionWait struct {
+	Condition
+	event Event
+}
+
+// eagerLooks is how often WaitUntil looks before it starts to poll the sources too.
+const eagerLooks = 256
+
+// WaitUntil is Wait for a Condition. Whoever makes it hold must then ring this
+// rank's doorbell (see node.Memory), or call Nudge if it is this process.
+func (e *Engine) WaitUntil(c Condition) {
+	e.polls++
+	if e.pace.spinsFirst() {
+		for range eagerLooks {
+			if c.Holds() {
+				return
+			}
+		}
+	} else if c.Holds() {
+		return
+	}
+	var w *conditionWait
+	if last := len(e.spareWaits) - 1; last >= 0 {
+		w, e.spareWaits = e.spareWaits[last], e.spareWaits[:last]
+	} else {
+		w = new(conditionWait)
+	}
+	w.Condition = c
+	e.conditions = append(e.conditions, w)
+	e.Wait(&w.event)
+	i := slices.Index(e.conditions, w)
+	e.conditions = slices.Delete(e.conditions, i, i+1)
+	*w = conditionWait{}
+	e.spareWaits = append(e.spareWaits, w)
+}

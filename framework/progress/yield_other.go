@@ -1,0 +1,6 @@
+//go:build !linux
+
+package progress
+
+// yieldCPU has no system call to make here: the waiter spins until it sleeps.
+func yieldCPU() {}
