@@ -1,0 +1,130 @@
+package op
+
+import (
+	"unsafe"
+
+	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/mpierr"
+)
+
+const (
+	// maxGaps bounds the memory that staging one item takes beyond its data.
+	maxGaps = 4 << 30
+	// stageAlign suits every type of Go and C.
+	stageAlign = 16
+)
+
+func (o *Op) bindUser(t *datatype.Type) (Kernel, error) {
+	unit := o.elem
+	if unit == nil {
+		unit = t
+	}
+	if !t.Repeats(unit) {
+		return Kernel{}, mpierr.New(mpierr.Op, "the operator reduces %v, and %v is not made of those", unit, t)
+	}
+	if low, high := reach(unit); uint(high)-uint(low) > uint(unit.Size())+maxGaps {
+		return Kernel{}, mpierr.New(mpierr.Op, "an item of %v reaches from byte %d to byte %d, too far to lay out "+
+			"for a user's operator; use displacements relative to the buffer, not absolute addresses", unit, low, high)
+	}
+	return Kernel{op: o, unit: unit}, nil
+}
+
+// reach returns the displacements that a user's function may touch in one item:
+// its data, its padding, and the origin, since Go allows no pointer that leads
+// outside its allocation.
+func reach(t *datatype.Type) (low, high int) {
+	lb, extent := t.Extent()
+	trueLB, trueExtent := t.TrueExtent()
+	return min(0, lb, lb+extent, trueLB), max(1, lb, lb+extent, trueLB+trueExtent)
+}
+
+// frame says how items are laid out in a stage.
+type frame struct {
+	unit   *datatype.Type
+	items  int // in one block
+	origin int // the offset of displacement 0
+	size   int
+}
+
+func frameOf(unit *datatype.Type) frame {
+	low, high := reach(unit)
+	origin := (-low + stageAlign - 1) &^ (stageAlign - 1)
+	f := frame{unit: unit, items: 1, origin: origin, size: origin + high}
+	// Items that overlap, interleave or run backwards are staged one at a time.
+	_, extent := unit.Extent()
+	if _, trueExtent := unit.TrueExtent(); extent >= trueExtent && f.size < stageSize {
+		f.items += (stageSize - f.size) / extent
+		f.size += (f.items - 1) * extent
+	}
+	return f
+}
+
+// load lays d out in room, which it grows if it must, and returns the address of displacement 0.
+func (f frame) load(room *[]byte, d datatype.Data) unsafe.Pointer {
+	if len(*room) < f.size {
+		*room = make([]byte, f.size)
+	}
+	origin := unsafe.Pointer(&(*room)[f.origin])
+	datatype.Copy(datatype.At(origin, d.Len()/f.unit.Size(), f.unit), d)
+	return origin
+}
+
+// usable returns the address of d if a user's function can take it as it lies:
+// packed bytes that are aligned, and are also the layout of unit. Otherwise it returns nil.
+func usable(d datatype.Data, unit *datatype.Type) unsafe.Pointer {
+	b, ok := d.Contiguous()
+	size := unit.Size()
+	low, high := reach(unit)
+	if !ok || low != 0 || high != size || uintptr(address(b))&uintptr(min(size&-size, 8)-1) != 0 {
+		return nil
+	}
+	if _, ok := datatype.At(address(b), 2, unit).Contiguous(); !ok {
+		return nil
+	}
+	return address(b)
+}
+
+func (k Kernel) applyUser(dst, left, right datatype.Data) (err error) {
+	if k.op == nil {
+		return mpierr.New(mpierr.Op, "the kernel is not bound to a type with data")
+	}
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case error:
+			err = mpierr.New(mpierr.Op, "the %v panicked: %w", k.op, cause)
+		default:
+			err = mpierr.New(mpierr.Op, "the %v panicked: %v", k.op, cause)
+		}
+	}()
+	in, inout := usable(left, k.unit), usable(dst, k.unit)
+	if in == nil || inout == nil || in == inout {
+		k.applyUserStaged(dst, left, right, in)
+		return nil
+	}
+	if dst != right {
+		datatype.Copy(dst, right)
+	}
+	k.op.user(in, inout, dst.Len()/k.unit.Size(), k.unit)
+	return nil
+}
+
+// applyUserStaged reduces a block at a time. leftInPlace is usable(left).
+func (k Kernel) applyUserStaged(dst, left, right datatype.Data, leftInPlace unsafe.Pointer) {
+	s, _ := stages.Get().(*stage)
+	defer stages.Put(s)
+	f, size := frameOf(k.unit), k.unit.Size()
+	for from := 0; from < dst.Len(); from += f.items * size {
+		count := min(f.items, (dst.Len()-from)/size)
+		to := from + count*size
+		var in unsafe.Pointer
+		if leftInPlace != nil {
+			in = unsafe.Add(leftInPlace, from)
+		} else {
+			in = f.load(&s.left, left.Slice(from, to))
+		}
+		inout := f.load(&s.right, right.Slice(from, to))
+		k.op.user(in, inout, count, k.unit)
+		datatype.Copy(dst.Slice(from, to), datatype.At(inout, count, k.unit))
+	}
+}

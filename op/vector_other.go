@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package op
+
+func vectorLoop(string) loop { return nil }
