@@ -1,0 +1,109 @@
+// Package coll is the contract of collective components.
+//
+// An algorithm is a pure function from a [Call] to a [Schedule] of sends,
+// receives, copies and reductions. It moves no data and sees no datatype: the
+// host runs the schedule, for blocking, nonblocking and persistent calls alike,
+// on any subgroup, and package colltest proves it right with no process running.
+//
+// A component lives like this:
+//
+//  1. Its factory makes it once per session, and it declares its parameters.
+//     Those that steer a choice are declared with params.Uniform, and anything
+//     else that does is told through [Uniform], so that ranks which would
+//     choose differently hear of it at start.
+//  2. [Component.Open] takes what it needs, or declines.
+//  3. For each communicator, [Component.Module] makes a [Module] or declines,
+//     with no communication. The modules are stacked by priority.
+//  4. For each call, the host goes down the stack until a [Module.Plan] does
+//     not decline. It keeps the plan, and may use it for any equal call.
+//  5. The host runs the plan. A [SubCall] in it goes down the stack again, so
+//     one component can serve the leaders of the nodes and another each node.
+//  6. When the communicator is freed, so is each module that is a [Freer].
+//     When the session ends, the component is closed.
+//
+// Nobody negotiates: all members of a subgroup must reach the same module and
+// the same algorithm on their own. So a choice may rest only on what is equal on
+// all of them, and [Call] says which of its fields are.
+//
+// A schedule need not handle errors. A rank whose step fails goes on playing its
+// part and marks all that it sends, so the ranks downstream get an error and the
+// next call works. For that to hold when ranks disagree on a count, who talks to
+// whom must not depend on the count: send empty messages too. How many messages
+// pass between two ranks may depend on it, since the host marks the last.
+package coll
+
+import (
+	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/framework"
+	"github.com/ompi-go/ompi-go/op"
+)
+
+// Framework makes the factories of collective components.
+var Framework = framework.Framework[Component]{Name: "coll", Help: "Components that serve collective operations"}
+
+// Component is one source of collective algorithms.
+type Component interface {
+	framework.Component
+
+	// Open readies the component, or returns a [framework.Refusal].
+	Open(host *framework.Host) error
+
+	// Module returns the component's module for comm, or a [framework.Refusal],
+	// and does the same on every rank. It must not communicate, and should cost
+	// next to nothing: programs make communicators by the hundred thousand.
+	Module(comm Comm) (Module, error)
+}
+
+// Uniform is a Component whose choices rest on more than its parameters, such
+// as the contents of a file.
+type Uniform interface {
+	// UniformSettings returns short values that must be equal on all ranks,
+	// under the names by which an error should call them. It is called after Open.
+	UniformSettings() map[string]string
+}
+
+// Module serves the calls of one communicator, on all its subgroups.
+type Module interface {
+	// Plan says how this rank plays its part in call. A [framework.Refusal]
+	// passes the call to the next module; any other error fails it. Plan must
+	// neither change call nor keep it, and must answer equal calls alike.
+	Plan(call *Call) (Plan, error)
+}
+
+// ModuleFunc is a Module with no state of its own.
+type ModuleFunc func(call *Call) (Plan, error)
+
+// Plan returns f(call).
+func (f ModuleFunc) Plan(call *Call) (Plan, error) { return f(call) }
+
+// Freer is a Module that holds something.
+type Freer interface {
+	// Free is called once, when the communicator is freed and no call on it is
+	// running. It must not wait for other ranks.
+	Free()
+}
+
+// Plan is one rank's part in one call.
+type Plan struct {
+	_ struct{}
+
+	// Algorithm names the choice in logs and metrics. It is equal on all ranks.
+	Algorithm string
+
+	// Schedule is what the host runs, unless Direct is set.
+	Schedule Schedule
+
+	// Direct does the work itself. Only a blocking call may get one.
+	Direct Direct
+}
+
+// Direct is an algorithm that moves the data itself, as through shared memory.
+type Direct interface {
+	// Run does the operation on the Send and Recv spaces, with the session's
+	// lock held, and waits only through the host's progress engine. The kernel
+	// is meaningful if the operation reduces.
+	//
+	// If attr is [Attr.Failed], Run must still play its part, and pass the flag
+	// on. It returns attr, failed if a rank upstream was, and any error of its own.
+	Run(attr Attr, send, recv datatype.Data, kernel op.Kernel) (Attr, error)
+}
