@@ -101,7 +101,7 @@ func (c *Contents) deriveBlocks(blocklens, displs []int) (*Type, error) {
 	if err := c.check(blocklens...); err != nil {
 		return nil, err
 	}
-	var b builder
+	b := builder{expected: len(displs)}
 	for i, disp := range displs {
 		base, blocklen := c.Types[min(i, len(c.Types)-1)], blocklens[min(i, len(blocklens)-1)]
 		if inItems && blocklen > 0 {

@@ -82,7 +82,8 @@ const (
 func (s *span) moveUnits(mem unsafe.Pointer, count int, packed []byte, dir direction) {
 	switch {
 	case s.inner == nil:
-		dir.strided(mem, s.stride, address(packed), s.unit, s.unit, count)
+		done := dir.vector(mem, s.stride, address(packed), s.unit, count)
+		dir.strided(unsafe.Add(mem, done*s.stride), s.stride, address(packed[done*s.unit:]), s.unit, s.unit, count-done)
 	case s.unit <= maxRecordSize && count >= 4:
 		for i := 0; i < count; i += recordBatch {
 			s.moveFields(unsafe.Add(mem, i*s.stride), address(packed[i*s.unit:]), s, min(recordBatch, count-i), dir)

@@ -101,7 +101,8 @@ func (s *shape) repeated(count, stride, disp int) shape {
 // builder makes a shape from blocks, given in pack order.
 type builder struct {
 	shape
-	done []span // the spans before shape.layout, which the next block may still extend
+	done     []span // the spans before shape.layout, which the next block may still extend
+	expected int    // how many blocks there will be, if that is known
 }
 
 // block appends count copies of base, stride bytes apart, the first moved by disp.
@@ -113,8 +114,10 @@ func (b *builder) block(base *shape, count, stride, disp int) {
 	last := b.add(disp, b.mul(count-1, stride))
 	low, high := min(disp, last), max(disp, last)
 	b.data.cover(&b.checked, base.data, low, high)
-	b.lbMarks.cover(&b.checked, base.lbMarks, low, high)
-	b.ubMarks.cover(&b.checked, base.ubMarks, low, high)
+	if base.lbMarks.set || base.ubMarks.set {
+		b.lbMarks.cover(&b.checked, base.lbMarks, low, high)
+		b.ubMarks.cover(&b.checked, base.ubMarks, low, high)
+	}
 	start := b.size
 	b.size = b.add(b.size, b.mul(count, base.size))
 	if base.size == 0 || b.overflow {
@@ -133,6 +136,9 @@ func (b *builder) block(base *shape, count, stride, disp int) {
 	}
 	next.disp, next.start = b.sub(disp+base.first, b.first), start
 	if !b.layout.absorb(&next) {
+		if b.done == nil {
+			b.done = make([]span, 0, max(b.expected, 2))
+		}
 		b.done = append(b.done, b.layout)
 		b.layout = next
 	}

@@ -38,31 +38,40 @@ func (k Kernel) Grain() int {
 // overlap them. A panic in a user's function is returned as an error, and leaves
 // dst undefined.
 func (k Kernel) Apply(dst, left, right datatype.Data) error {
-	n := dst.Len()
-	if n != left.Len() || n != right.Len() {
+	l, n := k.loops, dst.Len()
+	if l == nil || n != left.Len() || n != right.Len() || n != l.grain && n%l.grain != 0 {
+		return k.applyOther(dst, left, right)
+	}
+	if d, ok := dst.Contiguous(); ok {
+		if a, ok := left.Contiguous(); ok {
+			if b, ok := right.Contiguous(); ok {
+				if n < vectorSize {
+					l.plain(address(d), address(a), address(b), n)
+				} else {
+					l.run(address(d), address(a), address(b), n)
+				}
+				return nil
+			}
+		}
+	}
+	l.runStaged(dst, left, right)
+	return nil
+}
+
+// applyOther serves users' operators, and names what is wrong with any other call.
+func (k Kernel) applyOther(dst, left, right datatype.Data) error {
+	switch n := dst.Len(); {
+	case n != left.Len() || n != right.Len():
 		return mpierr.New(mpierr.Count, "cannot reduce %d bytes and %d bytes into %d", left.Len(), right.Len(), n)
-	}
-	if grain := k.Grain(); n != grain && n%grain != 0 {
-		return mpierr.New(mpierr.Count, "cannot reduce %d bytes: the operator takes units of %d", n, grain)
-	}
-	if n == 0 {
+	case n%k.Grain() != 0:
+		return mpierr.New(mpierr.Count, "cannot reduce %d bytes: the operator takes units of %d", n, k.Grain())
+	case n == 0:
 		return nil
-	}
-	if k.loops == nil {
+	case k.op == nil:
+		return mpierr.New(mpierr.Op, "the kernel is not bound to a type with data")
+	default:
 		return k.applyUser(dst, left, right)
 	}
-	d, dOK := dst.Contiguous()
-	a, aOK := left.Contiguous()
-	b, bOK := right.Contiguous()
-	switch {
-	case !dOK || !aOK || !bOK:
-		k.loops.runStaged(dst, left, right)
-	case n < vectorSize:
-		k.loops.plain(address(d), address(a), address(b), n)
-	default:
-		k.loops.run(address(d), address(a), address(b), n)
-	}
-	return nil
 }
 
 func address(b []byte) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(b)) }

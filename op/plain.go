@@ -1,8 +1,6 @@
 package op
 
-import (
-	"unsafe"
-)
+import "unsafe"
 
 // The plain loops define each operator; vector loops must give the same bits.
 
@@ -13,38 +11,39 @@ type (
 	float interface{ float32 | float64 }
 )
 
-// views returns the operands of a loop as slices of equal length.
-func views[T any](dst, left, right unsafe.Pointer, n int) (d, a, b []T) {
-	count := uintptr(n) / unsafe.Sizeof(*(*T)(dst))
-	return unsafe.Slice((*T)(dst), count), unsafe.Slice((*T)(left), count), unsafe.Slice((*T)(right), count)
-}
+// at returns element i of the array at p. Slices would cost more to set up than
+// it takes to reduce one element.
+func at[T any](p unsafe.Pointer, i uintptr) *T { return (*T)(unsafe.Add(p, i*unsafe.Sizeof(*(*T)(p)))) }
+
+// count returns how many elements n bytes hold.
+func count[T any](n int) uintptr { return uintptr(n) / unsafe.Sizeof(*new(T)) }
 
 func sumInt[T integer](dst, left, right unsafe.Pointer, n int) {
-	d, a, b := views[T](dst, left, right, n)
-	for i := range d {
-		d[i] = a[i] + b[i]
+	for i := range count[T](n) {
+		x, y := *at[T](left, i), *at[T](right, i)
+		*at[T](dst, i) = x + y
 	}
 }
 
 // product serves integers and complex numbers.
 func product[T integer | complex64 | complex128](dst, left, right unsafe.Pointer, n int) {
-	d, a, b := views[T](dst, left, right, n)
-	for i := range d {
-		d[i] = a[i] * b[i]
+	for i := range count[T](n) {
+		x, y := *at[T](left, i), *at[T](right, i)
+		*at[T](dst, i) = x * y
 	}
 }
 
 func minInt[T integer](dst, left, right unsafe.Pointer, n int) {
-	d, a, b := views[T](dst, left, right, n)
-	for i := range d {
-		d[i] = min(a[i], b[i])
+	for i := range count[T](n) {
+		x, y := *at[T](left, i), *at[T](right, i)
+		*at[T](dst, i) = min(x, y)
 	}
 }
 
 func maxInt[T integer](dst, left, right unsafe.Pointer, n int) {
-	d, a, b := views[T](dst, left, right, n)
-	for i := range d {
-		d[i] = max(a[i], b[i])
+	for i := range count[T](n) {
+		x, y := *at[T](left, i), *at[T](right, i)
+		*at[T](dst, i) = max(x, y)
 	}
 }
 
@@ -54,24 +53,22 @@ func isNaN[T integer | float](x T) bool { return x != x } //nolint:gocritic,stat
 // swap those of + and *. These loops make sure that the left one is kept.
 
 func sumFloat[T float](dst, left, right unsafe.Pointer, n int) {
-	d, a, b := views[T](dst, left, right, n)
-	for i := range d {
-		x, y := a[i], b[i]
+	for i := range count[T](n) {
+		x, y := *at[T](left, i), *at[T](right, i)
 		if isNaN(x) {
 			y = x
 		}
-		d[i] = x + y
+		*at[T](dst, i) = x + y
 	}
 }
 
 func prodFloat[T float](dst, left, right unsafe.Pointer, n int) {
-	d, a, b := views[T](dst, left, right, n)
-	for i := range d {
-		x, y := a[i], b[i]
+	for i := range count[T](n) {
+		x, y := *at[T](left, i), *at[T](right, i)
 		if isNaN(x) {
 			y = x
 		}
-		d[i] = x * y
+		*at[T](dst, i) = x * y
 	}
 }
 
@@ -89,16 +86,16 @@ func unlessNaN[T float](x, y, result T) T {
 }
 
 func minFloat[T float](dst, left, right unsafe.Pointer, n int) {
-	d, a, b := views[T](dst, left, right, n)
-	for i := range d {
-		d[i] = unlessNaN(a[i], b[i], min(a[i], b[i]))
+	for i := range count[T](n) {
+		x, y := *at[T](left, i), *at[T](right, i)
+		*at[T](dst, i) = unlessNaN(x, y, min(x, y))
 	}
 }
 
 func maxFloat[T float](dst, left, right unsafe.Pointer, n int) {
-	d, a, b := views[T](dst, left, right, n)
-	for i := range d {
-		d[i] = unlessNaN(a[i], b[i], max(a[i], b[i]))
+	for i := range count[T](n) {
+		x, y := *at[T](left, i), *at[T](right, i)
+		*at[T](dst, i) = unlessNaN(x, y, max(x, y))
 	}
 }
 
@@ -110,44 +107,44 @@ func truth[T integer](x T) T {
 }
 
 func logicalAnd[T integer](dst, left, right unsafe.Pointer, n int) {
-	d, a, b := views[T](dst, left, right, n)
-	for i := range d {
-		d[i] = truth(a[i]) & truth(b[i])
+	for i := range count[T](n) {
+		x, y := *at[T](left, i), *at[T](right, i)
+		*at[T](dst, i) = truth(x) & truth(y)
 	}
 }
 
 func logicalOr[T integer](dst, left, right unsafe.Pointer, n int) {
-	d, a, b := views[T](dst, left, right, n)
-	for i := range d {
-		d[i] = truth(a[i] | b[i])
+	for i := range count[T](n) {
+		x, y := *at[T](left, i), *at[T](right, i)
+		*at[T](dst, i) = truth(x | y)
 	}
 }
 
 func logicalXor[T integer](dst, left, right unsafe.Pointer, n int) {
-	d, a, b := views[T](dst, left, right, n)
-	for i := range d {
-		d[i] = truth(a[i]) ^ truth(b[i])
+	for i := range count[T](n) {
+		x, y := *at[T](left, i), *at[T](right, i)
+		*at[T](dst, i) = truth(x) ^ truth(y)
 	}
 }
 
 func bitAnd[T integer](dst, left, right unsafe.Pointer, n int) {
-	d, a, b := views[T](dst, left, right, n)
-	for i := range d {
-		d[i] = a[i] & b[i]
+	for i := range count[T](n) {
+		x, y := *at[T](left, i), *at[T](right, i)
+		*at[T](dst, i) = x & y
 	}
 }
 
 func bitOr[T integer](dst, left, right unsafe.Pointer, n int) {
-	d, a, b := views[T](dst, left, right, n)
-	for i := range d {
-		d[i] = a[i] | b[i]
+	for i := range count[T](n) {
+		x, y := *at[T](left, i), *at[T](right, i)
+		*at[T](dst, i) = x | y
 	}
 }
 
 func bitXor[T integer](dst, left, right unsafe.Pointer, n int) {
-	d, a, b := views[T](dst, left, right, n)
-	for i := range d {
-		d[i] = a[i] ^ b[i]
+	for i := range count[T](n) {
+		x, y := *at[T](left, i), *at[T](right, i)
+		*at[T](dst, i) = x ^ y
 	}
 }
 
@@ -164,9 +161,9 @@ func takeRight(dst, _, right unsafe.Pointer, n int) { takeLeft(dst, right, nil, 
 func locate[V integer | float, I int32 | int64](greatest bool) loop {
 	return func(dst, left, right unsafe.Pointer, n int) {
 		valueSize := int(unsafe.Sizeof(V(0)))
-		for at := 0; at < n; at += valueSize + int(unsafe.Sizeof(I(0))) {
-			x, i := *(*V)(unsafe.Add(left, at)), *(*I)(unsafe.Add(left, at+valueSize))
-			y, j := *(*V)(unsafe.Add(right, at)), *(*I)(unsafe.Add(right, at+valueSize))
+		for pos := 0; pos < n; pos += valueSize + int(unsafe.Sizeof(I(0))) {
+			x, i := *(*V)(unsafe.Add(left, pos)), *(*I)(unsafe.Add(left, pos+valueSize))
+			y, j := *(*V)(unsafe.Add(right, pos)), *(*I)(unsafe.Add(right, pos+valueSize))
 			var rightWins bool
 			switch {
 			case x < y:
@@ -181,7 +178,7 @@ func locate[V integer | float, I int32 | int64](greatest bool) loop {
 			if rightWins {
 				x, i = y, j
 			}
-			*(*V)(unsafe.Add(dst, at)), *(*I)(unsafe.Add(dst, at+valueSize)) = x, i
+			*(*V)(unsafe.Add(dst, pos)), *(*I)(unsafe.Add(dst, pos+valueSize)) = x, i
 		}
 	}
 }

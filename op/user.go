@@ -85,9 +85,6 @@ func usable(d datatype.Data, unit *datatype.Type) unsafe.Pointer {
 }
 
 func (k Kernel) applyUser(dst, left, right datatype.Data) (err error) {
-	if k.op == nil {
-		return mpierr.New(mpierr.Op, "the kernel is not bound to a type with data")
-	}
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
