@@ -75,10 +75,12 @@ func usable(d datatype.Data, unit *datatype.Type) unsafe.Pointer {
 	b, ok := d.Contiguous()
 	size := unit.Size()
 	low, high := reach(unit)
-	if !ok || low != 0 || high != size || uintptr(address(b))&uintptr(min(size&-size, 8)-1) != 0 {
+	_, extent := unit.Extent()
+	align := min(size&-size, 8) // an alignment divides the size
+	if !ok || low != 0 || high != size || extent != size || uintptr(address(b))&uintptr(align-1) != 0 {
 		return nil
 	}
-	if _, ok := datatype.At(address(b), 2, unit).Contiguous(); !ok {
+	if _, ok := datatype.At(address(b), 1, unit).Contiguous(); !ok {
 		return nil
 	}
 	return address(b)

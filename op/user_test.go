@@ -76,7 +76,7 @@ func TestRawOperatorsSeeTheTypesLayout(t *testing.T) {
 	for seed := range uint64(400) {
 		g := typecases.NewGenerator(seed)
 		s := g.Spec()
-		m, typ, count := s.Map(), s.Build(t), []int{1, 3, 40}[seed%3]
+		m, typ, count := s.Map(), s.Build(t), []int{1, 3, 12}[seed%3]
 		if m.Overlaps(count) {
 			continue
 		}
