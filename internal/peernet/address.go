@@ -1,0 +1,81 @@
+package peernet
+
+import (
+	"crypto/ed25519"
+	"errors"
+	"fmt"
+	"net/netip"
+)
+
+const (
+	addressVersion = 1
+	keySize        = 32
+
+	// maxPlaces is how many addresses a rank listens on, loopback included.
+	maxPlaces = 32
+)
+
+// Peer is a rank and what it has published. Get one from [Network.Peer].
+type Peer struct {
+	rank   int
+	key    []byte            // X25519
+	tlsKey ed25519.PublicKey // empty without TLS
+	places []netip.AddrPort
+}
+
+// encode writes the version and then the key, the TLS key and the places, each after its length.
+func (p *Peer) encode() []byte {
+	fields := [][]byte{p.key, p.tlsKey}
+	for _, place := range p.places {
+		field, _ := place.MarshalBinary() // cannot fail
+		fields = append(fields, field)
+	}
+	b := []byte{addressVersion}
+	for _, field := range fields {
+		b = append(append(b, byte(len(field))), field...)
+	}
+	return b
+}
+
+func decodePeer(rank int, b []byte) (*Peer, error) {
+	if len(b) == 0 || b[0] != addressVersion {
+		return nil, errors.New("it comes from another version of the library")
+	}
+	var fields [][]byte
+	for b = b[1:]; len(b) > 0; {
+		end := 1 + int(b[0])
+		if end > len(b) {
+			return nil, errors.New("it is cut short")
+		}
+		fields, b = append(fields, b[1:end]), b[end:]
+	}
+	if len(fields) < 3 || len(fields) > 2+maxPlaces {
+		return nil, fmt.Errorf("it has %d fields", len(fields))
+	}
+	p := &Peer{rank: rank, key: fields[0], tlsKey: fields[1], places: make([]netip.AddrPort, len(fields)-2)}
+	if len(p.key) != keySize || len(p.tlsKey) != 0 && len(p.tlsKey) != ed25519.PublicKeySize {
+		return nil, errors.New("a key has the wrong length")
+	}
+	for i, field := range fields[2:] {
+		if err := p.places[i].UnmarshalBinary(field); err != nil || !p.places[i].IsValid() {
+			return nil, fmt.Errorf("%x is no IP address and port", field)
+		}
+	}
+	return p, nil
+}
+
+// Address returns what this rank must publish. It holds no secret.
+func (n *Network) Address() []byte { return n.self.encode() }
+
+// Peer reads the address that a rank has published, which must not change afterwards.
+func (n *Network) Peer(rank int, address []byte) (*Peer, error) {
+	p, err := decodePeer(rank, address)
+	if err != nil {
+		return nil, fmt.Errorf("the address of rank %d cannot be read: %w", rank, err)
+	}
+	if encrypts := len(p.tlsKey) > 0; encrypts != n.config.TLS {
+		return nil, fmt.Errorf("%s_tls is %t in rank %d and %t in rank %d; set it alike in all ranks",
+			n.config.prefix, n.config.TLS, n.self.rank, encrypts, rank)
+	}
+	return p, nil
+}

@@ -1,0 +1,104 @@
+package peernet
+
+import (
+	"fmt"
+	"net"
+	"net/netip"
+	"slices"
+	"strings"
+)
+
+// localAddress is an address of this machine. An interface that has none
+// appears once with an invalid subnet, so that its name is known.
+type localAddress struct {
+	device string
+	subnet netip.Prefix // not masked: Addr is the interface's own
+	up     bool
+}
+
+func localAddresses() ([]localAddress, error) {
+	devices, err := net.Interfaces()
+	if err != nil {
+		return nil, fmt.Errorf("listing the network interfaces: %w", err)
+	}
+	var all []localAddress
+	for _, device := range devices {
+		addresses, _ := device.Addrs() // one that has just been removed has none
+		if len(addresses) == 0 {
+			all = append(all, localAddress{device: device.Name})
+		}
+		for _, address := range addresses {
+			if subnet, err := netip.ParsePrefix(address.String()); err == nil {
+				all = append(all, localAddress{device.Name, subnet, device.Flags&net.FlagUp != 0})
+			}
+		}
+	}
+	return all, nil
+}
+
+func (c *Config) allows(ip netip.Addr) bool {
+	return ip.Is4() && c.disabledFamily != 4 || ip.Is6() && c.disabledFamily != 6
+}
+
+// offer returns the addresses at which other hosts may reach this one, best first.
+func (c *Config) offer(all []localAddress) ([]netip.Addr, error) {
+	chosen := all
+	if len(c.include) > 0 {
+		chosen = nil
+		for _, sel := range c.include {
+			for _, a := range all {
+				if sel.matches(a) {
+					chosen = append(chosen, a)
+				}
+			}
+		}
+	}
+	var offered []netip.Addr
+	loopback := false
+	for _, a := range chosen {
+		ip := a.subnet.Addr()
+		excluded := slices.ContainsFunc(c.exclude, func(s selector) bool { return s.matches(a) })
+		switch {
+		case !a.up || !c.allows(ip) || excluded || slices.Contains(offered, ip):
+		case ip.IsLoopback():
+			loopback = true
+		case ip.Is4() || !ip.IsLinkLocalUnicast(): // the others mean nothing without the caller's interface
+			offered = append(offered, ip)
+		}
+	}
+	if len(offered) == 0 && !loopback && len(c.include) > 0 {
+		return nil, fmt.Errorf("%s_if_include leaves no address to listen on; this host has %s", c.prefix, describe(all))
+	}
+	return offered, nil
+}
+
+// unfound returns a warning for each selector that matches nothing.
+func (c *Config) unfound(all []localAddress) (warnings []string) {
+	check := func(name string, selectors []selector) {
+		for _, sel := range selectors {
+			// Lists written for Open MPI repeat its default, which names Solaris's sppp.
+			if sel.text != "sppp" && !slices.ContainsFunc(all, sel.matches) {
+				warnings = append(warnings, fmt.Sprintf("%q in %s_%s matches nothing on this host, which has %s",
+					sel.text, c.prefix, name, describe(all)))
+			}
+		}
+	}
+	check("if_include", c.include)
+	check("if_exclude", c.exclude)
+	return warnings
+}
+
+func describe(all []localAddress) string {
+	texts := make([]string, len(all))
+	for i, a := range all {
+		switch {
+		case !a.subnet.IsValid():
+			texts[i] = a.device + " (no address)"
+		case !a.up:
+			texts[i] = fmt.Sprintf("%s %v (down)", a.device, a.subnet)
+		default:
+			texts[i] = fmt.Sprintf("%s %v", a.device, a.subnet)
+		}
+	}
+	return strings.Join(texts, ", ")
+}

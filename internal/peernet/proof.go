@@ -1,0 +1,171 @@
+package peernet
+
+import (
+	"bytes"
+	"context"
+	"crypto/ecdh"
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"time"
+)
+
+// The proof takes three messages:
+//
+//	hello    magic, the caller's rank, a nonce, and the knock
+//	answer   magic, a verdict, a nonce, and the listener's proof
+//	confirm  the caller's proof
+//
+// The knock is a MAC under the listener's public key. It proves nothing, but
+// turns away those who have not seen the job's addresses before they cost a
+// question to the launcher. A proof is a MAC of all that went before, under the
+// Diffie-Hellman secret of the two published keys. A caller that has tried
+// several routes confirms on only one.
+const (
+	magic      = "ompi-go\x01"
+	nonceSize  = 16
+	macSize    = sha256.Size
+	helloSize  = len(magic) + 4 + nonceSize + macSize
+	answerSize = len(magic) + 1 + nonceSize + macSize
+)
+
+// The verdicts.
+const (
+	welcome byte = iota
+	wrongDoor
+	unknownCaller
+)
+
+var (
+	errForeign  = errors.New("the other end is no ompi-go process of this version")
+	errWrongKey = errors.New("the other end failed to prove that it belongs to this job")
+)
+
+func mac(key []byte, purpose string, parts ...[]byte) []byte {
+	h := hmac.New(sha256.New, key)
+	h.Write([]byte(purpose))
+	for _, part := range parts {
+		h.Write(part)
+	}
+	return h.Sum(nil)
+}
+
+func nonce() []byte {
+	b := make([]byte, nonceSize)
+	_, _ = rand.Read(b) // never fails
+	return b
+}
+
+func (n *Network) sharedSecret(p *Peer) ([]byte, error) {
+	key, err := ecdh.X25519().NewPublicKey(p.key)
+	if err != nil {
+		return nil, err
+	}
+	return n.secret.ECDH(key)
+}
+
+// readMessage reads the magic apart, so that a foreign protocol is known at once.
+func readMessage(conn net.Conn, size int) (body, sum []byte, err error) {
+	b := make([]byte, size)
+	got, err := io.ReadAtLeast(conn, b, len(magic))
+	if err != nil {
+		return nil, nil, err
+	}
+	if !bytes.HasPrefix(b, []byte(magic)) {
+		return nil, nil, errForeign
+	}
+	_, err = io.ReadFull(conn, b[got:])
+	return b[: size-macSize : size-macSize], b[size-macSize:], err
+}
+
+// challenge has the listener prove that it is p, and returns the confirm message.
+func (n *Network) challenge(conn net.Conn, p *Peer) ([]byte, error) {
+	secret, err := n.sharedSecret(p)
+	if err != nil {
+		return nil, err
+	}
+	hello := append(binary.LittleEndian.AppendUint32([]byte(magic), uint32(n.self.rank)), nonce()...)
+	if _, err := conn.Write(append(hello, mac(p.key, "knock", hello)...)); err != nil {
+		return nil, err
+	}
+	answer, proof, err := readMessage(conn, answerSize)
+	switch {
+	case err != nil:
+		return nil, err
+	case answer[len(magic)] == wrongDoor:
+		return nil, errors.New("another ompi-go process answered")
+	case answer[len(magic)] == unknownCaller:
+		return nil, fmt.Errorf("it could not look up the key of rank %d", n.self.rank)
+	case !hmac.Equal(proof, mac(secret, "answer", hello, answer)):
+		return nil, errWrongKey
+	}
+	return mac(secret, "confirm", hello, answer), nil
+}
+
+// admit proves this rank to a caller, and has the caller prove which rank it is.
+func (n *Network) admit(ctx context.Context, conn net.Conn, lookup Lookup) (*Peer, error) {
+	if err := conn.SetDeadline(time.Now().Add(n.config.ConnectTimeout)); err != nil {
+		return nil, err
+	}
+	hello, knock, err := readMessage(conn, helloSize)
+	if err != nil {
+		return nil, err
+	}
+	rank := int(binary.LittleEndian.Uint32(hello[len(magic):]))
+	if !hmac.Equal(knock, mac(n.self.key, "knock", hello)) || rank < 0 || rank >= n.size {
+		return nil, turnAway(conn, wrongDoor, errors.New("it wanted another process"))
+	}
+	if err := conn.SetDeadline(time.Now().Add(n.config.AnswerTimeout)); err != nil {
+		return nil, err
+	}
+	p, err := lookup(ctx, rank)
+	if err != nil {
+		return nil, turnAway(conn, unknownCaller, err)
+	}
+	secret, err := n.sharedSecret(p)
+	if err != nil {
+		return nil, turnAway(conn, unknownCaller, err)
+	}
+	answer := append(append([]byte(magic), welcome), nonce()...)
+	if _, err := conn.Write(append(answer, mac(secret, "answer", hello, answer)...)); err != nil {
+		return nil, err
+	}
+	proof := make([]byte, macSize)
+	if _, err := io.ReadFull(conn, proof); err != nil {
+		return nil, err
+	}
+	if !hmac.Equal(proof, mac(secret, "confirm", hello, answer)) {
+		return nil, errWrongKey
+	}
+	return p, conn.SetDeadline(time.Time{})
+}
+
+func turnAway(conn net.Conn, verdict byte, cause error) error {
+	answer := make([]byte, answerSize)
+	answer[copy(answer, magic)] = verdict
+	_, _ = conn.Write(answer) // a courtesy: the connection is dropped either way
+	return cause
+}
+
+// Within runs an exchange on conn, which it closes if ctx ends first or the exchange fails.
+func Within(ctx context.Context, conn io.Closer, exchange func() error) error {
+	closed := make(chan struct{})
+	stop := context.AfterFunc(ctx, func() {
+		_ = conn.Close()
+		close(closed)
+	})
+	err := exchange()
+	if !stop() {
+		<-closed
+		return context.Cause(ctx)
+	}
+	if err != nil {
+		_ = conn.Close()
+	}
+	return err
+}
