@@ -1,0 +1,121 @@
+package shm
+
+import (
+	"errors"
+	"math/bits"
+	"slices"
+
+	"github.com/ompi-go/ompi-go/framework/node"
+	"github.com/ompi-go/ompi-go/internal/ring"
+)
+
+const (
+	// batch is how many frames one ring delivers before the others get a turn.
+	batch = 32
+
+	// A ring that brought nothing in coolingPolls polls is left unattended,
+	// unless there are so few that looking costs nothing.
+	coolingPolls = 4096
+	fewRings     = 2
+)
+
+// inbound is the ring from one peer.
+type inbound struct {
+	ring.Consumer
+	peer     int
+	used     bool // since the last cooling
+	attended bool
+	home     node.Segment
+}
+
+func (c *component) accept(from int, home node.Segment, err error) {
+	if err != nil {
+		c.host.Lost(from, err)
+		return
+	}
+	consumer, err := ring.NewConsumer(home.Bytes())
+	if err != nil {
+		home.Release()
+		c.host.Lost(from, err)
+		return
+	}
+	in := &inbound{Consumer: consumer, peer: from, home: home}
+	c.inbound[from] = in
+	c.attend(in)
+	c.host.Progress.Nudge()
+}
+
+func (c *component) attend(in *inbound) {
+	if in != nil && !in.attended {
+		in.attended, in.used = true, true
+		c.attended = append(c.attended, in)
+	}
+}
+
+// Poll implements progress.Source.
+func (c *component) Poll() (moved bool) {
+	for i := range c.knocks {
+		if c.knocks[i].Load() != 0 {
+			c.answerKnocks(i)
+		}
+	}
+	for _, in := range c.attended {
+		if in.Ready() && c.drain(in) {
+			moved = true
+		}
+	}
+	if len(c.blocked) > 0 && c.unblock() {
+		moved = true
+	}
+	if c.polls++; c.polls%coolingPolls == 0 && len(c.attended) > fewRings {
+		c.cool()
+	}
+	return moved
+}
+
+func (c *component) answerKnocks(word int) {
+	local := c.host.Topology.Local()
+	for knocks := c.knocks[word].Swap(0); knocks != 0; knocks &= knocks - 1 {
+		c.attend(c.inbound[local[64*word+bits.TrailingZeros64(knocks)]])
+	}
+}
+
+// drain delivers frames from a ring that is ready, and reports whether it is sound.
+func (c *component) drain(in *inbound) bool {
+	in.used = true
+	for range batch {
+		header, payload := in.Peek()
+		if header == nil {
+			c.host.Lost(in.peer, errors.New("its ring has been overwritten"))
+			return false
+		}
+		c.host.Deliver(in.peer, header, payload)
+		if in.Pop() {
+			c.host.Memory.Ring(in.peer)
+		}
+		if !in.Ready() {
+			break
+		}
+	}
+	return true
+}
+
+// cool leaves the rings that have not been used since the last time.
+func (c *component) cool() {
+	c.attended = slices.DeleteFunc(c.attended, func(in *inbound) bool {
+		in.attended = in.used || !in.Leave()
+		in.used = false
+		return !in.attended
+	})
+}
+
+// Arm implements progress.Source. The session arms the doorbell itself.
+func (c *component) Arm() {
+	for _, in := range c.attended {
+		in.used = false
+	}
+	c.cool()
+	for _, out := range c.blocked {
+		out.ring.Starve()
+	}
+}

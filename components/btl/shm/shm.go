@@ -1,0 +1,182 @@
+// Package shm is the BTL between the processes of one node.
+//
+// A sender makes a ring in shared memory for each peer when it first sends to
+// it. Large messages go through the same ring in pieces, which both sides copy
+// at once; that beats a single copy by the kernel, and needs no ptrace rights.
+//
+// A receiver polls only the rings that are in use. A sender that finds its ring
+// unattended knocks: it sets its bit in a word that the receiver does poll, and
+// rings the doorbell in case it sleeps.
+package shm
+
+import (
+	"errors"
+	"fmt"
+	"math/bits"
+	"slices"
+	"sync/atomic"
+
+	"github.com/ompi-go/ompi-go/framework"
+	"github.com/ompi-go/ompi-go/framework/btl"
+	"github.com/ompi-go/ompi-go/framework/node"
+	"github.com/ompi-go/ompi-go/internal/overlay"
+	"github.com/ompi-go/ompi-go/internal/ring"
+	"github.com/ompi-go/ompi-go/params"
+)
+
+const ringName = "btl shm ring"
+
+var (
+	errOtherNode = errors.New("the peer is on another node")
+	errSelf      = errors.New("it reaches only other processes")
+)
+
+// Factory returns the component's factory.
+func Factory() framework.Factory {
+	info := framework.Info{
+		Name: "shm", Aliases: []string{"sm", "vader"}, Priority: 65536,
+		Help: "Lock-free rings in shared memory, between the processes of a node",
+	}
+	return btl.Framework.Factory(info, func(scope *params.Scope) btl.Component {
+		largest := ring.MaxPayload(ring.MaxCapacity)
+		c := &component{capacity: scope.Size("ring_size", 0,
+			"Size of the ring to each peer, rounded up to a power of two; 0 picks one by the number of ranks on the node",
+			params.Range(0, ring.MaxCapacity), params.Level(5))}
+		c.limits.Eager = scope.Size("eager_limit", 16<<10,
+			"Largest message that is sent before its receive is posted", params.Range(0, largest))
+		c.limits.Frame = scope.Size("max_send_size", 32<<10,
+			"Largest piece of a long message", params.Range(btl.MinFrame, largest))
+		if !scope.Origin("eager_limit").IsDefault() {
+			c.mustFit = c.limits.Eager
+		}
+		if !scope.Origin("max_send_size").IsDefault() {
+			c.mustFit = max(c.mustFit, c.limits.Frame)
+		}
+		return c
+	})
+}
+
+type component struct {
+	// What each poll looks at.
+	knocks   []atomic.Uint64 // a bit for each local rank
+	attended []*inbound
+	blocked  []*outbound
+	polls    uint32
+
+	host     *btl.Host
+	capacity int
+	mustFit  int // a size that was asked for by name, and so makes the ring grow
+	limits   btl.Limits
+
+	board    node.Segment // every local rank's knocks
+	inbound  map[int]*inbound
+	outbound map[int]*outbound
+}
+
+func (c *component) Open(host *btl.Host) error {
+	if err := host.Memory.Enable(); err != nil {
+		return framework.Decline("%w", err)
+	}
+	c.host, c.inbound, c.outbound = host, map[int]*inbound{}, map[int]*outbound{}
+	if c.capacity == 0 {
+		c.capacity = capacityFor(len(host.Topology.Local()))
+	}
+	c.capacity = 1 << bits.Len(uint(max(c.capacity, ring.MinCapacity)-1))
+	for ring.MaxPayload(c.capacity) < c.mustFit {
+		c.capacity *= 2
+	}
+	c.limits.Frame = min(max(c.limits.Frame, c.limits.Eager), ring.MaxPayload(c.capacity))
+	c.limits.Eager = min(c.limits.Eager, c.limits.Frame)
+	return nil
+}
+
+// capacityFor keeps the rings of a rank that talks to all others near 8 MiB.
+func capacityFor(localRanks int) int {
+	return min(max(8<<20/localRanks, 32<<10), 512<<10)
+}
+
+// Start maps the knocks.
+func (c *component) Start() error {
+	local := c.host.Topology.Local()
+	if len(local) == 1 || c.host.Memory.Off() != nil {
+		return nil //nolint:nilerr // AddProcs gives the reason
+	}
+	board, err := c.host.Memory.Alloc("btl shm knocks", local, len(local)*c.knockStride())
+	if err != nil {
+		return err
+	}
+	c.board = board
+	c.knocks = c.knocksOf(c.host.Rank)
+	c.host.Memory.OnOffer(ringName, c.accept)
+	c.host.Progress.Watch(c)
+	return nil
+}
+
+func (c *component) knockWords() int { return (len(c.host.Topology.Local()) + 63) / 64 }
+
+func (c *component) knockStride() int {
+	return (8*c.knockWords() + overlay.CacheLine - 1) &^ (overlay.CacheLine - 1)
+}
+
+func (c *component) knocksOf(proc int) []atomic.Uint64 {
+	return overlay.Slice[atomic.Uint64](c.board.Bytes()[c.host.Topology.LocalRank(proc)*c.knockStride():], c.knockWords())
+}
+
+func (c *component) AddProcs(peers []int) []btl.Route {
+	routes := make([]btl.Route, len(peers))
+	for i, peer := range peers {
+		switch off := c.host.Memory.Off(); {
+		case peer == c.host.Rank:
+			routes[i].Err = errSelf
+		case !c.host.Topology.IsLocal(peer):
+			routes[i].Err = errOtherNode
+		case off != nil:
+			routes[i].Err = fmt.Errorf("shared memory is off on this node: %w", off)
+		default:
+			if c.outbound[peer] == nil {
+				c.outbound[peer] = &outbound{component: c, peer: peer}
+			}
+			routes[i].Endpoint = c.outbound[peer]
+		}
+	}
+	return routes
+}
+
+func (c *component) DelProcs(peers []int) {
+	for _, peer := range peers {
+		if in := c.inbound[peer]; in != nil {
+			for in.Ready() && c.drain(in) {
+			}
+			c.attended = slices.DeleteFunc(c.attended, func(other *inbound) bool { return other == in })
+			in.home.Release()
+		}
+		if out := c.outbound[peer]; out != nil {
+			c.blocked = slices.DeleteFunc(c.blocked, func(other *outbound) bool { return other == out })
+			out.close()
+		}
+		delete(c.inbound, peer)
+		delete(c.outbound, peer)
+	}
+}
+
+// Close has nothing to flush: a peer's mapping keeps the frames in its ring.
+func (c *component) Close() error {
+	if c.board == nil {
+		return nil
+	}
+	c.host.Progress.Unwatch(c)
+	c.host.Memory.OnOffer(ringName, func(_ int, s node.Segment, err error) {
+		if err == nil {
+			s.Release()
+		}
+	})
+	for _, in := range c.inbound {
+		in.home.Release()
+	}
+	for _, out := range c.outbound {
+		out.close()
+	}
+	c.board.Release()
+	*c = component{}
+	return nil
+}

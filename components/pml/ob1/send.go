@@ -1,0 +1,90 @@
+package ob1
+
+import (
+	"fmt"
+
+	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/framework/btl"
+	"github.com/ompi-go/ompi-go/framework/pml"
+)
+
+// TrySend implements pml.Module.
+func (m *module) TrySend(e pml.Envelope, to int, data datatype.Data) bool {
+	p := m.peer(to)
+	cost := data.Len() + eagerOverhead
+	if data.Len() > p.eager || cost > p.credit {
+		return false
+	}
+	h := &m.header
+	h.Context, h.Source, h.Dest, h.Tag, h.Flags = e.Context, e.Source, e.Dest, e.Tag, e.Flags
+	if !p.link.TrySend(h, data) {
+		return false
+	}
+	p.credit -= cost
+	return true
+}
+
+// Send implements pml.Module.
+func (m *module) Send(r *pml.Request) {
+	o, p, size := m.operation(r), m.peer(r.Peer), r.Data.Len()
+	r.Sending = true
+	o.peer, o.cancelCause = p, nil
+	m.sends.add(o)
+	t := &o.transfer
+	t.Header = btl.Header{Context: r.Context, Source: r.Source, Dest: r.Dest, Tag: r.Tag, Flags: r.Flags}
+
+	if r.Mode != pml.Synchronous && size <= p.eager && size+eagerOverhead <= p.credit {
+		o.stage, t.Data = sending, r.Data
+		p.credit -= size + eagerOverhead
+	} else {
+		// The first bytes travel while the answer is on its way.
+		if o.done = min(size, p.eager); o.done > p.credit {
+			o.done = 0
+		}
+		o.stage, t.Data = announcing, r.Data.Slice(0, o.done)
+		t.Header.Op, t.Header.Arg, t.Header.ID = frameAnnounce, uint64(size), o.id
+		p.credit -= o.done
+	}
+	p.link.Post(t)
+}
+
+// Sent implements btl.Sender.
+func (o *operation) Sent(_ *btl.Transfer, err error) {
+	if o.stage == announcing && err == nil {
+		o.stage = announced
+		return
+	}
+	o.endSend(err)
+}
+
+func (o *operation) endSend(err error) {
+	o.module.sends.remove(o.id)
+	o.complete(err)
+}
+
+// accepted sends what the receiver still lacks.
+func (m *module) accepted(p *peer, h *btl.Header) error {
+	o := m.sends.find(h.ID, p, announced)
+	if o == nil || h.Arg > uint64(o.request.Data.Len()) {
+		return fmt.Errorf("an acceptance of %d bytes that fits no send", h.Arg)
+	}
+	wanted := int(h.Arg)
+	if wanted <= o.done {
+		o.endSend(nil)
+		return nil
+	}
+	o.stage = sending
+	o.transfer.Header = btl.Header{Op: frameData, ID: h.Aux, Arg: uint64(o.done)}
+	o.transfer.Data = o.request.Data.Slice(o.done, wanted)
+	p.link.Stream(&o.transfer)
+	return nil
+}
+
+func (m *module) withdrawn(p *peer, id uint32) error {
+	o := m.sends.find(id, p, announced)
+	if o == nil || o.cancelCause == nil {
+		return fmt.Errorf("the withdrawal of send %d, which was not canceled", id)
+	}
+	o.endSend(o.cancelCause)
+	return nil
+}

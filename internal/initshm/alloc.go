@@ -1,0 +1,153 @@
+package initshm
+
+import (
+	"slices"
+
+	"github.com/ompi-go/ompi-go/framework/node"
+	"github.com/ompi-go/ompi-go/mpierr"
+)
+
+// maxSegment is far beyond any machine, and keeps sizes from overflowing.
+const maxSegment = 1 << 46
+
+type offerKey struct {
+	from int
+	name string
+}
+
+type offer struct {
+	segment node.Segment
+	err     error
+}
+
+func (o offer) discard() {
+	if o.err == nil {
+		o.segment.Release()
+	}
+}
+
+// Alloc implements node.Memory.
+func (m *Memory) Alloc(name string, procs []int, size int) (node.Segment, error) {
+	if !slices.Contains(procs, m.rank) {
+		return nil, mpierr.New(mpierr.Arg, "rank %d is not among the processes %v that share %q", m.rank, procs, name)
+	}
+	if err := checkSize(size); err != nil {
+		return nil, err
+	}
+	if len(procs) == 1 {
+		return NewHeap(size), nil
+	}
+	if err := m.canShare(procs); err != nil {
+		return nil, err
+	}
+	if size == 0 {
+		return Heap{}, nil
+	}
+	if procs[0] == m.rank {
+		return m.carrier.Offer(name, size, procs[1:])
+	}
+	segment, err := m.accept(offerKey{procs[0], name})
+	if err != nil {
+		return nil, err
+	}
+	if got := len(segment.Bytes()); got != size {
+		segment.Release()
+		return nil, mpierr.New(mpierr.NotSame, "rank %d made %q with %d bytes, but rank %d asks for %d", procs[0], name, got, m.rank, size)
+	}
+	return segment, nil
+}
+
+// Offer implements node.Memory.
+func (m *Memory) Offer(name string, peer, size int) (node.Segment, error) {
+	if peer == m.rank || size == 0 {
+		return nil, mpierr.New(mpierr.Arg, "an offer needs another process and at least one byte")
+	}
+	if err := checkSize(size); err != nil {
+		return nil, err
+	}
+	if err := m.canShare([]int{peer}); err != nil {
+		return nil, err
+	}
+	return m.carrier.Offer(name, size, []int{peer})
+}
+
+// OnOffer implements node.Memory.
+func (m *Memory) OnOffer(name string, accept func(int, node.Segment, error)) {
+	m.acceptors[name] = accept
+	for key, waiting := range m.offers {
+		if key.name == name {
+			delete(m.offers, key)
+			for _, o := range waiting {
+				accept(key.from, o.segment, o.err)
+			}
+		}
+	}
+}
+
+func checkSize(size int) error {
+	if size < 0 || size > maxSegment {
+		return mpierr.New(mpierr.Size, "a shared segment cannot have %d bytes", size)
+	}
+	return nil
+}
+
+func (m *Memory) canShare(procs []int) error {
+	if m.off != nil {
+		return mpierr.New(mpierr.RMAShared, "shared memory is off: %w", m.off)
+	}
+	for _, proc := range procs {
+		if !m.topology.IsLocal(proc) {
+			return mpierr.New(mpierr.RMAShared, "ranks %d and %d are on different nodes", m.rank, proc)
+		}
+	}
+	return nil
+}
+
+func (m *Memory) accept(key offerKey) (node.Segment, error) {
+	m.engine.WaitUntil(arrival{m, key})
+	waiting := m.offers[key]
+	if len(waiting) == 0 {
+		return nil, m.Failed(key.from)
+	}
+	if m.offers[key] = waiting[1:]; len(waiting) == 1 {
+		delete(m.offers, key)
+	}
+	return waiting[0].segment, waiting[0].err
+}
+
+// arrival holds once an offer has come, or never will.
+type arrival struct {
+	memory *Memory
+	key    offerKey
+}
+
+func (a arrival) Holds() bool {
+	return len(a.memory.offers[a.key]) > 0 || a.memory.Failed(a.key.from) != nil
+}
+
+// inbox moves what the carrier brings under the session's lock.
+type inbox Memory
+
+func (in *inbox) Offered(from int, name string, s node.Segment, err error) {
+	in.engine.Post(func() {
+		key, o := offerKey{from, name}, offer{s, err}
+		switch accept := in.acceptors[name]; {
+		case in.closed:
+			o.discard()
+		case accept != nil:
+			accept(from, s, err)
+		default:
+			in.offers[key] = append(in.offers[key], o)
+		}
+	})
+}
+
+func (in *inbox) Rung() { in.engine.Wake() }
+
+func (in *inbox) Gone(peer int, cause error) {
+	in.engine.Post(func() {
+		if !in.closed {
+			in.report(peer, cause)
+		}
+	})
+}

@@ -1,0 +1,237 @@
+package memfd
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"strconv"
+	"sync"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/ompi-go/ompi-go/framework/node"
+	"github.com/ompi-go/ompi-go/internal/initshm"
+	"github.com/ompi-go/ompi-go/mpierr"
+)
+
+// A packet starts with one of these. All but goodbye go from the dialer only.
+const (
+	hello   = 'h' // then the dialer's rank
+	offer   = 'o' // then the name; the descriptor rides along
+	noOffer = 'n' // then the name, a zero byte and the reason
+	ring    = 'r'
+	goodbye = 'g' // the close that follows is no death
+
+	maxPacket = 1024
+	maxName   = 256
+)
+
+var errNoGoodbye = errors.New("it ended without finalizing")
+
+type carrier struct {
+	nodeName string
+	rank     int
+	inbox    initshm.Inbox
+	listener *net.UnixListener
+	dialed   map[int]*net.UnixConn // nil for a peer that could not be reached
+	readers  sync.WaitGroup
+
+	mu     sync.Mutex
+	conns  map[*net.UnixConn]struct{}
+	closed bool
+}
+
+// NewCarrier returns a carrier that has taken nothing yet.
+func NewCarrier() initshm.Carrier {
+	return &carrier{dialed: map[int]*net.UnixConn{}, conns: map[*net.UnixConn]struct{}{}}
+}
+
+func (c *carrier) Usable() error { return nil }
+
+func (c *carrier) address(rank int) *net.UnixAddr {
+	return &net.UnixAddr{Net: "unixpacket", Name: "@ompi-go/" + c.nodeName + "/" + strconv.Itoa(rank)}
+}
+
+func (c *carrier) Listen(nodeName string, rank int, inbox initshm.Inbox) (err error) {
+	c.nodeName, c.rank, c.inbox = nodeName, rank, inbox
+	if c.listener, err = net.ListenUnix("unixpacket", c.address(rank)); err != nil {
+		return fmt.Errorf("listening for the ranks of this node: %w", err)
+	}
+	c.readers.Go(c.acceptAll)
+	return nil
+}
+
+func (c *carrier) acceptAll() {
+	for {
+		conn, err := c.listener.AcceptUnix()
+		switch {
+		case errors.Is(err, net.ErrClosed):
+			return
+		case err != nil:
+			// Out of descriptors. This rank can no longer hear from its peers.
+			c.inbox.Gone(c.rank, fmt.Errorf("it cannot accept the ranks of its node (see ulimit -n): %w", err))
+			time.Sleep(50 * time.Millisecond)
+		case sameUser(conn) != nil:
+			_ = conn.Close()
+		default:
+			c.serve(conn, -1)
+		}
+	}
+}
+
+func sameUser(conn *net.UnixConn) error {
+	raw, err := conn.SyscallConn()
+	if err != nil {
+		return err
+	}
+	var cred *unix.Ucred
+	if rawErr := raw.Control(func(fd uintptr) {
+		cred, err = unix.GetsockoptUcred(int(fd), unix.SOL_SOCKET, unix.SO_PEERCRED)
+	}); rawErr != nil {
+		return rawErr
+	}
+	if err == nil && int(cred.Uid) != os.Geteuid() {
+		return fmt.Errorf("its socket belongs to user %d", cred.Uid)
+	}
+	return err
+}
+
+// conn returns the connection to a peer, or nil after reporting that there is none.
+func (c *carrier) conn(peer int) *net.UnixConn {
+	conn, tried := c.dialed[peer]
+	if tried {
+		return conn
+	}
+	conn, err := c.dial(peer)
+	c.dialed[peer] = conn
+	if err != nil {
+		c.inbox.Gone(peer, fmt.Errorf("it does not answer on this node "+
+			"(if it lives in another container, use --mca btl ^shm): %w", err))
+		return nil
+	}
+	c.serve(conn, peer)
+	return conn
+}
+
+func (c *carrier) dial(peer int) (*net.UnixConn, error) {
+	conn, err := net.DialUnix("unixpacket", nil, c.address(peer))
+	for errors.Is(err, unix.EAGAIN) { // its backlog is full
+		time.Sleep(time.Millisecond)
+		conn, err = net.DialUnix("unixpacket", nil, c.address(peer))
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err = sameUser(conn); err == nil {
+		_, err = conn.Write(binary.LittleEndian.AppendUint32([]byte{hello}, uint32(c.rank)))
+	}
+	if err != nil {
+		_ = conn.Close()
+		return nil, err
+	}
+	return conn, nil
+}
+
+// serve reads a connection until it ends. The peer is -1 until it says hello.
+func (c *carrier) serve(conn *net.UnixConn, peer int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.closed {
+		_ = conn.Close()
+		return
+	}
+	c.conns[conn] = struct{}{}
+	c.readers.Go(func() {
+		c.read(conn, peer)
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		delete(c.conns, conn)
+		_ = conn.Close()
+	})
+}
+
+func (c *carrier) read(conn *net.UnixConn, peer int) {
+	packet, control := make([]byte, maxPacket), make([]byte, unix.CmsgSpace(4))
+	for {
+		n, controlLen, _, _, err := conn.ReadMsgUnix(packet, control)
+		switch {
+		case errors.Is(err, unix.ECONNRESET):
+			// The peer closed with packets of ours unread. Its own are still to come.
+		case errors.Is(err, net.ErrClosed):
+			return
+		case err != nil || n == 0:
+			if peer >= 0 {
+				c.inbox.Gone(peer, errNoGoodbye)
+			}
+			return
+		case peer >= 0 && packet[0] == ring:
+			c.inbox.Rung()
+		case peer >= 0 && (packet[0] == offer || packet[0] == noOffer):
+			c.receiveOffer(peer, packet[:n], control[:controlLen])
+		case peer < 0 && packet[0] == hello && n == 5:
+			peer = int(binary.LittleEndian.Uint32(packet[1:]))
+		default: // goodbye, or not one of us
+			return
+		}
+	}
+}
+
+func (c *carrier) Offer(name string, size int, peers []int) (node.Segment, error) {
+	if len(name) > maxName {
+		return nil, mpierr.New(mpierr.Arg, "the name of a segment has at most %d bytes, not %d", maxName, len(name))
+	}
+	var s *segment
+	fd, err := create(size)
+	if err == nil {
+		defer unix.Close(fd) //nolint:errcheck // the mappings keep the memory
+		s, err = attach(fd)
+	}
+	packet, control := append([]byte{offer}, name...), unix.UnixRights(fd)
+	if err != nil {
+		packet, control = fmt.Appendf(nil, "%c%s\x00%.500s", noOffer, name, err), nil
+	}
+	for _, peer := range peers {
+		c.send(peer, packet, control)
+	}
+	if err != nil {
+		return nil, mpierr.New(mpierr.NoMem, "%w", err)
+	}
+	return s, nil
+}
+
+// send leaves it to the connection's reader to tell a death from a goodbye.
+func (c *carrier) send(peer int, packet, control []byte) {
+	conn := c.conn(peer)
+	if conn == nil {
+		return
+	}
+	_, _, err := conn.WriteMsgUnix(packet, control, nil)
+	if err != nil && !errors.Is(err, net.ErrClosed) && !errors.Is(err, unix.EPIPE) && !errors.Is(err, unix.ECONNRESET) {
+		c.inbox.Gone(peer, err)
+	}
+}
+
+func (c *carrier) Ring(peer int)  { c.send(peer, []byte{ring}, nil) }
+func (c *carrier) Watch(peer int) { c.conn(peer) }
+
+func (c *carrier) Close(orderly bool) {
+	if c.listener == nil {
+		return
+	}
+	_ = c.listener.Close()
+	c.mu.Lock()
+	c.closed = true
+	deadline := time.Now().Add(time.Second)
+	for conn := range c.conns {
+		if orderly {
+			_ = conn.SetWriteDeadline(deadline)
+			_, _ = conn.Write([]byte{goodbye}) // the peer may have left first
+		}
+		_ = conn.Close()
+	}
+	c.mu.Unlock()
+	c.readers.Wait()
+}
