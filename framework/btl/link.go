@@ -92,8 +92,8 @@ func (l *Link) count(bytes int) {
 
 // flush sends what is queued until the endpoint is full, or fails it all.
 func (l *Link) flush() {
-	if l.flushing {
-		return // called from a Sender: the loop below will see its transfer
+	if l.flushing || l.router.closed {
+		return // if a Sender has called, the loop below will see its transfer
 	}
 	l.flushing = true
 	for frames := 0; ; frames++ {

@@ -41,10 +41,11 @@ type Router struct {
 	cards    map[int]card
 	lost     map[int]error
 	mourners []func(peer int, err error)
+	closed   bool
 }
 
-// Open opens the BTLs of a stack, which the caller must close, and publishes
-// their addresses.
+// Open opens the BTLs of a stack and publishes their addresses. Even if it
+// fails, it returns a Router for the caller to close.
 func Open(stack *framework.Stack[Component], host framework.Host, directory Directory) (*Router, error) {
 	r := &Router{
 		stack: stack, engine: host.Progress, directory: directory, rank: host.Rank,
@@ -63,9 +64,15 @@ func Open(stack *framework.Stack[Component], host framework.Host, directory Dire
 		return nil
 	})
 	if err != nil {
-		return nil, err
+		return r, err
 	}
 	return r, r.publish(own)
+}
+
+// Close closes the BTLs. Transfers that are still queued never end.
+func (r *Router) Close() error {
+	r.closed = true
+	return r.stack.Close()
 }
 
 // AddFirstProcs makes the first call of each BTL's AddProcs. Every rank must
@@ -156,7 +163,7 @@ type loss struct {
 
 func (l *loss) Run() {
 	r := l.router
-	if r.lost[l.peer] != nil {
+	if r.closed || r.lost[l.peer] != nil {
 		return
 	}
 	r.lost[l.peer] = l.err

@@ -146,7 +146,7 @@ func (in *inbox) Rung() { in.engine.Wake() }
 
 func (in *inbox) Gone(peer int, cause error) {
 	in.engine.Post(func() {
-		if !in.closed {
+		if !in.closed && (in.bells == nil || !(*Memory)(in).bell(peer).finalized.Load()) {
 			in.report(peer, cause)
 		}
 	})

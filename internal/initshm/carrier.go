@@ -20,11 +20,11 @@ type Carrier interface {
 	// Ring wakes a peer.
 	Ring(peer int)
 
-	// Watch sees to it that a peer's death is reported.
+	// Watch sees to it that each side hears when the other is gone.
 	Watch(peer int)
 
-	// Close ends the carrier. Unless it is orderly, peers take it for a death.
-	Close(orderly bool)
+	// Close ends the carrier. Its peers hear that this process is gone.
+	Close()
 }
 
 // Inbox takes what a Carrier brings, on any goroutine.

@@ -26,8 +26,9 @@ import (
 // work and then looks at it. All four are sequentially consistent, so at least
 // one of the two sees the other.
 type doorbell struct {
-	armed atomic.Bool
-	_     [overlay.CacheLine - 4]byte
+	armed     atomic.Bool
+	finalized atomic.Bool // set before the owner hangs up, so that nobody takes that for a death
+	_         [overlay.CacheLine - 8]byte
 }
 
 // Memory is one session's node.Memory.
@@ -129,18 +130,20 @@ func (m *Memory) Start() error {
 	m.bellsHome, m.bells = home, overlay.Slice[doorbell](home.Bytes(), len(local))
 	m.engine.OnArm(func() {
 		if m.bells != nil {
-			m.bells[m.topology.LocalRank(m.rank)].armed.Store(true)
+			m.bell(m.rank).armed.Store(true)
 		}
 	})
 	return nil
 }
+
+func (m *Memory) bell(proc int) *doorbell { return &m.bells[m.topology.LocalRank(proc)] }
 
 // Ring implements node.Memory.
 func (m *Memory) Ring(proc int) {
 	if m.bells == nil {
 		return
 	}
-	if bell := &m.bells[m.topology.LocalRank(proc)].armed; bell.Load() && bell.Swap(false) {
+	if bell := &m.bell(proc).armed; bell.Load() && bell.Swap(false) {
 		if proc == m.rank {
 			m.engine.Wake()
 		} else {
@@ -162,12 +165,16 @@ func (m *Memory) Failed(proc int) error {
 // Lose records that a process has failed, which ends every wait for it.
 func (m *Memory) Lose(proc int, err error) { m.failed[proc] = err }
 
-// Close releases all that the Memory itself holds. The engine must be polled
-// once more, for segments that were on their way in.
+// Close releases all that the Memory itself holds. Unless it is orderly, peers
+// take it for a death. The engine must be polled once more,
+// for segments that were on their way in.
 func (m *Memory) Close(orderly bool) {
 	m.closed = true
 	m.off = errors.New("the session is finalized")
-	m.carrier.Close(orderly)
+	if m.bells != nil {
+		m.bell(m.rank).finalized.Store(orderly)
+	}
+	m.carrier.Close()
 	for _, waiting := range m.offers {
 		for _, o := range waiting {
 			o.discard()

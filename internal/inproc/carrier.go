@@ -7,52 +7,66 @@ import (
 	"github.com/ompi-go/ompi-go/internal/initshm"
 )
 
-var errNoGoodbye = errors.New("it ended without finalizing")
+var errHungUp = errors.New("it ended without finalizing")
 
-// carrier gives all ranks the same heap slice, which the race detector can see into.
+// carrier gives all ranks the same heap slice, which the race detector can see
+// into. The world's mutex guards its fields.
 type carrier struct {
-	world *World
-	rank  int
+	world  *World
+	rank   int
+	inbox  initshm.Inbox
+	linked map[*carrier]bool
+	closed bool
 }
 
 // Carrier returns a rank's carrier of shared memory.
-func (w *World) Carrier(rank int) initshm.Carrier { return &carrier{w, rank} }
+func (w *World) Carrier(rank int) initshm.Carrier {
+	return &carrier{world: w, rank: rank, linked: map[*carrier]bool{}}
+}
 
 func (c *carrier) Usable() error { return nil }
 
 func (c *carrier) Listen(_ string, _ int, inbox initshm.Inbox) error {
 	c.world.mu.Lock()
 	defer c.world.mu.Unlock()
-	c.world.inboxes[c.rank] = inbox
+	c.inbox, c.world.carriers[c.rank] = inbox, c
 	return nil
 }
 
-func (c *carrier) inbox(rank int) initshm.Inbox {
+// link stands for a connection, and returns the peer's inbox.
+func (c *carrier) link(rank int) initshm.Inbox {
 	c.world.mu.Lock()
 	defer c.world.mu.Unlock()
-	return c.world.inboxes[rank]
+	peer := c.world.carriers[rank]
+	if peer.closed {
+		c.hearGone(peer)
+	}
+	c.linked[peer], peer.linked[c] = true, true
+	return peer.inbox
+}
+
+func (c *carrier) hearGone(peer *carrier) {
+	if c.world.cause == nil { // otherwise the abort is the better reason
+		c.inbox.Gone(peer.rank, errHungUp)
+	}
 }
 
 func (c *carrier) Offer(name string, size int, peers []int) (node.Segment, error) {
 	segment := initshm.NewHeap(size)
 	for _, peer := range peers {
-		c.inbox(peer).Offered(c.rank, name, segment, nil)
+		c.link(peer).Offered(c.rank, name, segment, nil)
 	}
 	return segment, nil
 }
 
-func (c *carrier) Ring(peer int) { c.inbox(peer).Rung() }
+func (c *carrier) Ring(peer int)  { c.link(peer).Rung() }
+func (c *carrier) Watch(peer int) { c.link(peer) }
 
-// Watch has nothing to do, since Close tells everybody.
-func (c *carrier) Watch(int) {}
-
-func (c *carrier) Close(orderly bool) {
-	if orderly || c.world.Cause() != nil {
-		return
-	}
-	for peer, host := range c.world.hosts {
-		if inbox := c.inbox(peer); inbox != nil && peer != c.rank && host == c.world.hosts[c.rank] {
-			inbox.Gone(c.rank, errNoGoodbye)
-		}
+func (c *carrier) Close() {
+	c.world.mu.Lock()
+	defer c.world.mu.Unlock()
+	c.closed = true
+	for peer := range c.linked {
+		peer.hearGone(c)
 	}
 }

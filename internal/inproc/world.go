@@ -5,20 +5,18 @@ package inproc
 import (
 	"fmt"
 	"sync"
-
-	"github.com/ompi-go/ompi-go/internal/initshm"
 )
 
 // World is a job of ranks in this process.
 type World struct {
 	hosts []int
 
-	mu      sync.Mutex
-	visible map[string][]byte
-	pending map[string][]byte // put since the last fence
-	arrived int
-	fenced  chan struct{}
-	inboxes map[int]initshm.Inbox
+	mu       sync.Mutex
+	visible  map[string][]byte
+	pending  map[string][]byte // put since the last fence
+	arrived  int
+	fenced   chan struct{}
+	carriers []*carrier
 
 	aborted chan struct{}
 	cause   error
@@ -28,7 +26,7 @@ type World struct {
 func NewWorld(hosts []int) *World {
 	return &World{
 		hosts: hosts, visible: map[string][]byte{}, pending: map[string][]byte{},
-		fenced: make(chan struct{}), inboxes: map[int]initshm.Inbox{}, aborted: make(chan struct{}),
+		fenced: make(chan struct{}), carriers: make([]*carrier, len(hosts)), aborted: make(chan struct{}),
 	}
 }
 

@@ -17,19 +17,18 @@ import (
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
-// A packet starts with one of these. All but goodbye go from the dialer only.
+// A packet starts with one of these. Only the side that dialed sends any.
 const (
 	hello   = 'h' // then the dialer's rank
 	offer   = 'o' // then the name; the descriptor rides along
 	noOffer = 'n' // then the name, a zero byte and the reason
 	ring    = 'r'
-	goodbye = 'g' // the close that follows is no death
 
 	maxPacket = 1024
 	maxName   = 256
 )
 
-var errNoGoodbye = errors.New("it ended without finalizing")
+var errHungUp = errors.New("it ended without finalizing")
 
 type carrier struct {
 	nodeName string
@@ -158,13 +157,11 @@ func (c *carrier) read(conn *net.UnixConn, peer int) {
 	for {
 		n, controlLen, _, _, err := conn.ReadMsgUnix(packet, control)
 		switch {
-		case errors.Is(err, unix.ECONNRESET):
-			// The peer closed with packets of ours unread. Its own are still to come.
 		case errors.Is(err, net.ErrClosed):
 			return
 		case err != nil || n == 0:
 			if peer >= 0 {
-				c.inbox.Gone(peer, errNoGoodbye)
+				c.inbox.Gone(peer, errHungUp)
 			}
 			return
 		case peer >= 0 && packet[0] == ring:
@@ -173,7 +170,7 @@ func (c *carrier) read(conn *net.UnixConn, peer int) {
 			c.receiveOffer(peer, packet[:n], control[:controlLen])
 		case peer < 0 && packet[0] == hello && n == 5:
 			peer = int(binary.LittleEndian.Uint32(packet[1:]))
-		default: // goodbye, or not one of us
+		default: // not one of us
 			return
 		}
 	}
@@ -202,7 +199,7 @@ func (c *carrier) Offer(name string, size int, peers []int) (node.Segment, error
 	return s, nil
 }
 
-// send leaves it to the connection's reader to tell a death from a goodbye.
+// send leaves it to the connection's reader to report that the peer is gone.
 func (c *carrier) send(peer int, packet, control []byte) {
 	conn := c.conn(peer)
 	if conn == nil {
@@ -217,19 +214,14 @@ func (c *carrier) send(peer int, packet, control []byte) {
 func (c *carrier) Ring(peer int)  { c.send(peer, []byte{ring}, nil) }
 func (c *carrier) Watch(peer int) { c.conn(peer) }
 
-func (c *carrier) Close(orderly bool) {
+func (c *carrier) Close() {
 	if c.listener == nil {
 		return
 	}
 	_ = c.listener.Close()
 	c.mu.Lock()
 	c.closed = true
-	deadline := time.Now().Add(time.Second)
 	for conn := range c.conns {
-		if orderly {
-			_ = conn.SetWriteDeadline(deadline)
-			_, _ = conn.Write([]byte{goodbye}) // the peer may have left first
-		}
 		_ = conn.Close()
 	}
 	c.mu.Unlock()

@@ -20,4 +20,4 @@ func (absent) Usable() error {
 	return errors.New("anonymous shared memory needs Linux, and this is " + runtime.GOOS)
 }
 
-func (absent) Close(bool) {}
+func (absent) Close() {}

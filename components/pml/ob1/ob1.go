@@ -36,7 +36,7 @@ const (
 func Factory() framework.Factory {
 	info := framework.Info{Name: "ob1", Priority: 20, Help: "Matching in software, with eager and rendezvous protocols, over any BTL"}
 	return pml.Framework.Factory(info, func(scope *params.Scope) pml.Component {
-		return &module{unexpectedLimit: scope.Size("unexpected_limit", 256<<20,
+		return &module{unexpectedLimit: scope.Size("unexpected_limit", 128<<20,
 			"Most payload that a rank holds for messages that came before their receives. "+
 				"Each peer has an equal share; past it, a send waits for its receive",
 			params.Level(5), params.Uniform())}

@@ -1,0 +1,19 @@
+// Package components lists the components that come with the library.
+package components
+
+import (
+	"github.com/ompi-go/ompi-go/components/btl/self"
+	"github.com/ompi-go/ompi-go/components/btl/shm"
+	"github.com/ompi-go/ompi-go/components/pml/ob1"
+	"github.com/ompi-go/ompi-go/framework"
+)
+
+// Builtin returns their factories.
+func Builtin() []framework.Factory {
+	return []framework.Factory{
+		self.Factory(),
+		shm.Factory(),
+
+		ob1.Factory(),
+	}
+}

@@ -1,0 +1,82 @@
+package job
+
+import (
+	"errors"
+	"io"
+	"os"
+	"time"
+
+	"github.com/ompi-go/ompi-go/components"
+	"github.com/ompi-go/ompi-go/framework"
+	"github.com/ompi-go/ompi-go/framework/btl"
+	"github.com/ompi-go/ompi-go/framework/node"
+	"github.com/ompi-go/ompi-go/framework/pml"
+	"github.com/ompi-go/ompi-go/params"
+)
+
+// Config is every parameter and component of a session, before anything is opened.
+type Config struct {
+	Params *params.Set
+	BTLs   *framework.Stack[btl.Component]
+	PMLs   *framework.Stack[pml.Component]
+
+	// BsendLimit bounds the bytes of buffered sends that are under way.
+	BsendLimit int
+
+	cut   node.Cut
+	spin  time.Duration
+	yield bool
+}
+
+// Configure loads the parameters and registers the built-in components and the
+// extra ones. If only values are bad, it returns the Config with the error.
+func Configure(sources params.Sources, extra ...framework.Factory) (*Config, error) {
+	return configure(sources, extra, os.Stderr)
+}
+
+func configure(sources params.Sources, extra []framework.Factory, logs io.Writer) (*Config, error) {
+	set, err := params.Load(sources)
+	if err != nil {
+		return nil, err
+	}
+	for _, factory := range extra {
+		if factory.Framework() == "" {
+			return nil, errors.New("a component's factory is the zero value: make it with a framework's Factory method")
+		}
+	}
+	factories := append(components.Builtin(), extra...)
+	c := &Config{Params: set}
+	c.declare()
+	if c.BTLs, err = btl.Framework.Register(factories, set, logs); err != nil {
+		return nil, err
+	}
+	if c.PMLs, err = pml.Framework.Register(factories, set, logs); err != nil {
+		return nil, err
+	}
+	return c, set.Err()
+}
+
+// declare declares the parameters that belong to no component.
+func (c *Config) declare() {
+	topo := c.Params.Scope("topo", "")
+	c.cut.Nodes = topo.Int("virtual_nodes", 1,
+		"Cut each host into this many nodes that share no memory, to try a cluster's layout on one machine",
+		params.Range(1, 1<<20), params.Level(3), params.Uniform())
+	const block, cyclic = 0, 1
+	c.cut.Cyclic = cyclic == topo.Enum("virtual_mapping", block,
+		[]params.Choice{{Value: block, Name: "block"}, {Value: cyclic, Name: "cyclic"}},
+		"How a host's ranks are dealt to its virtual nodes", params.Level(3), params.Uniform())
+
+	mpi := c.Params.Scope("mpi", "")
+	c.spin = mpi.Duration("spin_time", time.Millisecond,
+		"How long a waiting rank stays awake with nothing moving, before it sleeps", params.Range(0, int(time.Hour)), params.Level(5))
+	c.yield = mpi.Bool("yield_when_idle", false,
+		"Wait as if the host had more ranks than CPUs: yield at once, and sleep early", params.Level(5))
+	c.BsendLimit = mpi.Size("bsend_limit", 1<<30,
+		"Most bytes of buffered sends that may be under way; past it, Bsend fails", params.Level(5))
+}
+
+// Statuses returns what has become of every component, framework by framework.
+func (c *Config) Statuses() []framework.Status {
+	return append(c.BTLs.Statuses(), c.PMLs.Statuses()...)
+}

@@ -1,0 +1,102 @@
+package job
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+
+	"github.com/ompi-go/ompi-go/internal/control"
+	"github.com/ompi-go/ompi-go/mpierr"
+)
+
+// listen passes on the launcher's news of the job.
+func (j *Job) listen() {
+	switch {
+	case j.world != nil:
+		j.listeners.Go(j.listenToWorld)
+	case j.control != nil:
+		j.listeners.Go(j.listenToControl)
+	}
+}
+
+func (j *Job) listenToWorld() {
+	select {
+	case <-j.ended:
+	case <-j.world.Aborted():
+		cause := mpierr.New(mpierr.ProcAborted, "%w", j.world.Cause())
+		j.Progress.Post(func() {
+			for peer := range j.Size {
+				j.Router.Lose(peer, cause)
+			}
+		})
+	}
+}
+
+func (j *Job) listenToControl() {
+	for {
+		message, err := j.control.Receive()
+		if errors.Is(err, control.ErrClosed) {
+			return
+		}
+		if err != nil {
+			_, _ = fmt.Fprintf(j.Logs, "ompi-go: rank %d ends: %v\n", j.Rank, err)
+			os.Exit(1)
+		}
+		if died, ok := message.(control.RankDied); ok && died.Rank >= 0 && died.Rank < j.Size {
+			j.Progress.Post(func() { j.Router.Lose(died.Rank, errors.New("it "+died.Reason)) })
+		}
+	}
+}
+
+// Finalize waits until all ranks have called it or have failed, and leaves the
+// job. Call it without the lock.
+func (j *Job) Finalize() error {
+	j.Progress.Lock()
+	err := j.barrier()
+	j.Progress.Unlock()
+	return cmp.Or(err, j.close(true))
+}
+
+// Abandon leaves the job at once. To the other ranks this one has failed.
+func (j *Job) Abandon() error { return j.close(false) }
+
+func (j *Job) close(orderly bool) error {
+	var errs []error
+	if j.Progress != nil {
+		j.Progress.Lock()
+		errs = append(errs, j.PMLs.Close(), j.Router.Close())
+		j.memory.Close(orderly)
+		j.Progress.Poll()
+		j.Progress.Unlock()
+		j.Progress.Close()
+	}
+	close(j.ended)
+	if orderly {
+		errs = append(errs, j.launcher.Finalize())
+	}
+	if j.control != nil {
+		errs = append(errs, j.control.Close())
+	}
+	j.listeners.Wait()
+	return errors.Join(errs...)
+}
+
+// Abort ends the whole job with an exit code, for a reason that the user is
+// shown. It does not return: a rank inside a process ends its goroutine.
+func (j *Job) Abort(code int, reason error) {
+	if j.world != nil {
+		j.world.Abort(fmt.Errorf("rank %d: %w", j.Rank, reason))
+		runtime.Goexit()
+	}
+	_, followsPeer := errors.AsType[peerError](reason)
+	followsPeer = followsPeer || errors.Is(reason, mpierr.ProcFailed)
+	if j.control == nil || j.control.Send(control.Aborting{Code: code, Reason: reason.Error(), PeerFailed: followsPeer}) != nil {
+		_, _ = fmt.Fprintf(j.Logs, "ompi-go: rank %d: %v\n", j.Rank, reason)
+		if j.launcher != nil {
+			j.launcher.Abort(code)
+		}
+	}
+	os.Exit(code)
+}

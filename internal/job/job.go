@@ -1,0 +1,66 @@
+// Package job takes one rank into its job and out again: it talks to the
+// launcher, and opens, starts and closes the frameworks in their order.
+package job
+
+import (
+	"io"
+	"sync"
+
+	"github.com/ompi-go/ompi-go/framework"
+	"github.com/ompi-go/ompi-go/framework/btl"
+	"github.com/ompi-go/ompi-go/framework/pml"
+	"github.com/ompi-go/ompi-go/internal/control"
+	"github.com/ompi-go/ompi-go/internal/initshm"
+	"github.com/ompi-go/ompi-go/internal/inproc"
+	"github.com/ompi-go/ompi-go/params"
+)
+
+// Options are what a program may say about its start.
+type Options struct {
+	Params     []params.Setting
+	Components []framework.Factory
+	Logs       io.Writer // nil means standard error
+
+	// Sources, if not nil, replaces the process's environment as the source of
+	// parameters. Params still come on top.
+	Sources *params.Sources
+
+	// World, if not nil, makes this the given Rank of a job inside the process,
+	// which reads no file and no environment unless Sources says so.
+	World *inproc.World
+	Rank  int
+
+	// Hosts asks mpitest to pretend that rank i runs on Hosts[i].
+	Hosts []int
+}
+
+// Launcher is whoever started the job.
+type Launcher interface {
+	btl.Directory
+	Rank() int
+	Size() int
+	Nodes() ([]int, error)
+	Fence() error
+	Abort(code int)
+	Finalize() error
+}
+
+// Job is one rank's part in a running job. Its fields do not change after Start.
+type Job struct {
+	*Config
+	framework.Host // with no Log
+
+	Router   *btl.Router
+	PML      pml.Module
+	PMLNames []string // the components that make up PML, outermost first
+	Logs     io.Writer
+
+	launcher Launcher
+	control  *control.Conn // nil unless the launcher is mpirun-go
+	world    *inproc.World // nil in a real process
+	carrier  initshm.Carrier
+	memory   *initshm.Memory
+
+	ended     chan struct{}
+	listeners sync.WaitGroup
+}

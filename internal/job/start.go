@@ -1,0 +1,159 @@
+package job
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ompi-go/ompi-go/framework/btl"
+	"github.com/ompi-go/ompi-go/framework/node"
+	"github.com/ompi-go/ompi-go/framework/pml"
+	"github.com/ompi-go/ompi-go/framework/progress"
+	"github.com/ompi-go/ompi-go/internal/control"
+	"github.com/ompi-go/ompi-go/internal/initshm"
+	"github.com/ompi-go/ompi-go/internal/inproc"
+	"github.com/ompi-go/ompi-go/internal/memfd"
+	"github.com/ompi-go/ompi-go/internal/pmi"
+	"github.com/ompi-go/ompi-go/mpierr"
+	"github.com/ompi-go/ompi-go/params"
+)
+
+// Start joins the job. If it fails on one rank, it fails on all. It returns a
+// Job even then, whose only use is Abort or Abandon.
+//
+// There are three stages, with a barrier of the launcher's between them. A rank
+// opens its components and publishes; it checks what rank 0 published, and adds
+// the first procs; and it starts the components.
+func Start(opts Options) (*Job, error) {
+	j := &Job{Logs: cmp.Or[io.Writer](opts.Logs, os.Stderr), world: opts.World, ended: make(chan struct{})}
+	if err := j.connect(opts); err != nil {
+		return j, err
+	}
+	hosts, err := j.launcher.Nodes()
+	if err != nil {
+		return j, err
+	}
+	if j.Config, err = configure(j.sources(opts), opts.Components, j.Logs); err != nil {
+		return j, j.fence(1, mpierr.New(mpierr.Arg, "%w", err))
+	}
+	if j.Rank == 0 {
+		for _, warning := range j.Params.Warnings() {
+			_, _ = fmt.Fprintln(j.Logs, "ompi-go: warning:", warning)
+		}
+		j.Params.Show(j.Logs)
+	}
+	j.Topology = node.NewTopology(j.Rank, hosts, j.cut)
+	j.Progress = progress.New(j.waiting())
+	j.Progress.Lock()
+	defer j.Progress.Unlock()
+
+	if err := j.fence(1, j.open()); err != nil {
+		return j, err
+	}
+	if err := j.fence(2, j.join()); err != nil {
+		return j, err
+	}
+	j.listen()
+	return j, j.start()
+}
+
+// connect finds the launcher. With none, the process is a job of one.
+func (j *Job) connect(opts Options) error {
+	if j.world != nil {
+		j.launcher, j.carrier = j.world.Launcher(opts.Rank), j.world.Carrier(opts.Rank)
+	} else {
+		client, err := pmi.Connect(os.Environ())
+		if err != nil {
+			return err
+		}
+		j.launcher, j.carrier = inproc.NewWorld([]int{0}).Launcher(0), memfd.NewCarrier()
+		if client != nil {
+			j.launcher = client
+			if j.control, err = control.Connect(os.Environ()); err != nil {
+				return err
+			}
+		}
+	}
+	j.Rank, j.Size = j.launcher.Rank(), j.launcher.Size()
+	return nil
+}
+
+func (j *Job) sources(opts Options) params.Sources {
+	var sources params.Sources
+	switch {
+	case opts.Sources != nil:
+		sources = *opts.Sources
+	case j.world != nil:
+		sources.NoFiles = true
+	default:
+		sources.Environ = os.Environ()
+	}
+	sources.Program = slices.Concat(sources.Program, opts.Params)
+	return sources
+}
+
+// fence ends a stage. A rank that failed in it still takes part, and leaves its
+// reason for the others, who would otherwise wait for it in silence.
+func (j *Job) fence(stage int, failure error) error {
+	key := "failed-" + strconv.Itoa(stage)
+	if failure != nil {
+		// Several ranks may put this key, so the value must be short enough to go in one piece.
+		_ = j.launcher.Put(key, fmt.Appendf(nil, "%d %.400s", mpierr.ClassOf(failure),
+			fmt.Sprintf("rank %d could not start: %v", j.Rank, failure)))
+	}
+	if err := j.launcher.Fence(); failure != nil || err != nil {
+		return cmp.Or(failure, err)
+	}
+	value, failed, err := j.launcher.Get(key)
+	if !failed {
+		return err
+	}
+	number, reason, _ := strings.Cut(string(value), " ")
+	class, _ := strconv.Atoi(number)
+	return mpierr.New(mpierr.Class(class), "%w", peerError(reason))
+}
+
+// peerError is another rank's reason for not starting.
+type peerError string
+
+func (e peerError) Error() string { return string(e) }
+
+func (j *Job) open() (err error) {
+	j.memory = initshm.New(j.Rank, j.Topology, j.Progress, j.carrier, func(peer int, cause error) { j.Router.Lose(peer, cause) })
+	j.Memory = j.memory
+	if j.Router, err = btl.Open(j.BTLs, j.Host, j.launcher); err != nil {
+		return err
+	}
+	j.Router.OnLost(j.memory.Lose)
+	if j.PML, j.PMLNames, err = pml.Choose(j.PMLs, j.Host, j.Router); err != nil {
+		return err
+	}
+	if err := j.memory.Announce(j.launcher); err != nil {
+		return err
+	}
+	return j.publishChoices()
+}
+
+func (j *Job) join() error {
+	if err := j.checkChoices(); err != nil {
+		return err
+	}
+	if err := j.memory.Join(j.launcher); err != nil {
+		return err
+	}
+	j.Router.AddFirstProcs()
+	return nil
+}
+
+func (j *Job) start() error {
+	for _, start := range []func() error{j.memory.Start, j.BTLs.Start, j.PMLs.Start} {
+		if err := start(); err != nil {
+			return err
+		}
+	}
+	return nil
+}

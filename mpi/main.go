@@ -1,0 +1,47 @@
+package mpi
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+)
+
+// Exit codes of a job that Main ends. A panic has the code that Go gives it.
+const (
+	exitError = 1
+	exitPanic = 2
+)
+
+// Main calls Init, then body, then Finalize. If any of them fails, or body
+// panics, it reports that and ends the whole job; otherwise it returns.
+func Main(body func(world *Comm) error, opts ...Option) {
+	j, err := start(opts)
+	if err != nil {
+		j.Abort(exitError, err)
+	}
+	s := newSession(j)
+	returned := false
+	defer func() {
+		if p := recover(); p != nil {
+			j.Abort(exitPanic, fmt.Errorf("panic: %v\n\n%s", p, debug.Stack()))
+		}
+		if !returned {
+			j.Abort(exitError, errors.New("the body of mpi.Main called runtime.Goexit"))
+		}
+	}()
+	if err = body(s.world); err == nil {
+		err = s.Finalize()
+	}
+	if returned = true; err != nil {
+		j.Abort(exitError, err)
+	}
+}
+
+// Abort ends every rank of the job, whose exit code becomes code. It does not return.
+func (c *Comm) Abort(code int) {
+	if c == nil {
+		os.Exit(code) // the launcher sees a rank fail, and ends the rest
+	}
+	c.session.job.Abort(code, fmt.Errorf("Abort(%d) was called", code))
+}

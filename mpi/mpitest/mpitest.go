@@ -1,0 +1,90 @@
+// Package mpitest runs a whole MPI job inside one test.
+//
+// Each rank is a goroutine with a session of its own, over the same components
+// as in a real job, so the race detector and coverage see all of it.
+package mpitest
+
+import (
+	"fmt"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/ompi-go/ompi-go/internal/inproc"
+	"github.com/ompi-go/ompi-go/internal/job"
+	"github.com/ompi-go/ompi-go/mpi"
+)
+
+// Run calls body on the given number of ranks, and returns when all are done.
+// It reads no parameter file and no environment: only the options count.
+//
+// What a rank reports through its t starts with its number. If one calls Fatal
+// or Skip, or panics, the pending and later calls of the others fail with
+// ErrProcAborted, and Run ends the test in the same way.
+func Run(t testing.TB, ranks int, body func(t testing.TB, world *mpi.Comm), opts ...mpi.Option) {
+	t.Helper()
+	if ranks < 1 {
+		t.Fatalf("mpitest.Run needs at least one rank, not %d", ranks)
+	}
+	j := &testJob{t: t, world: inproc.NewWorld(hostsOf(ranks, opts))}
+	var all sync.WaitGroup
+	for rank := range ranks {
+		all.Go(func() { j.runRank(rank, body, opts) })
+	}
+	all.Wait()
+
+	switch cause := j.world.Cause(); {
+	case cause == nil:
+	case j.skipped.Load():
+		t.SkipNow()
+	case t.Failed():
+		t.FailNow()
+	default:
+		t.Fatal(cause)
+	}
+}
+
+// hostsOf puts all ranks on one host, unless one of the library's own tests has placed them.
+func hostsOf(ranks int, opts []mpi.Option) []int {
+	var options job.Options
+	for _, opt := range opts {
+		if opt != nil {
+			opt(&options)
+		}
+	}
+	if len(options.Hosts) == ranks {
+		return options.Hosts
+	}
+	return make([]int, ranks)
+}
+
+type testJob struct {
+	t       testing.TB
+	world   *inproc.World
+	skipped atomic.Bool
+}
+
+func (j *testJob) runRank(rank int, body func(testing.TB, *mpi.Comm), opts []mpi.Option) {
+	t := &rankT{TB: j.t, job: j, rank: rank}
+	inProcess := func(o *job.Options) { o.World, o.Rank, o.Logs = j.world, rank, j.t.Output() }
+	session, err := mpi.Init(append([]mpi.Option{inProcess}, opts...)...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer session.Finalize() //nolint:errcheck // if body does not return; otherwise checked below
+	returned := false
+	defer func() {
+		if p := recover(); p != nil {
+			t.Fatalf("panic: %v\n%s", p, debug.Stack())
+		}
+		if !returned {
+			j.world.Abort(fmt.Errorf("rank %d called runtime.Goexit", rank))
+		}
+	}()
+	body(t, session.World())
+	returned = true
+	if err := session.Finalize(); err != nil && j.world.Cause() == nil {
+		t.Error(err)
+	}
+}

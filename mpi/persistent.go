@@ -1,0 +1,87 @@
+package mpi
+
+import (
+	"sync"
+
+	"github.com/ompi-go/ompi-go/mpierr"
+)
+
+// Persistent is an operation whose arguments are given once, and which can be
+// started many times, one after another.
+type Persistent struct {
+	mu    sync.Mutex
+	start func() Request // nil once freed
+	last  Request
+}
+
+// SendInit returns a persistent Send.
+func (c *Comm) SendInit(buf Buffer, dest, tag int) (*Persistent, error) {
+	return c.sendInit("SendInit", c.Isend, buf, dest, tag)
+}
+
+// SsendInit returns a persistent Ssend.
+func (c *Comm) SsendInit(buf Buffer, dest, tag int) (*Persistent, error) {
+	return c.sendInit("SsendInit", c.Issend, buf, dest, tag)
+}
+
+// BsendInit returns a persistent Bsend.
+func (c *Comm) BsendInit(buf Buffer, dest, tag int) (*Persistent, error) {
+	return c.sendInit("BsendInit", c.Ibsend, buf, dest, tag)
+}
+
+// RsendInit returns a persistent Rsend.
+func (c *Comm) RsendInit(buf Buffer, dest, tag int) (*Persistent, error) {
+	return c.sendInit("RsendInit", c.Irsend, buf, dest, tag)
+}
+
+// RecvInit returns a persistent Recv.
+func (c *Comm) RecvInit(buf Buffer, source, tag int) (*Persistent, error) {
+	if err := c.checkRecv(buf, source, tag); err != nil {
+		return nil, mpierr.In("RecvInit", err)
+	}
+	return &Persistent{start: func() Request { return c.Irecv(buf, source, tag) }}, nil
+}
+
+func (c *Comm) sendInit(call string, isend func(Buffer, int, int) Request, buf Buffer, dest, tag int) (*Persistent, error) {
+	if err := c.checkSend(buf, dest, tag); err != nil {
+		return nil, mpierr.In(call, err)
+	}
+	return &Persistent{start: func() Request { return isend(buf, dest, tag) }}, nil
+}
+
+// Start starts the operation. The request of the previous Start must be complete.
+func (p *Persistent) Start() Request {
+	if p == nil {
+		return finished("Start", mpierr.New(ErrRequest, "the persistent request is nil"))
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.start == nil {
+		return finished("Start", mpierr.New(ErrRequest, "the persistent request has been freed"))
+	}
+	if _, done, _ := p.last.Test(); !done {
+		return finished("Start", mpierr.New(ErrRequest, "the previous start of this persistent request is not complete"))
+	}
+	p.last = p.start()
+	return p.last
+}
+
+// StartAll starts each operation, in order.
+func StartAll(ps ...*Persistent) []Request {
+	reqs := make([]Request, len(ps))
+	for i, p := range ps {
+		reqs[i] = p.Start()
+	}
+	return reqs
+}
+
+// Free ends p's use. An operation that is under way still completes. It takes a
+// nil p, and may be called again.
+func (p *Persistent) Free() error {
+	if p != nil {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.start = nil
+	}
+	return nil
+}

@@ -1,0 +1,117 @@
+package mpi
+
+import (
+	"context"
+
+	"github.com/ompi-go/ompi-go/framework/pml"
+	"github.com/ompi-go/ompi-go/mpierr"
+)
+
+// Probe waits for a message that Recv would take, and describes it without
+// receiving it. If ctx ends first, the error has the class ErrCanceled and wraps
+// the context's. Where several goroutines receive, use Mprobe.
+func (c *Comm) Probe(ctx context.Context, source, tag int) (Status, error) {
+	_, status, _, err := c.probe(ctx, source, tag, pml.Probe, true, "Probe")
+	return status, err
+}
+
+// Iprobe is Probe without the wait. It returns false if no such message has come.
+func (c *Comm) Iprobe(source, tag int) (Status, bool, error) {
+	_, status, found, err := c.probe(context.Background(), source, tag, pml.Probe, false, "Iprobe")
+	return status, found, err
+}
+
+// Mprobe is a Probe that claims the message, which only the Message can then receive.
+func (c *Comm) Mprobe(ctx context.Context, source, tag int) (*Message, Status, error) {
+	message, status, _, err := c.probe(ctx, source, tag, pml.MatchedProbe, true, "Mprobe")
+	return message, status, err
+}
+
+// Improbe is Mprobe without the wait. The Message is nil if none has come.
+func (c *Comm) Improbe(source, tag int) (*Message, Status, error) {
+	message, status, _, err := c.probe(context.Background(), source, tag, pml.MatchedProbe, false, "Improbe")
+	return message, status, err
+}
+
+func (c *Comm) probe(ctx context.Context, source, tag int, mode pml.Mode, wait bool, call string) (*Message, Status, bool, error) {
+	if err := c.checkRecv(Buffer{}, source, tag); err != nil {
+		return nil, emptyStatus, false, mpierr.In(call, err)
+	}
+	s := c.session
+	s.engine.Lock()
+	defer s.engine.Unlock()
+	o := s.beginBlocking(call)
+	c.startRecv(o, Buffer{}.data(), source, tag, mode)
+	switch {
+	case o.event.Fired():
+	case wait:
+		o.waitOrCancel(ctx)
+	case !s.test(o.event.Fired):
+		s.pml.Cancel(&o.Request, nil)
+		_, _ = o.await()
+		return nil, emptyStatus, false, nil
+	}
+	claimed := o.Message
+	o.Message = nil
+	status, err := o.await()
+	if err != nil || mode != pml.MatchedProbe {
+		return nil, status, err == nil, err
+	}
+	return &Message{comm: c, claimed: claimed}, status, true, nil
+}
+
+// waitOrCancel waits for a blocking receive or probe, which it cancels when ctx ends.
+func (o *operation) waitOrCancel(ctx context.Context) {
+	s, waiting := o.session, true
+	stop := context.AfterFunc(ctx, func() {
+		s.engine.Lock()
+		defer s.engine.Unlock()
+		if waiting && !o.event.Fired() {
+			s.pml.Cancel(&o.Request, mpierr.New(ErrCanceled, "%w", ctx.Err()))
+		}
+	})
+	s.engine.Wait(&o.event)
+	waiting = false
+	stop()
+}
+
+// Message is a message that Mprobe has claimed. It must be received, once.
+type Message struct {
+	comm     *Comm
+	claimed  pml.Message // nil for a probe of ProcNull
+	received bool
+}
+
+// Recv receives the message into buf.
+func (m *Message) Recv(buf Buffer) (Status, error) { return m.recv(buf, "Mrecv").Wait() }
+
+// Irecv starts a Recv.
+func (m *Message) Irecv(buf Buffer) Request { return m.recv(buf, "Imrecv") }
+
+func (m *Message) recv(buf Buffer, call string) Request {
+	if m == nil || m.comm == nil {
+		return finished(call, mpierr.New(ErrArg, "the message does not come from Mprobe"))
+	}
+	if err := buf.check(); err != nil {
+		return finished(call, err)
+	}
+	s := m.comm.session
+	s.engine.Lock()
+	defer s.engine.Unlock()
+	o, request := s.begin(call)
+	switch {
+	case s.err != nil:
+		o.finish(emptyStatus, s.err)
+	case m.received:
+		o.finish(emptyStatus, mpierr.New(ErrArg, "the message has been received already"))
+	case m.claimed == nil:
+		o.finish(procNullStatus, nil)
+	default:
+		status := m.claimed.Status()
+		o.comm, o.Envelope, o.Peer = m.comm, status.Envelope, status.Peer
+		o.Mode, o.Message, o.Data = pml.Matched, m.claimed, buf.data()
+		s.pml.Recv(&o.Request)
+	}
+	m.claimed, m.received = nil, true
+	return request
+}

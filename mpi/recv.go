@@ -1,0 +1,130 @@
+package mpi
+
+import (
+	"cmp"
+
+	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/framework/pml"
+	"github.com/ompi-go/ompi-go/mpierr"
+)
+
+// Recv waits for a message with the given source and tag, which may be AnySource
+// and AnyTag, and stores it in buf. Messages from one rank match in the order
+// in which they were sent. One that is too long fills buf, and is ErrTruncate.
+func (c *Comm) Recv(buf Buffer, source, tag int) (Status, error) {
+	if !c.plain(buf, source, tag) {
+		if err := c.checkRecv(buf, source, tag); err != nil {
+			return emptyStatus, mpierr.In("Recv", err)
+		}
+	}
+	s := c.session
+	s.engine.Lock()
+	o := s.beginBlocking("Recv")
+	c.startRecv(o, buf.data(), source, tag, pml.Standard)
+	status, err := o.await()
+	s.engine.Unlock()
+	return status, err
+}
+
+// Irecv starts a Recv. The buffer must be left alone until the request is complete.
+func (c *Comm) Irecv(buf Buffer, source, tag int) Request {
+	if !c.plain(buf, source, tag) {
+		if err := c.checkRecv(buf, source, tag); err != nil {
+			return finished("Irecv", err)
+		}
+	}
+	s := c.session
+	s.engine.Lock()
+	o, request := s.begin("Irecv")
+	c.startRecv(o, buf.data(), source, tag, pml.Standard)
+	s.engine.Unlock()
+	return request
+}
+
+// Sendrecv is a Send and a Recv at the same time, so that ranks in a ring cannot
+// block each other. The two buffers must not overlap.
+func (c *Comm) Sendrecv(send Buffer, dest, sendTag int, recv Buffer, source, recvTag int) (Status, error) {
+	if err := cmp.Or(c.checkSend(send, dest, sendTag), c.checkRecv(recv, source, recvTag)); err != nil {
+		return emptyStatus, mpierr.In("Sendrecv", err)
+	}
+	return c.sendrecv(send.data(), dest, sendTag, recv.data(), source, recvTag, "Sendrecv")
+}
+
+// SendrecvReplace is a Sendrecv in which the message received replaces the one sent.
+func (c *Comm) SendrecvReplace(buf Buffer, dest, sendTag, source, recvTag int) (Status, error) {
+	if err := cmp.Or(c.checkSend(buf, dest, sendTag), c.checkRecv(buf, source, recvTag)); err != nil {
+		return emptyStatus, mpierr.In("SendrecvReplace", err)
+	}
+	return c.sendrecv(snapshot(buf.data()), dest, sendTag, buf.data(), source, recvTag, "SendrecvReplace")
+}
+
+// snapshot returns a packed copy.
+func snapshot(data datatype.Data) datatype.Data {
+	packed := make([]byte, data.Len())
+	data.Pack(packed)
+	return datatype.Bytes(packed)
+}
+
+func (c *Comm) sendrecv(send datatype.Data, dest, sendTag int, recv datatype.Data, source, recvTag int, call string) (Status, error) {
+	s := c.session
+	s.engine.Lock()
+	defer s.engine.Unlock()
+	if err := c.unusable(); err != nil {
+		return emptyStatus, mpierr.In(call, err)
+	}
+	var sending *operation
+	if dest != ProcNull && !s.pml.TrySend(c.envelopeTo(dest, sendTag), c.peers.Proc(dest), send) {
+		sending = s.beginBlocking(call)
+		c.startSend(sending, send, dest, sendTag, pml.Standard)
+	}
+	receiving := s.beginBlocking(call)
+	c.startRecv(receiving, recv, source, recvTag, pml.Standard)
+
+	var sendErr error
+	if sending != nil {
+		// After a failed send, the message that this rank waits for may never be sent either.
+		if _, sendErr = sending.await(); sendErr != nil && !receiving.event.Fired() {
+			s.pml.Cancel(&receiving.Request, sendErr)
+		}
+	}
+	status, err := receiving.await()
+	return status, cmp.Or(sendErr, err)
+}
+
+// checkRecv returns what is wrong with the arguments of a receive or a probe.
+func (c *Comm) checkRecv(buf Buffer, source, tag int) error {
+	if source == AnySource {
+		source = ProcNull
+	}
+	if tag == AnyTag {
+		tag = 0
+	}
+	return c.checkSend(buf, source, tag)
+}
+
+// startRecv needs the lock.
+func (c *Comm) startRecv(o *operation, data datatype.Data, source, tag int, mode pml.Mode) {
+	if err := c.unusable(); err != nil {
+		o.finish(emptyStatus, err)
+		return
+	}
+	if tag == AnyTag {
+		tag = pml.Any
+	}
+	o.comm, o.Mode, o.Data = c, mode, data
+	o.Context, o.Dest, o.Tag = c.context, int32(c.rank), int32(tag)
+	s := c.session
+	switch source {
+	default:
+		o.Source, o.Peer = int32(source), c.peers.Proc(source)
+		s.pml.Recv(&o.Request)
+	case AnySource:
+		o.Source, o.Peer = pml.Any, pml.Any
+		s.pml.Recv(&o.Request)
+		if err := c.failedPeer(); err != nil && o.result != nil {
+			s.pml.Cancel(&o.Request, err)
+		}
+	case ProcNull:
+		o.finish(procNullStatus, nil)
+	}
+}

@@ -1,0 +1,186 @@
+package mpi
+
+import (
+	"context"
+
+	"github.com/ompi-go/ompi-go/framework/progress"
+	"github.com/ompi-go/ompi-go/mpierr"
+)
+
+// Request stands for a nonblocking operation, which advances whether or not
+// anybody waits for it. Every copy of a Request gives the same result, to any
+// goroutine, however often it is asked; there is nothing to free. A call that
+// could not start returns one that is complete with its error. The zero Request
+// is complete.
+type Request struct {
+	op     *operation // nil if it was complete from the start; someone else's once it is complete
+	result *result
+}
+
+// succeeded is the result of all that was done at once. It is never written.
+var succeeded = result{source: AnySource, tag: AnyTag}
+
+// finished returns a Request that is complete, with err unless that is nil.
+func finished(call string, err error) Request {
+	if err == nil {
+		return Request{result: &succeeded}
+	}
+	r := new(result)
+	r.set(call, emptyStatus, err)
+	return Request{result: r}
+}
+
+// outcome returns the result of a complete request.
+func (r Request) outcome() (Status, error) {
+	if r.result == nil {
+		return emptyStatus, nil
+	}
+	return r.result.get()
+}
+
+// pending needs the lock of r's session, if it has one.
+func (r Request) pending() bool { return r.op != nil && r.result.pending() }
+
+// Wait returns when the operation is complete.
+func (r Request) Wait() (Status, error) {
+	if r.op != nil {
+		s := r.op.session
+		s.engine.Lock()
+		if r.result.pending() {
+			_ = s.waitAny(context.Background(), r)
+		}
+		s.engine.Unlock()
+	}
+	return r.outcome()
+}
+
+// WaitContext is Wait until ctx ends. Then the operation stays pending, and the
+// error has the class ErrPending and wraps the context's.
+func (r Request) WaitContext(ctx context.Context) (Status, error) {
+	if r.op != nil {
+		s := r.op.session
+		s.engine.Lock()
+		defer s.engine.Unlock()
+		if r.result.pending() {
+			if err := s.waitAny(ctx, r); err != nil {
+				return emptyStatus, mpierr.In("WaitContext", mpierr.New(ErrPending, "%w", err))
+			}
+		}
+	}
+	return r.outcome()
+}
+
+// Test reports whether the operation is complete, and if so its result.
+func (r Request) Test() (Status, bool, error) {
+	if r.op != nil {
+		s := r.op.session
+		s.engine.Lock()
+		defer s.engine.Unlock()
+		if !s.test(func() bool { return !r.result.pending() }) {
+			return emptyStatus, false, nil
+		}
+	}
+	status, err := r.outcome()
+	return status, true, err
+}
+
+// closed is the Done channel of every complete request.
+var closed = func() chan struct{} {
+	c := make(chan struct{})
+	close(c)
+	return c
+}()
+
+// Done returns a channel that is closed when the operation is complete.
+func (r Request) Done() <-chan struct{} {
+	if r.op == nil {
+		return closed
+	}
+	s := r.op.session
+	s.engine.Lock()
+	defer s.engine.Unlock()
+	if !r.result.pending() {
+		return closed
+	}
+	if r.op.done == nil {
+		r.op.done = make(chan struct{})
+	}
+	return r.op.done
+}
+
+// Cancel asks for a send or a receive to be given up, and does not wait. If that
+// happens the request completes with ErrCanceled; if its message has been
+// matched or is on its way, it completes as it would have.
+func (r Request) Cancel() error {
+	if r.op == nil {
+		return nil
+	}
+	s := r.op.session
+	s.engine.Lock()
+	defer s.engine.Unlock()
+	switch {
+	case !r.result.pending() || s.err != nil:
+	case r.op.comm == nil:
+		return mpierr.In("Cancel", mpierr.New(ErrRequest, "only sends and receives can be canceled, not %s", r.op.call))
+	default:
+		s.pml.Cancel(&r.op.Request, ErrCanceled)
+	}
+	return nil
+}
+
+// test polls once if it must, and returns done(). It needs the lock.
+func (s *Session) test(done func() bool) bool {
+	if !done() && !s.engine.Poll() {
+		s.engine.Rest()
+	}
+	return done()
+}
+
+// waitAny returns when one of those requests that are pending now is complete,
+// or with the error of ctx. It needs the lock.
+func (s *Session) waitAny(ctx context.Context, reqs ...Request) error {
+	var event *progress.Event
+	if last := len(s.spareEvents) - 1; last >= 0 {
+		event, s.spareEvents = s.spareEvents[last], s.spareEvents[:last]
+		event.Reset()
+	} else {
+		event = new(progress.Event)
+	}
+	watched := 0
+	for _, r := range reqs {
+		if r.pending() {
+			r.op.watchers = append(r.op.watchers, event)
+			watched++
+		}
+	}
+	reusable := s.waitEvent(ctx, event)
+	for _, r := range reqs {
+		if r.pending() {
+			r.op.unwatch(event)
+			watched--
+		}
+	}
+	if reusable {
+		s.spareEvents = append(s.spareEvents, event)
+	}
+	if watched == 0 {
+		return ctx.Err()
+	}
+	return nil
+}
+
+// waitEvent waits until the event fires, which the end of ctx makes it do. It
+// reports whether ctx is done with the event.
+func (s *Session) waitEvent(ctx context.Context, event *progress.Event) bool {
+	if ctx.Done() == nil {
+		s.engine.Wait(event)
+		return true
+	}
+	stop := context.AfterFunc(ctx, func() {
+		s.engine.Lock()
+		defer s.engine.Unlock()
+		event.Fire()
+	})
+	s.engine.Wait(event)
+	return stop()
+}

@@ -1,0 +1,110 @@
+package mpi
+
+import (
+	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/framework/pml"
+	"github.com/ompi-go/ompi-go/mpierr"
+)
+
+// Send sends buf to the rank dest, and returns when buf may be changed again. A
+// short message is on its way by then; a long one waits for its receive.
+func (c *Comm) Send(buf Buffer, dest, tag int) error {
+	return c.send(buf, dest, tag, pml.Standard, "Send")
+}
+
+// Ssend is a Send that always waits until a receive has matched the message.
+func (c *Comm) Ssend(buf Buffer, dest, tag int) error {
+	return c.send(buf, dest, tag, pml.Synchronous, "Ssend")
+}
+
+// Rsend is a Send for which the caller promises that the receive is posted.
+func (c *Comm) Rsend(buf Buffer, dest, tag int) error {
+	return c.send(buf, dest, tag, pml.Standard, "Rsend")
+}
+
+// Isend starts a Send. The buffer must not change until the request is complete.
+func (c *Comm) Isend(buf Buffer, dest, tag int) Request {
+	return c.isend(buf, dest, tag, pml.Standard, "Isend")
+}
+
+// Issend starts an Ssend.
+func (c *Comm) Issend(buf Buffer, dest, tag int) Request {
+	return c.isend(buf, dest, tag, pml.Synchronous, "Issend")
+}
+
+// Irsend starts an Rsend.
+func (c *Comm) Irsend(buf Buffer, dest, tag int) Request {
+	return c.isend(buf, dest, tag, pml.Standard, "Irsend")
+}
+
+func (c *Comm) send(buf Buffer, dest, tag int, mode pml.Mode, call string) (err error) {
+	if !c.plain(buf, dest, tag) {
+		return mpierr.In(call, c.checkSend(buf, dest, tag))
+	}
+	s := c.session
+	s.engine.Lock()
+	if err = c.unusable(); err != nil {
+		err = mpierr.In(call, err)
+	} else if mode != pml.Standard || !s.pml.TrySend(c.envelopeTo(dest, tag), c.peers.Proc(dest), buf.data()) {
+		o := s.beginBlocking(call)
+		c.startSend(o, buf.data(), dest, tag, mode)
+		_, err = o.await()
+	}
+	s.engine.Unlock()
+	return err
+}
+
+func (c *Comm) isend(buf Buffer, dest, tag int, mode pml.Mode, call string) Request {
+	if !c.plain(buf, dest, tag) {
+		return finished(call, c.checkSend(buf, dest, tag))
+	}
+	s := c.session
+	request := Request{result: &succeeded}
+	s.engine.Lock()
+	if err := c.unusable(); err != nil {
+		request = finished(call, err)
+	} else if mode != pml.Standard || !s.pml.TrySend(c.envelopeTo(dest, tag), c.peers.Proc(dest), buf.data()) {
+		var o *operation
+		o, request = s.begin(call)
+		c.startSend(o, buf.data(), dest, tag, mode)
+	}
+	s.engine.Unlock()
+	return request
+}
+
+// plain reports whether the arguments are right, and name a real rank and tag.
+func (c *Comm) plain(buf Buffer, peer, tag int) bool {
+	return c != nil && buf.fault == nil && uint(peer) < uint(c.peers.Len()) && uint(tag) <= MaxTag
+}
+
+// checkSend returns what is wrong with the arguments of a send. If nothing is,
+// they are plain, or dest is ProcNull.
+func (c *Comm) checkSend(buf Buffer, dest, tag int) error {
+	switch {
+	case c == nil:
+		return errNilComm
+	case buf.fault != nil:
+		return buf.fault()
+	case tag == AnyTag:
+		return mpierr.New(ErrTag, "only a receive takes AnyTag")
+	case tag < 0 || tag > MaxTag:
+		return mpierr.New(ErrTag, "the tag %d is not between 0 and %d", tag, MaxTag)
+	case dest == AnySource:
+		return mpierr.New(ErrRank, "only a receive takes AnySource")
+	case dest != ProcNull && (dest < 0 || dest >= c.peers.Len()):
+		return mpierr.New(ErrRank, "there is no rank %d among the %d of the communicator (for no peer, use ProcNull)",
+			dest, c.peers.Len())
+	}
+	return nil
+}
+
+func (c *Comm) envelopeTo(dest, tag int) pml.Envelope {
+	return pml.Envelope{Context: c.context, Source: int32(c.rank), Dest: int32(dest), Tag: int32(tag)}
+}
+
+// startSend needs the lock.
+func (c *Comm) startSend(o *operation, data datatype.Data, dest, tag int, mode pml.Mode) {
+	o.comm, o.Mode, o.Data = c, mode, data
+	o.Envelope, o.Peer = c.envelopeTo(dest, tag), c.peers.Proc(dest)
+	c.session.pml.Send(&o.Request)
+}

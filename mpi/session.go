@@ -1,0 +1,123 @@
+package mpi
+
+import (
+	"cmp"
+	"runtime"
+	"sync"
+
+	"github.com/ompi-go/ompi-go/framework/pml"
+	"github.com/ompi-go/ompi-go/framework/progress"
+	"github.com/ompi-go/ompi-go/internal/job"
+	"github.com/ompi-go/ompi-go/internal/ranks"
+	"github.com/ompi-go/ompi-go/mpierr"
+)
+
+// Session is one rank's part in a job, from Init to Finalize. All that the rank
+// owns hangs off it.
+type Session struct {
+	engine *progress.Engine // its lock guards all that changes in a session and its objects
+	pml    pml.Module
+	err    error // why no call can be made any more
+
+	operations  operationPool
+	results     []result // the rest of the current slab
+	spareEvents []*progress.Event
+	buffered    bufferedSends
+	lost        []int // the processes that have failed
+
+	job         *job.Job
+	world, self *Comm
+
+	finalize    sync.Once
+	finalizeErr error
+}
+
+// Init joins the job that this process was launched in, or makes it a job of
+// one. It waits for all ranks, and if it fails on one it fails on all.
+func Init(opts ...Option) (*Session, error) {
+	j, err := start(opts)
+	if err != nil {
+		_ = j.Abandon() // the first error is the one that matters
+		return nil, err
+	}
+	return newSession(j), nil
+}
+
+func start(opts []Option) (*job.Job, error) {
+	var options job.Options
+	for _, opt := range opts {
+		if opt != nil {
+			opt(&options)
+		}
+	}
+	j, err := job.Start(options)
+	return j, mpierr.In("Init", err)
+}
+
+func newSession(j *job.Job) *Session {
+	s := &Session{engine: j.Progress, pml: j.PML, job: j}
+	s.engine.Lock()
+	defer s.engine.Unlock()
+	s.world = s.newComm("world", worldContext, j.Rank, ranks.Range(0, j.Size))
+	s.self = s.newComm("self", selfContext, 0, ranks.Range(j.Rank, 1))
+	for proc := range j.Size {
+		if j.Router.Lost(proc) != nil {
+			s.lost = append(s.lost, proc)
+		}
+	}
+	j.Router.OnLost(s.lose)
+	return s
+}
+
+// World returns the communicator of all ranks.
+func (s *Session) World() *Comm { return s.world }
+
+// Self returns the communicator of this rank alone.
+func (s *Session) Self() *Comm { return s.self }
+
+// Finalize waits until every rank has called it or has failed, and releases all
+// that the session holds. What is still pending fails. Later calls return the
+// same result.
+//
+// It is safe to defer: during a panic it waits for nobody, and the other ranks
+// see this one fail.
+func (s *Session) Finalize() error {
+	if s == nil {
+		return mpierr.In("Finalize", mpierr.New(ErrSession, "the session is nil"))
+	}
+	leave := s.job.Finalize
+	if unwinding() {
+		leave = s.job.Abandon
+	}
+	s.finalize.Do(func() {
+		finalized := mpierr.New(ErrSession, "the session has been finalized")
+		s.engine.Lock()
+		s.err = finalized
+		s.engine.Unlock()
+
+		err := leave()
+
+		s.engine.Lock()
+		defer s.engine.Unlock()
+		s.finalizeErr = mpierr.In("Finalize", cmp.Or(err, s.buffered.err))
+		for _, o := range s.operations.active() {
+			o.finish(emptyStatus, finalized)
+		}
+	})
+	return s.finalizeErr
+}
+
+// unwinding reports whether the caller was deferred by a goroutine that panics or exits.
+func unwinding() bool {
+	var callers [64]uintptr
+	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers[:])])
+	for {
+		frame, more := frames.Next()
+		if frame.Function == "runtime.gopanic" || frame.Function == "runtime.Goexit" {
+			return true
+		}
+		if !more {
+			return false
+		}
+	}
+}
