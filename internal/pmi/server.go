@@ -56,6 +56,9 @@ func NewServer(job Job, reply func(rank int, line string)) *Server {
 // Unfinished reports whether rank has joined the job and not finalized.
 func (s *Server) Unfinished(rank int) bool { return s.ranks[rank].joined && !s.ranks[rank].finalized }
 
+// Finalized reports whether rank has left the job in good order.
+func (s *Server) Finalized(rank int) bool { return s.ranks[rank].finalized }
+
 // Left records that rank has ended.
 func (s *Server) Left(rank int) {
 	if s.absent < 0 {

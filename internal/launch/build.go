@@ -1,0 +1,80 @@
+package launch
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+// isGoPackage reports whether a name that is no executable is for the go command: a folder, a Go
+// file, or an import path, which has a dot in its first element.
+func isGoPackage(name string) bool {
+	if info, err := os.Stat(name); err == nil {
+		return info.IsDir() || strings.HasSuffix(name, ".go")
+	}
+	first, _, nested := strings.Cut(name, "/")
+	return nested && strings.Contains(first, ".") && first[0] != '.'
+}
+
+// A builder builds Go packages into a temporary folder.
+type builder struct {
+	dir   string
+	built map[string]string // package to executable
+}
+
+func (b *builder) build(ctx context.Context, pkg string) (path string, err error) {
+	if path, ok := b.built[pkg]; ok {
+		return path, nil
+	}
+	if b.dir == "" {
+		if b.dir, err = os.MkdirTemp("", "mpirun-go-"); err != nil {
+			return "", fmt.Errorf("nowhere to build %s: %w", pkg, err)
+		}
+		if b.dir, err = filepath.Abs(b.dir); err != nil {
+			return "", err
+		}
+		b.built = map[string]string{}
+	}
+	out, err := os.MkdirTemp(b.dir, "")
+	if err != nil {
+		return "", fmt.Errorf("nowhere to build %s: %w", pkg, err)
+	}
+	if err := goBuild(ctx, pkg, out).Run(); err != nil {
+		return "", fmt.Errorf("%s is no executable, and building it as a Go package failed: %w", pkg, err)
+	}
+	programs, _ := os.ReadDir(out)
+	if len(programs) != 1 {
+		return "", fmt.Errorf("%s holds %d main packages: name exactly one", pkg, len(programs))
+	}
+	b.built[pkg] = filepath.Join(out, programs[0].Name())
+	return b.built[pkg], nil
+}
+
+func goBuild(ctx context.Context, pkg, out string) *exec.Cmd {
+	// Stamping the revision costs time, and fails in a clone that another user owns.
+	cmd := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-o", out+"/")
+	switch info, err := os.Stat(pkg); {
+	case err == nil && info.IsDir(): // Build from inside, so that the folder may be in any module.
+		cmd.Dir, cmd.Args = pkg, append(cmd.Args, ".")
+	case err == nil:
+		cmd.Dir, cmd.Args = filepath.Dir(pkg), append(cmd.Args, filepath.Base(pkg))
+	case strings.Contains(pkg, "@"):
+		cmd.Args = []string{"go", "install", pkg}
+	default:
+		cmd.Args = append(cmd.Args, pkg)
+	}
+	cmd.Env = append(cmd.Environ(), "GOBIN="+out)
+	cmd.Stdout, cmd.Stderr = os.Stderr, os.Stderr
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	cmd.WaitDelay = closeGrace
+	return cmd
+}
+
+func (b *builder) remove() {
+	if b.dir != "" {
+		_ = os.RemoveAll(b.dir)
+	}
+}

@@ -1,0 +1,124 @@
+// Package launch runs a job for mpirun-go.
+//
+// [Run] builds what needs building, places the ranks (package place) and gives each host its part
+// (package node), directly or through ssh. From then on one goroutine, the supervisor, takes the
+// hosts' events, serves PMI and the control channel, and decides when and why the job ends. Only
+// output goes around it, so that a reader that stalls cannot delay a signal or a timeout.
+package launch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/ompi-go/ompi-go/internal/launch/node"
+	"github.com/ompi-go/ompi-go/internal/launch/place"
+	"github.com/ompi-go/ompi-go/internal/launch/plm"
+)
+
+// A Job is what the command line asks for.
+type Job struct {
+	Programs  []Program
+	Binding   node.Binding
+	StdinRank int // the rank that reads standard input, or NoRank
+	TagOutput bool
+	Preload   bool          // ship the programs and the agent to other hosts
+	Timeout   time.Duration // 0 is none
+	Settings  plm.Settings
+}
+
+// NoRank as Job.StdinRank leaves standard input unread.
+const NoRank = -1
+
+// A Program is one part of "A : B".
+type Program struct {
+	Args      []string // an executable or a Go package, and its arguments
+	Env       []string // NAME=VALUE entries for its ranks
+	Dir       string   // "" is the launcher's working folder
+	Placement place.Request
+}
+
+// A Failure says why a job did not succeed, and with which code the launcher exits.
+type Failure struct {
+	Code int
+	Text string // may be empty, when there is nothing to add to the code
+}
+
+func (f *Failure) Error() string { return f.Text }
+
+// Run runs a job on the process's standard streams and signals, and returns when no rank is left.
+// An error is a *Failure, or a reason why the job could not start.
+func Run(job Job) error {
+	signals := make(chan os.Signal, 8)
+	for _, sig := range []os.Signal{
+		syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGUSR1, syscall.SIGUSR2,
+		syscall.SIGTSTP, syscall.SIGCONT, syscall.SIGPIPE,
+	} {
+		if !signal.Ignored(sig) { // As under nohup.
+			signal.Notify(signals, sig)
+		}
+	}
+	s := newSupervisor(job)
+	defer s.release()
+	if err := interruptible(signals, s.prepare); err != nil {
+		return err
+	}
+	return s.supervise(signals)
+}
+
+// interruptible runs work, and cancels it on a signal that ends a job.
+func interruptible(signals <-chan os.Signal, work func(context.Context) error) error {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	defer cancel(nil)
+	done := make(chan error, 1)
+	go func() { done <- work(ctx) }()
+	for {
+		select {
+		case err := <-done:
+			if ctx.Err() != nil {
+				return context.Cause(ctx)
+			}
+			return err
+		case sig := <-signals:
+			if sig, _ := sig.(syscall.Signal); endsJob(sig) {
+				cancel(interruption(sig))
+			} else if sig == syscall.SIGTSTP {
+				suspend()
+			}
+		}
+	}
+}
+
+func endsJob(sig syscall.Signal) bool {
+	return sig == syscall.SIGHUP || sig == syscall.SIGINT || sig == syscall.SIGQUIT || sig == syscall.SIGTERM
+}
+
+func interruption(sig syscall.Signal) *Failure {
+	return &Failure{signalCode + int(sig), fmt.Sprintf("ended the job on %s", unix.SignalName(sig))}
+}
+
+func suspend() { _ = syscall.Kill(os.Getpid(), syscall.SIGSTOP) }
+
+// The exit codes that are the launcher's own.
+const (
+	failureCode = 1
+	timeoutCode = 110 // Open MPI's: Linux's ETIMEDOUT
+	signalCode  = 128 // plus the signal's number
+)
+
+// ExitCode returns the code to exit with after Run returned err.
+func ExitCode(err error) int {
+	if err == nil {
+		return 0
+	}
+	if failure, ok := errors.AsType[*Failure](err); ok {
+		return failure.Code
+	}
+	return failureCode
+}

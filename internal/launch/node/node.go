@@ -1,0 +1,178 @@
+package node
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"runtime"
+	"sync"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// stragglerGrace is how long a rank's children, such as the tee of "prog > >(tee log)", may keep
+// its output open after the last rank has ended.
+const stragglerGrace = time.Second
+
+// A Node runs the ranks of one host, once.
+type Node struct {
+	emit  func(Event)
+	stdin *os.File
+
+	exits, output sync.WaitGroup
+
+	mu      sync.Mutex
+	group   *group
+	procs   map[int]*process // by rank
+	stopped bool
+}
+
+// New returns a node that calls emit from many goroutines; a call that blocks holds back the rank
+// it is about. A stdin that is not nil is handed straight to the rank that reads standard input.
+func New(emit func(Event), stdin *os.File) *Node {
+	return &Node{emit: emit, stdin: stdin, procs: map[int]*process{}}
+}
+
+// Do carries out a command without waiting for any rank.
+func (n *Node) Do(c Command) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	switch c.Kind {
+	case Start:
+		go n.run(c.Spec)
+	case Signal, Stop:
+		n.stopped = n.stopped || c.Kind == Stop
+		n.signal(unix.SignalNum(string(c.Data)))
+	case ToPMI, ToControl, ToStdin:
+		if p := n.procs[c.Rank]; p != nil {
+			p.inboxes[c.Kind].Push(c.Data)
+		}
+	}
+}
+
+// signal reaches every rank and its children, once each. The caller holds n.mu.
+func (n *Node) signal(sig syscall.Signal) {
+	if n.group == nil {
+		return
+	}
+	n.group.signal(sig)
+	for _, p := range n.procs {
+		p.signalIfOutside(n.group.id, sig)
+	}
+}
+
+func (n *Node) run(spec *Spec) {
+	// A child inherits this thread's CPU affinity, and gets its parent-death signal when this thread ends.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+
+	images := &imageStore{}
+	if err := n.startAll(spec, images); err != nil {
+		n.emit(Event{Kind: Failed, Number: startFailureCode(err), Data: []byte(err.Error())})
+	}
+	n.exits.Wait()
+	patience := time.AfterFunc(stragglerGrace, n.sweep)
+	n.output.Wait()
+	patience.Stop()
+	n.sweep()
+	images.remove()
+	n.emit(Event{Kind: Done})
+}
+
+func (n *Node) startAll(spec *Spec, images *imageStore) error {
+	reserveDescriptors(len(spec.Ranks))
+	programs := make([]Program, len(spec.Programs))
+	for _, rank := range spec.Ranks {
+		if i := rank.Program; programs[i].Path == "" {
+			var err error
+			if programs[i], err = resolve(spec.Programs[i], images); err != nil {
+				return err
+			}
+		}
+	}
+	cpus, err := spec.Binding.assign(len(spec.Ranks))
+	if err != nil {
+		return err
+	}
+	n.mu.Lock()
+	n.group = newGroup(spec.Scratch, images.dir)
+	n.mu.Unlock()
+	share := max(1, CPUs()/len(spec.Ranks))
+	for i, rank := range spec.Ranks {
+		// One more than the rank's share, so that progress can run while the rank computes.
+		threads := share + 1
+		if cpus[i] != nil {
+			threads = min(share, len(cpus[i])) + 1
+		}
+		err := withAffinity(cpus[i], func() error { return n.start(programs[rank.Program], rank, threads) })
+		if err != nil {
+			return fmt.Errorf("cannot start rank %d: %w", rank.Rank, err)
+		}
+	}
+	return nil
+}
+
+func (n *Node) start(program Program, rank Rank, threads int) error {
+	// The lock keeps a Stop from slipping between the check and the new process.
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.stopped {
+		return nil
+	}
+	p, err := startProcess(program, rank, threads, n.group.id, n.stdin)
+	if err != nil {
+		return err
+	}
+	n.procs[rank.Rank] = p
+	p.tend(n.emit, &n.exits, &n.output)
+	return nil
+}
+
+// sweep kills what the ranks left running, and stops waiting for output that is not yet written.
+func (n *Node) sweep() {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.group != nil {
+		n.group.close()
+		n.group = nil
+	}
+	for _, p := range n.procs {
+		p.stdout.finish()
+		p.stderr.finish()
+	}
+}
+
+// startFailureCode follows the shell.
+func startFailureCode(err error) int {
+	switch {
+	case errors.Is(err, errNoProgram):
+		return 127
+	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.ENOEXEC), errors.Is(err, syscall.ENOENT):
+		return 126
+	}
+	return 1
+}
+
+// CPUs returns how many CPUs this host's ranks share, heeding affinity and the cgroup's quota.
+func CPUs() int {
+	if os.Getenv("GOMAXPROCS") != "" {
+		return runtime.NumCPU()
+	}
+	return runtime.GOMAXPROCS(0) // Its default has read the quota.
+}
+
+// reserveDescriptors grows the descriptor table in one step and in the background. Left alone,
+// Linux doubles it again and again from 64, stalling the launch for some milliseconds each time.
+func reserveDescriptors(ranks int) {
+	const firstTable, perRank, spare = 64, 5, 20
+	if need := perRank*ranks + spare; need > firstTable {
+		go func() {
+			if fd, err := unix.FcntlInt(0, unix.F_DUPFD_CLOEXEC, need); err == nil {
+				_ = unix.Close(fd)
+			}
+		}()
+	}
+}

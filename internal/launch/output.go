@@ -1,0 +1,165 @@
+package launch
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/ompi-go/ompi-go/internal/launch/node"
+)
+
+const (
+	// maxLine bounds what is held back of a line; a longer one goes out in pieces.
+	maxLine = 1 << 20
+	// promptDelay is how long a terminal waits for the rest of a line, which a prompt never sends.
+	promptDelay = 100 * time.Millisecond
+)
+
+// A printer merges the ranks' output so that no line holds the text of two.
+type printer struct {
+	stdout, stderr *sink // one and the same after 2>&1
+	tag            bool
+	streams        []stream // two for each rank
+
+	writing atomic.Int32 // calls of print in progress
+	printed atomic.Bool
+}
+
+// A sink is a file that the launcher writes to.
+type sink struct {
+	w        io.Writer
+	terminal bool
+
+	mu     sync.Mutex // also guards the streams that lead here
+	open   *stream    // the stream whose line is unfinished on w
+	broken bool
+}
+
+// A stream is one rank's standard output or standard error.
+type stream struct {
+	to     *sink
+	tag    string
+	direct bool   // nothing else writes to its sink, so nothing needs holding back
+	held   []byte // the start of a line
+	prompt *time.Timer
+}
+
+func newPrinter(stdout, stderr *os.File, tag bool) *printer {
+	outInfo, outErr := stdout.Stat()
+	errInfo, errErr := stderr.Stat()
+	p := &printer{
+		stdout: &sink{w: stdout, terminal: outErr == nil && outInfo.Mode()&os.ModeCharDevice != 0},
+		stderr: &sink{w: stderr, terminal: errErr == nil && errInfo.Mode()&os.ModeCharDevice != 0},
+		tag:    tag,
+	}
+	if outErr == nil && errErr == nil && os.SameFile(outInfo, errInfo) {
+		p.stderr = p.stdout
+	}
+	return p
+}
+
+func (p *printer) expect(ranks int) {
+	direct := ranks == 1 && p.stdout != p.stderr
+	for rank := range ranks {
+		stdout, stderr := stream{to: p.stdout, direct: direct}, stream{to: p.stderr, direct: direct}
+		if p.tag {
+			stdout.tag, stderr.tag = fmt.Sprintf("[1,%d]<stdout>: ", rank), fmt.Sprintf("[1,%d]<stderr>: ", rank)
+		}
+		p.streams = append(p.streams, stdout, stderr)
+	}
+}
+
+// print takes a Stdout or Stderr event. Only the first failure of each sink is an error.
+func (p *printer) print(e node.Event) error {
+	p.writing.Add(1)
+	defer p.writing.Add(-1)
+	p.printed.Store(true)
+	s := &p.streams[2*e.Rank+int(e.Kind-node.Stdout)]
+	s.to.mu.Lock()
+	defer s.to.mu.Unlock()
+
+	whole := bytes.LastIndexByte(e.Data, '\n') + 1
+	if len(e.Data) == 0 || s.direct || whole == 0 && len(s.held)+len(e.Data) > maxLine {
+		return s.flush(e.Data)
+	}
+	var err error
+	if whole > 0 {
+		err = s.flush(e.Data[:whole])
+	}
+	s.held = append(s.held, e.Data[whole:]...)
+	if len(s.held) > 0 && s.to.terminal && s.prompt == nil {
+		s.prompt = time.AfterFunc(promptDelay, s.flushHeld)
+	}
+	return err
+}
+
+func (s *stream) flushHeld() {
+	s.to.mu.Lock()
+	defer s.to.mu.Unlock()
+	_ = s.flush(nil) // Only a terminal that hung up, or a job that has failed already, gets an error here.
+}
+
+// flush writes what is held and then more. The caller holds the sink's lock.
+func (s *stream) flush(more []byte) error {
+	if s.prompt != nil {
+		s.prompt.Stop()
+		s.prompt = nil
+	}
+	text := more
+	if len(s.held) > 0 {
+		text = append(s.held, more...) //nolint:gocritic // held is given up.
+		s.held = nil
+	}
+	to := s.to
+	if len(text) == 0 || to.broken {
+		return nil
+	}
+	continues := to.open == s
+	if s.tag != "" || to.open != nil && !continues {
+		text = s.decorate(text, continues)
+	}
+	if to.open = s; text[len(text)-1] == '\n' {
+		to.open = nil
+	}
+	_, err := to.w.Write(text)
+	to.broken = err != nil
+	return err
+}
+
+// decorate ends another stream's unfinished line, and tags each line that text starts.
+func (s *stream) decorate(text []byte, continues bool) (out []byte) {
+	if s.to.open != nil && !continues {
+		out = append(out, '\n')
+	}
+	for line := range bytes.Lines(text) {
+		if !continues {
+			out = append(out, s.tag...)
+		}
+		out, continues = append(out, line...), false
+	}
+	return out
+}
+
+// recentlyBusy reports whether output is being written, or was since the last call.
+func (p *printer) recentlyBusy() bool { return p.printed.Swap(false) || p.writing.Load() > 0 }
+
+// finish writes the lines that a lost host left unfinished.
+func (p *printer) finish() {
+	for i := range p.streams {
+		p.streams[i].flushHeld()
+	}
+}
+
+// endLine lets the launcher's own words start on a line of their own.
+func (p *printer) endLine() {
+	p.stderr.mu.Lock()
+	defer p.stderr.mu.Unlock()
+	if p.stderr.open != nil {
+		_, _ = io.WriteString(p.stderr.w, "\n")
+		p.stderr.open = nil
+	}
+}

@@ -1,0 +1,45 @@
+// Package plm declares the launcher's own parameters, under Open MPI's names. It is apart from the
+// launcher so that the library and ompi-info-go know them too.
+package plm
+
+import (
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/ompi-go/ompi-go/params"
+)
+
+// Settings are the launcher's parameters.
+type Settings struct {
+	Agents         [][]string // remote shells with their options; the first that exists is used
+	AgentArgs      []string
+	ConnectTimeout time.Duration
+	KillGrace      time.Duration
+}
+
+// Declare declares the launcher's parameters in set and returns their values.
+func Declare(set *params.Set) Settings {
+	const forever = int(24 * time.Hour)
+	var s Settings
+	rsh := set.Scope("plm", "rsh", "ssh")
+	agents := rsh.String("agent", "ssh",
+		"Command with which mpirun-go reaches other hosts, with any options. Of several separated by \" : \", the first that exists is used.",
+		params.Level(2))
+	for _, agent := range strings.Split(agents, " : ") {
+		if words := strings.Fields(agent); len(words) > 0 {
+			s.Agents = append(s.Agents, words)
+		}
+	}
+	if len(s.Agents) == 0 {
+		rsh.Reject("agent", errors.New("it must name a command, such as ssh"))
+	}
+	s.AgentArgs = strings.Fields(rsh.String("args", "", "More arguments for plm_rsh_agent, separated by spaces.", params.Level(2)))
+	s.ConnectTimeout = rsh.Duration("timeout", time.Minute,
+		"How long mpirun-go waits for another host to answer at the start.",
+		params.Level(3), params.Range(int(time.Millisecond), forever))
+	s.KillGrace = set.Scope("odls", "base").Duration("sigkill_timeout", 2*time.Second,
+		"How long ranks have to end after a signal before mpirun-go kills them.",
+		params.Level(3), params.Range(0, forever))
+	return s
+}

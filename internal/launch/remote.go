@@ -1,0 +1,205 @@
+package launch
+
+import (
+	"bufio"
+	"context"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/ompi-go/ompi-go/internal/launch/node"
+	"github.com/ompi-go/ompi-go/internal/launch/plm"
+)
+
+// A remoteShell starts agents on other hosts. The only words that pass through a remote shell are
+// the fixed scripts below: programs, arguments and variables travel inside the link, unchanged and
+// out of sight of ps.
+type remoteShell struct {
+	command []string
+	script  string
+	image   []byte // the agent, when it is shipped
+	timeout time.Duration
+}
+
+// The scripts are single lines without "!" or a backslash, which some login shells would misread.
+const (
+	installedScript = `a=%s; [ -x "$a" ] || a=mpirun-go; exec "$a" ` + node.AgentFlag
+	// The launcher sends nothing more until the agent greets it, so head cannot read too far.
+	shippedScript = `d=$(mktemp -d "${TMPDIR:-/tmp}/mpirun-go-XXXXXX") || exit; trap : HUP INT TERM PIPE; a=$d/mpirun-go; ` +
+		`head -c %d >"$a" && chmod 700 "$a" && "$a" ` + node.AgentFlag + `; s=$?; rm -rf "$d"; exit $s`
+)
+
+func newRemoteShell(settings plm.Settings, ship bool) (*remoteShell, error) {
+	at := slices.IndexFunc(settings.Agents, func(agent []string) bool {
+		_, err := exec.LookPath(agent[0])
+		return err == nil
+	})
+	if at < 0 {
+		return nil, fmt.Errorf("cannot reach other hosts without %s: install it, or set plm_rsh_agent", settings.Agents[0][0])
+	}
+	sh := &remoteShell{command: slices.Concat(settings.Agents[at], settings.AgentArgs), timeout: settings.ConnectTimeout}
+	if filepath.Base(sh.command[0]) == "ssh" {
+		// No terminal to mangle the link, and a host that vanishes is noticed. The user's -o, being earlier, wins.
+		sh.command = append(sh.command, "-T", "-x", "-o", "ServerAliveInterval=15")
+	}
+	self, err := os.Executable()
+	sh.script = fmt.Sprintf(installedScript, shellQuote(self))
+	if err == nil && ship {
+		sh.image, err = os.ReadFile(self)
+		sh.script = fmt.Sprintf(shippedScript, len(sh.image))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot find mpirun-go's own executable: %w", err)
+	}
+	return sh, nil
+}
+
+func shellQuote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'"'"'`) + "'" }
+
+// A remoteLink is the launcher's end of an agent's standard input and output.
+type remoteLink struct {
+	cmd      *exec.Cmd
+	in       io.WriteCloser
+	stderr   tail
+	commands *node.Queue[node.Command]
+	wait     func() error
+}
+
+// dial starts an agent, and returns once it has told how many CPUs its host has.
+func (sh *remoteShell) dial(ctx context.Context, name string, emit func(node.Event)) (link, int, error) {
+	l := &remoteLink{cmd: exec.Command(sh.command[0], slices.Concat(sh.command[1:], []string{name, "sh -c " + shellQuote(sh.script)})...)}
+	out, err := l.start()
+	if err != nil {
+		return nil, 0, fmt.Errorf("cannot run %s: %w", sh.command[0], err)
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, sh.timeout, fmt.Errorf("no answer within %v (plm_rsh_timeout)", sh.timeout))
+	defer cancel()
+	keep := context.AfterFunc(ctx, func() {
+		l.kill()
+		_ = out.Close()
+	})
+	// Written meanwhile, as a talkative login shell may not read until it has been heard.
+	shipped := make(chan struct{})
+	go func() {
+		_, _ = l.in.Write(sh.image) // If this fails, no greeting comes.
+		close(shipped)
+	}()
+	events, cpus, err := awaitHello(out)
+	if !keep() {
+		err = context.Cause(ctx)
+	}
+	if err != nil {
+		l.Close()
+		return nil, 0, fmt.Errorf("cannot start ranks on %s: %s%s", name, l.explain(err), sh.advice(l.cmd.ProcessState.ExitCode()))
+	}
+	<-shipped
+	encoder := gob.NewEncoder(l.in)
+	l.commands = node.NewQueue(func(c node.Command) { _ = encoder.Encode(c) }) // relay reports a broken link.
+	go l.relay(events, emit)
+	return l, cpus, nil
+}
+
+func (l *remoteLink) start() (out io.ReadCloser, err error) {
+	// A session of its own keeps Ctrl-C from cutting the link that the signal must cross, and makes
+	// ssh fail rather than wait at a prompt.
+	l.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	l.cmd.Stderr = &l.stderr
+	l.cmd.WaitDelay = flushGrace // ssh's ControlPersist leaves a process that holds its standard error.
+	l.wait = sync.OnceValue(l.cmd.Wait)
+	if l.in, err = l.cmd.StdinPipe(); err != nil {
+		return nil, err
+	}
+	if out, err = l.cmd.StdoutPipe(); err != nil {
+		return nil, err
+	}
+	return out, l.cmd.Start()
+}
+
+func awaitHello(out io.Reader) (events *gob.Decoder, cpus int, err error) {
+	r := bufio.NewReaderSize(out, 64<<10)
+	for {
+		line, err := r.ReadSlice('\n')
+		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
+			return nil, 0, err
+		}
+		if string(line) == node.Greeting {
+			break
+		}
+		if strings.HasPrefix(string(line), node.GreetingPrefix) {
+			return nil, 0, errors.New("it has another version of mpirun-go: install this one there, or use --preload-binary")
+		}
+	}
+	events = gob.NewDecoder(r)
+	var hello node.Event
+	err = events.Decode(&hello)
+	return events, max(1, hello.Number), err
+}
+
+func (sh *remoteShell) advice(exitCode int) string {
+	const cannotRun, notFound, sshFailed = 126, 127, 255
+	switch {
+	case exitCode == sshFailed:
+		return "\nssh must be able to log in there without asking anything"
+	case exitCode != notFound && exitCode != cannotRun:
+		return ""
+	case sh.image == nil:
+		return "\ninstall mpirun-go there, at the same path as here or in PATH, or use --preload-binary"
+	}
+	return "\nthe host must be able to run this mpirun-go (build it with CGO_ENABLED=0) from its TMPDIR"
+}
+
+func (l *remoteLink) relay(events *gob.Decoder, emit func(node.Event)) {
+	for {
+		var e node.Event
+		if err := events.Decode(&e); err != nil {
+			l.Close()
+			emit(node.Event{Kind: node.Failed, Number: failureCode, Data: []byte("lost the connection: " + l.explain(err))})
+			e = node.Event{Kind: node.Done}
+		}
+		if emit(e); e.Kind == node.Done {
+			return
+		}
+	}
+}
+
+// explain says why a closed link failed, in ssh's or the remote shell's own words if it left any.
+func (l *remoteLink) explain(err error) string {
+	text := err.Error()
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		text = fmt.Sprintf("%s ended (%v)", filepath.Base(l.cmd.Path), l.cmd.ProcessState)
+	}
+	for line := range strings.Lines(strings.TrimSpace(string(l.stderr))) {
+		text += "\n  " + strings.TrimRight(line, "\r\n")
+	}
+	return text
+}
+
+func (l *remoteLink) Do(c node.Command) { l.commands.Push(c) }
+
+// Close ends the agent's input, and waits for it to tidy up.
+func (l *remoteLink) Close() {
+	_ = l.in.Close()
+	defer time.AfterFunc(closeGrace, l.kill).Stop()
+	_ = l.wait() // explain reads the outcome.
+}
+
+func (l *remoteLink) kill() { _ = l.cmd.Process.Kill() }
+
+// A tail keeps the end of what is written to it.
+type tail []byte
+
+func (t *tail) Write(p []byte) (int, error) {
+	const keep = 4 << 10
+	*t = append(*t, p...)
+	*t = (*t)[max(0, len(*t)-keep):]
+	return len(p), nil
+}

@@ -1,0 +1,220 @@
+package launch
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/ompi-go/ompi-go/internal/control"
+	"github.com/ompi-go/ompi-go/internal/launch/node"
+	"github.com/ompi-go/ompi-go/internal/launch/place"
+	"github.com/ompi-go/ompi-go/internal/pmi"
+)
+
+// A link carries commands to a host. Do never blocks.
+type link interface {
+	Do(node.Command)
+	Close()
+}
+
+type localLink struct{ *node.Node }
+
+func (localLink) Close() {}
+
+type host struct {
+	name    string
+	link    link // nil if it could not be reached
+	cpus    int
+	spec    *node.Spec // nil if it has no ranks
+	running bool
+}
+
+type hostEvent struct {
+	from *host
+	node.Event
+}
+
+type rankState struct {
+	host           *host
+	ended, aborted bool
+}
+
+// A supervisor holds a job's state. Once the job runs, only the goroutine in supervise touches it,
+// but for the printer and the channels.
+type supervisor struct {
+	job      Job
+	builder  builder
+	programs []node.Program
+	layout   place.Layout
+	hosts    map[string]*host
+
+	events     chan hostEvent
+	released   chan struct{} // closed when nobody takes events any more
+	stdinTaken chan struct{}
+	printer    *printer
+
+	server  *pmi.Server
+	ranks   []rankState
+	running int // hosts that are not done
+	ending  ending
+}
+
+func newSupervisor(job Job) *supervisor {
+	return &supervisor{
+		job:        job,
+		hosts:      map[string]*host{},
+		events:     make(chan hostEvent, 64),
+		released:   make(chan struct{}),
+		stdinTaken: make(chan struct{}, 1),
+		printer:    newPrinter(os.Stdout, os.Stderr, job.TagOutput),
+	}
+}
+
+func (s *supervisor) release() {
+	close(s.released)
+	var closing sync.WaitGroup
+	for _, h := range s.hosts {
+		if h.link != nil {
+			closing.Go(h.link.Close)
+		}
+	}
+	closing.Wait()
+	s.builder.remove()
+}
+
+// receive takes an event on one of a host's goroutines.
+func (s *supervisor) receive(from *host, e node.Event) {
+	if e.Kind == node.Stdout || e.Kind == node.Stderr {
+		err := s.printer.print(e)
+		if err == nil {
+			return
+		}
+		e = node.Event{Kind: node.Failed, Number: failureCode, Data: fmt.Appendf(nil, "cannot pass on the ranks' output: %v", err)}
+		if errors.Is(err, syscall.EPIPE) { // As in "mpirun-go ... | head": end quietly, like any program.
+			e.Number, e.Data = signalCode+int(syscall.SIGPIPE), nil
+		}
+	}
+	select {
+	case s.events <- hostEvent{from, e}:
+	case <-s.released:
+	}
+}
+
+func (s *supervisor) supervise(signals <-chan os.Signal) error {
+	s.start()
+	var timeout <-chan time.Time
+	if s.job.Timeout > 0 {
+		timeout = time.After(s.job.Timeout)
+	}
+	for s.running > 0 {
+		select {
+		case e := <-s.events:
+			s.handle(e.from, e.Event)
+		case sig := <-signals:
+			number, _ := sig.(syscall.Signal)
+			s.signalled(number)
+		case <-timeout:
+			s.timedOut()
+		case <-s.ending.next:
+			s.escalate()
+		}
+	}
+	if !s.ending.abandoned {
+		s.printer.finish()
+		if s.ending.cause != nil {
+			s.printer.endLine()
+		}
+	}
+	return s.ending.result()
+}
+
+func (s *supervisor) start() {
+	s.server = pmi.NewServer(
+		pmi.Job{Name: "ompi-go-" + strconv.Itoa(os.Getpid()), Nodes: s.layout.Nodes, Programs: s.layout.Programs, Universe: s.layout.Slots},
+		func(rank int, line string) { s.toRank(node.ToPMI, rank, []byte(line)) })
+	s.ranks = make([]rankState, len(s.layout.Nodes))
+	for rank, n := range s.layout.Nodes {
+		s.ranks[rank].host = s.hosts[s.layout.Hosts[n]]
+	}
+	s.printer.expect(len(s.ranks))
+	for _, name := range s.layout.Hosts {
+		h := s.hosts[name]
+		h.running = true
+		s.running++
+		h.link.Do(node.Command{Kind: node.Start, Spec: h.spec})
+	}
+	if rank := s.job.StdinRank; rank != NoRank {
+		to := s.ranks[rank].host.link
+		go forwardStdin(s.stdinTaken, func(data []byte) { to.Do(node.Command{Kind: node.ToStdin, Rank: rank, Data: data}) })
+	}
+}
+
+func (s *supervisor) handle(from *host, e node.Event) {
+	if !from.running {
+		return
+	}
+	switch e.Kind {
+	case node.FromPMI:
+		s.servePMI(e.Rank, string(e.Data))
+	case node.FromControl:
+		s.serveControl(e.Rank, e.Data)
+	case node.StdinTaken:
+		s.stdinTaken <- struct{}{}
+	case node.Exited, node.Killed:
+		s.rankEnded(e)
+	case node.Failed:
+		s.hostFailed(from, e)
+	case node.Done:
+		from.running = false
+		s.running--
+	case node.Hello, node.Stdout, node.Stderr: // These never come this way.
+	}
+	if absent, stuck := s.server.Stuck(); stuck && s.ending.cause == nil {
+		s.rankFailed(absent, cause{code: failureCode, reason: "exited while other ranks waited for it to join the job", certainty: likely})
+	}
+}
+
+func (s *supervisor) servePMI(rank int, line string) {
+	err := s.server.Handle(rank, line)
+	if abort, ok := errors.AsType[*pmi.AbortError](err); ok {
+		s.rankAborted(rank, control.Aborting{Code: abort.Code})
+	} else if err != nil {
+		s.brokeProtocol(rank, err)
+	}
+}
+
+// serveControl acts on a message from a rank. A new kind of message gets a case here.
+func (s *supervisor) serveControl(rank int, frame []byte) {
+	m, err := control.Decode(frame)
+	if err != nil && !errors.Is(err, control.ErrUnknownKind) {
+		s.brokeProtocol(rank, err)
+	}
+	if m, ok := m.(control.Aborting); ok {
+		s.rankAborted(rank, m)
+	}
+}
+
+func (s *supervisor) brokeProtocol(rank int, err error) {
+	s.rankFailed(rank, cause{code: failureCode, reason: "broke the protocol: " + err.Error(), certainty: likely})
+}
+
+// broadcast sends a message to every rank that has joined the job and is still in it.
+func (s *supervisor) broadcast(m control.Message) {
+	frame, err := control.Encode(m)
+	if err != nil {
+		return // Only the length can be at fault, and the launcher's messages are short.
+	}
+	for rank, state := range s.ranks {
+		if !state.ended && s.server.Unfinished(rank) {
+			s.toRank(node.ToControl, rank, frame)
+		}
+	}
+}
+
+func (s *supervisor) toRank(kind node.CommandKind, rank int, data []byte) {
+	s.ranks[rank].host.link.Do(node.Command{Kind: kind, Rank: rank, Data: data})
+}
