@@ -1,0 +1,86 @@
+version: "2"
+
+run:
+  build-tags: [cluster]
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [github.com/ompi-go/ompi-go]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errorlint
+    - intrange
+    - misspell
+    - nilerr
+    - nolintlint
+    - revive
+    - unconvert
+    - usestdlibvars
+    - wastedassign
+  exclusions:
+    presets: [std-error-handling]
+  settings:
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+      allow-unused: true
+    revive:
+      rules:
+        - name: context-as-argument
+          arguments:
+            - allowTypesBefore: "*testing.T,testing.TB"
+        - name: error-strings
+        - name: exported
+        - name: indent-error-flow
+        - name: package-comments
+        - name: receiver-naming
+        - name: superfluous-else
+        - name: unreachable-code
+    # Imports run one way: cmd, abi -> mpi -> components -> framework -> params, datatype, op -> mpierr.
+    depguard:
+      rules:
+        mpierr:
+          files: ["${base-path}/mpierr/**", "!$test"]
+          list-mode: strict
+          allow: [$gostd]
+        leaves:
+          files: ["${base-path}/params/**", "${base-path}/datatype/**", "${base-path}/op/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/ompi-go/ompi-go/mpierr]
+          deny:
+            - {pkg: github.com/ompi-go/ompi-go/framework, desc: "params, datatype and op lie below framework"}
+            - {pkg: github.com/ompi-go/ompi-go/components, desc: "params, datatype and op lie below components"}
+            - {pkg: github.com/ompi-go/ompi-go/mpi, desc: "params, datatype and op lie below mpi"}
+        framework:
+          files: ["${base-path}/framework/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/ompi-go/ompi-go/mpierr]
+          deny:
+            - {pkg: github.com/ompi-go/ompi-go/components, desc: "a contract knows no component"}
+            - {pkg: github.com/ompi-go/ompi-go/internal/job, desc: "a contract knows no component"}
+            - {pkg: github.com/ompi-go/ompi-go/mpi, desc: "framework lies below mpi"}
+        components:
+          files: ["${base-path}/components/*/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/ompi-go/ompi-go/mpierr
+            - github.com/ompi-go/ompi-go/components/btl/portals4/internal
+            - github.com/ompi-go/ompi-go/components/btl/tcp/internal
+            - github.com/ompi-go/ompi-go/components/coll/internal
+            - github.com/ompi-go/ompi-go/components/osc/internal
+          deny:
+            - {pkg: github.com/ompi-go/ompi-go/components, desc: "a component imports no other component"}
+            - {pkg: github.com/ompi-go/ompi-go/internal/job, desc: "a component gets what it needs from its host"}
+            - {pkg: github.com/ompi-go/ompi-go/mpi, desc: "components lie below mpi"}
