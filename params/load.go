@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ompi-go/ompi-go/conf"
 	"github.com/ompi-go/ompi-go/internal/paramfile"
 )
 
@@ -206,10 +207,14 @@ func isFile(path string) bool {
 	return err == nil && !info.IsDir()
 }
 
+// readTuneFile reads a file or, if none has that name, a built-in profile.
 func readTuneFile(name string) ([]paramfile.Entry, error) {
+	if profile, ok := conf.Profile(name); ok && !isFile(name) {
+		return paramfile.Parse(name, profile)
+	}
 	entries, err := paramfile.Read(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("tune file %s does not exist", name)
+		return nil, fmt.Errorf("tune file %s does not exist; name a file, or one of the profiles %s", name, strings.Join(conf.Profiles(), ", "))
 	}
 	return entries, err
 }

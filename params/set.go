@@ -103,9 +103,7 @@ func (s *Set) fail(a Assignment, err error) {
 }
 
 func (s *Set) warn(a Assignment, text string) {
-	if warning := fmt.Sprintf("%v: %s", a, text); !slices.Contains(s.warnings, warning) {
-		s.warnings = append(s.warnings, warning)
-	}
+	s.warnings = append(s.warnings, fmt.Sprintf("%v: %s", a, text))
 }
 
 // Err reports every bad value, one a line, each with its source and what is
@@ -123,11 +121,22 @@ func (s *Set) Err() error {
 func (s *Set) Warnings() []string {
 	all := slices.Clone(s.warnings)
 	for _, u := range s.unknown() {
-		if warning := fmt.Sprintf("%v: %s", u.Assignment, u.Reason); u.Suspect && !slices.Contains(all, warning) {
-			all = append(all, warning)
+		if u.Suspect {
+			all = append(all, fmt.Sprintf("%v: %s", u.Assignment, u.Reason))
 		}
 	}
-	return slices.DeleteFunc(all, func(w string) bool { return slices.Contains(s.handoff.Warned, digest(w)) })
+	said := map[uint64]bool{}
+	for _, d := range s.handoff.Warned {
+		said[d] = true
+	}
+	var fresh []string
+	for _, warning := range all {
+		if d := digest(warning); !said[d] {
+			said[d] = true
+			fresh = append(fresh, warning)
+		}
+	}
+	return fresh
 }
 
 // Uniform returns the values that must be equal on all ranks, sorted by name.

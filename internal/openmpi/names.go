@@ -10,7 +10,8 @@ import (
 )
 
 // parameters lists, one a line, Open MPI's parameters in the frameworks and
-// components that this library has too. A final * stands for any ending.
+// components that this library has too, as of releases 4.1 and 5.0. A final *
+// stands for any ending.
 //
 //go:embed parameters.txt
 var parameters string
@@ -54,6 +55,9 @@ func HasParameter(name string, ours func(prefix string) bool) bool {
 	component, _, _ := strings.Cut(rest, "_")
 	if strings.Contains(otherFrameworks, " "+framework+" ") && !ours(framework+"_") ||
 		HasComponent(framework, component) && !ours(framework+"_"+component+"_") {
+		return true
+	}
+	if HasComponent(framework, component) && slices.Contains([]string{"_major_version", "_minor_version", "_release_version"}, rest[len(component):]) {
 		return true
 	}
 	name = strings.Replace(name, "btl_vader_", "btl_sm_", 1)
