@@ -20,11 +20,12 @@ const (
 const MaxTag = math.MaxInt32
 
 // A communicator owns contextsPerComm contexts from its own up. The first is for
-// point-to-point messages.
+// point-to-point messages. As many again, above those, belong to its twin.
 const (
 	contextsPerComm = 256
-	worldContext    = 1 * contextsPerComm
-	selfContext     = 2 * contextsPerComm
+	contextStep     = 2 * contextsPerComm
+	worldContext    = 1 * contextStep
+	selfContext     = 2 * contextStep
 )
 
 // Comm is a communicator: a group of ranks, and a space for their messages that
@@ -33,14 +34,20 @@ type Comm struct {
 	session *Session
 	context uint64
 	rank    int
-	peers   ranks.List // those whom point-to-point calls name
+	peers   ranks.List // those whom point-to-point calls name: members, or the remote group
 	err     error      // why it cannot be used any more
-	name    string
+
+	members  ranks.List // the local group
+	inter    bool
+	topology *topology // nil if it has none; never changed
+
+	name string
+	info Info // replaced, never changed
 }
 
-// newComm needs the lock.
+// newComm returns an intracommunicator. It needs the lock.
 func (s *Session) newComm(name string, context uint64, rank int, members ranks.List) *Comm {
-	return &Comm{session: s, context: context, rank: rank, peers: members, name: name}
+	return &Comm{session: s, context: context, rank: rank, peers: members, members: members, name: name}
 }
 
 var errNilComm = mpierr.New(ErrComm, "the communicator is nil")
@@ -53,12 +60,13 @@ func (c *Comm) Rank() int {
 	return c.rank
 }
 
-// Size returns the number of ranks in c, or 0 if c is nil.
+// Size returns the number of ranks in c, or 0 if c is nil. On an
+// intercommunicator it counts the local group.
 func (c *Comm) Size() int {
 	if c == nil {
 		return 0
 	}
-	return c.peers.Len()
+	return c.members.Len()
 }
 
 // Session returns the session that c belongs to, or nil if c is nil.
@@ -68,6 +76,78 @@ func (c *Comm) Session() *Session {
 	}
 	return c.session
 }
+
+// IsInter reports whether c is an intercommunicator.
+func (c *Comm) IsInter() bool { return c != nil && c.inter }
+
+// RemoteSize returns the number of ranks in the remote group of an
+// intercommunicator, and 0 for any other c.
+func (c *Comm) RemoteSize() int {
+	if !c.IsInter() {
+		return 0
+	}
+	return c.peers.Len()
+}
+
+// Name returns the name that this rank has given c. World is "world" and Self is
+// "self"; others start with none.
+func (c *Comm) Name() string {
+	if c == nil {
+		return ""
+	}
+	c.session.engine.Lock()
+	defer c.session.engine.Unlock()
+	return c.name
+}
+
+// SetName names c on this rank, for reports.
+func (c *Comm) SetName(name string) error {
+	return mpierr.In("SetName", c.update(func() { c.name = name }))
+}
+
+// Free ends c's use on this rank. Operations that are under way still complete.
+// It never waits for another rank, takes a nil c and may be called again, so it
+// is safe to defer.
+func (c *Comm) Free() error {
+	if c == nil {
+		return nil
+	}
+	s := c.session
+	if c == s.world || c == s.self {
+		return mpierr.In("Free", mpierr.New(ErrComm, "World and Self last until Finalize"))
+	}
+	s.engine.Lock()
+	defer s.engine.Unlock()
+	c.retire()
+	return nil
+}
+
+var errFreed = mpierr.New(ErrComm, "the communicator has been freed")
+
+// retire lets go of all that c holds. It needs the lock.
+func (c *Comm) retire() {
+	if c.err == errFreed { //nolint:errorlint // only this function stores it
+		return
+	}
+	c.err = errFreed
+}
+
+// update calls change under the lock, unless c cannot be used.
+func (c *Comm) update(change func()) error {
+	if c == nil {
+		return errNilComm
+	}
+	c.session.engine.Lock()
+	defer c.session.engine.Unlock()
+	if err := c.unusable(); err != nil {
+		return err
+	}
+	change()
+	return nil
+}
+
+// usable is unusable for callers that do not hold the lock. It takes a nil c.
+func (c *Comm) usable() error { return c.update(func() {}) }
 
 // unusable returns why c cannot be used, or nil. It needs the lock.
 func (c *Comm) unusable() error {

@@ -9,6 +9,7 @@ type List struct {
 	n           int
 	first, step int
 	procs       []int32 // nil if the step is constant
+	threads     []int32 // nil if every Member's Thread is 0
 }
 
 // Range returns the n processes from first on.

@@ -1,0 +1,57 @@
+package mpi
+
+import "github.com/ompi-go/ompi-go/mpierr"
+
+// Topology is the kind of a communicator's virtual topology.
+type Topology int
+
+// The kinds of topology.
+const (
+	NoTopology Topology = iota
+	Cartesian
+	Graph
+	DistGraph
+)
+
+// String returns the name of the kind.
+func (t Topology) String() string {
+	switch t {
+	case Cartesian:
+		return "Cartesian"
+	case Graph:
+		return "graph"
+	case DistGraph:
+		return "distributed-graph"
+	default:
+		return "no"
+	}
+}
+
+// topology is what one rank knows of its communicator's virtual topology.
+type topology struct {
+	kind                  Topology
+	sources, destinations []int
+}
+
+// Topology returns the kind of c's virtual topology.
+func (c *Comm) Topology() Topology {
+	if c == nil || c.topology == nil {
+		return NoTopology
+	}
+	return c.topology.kind
+}
+
+// neighbors returns the ranks that a neighbourhood collective receives from and
+// sends to, in the order of its blocks; the caller must not change them. A rank
+// may occur several times. On a Cartesian grid both lists hold, for each
+// dimension, the rank below and the rank above, or ProcNull: what is sent from
+// block i arrives in block i^1.
+func (c *Comm) neighbors() (sources, destinations []int, err error) {
+	switch {
+	case c == nil:
+		return nil, nil, errNilComm
+	case c.topology == nil:
+		return nil, nil, mpierr.New(ErrTopology, "the communicator has no topology; make one with CartCreate or DistGraphCreate")
+	}
+	return c.topology.sources, c.topology.destinations, nil
+}
