@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/ompi-go/ompi-go/conf"
+	"github.com/ompi-go/ompi-go/internal/openmpi"
 	"github.com/ompi-go/ompi-go/internal/paramfile"
 )
 
@@ -129,7 +130,7 @@ func (l *loader) addSettings(layer Layer, settings []Setting) {
 
 // addFiles reads the files, weakest first.
 func (l *loader) addFiles() {
-	systemDir := cmp.Or(l.getenv("OPAL_SYSCONFDIR"), "/etc/openmpi")
+	systemDir := openmpi.SystemDir(l.getenv)
 	listed, given := l.fileList(paramFilesName)
 	none := len(listed) == 1 && strings.EqualFold(listed[0], "none")
 	switch {

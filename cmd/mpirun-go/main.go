@@ -8,12 +8,12 @@ package main
 import (
 	"fmt"
 	"os"
-	"runtime/debug"
 	"slices"
 
+	"github.com/ompi-go/ompi-go/internal/job"
 	"github.com/ompi-go/ompi-go/internal/launch"
 	"github.com/ompi-go/ompi-go/internal/launch/node"
-	"github.com/ompi-go/ompi-go/internal/launch/plm"
+	"github.com/ompi-go/ompi-go/internal/version"
 	"github.com/ompi-go/ompi-go/params"
 )
 
@@ -39,36 +39,43 @@ func run(args []string) error {
 		_, err = fmt.Print(usage())
 		return err
 	case line.version:
-		_, err = fmt.Println("mpirun-go (ompi-go)", version())
+		_, err = fmt.Println("mpirun-go (ompi-go)", version.String())
 		return err
 	}
-	job, err := line.resolve()
+	launched, err := line.resolve()
 	if err != nil {
 		return err
 	}
 	warn(line.warnings)
-	if err := configure(&job, line.sources); err != nil {
+	if err := configure(&launched, line.sources); err != nil {
 		return err
 	}
-	return launch.Run(job)
+	return launch.Run(launched)
 }
 
 // configure judges the parameters here, so that a bad one is reported once and not by every rank.
-func configure(job *launch.Job, sources params.Sources) error {
-	sources.Environ, sources.Launcher = append(os.Environ(), job.Programs[0].Env...), true
-	set, err := params.Load(sources)
-	if err != nil {
-		return err
+// Each program may have variables of its own.
+func configure(launched *launch.Job, sources params.Sources) error {
+	var warnings []string
+	sources.Launcher = true
+	for i := range launched.Programs {
+		program := &launched.Programs[i]
+		sources.Environ = append(os.Environ(), program.Env...)
+		config, err := job.Configure(sources)
+		if err != nil {
+			return err
+		}
+		if i == 0 {
+			launched.Settings = config.Launch
+		}
+		for _, warning := range config.Params.Warnings() {
+			if !slices.Contains(warnings, warning) {
+				warnings = append(warnings, warning)
+			}
+		}
+		program.Env = slices.Concat(config.Params.Export(), program.Env)
 	}
-	job.Settings = plm.Declare(set)
-	if err := set.Err(); err != nil {
-		return err
-	}
-	warn(set.Warnings())
-	exported := set.Export()
-	for i := range job.Programs {
-		job.Programs[i].Env = slices.Concat(exported, job.Programs[i].Env)
-	}
+	warn(warnings)
 	return nil
 }
 
@@ -76,11 +83,4 @@ func warn(warnings []string) {
 	for _, warning := range warnings {
 		fmt.Fprintln(os.Stderr, "mpirun-go: warning:", warning)
 	}
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		return info.Main.Version
-	}
-	return "(unknown)"
 }

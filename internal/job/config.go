@@ -11,6 +11,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/framework/pml"
+	"github.com/ompi-go/ompi-go/internal/launch/plm"
 	"github.com/ompi-go/ompi-go/params"
 )
 
@@ -22,6 +23,9 @@ type Config struct {
 
 	// BsendLimit bounds the bytes of buffered sends that are under way.
 	BsendLimit int
+
+	// Launch is for mpirun-go. Every process declares it, so that all judge a file alike.
+	Launch plm.Settings
 
 	cut   node.Cut
 	spin  time.Duration
@@ -58,6 +62,8 @@ func configure(sources params.Sources, extra []framework.Factory, logs io.Writer
 
 // declare declares the parameters that belong to no component.
 func (c *Config) declare() {
+	c.Launch = plm.Declare(c.Params)
+
 	topo := c.Params.Scope("topo", "")
 	c.cut.Nodes = topo.Int("virtual_nodes", 1,
 		"Cut each host into this many nodes that share no memory, to try a cluster's layout on one machine",

@@ -30,6 +30,9 @@ type Options struct {
 	World *inproc.World
 	Rank  int
 
+	// Carrier, if not nil, shares memory among the ranks of World in place of its heap.
+	Carrier initshm.Carrier
+
 	// Hosts asks mpitest to pretend that rank i runs on Hosts[i].
 	Hosts []int
 }

@@ -38,6 +38,7 @@ func Start(opts Options) (*Job, error) {
 		return j, err
 	}
 	if j.Config, err = configure(j.sources(opts), opts.Components, j.Logs); err != nil {
+		j.refuseForLauncher(opts)
 		return j, j.fence(1, mpierr.New(mpierr.Arg, "%w", err))
 	}
 	if j.Rank == 0 {
@@ -61,10 +62,23 @@ func Start(opts Options) (*Job, error) {
 	return j, j.start()
 }
 
+// refuseForLauncher ends the job if what mpirun-go was given is bad. The launcher
+// could not tell, for only the program knows all its components; this way it still
+// reports the fault once. A fault in the program's own options is left to the caller.
+func (j *Job) refuseForLauncher(opts Options) {
+	if j.control == nil {
+		return
+	}
+	opts.Params = nil
+	if config, err := configure(j.sources(opts), opts.Components, io.Discard); config != nil && err != nil {
+		j.Abort(1, err)
+	}
+}
+
 // connect finds the launcher. With none, the process is a job of one.
 func (j *Job) connect(opts Options) error {
 	if j.world != nil {
-		j.launcher, j.carrier = j.world.Launcher(opts.Rank), j.world.Carrier(opts.Rank)
+		j.launcher, j.carrier = j.world.Launcher(opts.Rank), cmp.Or[initshm.Carrier](opts.Carrier, j.world.Carrier(opts.Rank))
 	} else {
 		client, err := pmi.Connect(os.Environ())
 		if err != nil {

@@ -4,6 +4,7 @@
 package openmpi
 
 import (
+	"cmp"
 	_ "embed"
 	"slices"
 	"strings"
@@ -35,8 +36,8 @@ func components(framework string) []string {
 	return nil
 }
 
-// otherFrameworks are the frameworks and projects of Open MPI, its run time
-// included, of which this library has nothing.
+// otherFrameworks are the other frameworks and projects of Open MPI, its run
+// time included.
 const otherFrameworks = ` accelerator allocator backtrace bml common compress crcp crs dfs dl dpm dss errmgr ess event fbtl
  fcoll filem fs gds grpcomm hook hwloc if installdirs io iof memchecker memcpy memheap memory mpool mtl notifier odls oob
  op orte oshmem part patcher plm pmix prte pstat ptl ras rcache reachable regx rmaps rml routed rtc schizo scoll sharedfp
@@ -53,18 +54,24 @@ func HasComponent(framework, component string) bool {
 func HasParameter(name string, ours func(prefix string) bool) bool {
 	framework, rest, _ := strings.Cut(name, "_")
 	component, _, _ := strings.Cut(rest, "_")
-	if strings.Contains(otherFrameworks, " "+framework+" ") && !ours(framework+"_") ||
-		HasComponent(framework, component) && !ours(framework+"_"+component+"_") {
+	theirs := strings.Contains(otherFrameworks, " "+framework+" ") || HasComponent(framework, component)
+	switch rest[len(component):] {
+	case "_major_version", "_minor_version", "_release_version":
+		return theirs
+	}
+	if theirs && !ours(framework+"_"+component+"_") {
 		return true
 	}
-	if HasComponent(framework, component) && slices.Contains([]string{"_major_version", "_minor_version", "_release_version"}, rest[len(component):]) {
-		return true
-	}
-	name = strings.Replace(name, "btl_vader_", "btl_sm_", 1)
+	name = strings.Replace(strings.Replace(name, "btl_vader_", "btl_sm_", 1), "plm_ssh_", "plm_rsh_", 1)
 	for known := range strings.FieldsSeq(parameters) {
 		if stem, open := strings.CutSuffix(known, "*"); known == name || open && strings.HasPrefix(name, stem) {
 			return true
 		}
 	}
 	return false
+}
+
+// SystemDir returns the folder of the system's parameter files.
+func SystemDir(getenv func(name string) string) string {
+	return cmp.Or(getenv("OPAL_SYSCONFDIR"), "/etc/openmpi")
 }
