@@ -1,0 +1,71 @@
+package mpi_test
+
+import (
+	"strings"
+	"sync"
+	"testing"
+
+	"go.uber.org/goleak"
+
+	"github.com/ompi-go/ompi-go/internal/inproc"
+	"github.com/ompi-go/ompi-go/internal/job"
+	"github.com/ompi-go/ompi-go/mpi"
+)
+
+// eachRank runs ranks in this process that call Init and Finalize themselves,
+// with an option that puts them in the job.
+func eachRank(t *testing.T, ranks int, body func(rank int, inJob mpi.Option)) {
+	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
+	world := inproc.NewWorld(make([]int, ranks))
+	var all sync.WaitGroup
+	for rank := range ranks {
+		all.Go(func() { body(rank, func(o *job.Options) { o.World, o.Rank, o.Logs = world, rank, t.Output() }) })
+	}
+	all.Wait()
+}
+
+func wantWords(t testing.TB, err error, words ...string) {
+	t.Helper()
+	for _, word := range words {
+		if err == nil || !strings.Contains(err.Error(), word) {
+			t.Errorf("got the error %v, which should say %q", err, word)
+		}
+	}
+}
+
+func TestStartFailsOnAllRanksIfItFailsOnOne(t *testing.T) {
+	for name, c := range map[string]struct{ param, value, words string }{
+		"bad value":        {"pml_ob1_priority", "high", "pml_ob1_priority"},
+		"no PML":           {"pml", "^ob1", "ob1: excluded by pml = ^ob1"},
+		"unequal settings": {"topo_virtual_nodes", "2", `topo_virtual_nodes is "1" on rank 0, but "2" on rank 2`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			eachRank(t, 3, func(rank int, inJob mpi.Option) {
+				opts := []mpi.Option{inJob}
+				if rank == 2 {
+					opts = append(opts, mpi.WithParam(c.param, c.value))
+				}
+				wantWords(t, second(mpi.Init(opts...)), c.words)
+			})
+		})
+	}
+}
+
+func TestDeferredFinalizeInAPanicWaitsForNobody(t *testing.T) {
+	eachRank(t, 2, func(rank int, inJob mpi.Option) {
+		session, err := mpi.Init(inJob)
+		if err != nil {
+			t.Error(err)
+			return
+		}
+		if rank == 1 {
+			defer func() { _ = recover() }()
+			defer session.Finalize() //nolint:errcheck // the point is that it returns
+			panic("a bug")
+		}
+		for _, source := range []int{mpi.AnySource, 1} {
+			wantWords(t, second(session.World().Recv(mpi.Buffer{}, source, 0)), "process failed", "rank 1")
+		}
+		wantWords(t, session.Finalize(), "process failed")
+	})
+}
