@@ -9,8 +9,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/inherit"
 )
 
-// Variable holds "DESCRIPTOR:INODE". The inode lets a rank's child, which inherits the variable
-// but not the socket, tell that the descriptor is now something else.
+// Variable names the channel in a rank's environment, as an [inherit.Entry].
 const Variable = "OMPI_GO_CONTROL"
 
 var (
@@ -23,18 +22,6 @@ var (
 // A Conn is a rank's end of the channel.
 type Conn struct{ socket *os.File }
 
-// Entry returns the environment entry for a child that gets socket as descriptor fd.
-func Entry(socket *os.File, fd int) (string, error) {
-	inode, err := inodeOf(int(socket.Fd()))
-	return fmt.Sprintf("%s=%d:%d", Variable, fd, inode), err
-}
-
-func inodeOf(fd int) (uint64, error) {
-	var stat syscall.Stat_t
-	err := syscall.Fstat(fd, &stat)
-	return stat.Ino, os.NewSyscallError("fstat", err)
-}
-
 // Connect takes over the channel that environ names. It returns nil, nil when this process was
 // given none: under other launchers, or as the child of a rank.
 func Connect(environ []string) (*Conn, error) {
@@ -42,12 +29,11 @@ func Connect(environ []string) (*Conn, error) {
 	if value == "" {
 		return nil, nil
 	}
-	var fd int
-	var want uint64
-	if _, err := fmt.Sscanf(value, "%d:%d", &fd, &want); err != nil {
-		return nil, fmt.Errorf("%s is %q, which mpirun-go did not set: unset it", Variable, value)
+	fd, same, err := inherit.ParseEntry(value)
+	if err != nil {
+		return nil, fmt.Errorf("%s is for mpirun-go to set; unset it: %w", Variable, err)
 	}
-	if inode, _ := inodeOf(fd); inode != want {
+	if !same {
 		return nil, nil
 	}
 	// A nonblocking descriptor waits in Go's poller, where Close can interrupt Receive.

@@ -34,8 +34,8 @@ func Build(t testing.TB, pkg string, flags ...string) string {
 // build keeps programs under the module's ignored .cache folder. There "go build" finds them up to
 // date and does not link again, though another package's tests or an earlier run made them.
 func build(root, pkg string, flags []string) (string, error) {
-	variant := strings.NewReplacer("/", "_", " ", "_").Replace(strings.Join(flags, "_"))
-	dir := filepath.Join(root, ".cache", "e2e", "bin"+variant, filepath.Dir(pkg))
+	name := strings.Join(append([]string{filepath.Clean(pkg)}, flags...), " ")
+	dir := filepath.Join(root, ".cache", "e2e", strings.NewReplacer("/", "_", " ", "_").Replace(name))
 	if err := os.MkdirAll(dir, 0o750); err != nil {
 		return "", err
 	}

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"syscall"
@@ -178,6 +180,19 @@ func (r Result) Prints(lines ...string) Result {
 		r.t.Fatalf("want the lines\n%s\n%s", strings.Join(want, "\n"), r)
 	}
 	return r
+}
+
+// AwaitDeaths waits until every process that printed a line "pid N" has ended.
+func (r Result) AwaitDeaths() {
+	r.t.Helper()
+	pids := regexp.MustCompile(`(?m)^pid (\d+)$`).FindAllStringSubmatch(r.Stdout+"\n"+r.Stderr, -1)
+	if pids == nil {
+		r.t.Fatalf("no process printed its pid\n%s", r)
+	}
+	for _, match := range pids {
+		pid, _ := strconv.Atoi(match[1])
+		Eventually(r.t, "process "+match[1]+" has ended", func() bool { return !Alive(pid) })
+	}
 }
 
 // Eventually waits for a condition, and fails the test if it stays false.

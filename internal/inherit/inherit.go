@@ -42,6 +42,24 @@ func Socket(fd int, name string) (*os.File, error) {
 	return os.NewFile(uintptr(fd), name), nil
 }
 
+// Entry returns the environment entry "NAME=DESCRIPTOR:INODE" for a child that gets socket as
+// descriptor fd. The child's children inherit the entry but not the socket, and the inode lets them tell.
+func Entry(name string, socket *os.File, fd int) string {
+	var stat unix.Stat_t
+	_ = unix.Fstat(int(socket.Fd()), &stat) // It cannot fail on an open socket.
+	return fmt.Sprintf("%s=%d:%d", name, fd, stat.Ino)
+}
+
+// ParseEntry reads the value of an Entry, and reports whether the descriptor is still that socket.
+func ParseEntry(value string) (fd int, same bool, err error) {
+	var inode uint64
+	if _, err := fmt.Sscanf(value, "%d:%d", &fd, &inode); err != nil {
+		return 0, false, fmt.Errorf("%q is not DESCRIPTOR:INODE", value)
+	}
+	var stat unix.Stat_t
+	return fd, unix.Fstat(fd, &stat) == nil && stat.Ino == inode, nil
+}
+
 // Pair makes a socket for a child process: ours is nonblocking, theirs is for exec.Cmd.ExtraFiles.
 func Pair(name string) (ours, theirs *os.File, err error) {
 	// The lock keeps a concurrent fork from inheriting the pair before it is close-on-exec.

@@ -57,20 +57,21 @@ func (s *supervisor) describe(ctx context.Context, p Program) (node.Program, err
 	if program.Dir = p.Dir; !filepath.IsAbs(p.Dir) {
 		program.Dir = filepath.Join(here, p.Dir)
 	}
-	if _, err := node.Find(program.Path, program.Dir, os.Getenv("PATH")); err == nil {
+	path, err := node.Find(program.Path, program.Dir, os.Getenv("PATH"))
+	if err != nil {
+		// The shell completed the path from here, so it may be meant from here though --wdir is elsewhere.
+		if path, err = node.Find(program.Path, here, ""); err == nil {
+			program.Path = path
+		}
+	}
+	// Some file systems call every file executable, Go sources too.
+	if err == nil && !strings.HasSuffix(path, ".go") || !isGoPackage(p.Args[0]) {
 		return program, nil
 	}
-	// The shell completed the path from here, so it may be meant from here though --wdir is elsewhere.
-	if path, err := node.Find(program.Path, here, ""); err == nil {
-		program.Path = path
-	} else if isGoPackage(program.Path) {
-		// What was just built exists on this host alone.
-		s.job.Preload = true
-		program.Path, err = s.builder.build(ctx, program.Path)
-		program.Args = append([]string{program.Path}, p.Args[1:]...)
-		return program, err
-	}
-	return program, nil
+	s.job.Preload = true // What is built here exists nowhere else.
+	program.Path, err = s.builder.build(ctx, p.Args[0])
+	program.Args = append([]string{program.Path}, p.Args[1:]...)
+	return program, err
 }
 
 func mergeLocal(hosts []place.Host) []place.Host {

@@ -16,6 +16,9 @@ import (
 // meant for the rank. It holds the rank's process id and the name of its launch.
 const TakenVariable = "OMPI_GO_PMI_TAKEN"
 
+// SocketVariable is mpirun-go's [inherit.Entry] for the socket at PMI_FD.
+const SocketVariable = "OMPI_GO_PMI_SOCKET"
+
 const dialTimeout = 30 * time.Second
 
 // Connect joins the job that environ describes. It returns nil, nil when no launcher started this
@@ -60,7 +63,7 @@ func adopt(env func(string) string) (*Client, error) {
 	if err := checkPlace(rank, size); err != nil {
 		return nil, err
 	}
-	socket, err := inherit.Socket(fd, "pmi")
+	socket, err := openSocket(fd, env(SocketVariable))
 	if err != nil {
 		return nil, fmt.Errorf("PMI_FD names the launcher's socket, but %w: a wrapper between the launcher and "+
 			"this program must keep it open; to run alone, unset PMI_FD, PMI_RANK and PMI_SIZE", err)
@@ -68,6 +71,13 @@ func adopt(env func(string) string) (*Client, error) {
 	c := newClient(socket)
 	c.rank, c.size = rank, size
 	return c, nil
+}
+
+func openSocket(fd int, entry string) (*os.File, error) {
+	if named, same, err := inherit.ParseEntry(entry); err == nil && named == fd && !same {
+		return nil, fmt.Errorf("descriptor %d is no longer that socket", fd)
+	}
+	return inherit.Socket(fd, "pmi")
 }
 
 // dial reaches Hydra's -pmi-port server, which tells the rank and size itself.
@@ -163,6 +173,6 @@ func markTaken(env func(string) string) error {
 	if os.Getenv("PMI_FD") != env("PMI_FD") || os.Getenv("PMI_PORT") != env("PMI_PORT") {
 		return nil // The caller made its own environment, which no child inherits.
 	}
-	return errors.Join(os.Unsetenv("PMI_FD"), os.Unsetenv("PMI_PORT"),
+	return errors.Join(os.Unsetenv("PMI_FD"), os.Unsetenv("PMI_PORT"), os.Unsetenv(SocketVariable),
 		os.Setenv(TakenVariable, strconv.Itoa(os.Getpid())+" "+launchName(env)))
 }

@@ -23,7 +23,7 @@ import (
 // The sockets lie above the descriptors 3 to 9, which wrapper scripts feel free to redirect.
 const (
 	pmiDescriptor     = 10
-	controlDescriptor = 11
+	controlDescriptor = pmiDescriptor + 1
 	firstExtraFile    = 3
 )
 
@@ -43,11 +43,12 @@ func startProcess(program Program, rank Rank, threads, group int, stdin *os.File
 
 	p := &process{rank: rank.Rank}
 	cmd := &exec.Cmd{Path: program.Path, Args: program.Args, Dir: program.Dir, SysProcAttr: rankAttributes(group)}
-	cmd.ExtraFiles = make([]*os.File, controlDescriptor+1-firstExtraFile)
+	var pmiSocket, controlSocket *os.File
 	p.stdout.file, cmd.Stdout = ends.add(os.Pipe())
 	p.stderr.file, cmd.Stderr = ends.add(os.Pipe())
-	p.pmi.file, cmd.ExtraFiles[pmiDescriptor-firstExtraFile] = ends.add(inherit.Pair("pmi"))
-	p.control.file, cmd.ExtraFiles[controlDescriptor-firstExtraFile] = ends.add(inherit.Pair("control"))
+	p.pmi.file, pmiSocket = ends.add(inherit.Pair("pmi"))
+	p.control.file, controlSocket = ends.add(inherit.Pair("control"))
+	cmd.ExtraFiles = append(make([]*os.File, pmiDescriptor-firstExtraFile), pmiSocket, controlSocket)
 	if rank.Stdin && stdin != nil {
 		cmd.Stdin = stdin
 	} else if rank.Stdin {
@@ -57,13 +58,12 @@ func startProcess(program Program, rank Rank, threads, group int, stdin *os.File
 	if ends.err != nil {
 		return nil, explainStart(ends.err)
 	}
-	controlEntry, err := control.Entry(cmd.ExtraFiles[controlDescriptor-firstExtraFile], controlDescriptor)
-	if err != nil {
-		return nil, err
-	}
 	// The last entry of a name wins, so the user's GOMAXPROCS beats ours.
-	cmd.Env = slices.Concat([]string{"GOMAXPROCS=" + strconv.Itoa(threads)}, program.Env, rank.Env,
-		[]string{"PMI_FD=" + strconv.Itoa(pmiDescriptor), controlEntry})
+	cmd.Env = slices.Concat([]string{"GOMAXPROCS=" + strconv.Itoa(threads)}, program.Env, rank.Env, []string{
+		"PMI_FD=" + strconv.Itoa(pmiDescriptor),
+		inherit.Entry(pmi.SocketVariable, pmiSocket, pmiDescriptor),
+		inherit.Entry(control.Variable, controlSocket, controlDescriptor),
+	})
 	p.cmd = cmd
 	return p, explainStart(cmd.Start())
 }
