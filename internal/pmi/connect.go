@@ -134,7 +134,7 @@ func checkPlace(rank, size int) error {
 
 // checkAlone keeps N processes of a launcher that offers no PMI-1 from becoming N jobs of one.
 func checkAlone(env func(string) string) error {
-	if pid, launch, ok := strings.Cut(env(TakenVariable), " "); ok {
+	if pid, launch, ok := strings.Cut(env(TakenVariable), ","); ok {
 		if pid == strconv.Itoa(os.Getpid()) {
 			return errors.New("this process has already joined its job, and a launcher lets it join only once")
 		}
@@ -174,5 +174,5 @@ func markTaken(env func(string) string) error {
 		return nil // The caller made its own environment, which no child inherits.
 	}
 	return errors.Join(os.Unsetenv("PMI_FD"), os.Unsetenv("PMI_PORT"), os.Unsetenv(SocketVariable),
-		os.Setenv(TakenVariable, strconv.Itoa(os.Getpid())+" "+launchName(env)))
+		os.Setenv(TakenVariable, strconv.Itoa(os.Getpid())+","+launchName(env)))
 }

@@ -1,0 +1,191 @@
+package pmi
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// startJob connects a client for each rank to one Server, and holds their requests to the
+// narrowest limits of Slurm and Hydra.
+func startJob(t *testing.T, nodes ...int) (*Server, []*Client) {
+	t.Helper()
+	var mu sync.Mutex
+	ends := make([]net.Conn, len(nodes))
+	server := NewServer(Job{Name: strings.Repeat("n", 255), Nodes: nodes}, func(rank int, line string) {
+		_, _ = io.WriteString(ends[rank], line)
+	})
+	var clients []*Client
+	for rank := range nodes {
+		var conn net.Conn
+		conn, ends[rank] = net.Pipe()
+		t.Cleanup(func() { _ = conn.Close() })
+		go func() {
+			lines := NewLineReader(ends[rank])
+			for line, err := lines.Next(); err == nil; line, err = lines.Next() {
+				m, _ := parseMessage(line)
+				if len(line) >= maxRequest || strings.Contains(line, `\`) || strings.Count(line, " ") != len(m)-1 ||
+					len(m["key"]) > maxKey || m["cmd"] == "put" && m["value"] == "" {
+					t.Errorf("some server would misread %q", line)
+				}
+				mu.Lock()
+				if err := server.Handle(rank, line); err != nil {
+					t.Error(err)
+				}
+				mu.Unlock()
+			}
+		}()
+		c := newClient(conn)
+		c.rank, c.size = rank, len(nodes)
+		if err := c.handshake(); err != nil {
+			t.Fatal(err)
+		}
+		clients = append(clients, c)
+	}
+	return server, clients
+}
+
+func TestAnyValueUnderAnyKey(t *testing.T) {
+	_, c := startJob(t, 0, 0)
+	used := map[string]bool{}
+	rapid.Check(t, func(t *rapid.T) {
+		key := rapid.OneOf(rapid.String(), rapid.StringMatching(`[a-z.+1]{0,70}`)).Filter(func(k string) bool { return !used[k] }).Draw(t, "key")
+		value := bytes.Repeat(rapid.SliceOf(rapid.Byte()).Draw(t, "value"), rapid.IntRange(0, 300).Draw(t, "times"))
+		if _, found, err := c[1].Get(key); found || err != nil {
+			t.Fatalf("before Put: found %v, %v", found, err)
+		}
+		used[key] = true
+		if err := c[0].Put(key, value); err != nil {
+			t.Fatal(err)
+		}
+		var readers sync.WaitGroup
+		for _, reader := range []*Client{c[0], c[1], c[1]} {
+			readers.Go(func() {
+				if got, found, err := reader.Get(key); !found || err != nil || !bytes.Equal(got, value) {
+					t.Errorf("rank %d got %d of %d bytes, %v, %v", reader.Rank(), len(got), len(value), found, err)
+				}
+			})
+		}
+		readers.Wait()
+		if c[0].Put(key, value) == nil {
+			t.Fatal("a key was put twice")
+		}
+	})
+}
+
+func TestDamagedValuesAreErrors(t *testing.T) {
+	server, c := startJob(t, 0)
+	for _, text := range []string{"foreign", "3:!!!!", "1:AAAA", "999999999999:AAAA", "-1:"} {
+		server.values["k"] = text
+		if value, found, err := c[0].Get("k"); err == nil {
+			t.Errorf("%q was read as %q, %v", text, value, found)
+		}
+	}
+}
+
+func TestNodesComeFromHostNamesWhenTheMappingIsUnknown(t *testing.T) {
+	server, clients := startJob(t, 0, 1, 2)
+	server.values[mappingKey] = "(matrix,1)"
+	var ranks sync.WaitGroup
+	for _, c := range clients {
+		ranks.Go(func() {
+			if nodes, err := c.Nodes(); err != nil || !slices.Equal(nodes, []int{0, 0, 0}) {
+				t.Errorf("got %v, %v; want one node", nodes, err)
+			}
+		})
+	}
+	ranks.Wait()
+}
+
+func TestCallsAfterFinalizeFail(t *testing.T) {
+	_, c := startJob(t, 0)
+	if err := c[0].Finalize(); err != nil {
+		t.Fatal(err)
+	}
+	if err := c[0].Fence(); err == nil || !strings.Contains(err.Error(), "finalized") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestConnectWithoutPMI(t *testing.T) {
+	file, err := os.Open(os.DevNull)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	const srun = "SLURM_JOB_ID=5 SLURM_STEP_ID=0 SLURM_NTASKS=4 SLURM_STEP_NUM_TASKS=4"
+	for environ, want := range map[string]string{
+		"":                              "",
+		"SLURM_JOB_ID=5 SLURM_NTASKS=4": "", // a batch script
+		"SLURM_NTASKS=4 SLURM_STEP_ID=4294967290":                 "", // salloc's shell
+		"SLURM_NTASKS=4 SLURM_STEP_ID=0 SLURM_STEP_NUM_TASKS=1":   "",
+		srun + " " + TakenVariable + "=1,5.0.":                    "", // a rank's child
+		srun + " " + TakenVariable + "=1,4.0.":                    "--mpi=pmi2",
+		srun:                                                      "--mpi=pmi2",
+		srun + " PMIX_RANK=0":                                     "--mpi=pmi2",
+		"PMIX_RANK=0":                                             "PMIx",
+		"PMIX_RANK=0 OMPI_COMM_WORLD_SIZE=2":                      "use mpirun-go",
+		"PMI_RANK=0 PMI_SIZE=2":                                   "neither PMI_FD nor PMI_PORT",
+		TakenVariable + "=" + strconv.Itoa(os.Getpid()) + ",..":   "already joined",
+		"PMI_FD=x PMI_RANK=0 PMI_SIZE=2":                          "not a number",
+		"PMI_FD=9 PMI_RANK=2 PMI_SIZE=2":                          "rank 2 of 2",
+		"PMI_FD=9999 PMI_RANK=0 PMI_SIZE=2":                       "not open",
+		fmt.Sprintf("PMI_FD=%d PMI_RANK=0 PMI_SIZE=2", file.Fd()): "not inherited",
+	} {
+		c, err := Connect(strings.Fields(environ))
+		if c != nil || (err == nil) != (want == "") || !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%s: got %v, want %q", environ, err, want)
+		}
+	}
+}
+
+// A script plays a server's side from a recording.
+type script struct{ io.Reader }
+
+func (script) Write(p []byte) (int, error) { return len(p), nil }
+func (script) Close() error                { return nil }
+
+const slurmGreeting = "cmd=response_to_init rc=0 pmi_version=1 pmi_subversion=1\n" +
+	"cmd=maxes rc=0 kvsname_max=256 keylen_max=64 vallen_max=1024\ncmd=my_kvsname rc=0 kvsname=1.0\n"
+
+func TestBadServers(t *testing.T) {
+	for replies, want := range map[string]string{
+		"":                             "lost the connection",
+		"hello\n":                      `answered "hello"`,
+		"cmd=response_to_init rc=-1\n": "refused",
+		strings.Repeat("x", MaxLine):   "longer than",
+		strings.Replace(slurmGreeting, "1024", "8", 1):    "too small",
+		strings.Replace(slurmGreeting, "1024", "many", 1): "not a number",
+	} {
+		if err := newClient(script{strings.NewReader(replies)}).handshake(); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%.60q: got %v, want %q", replies, err, want)
+		}
+	}
+}
+
+func FuzzClient(f *testing.F) {
+	f.Add(slurmGreeting + "cmd=get_result rc=0 value=(vector,(0,2,2))\ncmd=get_result value=4:AAA\ncmd=get_result value=AAA\n")
+	f.Add(slurmGreeting + "cmd=get_result rc=-1 msg=not found value=unknown\ncmd=put_result\ncmd=barrier_out\n")
+	f.Fuzz(func(t *testing.T, replies string) {
+		c := newClient(script{strings.NewReader(replies)})
+		c.size = 4
+		if c.handshake() != nil {
+			return
+		}
+		if nodes, err := c.Nodes(); err == nil && (len(nodes) != 4 || nodes[0] != 0) {
+			t.Errorf("nodes %v", nodes)
+		}
+		if value, _, _ := c.Get("key"); len(value) > len(replies) {
+			t.Errorf("%d bytes of replies became a value of %d", len(replies), len(value))
+		}
+	})
+}
