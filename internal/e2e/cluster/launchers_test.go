@@ -1,0 +1,122 @@
+//go:build cluster && linux
+
+package cluster_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/ompi-go/ompi-go/internal/e2e"
+	"github.com/ompi-go/ompi-go/internal/e2e/cluster"
+)
+
+// bareRank is a PMI client with no MPI above it.
+func bareRank(t *testing.T) string { return e2e.Build(t, "./cmd/mpirun-go/testdata/rank") }
+
+// layout is what the ranks of "rank exchange" print, given the node of each.
+func layout(nodes string) (lines []string) {
+	for rank := range strings.Fields(nodes) {
+		lines = append(lines, string(rune('0'+rank))+" ["+nodes+"]")
+	}
+	return lines
+}
+
+func TestSlurm(t *testing.T) {
+	rank := bareRank(t)
+	c := cluster.New(t, "a", "b")
+	c.StartSlurm()
+	srun := func(t *testing.T, args ...string) *e2e.Cmd {
+		return c.Hosts[0].Command(t, "srun", append([]string{"-N2", "-K1"}, args...)...)
+	}
+	t.Run("PMI", func(t *testing.T) {
+		srun(t, "--mpi=pmi2", "-n5", "--ntasks-per-node=3", rank, "exchange").Run().OK().Prints(layout("0 0 0 1 1")...)
+		srun(t, "--mpi=pmi2", "-n5", "-m", "cyclic", rank, "exchange").Run().OK().Prints(layout("0 1 0 1 0")...)
+	})
+	t.Run("no PMI", func(t *testing.T) {
+		srun(t, "--mpi=none", "-n2", rank, "exchange").Run().Exits(1, "use srun --mpi=pmi2").Prints()
+	})
+	t.Run("a batch script runs a job of one", func(t *testing.T) {
+		out := filepath.Join(t.TempDir(), "out")
+		c.Hosts[0].Command(t, "sbatch", "-n2", "-o", out, "--wrap", rank+" exchange").Run().OK()
+		var text []byte
+		e2e.Eventually(t, "the script has printed", func() bool {
+			text, _ = os.ReadFile(out)
+			return len(text) > 0
+		})
+		if !strings.HasPrefix(string(text), "alone") {
+			t.Errorf("it printed %q", text)
+		}
+	})
+}
+
+func TestHydra(t *testing.T) {
+	rank, hydra := bareRank(t), e2e.Need(t, "mpiexec.hydra")
+	c := cluster.New(t, "a", "b")
+	c.StartSSH()
+	ssh := strings.TrimSpace(c.Hosts[0].Shell(t, "command -v ssh"))
+	mpiexec := func(t *testing.T, args ...string) *e2e.Cmd {
+		return c.Hosts[0].Command(t, hydra, append([]string{"-launcher", "ssh", "-launcher-exec", ssh}, args...)...)
+	}
+	t.Run("PMI", func(t *testing.T) {
+		mpiexec(t, "-hosts", "a:3,b:2", rank, "exchange").Run().OK().Prints(layout("0 0 0 1 1")...)
+		mpiexec(t, "-hosts", "a,b", "-n", "5", rank, "exchange").Run().OK().Prints(layout("0 1 0 1 0")...)
+	})
+	t.Run("PMI on a port", func(t *testing.T) {
+		mpiexec(t, "-pmi-port", "-hosts", "a:2,b:1", rank, "exchange").Run().OK().Prints(layout("0 0 1")...)
+	})
+	t.Run("abort", func(t *testing.T) {
+		mpiexec(t, "-hosts", "a:2", rank, "abort", "7").Run().Exits(7)
+	})
+}
+
+func TestSSH(t *testing.T) {
+	rank, launcher := bareRank(t), e2e.Build(t, "./cmd/mpirun-go")
+	c := cluster.New(t, "a", "b", "c")
+	c.StartSSH()
+	a, b, bare := c.Hosts[0], c.Hosts[1], c.Hosts[2]
+	bare.Hide(t, e2e.Root(t))
+	mpirun := func(t *testing.T, args ...string) *e2e.Cmd { return a.Command(t, launcher, args...) }
+	expectClean := func(t *testing.T) {
+		for _, h := range c.Hosts {
+			e2e.Eventually(t, "nothing is left on "+h.Name, func() bool {
+				files, err := os.ReadDir(h.Temp)
+				return err == nil && len(files)+len(h.Processes("rank"))+len(h.Processes("mpirun-go"))+len(h.Processes("ssh")) == 0
+			})
+		}
+	}
+
+	t.Run("installed", func(t *testing.T) {
+		const awkward = `two "words" 'and' $HOME \`
+		mpirun(t, "--host", "a,b:2", "-x", "V="+awkward, "sh", "-c", `printf '%s\n' "$(hostname) $0 $V"`, awkward).Run().OK().
+			Prints("a "+awkward+" "+awkward, "b "+awkward+" "+awkward, "b "+awkward+" "+awkward)
+	})
+	t.Run("bare host", func(t *testing.T) {
+		mpirun(t, "--host", "a,b,c", rank, "exchange").Run().Exits(1, "cannot start ranks on c", "--preload-binary")
+		mpirun(t, "--host", "a,b,"+bare.Address, "-N", "2", "--preload-binary", rank, "exchange").Run().OK().Prints(layout("0 0 1 1 2 2")...)
+		expectClean(t)
+	})
+	t.Run("no sshd", func(t *testing.T) {
+		mpirun(t, "--host", "b", "--mca", "plm_rsh_args", "-p 23", "true").Run().Exits(1, "cannot start ranks on b", "Connection refused")
+	})
+	for name, c := range map[string]struct {
+		host            *cluster.Host
+		signal, process string
+		code            int
+		text            string
+	}{
+		"rank killed":         {bare, "KILL", "rank", 137, "rank 2 on c was killed by SIGKILL"},
+		"agent killed":        {b, "KILL", "mpirun-go", 1, "on b: lost the connection"},
+		"launcher terminated": {a, "TERM", "mpirun-go", 143, "ended the job on SIGTERM"},
+		"launcher killed":     {a, "KILL", "mpirun-go", 137, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			job := mpirun(t, "--host", "a,b,c", "--preload-binary", rank, "wait").Start()
+			job.Await("pid", 3)
+			c.host.Signal(t, c.signal, c.process)
+			job.Wait().Exits(c.code, c.text)
+			expectClean(t)
+		})
+	}
+}
