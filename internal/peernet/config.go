@@ -13,6 +13,7 @@ package peernet
 import (
 	"fmt"
 	"math"
+	"net"
 	"net/netip"
 	"strings"
 	"time"
@@ -27,6 +28,9 @@ type Config struct {
 
 	// Prepare, if set, sees each socket before it listens or connects.
 	Prepare func(fd int) error
+
+	// KeepAlive is set on each connection. Its zero value leaves Go's defaults.
+	KeepAlive net.KeepAliveConfig
 
 	// ConnectTimeout bounds the wait for a route, and for a caller's first words.
 	// AnswerTimeout bounds the wait for a process whose machine has answered.

@@ -115,7 +115,7 @@ func (n *Network) race(ctx context.Context, p *Peer, waiting []*attempt) (won *a
 }
 
 func (n *Network) try(ctx context.Context, p *Peer, a *attempt) {
-	dialer := net.Dialer{Timeout: n.config.ConnectTimeout, Control: n.prepare}
+	dialer := net.Dialer{Timeout: n.config.ConnectTimeout, Control: n.prepare, KeepAliveConfig: n.config.KeepAlive}
 	dialer.SetMultipathTCP(false)
 	for range callsPerPlace {
 		var conn net.Conn

@@ -61,7 +61,12 @@ func Listen(config Config, host *framework.Host) (*Network, error) {
 		return nil, err
 	}
 	n.ctx, n.cancel = context.WithCancel(context.Background())
-	if err := errors.Join(n.listenOnLoopback(), n.listenOnAll(offered)); err != nil {
+	if err = n.listenOnLoopback(); err == nil || unavailable(err) {
+		if failure := n.listenOnAll(offered); failure != nil || len(n.listeners) > 0 {
+			err = failure // other hosts can do without loopback
+		}
+	}
+	if err != nil {
 		n.Close()
 		return nil, err
 	}
@@ -155,7 +160,7 @@ func (n *Network) listenOn(ip netip.Addr) (err error) {
 }
 
 func (n *Network) listenAt(place netip.AddrPort) error {
-	config := net.ListenConfig{Control: n.prepare}
+	config := net.ListenConfig{Control: n.prepare, KeepAliveConfig: n.config.KeepAlive}
 	config.SetMultipathTCP(false)
 	l, err := config.Listen(n.ctx, "tcp", place.String())
 	if err != nil {

@@ -1,0 +1,103 @@
+package tcp
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// lingerMillis is the longest sleep while closing, since no event tells of an acknowledgement.
+const lingerMillis = 2
+
+func (c *component) Close() error {
+	if c.closed {
+		return nil
+	}
+	c.closed = true
+	c.cancel()
+	if c.network != nil {
+		c.network.Close()
+	}
+	c.dialing.Wait()
+	if c.watchdog != nil {
+		c.watchdog.Stop()
+	}
+	if c.poller == nil {
+		return nil
+	}
+	defer c.poller.close()
+	return c.takeLeave()
+}
+
+// parting is a connection on its way to being closed. Closing a socket with
+// unread input resets it, which destroys output that is still on its way. So it
+// says goodbye, and throws input away until the peer has everything.
+type parting struct {
+	*endpoint
+	saidGoodbye, shut bool
+}
+
+func (c *component) takeLeave() error {
+	var partings []*parting
+	for _, rank := range slices.Sorted(maps.Keys(c.poller.endpoints)) {
+		partings = append(partings, &parting{endpoint: c.endpoints[rank]})
+	}
+	scrap := make([]byte, readSize)
+	for deadline := time.Now().Add(c.closeTimeout); ; awaitAny(partings) {
+		partings = slices.DeleteFunc(partings, func(p *parting) bool { return p.step(scrap) })
+		if len(partings) == 0 || time.Now().After(deadline) {
+			break
+		}
+	}
+	var errs []error
+	for _, p := range partings {
+		err := fmt.Errorf("rank %d has not taken all that was sent to it within btl_tcp_close_timeout (%v)", p.rank, c.closeTimeout)
+		p.end(err)
+		errs = append(errs, err)
+	}
+	return errors.Join(errs...)
+}
+
+// step does what it can without waiting, and reports whether the connection has ended.
+func (p *parting) step(scrap []byte) bool {
+	err := p.finishWriting()
+	for i, n := 0, 1; i < readsPerTurn && n > 0 && err == nil; i++ {
+		n, err = p.socket.Read(scrap)
+	}
+	if err != nil || p.shut && p.socket.Acknowledged() {
+		p.end(errors.New("the peer closed its connection first"))
+		return true
+	}
+	return false
+}
+
+func (p *parting) finishWriting() error {
+	for !p.shut {
+		if done, err := p.transmit(); !done {
+			return err
+		}
+		if p.saidGoodbye {
+			p.shut = true
+			return p.socket.CloseWrite()
+		}
+		p.settleLoan()
+		p.out.addGoodbye()
+		p.saidGoodbye = true
+	}
+	return nil
+}
+
+func awaitAny(partings []*parting) {
+	fds := make([]unix.PollFd, len(partings))
+	for i, p := range partings {
+		fds[i] = unix.PollFd{Fd: int32(p.socket), Events: unix.POLLIN}
+		if !p.shut {
+			fds[i].Events |= unix.POLLOUT
+		}
+	}
+	_, _ = unix.Poll(fds, lingerMillis) // whatever ends the sleep, each is looked at again
+}

@@ -1,0 +1,179 @@
+package tcp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/ompi-go/ompi-go/components/btl/tcp/internal/socket"
+	"github.com/ompi-go/ompi-go/internal/peernet"
+)
+
+// Two ranks may dial each other at once. The lower chooses the first proven
+// connection that it has, whoever dialed it, and opens each with its verdict.
+// No frame ever travels on another, so none can be overtaken.
+const (
+	chosen byte = iota + 1
+	spare
+)
+
+// crossingTime is how long a rank whose dial has failed waits for a call from
+// that peer that is under way: the route may work in one direction only.
+const crossingTime = time.Second
+
+// post runs f with the lock held, unless the component has been closed by then.
+func (c *component) post(f func()) {
+	c.host.Progress.Post(func() {
+		if !c.closed {
+			f()
+		}
+	})
+}
+
+// await is post, and reports whether f has run. If not, it never will.
+func (c *component) await(f func()) bool {
+	done := make(chan struct{})
+	c.post(func() {
+		f()
+		close(done)
+	})
+	select {
+	case <-done:
+		return true
+	case <-c.ctx.Done():
+	}
+	select {
+	case <-done:
+		return true
+	default:
+		return false
+	}
+}
+
+func (c *component) lookUp(_ context.Context, rank int) (peer *peernet.Peer, err error) {
+	err = errors.New("this rank is finalizing")
+	c.await(func() {
+		var e *endpoint
+		if e, err = c.endpoint(rank); err != nil {
+			return
+		}
+		if e.state > connected {
+			err = errGivenUp
+			return
+		}
+		peer, e.called = e.peer, true
+	})
+	return peer, err
+}
+
+// accept takes a call. If it comes to nothing, that is for the caller to report.
+func (c *component) accept(ctx context.Context, conn *peernet.Conn) {
+	if err := c.establish(ctx, conn); err != nil {
+		c.host.Log.Info("connection dropped", "peer", conn.Rank(), "reason", err)
+	}
+}
+
+// dial connects in the background.
+func (e *endpoint) dial() {
+	c := e.c
+	ctx, cancel := context.WithCancel(c.ctx)
+	e.state, e.hangUp = dialing, cancel
+	c.dialing.Go(func() {
+		err := c.dialUntilConnected(ctx, e.peer)
+		var called bool
+		if ctx.Err() != nil || !c.await(func() { called = e.called }) {
+			return
+		}
+		if called {
+			sleep(ctx, crossingTime)
+		}
+		c.post(func() {
+			if e.state == dialing {
+				e.lose(err)
+			}
+		})
+	})
+}
+
+// dialUntilConnected returns when a dial fails, or when ctx ends, as it does once either side's has succeeded.
+func (c *component) dialUntilConnected(ctx context.Context, peer *peernet.Peer) error {
+	for ctx.Err() == nil {
+		conn, err := c.network.Dial(ctx, peer)
+		if err != nil {
+			return err
+		}
+		if err := c.establish(ctx, conn); err != nil {
+			return fmt.Errorf("connecting to %v: %w", conn.RemoteAddr(), err)
+		}
+		sleep(ctx, c.config.ConnectTimeout) // if it was spare, the chosen one is on its way
+	}
+	return ctx.Err()
+}
+
+func sleep(ctx context.Context, d time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(d):
+	}
+}
+
+// establish hands a proven connection to its endpoint if it is chosen, and closes it otherwise.
+func (c *component) establish(ctx context.Context, conn *peernet.Conn) error {
+	var (
+		cipher  *cipher
+		verdict byte
+	)
+	err := peernet.Within(ctx, conn, func() (err error) {
+		if err := conn.SetDeadline(time.Now().Add(c.config.AnswerTimeout)); err != nil {
+			return err
+		}
+		var stream io.ReadWriter = conn
+		if c.config.TLS {
+			cipher = newCipher(conn)
+			if err := cipher.session.Handshake(); err != nil {
+				return err
+			}
+			stream = cipher.session
+		}
+		verdict, err = c.agree(stream, conn.Rank())
+		return err
+	})
+	if verdict != chosen {
+		_ = conn.Close()
+		return err
+	}
+	var s socket.Socket
+	if err == nil {
+		s, err = socket.Detach(conn.TCPConn)
+	}
+	if err != nil { // there will be no other
+		c.post(func() { c.endpoints[conn.Rank()].lose(err) })
+		return err
+	}
+	c.host.Log.Info("connected", "peer", conn.Rank(), "from", conn.LocalAddr(), "to", conn.RemoteAddr(), "tls", c.config.TLS)
+	if cipher != nil {
+		cipher.attach(s)
+	}
+	if !c.await(func() { c.endpoints[conn.Rank()].adopt(s, cipher) }) {
+		s.Close()
+	}
+	return nil
+}
+
+// agree gives the verdict on a connection, or hears it.
+func (c *component) agree(stream io.ReadWriter, rank int) (byte, error) {
+	verdict := []byte{chosen}
+	if rank < c.host.Rank {
+		if _, err := io.ReadFull(stream, verdict); err != nil {
+			return 0, err
+		}
+		return verdict[0], nil
+	}
+	if _, taken := c.claimed.LoadOrStore(rank, true); taken {
+		verdict[0] = spare
+	}
+	_, err := stream.Write(verdict)
+	return verdict[0], err
+}

@@ -1,0 +1,169 @@
+package tcp
+
+import (
+	"context"
+	"errors"
+	"io"
+	"syscall"
+
+	"github.com/ompi-go/ompi-go/components/btl/tcp/internal/socket"
+	"github.com/ompi-go/ompi-go/framework/btl"
+	"github.com/ompi-go/ompi-go/internal/peernet"
+)
+
+// readsPerTurn keeps one busy connection from starving the rest.
+const readsPerTurn = 8
+
+type state uint8
+
+const (
+	unconnected state = iota
+	dialing
+	connected
+	departed // the peer has said goodbye, which is a loss only to one who has more to send
+	ended
+)
+
+// endpoint is all that this rank keeps for one peer.
+type endpoint struct {
+	c      *component
+	rank   int
+	peer   *peernet.Peer
+	state  state
+	called bool // the peer has begun to connect to this rank
+	hangUp context.CancelFunc
+
+	socket socket.Socket
+	cipher *cipher // nil without TLS
+	in     decoder
+	out    outbox
+	burst  burst
+	pulse  pulse
+
+	refused  bool  // the host is owed a call of Ready
+	blocked  bool  // the poller watches for room
+	due      bool  // the next poll serves it, whatever its socket says
+	unread   bool  // input may be waiting where the poller cannot see it
+	writeErr error // is reported once the input has been delivered
+}
+
+func (e *endpoint) Limits() btl.Limits { return e.c.limits }
+
+// adopt takes over the chosen connection.
+func (e *endpoint) adopt(s socket.Socket, cipher *cipher) {
+	if e.state > dialing {
+		s.Close()
+		return
+	}
+	e.socket, e.cipher = s, cipher
+	if err := e.c.watch(e); err != nil {
+		s.Close()
+		e.lose(err)
+		return
+	}
+	e.stopDialing()
+	e.state, e.unread = connected, true
+	e.c.poller.schedule(e)
+}
+
+func (e *endpoint) stopDialing() {
+	if e.hangUp != nil {
+		e.hangUp()
+	}
+}
+
+// serve does what the endpoint was scheduled for.
+func (e *endpoint) serve() {
+	e.flush()
+	if e.unread {
+		e.receive()
+	}
+	if e.writeErr != nil {
+		e.drain()
+		e.fail(e.writeErr)
+	}
+}
+
+// receive delivers what has arrived, and reports whether there was anything.
+func (e *endpoint) receive() (moved bool) {
+	e.unread = false
+	for range readsPerTurn {
+		if e.state != connected {
+			return moved
+		}
+		space := e.in.space()
+		n, err := e.read(space)
+		if n > 0 {
+			moved = true
+			if stop := e.in.advance(n, e.rank, e.c.host); stop != nil {
+				err = stop
+			}
+		}
+		if err != nil {
+			e.fail(err)
+			return true
+		}
+		if n < len(space) {
+			return moved
+		}
+	}
+	e.unread = true
+	e.c.poller.schedule(e)
+	return true
+}
+
+func (e *endpoint) read(p []byte) (int, error) {
+	if e.cipher != nil {
+		return e.cipher.read(p)
+	}
+	return e.socket.Read(p)
+}
+
+// drain delivers what a peer has left behind. The bound is far above what a
+// socket holds, and is for a peer that lives and goes on sending.
+func (e *endpoint) drain() {
+	for range 1024 {
+		if !e.receive() {
+			return
+		}
+	}
+}
+
+// fail ends a connection whose input has come to an end.
+func (e *endpoint) fail(err error) {
+	if e.state != connected {
+		return
+	}
+	switch {
+	case errors.Is(err, errGoodbye) && !e.refused && e.out.empty():
+		e.end(err)
+		e.state = departed
+	case errors.Is(err, syscall.ETIMEDOUT), errors.Is(e.writeErr, syscall.ETIMEDOUT):
+		e.lose(e.c.silence())
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		e.lose(errors.New("its connection closed before it finalized"))
+	default:
+		e.lose(err)
+	}
+}
+
+func (e *endpoint) lose(cause error) {
+	if e.state != ended {
+		e.c.host.Lost(e.rank, cause)
+		e.end(cause)
+	}
+}
+
+// end gives up the connection and the buffers, and returns a loan with the cause.
+func (e *endpoint) end(cause error) {
+	e.stopDialing()
+	if e.state == connected {
+		e.c.poller.remove(e)
+		e.socket.Close()
+	}
+	loan := e.out.loan
+	e.state, e.cipher, e.in, e.out = ended, nil, decoder{}, outbox{}
+	if loan != nil {
+		loan.Return(cause)
+	}
+}

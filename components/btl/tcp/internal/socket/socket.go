@@ -1,0 +1,66 @@
+// Package socket drives connected sockets without blocking, and without Go's
+// network poller, whose idle thread would be woken by every packet.
+package socket
+
+import (
+	"errors"
+	"io"
+	"net"
+
+	"golang.org/x/sys/unix"
+)
+
+// Socket is a nonblocking descriptor.
+type Socket int
+
+// Detach takes the socket out of conn, which it closes in any case.
+func Detach(conn *net.TCPConn) (Socket, error) {
+	defer conn.Close()
+	raw, err := conn.SyscallConn()
+	if err != nil {
+		return -1, err
+	}
+	fd := -1
+	var failure error
+	err = raw.Control(func(old uintptr) { fd, failure = unix.FcntlInt(old, unix.F_DUPFD_CLOEXEC, 0) })
+	return Socket(fd), errors.Join(err, failure)
+}
+
+// Read returns 0 and no error if nothing has arrived, and io.EOF at the end. p must not be empty.
+func (s Socket) Read(p []byte) (int, error) {
+	n, err := receive(int(s), p)
+	if n == 0 && err == nil {
+		return 0, io.EOF
+	}
+	return settle(n, err)
+}
+
+// Write sends as much as there is room for, of head and then of tail.
+func (s Socket) Write(head, tail []byte) (int, error) {
+	switch {
+	case len(tail) == 0:
+		return settle(send(int(s), head))
+	case len(head) == 0:
+		return settle(send(int(s), tail))
+	default:
+		return settle(sendBoth(int(s), head, tail))
+	}
+}
+
+// settle turns "not now" into no bytes and no error.
+func settle(n int, err error) (int, error) {
+	switch err { //nolint:errorlint // a bare errno, on the hot path
+	case nil:
+		return n, nil
+	case unix.EAGAIN, unix.EINTR:
+		return 0, nil
+	default:
+		return 0, err
+	}
+}
+
+// CloseWrite tells the other end that nothing more will come.
+func (s Socket) CloseWrite() error { return unix.Shutdown(int(s), unix.SHUT_WR) }
+
+// Close releases the descriptor.
+func (s Socket) Close() { _ = unix.Close(int(s)) } // a socket has nothing to report here
