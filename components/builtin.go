@@ -4,6 +4,7 @@ package components
 import (
 	"github.com/ompi-go/ompi-go/components/btl/self"
 	"github.com/ompi-go/ompi-go/components/btl/shm"
+	"github.com/ompi-go/ompi-go/components/btl/tcp"
 	"github.com/ompi-go/ompi-go/components/pml/ob1"
 	"github.com/ompi-go/ompi-go/framework"
 )
@@ -13,6 +14,7 @@ func Builtin() []framework.Factory {
 	return []framework.Factory{
 		self.Factory(),
 		shm.Factory(),
+		tcp.Factory(),
 
 		ob1.Factory(),
 	}

@@ -84,6 +84,10 @@ func (h *Host) Lost(peer int, cause error) {
 	h.router.Lose(peer, fmt.Errorf("%s: %w", h.name, cause))
 }
 
+// Abandoned tells Close that this process leaves without finalizing, so that
+// its peers should count it as lost.
+func (h *Host) Abandoned() bool { return h.router.quitting }
+
 // route returns the BTL's way to a peer.
 func (h *Host) route(peer int) Route {
 	if route, ok := h.routes[peer]; ok {

@@ -42,6 +42,7 @@ type Router struct {
 	lost     map[int]error
 	mourners []func(peer int, err error)
 	closed   bool
+	quitting bool
 }
 
 // Open opens the BTLs of a stack and publishes their addresses. Even if it
@@ -68,6 +69,9 @@ func Open(stack *framework.Stack[Component], host framework.Host, directory Dire
 	}
 	return r, r.publish(own)
 }
+
+// Abandon says that this process will close without having finalized.
+func (r *Router) Abandon() { r.quitting = true }
 
 // Close closes the BTLs. Transfers that are still queued never end.
 func (r *Router) Close() error {

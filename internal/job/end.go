@@ -66,6 +66,9 @@ func (j *Job) close(orderly bool) error {
 	var errs []error
 	if j.Progress != nil {
 		j.Progress.Lock()
+		if !orderly {
+			j.Router.Abandon()
+		}
 		errs = append(errs, j.PMLs.Close(), j.Router.Close())
 		j.memory.Close(orderly)
 		j.Progress.Poll()

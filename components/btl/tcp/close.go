@@ -30,7 +30,7 @@ func (c *component) Close() error {
 		return nil
 	}
 	defer c.poller.close()
-	return c.takeLeave()
+	return c.takeLeave(c.host.Abandoned())
 }
 
 // parting is a connection on its way to being closed. Closing a socket with
@@ -38,13 +38,13 @@ func (c *component) Close() error {
 // says goodbye, and throws input away until the peer has everything.
 type parting struct {
 	*endpoint
-	saidGoodbye, shut bool
+	owesGoodbye, shut bool
 }
 
-func (c *component) takeLeave() error {
+func (c *component) takeLeave(abandoned bool) error {
 	var partings []*parting
 	for _, rank := range slices.Sorted(maps.Keys(c.poller.endpoints)) {
-		partings = append(partings, &parting{endpoint: c.endpoints[rank]})
+		partings = append(partings, &parting{endpoint: c.endpoints[rank], owesGoodbye: !abandoned})
 	}
 	scrap := make([]byte, readSize)
 	for deadline := time.Now().Add(c.closeTimeout); ; awaitAny(partings) {
@@ -80,13 +80,13 @@ func (p *parting) finishWriting() error {
 		if done, err := p.transmit(); !done {
 			return err
 		}
-		if p.saidGoodbye {
+		p.settleLoan()
+		if !p.owesGoodbye {
 			p.shut = true
 			return p.socket.CloseWrite()
 		}
-		p.settleLoan()
 		p.out.addGoodbye()
-		p.saidGoodbye = true
+		p.owesGoodbye = false
 	}
 	return nil
 }
