@@ -1,6 +1,10 @@
 package btl
 
-import "github.com/ompi-go/ompi-go/datatype"
+import (
+	"cmp"
+
+	"github.com/ompi-go/ompi-go/datatype"
+)
 
 // burst is how many frames a link sends before other work gets a turn.
 const burst = 64
@@ -30,6 +34,7 @@ type Transfer struct {
 	Data   datatype.Data
 	Owner  Sender
 
+	link  *Link
 	next  *Transfer
 	holds int // loans that are out, and one more while queued
 	err   error
@@ -78,7 +83,7 @@ func (l *Link) Stream(t *Transfer) { l.enqueue(&l.bulk, t) }
 func (l *Link) enqueue(q *transferQueue, t *Transfer) {
 	// If something is ahead of t, it is waiting for Ready or for its turn.
 	idle := l.ordered.first == nil && q.first == nil
-	t.holds, t.err = 1, nil
+	t.link, t.holds, t.err = l, 1, nil
 	q.push(t)
 	if idle || l.err != nil {
 		l.flush()
@@ -162,8 +167,8 @@ func (r *resumption) Run() {
 type loan Transfer
 
 func (t *loan) Return(err error) {
-	if t.err == nil {
-		t.err = err
+	if t.err == nil && err != nil {
+		t.err = cmp.Or(t.link.err, err) // the link knows why the peer was given up
 	}
 	if t.holds--; t.holds == 0 {
 		t.Data = datatype.Data{}

@@ -26,6 +26,11 @@ func (c *component) Close() error {
 	if c.watchdog != nil {
 		c.watchdog.Stop()
 	}
+	for _, e := range c.endpoints {
+		if e.state != connected {
+			e.end(errGivenUp)
+		}
+	}
 	if c.poller == nil {
 		return nil
 	}

@@ -136,7 +136,7 @@ func (e *endpoint) fail(err error) {
 	}
 	switch {
 	case errors.Is(err, errGoodbye) && !e.refused && e.out.empty():
-		e.end(err)
+		e.disconnect()
 		e.state = departed
 	case errors.Is(err, syscall.ETIMEDOUT), errors.Is(e.writeErr, syscall.ETIMEDOUT):
 		e.lose(e.c.silence())
@@ -150,20 +150,25 @@ func (e *endpoint) fail(err error) {
 func (e *endpoint) lose(cause error) {
 	if e.state != ended {
 		e.c.host.Lost(e.rank, cause)
-		e.end(cause)
+		e.disconnect()
 	}
 }
 
-// end gives up the connection and the buffers, and returns a loan with the cause.
-func (e *endpoint) end(cause error) {
+// disconnect gives up the connection and the buffers. A loan waits for the DelProcs that follows a loss.
+func (e *endpoint) disconnect() {
 	e.stopDialing()
 	if e.state == connected {
 		e.c.poller.remove(e)
 		e.socket.Close()
 	}
-	loan := e.out.loan
-	e.state, e.cipher, e.in, e.out = ended, nil, decoder{}, outbox{}
-	if loan != nil {
+	e.state, e.cipher, e.in, e.out = ended, nil, decoder{}, outbox{loan: e.out.loan}
+}
+
+// end disconnects, and returns a loan with the cause.
+func (e *endpoint) end(cause error) {
+	e.disconnect()
+	if loan := e.out.loan; loan != nil {
+		e.out.loan = nil
 		loan.Return(cause)
 	}
 }
