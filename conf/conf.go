@@ -9,6 +9,8 @@ import (
 	"strings"
 )
 
+//go:generate go run ../internal/paramdoc/generate
+
 //go:embed profiles/*.conf
 var profiles embed.FS
 

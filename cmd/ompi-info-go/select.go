@@ -1,0 +1,151 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ompi-go/ompi-go/framework"
+	"github.com/ompi-go/ompi-go/internal/inherit"
+	"github.com/ompi-go/ompi-go/internal/job"
+)
+
+// selection answers --select, as rank 0 of a job sees it.
+type selection struct {
+	Ranks int        `json:"ranks"`
+	Nodes int        `json:"nodes"`
+	Hosts int        `json:"hosts"`
+	PML   decision   `json:"pml"`
+	BTL   []decision `json:"btl"`
+}
+
+// decision is the component that was chosen for something, and why no other was.
+type decision struct {
+	For    string  `json:"for"`
+	Chosen string  `json:"chosen"` // empty if none can serve
+	Lost   []loser `json:"lost"`
+}
+
+type loser struct {
+	Name   string `json:"name"`
+	Reason string `json:"reason"`
+}
+
+// selection joins the launcher's job if there is one, and otherwise runs a trial.
+func (c *command) selection() (report, error) {
+	var found report
+	rank := func(opts job.Options) error {
+		j, err := job.Start(opts)
+		if err != nil {
+			_ = j.Abandon() // the first error is the one that matters
+			return err
+		}
+		if j.Rank == 0 {
+			s := inspect(j)
+			found, err = s, s.unserved()
+		}
+		return cmp.Or(err, j.Finalize())
+	}
+	var err error
+	switch launched := inherit.Getenv(c.sources.Environ, "PMI_FD")+inherit.Getenv(c.sources.Environ, "PMI_PORT") != ""; {
+	case launched && c.ranks != 0:
+		err = errors.New("-n does not apply under a launcher, which sets the number of ranks")
+	case launched:
+		err = rank(job.Options{Sources: &c.sources, Logs: c.stderr})
+	default:
+		if _, err = job.Configure(c.sources); err == nil {
+			err = c.trial(cmp.Or(c.ranks, trialRanks), c.stderr, nil, rank)
+		}
+	}
+	return found, err
+}
+
+func inspect(j *job.Job) *selection {
+	j.Progress.Lock()
+	defer j.Progress.Unlock()
+	s := &selection{Ranks: j.Size, Nodes: j.Topology.Nodes(), Hosts: j.Topology.Hosts()}
+	s.PML = decide("all ranks", j.PMLs.Statuses(), nil, j.PMLNames...)
+	s.BTL = chooseBTLs(j)
+	return s
+}
+
+// decide gives each component that was not chosen its reason. Refusals are the
+// words of those that were asked, as "name: reason".
+func decide(subject string, statuses []framework.Status, refusals []string, chosen ...string) decision {
+	d := decision{For: subject, Chosen: strings.Join(chosen, " over "), Lost: []loser{}}
+	var best framework.Status
+	for _, s := range statuses { // best first
+		refusal := slices.IndexFunc(refusals, func(r string) bool { return strings.HasPrefix(r, s.Name+": ") })
+		reason := s.Reason
+		switch {
+		case slices.Contains(chosen, s.Name):
+			best = s
+			continue
+		case !s.Open:
+		case refusal >= 0:
+			reason = strings.TrimPrefix(refusals[refusal], s.Name+": ")
+		case s.Priority == best.Priority:
+			reason = fmt.Sprintf("it has the same priority as %s (%d), whose name comes first", best.Name, s.Priority)
+		default:
+			reason = fmt.Sprintf("its priority is below %s's (%d < %d)", best.Name, s.Priority, best.Priority)
+		}
+		d.Lost = append(d.Lost, loser{s.Name, reason})
+	}
+	return d
+}
+
+// chooseBTLs asks for a link to one peer on each node, and keeps the answers that differ.
+func chooseBTLs(j *job.Job) []decision {
+	var decisions []decision
+	asked, answered := map[int]bool{}, map[string]bool{}
+	for peer := range j.Size {
+		kind, node := "itself", j.Topology.Node(peer)
+		switch {
+		case peer == j.Rank:
+		case asked[node]:
+			continue
+		case j.Topology.IsLocal(peer):
+			kind = "a rank on its node"
+		case j.Topology.Host(peer) == j.Topology.Host(j.Rank):
+			kind = "a rank on another virtual node"
+		default:
+			kind = "a rank on another host"
+		}
+		asked[node] = peer != j.Rank
+		name, refusals := j.Router.Link(peer).Choice()
+		if !answered[kind+name] {
+			answered[kind+name] = true
+			decisions = append(decisions, decide(fmt.Sprintf("%s (rank %d)", kind, peer), j.BTLs.Statuses(), refusals, name))
+		}
+	}
+	return decisions
+}
+
+// unserved returns an error if a job with these choices could not work.
+func (s *selection) unserved() error {
+	for _, d := range s.BTL {
+		if d.Chosen == "" {
+			return fmt.Errorf("no BTL reaches %s", d.For)
+		}
+	}
+	return nil
+}
+
+func (s *selection) writeText(w *bytes.Buffer) {
+	fmt.Fprintf(w, "Choices of rank 0 (ranks %d, nodes %d, hosts %d)\n", s.Ranks, s.Nodes, s.Hosts)
+	writeDecisions(w, "pml", s.PML)
+	writeDecisions(w, "btl", s.BTL...)
+}
+
+func writeDecisions(w *bytes.Buffer, framework string, decisions ...decision) {
+	w.WriteString("\n")
+	for _, d := range decisions {
+		fmt.Fprintf(w, "%s for %s: %s\n", framework, d.For, cmp.Or(d.Chosen, "none"))
+		for _, l := range d.Lost {
+			fmt.Fprintf(w, "    not %s: %s\n", l.Name, l.Reason)
+		}
+	}
+}

@@ -1,0 +1,89 @@
+package main
+
+import (
+	"cmp"
+	"io"
+	"slices"
+	"sync"
+
+	"github.com/ompi-go/ompi-go/framework"
+	"github.com/ompi-go/ompi-go/internal/inproc"
+	"github.com/ompi-go/ompi-go/internal/job"
+	"github.com/ompi-go/ompi-go/internal/memfd"
+	"github.com/ompi-go/ompi-go/params"
+)
+
+// trialRanks is the fewest ranks with which every component has work to do.
+const trialRanks = 2
+
+// trial runs a job of n ranks inside this process, with this host's real shared
+// memory and sockets, so that what it reports is what a job would find. It
+// returns the first error.
+func (c *command) trial(n int, logs io.Writer, settings []params.Setting, rank func(job.Options) error) error {
+	world := inproc.NewWorld(make([]int, n))
+
+	var ranks sync.WaitGroup
+	for i := range n {
+		ranks.Go(func() {
+			err := rank(job.Options{
+				World: world, Rank: i, Carrier: memfd.NewCarrier(), Sources: &c.sources, Params: settings, Logs: logs,
+			})
+			if err != nil {
+				world.Abort(err)
+			}
+		})
+	}
+	ranks.Wait()
+	return world.Cause()
+}
+
+// survey finds out which components can run here. One that fails stops a job
+// before the next is opened, so the trial is repeated without it.
+// The error says why no job could start even then.
+func (c *command) survey() ([]framework.Status, error) {
+	var off []params.Setting
+	refused := map[scope]framework.Status{}
+	for {
+		statuses, err := c.openAll(off)
+		before := len(off)
+		for i, s := range statuses {
+			at := scope{s.Framework, s.Name}
+			switch first, known := refused[at]; {
+			case known:
+				statuses[i] = first
+			case s.Open || s.Excluded:
+			case s.Reason != "":
+				refused[at] = s
+				off = append(off, params.Setting{Name: s.Framework + "_" + s.Name + "_priority", Value: "-1"})
+			case err != nil:
+				statuses[i].Reason = "a job fails before it opens this"
+			}
+		}
+		if err == nil || len(off) == before {
+			slices.SortFunc(statuses, func(a, b framework.Status) int {
+				return cmp.Or(cmp.Compare(a.Framework, b.Framework), cmp.Compare(b.Priority, a.Priority), cmp.Compare(a.Name, b.Name))
+			})
+			return statuses, err
+		}
+	}
+}
+
+// openAll starts a trial, and returns what became of rank 0's components.
+func (c *command) openAll(settings []params.Setting) (statuses []framework.Status, err error) {
+	var started sync.WaitGroup
+	started.Add(trialRanks)
+	err = c.trial(trialRanks, io.Discard, settings, func(opts job.Options) error {
+		j, err := job.Start(opts)
+		if err != nil {
+			opts.World.Abort(err)
+		}
+		if opts.Rank == 0 && j.Config != nil {
+			statuses = j.Statuses()
+		}
+		started.Done()
+		started.Wait()
+		_ = j.Abandon() // an orderly end needs a way between the ranks, which the lists may forbid
+		return err
+	})
+	return statuses, err
+}
