@@ -97,3 +97,12 @@ func TestShippedFilesAndRanksGoWhenTheLauncherIsKilled(t *testing.T) {
 	started.AwaitDeaths()
 	expectEmpty(t, tmp)
 }
+
+func TestGoPackageIsShippedUnasked(t *testing.T) {
+	source := writeFile(t, filepath.Join(t.TempDir(), "where.go"),
+		`package main; import "os"; func main() { path, _ := os.Executable(); os.Stdout.WriteString(path + "\n") }`)
+	r := e2e.Mpirun(t, onHosts("localhost,a,b", source)...).Run().OK()
+	if copies := slices.Compact(r.Lines()); len(copies) != 3 {
+		t.Errorf("want a copy on each host\n%s", r)
+	}
+}

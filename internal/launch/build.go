@@ -21,8 +21,9 @@ func isGoPackage(name string) bool {
 
 // A builder builds Go packages into a temporary folder.
 type builder struct {
-	dir   string
-	built map[string]string // package to executable
+	static bool // the programs go to other hosts, whose C library may differ
+	dir    string
+	built  map[string]string // package to executable
 }
 
 func (b *builder) build(ctx context.Context, pkg string) (path string, err error) {
@@ -42,7 +43,7 @@ func (b *builder) build(ctx context.Context, pkg string) (path string, err error
 	if err != nil {
 		return "", fmt.Errorf("nowhere to build %s: %w", pkg, err)
 	}
-	if err := goBuild(ctx, pkg, out).Run(); err != nil {
+	if err := b.command(ctx, pkg, out).Run(); err != nil {
 		return "", fmt.Errorf("%s is no executable, and building it as a Go package failed: %w", pkg, err)
 	}
 	programs, _ := os.ReadDir(out)
@@ -53,7 +54,7 @@ func (b *builder) build(ctx context.Context, pkg string) (path string, err error
 	return b.built[pkg], nil
 }
 
-func goBuild(ctx context.Context, pkg, out string) *exec.Cmd {
+func (b *builder) command(ctx context.Context, pkg, out string) *exec.Cmd {
 	// Stamping the revision costs time, and fails in a clone that another user owns.
 	cmd := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-o", out+"/")
 	switch info, err := os.Stat(pkg); {
@@ -67,11 +68,18 @@ func goBuild(ctx context.Context, pkg, out string) *exec.Cmd {
 		cmd.Args = append(cmd.Args, pkg)
 	}
 	cmd.Env = append(cmd.Environ(), "GOBIN="+out)
+	if b.static {
+		// Unlike CGO_ENABLED=0, this still builds a program that needs cgo. The user's own -tags, being later, wins.
+		flags, _ := exec.CommandContext(ctx, "go", "env", "GOFLAGS").Output() // If go fails, the build says why.
+		cmd.Env = append(cmd.Env, "GOFLAGS=-tags=netgo,osusergo "+strings.TrimSpace(string(flags)))
+	}
 	cmd.Stdout, cmd.Stderr = os.Stderr, os.Stderr
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	cmd.WaitDelay = closeGrace
 	return cmd
 }
+
+func (b *builder) made(path string) bool { return b.dir != "" && strings.HasPrefix(path, b.dir+"/") }
 
 func (b *builder) remove() {
 	if b.dir != "" {

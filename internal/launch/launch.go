@@ -65,11 +65,17 @@ func Run(job Job) error {
 		}
 	}
 	s := newSupervisor(job)
-	defer s.release()
-	if err := interruptible(signals, s.prepare); err != nil {
-		return err
+	err := interruptible(signals, s.prepare)
+	if err == nil {
+		err = s.supervise(signals)
 	}
-	return s.supervise(signals)
+	s.release()
+	// The last writes may block, and there is nothing left to clean up: let signals kill again.
+	signal.Stop(signals)
+	if !s.ending.abandoned {
+		s.printer.finish(err != nil)
+	}
+	return err
 }
 
 // interruptible runs work, and cancels it on a signal that ends a job.

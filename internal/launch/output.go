@@ -147,19 +147,15 @@ func (s *stream) decorate(text []byte, continues bool) (out []byte) {
 // recentlyBusy reports whether output is being written, or was since the last call.
 func (p *printer) recentlyBusy() bool { return p.printed.Swap(false) || p.writing.Load() > 0 }
 
-// finish writes the lines that a lost host left unfinished.
-func (p *printer) finish() {
+// finish writes the lines that a lost host left unfinished. If the launcher has something to say,
+// it lets that start on a line of its own.
+func (p *printer) finish(speaking bool) {
 	for i := range p.streams {
 		p.streams[i].flushHeld()
 	}
-}
-
-// endLine lets the launcher's own words start on a line of their own.
-func (p *printer) endLine() {
 	p.stderr.mu.Lock()
 	defer p.stderr.mu.Unlock()
-	if p.stderr.open != nil {
+	if speaking && p.stderr.open != nil && !p.stderr.broken {
 		_, _ = io.WriteString(p.stderr.w, "\n")
-		p.stderr.open = nil
 	}
 }

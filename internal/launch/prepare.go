@@ -23,13 +23,16 @@ const localhost = "localhost"
 func (s *supervisor) prepare(ctx context.Context) error {
 	requests := make([]place.Request, len(s.job.Programs))
 	for i, p := range s.job.Programs {
+		requests[i] = p.Placement
+		requests[i].Hosts = mergeLocal(p.Placement.Hosts)
+		s.builder.static = s.builder.static || slices.ContainsFunc(requests[i].Hosts, func(h place.Host) bool { return h.Name != localhost })
+	}
+	for _, p := range s.job.Programs {
 		program, err := s.describe(ctx, p)
 		if err != nil {
 			return err
 		}
 		s.programs = append(s.programs, program)
-		requests[i] = p.Placement
-		requests[i].Hosts = mergeLocal(p.Placement.Hosts)
 	}
 	if err := s.countSlots(ctx, requests); err != nil {
 		return err
@@ -68,7 +71,6 @@ func (s *supervisor) describe(ctx context.Context, p Program) (node.Program, err
 	if err == nil && !strings.HasSuffix(path, ".go") || !isGoPackage(p.Args[0]) {
 		return program, nil
 	}
-	s.job.Preload = true // What is built here exists nowhere else.
 	program.Path, err = s.builder.build(ctx, p.Args[0])
 	program.Args = append([]string{program.Path}, p.Args[1:]...)
 	return program, err
@@ -137,7 +139,8 @@ func (s *supervisor) countSlots(ctx context.Context, requests []place.Request) e
 func (s *supervisor) connect(ctx context.Context, names []string) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	shell := sync.OnceValues(func() (*remoteShell, error) { return newRemoteShell(s.job.Settings, s.job.Preload) })
+	ship := s.job.Preload || s.builder.dir != ""
+	shell := sync.OnceValues(func() (*remoteShell, error) { return newRemoteShell(s.job.Settings, ship) })
 	var dials sync.WaitGroup
 	for _, name := range names {
 		if s.hosts[name] != nil {
@@ -171,14 +174,14 @@ func (s *supervisor) writeSpecs() error {
 	for _, n := range s.layout.Nodes {
 		localSizes[n]++
 	}
-	shipped := sync.OnceValues(s.shippedPrograms)
+	remote := sync.OnceValues(s.remotePrograms)
 	for n, name := range s.layout.Hosts {
 		spec := &node.Spec{Programs: s.programs, Binding: s.job.Binding}
 		if name == localhost {
 			spec.Scratch = s.builder.dir
-		} else if s.job.Preload {
+		} else {
 			var err error
-			if spec.Programs, err = shipped(); err != nil {
+			if spec.Programs, err = remote(); err != nil {
 				return err
 			}
 		}
@@ -195,9 +198,14 @@ func (s *supervisor) writeSpecs() error {
 	return nil
 }
 
-func (s *supervisor) shippedPrograms() ([]node.Program, error) {
+// remotePrograms adds the executables that other hosts need: all of them if the user asked, and
+// otherwise those just built, which exist nowhere else.
+func (s *supervisor) remotePrograms() ([]node.Program, error) {
 	programs := slices.Clone(s.programs)
 	for i, p := range programs {
+		if !s.job.Preload && !s.builder.made(p.Path) {
+			continue
+		}
 		path, err := node.Find(p.Path, p.Dir, os.Getenv("PATH"))
 		if err == nil {
 			programs[i].Image, err = os.ReadFile(path)

@@ -123,12 +123,6 @@ func (s *supervisor) supervise(signals <-chan os.Signal) error {
 			s.escalate()
 		}
 	}
-	if !s.ending.abandoned {
-		s.printer.finish()
-		if s.ending.cause != nil {
-			s.printer.endLine()
-		}
-	}
 	return s.ending.result()
 }
 
