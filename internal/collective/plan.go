@@ -1,0 +1,175 @@
+package collective
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/ompi-go/ompi-go/framework"
+	"github.com/ompi-go/ompi-go/framework/coll"
+	"github.com/ompi-go/ompi-go/mpierr"
+)
+
+// cacheWeight bounds what a communicator keeps, in steps and counts: about a megabyte.
+const cacheWeight = 8 << 10
+
+// plan is a module's answer to a call, readied for running.
+type plan struct {
+	shape Shape
+	coll.Plan
+	call   coll.Call
+	module int     // its index in the stack
+	final  []bool  // for each step: no later one sends to its peer, or receives from it
+	subs   []*plan // for each step that is a sub-call and has been reached
+	below  *plan   // what a direct plan hands a call on to
+}
+
+// cache holds the plans of a communicator's own calls. Those of sub-calls hang off them.
+type cache struct {
+	latest [coll.NumOps]*plan
+	older  map[Shape]*plan
+	weight int
+}
+
+func (p *plan) serves(a *Args) bool {
+	return p != nil && p.shape == a.Shape &&
+		slices.Equal(p.call.SendCounts, a.SendCounts) && slices.Equal(p.call.RecvCounts, a.RecvCounts)
+}
+
+func (p *plan) weight() int {
+	const base = 4
+	return base + len(p.Schedule.Steps) + (len(p.call.SendCounts)+len(p.call.RecvCounts))/16
+}
+
+// plan returns the plan for a.
+func (c *Comm) plan(a *Args) (*plan, error) {
+	if p := c.plans.latest[a.Op]; p.serves(a) {
+		return p, nil
+	}
+	return c.replan(a)
+}
+
+func (c *Comm) replan(a *Args) (_ *plan, err error) {
+	plans := &c.plans
+	p := plans.older[a.Shape]
+	if !p.serves(a) {
+		if p, err = c.choose(c.callOf(a), 0, nil); err != nil {
+			return nil, err
+		}
+		p.shape = a.Shape
+		if plans.weight += p.weight(); plans.weight > cacheWeight {
+			clear(plans.older)
+			plans.weight = 0
+		}
+	}
+	if previous := plans.latest[a.Op]; previous != nil {
+		if plans.older == nil {
+			plans.older = map[Shape]*plan{}
+		}
+		plans.older[previous.shape] = previous
+	}
+	plans.latest[a.Op] = p
+	return p, nil
+}
+
+func (c *Comm) callOf(a *Args) coll.Call {
+	call := coll.Call{
+		Op: a.Op, Commutative: a.Commutative, InPlace: a.InPlace, Blocking: a.blocking,
+		Rank: c.Rank(), Size: c.Size(), RemoteSize: c.RemoteSize(), Root: int(a.Root),
+		Bytes: a.Bytes, RemoteBytes: a.RemoteBytes, SendCounts: a.SendCounts, RecvCounts: a.RecvCounts, Grain: a.Grain,
+	}
+	if n := a.Neighbors; n != nil {
+		call.Sources, call.Destinations, call.Cartesian = n.Sources, n.Destinations, n.Cartesian
+	}
+	if c.spec.Threads {
+		call.Attr = call.Attr.WithThreads()
+	}
+	return call
+}
+
+// planBelow returns the plan of the first module below p's that takes its call.
+func (c *Comm) planBelow(p *plan) (_ *plan, err error) {
+	if p.below == nil {
+		p.below, err = c.choose(p.call, p.module+1, nil)
+	}
+	return p.below, err
+}
+
+// planSub returns the plan for the sub-call at a step of p.
+func (c *Comm) planSub(p *plan, step int) (*plan, error) {
+	if p.subs == nil {
+		p.subs = make([]*plan, len(p.Schedule.Steps))
+	}
+	if p.subs[step] == nil {
+		sub := p.Schedule.Steps[step].Sub
+		call, err := p.call.Sub(sub, c.Subgroup(sub.Group))
+		if err != nil {
+			return nil, c.blame(p.module, p.call.Op, err)
+		}
+		if p.subs[step], err = c.choose(call, 0, nil); err != nil {
+			return nil, err
+		}
+	}
+	return p.subs[step], nil
+}
+
+// choose goes down the stack from the given module. It adds to refusals, unless that is nil.
+func (c *Comm) choose(call coll.Call, first int, refusals *[]Refusal) (*plan, error) {
+	p := &plan{call: call}
+	for p.module = first; p.module < len(c.modules); p.module++ {
+		m := &c.modules[p.module]
+		err := m.absent
+		if err == nil {
+			p.Plan, err = m.module.Plan(&p.call)
+		}
+		if err == nil {
+			err = p.ready()
+		}
+		switch {
+		case err == nil:
+			m.entry.Log.Debug("planned", "comm", c, "op", call.Op, "group", call.Attr.Group(), "bytes", call.Bytes, "algorithm", p.Algorithm)
+			return p, nil
+		case !declined(err):
+			return nil, c.blame(p.module, call.Op, err)
+		case refusals != nil:
+			*refusals = append(*refusals, Refusal{m.entry.Name, err.Error()})
+		}
+	}
+	if refusals == nil {
+		return c.choose(call, first, new([]Refusal)) // again, for the reasons
+	}
+	var asked []string
+	for _, r := range *refusals {
+		asked = append(asked, r.Component+": "+r.Reason)
+	}
+	return nil, mpierr.New(mpierr.UnsupportedOperation, "no coll component serves this %v (%s); see the coll parameter",
+		call.Op, c.rt.stack.Explain(asked...))
+}
+
+func (c *Comm) blame(module int, op coll.Op, err error) error {
+	return fmt.Errorf("coll %s could not plan a %v: %w", c.modules[module].entry.Name, op, err)
+}
+
+// ready checks a module's answer, and finds the last message to and from each peer.
+func (p *plan) ready() error {
+	if p.Direct != nil {
+		if !p.call.Blocking {
+			return framework.Decline("its algorithm %q serves only blocking calls", p.Algorithm)
+		}
+		return nil
+	}
+	if err := p.Schedule.Validate(&p.call); err != nil {
+		return err
+	}
+	type direction struct {
+		kind coll.Kind
+		peer int
+	}
+	steps, seen := p.Schedule.Steps, map[direction]bool{}
+	p.final = make([]bool, len(steps))
+	for i := len(steps) - 1; i >= 0; i-- {
+		if d := (direction{steps[i].Kind, steps[i].Peer}); !seen[d] {
+			seen[d], p.final[i] = true, true
+		}
+	}
+	return nil
+}

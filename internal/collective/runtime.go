@@ -1,0 +1,96 @@
+// Package collective runs collective operations: it stacks the modules of each
+// communicator, keeps the plans that they make, and executes schedules over the
+// PML. Everything in it needs the session's lock.
+package collective
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/ompi-go/ompi-go/framework"
+	"github.com/ompi-go/ompi-go/framework/btl"
+	"github.com/ompi-go/ompi-go/framework/coll"
+	"github.com/ompi-go/ompi-go/framework/node"
+	"github.com/ompi-go/ompi-go/framework/pml"
+	"github.com/ompi-go/ompi-go/framework/progress"
+	"github.com/ompi-go/ompi-go/mpierr"
+	"github.com/ompi-go/ompi-go/params"
+)
+
+// Runtime is what all the communicators of a session share.
+type Runtime struct {
+	engine   *progress.Engine
+	pml      pml.Module
+	router   *btl.Router
+	topology *node.Topology
+	stack    *framework.Stack[coll.Component]
+	domains  []int // the NUMA domain of each process of this node; nil if they share one
+
+	lost   []int // the processes that have failed
+	news   int   // counts what may make a communicator fail
+	closed error
+
+	active    []*run
+	spareRuns []*run
+	scratch   scratchPool
+}
+
+// Open opens the components of the stack. The caller must Close the Runtime,
+// even after an error.
+func Open(stack *framework.Stack[coll.Component], host framework.Host, router *btl.Router, messages pml.Module) (*Runtime, error) {
+	rt := &Runtime{engine: host.Progress, pml: messages, router: router, topology: host.Topology, stack: stack}
+	router.OnLost(rt.lose)
+	return rt, stack.Open(host, func(e *framework.Entry[coll.Component], own *framework.Host) error {
+		return e.Component.Open(own)
+	})
+}
+
+// Choices returns what must be the same on all ranks, beyond the parameters that say so.
+func (rt *Runtime) Choices() []params.Setting {
+	var order []string
+	var choices []params.Setting
+	for _, e := range rt.stack.Usable() {
+		order = append(order, fmt.Sprintf("%s=%d", e.Name, e.Priority))
+		if u, ok := e.Component.(coll.Uniform); ok {
+			settings := u.UniformSettings()
+			for _, name := range slices.Sorted(maps.Keys(settings)) {
+				choices = append(choices, params.Setting{Name: name, Value: settings[name]})
+			}
+		}
+	}
+	components := params.Setting{
+		Name:  "the list of coll components with their priorities (see coll and coll_<name>_priority)",
+		Value: strings.Join(order, ","),
+	}
+	return append([]params.Setting{components}, choices...)
+}
+
+// Start starts the components, once the node's shared memory is up.
+func (rt *Runtime) Start() error { return rt.stack.Start() }
+
+// lose ends the operations of every communicator that the process belongs to.
+func (rt *Runtime) lose(proc int, _ error) {
+	rt.lost = append(rt.lost, proc)
+	rt.news++
+	rt.abortFailed()
+}
+
+func (rt *Runtime) abortFailed() {
+	for _, r := range rt.active {
+		if r.comm.Err() != nil {
+			r.wake()
+		}
+	}
+	rt.engine.Nudge() // a direct algorithm may be asleep on a condition
+}
+
+// Close fails every operation that is under way, and closes the components.
+func (rt *Runtime) Close() error {
+	rt.closed = mpierr.New(mpierr.Session, "the session has been finalized")
+	rt.news++
+	rt.abortFailed()
+	rt.scratch = scratchPool{}
+	return rt.stack.Close()
+}

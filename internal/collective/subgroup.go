@@ -1,0 +1,85 @@
+package collective
+
+import (
+	"slices"
+
+	"github.com/ompi-go/ompi-go/framework/coll"
+	"github.com/ompi-go/ompi-go/mpierr"
+)
+
+// Node implements coll.Comm.
+func (c *Comm) Node(rank int) int { return c.rt.topology.Node(c.Process(rank)) }
+
+// NUMA implements coll.Comm.
+func (c *Comm) NUMA(rank int) int {
+	proc := c.Process(rank)
+	if c.rt.domains == nil || !c.rt.topology.IsLocal(proc) {
+		return 0
+	}
+	return c.rt.domains[c.rt.topology.LocalRank(proc)]
+}
+
+// Subgroup implements coll.Comm.
+func (c *Comm) Subgroup(g coll.Group) coll.Subgroup {
+	if g == coll.Whole {
+		return coll.Subgroup{Rank: c.Rank(), Size: c.Size()}
+	}
+	c.findSubgroups()
+	if i := int(g - coll.NodeLeaders); i < len(c.subgroups) {
+		return c.subgroups[i]
+	}
+	return coll.Subgroup{Rank: coll.NoRank}
+}
+
+// AddSubgroup implements coll.Comm.
+func (c *Comm) AddSubgroup(members []int) (coll.Group, error) {
+	c.findSubgroups()
+	g := coll.NodeLeaders + coll.Group(len(c.subgroups))
+	if g >= coll.MaxGroups {
+		return 0, mpierr.New(mpierr.Group, "a communicator has room for only %d levels of subgroups", coll.MaxGroups)
+	}
+	sorted := slices.Compact(slices.Sorted(slices.Values(members)))
+	if n := len(sorted); n != len(members) || n > 0 && (sorted[0] < 0 || sorted[n-1] >= c.Size()) {
+		return 0, mpierr.New(mpierr.Group, "a subgroup takes distinct ranks from 0 to %d, not %v", c.Size()-1, members)
+	}
+	c.subgroups = append(c.subgroups, c.subgroupOf(slices.Clone(members)))
+	return g, nil
+}
+
+func (c *Comm) findSubgroups() {
+	if c.subgroups != nil {
+		return
+	}
+	nodeLeaders, onNode := c.divide(c.Subgroup(coll.Whole), c.Node)
+	numaLeaders, inDomain := c.divide(onNode, c.NUMA)
+	c.subgroups = []coll.Subgroup{nodeLeaders, onNode, numaLeaders, inDomain}
+}
+
+// divide cuts a subgroup into parts, and returns the lowest rank of each and this rank's part.
+func (c *Comm) divide(all coll.Subgroup, part func(rank int) int) (leaders, own coll.Subgroup) {
+	var first, near []int
+	seen, mine := map[int]bool{}, part(c.Rank())
+	for member := range all.Size {
+		rank := all.CommRank(member)
+		p := part(rank)
+		if !seen[p] {
+			seen[p] = true
+			first = append(first, rank)
+		}
+		if p == mine {
+			near = append(near, rank)
+		}
+	}
+	return c.subgroupOf(first), c.subgroupOf(near)
+}
+
+func (c *Comm) subgroupOf(members []int) coll.Subgroup {
+	s := coll.Subgroup{Rank: slices.Index(members, c.Rank()), Size: len(members)} // Index gives NoRank
+	for member, rank := range members {
+		if member != rank {
+			s.Ranks = members
+			break
+		}
+	}
+	return s
+}
