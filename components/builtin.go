@@ -5,6 +5,8 @@ import (
 	"github.com/ompi-go/ompi-go/components/btl/self"
 	"github.com/ompi-go/ompi-go/components/btl/shm"
 	"github.com/ompi-go/ompi-go/components/btl/tcp"
+	"github.com/ompi-go/ompi-go/components/coll/basic"
+	collself "github.com/ompi-go/ompi-go/components/coll/self"
 	"github.com/ompi-go/ompi-go/components/pml/ob1"
 	"github.com/ompi-go/ompi-go/framework"
 )
@@ -17,5 +19,8 @@ func Builtin() []framework.Factory {
 		tcp.Factory(),
 
 		ob1.Factory(),
+
+		basic.Factory(),
+		collself.Factory(),
 	}
 }

@@ -3,6 +3,7 @@ package mpi
 import (
 	"math"
 
+	"github.com/ompi-go/ompi-go/internal/collective"
 	"github.com/ompi-go/ompi-go/internal/ranks"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
@@ -40,6 +41,8 @@ type Comm struct {
 	members  ranks.List // the local group
 	inter    bool
 	topology *topology // nil if it has none; never changed
+
+	stack *collective.Comm // nil until the first collective
 
 	name string
 	info Info // replaced, never changed
@@ -130,6 +133,7 @@ func (c *Comm) retire() {
 		return
 	}
 	c.err = errFreed
+	c.freeCollectives()
 }
 
 // update calls change under the lock, unless c cannot be used.

@@ -19,6 +19,7 @@ type Shape struct {
 }
 
 // Neighbors are a rank's edges in a topology. They never change for a communicator.
+// A negative rank is one that does not exist.
 type Neighbors struct {
 	Sources, Destinations []int
 	Cartesian             bool
@@ -28,7 +29,7 @@ type Neighbors struct {
 type Args struct {
 	Shape
 	SendCounts, RecvCounts []int
-	Neighbors              *Neighbors
+	Neighbors              Neighbors
 
 	Send, Recv datatype.Data
 	Kernel     op.Kernel

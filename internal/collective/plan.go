@@ -77,13 +77,22 @@ func (c *Comm) callOf(a *Args) coll.Call {
 		Rank: c.Rank(), Size: c.Size(), RemoteSize: c.RemoteSize(), Root: int(a.Root),
 		Bytes: a.Bytes, RemoteBytes: a.RemoteBytes, SendCounts: a.SendCounts, RecvCounts: a.RecvCounts, Grain: a.Grain,
 	}
-	if n := a.Neighbors; n != nil {
-		call.Sources, call.Destinations, call.Cartesian = n.Sources, n.Destinations, n.Cartesian
+	if n := &a.Neighbors; a.Op.Neighborhood() {
+		call.Sources, call.Destinations, call.Cartesian = existing(n.Sources), existing(n.Destinations), n.Cartesian
 	}
 	if c.spec.Threads {
 		call.Attr = call.Attr.WithThreads()
 	}
 	return call
+}
+
+// existing returns the neighbours, with NoRank for those that do not exist.
+func existing(neighbors []int) []int {
+	list := make([]int, len(neighbors))
+	for i, rank := range neighbors {
+		list[i] = max(rank, coll.NoRank)
+	}
+	return list
 }
 
 // planBelow returns the plan of the first module below p's that takes its call.

@@ -46,7 +46,7 @@ func typicalArgs(op coll.Op, rank, size, bytes int) *Args {
 	blocks := size
 	if op.Neighborhood() {
 		ring := []int{(rank + size - 1) % size, (rank + 1) % size}
-		a.Neighbors, blocks = &Neighbors{Sources: ring, Destinations: ring, Cartesian: true}, len(ring)
+		a.Neighbors, blocks = Neighbors{Sources: ring, Destinations: ring, Cartesian: true}, len(ring)
 	}
 	counts := slices.Repeat([]int{bytes}, blocks)
 	switch op {

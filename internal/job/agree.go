@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/ompi-go/ompi-go/mpierr"
 	"github.com/ompi-go/ompi-go/params"
@@ -19,7 +20,7 @@ const (
 
 func (j *Job) choices() []params.Setting {
 	choices := []params.Setting{{Name: "the PML", Value: j.PMLNames[len(j.PMLNames)-1]}}
-	return append(choices, j.Params.Uniform()...)
+	return slices.Concat(choices, j.Params.Uniform(), j.Collectives.Choices())
 }
 
 func digest(choices []params.Setting) []byte {

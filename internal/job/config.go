@@ -4,11 +4,13 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/ompi-go/ompi-go/components"
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/btl"
+	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/internal/launch/plm"
@@ -20,6 +22,7 @@ type Config struct {
 	Params *params.Set
 	BTLs   *framework.Stack[btl.Component]
 	PMLs   *framework.Stack[pml.Component]
+	Colls  *framework.Stack[coll.Component]
 
 	// BsendLimit bounds the bytes of buffered sends that are under way.
 	BsendLimit int
@@ -54,6 +57,9 @@ func configure(sources params.Sources, extra []framework.Factory, logs io.Writer
 	if c.BTLs, err = btl.Framework.Register(factories, set, logs); err != nil {
 		return nil, err
 	}
+	if c.Colls, err = coll.Framework.Register(factories, set, logs); err != nil {
+		return nil, err
+	}
 	if c.PMLs, err = pml.Framework.Register(factories, set, logs); err != nil {
 		return nil, err
 	}
@@ -84,5 +90,5 @@ func (c *Config) declare() {
 
 // Statuses returns what has become of every component, framework by framework.
 func (c *Config) Statuses() []framework.Status {
-	return append(c.BTLs.Statuses(), c.PMLs.Statuses()...)
+	return slices.Concat(c.BTLs.Statuses(), c.PMLs.Statuses(), c.Colls.Statuses())
 }

@@ -69,6 +69,9 @@ func (j *Job) close(orderly bool) error {
 		if !orderly {
 			j.Router.Abandon()
 		}
+		if j.Collectives != nil {
+			errs = append(errs, j.Collectives.Close())
+		}
 		errs = append(errs, j.PMLs.Close(), j.Router.Close())
 		j.memory.Close(orderly)
 		j.Progress.Poll()

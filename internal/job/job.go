@@ -9,6 +9,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/pml"
+	"github.com/ompi-go/ompi-go/internal/collective"
 	"github.com/ompi-go/ompi-go/internal/control"
 	"github.com/ompi-go/ompi-go/internal/initshm"
 	"github.com/ompi-go/ompi-go/internal/inproc"
@@ -57,6 +58,8 @@ type Job struct {
 	PML      pml.Module
 	PMLNames []string // the components that make up PML, outermost first
 	Logs     io.Writer
+
+	Collectives *collective.Runtime
 
 	launcher Launcher
 	control  *control.Conn // nil unless the launcher is mpirun-go

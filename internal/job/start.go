@@ -13,6 +13,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/framework/progress"
+	"github.com/ompi-go/ompi-go/internal/collective"
 	"github.com/ompi-go/ompi-go/internal/control"
 	"github.com/ompi-go/ompi-go/internal/initshm"
 	"github.com/ompi-go/ompi-go/internal/inproc"
@@ -146,6 +147,9 @@ func (j *Job) open() (err error) {
 	if j.PML, j.PMLNames, err = pml.Choose(j.PMLs, j.Host, j.Router); err != nil {
 		return err
 	}
+	if j.Collectives, err = collective.Open(j.Colls, j.Host, j.Router, j.PML); err != nil {
+		return err
+	}
 	if err := j.memory.Announce(j.launcher); err != nil {
 		return err
 	}
@@ -164,7 +168,7 @@ func (j *Job) join() error {
 }
 
 func (j *Job) start() error {
-	for _, start := range []func() error{j.memory.Start, j.BTLs.Start, j.PMLs.Start} {
+	for _, start := range []func() error{j.memory.Start, j.BTLs.Start, j.PMLs.Start, j.Collectives.Start} {
 		if err := start(); err != nil {
 			return err
 		}

@@ -1,0 +1,121 @@
+package mpi
+
+import (
+	"cmp"
+
+	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/internal/collective"
+	"github.com/ompi-go/ompi-go/mpierr"
+)
+
+// Root is the root that the root itself names in a collective on an
+// intercommunicator. The other ranks of its group name ProcNull, and those of
+// the other group name its rank.
+const Root = -1004
+
+// Each collective has one method of arguments, which checks and translates them.
+// Its blocking, nonblocking and persistent forms hand the result to run, start
+// and persist.
+
+// collectives returns c's stack of modules, which the first collective makes. It needs the lock.
+func (c *Comm) collectives() *collective.Comm {
+	if c.stack == nil {
+		c.makeStack(false)
+	}
+	return c.stack
+}
+
+func (c *Comm) makeStack(threads bool) {
+	spec := collective.Spec{Context: c.context, Rank: c.rank, Members: c.members, Info: c.info, Threads: threads}
+	if c.inter {
+		spec.Remote = c.peers
+	}
+	c.stack = c.session.job.Collectives.NewComm(spec)
+}
+
+// freeCollectives lets go of c's stack. Operations that are under way still complete. It needs the lock.
+func (c *Comm) freeCollectives() {
+	if c.stack != nil {
+		c.stack.Free()
+		c.stack = nil
+	}
+}
+
+func (c *Comm) run(call string, a *arguments) error {
+	if a.refusal != nil {
+		return mpierr.In(call, a.refusal)
+	}
+	engine := c.session.engine
+	engine.Lock()
+	err := c.runLocked(a)
+	engine.Unlock()
+	if err != nil {
+		return mpierr.In(call, err)
+	}
+	return nil
+}
+
+func (c *Comm) runLocked(a *arguments) error {
+	if err := c.unusable(); err != nil {
+		return err
+	}
+	if a.Fault != nil {
+		_ = c.collectives().Run(a.withoutData())
+		return a.Fault
+	}
+	return c.collectives().Run(&a.Args)
+}
+
+func (c *Comm) start(call string, a *arguments) Request {
+	if a.refusal != nil {
+		return finished(call, a.refusal)
+	}
+	s := c.session
+	s.engine.Lock()
+	defer s.engine.Unlock()
+	if err := c.unusable(); err != nil {
+		return finished(call, err)
+	}
+	if a.Fault != nil {
+		c.collectives().Start(a.withoutData(), nobody{})
+		return finished(call, a.Fault)
+	}
+	o, request := s.begin(call)
+	c.collectives().Start(&a.Args, o)
+	return request
+}
+
+// persist takes no hints yet.
+func (c *Comm) persist(call string, a *arguments, _ Info) (*Persistent, error) {
+	if a.refusal != nil {
+		return nil, mpierr.In(call, a.refusal)
+	}
+	var series *collective.Series
+	if err := cmp.Or(c.update(func() { series = c.collectives().NewSeries() }), a.Fault); err != nil {
+		return nil, mpierr.In(call, err)
+	}
+	s, args := c.session, a.Args
+	return &Persistent{start: func() Request {
+		s.engine.Lock()
+		defer s.engine.Unlock()
+		if err := c.unusable(); err != nil {
+			return finished(call, err)
+		}
+		o, request := s.begin(call)
+		series.Start(&args, o)
+		return request
+	}}, nil
+}
+
+// CollectiveDone implements collective.Owner.
+func (o *operation) CollectiveDone(err error) { o.finish(emptyStatus, err) }
+
+// nobody owns the part that a rank plays after its call has failed.
+type nobody struct{}
+
+func (nobody) CollectiveDone(error) {}
+
+func (a *arguments) withoutData() *collective.Args {
+	a.Send, a.Recv = datatype.Data{}, datatype.Data{}
+	return &a.Args
+}

@@ -1,0 +1,251 @@
+package mpi
+
+import (
+	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/framework/coll"
+)
+
+// The arguments of the collectives that only move data.
+
+func (a *arguments) barrier(c *Comm) *arguments {
+	a.begin(c, coll.Barrier)
+	return a
+}
+
+func (a *arguments) bcast(c *Comm, buf Buffer, root int) *arguments {
+	if a.beginRooted(c, coll.Bcast, root) != bystander {
+		a.Recv = a.data(buf)
+		a.Bytes = a.Recv.Len()
+	}
+	return a
+}
+
+func (a *arguments) gather(c *Comm, send, recv Buffer, root int) *arguments {
+	switch a.beginRooted(c, coll.Gather, root) {
+	case bystander:
+	case leaf:
+		a.sendBlock(send)
+	case localRoot:
+		a.gatherHere(c, send, recv)
+	case remoteRoot:
+		a.Recv, a.Bytes = a.data(recv), a.block(recv, c.peers.Len())
+	}
+	return a
+}
+
+func (a *arguments) sendBlock(send Buffer) {
+	a.Send = a.data(send)
+	a.Bytes = a.Send.Len()
+}
+
+// gatherHere is for a rank that gets every block of its own group.
+func (a *arguments) gatherHere(c *Comm, send, recv Buffer) {
+	a.Recv = a.data(recv)
+	if a.takeInPlace(c, send) {
+		a.Bytes = a.block(recv, c.Size())
+		return
+	}
+	if a.sendBlock(send); send.fault != nil {
+		a.Bytes = a.block(recv, c.Size())
+	}
+	a.fits(c.Size()*a.Bytes, a.Recv.Len(), "the blocks of all ranks take")
+	a.apart()
+}
+
+func (a *arguments) gatherv(c *Comm, send, recv Buffer, counts, displs []int, root int) *arguments {
+	switch a.beginRooted(c, coll.Gatherv, root) {
+	case bystander:
+	case leaf:
+		a.sendBlock(send)
+	case localRoot:
+		a.gathervHere(c, send, recv, counts, displs)
+	case remoteRoot:
+		a.Recv, a.RecvCounts = a.blocks(recv, counts, displs, c.peers.Len(), true)
+	}
+	return a
+}
+
+func (a *arguments) gathervHere(c *Comm, send, recv Buffer, counts, displs []int) {
+	a.Recv, a.RecvCounts = a.blocks(recv, counts, displs, c.Size(), true)
+	a.Bytes = a.RecvCounts[c.rank]
+	if !a.takeInPlace(c, send) {
+		a.Send = a.data(send)
+		a.fits(a.Send.Len(), a.Bytes, "this rank's own block takes")
+		a.apart()
+	}
+}
+
+func (a *arguments) scatter(c *Comm, send, recv Buffer, root int) *arguments {
+	role := a.beginRooted(c, coll.Scatter, root)
+	switch role {
+	case bystander:
+	case leaf:
+		a.recvBlock(recv)
+	case localRoot, remoteRoot:
+		a.Send, a.Bytes = a.data(send), a.block(send, c.peers.Len())
+	}
+	if role == localRoot {
+		a.keepOwnBlock(c, recv)
+	}
+	return a
+}
+
+func (a *arguments) recvBlock(recv Buffer) {
+	a.Recv = a.data(recv)
+	a.Bytes = a.Recv.Len()
+}
+
+// keepOwnBlock is for the root of a scatter, whose own block has a.Bytes.
+func (a *arguments) keepOwnBlock(c *Comm, recv Buffer) {
+	if !a.takeInPlace(c, recv) {
+		a.Recv = a.data(recv)
+		a.fits(a.Bytes, a.Recv.Len(), "this rank's own block takes")
+		a.apart()
+	}
+}
+
+func (a *arguments) scatterv(c *Comm, send Buffer, counts, displs []int, recv Buffer, root int) *arguments {
+	role := a.beginRooted(c, coll.Scatterv, root)
+	switch role {
+	case bystander:
+	case leaf:
+		a.recvBlock(recv)
+	case localRoot, remoteRoot:
+		a.Send, a.SendCounts = a.blocks(send, counts, displs, c.peers.Len(), false)
+	}
+	if role == localRoot {
+		a.Bytes = a.SendCounts[c.rank]
+		a.keepOwnBlock(c, recv)
+	}
+	return a
+}
+
+func (a *arguments) allgather(c *Comm, send, recv Buffer) *arguments {
+	switch {
+	case !a.begin(c, coll.Allgather):
+	case c.inter:
+		a.sendBlock(send)
+		a.recvBlocks(recv, c.peers.Len())
+	default:
+		a.gatherHere(c, send, recv)
+	}
+	return a
+}
+
+// recvBlocks is for n blocks whose size need not be that of those sent.
+func (a *arguments) recvBlocks(recv Buffer, n int) {
+	a.Recv, a.RemoteBytes = a.data(recv), a.block(recv, n)
+	a.apart()
+}
+
+func (a *arguments) allgatherv(c *Comm, send, recv Buffer, counts, displs []int) *arguments {
+	switch {
+	case !a.begin(c, coll.Allgatherv):
+	case c.inter:
+		a.sendBlock(send)
+		a.recvBlocksv(recv, counts, displs, c.peers.Len())
+	default:
+		a.gathervHere(c, send, recv, counts, displs)
+	}
+	return a
+}
+
+func (a *arguments) recvBlocksv(recv Buffer, counts, displs []int, n int) {
+	a.Recv, a.RecvCounts = a.blocks(recv, counts, displs, n, true)
+	a.apart()
+}
+
+func (a *arguments) alltoall(c *Comm, send, recv Buffer) *arguments {
+	switch {
+	case !a.begin(c, coll.Alltoall):
+	case c.inter:
+		a.Send, a.Bytes = a.data(send), a.block(send, c.peers.Len())
+		a.recvBlocks(recv, c.peers.Len())
+	case a.takeInPlace(c, send) || send.fault != nil:
+		if !a.InPlace {
+			a.data(send)
+		}
+		a.Recv, a.Bytes = a.data(recv), a.block(recv, c.Size())
+	default:
+		a.Send, a.Recv, a.Bytes = send.data(), a.data(recv), a.block(send, c.Size())
+		a.fits(a.Send.Len(), a.Recv.Len(), "the blocks of all ranks take")
+		a.apart()
+	}
+	return a
+}
+
+func (a *arguments) alltoallv(c *Comm, send Buffer, sendCounts, sendDispls []int, recv Buffer, recvCounts, recvDispls []int) *arguments {
+	if a.begin(c, coll.Alltoallv) {
+		if !a.takeInPlace(c, send) {
+			a.Send, a.SendCounts = a.blocks(send, sendCounts, sendDispls, c.peers.Len(), false)
+		}
+		a.recvBlocksv(recv, recvCounts, recvDispls, c.peers.Len())
+		a.matchOwnBlock(c)
+	}
+	return a
+}
+
+func (a *arguments) alltoallw(c *Comm, send Buffer, sendCounts, sendDispls []int, sendTypes []*datatype.Type,
+	recv Buffer, recvCounts, recvDispls []int, recvTypes []*datatype.Type,
+) *arguments {
+	if a.begin(c, coll.Alltoallw) {
+		if !a.takeInPlace(c, send) {
+			a.Send, a.SendCounts = a.typedBlocks(send, sendCounts, sendDispls, sendTypes, c.peers.Len())
+		}
+		a.Recv, a.RecvCounts = a.typedBlocks(recv, recvCounts, recvDispls, recvTypes, c.peers.Len())
+		a.apart()
+		a.matchOwnBlock(c)
+	}
+	return a
+}
+
+// matchOwnBlock checks the block that a rank sends to itself.
+func (a *arguments) matchOwnBlock(c *Comm) {
+	if !c.inter && !a.InPlace {
+		a.fits(a.SendCounts[c.rank], a.RecvCounts[c.rank], "this rank's own block takes")
+		a.SendCounts[c.rank] = a.RecvCounts[c.rank]
+	}
+}
+
+func (a *arguments) neighborAllgather(c *Comm, send, recv Buffer) *arguments {
+	if a.beginNeighbors(c, coll.NeighborAllgather) {
+		a.sendBlock(send)
+		a.recvBlocks(recv, len(a.Neighbors.Sources))
+	}
+	return a
+}
+
+func (a *arguments) neighborAllgatherv(c *Comm, send, recv Buffer, counts, displs []int) *arguments {
+	if a.beginNeighbors(c, coll.NeighborAllgatherv) {
+		a.sendBlock(send)
+		a.recvBlocksv(recv, counts, displs, len(a.Neighbors.Sources))
+	}
+	return a
+}
+
+func (a *arguments) neighborAlltoall(c *Comm, send, recv Buffer) *arguments {
+	if a.beginNeighbors(c, coll.NeighborAlltoall) {
+		a.Send, a.Bytes = a.data(send), a.block(send, len(a.Neighbors.Destinations))
+		a.recvBlocks(recv, len(a.Neighbors.Sources))
+	}
+	return a
+}
+
+func (a *arguments) neighborAlltoallv(c *Comm, send Buffer, sendCounts, sendDispls []int, recv Buffer, recvCounts, recvDispls []int) *arguments {
+	if a.beginNeighbors(c, coll.NeighborAlltoallv) {
+		a.Send, a.SendCounts = a.blocks(send, sendCounts, sendDispls, len(a.Neighbors.Destinations), false)
+		a.recvBlocksv(recv, recvCounts, recvDispls, len(a.Neighbors.Sources))
+	}
+	return a
+}
+
+func (a *arguments) neighborAlltoallw(c *Comm, send Buffer, sendCounts, sendDispls []int, sendTypes []*datatype.Type,
+	recv Buffer, recvCounts, recvDispls []int, recvTypes []*datatype.Type,
+) *arguments {
+	if a.beginNeighbors(c, coll.NeighborAlltoallw) {
+		a.Send, a.SendCounts = a.typedBlocks(send, sendCounts, sendDispls, sendTypes, len(a.Neighbors.Destinations))
+		a.Recv, a.RecvCounts = a.typedBlocks(recv, recvCounts, recvDispls, recvTypes, len(a.Neighbors.Sources))
+		a.apart()
+	}
+	return a
+}
