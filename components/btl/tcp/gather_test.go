@@ -1,0 +1,69 @@
+package tcp
+
+import (
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+// sender plays an endpoint, on synctest's clock.
+type sender struct {
+	g     gatherer
+	b     burst
+	polls uint64
+}
+
+// burst sends frames a microsecond apart, and returns how many were written at once.
+func (s *sender) burst(frames int) (writes int) {
+	for range frames {
+		time.Sleep(time.Microsecond)
+		if !s.g.holds(&s.b, s.polls, 100) {
+			s.g.released(&s.b)
+			s.g.wrote(&s.b, s.polls)
+			writes++
+		}
+	}
+	return writes
+}
+
+func (s *sender) pollAfter(d time.Duration) {
+	time.Sleep(d)
+	s.polls++
+	s.g.released(&s.b)
+}
+
+func TestGathering(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := &sender{g: gatherer{on: true, epoch: time.Now()}, polls: 1}
+		expect := func(what string, frames, want int) {
+			t.Helper()
+			if got := s.burst(frames); got != want {
+				t.Errorf("%s: %d writes, want %d", what, got, want)
+			}
+		}
+		expect("a first frame", 1, 1)
+		s.pollAfter(0)
+		expect("a frame after a poll", 1, 1)
+		time.Sleep(2 * burstGap)
+		expect("a burst after a pause", 20, 1)
+		s.pollAfter(0)
+		expect("a long burst", 100, 4)
+		s.pollAfter(0)
+		s.g.on = false
+		expect("with gathering off", 10, 10)
+	})
+}
+
+func TestGatheringBacksOffForThoseWhoDoNotPoll(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := &sender{g: gatherer{on: true, epoch: time.Now()}, polls: 1}
+		delayed := 0
+		for range 2000 {
+			delayed += 2 - s.burst(2)
+			s.pollAfter(time.Millisecond)
+		}
+		if delayed == 0 || delayed > 4 {
+			t.Errorf("%d of 2000 bursts were delayed", delayed)
+		}
+	})
+}
