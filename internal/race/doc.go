@@ -1,0 +1,2 @@
+// Package race tells tests when the race detector makes them too slow or too large.
+package race
