@@ -28,14 +28,17 @@ func TestSlurm(t *testing.T) {
 	c := cluster.New(t, "a", "b")
 	c.StartSlurm()
 	srun := func(t *testing.T, args ...string) *e2e.Cmd {
-		return c.Hosts[0].Command(t, "srun", append([]string{"-N2", "-K1"}, args...)...)
+		return c.Hosts[0].Command(t, "srun", append([]string{"-N2"}, args...)...)
 	}
 	t.Run("PMI", func(t *testing.T) {
 		srun(t, "--mpi=pmi2", "-n5", "--ntasks-per-node=3", rank, "exchange").Run().OK().Prints(layout("0 0 0 1 1")...)
 		srun(t, "--mpi=pmi2", "-n5", "-m", "cyclic", rank, "exchange").Run().OK().Prints(layout("0 1 0 1 0")...)
 	})
+	checkMPI(t, 4, func(t *testing.T, args ...string) *e2e.Cmd {
+		return srun(t, append([]string{"--mpi=pmi2", "--ntasks-per-node=2"}, args...)...)
+	})
 	t.Run("no PMI", func(t *testing.T) {
-		srun(t, "--mpi=none", "-n2", rank, "exchange").Run().Exits(1, "use srun --mpi=pmi2").Prints()
+		srun(t, "--mpi=none", "-n2", alltoall(t)).Run().Exits(1, "use srun --mpi=pmi2").Prints()
 	})
 	t.Run("a batch script runs a job of one", func(t *testing.T) {
 		out := filepath.Join(t.TempDir(), "out")
@@ -62,6 +65,9 @@ func TestHydra(t *testing.T) {
 	t.Run("PMI", func(t *testing.T) {
 		mpiexec(t, "-hosts", "a:3,b:2", rank, "exchange").Run().OK().Prints(layout("0 0 0 1 1")...)
 		mpiexec(t, "-hosts", "a,b", "-n", "5", rank, "exchange").Run().OK().Prints(layout("0 1 0 1 0")...)
+	})
+	checkMPI(t, 4, func(t *testing.T, args ...string) *e2e.Cmd {
+		return mpiexec(t, append([]string{"-hosts", "a:2,b:2"}, args...)...)
 	})
 	t.Run("PMI on a port", func(t *testing.T) {
 		mpiexec(t, "-pmi-port", "-hosts", "a:2,b:1", rank, "exchange").Run().OK().Prints(layout("0 0 1")...)
@@ -97,10 +103,13 @@ func TestSSH(t *testing.T) {
 		mpirun(t, "--host", "a,b,"+bare.Address, "-N", "2", "--preload-binary", rank, "exchange").Run().OK().Prints(layout("0 0 1 1 2 2")...)
 		expectClean(t)
 	})
+	checkMPI(t, 6, func(t *testing.T, args ...string) *e2e.Cmd {
+		return mpirun(t, append([]string{"--host", "a:2,b:2,c:2", "--preload-binary"}, args...)...)
+	})
 	t.Run("no sshd", func(t *testing.T) {
 		mpirun(t, "--host", "b", "--mca", "plm_rsh_args", "-p 23", "true").Run().Exits(1, "cannot start ranks on b", "Connection refused")
 	})
-	for name, c := range map[string]struct {
+	for name, victim := range map[string]struct {
 		host            *cluster.Host
 		signal, process string
 		code            int
@@ -114,8 +123,8 @@ func TestSSH(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			job := mpirun(t, "--host", "a,b,c", "--preload-binary", rank, "wait").Start()
 			job.Await("pid", 3)
-			c.host.Signal(t, c.signal, c.process)
-			job.Wait().Exits(c.code, c.text)
+			victim.host.Signal(t, victim.signal, victim.process)
+			job.Wait().Exits(victim.code, victim.text)
 			expectClean(t)
 		})
 	}
