@@ -44,8 +44,10 @@ type Comm struct {
 
 	stack *collective.Comm // nil until the first collective
 
-	name string
-	info Info // replaced, never changed
+	name   string
+	info   Info // replaced, never changed
+	attrs  attributes
+	hidden *Comm // the twin, from its first use on
 }
 
 // newComm returns an intracommunicator. It needs the lock.
@@ -110,7 +112,7 @@ func (c *Comm) SetName(name string) error {
 
 // Free ends c's use on this rank. Operations that are under way still complete.
 // It never waits for another rank, takes a nil c and may be called again, so it
-// is safe to defer.
+// is safe to defer. It first deletes c's attributes; if that fails, c stays usable.
 func (c *Comm) Free() error {
 	if c == nil {
 		return nil
@@ -118,6 +120,9 @@ func (c *Comm) Free() error {
 	s := c.session
 	if c == s.world || c == s.self {
 		return mpierr.In("Free", mpierr.New(ErrComm, "World and Self last until Finalize"))
+	}
+	if err := c.attrs.clear(); err != nil {
+		return mpierr.In("Free", err)
 	}
 	s.engine.Lock()
 	defer s.engine.Unlock()
@@ -134,6 +139,9 @@ func (c *Comm) retire() {
 	}
 	c.err = errFreed
 	c.freeCollectives()
+	if c.hidden != nil {
+		c.hidden.retire()
+	}
 }
 
 // update calls change under the lock, unless c cannot be used.

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"runtime"
 	"sync"
+	"sync/atomic"
 
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/framework/progress"
+	"github.com/ompi-go/ompi-go/internal/hardware"
 	"github.com/ompi-go/ompi-go/internal/job"
 	"github.com/ompi-go/ompi-go/internal/ranks"
 	"github.com/ompi-go/ompi-go/mpierr"
@@ -27,6 +29,8 @@ type Session struct {
 
 	job         *job.Job
 	world, self *Comm
+	contexts    atomic.Uint64 // how many this process has made
+	binding     func() hardware.Binding
 
 	finalize    sync.Once
 	finalizeErr error
@@ -55,7 +59,7 @@ func start(opts []Option) (*job.Job, error) {
 }
 
 func newSession(j *job.Job) *Session {
-	s := &Session{engine: j.Progress, pml: j.PML, job: j}
+	s := &Session{engine: j.Progress, pml: j.PML, job: j, binding: hardware.Current}
 	s.engine.Lock()
 	defer s.engine.Unlock()
 	s.world = s.newComm("world", worldContext, j.Rank, ranks.Range(0, j.Size))
@@ -86,8 +90,11 @@ func (s *Session) Finalize() error {
 		return mpierr.In("Finalize", mpierr.New(ErrSession, "the session is nil"))
 	}
 	leave := s.job.Finalize
+	var attrErr error
 	if unwinding() {
 		leave = s.job.Abandon
+	} else {
+		attrErr = cmp.Or(s.self.attrs.discard(), s.world.attrs.discard())
 	}
 	s.finalize.Do(func() {
 		finalized := mpierr.New(ErrSession, "the session has been finalized")
@@ -99,7 +106,7 @@ func (s *Session) Finalize() error {
 
 		s.engine.Lock()
 		defer s.engine.Unlock()
-		s.finalizeErr = mpierr.In("Finalize", cmp.Or(err, s.buffered.err))
+		s.finalizeErr = mpierr.In("Finalize", cmp.Or(err, s.buffered.err, attrErr))
 		for _, o := range s.operations.active() {
 			o.finish(emptyStatus, finalized)
 		}

@@ -23,7 +23,7 @@ func (t Topology) String() string {
 	case DistGraph:
 		return "distributed-graph"
 	default:
-		return "no"
+		return "none"
 	}
 }
 
@@ -31,6 +31,11 @@ func (t Topology) String() string {
 type topology struct {
 	kind                  Topology
 	sources, destinations []int
+
+	// The one that kind names is set.
+	grid  grid
+	graph [][]int
+	edges Adjacency
 }
 
 // Topology returns the kind of c's virtual topology.
@@ -39,6 +44,17 @@ func (c *Comm) Topology() Topology {
 		return NoTopology
 	}
 	return c.topology.kind
+}
+
+// topologyOf returns c's topology, if it is of the given kind.
+func (c *Comm) topologyOf(kind Topology) (*topology, error) {
+	if err := c.usable(); err != nil {
+		return nil, err
+	}
+	if c.Topology() != kind {
+		return nil, mpierr.New(ErrTopology, "this call needs a %v topology, and the communicator's is: %v", kind, c.Topology())
+	}
+	return c.topology, nil
 }
 
 // neighbors returns the ranks that a neighbourhood collective receives from and

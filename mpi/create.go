@@ -1,0 +1,314 @@
+package mpi
+
+import (
+	"cmp"
+	"fmt"
+	"hash/fnv"
+	"maps"
+	"slices"
+
+	"github.com/ompi-go/ompi-go/internal/ranks"
+	"github.com/ompi-go/ompi-go/mpierr"
+)
+
+// newContext returns a context that no process has used or ever will. A new
+// communicator takes one from one of its members, so there is nothing to agree
+// on, and creations on different parents cannot get in each other's way.
+func (s *Session) newContext() uint64 {
+	serial := s.contexts.Add(1)*uint64(s.job.Size) + uint64(s.job.Rank)
+	return selfContext + serial*contextStep
+}
+
+// child returns an intracommunicator made from c. It needs the lock.
+func (c *Comm) child(context uint64, rank int, members ranks.List) *Comm {
+	return c.session.newComm("", context, rank, members)
+}
+
+// derive returns a communicator made from c: an intercommunicator, if it has remote ranks.
+func (c *Comm) derive(context uint64, rank int, members, remote ranks.List) *Comm {
+	c.session.engine.Lock()
+	defer c.session.engine.Unlock()
+	made := c.child(context, rank, members)
+	if remote.Len() > 0 {
+		made.inter, made.peers = true, remote
+	}
+	return made
+}
+
+// Dup returns a communicator with the ranks and the topology of c, and those
+// attributes that their Keyval copies. Hints are not inherited.
+func (c *Comm) Dup() (*Comm, error) { return c.dup(nil, "Dup") }
+
+// DupWithInfo is Dup with hints for the new communicator.
+func (c *Comm) DupWithInfo(info Info) (*Comm, error) { return c.dup(info, "DupWithInfo") }
+
+// Idup starts a Dup. The communicator can be used once the request is complete.
+// It is nil if the call could not start.
+func (c *Comm) Idup() (*Comm, Request) { return c.idup(nil, "Idup") }
+
+// IdupWithInfo starts a DupWithInfo.
+func (c *Comm) IdupWithInfo(info Info) (*Comm, Request) { return c.idup(info, "IdupWithInfo") }
+
+func (c *Comm) dup(info Info, call string) (*Comm, error) {
+	all, err := c.everyone()
+	if err != nil {
+		return nil, mpierr.In(call, err)
+	}
+	context := c.session.newContext()
+	if err := all.Bcast(Ptr(&context), 0); err != nil {
+		return nil, mpierr.In(call, err)
+	}
+	made, err := c.clone(context, info)
+	return made, mpierr.In(call, err)
+}
+
+var errNotReady = mpierr.New(ErrComm, "the communicator is not ready: wait for the request of Idup")
+
+func (c *Comm) idup(info Info, call string) (*Comm, Request) {
+	all, err := c.everyone()
+	if err != nil {
+		return nil, finished(call, err)
+	}
+	s := c.session
+	context := s.newContext()
+	unused := context
+	request := all.Ibcast(Ptr(&context), 0)
+	made, err := c.clone(unused, info)
+	if err != nil {
+		return nil, finished(call, err)
+	}
+
+	s.engine.Lock()
+	defer s.engine.Unlock()
+	made.err = errNotReady
+	request.after(func(err error) {
+		if made.err == errNotReady { //nolint:errorlint // otherwise it has been freed
+			made.context, made.err = context, err
+		}
+	})
+	return made, request
+}
+
+// after has f called with r's error before anybody can see that r is complete.
+// It needs the lock, and so does f.
+func (r Request) after(f func(error)) {
+	if !r.pending() {
+		_, err := r.outcome()
+		f(err)
+		return
+	}
+	earlier := r.op.then
+	r.op.then = func(result *result) {
+		if earlier != nil {
+			earlier(result)
+		}
+		_, err := result.get()
+		f(err)
+	}
+}
+
+func (c *Comm) clone(context uint64, info Info) (*Comm, error) {
+	made := c.derive(context, c.rank, c.members, c.RemoteGroup().members)
+	made.topology, made.info = c.topology, maps.Clone(info)
+	if err := c.attrs.copyTo(&made.attrs, made); err != nil {
+		_ = made.attrs.discard() // the first error is the one that matters
+		_ = made.Free()
+		return nil, err
+	}
+	return made, nil
+}
+
+// Split returns a communicator of the ranks that gave the same color, ordered by
+// key and then by their rank in c. A color is not negative, or it is Undefined,
+// which gives nil. On an intercommunicator a color joins ranks of both groups,
+// and one that only one group gave is like Undefined.
+func (c *Comm) Split(color, key int) (*Comm, error) {
+	var fault error
+	if color < 0 && color != Undefined {
+		fault = mpierr.New(ErrArg, "the color %d is negative (to be left out, use Undefined)", color)
+	}
+	made, err := c.split(bid{Color: color, Key: key}, fault)
+	return made, mpierr.In("Split", err)
+}
+
+// bid is what one rank brings to the making of a communicator.
+type bid struct {
+	Color, Key int
+	Terms      uint64 // a digest of the arguments that all of a color must agree on
+	Context    uint64
+	Fault      int // 1 + the class of what is wrong with its arguments, or 0
+}
+
+// digest returns the Terms of some arguments.
+func digest(arguments ...any) uint64 {
+	h := fnv.New64a()
+	_, _ = fmt.Fprintf(h, "%#v", arguments)
+	return h.Sum64()
+}
+
+// faultCode puts an error's class in a form that can be sent, in which 0 is none.
+func faultCode(err error) int {
+	if err == nil {
+		return 0
+	}
+	return 1 + int(mpierr.ClassOf(err))
+}
+
+// faultOf returns the error of the rank that sent a faultCode other than 0.
+func faultOf(code, rank int) error {
+	return mpierr.New(mpierr.Class(code-1), "the call failed on rank %d, whose error says why", rank)
+}
+
+// gatherBids returns the bids of all ranks of the intracommunicator c. A rank
+// whose arguments have a fault still takes part, so that the call fails on all
+// ranks instead of hanging on the others.
+func (c *Comm) gatherBids(own bid, fault error) ([]bid, error) {
+	own.Context, own.Fault = c.session.newContext(), faultCode(fault)
+	bids := make([]bid, c.Size())
+	if err := c.Allgather(Ptr(&own), Slice(bids)); fault != nil || err != nil {
+		return nil, cmp.Or(fault, err)
+	}
+	if rank := slices.IndexFunc(bids, func(b bid) bool { return b.Fault != 0 }); rank >= 0 {
+		return nil, faultOf(bids[rank].Fault, rank)
+	}
+	return bids, nil
+}
+
+// gatherAgreed is gatherBids, and an error unless all ranks have the same Terms.
+func (c *Comm) gatherAgreed(own bid, fault error) ([]bid, error) {
+	bids, err := c.gatherBids(own, fault)
+	if other := slices.IndexFunc(bids, func(b bid) bool { return b.Terms != own.Terms }); other >= 0 {
+		return nil, notSame(c.rank, other)
+	}
+	return bids, err
+}
+
+func notSame(rank, other int) error {
+	return mpierr.New(ErrNotSame, "ranks %d and %d gave different arguments where they must give the same", rank, other)
+}
+
+func (c *Comm) split(own bid, fault error) (*Comm, error) {
+	all, err := c.everyone()
+	if err != nil {
+		return nil, err
+	}
+	bids, err := all.gatherBids(own, fault)
+	if err != nil || own.Color == Undefined {
+		return nil, err
+	}
+	if other := slices.IndexFunc(bids, func(b bid) bool { return b.Color == own.Color && b.Terms != own.Terms }); other >= 0 {
+		return nil, notSame(all.rank, other)
+	}
+	return c.assemble(all, bids), nil
+}
+
+// assemble returns the communicator of the caller's color, given the bids of
+// c.everyone. It is nil if an intercommunicator would have no remote rank.
+func (c *Comm) assemble(all *Comm, bids []bid) *Comm {
+	var (
+		local, remote []int // ranks of all
+		context       uint64
+	)
+	first := all.rank - c.rank
+	for rank, b := range bids {
+		switch {
+		case b.Color != bids[all.rank].Color:
+			continue
+		case first <= rank && rank < first+c.Size():
+			local = append(local, rank)
+		default:
+			remote = append(remote, rank)
+		}
+		context = b.Context
+	}
+	if c.inter && len(remote) == 0 {
+		return nil
+	}
+	byKey := func(a, b int) int { return cmp.Compare(bids[a].Key, bids[b].Key) }
+	slices.SortStableFunc(local, byKey)
+	slices.SortStableFunc(remote, byKey)
+	return c.derive(context, slices.Index(local, all.rank), all.members.Pick(local), all.members.Pick(remote))
+}
+
+// Create returns a communicator of the ranks in group, or nil to a rank that is
+// not in it. All ranks of c call it. The members of a group all give that group,
+// and other ranks give a disjoint or an empty one, or the same. On an
+// intercommunicator each side gives one group of its own ranks.
+func (c *Comm) Create(group Group) (*Comm, error) {
+	own := bid{Color: Undefined}
+	inParent, fault := c.ranksOf(group)
+	if own.Key = slices.Index(inParent, c.Rank()); own.Key >= 0 {
+		own.Color = 0
+		if !c.inter {
+			own.Color, own.Terms = inParent[0], digest(inParent)
+		}
+	}
+	made, err := c.split(own, fault)
+	if made != nil && made.Group().Compare(group) != Ident {
+		_ = made.Free()
+		made, err = nil, mpierr.New(ErrNotSame, "not all members of the group gave this group")
+	}
+	return made, mpierr.In("Create", err)
+}
+
+// CreateGroup is a Create that only the members of group call; to others it
+// returns nil at once. The tag tells apart calls that are under way on c at the
+// same time, and has nothing to do with the tags of messages.
+func (c *Comm) CreateGroup(group Group, tag int) (*Comm, error) {
+	made, err := c.createGroup(group, tag)
+	return made, mpierr.In("CreateGroup", err)
+}
+
+func (c *Comm) createGroup(group Group, tag int) (*Comm, error) {
+	if err := cmp.Or(c.needIntra(), c.checkSend(Buffer{}, ProcNull, tag)); err != nil {
+		return nil, err
+	}
+	inParent, err := c.ranksOf(group)
+	rank := slices.Index(inParent, c.rank)
+	if rank < 0 {
+		return nil, err
+	}
+	twin, err := c.twin()
+	if err != nil {
+		return nil, err
+	}
+	// The first member's context goes down a binary tree. After a failure, 0 does.
+	context := c.session.newContext()
+	if rank > 0 {
+		if _, err = twin.Recv(Ptr(&context), inParent[(rank-1)/2], tag); err != nil {
+			context = 0
+		}
+	}
+	for below := 2*rank + 1; below < min(2*rank+3, len(inParent)); below++ {
+		err = cmp.Or(err, twin.Send(Ptr(&context), inParent[below], tag))
+	}
+	if err == nil && context == 0 {
+		err = mpierr.New(ErrProcFailed, "a member of the group could not be reached")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return c.derive(context, rank, group.members, ranks.List{}), nil
+}
+
+// ranksOf returns the rank in c of each member of group.
+func (c *Comm) ranksOf(group Group) ([]int, error) {
+	whole := c.Group()
+	index := whole.members.Index()
+	inParent := make([]int, group.Size())
+	for rank := range inParent {
+		var found bool
+		if inParent[rank], found = index[group.members.Member(rank)]; !found {
+			return nil, mpierr.New(ErrGroup, "rank %d of the group is not in the communicator", rank)
+		}
+	}
+	return inParent, nil
+}
+
+// needIntra returns why c is no intracommunicator that can be used, or nil.
+func (c *Comm) needIntra() error {
+	if c.IsInter() {
+		return mpierr.New(ErrComm, "this call does not take an intercommunicator; Merge it first")
+	}
+	return c.usable()
+}

@@ -1,0 +1,221 @@
+package mpi
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/ompi-go/ompi-go/mpierr"
+)
+
+// GraphCreate returns a communicator in which rank i has the given neighbors[i].
+// Every rank gives the whole graph; the distributed forms scale better. Ranks
+// that are not in the graph get nil, and the others keep their numbers.
+func (c *Comm) GraphCreate(neighbors [][]int, reorder bool) (*Comm, error) {
+	graph := cloneGraph(neighbors)
+	made, err := c.firstRanks(len(graph), digest(graph, reorder), checkGraph(graph, c.Size()))
+	if made != nil {
+		own := graph[made.rank]
+		made.topology = &topology{kind: Graph, graph: graph, sources: own, destinations: own}
+	}
+	return made, mpierr.In("GraphCreate", err)
+}
+
+// GraphMap returns the rank that GraphCreate would give the caller, or Undefined.
+func (c *Comm) GraphMap(neighbors [][]int) (int, error) {
+	return c.mapped(len(neighbors), checkGraph(neighbors, c.Size()), "GraphMap")
+}
+
+// GraphGet returns the neighbours of every rank, as GraphCreate got them.
+func (c *Comm) GraphGet() ([][]int, error) {
+	t, err := c.topologyOf(Graph)
+	if err != nil {
+		return nil, mpierr.In("GraphGet", err)
+	}
+	return cloneGraph(t.graph), nil
+}
+
+// GraphNeighbors returns the neighbours of a rank, as GraphCreate got them.
+func (c *Comm) GraphNeighbors(rank int) ([]int, error) {
+	t, err := c.topologyOf(Graph)
+	if err = cmp.Or(err, checkRank(rank, c.Size())); err != nil {
+		return nil, mpierr.In("GraphNeighbors", err)
+	}
+	return slices.Clone(t.graph[rank]), nil
+}
+
+func cloneGraph(neighbors [][]int) [][]int {
+	graph := make([][]int, len(neighbors))
+	for rank, list := range neighbors {
+		graph[rank] = append([]int{}, list...)
+	}
+	return graph
+}
+
+func checkGraph(graph [][]int, size int) error {
+	if len(graph) > size {
+		return mpierr.New(ErrTopology, "a graph of %d nodes needs more than the %d ranks of the communicator", len(graph), size)
+	}
+	for node, neighbors := range graph {
+		for _, rank := range neighbors {
+			if rank < 0 || rank >= len(graph) {
+				return mpierr.New(ErrTopology, "node %d has the neighbour %d, in a graph of %d nodes", node, rank, len(graph))
+			}
+		}
+	}
+	return nil
+}
+
+// Adjacency is the edges that end and start at one rank of a distributed graph.
+// A rank may occur several times. The weights are nil in an unweighted graph, and
+// otherwise there is one for each rank, which is not negative.
+type Adjacency struct {
+	_                                 struct{}
+	Sources, Destinations             []int
+	SourceWeights, DestinationWeights []int
+}
+
+func (a Adjacency) weighted() bool { return a.SourceWeights != nil || a.DestinationWeights != nil }
+
+// clone returns a copy in which both lists of weights are nil, or neither.
+func (a Adjacency) clone() Adjacency {
+	b := Adjacency{Sources: slices.Clone(a.Sources), Destinations: slices.Clone(a.Destinations)}
+	if a.weighted() {
+		b.SourceWeights = append([]int{}, a.SourceWeights...)
+		b.DestinationWeights = append([]int{}, a.DestinationWeights...)
+	}
+	return b
+}
+
+// DistGraphCreateAdjacent returns a communicator with a graph of which each rank
+// gives its own edges, so that each edge is given at both of its ends.
+// Neighbourhood collectives keep the given order, and pass over ProcNull. Ranks
+// keep their numbers.
+func (c *Comm) DistGraphCreateAdjacent(own Adjacency, info Info, reorder bool) (*Comm, error) {
+	made, err := c.adjacentGraph(own.clone(), info, reorder)
+	return made, mpierr.In("DistGraphCreateAdjacent", err)
+}
+
+func (c *Comm) adjacentGraph(own Adjacency, info Info, reorder bool) (*Comm, error) {
+	fault := cmp.Or(checkWeights(own.SourceWeights, len(own.Sources)), checkWeights(own.DestinationWeights, len(own.Destinations)))
+	// Over all ranks, the two ends of each edge cancel out.
+	var balance uint64
+	for i, rank := range slices.Concat(own.Sources, own.Destinations) {
+		switch {
+		case rank == ProcNull:
+			continue
+		case i < len(own.Sources):
+			balance += digest(rank, c.Rank())
+		default:
+			balance -= digest(c.Rank(), rank)
+		}
+		fault = cmp.Or(fault, checkRank(rank, c.Size()))
+	}
+	made, err := c.firstRanks(c.Size(), digest(reorder), fault)
+	if err != nil {
+		return nil, err
+	}
+	if balance, err = AllreduceOne(c, balance, Sum); err == nil && balance != 0 {
+		err = mpierr.New(ErrTopology, "an edge is given at only one of its ends; DistGraphCreate takes such lists")
+	}
+	return made.withEdges(own, info, err)
+}
+
+// withEdges makes the new c a distributed graph, or frees it after an error.
+func (c *Comm) withEdges(own Adjacency, info Info, err error) (*Comm, error) {
+	if err != nil {
+		_ = c.Free()
+		return nil, err
+	}
+	c.info = maps.Clone(info)
+	c.topology = &topology{kind: DistGraph, edges: own, sources: own.Sources, destinations: own.Destinations}
+	return c, nil
+}
+
+func checkWeights(weights []int, edges int) error {
+	switch {
+	case weights == nil:
+	case len(weights) != edges:
+		return mpierr.New(ErrArg, "there are %d weights for %d edges", len(weights), edges)
+	case edges > 0 && slices.Min(weights) < 0:
+		return mpierr.New(ErrArg, "the weight %d is negative", slices.Min(weights))
+	}
+	return nil
+}
+
+// DistGraphCreate returns a communicator with a graph of which each rank gives
+// any edges it likes: edge i leads from sources[i] to destinations[i]. The graph
+// is weighted if any rank's weights are not nil, and then an edge given without
+// one weighs 1. Ranks keep their numbers.
+func (c *Comm) DistGraphCreate(sources, destinations, weights []int, info Info, reorder bool) (*Comm, error) {
+	fault := checkWeights(weights, len(sources))
+	if len(sources) != len(destinations) {
+		fault = mpierr.New(ErrArg, "there are %d sources for %d destinations", len(sources), len(destinations))
+	}
+	for _, rank := range slices.Concat(sources, destinations) {
+		fault = cmp.Or(fault, checkRank(rank, c.Size()))
+	}
+	made, err := c.firstRanks(c.Size(), digest(reorder), fault)
+	if err == nil {
+		var own Adjacency
+		own, err = c.deliverEdges(sources, destinations, weights)
+		made, err = made.withEdges(own, info, err)
+	}
+	return made, mpierr.In("DistGraphCreate", err)
+}
+
+// edgeEnd tells a rank of an edge that it is an end of.
+type edgeEnd struct {
+	Other, Weight int
+	Outgoing      bool
+}
+
+// deliverEdges sends each edge to both of its ends, and returns those that came.
+func (c *Comm) deliverEdges(sources, destinations, weights []int) (Adjacency, error) {
+	ends := make([][]edgeEnd, c.Size())
+	for i, from := range sources {
+		to, weight := destinations[i], 1
+		if weights != nil {
+			weight = weights[i]
+		}
+		ends[from] = append(ends[from], edgeEnd{to, weight, true})
+		ends[to] = append(ends[to], edgeEnd{from, weight, false})
+	}
+	sendCounts, recvCounts := make([]int, c.Size()), make([]int, c.Size())
+	for rank := range ends {
+		sendCounts[rank] = len(ends[rank])
+	}
+	weighted, err := AllreduceOne(c, weights != nil, LOr)
+	if err = cmp.Or(err, c.Alltoall(Slice(sendCounts), Slice(recvCounts))); err != nil {
+		return Adjacency{}, err
+	}
+	total := 0
+	for _, count := range recvCounts {
+		total += count
+	}
+	arrived := make([]edgeEnd, total)
+	err = c.Alltoallv(Slice(slices.Concat(ends...)), sendCounts, nil, Slice(arrived), recvCounts, nil)
+
+	own := Adjacency{SourceWeights: []int{}, DestinationWeights: []int{}}
+	for _, end := range arrived {
+		if end.Outgoing {
+			own.Destinations, own.DestinationWeights = append(own.Destinations, end.Other), append(own.DestinationWeights, end.Weight)
+		} else {
+			own.Sources, own.SourceWeights = append(own.Sources, end.Other), append(own.SourceWeights, end.Weight)
+		}
+	}
+	if !weighted {
+		own.SourceWeights, own.DestinationWeights = nil, nil
+	}
+	return own, err
+}
+
+// DistGraphNeighbors returns the caller's edges, in the order that neighbourhood
+// collectives use.
+func (c *Comm) DistGraphNeighbors() (Adjacency, error) {
+	t, err := c.topologyOf(DistGraph)
+	if err != nil {
+		return Adjacency{}, mpierr.In("DistGraphNeighbors", err)
+	}
+	return t.edges.clone(), nil
+}

@@ -1,0 +1,164 @@
+package mpi
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/ompi-go/ompi-go/internal/ranks"
+	"github.com/ompi-go/ompi-go/mpierr"
+)
+
+// twin returns a hidden intracommunicator of all c's ranks, whose messages cannot
+// meet the application's. For an intercommunicator it holds both groups: first
+// the one that begins with the lower process.
+func (c *Comm) twin() (twin *Comm, err error) {
+	err = c.update(func() {
+		if c.hidden == nil {
+			rank, members := c.rank, c.members
+			if c.inter {
+				low, high := c.members, c.peers
+				if high.Proc(0) < low.Proc(0) {
+					rank, low, high = rank+high.Len(), high, low
+				}
+				members = ranks.OfMembers(append(low.Members(), high.Members()...))
+			}
+			c.hidden = c.child(c.context+contextsPerComm, rank, members)
+		}
+		twin = c.hidden
+	})
+	return twin, err
+}
+
+// everyone returns an intracommunicator of all the ranks that take part in c's collectives.
+func (c *Comm) everyone() (*Comm, error) {
+	if c.IsInter() {
+		return c.twin()
+	}
+	return c, c.usable()
+}
+
+// IntercommCreate joins c and another communicator, with which it shares no
+// process, in an intercommunicator. The ranks of both call it, each side with
+// its own c. The two leaders meet on peer, in which the other one has the rank
+// remoteLeader; those two arguments and the tag count only on the leaders. The
+// tag is like that of CreateGroup.
+func (c *Comm) IntercommCreate(localLeader int, peer *Comm, remoteLeader, tag int) (*Comm, error) {
+	made, err := c.intercommCreate(localLeader, peer, remoteLeader, tag)
+	return made, mpierr.In("IntercommCreate", err)
+}
+
+// introduction is what a leader tells of the other side, before its members.
+type introduction struct {
+	Context     uint64
+	Size, Fault int
+}
+
+func (c *Comm) intercommCreate(localLeader int, peer *Comm, remoteLeader, tag int) (*Comm, error) {
+	if err := c.needIntra(); err != nil {
+		return nil, err
+	}
+	if err := checkRank(localLeader, c.Size()); err != nil {
+		return nil, mpierr.New(ErrRank, "the local leader: %w", err)
+	}
+	var (
+		other  introduction
+		remote []ranks.Member
+		fault  error
+	)
+	if c.rank == localLeader {
+		other.Context, remote, fault = c.meetLeader(peer, remoteLeader, tag)
+		other.Size, other.Fault = len(remote), faultCode(fault)
+	}
+	if err := cmp.Or(fault, c.Bcast(Ptr(&other), localLeader)); err != nil {
+		return nil, err
+	}
+	if other.Fault != 0 {
+		return nil, faultOf(other.Fault, localLeader)
+	}
+	if c.rank != localLeader {
+		if err := checkGroupSize(other.Size); err != nil {
+			return nil, err
+		}
+		remote = make([]ranks.Member, other.Size)
+	}
+	if err := c.Bcast(Slice(remote), localLeader); err != nil {
+		return nil, err
+	}
+	for _, m := range remote {
+		if c.members.Rank(m.Proc) >= 0 {
+			return nil, mpierr.New(ErrGroup, "both groups hold the process of world rank %d", m.Proc)
+		}
+	}
+	return c.derive(other.Context, c.rank, c.members, ranks.OfMembers(remote)), nil
+}
+
+// meetLeader returns the context of the intercommunicator and the other side's members.
+func (c *Comm) meetLeader(peer *Comm, leader, tag int) (context uint64, remote []ranks.Member, err error) {
+	twin, err := peer.twin()
+	if err != nil {
+		return 0, nil, mpierr.New(mpierr.ClassOf(err), "the peer communicator: %w", err)
+	}
+	if err := checkRank(leader, peer.peers.Len()); err != nil {
+		return 0, nil, mpierr.New(ErrRank, "the remote leader: %w", err)
+	}
+	if peer.inter && twin.rank == peer.rank {
+		leader += peer.Size()
+	}
+	own, other := introduction{Context: c.session.newContext(), Size: c.Size()}, introduction{}
+	if _, err := twin.Sendrecv(Ptr(&own), leader, tag, Ptr(&other), leader, tag); err != nil {
+		return 0, nil, err
+	}
+	if err := checkGroupSize(other.Size); err != nil {
+		return 0, nil, err
+	}
+	remote = make([]ranks.Member, other.Size)
+	_, err = twin.Sendrecv(Slice(c.members.Members()), leader, tag, Slice(remote), leader, tag)
+	return min(own.Context, other.Context), remote, err
+}
+
+// maxGroupSize bounds what a size from another rank can make this one allocate.
+const maxGroupSize = 1 << 24
+
+func checkGroupSize(size int) error {
+	if size < 1 || size > maxGroupSize {
+		return mpierr.New(ErrNotSame, "a leader is in another call than IntercommCreate")
+	}
+	return nil
+}
+
+// Merge returns an intracommunicator of both groups of an intercommunicator. The
+// ranks of a group all give the same high, and the group that gives false comes
+// first. If both give the same, the one whose rank 0 is lower in World does.
+func (c *Comm) Merge(high bool) (*Comm, error) {
+	made, err := c.merge(high)
+	return made, mpierr.In("Merge", err)
+}
+
+func (c *Comm) merge(high bool) (*Comm, error) {
+	if c != nil && !c.inter {
+		return nil, mpierr.New(ErrComm, "only an intercommunicator can be merged")
+	}
+	all, err := c.twin()
+	if err != nil {
+		return nil, err
+	}
+	var own bid
+	if high {
+		own.Key = 1
+	}
+	bids, err := all.gatherBids(own, nil)
+	if err != nil {
+		return nil, err
+	}
+	border := cmp.Or(all.rank-c.rank, c.Size()) // where the second group begins
+	for rank := 1; rank < len(bids); rank++ {
+		if rank != border && bids[rank].Key != bids[rank-1].Key {
+			return nil, mpierr.New(ErrNotSame, "the ranks of one group gave different values of high")
+		}
+	}
+	members := all.members.Members()
+	if bids[0].Key > bids[border].Key {
+		members = slices.Concat(members[border:], members[:border])
+	}
+	return c.derive(bids[0].Context, slices.Index(members, c.identity()), ranks.OfMembers(members), ranks.List{}), nil
+}

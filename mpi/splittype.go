@@ -1,0 +1,217 @@
+package mpi
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ompi-go/ompi-go/internal/hardware"
+	"github.com/ompi-go/ompi-go/mpierr"
+)
+
+// SplitKind says by what SplitType splits.
+type SplitKind int
+
+// The kinds of split. Undefined is one too.
+const (
+	// TypeShared joins the ranks that can share memory: those of one node. Where
+	// shared memory is off, each rank is alone.
+	TypeShared SplitKind = iota + 1
+
+	// TypeHWGuided joins the ranks of a node that are bound inside the same part
+	// of it. The hint mpi_hw_resource_type names the kind of part: node, package,
+	// die, numanode, l3cache, l2cache, l1cache, core or hwthread. Its value
+	// mpi_shared_memory asks for TypeShared.
+	TypeHWGuided
+
+	// TypeHWUnguided is TypeHWGuided by the largest kind of part that does not
+	// hold all the ranks. It sets mpi_hw_resource_type to that kind, in the new
+	// communicator's hints and in the caller's Info, unless that is nil.
+	TypeHWUnguided
+
+	// TypeResourceGuided is the same as TypeHWGuided.
+	TypeResourceGuided
+
+	// TypeNeighborhood joins all ranks if they see the same directory under the
+	// name that the hint nbhd_common_dirname gives, and otherwise those of a node.
+	// It makes an entry there for a moment.
+	TypeNeighborhood
+)
+
+const (
+	resourceHint  = "mpi_hw_resource_type"
+	directoryHint = "nbhd_common_dirname"
+)
+
+// SplitType is a Split by where the ranks run. All give the same kind, or
+// Undefined to be left out. The result has info as its hints. It is nil for a rank
+// that is left out or is not bound inside one part, and for all ranks if the hint
+// that the kind needs is missing, unknown or not the same on all.
+func (c *Comm) SplitType(kind SplitKind, key int, info Info) (*Comm, error) {
+	made, err := c.splitType(kind, key, info)
+	return made, mpierr.In("SplitType", err)
+}
+
+func (c *Comm) splitType(kind SplitKind, key int, info Info) (*Comm, error) {
+	if err := c.needIntra(); err != nil {
+		return nil, err
+	}
+	own := bid{Terms: digest(kind)}
+	if kind == Undefined {
+		own.Color = Undefined
+	}
+	rest, err := c.split(own, nil)
+	if rest == nil {
+		return nil, err
+	}
+	defer rest.Free() //nolint:errcheck // it has no attributes
+
+	color, err := rest.transportColor(kind, info)
+	if err != nil {
+		return nil, err
+	}
+	made, err := rest.split(bid{Color: color.value, Key: key}, nil)
+	if made == nil {
+		return nil, err
+	}
+	made.info = maps.Clone(info)
+	if color.resource != "" {
+		if info != nil {
+			info[resourceHint] = color.resource
+		}
+		_ = made.SetInfo(Info{resourceHint: color.resource}) // later calls report a session that has ended
+	}
+	return made, nil
+}
+
+// splitColor is the color that a kind of split gives this rank.
+type splitColor struct {
+	value    int
+	resource string // the kind of part, if the split chose it
+}
+
+var noColor = splitColor{value: Undefined}
+
+// transportColor serves the kinds that depend on how ranks reach each other, and
+// hands all others on.
+func (c *Comm) transportColor(kind SplitKind, info Info) (splitColor, error) {
+	switch kind {
+	case TypeShared:
+		return c.sharedColor(), nil
+	case TypeNeighborhood:
+		return c.directoryColor(info)
+	default:
+		return c.genericColor(kind, info)
+	}
+}
+
+func (c *Comm) genericColor(kind SplitKind, info Info) (splitColor, error) {
+	switch kind {
+	case TypeHWGuided, TypeResourceGuided:
+		return c.guidedColor(info)
+	case TypeHWUnguided:
+		return c.unguidedColor()
+	default:
+		return noColor, mpierr.New(ErrArg, "%d is no kind of split; use TypeShared, another Type constant or Undefined", kind)
+	}
+}
+
+func (c *Comm) ownNode() int { return c.session.job.Topology.Node(c.session.job.Rank) }
+
+func (c *Comm) sharedColor() splitColor {
+	s := c.session
+	s.engine.Lock()
+	defer s.engine.Unlock()
+	if s.job.Memory.Off() != nil {
+		return splitColor{value: s.job.Topology.Nodes() + c.rank}
+	}
+	return splitColor{value: c.ownNode()}
+}
+
+// agreed returns value if all ranks gave it, and otherwise "".
+func (c *Comm) agreed(value string) (string, error) {
+	terms := digest(value)
+	bids, err := c.gatherBids(bid{Terms: terms}, nil)
+	if err != nil || slices.ContainsFunc(bids, func(b bid) bool { return b.Terms != terms }) {
+		return "", err
+	}
+	return value, nil
+}
+
+func (c *Comm) directoryColor(info Info) (splitColor, error) {
+	dir, err := c.agreed(info[directoryHint])
+	if dir == "" {
+		return noColor, err
+	}
+	token := rand.Uint64()
+	marker := func() string { return filepath.Join(dir, fmt.Sprintf(".ompi-go-%x", token)) }
+	var fault error
+	if c.rank == 0 {
+		if err := os.Mkdir(marker(), 0o700); err != nil {
+			fault = mpierr.New(ErrInfoValue, "%s must name a directory that rank 0 can write to: %w", directoryHint, err)
+		} else {
+			defer os.Remove(marker()) //nolint:errcheck // nothing more could be done
+		}
+	}
+	err = c.Bcast(Ptr(&token), 0)
+	var own bid
+	if _, unseen := os.Stat(marker()); unseen != nil {
+		own.Key = 1
+	}
+	bids, err := c.gatherBids(own, cmp.Or(fault, err))
+	if slices.ContainsFunc(bids, func(b bid) bool { return b.Key != 0 }) {
+		return splitColor{value: c.ownNode()}, nil
+	}
+	return splitColor{}, err
+}
+
+const wholeNode = "node"
+
+func (c *Comm) guidedColor(info Info) (splitColor, error) {
+	resource, err := c.agreed(info[resourceHint])
+	switch strings.TrimPrefix(strings.ToLower(resource), "hwloc://") {
+	case "mpi_shared_memory":
+		return c.sharedColor(), nil
+	case wholeNode, "machine", "host":
+		return splitColor{value: c.ownNode()}, nil
+	}
+	level, known := hardware.ParseLevel(resource)
+	if !known {
+		return noColor, err
+	}
+	return splitColor{value: c.partColor(c.session.binding(), level)}, nil
+}
+
+// partColor numbers the parts of all nodes at one level.
+func (c *Comm) partColor(binding hardware.Binding, level hardware.Level) int {
+	part, inside := binding.Part(level)
+	if !inside {
+		return Undefined
+	}
+	return part*c.session.job.Topology.Nodes() + c.ownNode()
+}
+
+func (c *Comm) unguidedColor() (splitColor, error) {
+	binding := c.session.binding()
+	resources, own := []string{wholeNode}, []int{c.ownNode()}
+	for _, level := range hardware.Levels() {
+		resources, own = append(resources, string(level)), append(own, c.partColor(binding, level))
+	}
+	all := make([]int, c.Size()*len(own))
+	if err := c.Allgather(Slice(own), Slice(all)); err != nil {
+		return noColor, err
+	}
+	for level, resource := range resources {
+		for colors := range slices.Chunk(all, len(own)) {
+			if colors[level] != own[level] {
+				return splitColor{own[level], resource}, nil
+			}
+		}
+	}
+	return noColor, nil
+}
