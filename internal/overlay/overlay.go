@@ -27,3 +27,12 @@ func Aligned(size int) []byte {
 	skip := int(-uintptr(unsafe.Pointer(&mem[0])) % CacheLine)
 	return mem[skip : skip+size : skip+size]
 }
+
+// Address returns where mem starts. Go's heap does not move.
+func Address(mem []byte) int { return int(uintptr(unsafe.Pointer(unsafe.SliceData(mem)))) }
+
+// SizeOf returns the bytes that one T takes.
+func SizeOf[T any]() int {
+	var zero T
+	return int(unsafe.Sizeof(zero))
+}

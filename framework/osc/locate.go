@@ -1,0 +1,145 @@
+package osc
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+
+	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/internal/overlay"
+	"github.com/ompi-go/ompi-go/mpierr"
+)
+
+// region is memory that is attached to a dynamic window.
+type region struct {
+	address int
+	memory  []byte
+}
+
+// Attach adds memory to a dynamic window, and returns its address.
+func (w *Window) Attach(memory []byte) (int, error) {
+	address := overlay.Address(memory)
+	if len(memory) == 0 {
+		return address, nil
+	}
+	i, _ := w.findRegion(address)
+	for _, r := range w.regions[max(i-1, 0):min(i+1, len(w.regions))] {
+		if address < r.address+len(r.memory) && r.address < address+len(memory) {
+			return 0, mpierr.New(mpierr.RMAAttach, "the %d bytes at %#x overlap the %d that are attached at %#x",
+				len(memory), address, len(r.memory), r.address)
+		}
+	}
+	w.regions = slices.Insert(w.regions, i, region{address, memory})
+	return address, nil
+}
+
+// Detach removes the memory that was attached at an address.
+func (w *Window) Detach(address int) error {
+	i, found := w.findRegion(address)
+	if !found {
+		return mpierr.New(mpierr.RMARange, "no memory was attached at %#x", address)
+	}
+	w.regions = slices.Delete(w.regions, i, i+1)
+	return nil
+}
+
+func (w *Window) findRegion(address int) (int, bool) {
+	return slices.BinarySearchFunc(w.regions, address, func(r region, address int) int { return cmp.Compare(r.address, address) })
+}
+
+// reach returns the lowest byte of a target that has data, and the byte after
+// its highest. It fails if there is no data, or if anything overflows.
+func (at *Target) reach() (lo, hi int, ok bool) {
+	_, extent := at.Type.Extent()
+	lb, span := at.Type.TrueExtent()
+	// With every term below 2^61 the sums cannot overflow.
+	const limit = 1 << 61
+	overSize, size := bits.Mul64(uint64(at.Count), uint64(at.Type.Size()))
+	overLast, last := bits.Mul64(uint64(at.Count-1), magnitude(extent))
+	if overSize|overLast != 0 || size == 0 || size|last|magnitude(lb)|uint64(span)|uint64(at.Offset) >= limit {
+		return 0, 0, false
+	}
+	lo = at.Offset + lb
+	if extent < 0 {
+		return lo - int(last), lo + span, true
+	}
+	return lo, lo + span + int(last), true
+}
+
+func magnitude(n int) uint64 { return uint64(max(n, -n)) }
+
+// Check returns an error unless a target has data, and all of it inside its
+// rank's part. In a dynamic window only that rank can tell.
+func (w *Window) Check(at Target) error {
+	lo, hi, ok := at.reach()
+	if ok && (lo >= 0 && hi <= w.parts[at.Rank].Size || w.Flavor == FlavorDynamic) {
+		return nil
+	}
+	return w.outside(at)
+}
+
+func (w *Window) outside(at Target) error {
+	lo, hi, ok := at.reach()
+	switch {
+	case !ok:
+		return mpierr.New(mpierr.RMARange, "%d items of %v at byte %d cannot lie in any window", at.Count, at.Type, at.Offset)
+	case w.Flavor == FlavorDynamic:
+		return mpierr.New(mpierr.RMARange, "rank %d has attached no memory that holds all from address %#x to %#x", at.Rank, lo, hi)
+	default:
+		return mpierr.New(mpierr.RMARange, "the access reaches from byte %d to byte %d, but rank %d has %d bytes in the window",
+			lo, hi, at.Rank, w.parts[at.Rank].Size)
+	}
+}
+
+// Locate returns the memory of a target whose rank is mapped here. It checks
+// every byte, so the offset, count and type may come from a peer.
+func (w *Window) Locate(at Target) (datatype.Data, error) {
+	memory, offset := w.Memory(at.Rank), at.Offset
+	if w.Flavor == FlavorDynamic {
+		memory, offset = w.attached(at)
+	}
+	data, err := datatype.Within(memory, offset, at.Count, at.Type)
+	if err != nil {
+		return data, w.outside(at)
+	}
+	return data, nil
+}
+
+// attached returns the region in which a target starts, if any, and the target's offset in it.
+func (w *Window) attached(at Target) ([]byte, int) {
+	lo, _, ok := at.reach()
+	i, found := w.findRegion(lo)
+	if !found {
+		i--
+	}
+	if !ok || i < 0 || at.Rank != w.rank {
+		return nil, 0
+	}
+	return w.regions[i].memory, at.Offset - w.regions[i].address
+}
+
+// Put is a module's Put for a rank that is mapped here.
+func (w *Window) Put(origin datatype.Data, at Target, done Completion) error {
+	target, err := w.Locate(at)
+	if err == nil {
+		datatype.Copy(target, origin)
+		complete(done)
+	}
+	return err
+}
+
+// Get is a module's Get for a rank that is mapped here.
+func (w *Window) Get(result datatype.Data, at Target, done Completion) error {
+	target, err := w.Locate(at)
+	if err == nil {
+		datatype.Copy(result, target)
+		complete(done)
+	}
+	return err
+}
+
+func complete(done Completion) {
+	if done != nil {
+		done.Done(nil)
+	}
+}

@@ -1,0 +1,134 @@
+package osc
+
+import (
+	"github.com/ompi-go/ompi-go/framework"
+	"github.com/ompi-go/ompi-go/framework/btl"
+	"github.com/ompi-go/ompi-go/mpierr"
+)
+
+// Manager owns a session's osc components and windows. Its methods need the
+// session's lock.
+type Manager struct {
+	// Counts is kept up by the host.
+	Counts Counts
+
+	stack    *framework.Stack[Component]
+	host     Host
+	windows  map[uint64]*Window // by context
+	bereaved bool               // some process of the job has been lost
+	err      error              // why there can be no more windows
+	scratch
+}
+
+// Counts holds the accesses that one rank has started, in all its windows.
+type Counts struct {
+	Put, Get, Accumulate, GetAccumulate, FetchAndOp, CompareAndSwap Count
+
+	_ struct{}
+}
+
+// Count is a number of accesses, and the packed bytes of their targets.
+type Count struct {
+	_            struct{}
+	Calls, Bytes uint64
+}
+
+// Mourner is a Module that must know when a process is lost.
+type Mourner interface {
+	// Lost is called after the process's transfers have failed. The process
+	// need not belong to the window.
+	Lost(proc int, err error)
+}
+
+// OpClosed, as the Op of a frame, says that its sender has no window with its
+// Context. It answers any other frame for such a window, with that frame's
+// Source and Dest, so that nobody waits for a rank that has given up.
+const OpClosed = 255
+
+// Open opens the components of a stack. Even if it fails, it returns a Manager
+// for the caller to close.
+func Open(stack *framework.Stack[Component], host framework.Host, router *btl.Router) (*Manager, error) {
+	m := &Manager{stack: stack, host: Host{Host: host, Router: router}, windows: map[uint64]*Window{}}
+	router.Handle(btl.KindOSC, &dispatcher{manager: m, notices: map[int]int{}})
+	router.OnLost(m.lose)
+	return m, stack.Open(host, func(e *framework.Entry[Component], base *framework.Host) error {
+		return e.Component.Open(&Host{Host: *base, Router: router})
+	})
+}
+
+// Names returns the names of the open components, best first.
+func (m *Manager) Names() []string {
+	var names []string
+	for _, e := range m.stack.Usable() {
+		names = append(names, e.Name)
+	}
+	return names
+}
+
+// Close closes the windows that were never freed, and then the components.
+func (m *Manager) Close() error {
+	m.err = mpierr.New(mpierr.Session, "the session has been finalized")
+	for _, w := range m.windows {
+		w.Close(m.err)
+	}
+	return m.stack.Close()
+}
+
+func (m *Manager) lose(proc int, err error) {
+	m.bereaved = true
+	for _, w := range m.windows {
+		if mpierr.ClassOf(err) == mpierr.ProcAborted {
+			w.Fail(err)
+		}
+		if mourner, ok := w.module.(Mourner); ok {
+			mourner.Lost(proc, err)
+		}
+	}
+}
+
+// maxNotices bounds the OpClosed frames that wait for room on the way to one peer.
+const maxNotices = 1 << 16
+
+// dispatcher hands frames to their windows.
+type dispatcher struct {
+	manager *Manager
+	notices map[int]int // by peer
+}
+
+func (d *dispatcher) handler(h *btl.Header) btl.Handler {
+	if w := d.manager.windows[h.Context]; w != nil {
+		return w.handler
+	}
+	return nil
+}
+
+func (d *dispatcher) Place(peer int, h *btl.Header, n int) []byte {
+	if handler := d.handler(h); handler != nil {
+		return handler.Place(peer, h, n)
+	}
+	return nil
+}
+
+func (d *dispatcher) Deliver(peer int, h *btl.Header, payload []byte) {
+	router := d.manager.host.Router
+	switch handler := d.handler(h); {
+	case handler != nil:
+		handler.Deliver(peer, h, payload)
+	case h.Op == OpClosed:
+	case d.notices[peer] >= maxNotices:
+		router.Lose(peer, mpierr.New(mpierr.Win, "it keeps sending to windows that do not exist"))
+	default:
+		d.notices[peer]++
+		router.Link(peer).Stream(&btl.Transfer{
+			Header: btl.Header{Kind: btl.KindOSC, Op: OpClosed, Context: h.Context, Source: h.Source, Dest: h.Dest},
+			Owner:  notice{d, peer},
+		})
+	}
+}
+
+type notice struct {
+	dispatcher *dispatcher
+	peer       int
+}
+
+func (n notice) Sent(*btl.Transfer, error) { n.dispatcher.notices[n.peer]-- }

@@ -1,0 +1,132 @@
+// Package osc is the contract of one-sided communication: an osc component
+// carries the accesses and the synchronization of a window.
+//
+// A window's life goes like this. Its ranks exchange the sizes of their parts.
+// If a component offers [Hooks], they give the ranks of each node their memory
+// and one table of those sizes. Then the components are asked in falling
+// priority, and the first that does not decline makes the [Module]. No rank
+// uses the window before every rank has its module. Free closes the module
+// after a barrier, and then the hooks' [Node].
+//
+// The host checks arguments, epochs and ranges before it calls a module. The
+// [Window] does what all modules need: it finds the memory that this process
+// can reach, accumulates into it under one rule of atomicity, and waits.
+package osc
+
+import (
+	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/framework"
+	"github.com/ompi-go/ompi-go/framework/btl"
+	"github.com/ompi-go/ompi-go/op"
+)
+
+// Framework makes the factories of osc components.
+var Framework = framework.Framework[Component]{Name: "osc", Help: "One-sided components that may be used"}
+
+// Host is an osc component's view of its session.
+type Host struct {
+	framework.Host
+
+	// Router has the links to peers. A frame of the kind btl.KindOSC goes to
+	// the window with its Context, if that window's module is a btl.Handler.
+	Router *btl.Router
+
+	_ struct{}
+}
+
+// Component serves windows.
+type Component interface {
+	// Open readies the component, or declines with framework.Decline. The same
+	// components must open on all ranks.
+	Open(host *Host) error
+
+	// Module returns the module for w, or declines. All ranks of w call it
+	// together and must decide alike. It may wait.
+	Module(w *Window) (Module, error)
+
+	framework.Component
+}
+
+// All stands for every rank of a window.
+const All = -1
+
+// Module is one window at work. Its methods may wait, by [Window.Await], and
+// other goroutines may call it meanwhile. Ranks are those of the window.
+type Module interface {
+	// Put, Get and Accumulate start an access, which is never empty. Unless
+	// they fail or done is nil, they call done once, perhaps before they
+	// return. The data of a Put may be shorter than its target.
+	Put(origin datatype.Data, at Target, done Completion) error
+	Get(result datatype.Data, at Target, done Completion) error
+	Accumulate(u Update, at Target, done Completion) error
+
+	// Flush completes the accesses to a rank or to All, and returns the first
+	// error among them that has not been reported. If local is set it need only
+	// be done with their buffers.
+	Flush(rank int, local bool) error
+
+	// Fence flushes All and waits for all ranks, even if the flush fails. If
+	// more is set, accesses from any rank may follow.
+	Fence(more bool) error
+
+	// Lock locks a rank or All. The locks of ranks that the window maps are
+	// held on return; others may be taken on first access.
+	Lock(rank int, kind LockKind) error
+
+	// Unlock flushes and undoes a Lock, even if the flush fails.
+	Unlock(rank int) error
+
+	// Each pair of origin and target has a flag. The target's Post raises it,
+	// and the origin's Complete, after a flush, lowers it. Posted and Completed
+	// tell the other side, and none of the four waits.
+	Post(origin int)
+	Posted(target int) bool
+	Complete(target int)
+	Completed(origin int) bool
+
+	// Close fails what is pending with the window's Err, and releases the
+	// module. It waits for nobody.
+	Close()
+}
+
+// Completion hears that an access is done with its buffers.
+type Completion interface {
+	// Done must not call the module.
+	Done(err error)
+}
+
+// Target is the far end of an access: Count items of Type, with displacement 0
+// at byte Offset of a rank's part. In a dynamic window Offset is an address.
+type Target struct {
+	_                   struct{}
+	Rank, Offset, Count int
+	Type                *datatype.Type
+}
+
+// Update is an accumulation. Its data are of its target's one predefined type,
+// and those that are not empty are equally long, and no longer than the target.
+type Update struct {
+	_       struct{}
+	Op      *op.Op        // predefined, and defined on the type
+	Origin  datatype.Data // empty for op.NoOp
+	Result  datatype.Data // if not empty, gets what the target held before
+	Compare datatype.Data // if not empty, one integer that the target must equal to be replaced
+}
+
+// Len returns how many packed bytes of the target u concerns.
+func (u *Update) Len() int { return max(u.Origin.Len(), u.Result.Len()) }
+
+// Slice returns the update of the packed bytes from offset from up to offset to.
+func (u *Update) Slice(from, to int) Update {
+	return Update{Op: u.Op, Origin: u.Origin.Slice(from, to), Result: u.Result.Slice(from, to), Compare: u.Compare}
+}
+
+// LockKind says whom a lock keeps out.
+type LockKind uint8
+
+// The kinds of lock. Conflicting ones are granted in the order of asking.
+const (
+	Shared    LockKind = iota + 1
+	Exclusive          // conflicts with Shared and with itself
+	Unchecked          // conflicts with none: the application vouches for that
+)
