@@ -7,6 +7,8 @@ import (
 	"github.com/ompi-go/ompi-go/components/btl/tcp"
 	"github.com/ompi-go/ompi-go/components/coll/basic"
 	collself "github.com/ompi-go/ompi-go/components/coll/self"
+	"github.com/ompi-go/ompi-go/components/osc/am"
+	oscshm "github.com/ompi-go/ompi-go/components/osc/shm"
 	"github.com/ompi-go/ompi-go/components/pml/ob1"
 	"github.com/ompi-go/ompi-go/framework"
 )
@@ -22,5 +24,8 @@ func Builtin() []framework.Factory {
 
 		basic.Factory(),
 		collself.Factory(),
+
+		oscshm.Factory(),
+		am.Factory(),
 	}
 }

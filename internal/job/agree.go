@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ompi-go/ompi-go/mpierr"
 	"github.com/ompi-go/ompi-go/params"
@@ -19,7 +20,10 @@ const (
 )
 
 func (j *Job) choices() []params.Setting {
-	choices := []params.Setting{{Name: "the PML", Value: j.PMLNames[len(j.PMLNames)-1]}}
+	choices := []params.Setting{
+		{Name: "the PML", Value: j.PMLNames[len(j.PMLNames)-1]},
+		{Name: "the order of osc components", Value: strings.Join(j.Windows.Names(), ",")},
+	}
 	return slices.Concat(choices, j.Params.Uniform(), j.Collectives.Choices())
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/framework/node"
+	"github.com/ompi-go/ompi-go/framework/osc"
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/internal/launch/plm"
 	"github.com/ompi-go/ompi-go/params"
@@ -23,6 +24,7 @@ type Config struct {
 	BTLs   *framework.Stack[btl.Component]
 	PMLs   *framework.Stack[pml.Component]
 	Colls  *framework.Stack[coll.Component]
+	OSCs   *framework.Stack[osc.Component]
 
 	// BsendLimit bounds the bytes of buffered sends that are under way.
 	BsendLimit int
@@ -63,6 +65,9 @@ func configure(sources params.Sources, extra []framework.Factory, logs io.Writer
 	if c.PMLs, err = pml.Framework.Register(factories, set, logs); err != nil {
 		return nil, err
 	}
+	if c.OSCs, err = osc.Framework.Register(factories, set, logs); err != nil {
+		return nil, err
+	}
 	return c, set.Err()
 }
 
@@ -90,5 +95,5 @@ func (c *Config) declare() {
 
 // Statuses returns what has become of every component, framework by framework.
 func (c *Config) Statuses() []framework.Status {
-	return slices.Concat(c.BTLs.Statuses(), c.PMLs.Statuses(), c.Colls.Statuses())
+	return slices.Concat(c.BTLs.Statuses(), c.PMLs.Statuses(), c.Colls.Statuses(), c.OSCs.Statuses())
 }

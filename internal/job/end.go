@@ -69,6 +69,9 @@ func (j *Job) close(orderly bool) error {
 		if !orderly {
 			j.Router.Abandon()
 		}
+		if j.Windows != nil {
+			errs = append(errs, j.Windows.Close())
+		}
 		if j.Collectives != nil {
 			errs = append(errs, j.Collectives.Close())
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/btl"
+	"github.com/ompi-go/ompi-go/framework/osc"
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/internal/collective"
 	"github.com/ompi-go/ompi-go/internal/control"
@@ -60,6 +61,7 @@ type Job struct {
 	Logs     io.Writer
 
 	Collectives *collective.Runtime
+	Windows     *osc.Manager
 
 	launcher Launcher
 	control  *control.Conn // nil unless the launcher is mpirun-go

@@ -11,6 +11,7 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/node"
+	"github.com/ompi-go/ompi-go/framework/osc"
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/collective"
@@ -150,6 +151,9 @@ func (j *Job) open() (err error) {
 	if j.Collectives, err = collective.Open(j.Colls, j.Host, j.Router, j.PML); err != nil {
 		return err
 	}
+	if j.Windows, err = osc.Open(j.OSCs, j.Host, j.Router); err != nil {
+		return err
+	}
 	if err := j.memory.Announce(j.launcher); err != nil {
 		return err
 	}
@@ -168,7 +172,7 @@ func (j *Job) join() error {
 }
 
 func (j *Job) start() error {
-	for _, start := range []func() error{j.memory.Start, j.BTLs.Start, j.PMLs.Start, j.Collectives.Start} {
+	for _, start := range []func() error{j.memory.Start, j.BTLs.Start, j.PMLs.Start, j.Collectives.Start, j.OSCs.Start} {
 		if err := start(); err != nil {
 			return err
 		}
