@@ -38,6 +38,8 @@ func components(framework string) []string {
 
 // otherFrameworks are the other frameworks and projects of Open MPI, its run
 // time included.
+//
+//nolint:misspell // scoll is a name
 const otherFrameworks = ` accelerator allocator backtrace bml common compress crcp crs dfs dl dpm dss errmgr ess event fbtl
  fcoll filem fs gds grpcomm hook hwloc if installdirs io iof memchecker memcpy memheap memory mpool mtl notifier odls oob
  op orte oshmem part patcher plm pmix prte pstat ptl ras rcache reachable regx rmaps rml routed rtc schizo scoll sharedfp
