@@ -68,22 +68,32 @@ func (c *command) survey() ([]framework.Status, error) {
 	}
 }
 
-// openAll starts a trial, and returns what became of rank 0's components.
-func (c *command) openAll(settings []params.Setting) (statuses []framework.Status, err error) {
+// openAll starts a trial, and returns what became of the components. One that
+// any rank could not open counts as refused.
+func (c *command) openAll(settings []params.Setting) ([]framework.Status, error) {
+	var byRank [trialRanks][]framework.Status
 	var started sync.WaitGroup
 	started.Add(trialRanks)
-	err = c.trial(trialRanks, io.Discard, settings, func(opts job.Options) error {
+	err := c.trial(trialRanks, io.Discard, settings, func(opts job.Options) error {
 		j, err := job.Start(opts)
 		if err != nil {
 			opts.World.Abort(err)
 		}
-		if opts.Rank == 0 && j.Config != nil {
-			statuses = j.Statuses()
+		if j.Config != nil {
+			byRank[opts.Rank] = j.Statuses()
 		}
 		started.Done()
 		started.Wait()
 		_ = j.Abandon() // an orderly end needs a way between the ranks, which the lists may forbid
 		return err
 	})
+	statuses := byRank[0]
+	for _, others := range byRank[1:] {
+		for i := range min(len(statuses), len(others)) {
+			if statuses[i].Reason == "" && others[i].Reason != "" {
+				statuses[i] = others[i]
+			}
+		}
+	}
 	return statuses, err
 }

@@ -40,10 +40,10 @@ func components(framework string) []string {
 // time included.
 //
 //nolint:misspell // scoll is a name
-const otherFrameworks = ` accelerator allocator backtrace bml common compress crcp crs dfs dl dpm dss errmgr ess event fbtl
+const otherFrameworks = `accelerator allocator backtrace bml common compress crcp crs dfs dl dpm dss errmgr ess event fbtl
  fcoll filem fs gds grpcomm hook hwloc if installdirs io iof memchecker memcpy memheap memory mpool mtl notifier odls oob
- op orte oshmem part patcher plm pmix prte pstat ptl ras rcache reachable regx rmaps rml routed rtc schizo scoll sharedfp
- shmem smsc snapc spml sshmem sstore state threads timer vprotocol `
+ op orte oshmem part patcher plm pmix prte pstat ptl ras rcache reachable regx rmaps rml routed rtc rte schizo scoll sharedfp
+ shmem smsc snapc spml sshmem sstore state threads timer vprotocol`
 
 // HasComponent reports whether Open MPI has the component.
 func HasComponent(framework, component string) bool {
@@ -56,7 +56,7 @@ func HasComponent(framework, component string) bool {
 func HasParameter(name string, ours func(prefix string) bool) bool {
 	framework, rest, _ := strings.Cut(name, "_")
 	component, _, _ := strings.Cut(rest, "_")
-	theirs := strings.Contains(otherFrameworks, " "+framework+" ") || HasComponent(framework, component)
+	theirs := slices.Contains(strings.Fields(otherFrameworks), framework) || HasComponent(framework, component)
 	switch rest[len(component):] {
 	case "_major_version", "_minor_version", "_release_version":
 		return theirs

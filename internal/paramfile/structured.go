@@ -45,7 +45,7 @@ func parseTOML(path string, data []byte) ([]Entry, error) {
 	if err := ko.Load(rawbytes.Provider(data), koanftoml.Parser()); err != nil {
 		if decode, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, _ := decode.Position()
-			return nil, errorAt(path, line, fmt.Errorf("%w (in TOML, text and sizes such as \"64k\" need quotes)", err))
+			return nil, errorAt(path, line, fmt.Errorf(`%w (a line is NAME = "VALUE")`, err))
 		}
 		_, repeated := tomlLines(data)
 		return nil, errorAt(path, repeated, err)
