@@ -15,11 +15,12 @@ import (
 
 // selection answers --select, as rank 0 of a job sees it.
 type selection struct {
-	Ranks int        `json:"ranks"`
-	Nodes int        `json:"nodes"`
-	Hosts int        `json:"hosts"`
-	PML   decision   `json:"pml"`
-	BTL   []decision `json:"btl"`
+	Ranks int            `json:"ranks"`
+	Nodes int            `json:"nodes"`
+	Hosts int            `json:"hosts"`
+	PML   decision       `json:"pml"`
+	BTL   []decision     `json:"btl"`
+	Coll  []collDecision `json:"coll"`
 }
 
 // decision is the component that was chosen for something, and why no other was.
@@ -39,13 +40,19 @@ func (c *command) selection() (report, error) {
 	var found report
 	rank := func(opts job.Options) error {
 		j, err := job.Start(opts)
-		if err != nil {
+		if err != nil && opts.World == nil {
+			j.Abort(1, err) // so that the launcher reports it once
+		} else if err != nil {
+			opts.World.Abort(err)
 			_ = j.Abandon() // the first error is the one that matters
 			return err
 		}
 		if j.Rank == 0 {
 			s := inspect(j)
 			found, err = s, s.unserved()
+		}
+		if err != nil && opts.World != nil {
+			opts.World.Abort(err) // before another rank meets a mere consequence of it
 		}
 		return cmp.Or(err, j.Finalize())
 	}
@@ -68,7 +75,7 @@ func inspect(j *job.Job) *selection {
 	defer j.Progress.Unlock()
 	s := &selection{Ranks: j.Size, Nodes: j.Topology.Nodes(), Hosts: j.Topology.Hosts()}
 	s.PML = decide("all ranks", j.PMLs.Statuses(), nil, j.PMLNames...)
-	s.BTL = chooseBTLs(j)
+	s.BTL, s.Coll = chooseBTLs(j), chooseColls(j)
 	return s
 }
 
@@ -87,6 +94,8 @@ func decide(subject string, statuses []framework.Status, refusals []string, chos
 		case !s.Open:
 		case refusal >= 0:
 			reason = strings.TrimPrefix(refusals[refusal], s.Name+": ")
+		case best.Name == "":
+			reason = "the choice ended in an error"
 		case s.Priority == best.Priority:
 			reason = fmt.Sprintf("it has the same priority as %s (%d), whose name comes first", best.Name, s.Priority)
 		default:
@@ -131,6 +140,11 @@ func (s *selection) unserved() error {
 			return fmt.Errorf("no BTL reaches %s", d.For)
 		}
 	}
+	for _, d := range s.Coll {
+		if d.err != nil {
+			return d.err
+		}
+	}
 	return nil
 }
 
@@ -138,6 +152,7 @@ func (s *selection) writeText(w *bytes.Buffer) {
 	fmt.Fprintf(w, "Choices of rank 0 (ranks %d, nodes %d, hosts %d)\n", s.Ranks, s.Nodes, s.Hosts)
 	writeDecisions(w, "pml", s.PML)
 	writeDecisions(w, "btl", s.BTL...)
+	writeColls(w, s.Coll)
 }
 
 func writeDecisions(w *bytes.Buffer, framework string, decisions ...decision) {

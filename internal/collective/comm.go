@@ -1,8 +1,10 @@
 package collective
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"slices"
 	"strings"
 
@@ -70,8 +72,20 @@ func (rt *Runtime) NewComm(spec Spec) *Comm {
 		if m := &c.modules[i]; m.absent == nil {
 			m.module, m.absent = m.entry.Component.Module(c)
 		}
+		c.modules[i].log(c)
 	}
 	return c
+}
+
+// log says whether the module is in the stack of c, and why not.
+func (m *module) log(c *Comm) {
+	switch log := m.entry.Log; {
+	case !log.Enabled(context.Background(), slog.LevelInfo):
+	case m.absent != nil:
+		log.Info("not taken", "comm", c, "reason", m.absent)
+	default:
+		log.Info("taken", "comm", c, "priority", m.entry.Priority)
+	}
 }
 
 func (c *Comm) prefer(preference string) {

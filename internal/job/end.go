@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"time"
 
 	"github.com/ompi-go/ompi-go/internal/control"
 	"github.com/ompi-go/ompi-go/mpierr"
@@ -92,12 +93,19 @@ func (j *Job) close(orderly bool) error {
 	return errors.Join(errs...)
 }
 
+// reportWait is how long a rank keeps quiet about a failed start under a launcher
+// that would print every rank's report. By then one rank's has ended the job.
+const reportWait = 5 * time.Second
+
 // Abort ends the whole job with an exit code, for a reason that the user is
 // shown. It does not return: a rank inside a process ends its goroutine.
 func (j *Job) Abort(code int, reason error) {
 	if j.world != nil {
 		j.world.Abort(fmt.Errorf("rank %d: %w", j.Rank, reason))
 		runtime.Goexit()
+	}
+	if j.control == nil && j.otherReports {
+		time.Sleep(reportWait)
 	}
 	_, followsPeer := errors.AsType[peerError](reason)
 	followsPeer = followsPeer || errors.Is(reason, mpierr.ProcFailed)

@@ -69,6 +69,8 @@ type Job struct {
 	carrier  initshm.Carrier
 	memory   *initshm.Memory
 
+	otherReports bool // the start failed, and another rank is the one to say why
+
 	ended     chan struct{}
 	listeners sync.WaitGroup
 }

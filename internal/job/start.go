@@ -121,14 +121,18 @@ func (j *Job) fence(stage int, failure error) error {
 		_ = j.launcher.Put(key, fmt.Appendf(nil, "%d %.400s", mpierr.ClassOf(failure),
 			fmt.Sprintf("rank %d could not start: %v", j.Rank, failure)))
 	}
-	if err := j.launcher.Fence(); failure != nil || err != nil {
+	if err := j.launcher.Fence(); err != nil {
 		return cmp.Or(failure, err)
 	}
 	value, failed, err := j.launcher.Get(key)
 	if !failed {
-		return err
+		return cmp.Or(failure, err)
 	}
 	number, reason, _ := strings.Cut(string(value), " ")
+	j.otherReports = !strings.HasPrefix(reason, fmt.Sprintf("rank %d ", j.Rank))
+	if failure != nil {
+		return failure
+	}
 	class, _ := strconv.Atoi(number)
 	return mpierr.New(mpierr.Class(class), "%w", peerError(reason))
 }
