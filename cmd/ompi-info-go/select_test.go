@@ -33,7 +33,7 @@ func TestSelectFollowsTheParameters(t *testing.T) {
 		t.Errorf("got %d choices for %d operations", len(s.Coll), coll.NumOps)
 	}
 	for _, d := range s.Coll {
-		if d.Chosen != "basic" || d.Algorithm == "" || !strings.Contains(d.Lost[0].Reason, "below basic's") {
+		if d.Chosen != "basic" || d.Algorithm == "" || !slices.Contains(d.Lost, loser{"self", "its priority is below basic's (75 < 1000)"}) {
 			t.Errorf("got %+v", d)
 		}
 	}
@@ -55,13 +55,5 @@ func TestListingSaysWhyAComponentCannotRun(t *testing.T) {
 	}
 	if tcp := found["tcp"]; tcp.Usable || tcp.Excluded || tcp.Priority != 100 || !strings.Contains(tcp.Reason, "47311") || !found["ob1"].Usable {
 		t.Errorf("got %+v", found)
-	}
-}
-
-func TestBadValueIsReportedOnceUnderHydra(t *testing.T) {
-	r := e2e.Command(t, e2e.Need(t, "mpiexec.hydra"), "-localhost", "127.0.0.1", "-n", "4", e2e.Build(t, "./cmd/ompi-info-go"), "--select").
-		Setenv("OMPI_MCA_pml_ob1_priority=high").Run()
-	if r.Code == 0 || strings.Count(r.Stderr, "not a number") != 1 {
-		t.Error(r)
 	}
 }

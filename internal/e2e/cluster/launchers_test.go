@@ -75,6 +75,12 @@ func TestHydra(t *testing.T) {
 	t.Run("abort", func(t *testing.T) {
 		mpiexec(t, "-hosts", "a:2", rank, "abort", "7").Run().Exits(7)
 	})
+	t.Run("a bad parameter is reported once", func(t *testing.T) {
+		r := mpiexec(t, "-hosts", "a:4", e2e.Build(t, "./cmd/ompi-info-go"), "--select").Setenv("OMPI_MCA_pml_ob1_priority=high").Run()
+		if r.Code == 0 || strings.Count(r.Stderr, "not a number") != 1 {
+			t.Error(r)
+		}
+	})
 }
 
 func TestSSH(t *testing.T) {
