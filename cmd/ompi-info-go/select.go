@@ -39,22 +39,11 @@ type loser struct {
 func (c *command) selection() (report, error) {
 	var found report
 	rank := func(opts job.Options) error {
-		j, err := job.Start(opts)
-		if err != nil && opts.World == nil {
-			j.Abort(1, err) // so that the launcher reports it once
-		} else if err != nil {
-			opts.World.Abort(err)
-			_ = j.Abandon() // the first error is the one that matters
-			return err
+		s, err := takePart(opts)
+		if s != nil {
+			found = s
 		}
-		if j.Rank == 0 {
-			s := inspect(j)
-			found, err = s, s.unserved()
-		}
-		if err != nil && opts.World != nil {
-			opts.World.Abort(err) // before another rank meets a mere consequence of it
-		}
-		return cmp.Or(err, j.Finalize())
+		return err
 	}
 	var err error
 	switch launched := inherit.Getenv(c.sources.Environ, "PMI_FD")+inherit.Getenv(c.sources.Environ, "PMI_PORT") != ""; {
@@ -68,6 +57,29 @@ func (c *command) selection() (report, error) {
 		}
 	}
 	return found, err
+}
+
+// takePart is one rank of the job. Rank 0 speaks for all: another that failed
+// for want of a BTL would have the launcher end the job before the report is out.
+func takePart(opts job.Options) (*selection, error) {
+	j, err := job.Start(opts)
+	switch {
+	case err != nil && opts.World == nil:
+		j.Abort(1, err) // so that the launcher reports it once
+	case err != nil:
+		opts.World.Abort(err)
+		_ = j.Abandon() // the first error is the one that matters
+		return nil, err
+	case j.Rank != 0:
+		_ = j.Finalize()
+		return nil, nil
+	}
+	s := inspect(j)
+	if err := s.unserved(); err != nil {
+		_ = j.Abandon()
+		return s, err
+	}
+	return s, j.Finalize()
 }
 
 func inspect(j *job.Job) *selection {

@@ -40,8 +40,14 @@ func TestSelectFollowsTheParameters(t *testing.T) {
 }
 
 func TestSelectFailsWhereAJobWould(t *testing.T) {
-	r := info(t, nil, strings.Fields("--select --mca btl ^tcp --mca topo_virtual_nodes 2")...).Run()
-	shows(t, r.Exits(1, "no BTL reaches a rank on another virtual node (rank 1)"), "(rank 1): none\n", "not tcp: excluded by btl = ^tcp")
+	cut := strings.Fields("-n 4 --mca btl ^tcp --mca topo_virtual_nodes 2")
+	for _, cmd := range []*e2e.Cmd{
+		info(t, nil, append(cut, "--select")...),
+		e2e.Mpirun(t, append(cut, e2e.Build(t, "./cmd/ompi-info-go"), "--select")...),
+	} {
+		r := cmd.Run().Exits(1, "no BTL reaches a rank on another virtual node (rank 2)")
+		shows(t, r, "(rank 2): none\n", "not tcp: excluded by btl = ^tcp")
+	}
 	info(t, nil, "--select", "--mca", "coll", "self").Run().Exits(1, "no coll component serves")
 	info(t, nil, "--select", "--mca", "pml", "^ob1").Run().Exits(1, "no PML").Prints()
 }
