@@ -70,16 +70,21 @@ func takePart(opts job.Options) (*selection, error) {
 		opts.World.Abort(err)
 		_ = j.Abandon() // the first error is the one that matters
 		return nil, err
-	case j.Rank != 0:
-		_ = j.Finalize()
-		return nil, nil
 	}
-	s := inspect(j)
-	if err := s.unserved(); err != nil {
+	var s *selection
+	if j.Rank == 0 {
+		s = inspect(j)
+		err = s.unserved()
+	}
+	// Nobody leaves while another is still starting or being inspected.
+	if err = cmp.Or(j.Fence(), err); err != nil {
 		_ = j.Abandon()
 		return s, err
 	}
-	return s, j.Finalize()
+	if err := j.Finalize(); j.Rank == 0 {
+		return s, err
+	}
+	return nil, nil
 }
 
 func inspect(j *job.Job) *selection {

@@ -72,8 +72,6 @@ func (c *command) survey() ([]framework.Status, error) {
 // any rank could not open counts as refused.
 func (c *command) openAll(settings []params.Setting) ([]framework.Status, error) {
 	var byRank [trialRanks][]framework.Status
-	var started sync.WaitGroup
-	started.Add(trialRanks)
 	err := c.trial(trialRanks, io.Discard, settings, func(opts job.Options) error {
 		j, err := job.Start(opts)
 		if err != nil {
@@ -82,8 +80,7 @@ func (c *command) openAll(settings []params.Setting) ([]framework.Status, error)
 		if j.Config != nil {
 			byRank[opts.Rank] = j.Statuses()
 		}
-		started.Done()
-		started.Wait()
+		_ = j.Fence()   // nobody leaves while another is still starting; an abort ends the wait
 		_ = j.Abandon() // an orderly end needs a way between the ranks, which the lists may forbid
 		return err
 	})

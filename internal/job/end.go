@@ -60,6 +60,10 @@ func (j *Job) Finalize() error {
 	return cmp.Or(err, j.close(true))
 }
 
+// Fence waits for all ranks through the launcher, so it needs no BTL. Call it
+// without the lock.
+func (j *Job) Fence() error { return j.launcher.Fence() }
+
 // Abandon leaves the job at once. To the other ranks this one has failed.
 func (j *Job) Abandon() error { return j.close(false) }
 
@@ -112,6 +116,7 @@ func (j *Job) Abort(code int, reason error) {
 	if j.control == nil || j.control.Send(control.Aborting{Code: code, Reason: reason.Error(), PeerFailed: followsPeer}) != nil {
 		_, _ = fmt.Fprintf(j.Logs, "ompi-go: rank %d: %v\n", j.Rank, reason)
 		if j.launcher != nil {
+			drainStderr()
 			j.launcher.Abort(code)
 		}
 	}

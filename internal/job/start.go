@@ -120,19 +120,24 @@ func (j *Job) fence(stage int, failure error) error {
 		// Several ranks may put this key, so the value must be short enough to go in one piece.
 		_ = j.launcher.Put(key, fmt.Appendf(nil, "%d %.400s", mpierr.ClassOf(failure),
 			fmt.Sprintf("rank %d could not start: %v", j.Rank, failure)))
+		if j.Rank == 0 {
+			_ = j.launcher.Put(key+"-first", nil)
+		}
 	}
 	if err := j.launcher.Fence(); err != nil {
 		return cmp.Or(failure, err)
 	}
-	value, failed, err := j.launcher.Get(key)
-	if !failed {
-		return cmp.Or(failure, err)
-	}
-	number, reason, _ := strings.Cut(string(value), " ")
-	j.otherReports = !strings.HasPrefix(reason, fmt.Sprintf("rank %d ", j.Rank))
 	if failure != nil {
+		_, firstFailed, _ := j.launcher.Get(key + "-first")
+		j.otherReports = firstFailed && j.Rank != 0
 		return failure
 	}
+	value, failed, err := j.launcher.Get(key)
+	if !failed {
+		return err
+	}
+	j.otherReports = true
+	number, reason, _ := strings.Cut(string(value), " ")
 	class, _ := strconv.Atoi(number)
 	return mpierr.New(mpierr.Class(class), "%w", peerError(reason))
 }
