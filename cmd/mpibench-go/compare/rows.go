@@ -1,0 +1,69 @@
+package main
+
+import (
+	"regexp"
+	"slices"
+)
+
+// setting is how a job is run.
+type setting struct {
+	program string // "mpibench" or "heat"
+	ranks   int
+	tcp     bool // between all ranks; MPICH has no such row
+	touch   bool
+	launch  bool // time the whole job, which does nothing
+}
+
+// row is one line of the table.
+type row struct {
+	name      string
+	setting   setting
+	spec      string  // the program's argument
+	must, aim float64 // of our time over the faster peer's; an aim of 0 is none
+}
+
+var (
+	shm      = setting{program: "mpibench", ranks: 2}
+	tcp      = setting{program: "mpibench", ranks: 2, tcp: true}
+	crowded  = setting{program: "mpibench", ranks: 8}
+	touching = setting{program: "mpibench", ranks: 2, touch: true}
+)
+
+var rows = []row{
+	{"shm ping-pong, 8 B", shm, "pingpong:8", 0.9, 0.7},
+	{"shm ping-pong, 1 KiB", shm, "pingpong:1024", 0.9, 0.7},
+	{"shm ping-pong, 64 KiB", shm, "pingpong:65536", 0.7, 0.5},
+	{"shm ping-pong, 4 MiB", shm, "pingpong:4194304", 0.7, 0.45},
+	{"shm stream, 8 B", shm, "stream:8", 1.0, 0.6},
+	{"shm stream, 1 MiB", shm, "stream:1048576", 0.9, 0.5},
+	{"shm strided, 64 KiB", shm, "strided:65536", 1.0, 0.7},
+	{"barrier", shm, "barrier", 0.7, 0.4},
+	{"allreduce, 8 B", shm, "allreduce:8", 0.7, 0.5},
+	{"allreduce, 1 MiB", shm, "allreduce:1048576", 0.8, 0.5},
+	{"bcast, 1 MiB", shm, "bcast:1048576", 0.8, 0.5},
+	{"alltoall, 64 KiB a pair", shm, "alltoall:65536", 0.9, 0.6},
+	{"TCP ping-pong, 8 B", tcp, "pingpong:8", 0.9, 0.65},
+	{"TCP stream, 8 B", tcp, "stream:8", 0.8, 0.1},
+	{"TCP stream, 1 MiB", tcp, "stream:1048576", 1.0, 0.8},
+	{"8 ranks: barrier", crowded, "barrier", 0.8, 0.5},
+	{"8 ranks: allreduce, 8 B", crowded, "allreduce:8", 0.8, 0.5},
+	{"8 ranks: allreduce, 1 MiB", crowded, "allreduce:1048576", 0.8, 0.5},
+	{"launch to exit, 2 ranks", setting{program: "mpibench", ranks: 2, launch: true}, "", 0.2, 0.05},
+	{"launch to exit, 16 ranks", setting{program: "mpibench", ranks: 16, launch: true}, "", 0.3, 0.1},
+
+	{"touched ping-pong, 8 B", touching, "pingpong:8", 1, 0},
+	{"touched ping-pong, 1 KiB", touching, "pingpong:1024", 1, 0},
+	{"touched ping-pong, 64 KiB", touching, "pingpong:65536", 1, 0},
+	{"touched ping-pong, 4 MiB", touching, "pingpong:4194304", 1, 0},
+	{"touched stream, 8 B", touching, "stream:8", 1, 0},
+	{"touched stream, 1 MiB", touching, "stream:1048576", 1, 0},
+	{"touched strided, 64 KiB", touching, "strided:65536", 1, 0},
+	{"touched allreduce, 8 B", touching, "allreduce:8", 1, 0},
+	{"touched allreduce, 1 MiB", touching, "allreduce:1048576", 1, 0},
+	{"touched bcast, 1 MiB", touching, "bcast:1048576", 1, 0},
+	{"touched alltoall, 64 KiB a pair", touching, "alltoall:65536", 1, 0},
+}
+
+func matching(filter *regexp.Regexp) []row {
+	return slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return !filter.MatchString(r.name) })
+}

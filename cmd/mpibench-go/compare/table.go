@@ -1,0 +1,83 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// printTable prints the rows as Markdown, each group as soon as it is measured.
+func printTable(mpis []contender, rows []row, runs int) error {
+	if len(rows) == 0 {
+		return errors.New("no row matches --only")
+	}
+	header := []string{"case"}
+	for _, c := range mpis {
+		header = append(header, c.name+" (µs)")
+	}
+	header = append(header, "ratio", "spread", "must / aim", "verdict")
+	fmt.Printf("| %s |\n|%s\n", strings.Join(header, " | "), strings.Repeat(" --- |", len(header)))
+
+	missed := 0
+	for len(rows) > 0 {
+		n := 1
+		for n < len(rows) && rows[n].setting == rows[0].setting {
+			n++
+		}
+		times, err := measure(mpis, rows[:n], runs)
+		if err != nil {
+			return err
+		}
+		for r, row := range rows[:n] {
+			cells, ok := judge(mpis, times, r, row)
+			fmt.Printf("| %s |\n", strings.Join(cells, " | "))
+			if !ok {
+				missed++
+			}
+		}
+		rows = rows[n:]
+	}
+	if missed > 0 {
+		return fmt.Errorf("%d rows miss their limit", missed)
+	}
+	return nil
+}
+
+func judge(mpis []contender, times samples, r int, row row) (cells []string, ok bool) {
+	cells = []string{row.name}
+	for i := range mpis {
+		cells = append(cells, describe(times[i][r], len(times[0][r])))
+	}
+	ours, theirs := times[0][r], times[times.fasterPeer(mpis, r)][r]
+	ratio := quantile(ours, 0.25) / quantile(theirs, 0.25)
+	var ratios []float64
+	for run := range min(len(ours), len(theirs)) {
+		ratios = append(ratios, ours[run]/theirs[run])
+	}
+	limits, verdict := fmt.Sprint(row.must), "holds"
+	if row.aim > 0 {
+		limits += fmt.Sprint(" / ", row.aim)
+	}
+	if ratio > row.must {
+		verdict = "MISSED"
+	} else if ratio <= row.aim {
+		verdict = "at the aim"
+	}
+	return append(cells, fmt.Sprintf("%.2f", ratio),
+		fmt.Sprintf("%.2f–%.2f", quantile(ratios, 0.25), quantile(ratios, 0.75)), limits, verdict), ratio <= row.must
+}
+
+// describe returns the lower quartile, to three digits.
+func describe(micros []float64, runs int) string {
+	if len(micros) == 0 {
+		return ""
+	}
+	t := quantile(micros, 0.25)
+	text := strconv.FormatFloat(t, 'f', max(0, 2-int(math.Floor(math.Log10(t)))), 64)
+	if len(micros) == 1 && runs > 1 {
+		text += " (one run)"
+	}
+	return text
+}

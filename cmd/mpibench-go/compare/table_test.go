@@ -1,0 +1,30 @@
+package main
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestARowIsJudgedByLowerQuartilesAgainstTheFasterPeer(t *testing.T) {
+	mpis := []contender{{ours: true}, {}, {}}
+	times := samples{{{9, 3, 1, 2, 4}}, {{9000}}, {{4, 5, 3, 8, 6}}}
+	for must, want := range map[float64]string{
+		0.5: "case|2.00|9000 (one run)|4.00|0.50|0.33–0.67|0.5 / 0.1|holds",
+		0.4: "case|2.00|9000 (one run)|4.00|0.50|0.33–0.67|0.4 / 0.1|MISSED",
+	} {
+		cells, ok := judge(mpis, times, 0, row{name: "case", must: must, aim: 0.1})
+		if got := strings.Join(cells, "|"); got != want || ok != (must == 0.5) {
+			t.Errorf("got %s, %v; want %s", got, ok, want)
+		}
+	}
+	if times.inTheRace(mpis, 1, 0) || !times.inTheRace(mpis, 2, 0) {
+		t.Error("the wrong peer would be run again")
+	}
+}
+
+func TestParseTimes(t *testing.T) {
+	if got := parseTimes("a warning for us\nbarrier   0.25 us\nstep 12 us each\n"); !slices.Equal(got, []float64{0.25, 12}) {
+		t.Errorf("got %v", got)
+	}
+}

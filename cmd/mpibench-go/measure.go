@@ -1,0 +1,93 @@
+package main
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/ompi-go/ompi-go/mpi"
+)
+
+const (
+	rounds      = 5
+	roundLength = 30 * time.Millisecond
+)
+
+// run is a case at one size.
+type run struct {
+	benchCase
+	bytes int
+	touch bool
+	comm  *mpi.Comm // the ranks that take part
+}
+
+// measure returns the microseconds of one operation, on rank 0 at least. Ranks
+// that a case has no use for wait, asleep.
+func (r run) measure(world *mpi.Comm) (micros float64, err error) {
+	r.comm = world
+	if r.pair && world.Size() < 2 {
+		return 0, errors.New("it needs two ranks")
+	}
+	if r.pair && world.Size() > 2 {
+		color := mpi.Undefined
+		if world.Rank() < 2 {
+			color = 0
+		}
+		if r.comm, err = world.Split(color, 0); err != nil {
+			return 0, err
+		}
+		defer r.comm.Free() //nolint:errcheck // it has no attributes that could fail
+	}
+	if r.comm != nil {
+		if micros, err = r.median(); err != nil {
+			return 0, err
+		}
+	}
+	return micros, world.Barrier()
+}
+
+// median warms up, and returns the median of some rounds.
+func (r run) median() (float64, error) {
+	work, err := r.prepare(r)
+	if err != nil {
+		return 0, err
+	}
+	if _, err := timeSteps(r.comm, work.step, 1); err != nil { // connections and page faults
+		return 0, err
+	}
+	steps, took := 1, time.Duration(0)
+	for ; ; steps *= 2 {
+		if took, err = timeSteps(r.comm, work.step, steps); err != nil {
+			return 0, err
+		}
+		if took >= roundLength/4 {
+			break
+		}
+	}
+	steps = max(1, int(float64(steps)*float64(roundLength)/float64(took)))
+	var times [rounds]time.Duration
+	for i := range times {
+		if times[i], err = timeSteps(r.comm, work.step, steps); err != nil {
+			return 0, err
+		}
+	}
+	slices.Sort(times[:])
+	if work.finish != nil {
+		err = work.finish()
+	}
+	return times[rounds/2].Seconds() * 1e6 / float64(steps*work.operations), err
+}
+
+// timeSteps returns the time that the slowest rank took.
+func timeSteps(c *mpi.Comm, step func(int) error, steps int) (time.Duration, error) {
+	if err := c.Barrier(); err != nil {
+		return 0, err
+	}
+	start := time.Now()
+	for i := range steps {
+		if err := step(i); err != nil {
+			return 0, err
+		}
+	}
+	return mpi.AllreduceOne(c, time.Since(start), mpi.Max)
+}
