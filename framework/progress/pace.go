@@ -6,9 +6,11 @@ import (
 )
 
 const (
-	// spinsPerYield is how many empty polls pass between two offers of the CPU
-	// while nobody else seems to want it.
-	spinsPerYield = 256
+	// How many empty polls pass between two offers of the CPU while nobody else
+	// seems to want it. With a CPU for each rank an offer can only go to a
+	// stranger, who keeps it long, so it is made late.
+	crowdedSpins = 256
+	roomySpins   = 8192
 
 	// An offer of the CPU that takes longer than takenYield was taken: other
 	// ranks share the CPU, and spinning only delays them. After calmYields
@@ -40,16 +42,20 @@ type pace struct {
 	Options
 	alone bool // one processor: other goroutines run only if the waiter yields
 
-	spins  int
-	yields int
-	since  time.Time // the first yield of this wait
+	patience int // crowdedSpins or roomySpins
+	spins    int
+	yields   int
+	since    time.Time // the first yield of this wait
 
 	shared int // above zero while offers of the CPU are being taken
 	hogged int
 }
 
 func newPace(opts Options) pace {
-	p := pace{Options: opts, alone: runtime.GOMAXPROCS(0) == 1}
+	p := pace{Options: opts, alone: runtime.GOMAXPROCS(0) == 1, patience: roomySpins}
+	if opts.Crowded || p.alone {
+		p.patience = crowdedSpins
+	}
 	if opts.Crowded {
 		p.shared = calmYields
 	}
@@ -61,7 +67,7 @@ func (p *pace) restart() { p.spins, p.yields = 0, 0 }
 func (p *pace) spinsFirst() bool { return p.shared == 0 && !p.InProcess }
 
 func (p *pace) idle() step {
-	if p.spins++; p.spins < spinsPerYield && p.spinsFirst() {
+	if p.spins++; p.spins < p.patience && p.spinsFirst() {
 		return keepSpinning
 	}
 	return p.yield()
@@ -95,7 +101,7 @@ func (p *pace) rest() step {
 	if p.InProcess {
 		return yieldGoroutine
 	}
-	if p.spins++; p.spins < spinsPerYield && p.spinsFirst() {
+	if p.spins++; p.spins < p.patience && p.spinsFirst() {
 		return keepSpinning
 	}
 	p.spins = 0
