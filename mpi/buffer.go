@@ -31,9 +31,19 @@ const inPlaceCount = -1
 // Slice returns the Buffer of all of s. T is a number, a bool, or an array or
 // struct of them.
 func Slice[T any](s []T) Buffer {
-	t, err := datatype.Of[T]()
-	if err != nil {
-		return faulty(err)
+	var t *datatype.Type
+	switch any((*T)(nil)).(type) { // a third of the cost of Of, for the commonest types
+	case *byte:
+		t = datatype.Uint8
+	case *float64:
+		t = datatype.Float64
+	case *int:
+		t = datatype.Int
+	default:
+		var err error
+		if t, err = datatype.Of[T](); err != nil {
+			return faulty(err)
+		}
 	}
 	return Buffer{origin: unsafe.Pointer(unsafe.SliceData(s)), count: len(s), typ: t}
 }

@@ -27,7 +27,8 @@ type operation struct {
 	done     chan struct{}
 	then     func(*result) // called at the end, if set
 
-	index int // in the pool
+	index     int // in the pool
+	nextSpare *operation
 }
 
 // result is the outcome of an operation. The one that a Request points to is
@@ -80,11 +81,12 @@ func (o *operation) await() (Status, error) {
 
 // begin starts a nonblocking operation, which something must then finish.
 func (s *Session) begin(call string) (*operation, Request) {
-	if len(s.results) == 0 {
-		s.results = make([]result, resultsPerSlab)
+	if s.resultsLeft == 0 {
+		s.results, s.resultsLeft = new([resultsPerSlab]result), resultsPerSlab
 	}
-	o, r := s.operations.get(s), &s.results[0]
-	s.results = s.results[1:]
+	s.resultsLeft--
+	r := &s.results[uint8(s.resultsLeft)]
+	o := s.operations.get(s)
 	r.bytes = pending
 	o.call, o.result = call, r
 	return o, Request{o, r}
@@ -92,10 +94,15 @@ func (s *Session) begin(call string) (*operation, Request) {
 
 // Complete implements pml.Owner.
 func (o *operation) Complete(r *pml.Request) {
-	if r.Sending || r.Err != nil && mpierr.ClassOf(r.Err) != ErrTruncate {
+	switch result, pool := o.result, &o.session.operations; {
+	case r.Sending || r.Err != nil && mpierr.ClassOf(r.Err) != ErrTruncate:
 		o.finish(emptyStatus, r.Err)
-	} else {
+	case r.Err != nil || result == &o.own || o.observed() || pool.full():
 		o.finish(statusOf(&r.Status), r.Err)
+	default: // what finish does for an Irecv that nobody waits for yet
+		result.source, result.tag, result.bytes = r.Status.Source, r.Status.Tag, r.Status.Bytes
+		o.forget()
+		pool.keep(o)
 	}
 }
 
@@ -104,16 +111,21 @@ func (o *operation) Complete(r *pml.Request) {
 func (o *operation) finish(status Status, err error) {
 	r := o.result
 	r.set(o.call, status, err)
-	o.result, o.comm, o.Data = nil, nil, datatype.Data{}
+	o.forget()
 	if r == &o.own {
 		o.event.Fire()
 		return
 	}
-	if len(o.watchers) > 0 || o.done != nil || o.then != nil {
+	if o.observed() {
 		o.notify(r)
 	}
 	o.session.operations.put(o)
 }
+
+// forget lets go of the caller's memory.
+func (o *operation) forget() { o.result, o.comm, o.Data = nil, nil, datatype.Data{} }
+
+func (o *operation) observed() bool { return len(o.watchers) > 0 || o.done != nil || o.then != nil }
 
 func (o *operation) notify(r *result) {
 	if o.then != nil {
@@ -135,30 +147,39 @@ func (o *operation) unwatch(event *progress.Event) {
 
 // operationPool knows every operation of a session.
 type operationPool struct {
-	all   []*operation
-	spare []*operation
+	all    []*operation
+	spare  *operation
+	spares int
 }
 
 func (p *operationPool) get(s *Session) *operation {
-	last := len(p.spare) - 1
-	if last < 0 {
-		return p.add(s)
+	if p.spare == nil {
+		p.add(s)
 	}
-	o := p.spare[last]
-	p.spare = p.spare[:last]
+	o := p.spare
+	p.spare = o.nextSpare
+	p.spares--
 	return o
 }
 
-func (p *operationPool) add(s *Session) *operation {
+func (p *operationPool) full() bool { return p.spares == spareOperations }
+
+func (p *operationPool) keep(o *operation) {
+	o.nextSpare, p.spare = p.spare, o
+	p.spares++
+}
+
+//go:noinline
+func (p *operationPool) add(s *Session) {
 	o := &operation{session: s, index: len(p.all)}
 	o.Owner = o
 	p.all = append(p.all, o)
-	return o
+	p.keep(o)
 }
 
 func (p *operationPool) put(o *operation) {
-	if len(p.spare) < spareOperations {
-		p.spare = append(p.spare, o)
+	if !p.full() {
+		p.keep(o)
 		return
 	}
 	last := len(p.all) - 1

@@ -17,18 +17,26 @@ func (c *Comm) Recv(buf Buffer, source, tag int) (Status, error) {
 			return emptyStatus, mpierr.In("Recv", err)
 		}
 	}
-	s := c.session
-	s.engine.Lock()
+	s, engine := c.session, c.session.engine
+	engine.Lock()
+	if c.usable() && source >= 0 {
+		if n, ok := s.pml.TryRecv(c.envelopeFrom(source, tag), c.peers.Proc(source), buf.data()); ok {
+			tag = int(s.incoming.Tag)
+			engine.Unlock()
+			return Status{Source: source, Tag: tag, Bytes: n}, nil
+		}
+	}
 	o := s.beginBlocking("Recv")
 	c.startRecv(o, buf.data(), source, tag, pml.Standard)
 	status, err := o.await()
-	s.engine.Unlock()
+	engine.Unlock()
 	return status, err
 }
 
 // Irecv starts a Recv. The buffer must be left alone until the request is complete.
 func (c *Comm) Irecv(buf Buffer, source, tag int) Request {
-	if !c.plain(buf, source, tag) {
+	plain := c.plain(buf, source, tag)
+	if !plain {
 		if err := c.checkRecv(buf, source, tag); err != nil {
 			return finished("Irecv", err)
 		}
@@ -36,7 +44,13 @@ func (c *Comm) Irecv(buf Buffer, source, tag int) Request {
 	s := c.session
 	s.engine.Lock()
 	o, request := s.begin("Irecv")
-	c.startRecv(o, buf.data(), source, tag, pml.Standard)
+	if plain && c.usable() {
+		o.comm, o.Mode, o.Data, o.Peer = c, pml.Standard, buf.data(), c.peers.Proc(source)
+		o.Context, o.Source, o.Dest, o.Tag = c.context, int32(source), int32(c.rank), int32(tag)
+		s.pml.Recv(&o.Request)
+	} else {
+		c.startRecv(o, buf.data(), source, tag, pml.Standard)
+	}
 	s.engine.Unlock()
 	return request
 }
@@ -77,6 +91,11 @@ func (c *Comm) sendrecv(send datatype.Data, dest, sendTag int, recv datatype.Dat
 		sending = s.beginBlocking(call)
 		c.startSend(sending, send, dest, sendTag, pml.Standard)
 	}
+	if sending == nil && source >= 0 {
+		if n, ok := s.pml.TryRecv(c.envelopeFrom(source, recvTag), c.peers.Proc(source), recv); ok {
+			return Status{Source: source, Tag: int(s.incoming.Tag), Bytes: n}, nil
+		}
+	}
 	receiving := s.beginBlocking(call)
 	c.startRecv(receiving, recv, source, recvTag, pml.Standard)
 
@@ -102,17 +121,21 @@ func (c *Comm) checkRecv(buf Buffer, source, tag int) error {
 	return c.checkSend(buf, source, tag)
 }
 
+// envelopeFrom is envelopeTo for a receive from a named source.
+func (c *Comm) envelopeFrom(source, tag int) *pml.Envelope {
+	e := &c.session.incoming
+	e.Context, e.Source, e.Dest, e.Tag = c.context, int32(source), int32(c.rank), int32(max(tag, pml.Any))
+	return e
+}
+
 // startRecv needs the lock.
 func (c *Comm) startRecv(o *operation, data datatype.Data, source, tag int, mode pml.Mode) {
 	if err := c.unusable(); err != nil {
 		o.finish(emptyStatus, err)
 		return
 	}
-	if tag == AnyTag {
-		tag = pml.Any
-	}
 	o.comm, o.Mode, o.Data = c, mode, data
-	o.Context, o.Dest, o.Tag = c.context, int32(c.rank), int32(tag)
+	o.Context, o.Dest, o.Tag = c.context, int32(c.rank), int32(max(tag, pml.Any))
 	s := c.session
 	switch source {
 	default:

@@ -47,7 +47,7 @@ func (r Request) Wait() (Status, error) {
 		s := r.op.session
 		s.engine.Lock()
 		if r.result.pending() {
-			_ = s.waitAny(context.Background(), r)
+			s.wait(r)
 		}
 		s.engine.Unlock()
 	}
@@ -134,6 +134,13 @@ func (s *Session) test(done func() bool) bool {
 		s.engine.Rest()
 	}
 	return done()
+}
+
+// wait returns when a pending request is complete. It needs the lock.
+func (s *Session) wait(r Request) {
+	if s.engine.Poll(); r.result.pending() {
+		_ = s.waitAny(context.Background(), r)
+	}
 }
 
 // waitAny returns when one of those requests that are pending now is complete,

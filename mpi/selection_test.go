@@ -72,7 +72,8 @@ type unusedMethods = pml.Module
 
 func (s sink) Open(*pml.Host) error                                  { return nil }
 func (s sink) Module(func() (pml.Module, error)) (pml.Module, error) { return s, nil }
-func (s sink) TrySend(pml.Envelope, int, datatype.Data) bool         { return true }
+func (s sink) TrySend(*pml.Envelope, int, datatype.Data) bool        { return true }
+func (s sink) TryRecv(*pml.Envelope, int, datatype.Data) (int, bool) { return 0, false }
 func (s sink) Recv(r *pml.Request) {
 	r.Err = mpi.ErrUnsupportedOperation
 	r.Owner.Complete(r)

@@ -9,6 +9,9 @@ import (
 // Send sends buf to the rank dest, and returns when buf may be changed again. A
 // short message is on its way by then; a long one waits for its receive.
 func (c *Comm) Send(buf Buffer, dest, tag int) error {
+	if c.trySend(buf, dest, tag) {
+		return nil
+	}
 	return c.send(buf, dest, tag, pml.Standard, "Send")
 }
 
@@ -24,6 +27,9 @@ func (c *Comm) Rsend(buf Buffer, dest, tag int) error {
 
 // Isend starts a Send. The buffer must not change until the request is complete.
 func (c *Comm) Isend(buf Buffer, dest, tag int) Request {
+	if c.trySend(buf, dest, tag) {
+		return Request{result: &succeeded}
+	}
 	return c.isend(buf, dest, tag, pml.Standard, "Isend")
 }
 
@@ -37,19 +43,29 @@ func (c *Comm) Irsend(buf Buffer, dest, tag int) Request {
 	return c.isend(buf, dest, tag, pml.Standard, "Irsend")
 }
 
-func (c *Comm) send(buf Buffer, dest, tag int, mode pml.Mode, call string) (err error) {
+// trySend is all that most short messages need. If it returns false, nothing has happened.
+func (c *Comm) trySend(buf Buffer, dest, tag int) (sent bool) {
+	if !c.plain(buf, dest, tag) {
+		return false
+	}
+	s, engine := c.session, c.session.engine
+	engine.Lock()
+	if c.usable() {
+		sent = s.pml.TrySend(c.envelopeTo(dest, tag), c.peers.Proc(dest), buf.data())
+	}
+	engine.Unlock()
+	return sent
+}
+
+func (c *Comm) send(buf Buffer, dest, tag int, mode pml.Mode, call string) error {
 	if !c.plain(buf, dest, tag) {
 		return mpierr.In(call, c.checkSend(buf, dest, tag))
 	}
 	s := c.session
 	s.engine.Lock()
-	if err = c.unusable(); err != nil {
-		err = mpierr.In(call, err)
-	} else if mode != pml.Standard || !s.pml.TrySend(c.envelopeTo(dest, tag), c.peers.Proc(dest), buf.data()) {
-		o := s.beginBlocking(call)
-		c.startSend(o, buf.data(), dest, tag, mode)
-		_, err = o.await()
-	}
+	o := s.beginBlocking(call)
+	c.startSend(o, buf.data(), dest, tag, mode)
+	_, err := o.await()
 	s.engine.Unlock()
 	return err
 }
@@ -59,15 +75,9 @@ func (c *Comm) isend(buf Buffer, dest, tag int, mode pml.Mode, call string) Requ
 		return finished(call, c.checkSend(buf, dest, tag))
 	}
 	s := c.session
-	request := Request{result: &succeeded}
 	s.engine.Lock()
-	if err := c.unusable(); err != nil {
-		request = finished(call, err)
-	} else if mode != pml.Standard || !s.pml.TrySend(c.envelopeTo(dest, tag), c.peers.Proc(dest), buf.data()) {
-		var o *operation
-		o, request = s.begin(call)
-		c.startSend(o, buf.data(), dest, tag, mode)
-	}
+	o, request := s.begin(call)
+	c.startSend(o, buf.data(), dest, tag, mode)
 	s.engine.Unlock()
 	return request
 }
@@ -98,13 +108,20 @@ func (c *Comm) checkSend(buf Buffer, dest, tag int) error {
 	return nil
 }
 
-func (c *Comm) envelopeTo(dest, tag int) pml.Envelope {
-	return pml.Envelope{Context: c.context, Source: int32(c.rank), Dest: int32(dest), Tag: int32(tag)}
+// envelopeTo addresses the session's one envelope, which is good while the lock is held.
+func (c *Comm) envelopeTo(dest, tag int) *pml.Envelope {
+	e := &c.session.outgoing
+	e.Context, e.Source, e.Dest, e.Tag = c.context, int32(c.rank), int32(dest), int32(tag)
+	return e
 }
 
 // startSend needs the lock.
 func (c *Comm) startSend(o *operation, data datatype.Data, dest, tag int, mode pml.Mode) {
+	if err := c.unusable(); err != nil {
+		o.finish(emptyStatus, err)
+		return
+	}
 	o.comm, o.Mode, o.Data = c, mode, data
-	o.Envelope, o.Peer = c.envelopeTo(dest, tag), c.peers.Proc(dest)
+	o.Envelope, o.Peer = *c.envelopeTo(dest, tag), c.peers.Proc(dest)
 	c.session.pml.Send(&o.Request)
 }

@@ -21,8 +21,11 @@ type Session struct {
 	pml    pml.Module
 	err    error // why no call can be made any more
 
+	outgoing, incoming pml.Envelope // for messages that need no operation
+
 	operations  operationPool
-	results     []result // the rest of the current slab
+	results     *[resultsPerSlab]result
+	resultsLeft int
 	spareEvents []*progress.Event
 	buffered    bufferedSends
 	lost        []int // the processes that have failed

@@ -11,13 +11,30 @@ import (
 // WaitAll waits for all the requests. If some failed, the error has the class of
 // the first and wraps them all; each request still gives its own result.
 func WaitAll(reqs ...Request) error {
+	var s *Session // whose lock is held
 	var errs []error
 	for _, r := range reqs {
-		if _, err := r.Wait(); err != nil {
-			errs = append(errs, err)
+		if r.op != nil && r.op.session != s {
+			s.unlock()
+			s = r.op.session
+			s.engine.Lock()
+		}
+		if r.pending() {
+			s.wait(r)
+		}
+		if r.result != nil && r.result.err != nil {
+			errs = append(errs, r.result.err)
 		}
 	}
+	s.unlock()
 	return joined("WaitAll", errs)
+}
+
+// unlock takes a nil s.
+func (s *Session) unlock() {
+	if s != nil {
+		s.engine.Unlock()
+	}
 }
 
 // TestAll reports whether all the requests are complete, and if so what WaitAll would.

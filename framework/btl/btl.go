@@ -73,6 +73,18 @@ type Lender interface {
 	Lend(h *Header, payload []byte, loan Loan) bool
 }
 
+// Inlet is an Endpoint from which a receiver can take the peer's frames
+// directly, when it waits for nothing else. They skip [Host.Deliver], so the BTL
+// counts them with [Host.Count].
+type Inlet interface {
+	// Peek returns the next frame from the peer in place, or nil. It may spin
+	// for a few microseconds if the engine Spins.
+	Peek() (*Header, []byte)
+
+	// Pop drops the frame that Peek has just returned.
+	Pop()
+}
+
 // Loan is a payload in a BTL's hands.
 type Loan interface {
 	// Return gives it back, exactly once: sent, or with the reason why not.

@@ -51,13 +51,22 @@ func (h *Host) Address(peer int) ([]byte, error) {
 // Deliver hands over a frame that has arrived. The header and the payload are
 // the BTL's again when it returns.
 func (h *Host) Deliver(peer int, header *Header, payload []byte) {
-	h.traffic.FramesReceived++
-	h.traffic.BytesReceived += uint64(len(payload))
+	h.Count(len(payload))
 	if handler := h.router.handler(header.Kind); handler != nil {
 		handler.Deliver(peer, header, payload)
 		return
 	}
-	h.Lost(peer, fmt.Errorf("it sent a frame of the unknown kind %d", header.Kind))
+	h.refuse(peer, header.Kind)
+}
+
+func (h *Host) refuse(peer int, kind Kind) {
+	h.Lost(peer, fmt.Errorf("it sent a frame of the unknown kind %d", kind))
+}
+
+// Count counts a frame that has arrived, with n bytes of payload.
+func (h *Host) Count(n int) {
+	h.traffic.FramesReceived++
+	h.traffic.BytesReceived += uint64(n)
 }
 
 // Place saves a copy. If it knows where the payload of the peer's next frame is

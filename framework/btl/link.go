@@ -53,6 +53,12 @@ func (l *Link) Err() error { return l.err }
 // Limits returns the limits of the endpoint.
 func (l *Link) Limits() Limits { return l.limits }
 
+// Inlet returns the endpoint's Inlet, or nil.
+func (l *Link) Inlet() Inlet {
+	inlet, _ := l.endpoint.(Inlet)
+	return inlet
+}
+
 // Choice returns the name of the BTL that was chosen, if any, and the reasons
 // why those of higher priority were not, each as "name: reason".
 func (l *Link) Choice() (name string, refusals []string) {

@@ -48,7 +48,12 @@ type Component interface {
 type Module interface {
 	// TrySend sends a message in standard mode if it can be done with at once,
 	// and otherwise does nothing and returns false.
-	TrySend(envelope Envelope, peer int, data datatype.Data) bool
+	TrySend(envelope *Envelope, peer int, data datatype.Data) bool
+
+	// TryRecv receives a message from a named peer if it can be done with at
+	// once, or after a short spin. It sets the envelope's Tag and Flags, and
+	// returns the size. Otherwise it does nothing and returns false.
+	TryRecv(envelope *Envelope, peer int, data datatype.Data) (bytes int, ok bool)
 
 	// Send starts r, whose Mode is Standard or Synchronous.
 	Send(r *Request)

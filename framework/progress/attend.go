@@ -32,7 +32,7 @@ func (e *Engine) attend() {
 			e.Lock()
 			e.armed = false
 		case <-timer.C:
-			if !e.mu.TryLock() {
+			if !e.tryLock() {
 				nap = min(2*nap, longNap)
 				timer.Reset(nap)
 				continue
@@ -42,7 +42,7 @@ func (e *Engine) attend() {
 		seen = e.polls
 		e.lookIn(active)
 		armed := e.armed
-		e.mu.Unlock()
+		e.Unlock()
 
 		if nap = shortNap; armed {
 			timer.Stop()
@@ -75,7 +75,7 @@ func (e *Engine) serve() bool {
 		default:
 			e.Rest()
 		}
-		if e.contenders.Load() != 0 {
+		if e.contended() {
 			e.stepAside()
 		}
 	}

@@ -43,9 +43,8 @@ type Options struct {
 
 // Engine drives the sources of one session.
 type Engine struct {
-	mu         sync.Mutex
-	contenders atomic.Int32 // goroutines that want mu; a poller steps aside for them
-	hasMail    atomic.Bool
+	lock    atomic.Int32
+	hasMail atomic.Bool
 
 	sources    []Source
 	armers     []func()
@@ -65,18 +64,20 @@ type Engine struct {
 	mailMu sync.Mutex
 	mail   []func()
 
-	bell    chan struct{}
-	stop    chan struct{}
-	stopped chan struct{}
+	released chan struct{}
+	bell     chan struct{}
+	stop     chan struct{}
+	stopped  chan struct{}
 }
 
 // New returns a running Engine. The caller must Close it.
 func New(opts Options) *Engine {
 	e := &Engine{
-		pace:    newPace(opts),
-		bell:    make(chan struct{}, 1),
-		stop:    make(chan struct{}),
-		stopped: make(chan struct{}),
+		pace:     newPace(opts),
+		released: make(chan struct{}, 1),
+		bell:     make(chan struct{}, 1),
+		stop:     make(chan struct{}),
+		stopped:  make(chan struct{}),
 	}
 	go e.attend()
 	return e
@@ -87,22 +88,6 @@ func (e *Engine) Close() {
 	close(e.stop)
 	<-e.stopped
 }
-
-// Lock takes the session's lock.
-func (e *Engine) Lock() {
-	if !e.mu.TryLock() {
-		e.contend()
-	}
-}
-
-func (e *Engine) contend() {
-	e.contenders.Add(1)
-	e.mu.Lock()
-	e.contenders.Add(-1)
-}
-
-// Unlock releases the session's lock.
-func (e *Engine) Unlock() { e.mu.Unlock() }
 
 // Watch adds a source. One that has nothing to poll yet should put this off,
 // since every source costs every waiter a little.

@@ -23,7 +23,7 @@ func (e *Engine) park(ev *Event) {
 	w.event, ev.waiter = ev, w
 	e.parked.push(w)
 
-	e.mu.Unlock()
+	e.Unlock()
 	<-w.resume
 	e.Lock()
 

@@ -54,7 +54,7 @@ func (e *Engine) drive(ev *Event) {
 		if ev.fired {
 			return
 		}
-		if e.unparked || e.contenders.Load() != 0 {
+		if e.unparked || e.contended() {
 			e.stepAside()
 			continue
 		}
@@ -78,7 +78,7 @@ func (e *Engine) drive(ev *Event) {
 // stepAside lets other goroutines have the lock and the processor.
 func (e *Engine) stepAside() {
 	e.unparked = false
-	e.mu.Unlock()
+	e.Unlock()
 	runtime.Gosched()
 	e.Lock()
 }
@@ -87,10 +87,14 @@ func (e *Engine) stepAside() {
 // nothing. It lets whoever that caller is waiting for have the CPU, if they
 // are short of one. It may give up the lock meanwhile.
 func (e *Engine) Rest() {
-	if e.pace.rest() == yieldGoroutine || e.contenders.Load() != 0 {
+	if e.pace.rest() == yieldGoroutine || e.contended() {
 		e.stepAside()
 	}
 }
+
+// Spins reports whether it pays to look at shared memory for a microsecond or
+// so without yielding: not if whoever is awaited may need this CPU.
+func (e *Engine) Spins() bool { return e.pace.spinsFirst() }
 
 // Condition is a state of shared memory, which changes with no callback.
 type Condition interface {
@@ -109,7 +113,7 @@ const eagerLooks = 256
 // rank's doorbell (see node.Memory), or call Nudge if it is this process.
 func (e *Engine) WaitUntil(c Condition) {
 	e.polls++
-	if e.pace.spinsFirst() {
+	if e.Spins() {
 		for range eagerLooks {
 			if c.Holds() {
 				return

@@ -5,9 +5,13 @@ import "github.com/ompi-go/ompi-go/framework/btl"
 // Consumer is the reading side of a ring.
 type Consumer struct {
 	layout
-	next      *cell
-	after     uint32 // the byte position behind the frame last peeked at
-	published position
+	next *cell
+
+	// Room is given back in steps, to spare most frames the store. What is held
+	// back is far too little to block a producer once the ring is drained.
+	publishAt      uint32 // a number of frames
+	publishedBytes uint32
+	after          uint32 // the byte position behind the frame last peeked at
 }
 
 // NewConsumer returns the reading side of the ring in mem.
@@ -16,44 +20,58 @@ func NewConsumer(mem []byte) (Consumer, error) {
 	if err != nil {
 		return Consumer{}, err
 	}
-	return Consumer{layout: l, next: l.cell()}, nil
+	return Consumer{layout: l, next: l.cell(), publishAt: 1}, nil
 }
 
 // Ready reports whether a frame is waiting.
 func (c *Consumer) Ready() bool { return c.next.mark.Load() == c.frames+1 }
 
-// Peek returns the frame that is Ready, in place. If the ring has been
-// overwritten with a length that cannot be, it returns a nil header.
-func (c *Consumer) Peek() (*btl.Header, []byte) {
-	n := c.next.length
-	if n <= inlineBytes {
-		return &c.next.header, c.next.inline[:n]
+// Await is Ready up to the given number of times.
+func (c *Consumer) Await(looks int) bool {
+	mark, want := &c.next.mark, c.frames+1
+	for ; looks > 0; looks-- {
+		if mark.Load() == want {
+			return true
+		}
 	}
-	if int(n) > MaxPayload(len(c.data)) {
-		return nil, nil
-	}
-	var offset uint32
-	offset, c.after = c.place(n)
-	return &c.next.header, c.data[offset : offset+n]
+	return false
 }
 
-// Pop drops the frame that Peek returned, and reports whether the producer must
-// be told that there is room.
-//
-// Room is given back in steps, to spare most frames the store. What is held
-// back is far too little to block a producer once the ring is drained.
-func (c *Consumer) Pop() (starved bool) {
+// Header returns the header of the frame that is Ready, in place.
+func (c *Consumer) Header() *btl.Header { return &c.next.header }
+
+// Payload returns the payload of the frame that is Ready, in place. It is nil
+// only if the ring has been overwritten with a length that cannot be.
+func (c *Consumer) Payload() []byte {
+	if n := c.next.length; n <= inlineBytes {
+		return c.next.inline[:n]
+	}
+	return c.longPayload()
+}
+
+func (c *Consumer) longPayload() []byte {
+	n := c.next.length
+	if int(n) > MaxPayload(len(c.data)) {
+		return nil
+	}
+	var offset uint32
+	if offset, c.after = c.place(n); c.after-c.publishedBytes >= uint32(len(c.data)/16) {
+		c.publishAt = c.frames + 1
+	}
+	return c.data[offset : offset+n]
+}
+
+// Pop drops the frame whose Payload was taken. If it returns true, call Publish.
+func (c *Consumer) Pop() bool {
 	c.frames++
 	c.bytes = c.after
 	c.next = c.cell()
-	if c.frames-c.published.frames < uint32(len(c.cells)/4) && c.bytes-c.published.bytes < uint32(len(c.data)/16) {
-		return false
-	}
-	return c.publish()
+	return c.frames == c.publishAt
 }
 
-func (c *Consumer) publish() (starved bool) {
-	c.published = c.position
+// Publish gives room back, and reports whether the producer must be told of it.
+func (c *Consumer) Publish() (starved bool) {
+	c.publishAt, c.publishedBytes = c.frames+uint32(len(c.cells)/4), c.bytes
 	c.control.consumed.Store(c.pack())
 	return takeFlag(&c.control.starved)
 }

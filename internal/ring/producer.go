@@ -1,26 +1,102 @@
 package ring
 
 import (
+	"encoding/binary"
+
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/btl"
 )
 
-// Producer is the writing side of a ring.
+// prefetchAhead is how many cells ahead a burst asks for its lines.
+const prefetchAhead = 4
+
+// Signals is how a Producer tells its owner of the rare cases.
+type Signals interface {
+	// Full says that there is no room for a frame. If it returns true the
+	// producer tries again, which is how one that has no ring yet gets it.
+	Full() bool
+
+	// Knock says that the consumer has stopped looking, and must be told of the new frame.
+	Knock()
+}
+
+// Producer is the writing side of a ring. Until Attach it is always full.
 type Producer struct {
 	layout
 	consumed position // as last seen
+	signals  Signals
+
+	// Frames that are sent with no tick of the owner's clock between them are a burst.
+	clock    *uint32
+	lastTick uint32
 }
 
-// NewProducer returns the writing side of the ring in mem, which starts out zeroed.
-func NewProducer(mem []byte) (Producer, error) {
-	l, err := newLayout(mem)
-	return Producer{layout: l}, err
+// NewProducer returns a Producer with no ring. The clock should tick whenever
+// the owner looks for frames that come the other way.
+func NewProducer(signals Signals, clock *uint32) Producer {
+	return Producer{signals: signals, clock: clock}
 }
 
-// Put adds a frame if there is room. The payload must not exceed MaxPayload.
-func (p *Producer) Put(h *btl.Header, payload datatype.Data) bool {
-	c, n := p.cell(), uint32(payload.Len())
-	space, after := c.inline[:], p.bytes
+// Attach gives p the ring in mem, which starts out zeroed.
+func (p *Producer) Attach(mem []byte) (err error) {
+	p.layout, err = newLayout(mem)
+	return err
+}
+
+// Detach takes the ring away again.
+func (p *Producer) Detach() { *p = NewProducer(p.signals, p.clock) }
+
+// Send adds a frame if there is room. The payload must not exceed MaxPayload.
+func (p *Producer) Send(h *btl.Header, payload datatype.Data) bool {
+	short, contiguous := payload.Contiguous()
+	if !contiguous || len(short) > 2*word || len(short) < word && len(short) > 0 || p.frames-p.consumed.frames >= uint32(len(p.cells)) {
+		return p.sendAny(h, payload)
+	}
+	// Up to two words share the line of the mark, and are not worth a call of memmove.
+	c := p.cell()
+	if len(short) >= word {
+		le, last := binary.LittleEndian, len(short)-word
+		le.PutUint64(c.inline[:], le.Uint64(short))
+		le.PutUint64(c.inline[last:], le.Uint64(short[last:]))
+	}
+	c.length, c.header = uint32(len(short)), *h
+	p.frames++
+	c.mark.Store(p.frames)
+	if p.lastTick == *p.clock || p.control.unattended.Load() {
+		p.followUp()
+	} else {
+		p.lastTick = *p.clock
+	}
+	return true
+}
+
+const word = 8
+
+func (p *Producer) sendAny(h *btl.Header, payload datatype.Data) bool {
+	n := uint32(payload.Len())
+	space, after := p.reserve(n)
+	for space == nil {
+		if !p.signals.Full() {
+			return false
+		}
+		space, after = p.reserve(n)
+	}
+	payload.Pack(space)
+	c := p.cell()
+	c.length, c.header = n, *h
+	p.frames++
+	p.bytes = after
+	c.mark.Store(p.frames)
+	p.followUp()
+	return true
+}
+
+// reserve returns where a payload goes and the byte position after it, or nil.
+func (p *Producer) reserve(n uint32) (space []byte, after uint32) {
+	if p.cells == nil {
+		return nil, 0
+	}
+	space, after = p.cell().inline[:], p.bytes
 	if n > inlineBytes {
 		var offset uint32
 		offset, after = p.place(n)
@@ -28,29 +104,34 @@ func (p *Producer) Put(h *btl.Header, payload datatype.Data) bool {
 	}
 	if !p.fits(after) {
 		if p.consumed = unpack(p.Consumed()); !p.fits(after) {
-			return false
+			return nil, 0
 		}
 	}
-	payload.Pack(space)
-	c.length, c.header = n, *h
-	p.frames++
-	p.bytes = after
-	c.mark.Store(p.frames)
-	return true
+	return space, after
 }
 
 func (p *Producer) fits(after uint32) bool {
 	return p.frames-p.consumed.frames < uint32(len(p.cells)) && after-p.consumed.bytes <= uint32(len(p.data))
 }
 
-// Unattended reports, once, that the consumer has stopped looking and must be
-// told of new frames. Ask after each Put.
-func (p *Producer) Unattended() bool { return takeFlag(&p.control.unattended) }
+// followUp comes after a frame's mark.
+//
+// Storing a mark waits for its line, so a burst asks for lines in advance. A
+// single message does not: that would take the line that the consumer polls next.
+func (p *Producer) followUp() {
+	if p.lastTick == *p.clock {
+		prefetchForWrite(&p.cells[(p.frames+prefetchAhead)&uint32(len(p.cells)-1)])
+	}
+	p.lastTick = *p.clock
+	if takeFlag(&p.control.unattended) {
+		p.signals.Knock()
+	}
+}
 
 // Consumed returns a number that changes when the consumer makes room.
 func (p *Producer) Consumed() uint64 { return p.control.consumed.Load() }
 
-// LastConsumed returns what Consumed was when Put last refused a frame.
+// LastConsumed returns what Consumed was when the ring was last found full.
 func (p *Producer) LastConsumed() uint64 { return p.consumed.pack() }
 
 // Starve asks to be told when the consumer makes room. Look at Consumed after it.

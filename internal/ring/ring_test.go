@@ -2,6 +2,7 @@ package ring
 
 import (
 	"bytes"
+	"errors"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -11,14 +12,16 @@ import (
 	"github.com/ompi-go/ompi-go/internal/overlay"
 )
 
-func newRing(t *testing.T) (*Producer, *Consumer) {
+type signals struct{ knocked chan struct{} }
+
+func (signals) Full() bool { return false }
+func (s signals) Knock()   { s.knocked <- struct{}{} }
+
+func newRing(t *testing.T, knocked chan struct{}) (*Producer, *Consumer) {
 	mem := overlay.Aligned(Size(MinCapacity))
-	p, err := NewProducer(mem)
-	if err != nil {
-		t.Fatal(err)
-	}
+	p := NewProducer(signals{knocked}, new(uint32))
 	c, err := NewConsumer(mem)
-	if err != nil {
+	if err := errors.Join(err, p.Attach(mem)); err != nil {
 		t.Fatal(err)
 	}
 	return &p, &c
@@ -26,30 +29,31 @@ func newRing(t *testing.T) (*Producer, *Consumer) {
 
 // Each side looks only when the other's flags tell it to, so a lost signal is a hang.
 func TestFramesCrossInOrderWhileTheCountersWrap(t *testing.T) {
-	p, c := newRing(t)
+	const frames = 20_000
+	knocked, freed := make(chan struct{}, 2*frames), make(chan struct{}, 2*frames)
+	p, c := newRing(t, knocked)
 	start := position{math.MaxUint32 - 100, math.MaxUint32 - 1<<16 + 1}
-	p.position, p.consumed, c.position, c.published, c.after = start, start, start, start, start.bytes
-	p.control.consumed.Store(start.pack())
+	p.position, p.consumed, c.position, c.after = start, start, start, start.bytes
+	c.Publish()
 	c.next = c.cell()
 
-	const frames = 20_000
 	payloads := func() func(i int) []byte {
 		random := rand.New(rand.NewPCG(1, 2))
 		return func(i int) []byte {
-			return bytes.Repeat([]byte{byte(i)}, random.IntN(1+[]int{inlineBytes + 1, MaxPayload(MinCapacity)}[random.IntN(2)]))
+			payload := make([]byte, random.IntN(1+[]int{17, inlineBytes + 1, MaxPayload(MinCapacity)}[random.IntN(3)]))
+			for j := range payload {
+				payload[j] = byte(i + j)
+			}
+			return payload
 		}
 	}
-	knocked, freed := make(chan struct{}, 2*frames), make(chan struct{}, 2*frames)
 	go func() {
 		payload := payloads()
 		for i := range frames {
-			for data := datatype.Bytes(payload(i)); !p.Put(&btl.Header{Arg: uint64(i)}, data); {
+			for data := datatype.Bytes(payload(i)); !p.Send(&btl.Header{Arg: uint64(i)}, data); {
 				if p.Starve(); p.Consumed() == p.LastConsumed() {
 					<-freed
 				}
-			}
-			if p.Unattended() {
-				knocked <- struct{}{}
 			}
 		}
 	}()
@@ -58,10 +62,10 @@ func TestFramesCrossInOrderWhileTheCountersWrap(t *testing.T) {
 		for !c.Ready() && c.Leave() {
 			<-knocked
 		}
-		if header, payload := c.Peek(); header.Arg != uint64(i) || !bytes.Equal(payload, want(i)) {
+		if header, payload := c.Header(), c.Payload(); header.Arg != uint64(i) || !bytes.Equal(payload, want(i)) {
 			t.Fatalf("frame %d arrived as frame %d with %d bytes", i, header.Arg, len(payload))
 		}
-		if c.Pop() {
+		if c.Pop() && c.Publish() {
 			freed <- struct{}{}
 		}
 	}
@@ -73,10 +77,10 @@ func TestBadMemoryIsRefused(t *testing.T) {
 			t.Errorf("%d bytes passed for a ring", size)
 		}
 	}
-	p, c := newRing(t)
-	p.Put(&btl.Header{}, datatype.Data{})
+	p, c := newRing(t, nil)
+	p.Send(&btl.Header{}, datatype.Data{})
 	c.next.length = math.MaxUint32
-	if header, _ := c.Peek(); header != nil {
+	if c.Payload() != nil {
 		t.Error("an impossible length was believed")
 	}
 }

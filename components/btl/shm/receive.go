@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/internal/ring"
 )
@@ -17,6 +18,9 @@ const (
 	// unless there are so few that looking costs nothing.
 	coolingPolls = 4096
 	fewRings     = 2
+
+	// peekLooks makes Peek outlast a round trip between distant cores.
+	peekLooks = 4096
 )
 
 // inbound is the ring from one peer.
@@ -41,6 +45,9 @@ func (c *component) accept(from int, home node.Segment, err error) {
 	}
 	in := &inbound{Consumer: consumer, peer: from, home: home}
 	c.inbound[from] = in
+	if out := c.outbound[from]; out != nil && !out.closed {
+		out.from = in
+	}
 	c.attend(in)
 	c.host.Progress.Nudge()
 }
@@ -84,13 +91,13 @@ func (c *component) answerKnocks(word int) {
 func (c *component) drain(in *inbound) bool {
 	in.used = true
 	for range batch {
-		header, payload := in.Peek()
-		if header == nil {
+		payload := in.Payload()
+		if payload == nil {
 			c.host.Lost(in.peer, errors.New("its ring has been overwritten"))
 			return false
 		}
-		c.host.Deliver(in.peer, header, payload)
-		if in.Pop() {
+		c.host.Deliver(in.peer, in.Header(), payload)
+		if in.Pop() && in.Publish() {
 			c.host.Memory.Ring(in.peer)
 		}
 		if !in.Ready() {
@@ -98,6 +105,36 @@ func (c *component) drain(in *inbound) bool {
 		}
 	}
 	return true
+}
+
+// Peek implements btl.Inlet.
+func (o *outbound) Peek() (*btl.Header, []byte) {
+	in, looks := o.from, 1
+	if in == nil {
+		return nil, nil
+	}
+	if o.component.host.Progress.Spins() {
+		looks = peekLooks
+	}
+	o.component.polls++
+	in.used = true
+	if !in.Await(looks) {
+		return nil, nil
+	}
+	payload := in.Payload()
+	if o.peeked = len(payload); payload == nil {
+		return nil, nil // Poll reports it
+	}
+	return in.Header(), payload
+}
+
+// Pop implements btl.Inlet.
+func (o *outbound) Pop() {
+	host := o.component.host
+	host.Count(o.peeked)
+	if o.from.Pop() && o.from.Publish() {
+		host.Memory.Ring(o.peer)
+	}
 }
 
 // cool leaves the rings that have not been used since the last time.
@@ -116,6 +153,6 @@ func (c *component) Arm() {
 	}
 	c.cool()
 	for _, out := range c.blocked {
-		out.ring.Starve()
+		out.Starve()
 	}
 }

@@ -3,15 +3,16 @@ package shm
 import (
 	"slices"
 
-	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/internal/ring"
 )
 
-// outbound is the endpoint for one peer.
+// outbound is the endpoint for one peer. Its Send is the ring's own.
 type outbound struct {
-	ring      ring.Producer
+	ring.Producer
+	from      *inbound     // the ring that comes the other way, once there is one
+	peeked    int          // the length of the frame that Peek returned
 	home      node.Segment // nil until the first frame
 	component *component
 	peer      int
@@ -20,33 +21,35 @@ type outbound struct {
 	closed    bool
 }
 
+func (c *component) newOutbound(peer int) *outbound {
+	o := &outbound{component: c, peer: peer, from: c.inbound[peer]}
+	o.Producer = ring.NewProducer(o, &c.polls)
+	return o
+}
+
 func (o *outbound) Limits() btl.Limits { return o.component.limits }
 
-func (o *outbound) Send(h *btl.Header, payload datatype.Data) bool {
-	if o.home == nil && !o.connect() {
-		return false
+// Full implements ring.Signals.
+func (o *outbound) Full() bool {
+	if o.home == nil {
+		return !o.closed && o.connect()
 	}
-	if !o.ring.Put(h, payload) {
-		o.block()
-		return false
+	if !o.blocked {
+		o.blocked, o.blockedAt = true, o.LastConsumed()
+		o.component.blocked = append(o.component.blocked, o)
+		o.component.host.Progress.Nudge() // an engine that is armed is not armed for this
 	}
-	if o.ring.Unattended() {
-		o.knock()
-	}
-	return true
+	return false
 }
 
 // connect makes the ring. Frames can go in at once: the peer attends to a ring
 // from the moment it has mapped it.
 func (o *outbound) connect() bool {
-	if o.closed {
-		return false
-	}
 	host := o.component.host
 	home, err := host.Memory.Offer(ringName, o.peer, ring.Size(o.component.capacity))
 	if err == nil {
 		o.home = home
-		o.ring, err = ring.NewProducer(home.Bytes())
+		err = o.Attach(home.Bytes())
 	}
 	if err != nil {
 		o.close()
@@ -55,25 +58,18 @@ func (o *outbound) connect() bool {
 	return err == nil
 }
 
-func (o *outbound) knock() {
+// Knock implements ring.Signals.
+func (o *outbound) Knock() {
 	c := o.component
 	me := c.host.Topology.LocalRank(c.host.Rank)
 	c.knocksOf(o.peer)[me/64].Or(1 << (me % 64))
 	c.host.Memory.Ring(o.peer)
 }
 
-func (o *outbound) block() {
-	if !o.blocked {
-		o.blocked, o.blockedAt = true, o.ring.LastConsumed()
-		o.component.blocked = append(o.component.blocked, o)
-		o.component.host.Progress.Nudge() // an engine that is armed is not armed for this
-	}
-}
-
 // unblock tells the host of the endpoints whose rings have moved on since they refused a frame.
 func (c *component) unblock() (moved bool) {
 	for i := len(c.blocked) - 1; i >= 0; i-- {
-		if o := c.blocked[i]; o.ring.Consumed() != o.blockedAt {
+		if o := c.blocked[i]; o.Consumed() != o.blockedAt {
 			c.blocked = slices.Delete(c.blocked, i, i+1)
 			o.blocked, moved = false, true
 			c.host.Ready(o.peer)
@@ -86,5 +82,6 @@ func (o *outbound) close() {
 	if o.home != nil {
 		o.home.Release()
 	}
-	o.home, o.ring, o.closed = nil, ring.Producer{}, true
+	o.Detach()
+	o.home, o.from, o.closed = nil, nil, true
 }

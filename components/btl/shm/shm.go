@@ -134,7 +134,7 @@ func (c *component) AddProcs(peers []int) []btl.Route {
 			routes[i].Err = fmt.Errorf("shared memory is off on this node: %w", off)
 		default:
 			if c.outbound[peer] == nil {
-				c.outbound[peer] = &outbound{component: c, peer: peer}
+				c.outbound[peer] = c.newOutbound(peer)
 			}
 			routes[i].Endpoint = c.outbound[peer]
 		}

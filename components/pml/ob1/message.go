@@ -15,17 +15,20 @@ type message struct {
 	payload []byte
 }
 
-func envelopeOf(h *btl.Header) pml.Envelope {
-	return pml.Envelope{Context: h.Context, Source: h.Source, Dest: h.Dest, Tag: h.Tag, Flags: h.Flags}
+// describe fills in a status field by field, which is much faster than a copy of one just built.
+func describe(s *pml.Status, h *btl.Header, from, bytes int) {
+	s.Context, s.Source, s.Dest, s.Tag, s.Flags = h.Context, h.Source, h.Dest, h.Tag, h.Flags
+	s.Peer, s.Bytes = from, bytes
 }
 
 // Status implements pml.Message.
-func (msg *message) Status() pml.Status {
+func (msg *message) Status() (status pml.Status) {
 	size := len(msg.payload)
 	if msg.header.Op == frameAnnounce {
 		size = int(msg.header.Arg)
 	}
-	return pml.Status{Envelope: envelopeOf(&msg.header), Peer: msg.from.rank, Bytes: size}
+	describe(&status, &msg.header, msg.from.rank, size)
+	return status
 }
 
 // poolLimit bounds the memory of the messages that are kept for reuse.

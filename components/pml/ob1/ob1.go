@@ -47,6 +47,8 @@ func Factory() framework.Factory {
 type module struct {
 	peers      []*peer
 	header     btl.Header // of the frame being sent
+	direct     uint       // calls of TryRecv that got as far as to look
+	repayAt    int
 	posted     queue[*operation]
 	unexpected queue[*message]
 
@@ -66,6 +68,7 @@ func (m *module) Open(host *pml.Host) error {
 func (m *module) Module(func() (pml.Module, error)) (pml.Module, error) {
 	m.peers = make([]*peer, m.host.Size)
 	m.window = m.unexpectedLimit / m.host.Size
+	m.repayAt = m.window / 8
 	m.host.Router.Handle(btl.KindPML, m)
 	m.host.Router.OnLost(m.lose)
 	return m, nil
@@ -73,8 +76,8 @@ func (m *module) Module(func() (pml.Module, error)) (pml.Module, error) {
 
 func (m *module) Close() error { return nil }
 
-// Deliver implements btl.Handler.
-func (m *module) Deliver(from int, h *btl.Header, payload []byte) {
+// handle takes any frame.
+func (m *module) handle(from int, h *btl.Header, payload []byte) {
 	p := m.peer(from)
 	var err error
 	switch h.Op {

@@ -35,6 +35,10 @@ func (m *module) operation(r *pml.Request) *operation {
 	if o, ok := r.State.(*operation); ok && o.request == r {
 		return o
 	}
+	return m.newOperation(r)
+}
+
+func (m *module) newOperation(r *pml.Request) *operation {
 	o := &operation{request: r, module: m}
 	o.entry.value, o.transfer.Owner = o, o
 	r.State = o
@@ -78,6 +82,8 @@ func (t *table) remove(id uint32) {
 	t.slots[id] = nil
 	t.free = append(t.free, id)
 }
+
+func (t *table) busy() bool { return len(t.free) < len(t.slots) }
 
 func (t *table) values(yield func(*operation) bool) {
 	for _, o := range t.slots {

@@ -9,6 +9,7 @@ const eagerOverhead = 192
 // peer is what ob1 keeps for a process that it exchanges messages with.
 type peer struct {
 	link   *btl.Link
+	inlet  btl.Inlet // may be nil
 	eager  int
 	credit int // how much this side may still send unasked
 	owed   int // how much of the peer's credit is due to go back
@@ -24,13 +25,13 @@ func (m *module) peer(rank int) *peer {
 
 func (m *module) addPeer(rank int) *peer {
 	link := m.host.Router.Link(rank)
-	m.peers[rank] = &peer{link: link, eager: link.Limits().Eager, credit: m.window, rank: rank}
+	m.peers[rank] = &peer{link: link, inlet: link.Inlet(), eager: link.Limits().Eager, credit: m.window, rank: rank}
 	return m.peers[rank]
 }
 
 // repay gives credit back, in lumps large enough to be rare.
 func (m *module) repay(p *peer, credit int) {
-	if p.owed += credit; p.owed > m.window/8 {
+	if p.owed += credit; p.owed > m.repayAt {
 		m.sendCredit(p)
 	}
 }

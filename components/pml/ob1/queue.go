@@ -98,6 +98,16 @@ func (q *queue[T]) remove(e *entry[T]) {
 	}
 }
 
+// removeFirst is remove for the first entry of a queue that has none in its index.
+func (q *queue[T]) removeFirst() {
+	next := q.first.next
+	if q.first, q.unindexed = next, next; next == nil {
+		q.last = nil
+	} else {
+		next.prev = nil
+	}
+}
+
 // firstReceive returns the oldest receive that takes the message.
 func (q *queue[T]) firstReceive(message key) *entry[T] {
 	if e := q.first; e == nil || e.key.takes(message) {

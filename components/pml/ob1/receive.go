@@ -11,18 +11,38 @@ import (
 
 // Recv implements pml.Module.
 func (m *module) Recv(r *pml.Request) {
-	o := m.operation(r)
-	r.Sending = false
+	o, reused := r.State.(*operation)
+	var p *peer
+	if r.Peer != pml.Any {
+		p = m.peers[r.Peer]
+	}
+	if !reused || o.request != r || r.Mode == pml.Matched || !m.unexpected.empty() || p == nil || p.link.Err() != nil {
+		m.startReceive(m.operation(r))
+		return
+	}
+	o.peer = p
+	o.ask()
+	m.posted.push(&o.entry)
+}
+
+// ask sets the key by which a receive is matched.
+func (o *operation) ask() {
+	r, k := o.request, &o.entry.key
+	k.context, k.source, k.dest, k.tag = r.Context, r.Source, r.Dest, r.Tag
+	o.stage, r.Sending = posted, false
+}
+
+// startReceive is Recv in every case.
+func (m *module) startReceive(o *operation) {
+	r := o.request
+	o.ask()
 	if r.Mode == pml.Matched {
 		m.receiveClaimed(o)
 		return
 	}
-	wanted := key{r.Context, r.Source, r.Dest, r.Tag}
-	if !m.unexpected.empty() {
-		if e := m.unexpected.firstMessage(wanted); e != nil {
-			m.matchWaiting(o, e.value)
-			return
-		}
+	if e := m.unexpected.firstMessage(o.entry.key); e != nil {
+		m.matchWaiting(o, e.value)
+		return
 	}
 	o.peer = nil
 	if r.Peer != pml.Any {
@@ -32,7 +52,6 @@ func (m *module) Recv(r *pml.Request) {
 			return
 		}
 	}
-	o.stage, o.entry.key = posted, wanted
 	m.posted.push(&o.entry)
 }
 
@@ -103,8 +122,7 @@ func (m *module) arrive(p *peer, h *btl.Header, payload []byte) error {
 // receive stores the first frame of a message, and asks for the rest if there is more.
 func (m *module) receive(o *operation, p *peer, h *btl.Header, payload []byte) {
 	r := o.request
-	r.Status.Envelope, r.Status.Peer = envelopeOf(h), p.rank
-	r.Status.Bytes = r.Data.Unpack(payload)
+	describe(&r.Status, h, p.rank, r.Data.Unpack(payload))
 	if h.Op == frameEager {
 		m.repay(p, len(payload)+eagerOverhead)
 		o.complete(truncation(r, len(payload)))

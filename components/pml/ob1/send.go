@@ -3,26 +3,9 @@ package ob1
 import (
 	"fmt"
 
-	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/pml"
 )
-
-// TrySend implements pml.Module.
-func (m *module) TrySend(e pml.Envelope, to int, data datatype.Data) bool {
-	p := m.peer(to)
-	cost := data.Len() + eagerOverhead
-	if data.Len() > p.eager || cost > p.credit {
-		return false
-	}
-	h := &m.header
-	h.Context, h.Source, h.Dest, h.Tag, h.Flags = e.Context, e.Source, e.Dest, e.Tag, e.Flags
-	if !p.link.TrySend(h, data) {
-		return false
-	}
-	p.credit -= cost
-	return true
-}
 
 // Send implements pml.Module.
 func (m *module) Send(r *pml.Request) {

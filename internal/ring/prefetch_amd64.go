@@ -1,0 +1,8 @@
+//go:build !purego
+
+package ring
+
+// prefetchForWrite starts to take a cell's first line from the consumer's cache.
+//
+//go:noescape
+func prefetchForWrite(c *cell)
