@@ -161,8 +161,8 @@ func (c *Comm) update(change func()) error {
 // usable is unusable for callers that do not hold the lock. It takes a nil c.
 func (c *Comm) usable() error { return c.update(func() {}) }
 
-// usable needs the lock.
-func (c *Comm) usable() bool { return c.err == nil && c.session.err == nil }
+// open reports whether unusable would return nil. It needs the lock.
+func (c *Comm) open() bool { return c.err == nil && c.session.err == nil }
 
 // unusable returns why c cannot be used, or nil. It needs the lock.
 func (c *Comm) unusable() error {

@@ -19,7 +19,7 @@ func (c *Comm) Recv(buf Buffer, source, tag int) (Status, error) {
 	}
 	s, engine := c.session, c.session.engine
 	engine.Lock()
-	if c.usable() && source >= 0 {
+	if c.open() && source >= 0 {
 		if n, ok := s.pml.TryRecv(c.envelopeFrom(source, tag), c.peers.Proc(source), buf.data()); ok {
 			tag = int(s.incoming.Tag)
 			engine.Unlock()
@@ -44,7 +44,7 @@ func (c *Comm) Irecv(buf Buffer, source, tag int) Request {
 	s := c.session
 	s.engine.Lock()
 	o, request := s.begin("Irecv")
-	if plain && c.usable() {
+	if plain && c.open() {
 		o.comm, o.Mode, o.Data, o.Peer = c, pml.Standard, buf.data(), c.peers.Proc(source)
 		o.Context, o.Source, o.Dest, o.Tag = c.context, int32(source), int32(c.rank), int32(tag)
 		s.pml.Recv(&o.Request)

@@ -50,7 +50,7 @@ func (c *Comm) trySend(buf Buffer, dest, tag int) (sent bool) {
 	}
 	s, engine := c.session, c.session.engine
 	engine.Lock()
-	if c.usable() {
+	if c.open() {
 		sent = s.pml.TrySend(c.envelopeTo(dest, tag), c.peers.Proc(dest), buf.data())
 	}
 	engine.Unlock()

@@ -91,7 +91,8 @@ func (f *frame) atFinalMessage() bool { return f.plan.final[f.next] && f.turnsLe
 
 func (r *run) send(f *frame, step *coll.Step) {
 	rank, proc := r.peer(f, step)
-	envelope := pml.Envelope{Context: f.context, Source: int32(r.comm.Rank()), Dest: rank, Tag: f.tag, Flags: r.culprit}
+	envelope := &r.outgoing
+	*envelope = pml.Envelope{Context: f.context, Source: int32(r.comm.Rank()), Dest: rank, Tag: f.tag, Flags: r.culprit}
 	if f.atFinalMessage() {
 		envelope.Flags |= flagLast
 	}
@@ -100,7 +101,7 @@ func (r *run) send(f *frame, step *coll.Step) {
 		data = f.data(&step.Src)
 	}
 	if messages := r.comm.rt.pml; !messages.TrySend(envelope, proc, data) {
-		messages.Send(&r.newTransfer(envelope, proc, data).Request)
+		messages.Send(&r.newTransfer(*envelope, proc, data).Request)
 	}
 }
 

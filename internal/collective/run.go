@@ -3,6 +3,7 @@ package collective
 import (
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/coll"
+	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/op"
 )
@@ -23,7 +24,8 @@ type run struct {
 	aborted bool   // the communicator has failed: no more steps are taken
 
 	// Messages belong to the innermost frame, which waits for them before it ends.
-	transfers []*transfer // the first started of them are in use
+	transfers []*transfer  // the first started of them are in use
+	outgoing  pml.Envelope // of the message being sent
 	started   int
 	pending   int
 	irregular []*transfer // complete, and in need of a look
