@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/ompi-go/ompi-go/internal/e2e"
@@ -37,6 +38,14 @@ func checkMPI(t *testing.T, ranks int, launch func(t *testing.T, args ...string)
 					t.Errorf("rank %d reaches rank %d by %q, want %s", rank, peer, got, want)
 				}
 			}
+		}
+	})
+	t.Run("heat", func(t *testing.T) {
+		heat := []string{e2e.Build(t, "./examples/heat"), "-size", "61", "-steps", "200", "-png="}
+		alone := regexp.MustCompile(`checksum \w+`).FindString(e2e.Command(t, heat[0], heat[1:]...).Run().OK().Stdout)
+		r := launch(t, heat...).Run().OK()
+		if alone == "" || strings.Count(r.Stdout, alone) != 1 || !strings.Contains(r.Stdout, fmt.Sprintf("on %d×2 ranks", ranks/2)) {
+			t.Errorf("want one job of %d ranks, and %q as in a job of one\n%s", ranks, alone, r)
 		}
 	})
 }

@@ -83,7 +83,6 @@ func (n *Node) run(spec *Spec) {
 }
 
 func (n *Node) startAll(spec *Spec, images *imageStore) error {
-	reserveDescriptors(len(spec.Ranks))
 	programs := make([]Program, len(spec.Programs))
 	for _, rank := range spec.Ranks {
 		if i := rank.Program; programs[i].Path == "" {
@@ -162,17 +161,4 @@ func CPUs() int {
 		return runtime.NumCPU()
 	}
 	return runtime.GOMAXPROCS(0) // Its default has read the quota.
-}
-
-// reserveDescriptors grows the descriptor table in one step and in the background. Left alone,
-// Linux doubles it again and again from 64, stalling the launch for some milliseconds each time.
-func reserveDescriptors(ranks int) {
-	const firstTable, perRank, spare = 64, 5, 20
-	if need := perRank*ranks + spare; need > firstTable {
-		go func() {
-			if fd, err := unix.FcntlInt(0, unix.F_DUPFD_CLOEXEC, need); err == nil {
-				_ = unix.Close(fd)
-			}
-		}()
-	}
 }
