@@ -11,6 +11,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/hardware"
 	"github.com/ompi-go/ompi-go/internal/job"
 	"github.com/ompi-go/ompi-go/internal/ranks"
+	"github.com/ompi-go/ompi-go/internal/values"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -34,6 +35,7 @@ type Session struct {
 	world, self *Comm
 	contexts    atomic.Uint64 // how many this process has made
 	binding     func() hardware.Binding
+	codec       values.Codec
 
 	finalize    sync.Once
 	finalizeErr error
