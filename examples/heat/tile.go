@@ -37,7 +37,7 @@ func initial(x, y int) float64 {
 	if within(290, 400, 400) && !within(170, 400, 400) || within(100, 820, 200) || x > 250 && x < 900 && y > 790 && y < 890 {
 		return 100
 	}
-	return 0
+	return 1 // heat spreading into 0 would make subnormal numbers, which are slow
 }
 
 // stride is the distance from a cell to the one below it.

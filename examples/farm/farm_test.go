@@ -1,0 +1,35 @@
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/ompi-go/ompi-go/internal/e2e"
+	"github.com/ompi-go/ompi-go/mpi"
+	"github.com/ompi-go/ompi-go/mpi/mpitest"
+)
+
+func TestAnyNumberOfWorkersAndTasks(t *testing.T) {
+	want := primes{count: 9592, first: 2, last: 99991, gap: 72, gapAfter: 31397}
+	for _, c := range []struct{ ranks, tasks int }{{1, 7}, {2, 1}, {5, 3}, {4, 3000}} {
+		mpitest.Run(t, c.ranks, func(t testing.TB, world *mpi.Comm) {
+			results, err := farm(world, cut(100_000, c.tasks))
+			var got primes
+			for _, r := range results {
+				got.extend(r.primes)
+			}
+			if err != nil || world.Rank() == masterRank && got != want {
+				t.Errorf("%+v: got %+v, %v", c, got, err)
+			}
+		})
+	}
+}
+
+func TestAsAJob(t *testing.T) {
+	farm := e2e.Build(t, "./examples/farm")
+	out := e2e.Mpirun(t, "-n", "3", farm, "-below", "10000000", "-tasks", "20").Run().OK().Stdout
+	if !strings.HasPrefix(out, "664579 primes below 10000000\nthe widest gap is 154, after 4652353\n20 tasks") {
+		t.Error(out)
+	}
+	e2e.Mpirun(t, "-n", "2", farm, "-tasks", "0").Run().Exits(1, "-tasks between 1")
+}
