@@ -2,6 +2,7 @@
 package components
 
 import (
+	"github.com/ompi-go/ompi-go/components/btl/portals4"
 	"github.com/ompi-go/ompi-go/components/btl/self"
 	"github.com/ompi-go/ompi-go/components/btl/shm"
 	"github.com/ompi-go/ompi-go/components/btl/tcp"
@@ -18,6 +19,7 @@ func Builtin() []framework.Factory {
 	return []framework.Factory{
 		self.Factory(),
 		shm.Factory(),
+		portals4.Factory(),
 		tcp.Factory(),
 
 		ob1.Factory(),

@@ -202,6 +202,9 @@ func (c *component) Close() error {
 	if c.alarm != nil {
 		c.alarm.Stop()
 	}
+	if c.connected != nil && c.host.Abandoned() {
+		c.connected.Abandon()
+	}
 	// Freeing the portals first would gain nothing, and a put to a portal that
 	// is not allocated hangs the reference library.
 	err := c.ni.Fini()

@@ -52,7 +52,7 @@ type settings struct {
 	arrivalEvents     int
 	maxPending        int
 	completionTimeout time.Duration
-	network           peernet.Config // of the software provider
+	sockets           peernet.Config // of the software provider
 }
 
 func declare(scope *params.Scope) settings {
@@ -76,7 +76,7 @@ func declare(scope *params.Scope) settings {
 		completionTimeout: scope.Duration("completion_timeout", 30*time.Second,
 			"How long closing, or dropping a failed peer, waits for transfers that are under way",
 			params.Range(int(time.Millisecond), math.MaxInt), params.Level(5)),
-		network: peernet.Declare(scope, "btl_portals4"),
+		sockets: peernet.Declare(scope, "btl_portals4"),
 	}
 	s.limits.Frame = max(s.limits.Frame, s.limits.Eager)
 	if scope.Origin("recv_md_size").IsDefault() {

@@ -11,7 +11,7 @@ import (
 )
 
 func openSoftware(host *btl.Host, s *settings) (*provider, error) {
-	listener, err := peernet.Listen(s.network, &host.Host)
+	listener, err := peernet.Listen(s.sockets, &host.Host)
 	if err != nil {
 		return nil, err
 	}

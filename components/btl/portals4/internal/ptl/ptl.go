@@ -82,12 +82,15 @@ type Connected interface {
 
 	// Disconnect fails every transfer to and from a peer, now and from now on.
 	Disconnect(peer Process)
+
+	// Abandon makes peers take the coming Fini for a failure.
+	Abandon()
 }
 
 // Departure is the end of a peer.
 type Departure struct {
 	Physical Process
-	Orderly  bool // it called Fini
+	Orderly  bool // it called Fini, and not Abandon
 	Cause    error
 }
 

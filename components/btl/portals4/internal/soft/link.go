@@ -22,8 +22,9 @@ const (
 )
 
 var (
-	errGoodbye = errors.New("it has closed its interface")
-	errLeft    = errors.New("this process has closed its interface")
+	errGoodbye   = errors.New("it has closed its interface")
+	errAbandoned = errors.New("it ended without finalizing")
+	errLeft      = errors.New("this process has closed its interface")
 )
 
 // link is all that goes on with one peer. It writes to one connection, which it
@@ -99,7 +100,7 @@ func (l *link) broke(cause error) {
 		l.setDeadline(grace)
 	}
 	switch {
-	case errors.Is(cause, errGoodbye):
+	case errors.Is(cause, errGoodbye), errors.Is(cause, errAbandoned): // nothing can follow
 		l.end(cause)
 	case l.readers == 0:
 		l.end(l.trouble)

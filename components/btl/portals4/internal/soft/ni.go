@@ -69,6 +69,7 @@ type NI struct {
 	links       map[ptl.Process]*link
 	departures  []ptl.Departure
 	wake        func()
+	farewell    ptl.Status // what the goodbye says
 }
 
 // NIInit opens an interface.
@@ -160,6 +161,13 @@ func (ni *NI) name(id ptl.Process) (p ptl.Process, ok bool) {
 func (ni *NI) newHandle() uint64 {
 	ni.handles++
 	return ni.handles
+}
+
+// Abandon implements ptl.Connected.
+func (ni *NI) Abandon() {
+	ni.mu.Lock()
+	defer ni.mu.Unlock()
+	ni.farewell = ptl.Failed
 }
 
 // Fini implements ptl.NI. It first sends what is queued, and a goodbye.

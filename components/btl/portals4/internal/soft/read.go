@@ -79,6 +79,9 @@ func (l *link) take(r *record, data []byte) error {
 	case replyMoreRecord:
 		return l.takeReply(r.id, data)
 	case goodbyeRecord:
+		if r.status != ptl.OK {
+			return errAbandoned
+		}
 		return errGoodbye
 	}
 	return fmt.Errorf("it sent a record of kind %d that fits no operation", r.kind)

@@ -72,7 +72,7 @@ func (l *link) write(ctx context.Context) error {
 				l.work.Wait()
 				continue
 			}
-			batch = (&record{kind: goodbyeRecord}).append(batch)
+			batch = (&record{kind: goodbyeRecord, status: l.ni.farewell}).append(batch)
 		}
 		l.ni.mu.Unlock()
 		_, err := conn.Write(batch)

@@ -1,0 +1,165 @@
+package btltest
+
+import (
+	"errors"
+	"io"
+
+	"github.com/ompi-go/ompi-go/framework"
+	"github.com/ompi-go/ompi-go/framework/btl"
+	"github.com/ompi-go/ompi-go/framework/node"
+	"github.com/ompi-go/ompi-go/framework/progress"
+	"github.com/ompi-go/ompi-go/internal/initshm"
+	"github.com/ompi-go/ompi-go/params"
+)
+
+// rank is a session with nothing but the BTL in it. The session's lock guards it.
+type rank struct {
+	job    *job
+	rank   int
+	engine *progress.Engine
+	memory *initshm.Memory
+	router *btl.Router
+	spy    *spy
+
+	placing    bool           // Place gives memory
+	onPlace    func(peer int) // if not nil
+	onDelivery func(peer int) // if not nil
+	placed     [ranks][]byte  // what Place gave for each peer's next frame, with its guards
+	takenBack  [][]byte       // the same for peers that were dropped, overwritten
+	abandoning bool
+	closed     bool
+}
+
+func newRank(j *job, number int) *rank {
+	return &rank{job: j, rank: number, engine: progress.New(progress.Options{InProcess: true})}
+}
+
+func (r *rank) locked(f func()) {
+	r.engine.Lock()
+	defer r.engine.Unlock()
+	f()
+}
+
+// start takes the steps that a session takes, perhaps only as far as Open.
+func (r *rank) start(addProcs bool) error {
+	r.engine.Lock()
+	defer r.engine.Unlock()
+	launcher := r.job.world.Launcher(r.rank)
+	host := framework.Host{Rank: r.rank, Size: ranks, Topology: node.NewTopology(r.rank, make([]int, ranks), r.job.cut), Progress: r.engine}
+	r.memory = initshm.New(r.rank, host.Topology, r.engine, r.job.world.Carrier(r.rank),
+		func(peer int, cause error) { r.router.Lose(peer, cause) })
+	host.Memory = r.memory
+
+	stack, err := r.register(host)
+	if err != nil {
+		return err
+	}
+	if r.router, err = btl.Open(stack, host, launcher); err != nil {
+		return err
+	}
+	if len(stack.Usable()) == 0 {
+		return errors.New(stack.Explain())
+	}
+	for _, kind := range kinds() {
+		r.router.Handle(kind, r)
+	}
+	r.router.OnLost(r.memory.Lose)
+	r.router.OnLost(r.lost)
+	if !addProcs {
+		return nil
+	}
+	for _, step := range []func() error{
+		func() error { return r.memory.Announce(launcher) },
+		launcher.Fence,
+		func() error { return r.memory.Join(launcher) },
+		func() error { r.router.AddFirstProcs(); return nil },
+		launcher.Fence,
+		r.memory.Start,
+		stack.Start,
+	} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// register returns a stack that holds the BTL inside a spy.
+func (r *rank) register(host framework.Host) (*framework.Stack[btl.Component], error) {
+	_, inner, err := r.job.load()
+	if err != nil {
+		return nil, err
+	}
+	// A stack shows its components only to the function that opens them.
+	err = inner.Open(host, func(e *framework.Entry[btl.Component], _ *framework.Host) error {
+		r.spy = &spy{Component: e.Component, rank: r}
+		return framework.Decline("the spy opens it")
+	})
+	if err != nil || r.spy == nil {
+		return nil, errors.Join(err, errors.New(inner.Explain()))
+	}
+	name := r.job.factory.Info().Name
+	set, err := params.Load(params.Sources{NoFiles: true, Program: []params.Setting{{Name: "btl", Value: name}}})
+	if err != nil {
+		return nil, err
+	}
+	factory := btl.Framework.Factory(framework.Info{Name: name}, func(*params.Scope) btl.Component { return r.spy })
+	return btl.Framework.Register([]framework.Factory{factory}, set, io.Discard)
+}
+
+// limits returns those that the checks go by for a peer that can be reached.
+func (r *rank) limits(peer int) btl.Limits {
+	limits := r.router.Link(peer).Limits()
+	limits.Frame, limits.Loan = min(limits.Frame, largestPayload), min(limits.Loan, largestPayload)
+	if limits.Loan <= limits.Frame || !r.spy.lends[peer] {
+		limits.Loan = 0
+	}
+	return limits
+}
+
+func (r *rank) close() {
+	if r.closed {
+		return
+	}
+	r.closed = true
+	if r.router != nil {
+		if r.abandoning {
+			r.router.Abandon()
+		}
+		if err := r.router.Close(); err != nil && !r.job.excused(r.rank) {
+			r.job.report("Close failed in rank %d: %w", r.rank, err)
+		}
+	}
+	r.memory.Close(!r.abandoning)
+	r.engine.Poll()
+}
+
+// excused reports whether the check has given a rank's Close a reason to fail.
+func (j *job) excused(rank int) (found bool) {
+	j.update(func() {
+		for to := range ranks {
+			found = found || j.streams[rank][to].cut
+		}
+		found = found || len(j.findings) > 0
+	})
+	return found
+}
+
+// lost hears that the router has given a peer up, after DelProcs.
+func (r *rank) lost(peer int, err error) {
+	j := r.job
+	if memory := r.placed[peer]; memory != nil {
+		overwrite(memory)
+		r.placed[peer], r.takenBack = nil, append(r.takenBack, memory)
+	}
+	j.update(func() {
+		out := j.stream(route{r.rank, peer})
+		out.lost = true
+		if !j.mayLose[r.rank][peer] {
+			j.note("rank %d lost rank %d, which is alive: %w", r.rank, peer, err)
+		}
+		if out.loans > 0 {
+			j.note("DelProcs has not returned %d loans %v", out.loans, route{r.rank, peer})
+		}
+	})
+}
