@@ -34,7 +34,7 @@ func TestOneRankEndsTheJob(t *testing.T) {
 }
 
 func TestAWaitingRankSleeps(t *testing.T) {
-	for _, btl := range []string{"", "tcp"} {
+	for _, btl := range []string{"", "tcp", "portals4"} {
 		t.Run("btl="+btl, func(t *testing.T) {
 			t.Parallel()
 			out := e2e.Mpirun(t, "-n", "2", "--mca", "btl", btl, e2e.Build(t, app), "wait").Run().OK().Stdout

@@ -20,6 +20,8 @@ func TestEveryLayoutAndTransportAgrees(t *testing.T) {
 		"-n 3",
 		"-n 4 --mca btl shm",
 		"-n 4 --mca btl tcp",
+		"-n 4 --mca btl portals4",
+		"-n 4 --mca btl portals4 --mca btl_portals4_use_logical false",
 		"-n 4 --mca topo_virtual_nodes 2",
 		"-n 4 --mca topo_virtual_nodes 2 --mca btl tcp",
 		"-n 6 --mca topo_virtual_nodes 2 --mca topo_virtual_mapping cyclic",

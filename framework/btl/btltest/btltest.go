@@ -167,19 +167,20 @@ func (k *kit) run(c check) error {
 		j.run(c)
 	})
 	// The job's own waits give up first, and know more.
-	for moves := int64(-1); ; {
+	for moves, since := int64(0), time.Now(); ; {
 		select {
 		case <-ended:
 			if err := j.err(); err != nil {
 				return err
 			}
 			return k.awaitGoroutines(label)
-		case <-time.After(2 * k.patience):
-			if moves == j.moves.Load() {
+		case <-time.After(k.patience / 4):
+			if now := j.moves.Load(); now != moves {
+				moves, since = now, time.Now()
+			} else if time.Since(since) > 2*k.patience {
 				j.world.Abort(errStalled)
 				return errors.Join(j.err(), fmt.Errorf("%w: a call into it does not return:\n%s", errStalled, goroutines(label)))
 			}
-			moves = j.moves.Load()
 		}
 	}
 }
