@@ -32,6 +32,9 @@ import (
 const (
 	ranks = 3
 
+	// Patience is counted in ticks, so that a process short of CPU has more of it.
+	ticks = 50
+
 	// largestPayload is where the sizes end, if the limits do not end them before.
 	largestPayload = 16 << 20
 )
@@ -167,17 +170,17 @@ func (k *kit) run(c check) error {
 		j.run(c)
 	})
 	// The job's own waits give up first, and know more.
-	for moves, since := int64(0), time.Now(); ; {
+	for moves, idle := int64(0), 0; ; {
 		select {
 		case <-ended:
 			if err := j.err(); err != nil {
 				return err
 			}
 			return k.awaitGoroutines(label)
-		case <-time.After(k.patience / 4):
+		case <-time.After(k.patience / ticks):
 			if now := j.moves.Load(); now != moves {
-				moves, since = now, time.Now()
-			} else if time.Since(since) > 2*k.patience {
+				moves, idle = now, 0
+			} else if idle++; idle == 2*ticks {
 				j.world.Abort(errStalled)
 				return errors.Join(j.err(), fmt.Errorf("%w: a call into it does not return:\n%s", errStalled, goroutines(label)))
 			}

@@ -109,7 +109,7 @@ func (j *job) err() error {
 // await waits until missing, which may read the account, returns "". It ends the
 // check if that does not happen, or if anything has been found.
 func (j *job) await(missing func() string) {
-	for {
+	for idle := 0; ; {
 		j.mu.Lock()
 		what, failed := missing(), len(j.findings) > 0
 		j.mu.Unlock()
@@ -121,7 +121,11 @@ func (j *job) await(missing func() string) {
 		}
 		select {
 		case <-j.moved:
-		case <-time.After(j.patience):
+			idle = 0
+		case <-time.After(j.patience / ticks):
+			if idle++; idle < ticks {
+				continue
+			}
 			if j.movesWhenPolled() {
 				what += "; polling moves it on, so a rank that had called Arm was not woken with Wake"
 			}
