@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -124,6 +125,22 @@ func TestCloseDeliversWhatWasAccepted(t *testing.T) {
 			t.Errorf("closing gave %v, and left %d descriptors", err, openDescriptors()-before)
 		}
 	})
+}
+
+func TestFramesOutliveAReset(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("elsewhere, Close waits for the peer to close too")
+	}
+	a, b := connectedPair(t, with("gather=false"))
+	b.do(func() {
+		a.send(b, 1, 20000)
+		must(0, a.close())
+		for b.c.endpoints[a.number].writeErr == nil {
+			b.post(a, 1)
+		}
+	})
+	b.awaitLoss(a, "it has finalized")
+	b.awaitAllFrom(a)
 }
 
 func TestCloseIsBounded(t *testing.T) {
