@@ -134,6 +134,7 @@ func TestOneHostMeetsOnLoopback(t *testing.T) {
 }
 
 func TestDialPassesWrongPlaces(t *testing.T) {
+	t.Parallel()
 	p, otherJob := newPair(t), newPair(t)
 	p.peer.places = []netip.AddrPort{mock(t, ""), mock(t, "220 mail ready\r\n"), otherJob.peer.places[0], p.peer.places[0], p.peer.places[0]}
 	p.connect(t)
@@ -144,7 +145,8 @@ func TestDialPassesWrongPlaces(t *testing.T) {
 }
 
 func TestDialListsEachFailure(t *testing.T) {
-	p := newPair(t, "answer_timeout=500ms")
+	t.Parallel()
+	p := newPair(t, "answer_timeout=2s")
 	otherJob := newPair(t)
 	silent, foreign := mock(t, ""), mock(t, "220 mail ready\r\n")
 	unproven := mock(t, magic+strings.Repeat("\x00", answerSize))
@@ -178,7 +180,9 @@ func awaitDrop(t *testing.T, conn net.Conn) {
 }
 
 func TestStrangersAreDropped(t *testing.T) {
+	t.Parallel()
 	p := newPair(t, "connect_timeout=300ms")
+	p.caller.config.ConnectTimeout = time.Minute
 	for _, words := range []string{"", "omp", "GET / HTTP/1.0\r\n\r\n", magic + strings.Repeat("\xff", helloSize)} {
 		conn := must(net.Dial("tcp", p.peer.places[0].String()))
 		defer conn.Close()

@@ -58,18 +58,24 @@ func TestRoutes(t *testing.T) {
 		t.Helper()
 		h.job(settings, "exchange").Run().Exits(0, via).Prints("done", "done")
 	}
-	connects("", "to=10.77.0.")
+	connects("", "remote=10.77.0.")
 	connects("tls=true", "tls=true")
-	connects("if_exclude=eth0", "to=10.88.0.")
+	connects("if_exclude=eth0", "remote=10.88.0.")
 	connects("if_include=10.88.0.0/24 port_min_v4=4000 port_range_v4=1", ":4000 tls=false")
 	connects("disable_family=4 port_min_v6=6000 port_range_v6=1", "]:6000 tls=false")
 	connects("if_include=eth9,data", `eth9`)
 	h.job("if_include=eth9", "exchange").Run().Exits(1, "btl_tcp_if_include leaves no address", "eth0 10.77.0.")
 
 	h.both(pinNeighbours)
-	connects("if_include=docker0,data,eth0 connect_timeout=1h", "to=10.77.0.")
+	connects("if_include=docker0,data,eth0 connect_timeout=1h", "remote=10.77.0.")
 	h.job("if_include=docker0,data connect_timeout=300ms", "exchange").Run().
 		Exits(1, "cannot connect to rank", "no reply within btl_tcp_connect_timeout", "172.17.0.1:", "this host has the same address")
+}
+
+func TestHostsThatAreOneMachineMeetOnLoopback(t *testing.T) {
+	h := newHosts(t)
+	h.a.Command(t, e2e.Build(t, "./cmd/mpirun-go"), "--host", "a,b", "--mca", "plm_rsh_args", "-o HostName="+h.a.Address, "--mca", "btl_base_verbose", "1",
+		e2e.Build(t, "./components/btl/tcp/testdata/pair"), "exchange").Run().Exits(0, "10.77.0.1:", "remote=127.0.0.1:")
 }
 
 func TestVanishedHost(t *testing.T) {

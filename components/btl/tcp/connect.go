@@ -152,7 +152,7 @@ func (c *component) establish(ctx context.Context, conn *peernet.Conn) error {
 		c.post(func() { c.endpoints[conn.Rank()].lose(err) })
 		return err
 	}
-	c.host.Log.Info("connected", "peer", conn.Rank(), "from", conn.LocalAddr(), "to", conn.RemoteAddr(), "tls", c.config.TLS)
+	c.host.Log.Info("connected", "peer", conn.Rank(), "local", conn.LocalAddr(), "remote", conn.RemoteAddr(), "tls", c.config.TLS)
 	if cipher != nil {
 		cipher.attach(s)
 	}

@@ -49,14 +49,13 @@ func (s Socket) Write(head, tail []byte) (int, error) {
 
 // settle turns "not now" into no bytes and no error.
 func settle(n int, err error) (int, error) {
-	switch err { //nolint:errorlint // a bare errno, on the hot path
-	case nil:
+	if err == nil {
 		return n, nil
-	case unix.EAGAIN, unix.EINTR:
-		return 0, nil
-	default:
-		return 0, err
 	}
+	if err == unix.EAGAIN || err == unix.EINTR { //nolint:errorlint // a bare errno, on the hot path
+		return 0, nil
+	}
+	return 0, err
 }
 
 // CloseWrite tells the other end that nothing more will come.
