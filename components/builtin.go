@@ -8,6 +8,7 @@ import (
 	"github.com/ompi-go/ompi-go/components/btl/tcp"
 	"github.com/ompi-go/ompi-go/components/coll/basic"
 	collself "github.com/ompi-go/ompi-go/components/coll/self"
+	collshm "github.com/ompi-go/ompi-go/components/coll/shm"
 	"github.com/ompi-go/ompi-go/components/osc/am"
 	oscshm "github.com/ompi-go/ompi-go/components/osc/shm"
 	"github.com/ompi-go/ompi-go/components/pml/ob1"
@@ -26,6 +27,7 @@ func Builtin() []framework.Factory {
 
 		basic.Factory(),
 		collself.Factory(),
+		collshm.Factory(),
 
 		oscshm.Factory(),
 		am.Factory(),

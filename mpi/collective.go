@@ -20,13 +20,13 @@ const Root = -1004
 // collectives returns c's stack of modules, which the first collective makes. It needs the lock.
 func (c *Comm) collectives() *collective.Comm {
 	if c.stack == nil {
-		c.makeStack(false)
+		c.makeStack()
 	}
 	return c.stack
 }
 
-func (c *Comm) makeStack(threads bool) {
-	spec := collective.Spec{Context: c.context, Rank: c.rank, Members: c.members, Info: c.info, Threads: threads}
+func (c *Comm) makeStack() {
+	spec := collective.Spec{Context: c.context, Rank: c.rank, Members: c.members, Info: c.info, Threads: c.members.HasThreads()}
 	if c.inter {
 		spec.Remote = c.peers
 	}

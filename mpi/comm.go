@@ -43,6 +43,7 @@ type Comm struct {
 	topology *topology // nil if it has none; never changed
 
 	stack *collective.Comm // nil until the first collective
+	team  *threadTeam      // nil unless it comes from Threads
 
 	name   string
 	info   Info // replaced, never changed
@@ -139,6 +140,7 @@ func (c *Comm) retire() {
 	}
 	c.err = errFreed
 	c.freeCollectives()
+	c.team.forget(c)
 	if c.hidden != nil {
 		c.hidden.retire()
 	}

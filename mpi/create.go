@@ -21,7 +21,9 @@ func (s *Session) newContext() uint64 {
 
 // child returns an intracommunicator made from c. It needs the lock.
 func (c *Comm) child(context uint64, rank int, members ranks.List) *Comm {
-	return c.session.newComm("", context, rank, members)
+	made := c.session.newComm("", context, rank, members)
+	c.team.adopt(made)
+	return made
 }
 
 // derive returns a communicator made from c: an intercommunicator, if it has remote ranks.

@@ -104,6 +104,11 @@ type Direct interface {
 	// is meaningful if the operation reduces.
 	//
 	// If attr is [Attr.Failed], Run must still play its part, and pass the flag
-	// on. It returns attr, failed if a rank upstream was, and any error of its own.
+	// on; the spaces may then be empty. It returns attr, failed if a rank upstream
+	// was, and any error of its own.
+	//
+	// It may instead hand this one call back, on all ranks alike, by returning a
+	// [framework.Refusal]. The host then runs the plan's Schedule, or if that has
+	// no steps, asks the next module.
 	Run(attr Attr, send, recv datatype.Data, kernel op.Kernel) (Attr, error)
 }

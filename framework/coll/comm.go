@@ -38,6 +38,10 @@ type Comm interface {
 	// no subgroup of this level. It fails past [MaxGroups].
 	AddSubgroup(ranks []int) (Group, error)
 
+	// All reports whether every member of subgroup g says yes. It waits for them,
+	// so only [Direct.Run] may call it, and then on all of them.
+	All(g Group, yes bool) (bool, error)
+
 	// Err is non-nil once a member has died or the communicator is revoked.
 	Err() error
 }

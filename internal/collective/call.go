@@ -86,8 +86,8 @@ func (c *Comm) block(a *Args) error {
 	return r.await()
 }
 
-// runDirect runs p, and the plans below it for as long as they hand the call on.
-// It returns the first of those that has a schedule, or else the call's outcome.
+// runDirect runs p, and the plans below it for as long as they hand the call back.
+// It returns the one whose schedule must be run, or else the call's outcome.
 func (c *Comm) runDirect(p *plan, failure error, send, recv datatype.Data, kernel op.Kernel) (*plan, error) {
 	for p.Direct != nil {
 		attr := p.call.Attr
@@ -97,6 +97,9 @@ func (c *Comm) runDirect(p *plan, failure error, send, recv datatype.Data, kerne
 		attr, err := p.Direct.Run(attr, send, recv, kernel)
 		switch {
 		case err != nil && declined(err):
+			if len(p.Schedule.Steps) > 0 {
+				return p, nil
+			}
 			if p, err = c.planBelow(p); err != nil {
 				return nil, err
 			}
@@ -109,6 +112,30 @@ func (c *Comm) runDirect(p *plan, failure error, send, recv datatype.Data, kerne
 		}
 	}
 	return p, nil
+}
+
+// All implements coll.Comm. A vote is not among the numbered calls, since only a
+// subgroup takes part; blocking calls take turns, so votes cannot overtake each other.
+func (c *Comm) All(g coll.Group, yes bool) (bool, error) {
+	vote := []byte{0}
+	if yes {
+		vote[0] = 1
+	}
+	kernel, err := op.BAnd.Bind(datatype.Byte)
+	if err != nil {
+		return false, err
+	}
+	a := &Args{Shape: Shape{Op: coll.Allreduce, InPlace: true, Commutative: true, Bytes: 1, Grain: 1}, Kernel: kernel}
+	call, group := c.callOf(a), c.Subgroup(g)
+	call.Attr, call.Rank, call.Size, call.Ranks = call.Attr.WithGroup(g), group.Rank, group.Size, group.Ranks
+	p, err := c.choose(call, 0, nil)
+	if err != nil {
+		return false, err
+	}
+	r := c.rt.newRun(c, a, &tags{context: c.spec.Context + voteContexts})
+	r.push(p, datatype.Data{}, datatype.Bytes(vote))
+	err = r.await()
+	return err == nil && vote[0] == 1, err
 }
 
 // Owner hears of the end of a nonblocking operation.

@@ -10,10 +10,11 @@ import (
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
-// Collectives take the upper half of a communicator's 256 contexts: one for each
-// subgroup, and again for persistent operations.
+// Collectives take all but the first 64 of a communicator's 256 contexts: three
+// for each subgroup.
 const (
-	callContexts       = 128
+	voteContexts       = 64
+	callContexts       = voteContexts + coll.MaxGroups
 	persistentContexts = callContexts + coll.MaxGroups
 )
 

@@ -160,11 +160,8 @@ func (c *Comm) blame(module int, op coll.Op, err error) error {
 
 // ready checks a module's answer, and finds the last message to and from each peer.
 func (p *plan) ready() error {
-	if p.Direct != nil {
-		if !p.call.Blocking {
-			return framework.Decline("its algorithm %q serves only blocking calls", p.Algorithm)
-		}
-		return nil
+	if p.Direct != nil && !p.call.Blocking {
+		return framework.Decline("its algorithm %q serves only blocking calls", p.Algorithm)
 	}
 	if err := p.Schedule.Validate(&p.call); err != nil {
 		return err

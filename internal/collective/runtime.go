@@ -15,6 +15,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/framework/progress"
+	"github.com/ompi-go/ompi-go/internal/hardware"
 	"github.com/ompi-go/ompi-go/mpierr"
 	"github.com/ompi-go/ompi-go/params"
 )
@@ -25,6 +26,7 @@ type Runtime struct {
 	pml      pml.Module
 	router   *btl.Router
 	topology *node.Topology
+	memory   node.Memory
 	stack    *framework.Stack[coll.Component]
 	domains  []int // the NUMA domain of each process of this node; nil if they share one
 
@@ -40,7 +42,7 @@ type Runtime struct {
 // Open opens the components of the stack. The caller must Close the Runtime,
 // even after an error.
 func Open(stack *framework.Stack[coll.Component], host framework.Host, router *btl.Router, messages pml.Module) (*Runtime, error) {
-	rt := &Runtime{engine: host.Progress, pml: messages, router: router, topology: host.Topology, stack: stack}
+	rt := &Runtime{engine: host.Progress, pml: messages, router: router, topology: host.Topology, memory: host.Memory, stack: stack}
 	router.OnLost(rt.lose)
 	return rt, stack.Open(host, func(e *framework.Entry[coll.Component], own *framework.Host) error {
 		return e.Component.Open(own)
@@ -68,7 +70,12 @@ func (rt *Runtime) Choices() []params.Setting {
 }
 
 // Start starts the components, once the node's shared memory is up.
-func (rt *Runtime) Start() error { return rt.stack.Start() }
+func (rt *Runtime) Start(binding hardware.Binding) error {
+	if err := rt.exchangeBindings(binding); err != nil {
+		return fmt.Errorf("exchanging CPU bindings: %w", err)
+	}
+	return rt.stack.Start()
+}
 
 // lose ends the operations of every communicator that the process belongs to.
 func (rt *Runtime) lose(proc int, _ error) {

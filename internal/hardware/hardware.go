@@ -90,8 +90,16 @@ func (b Binding) around(cpu int, level Level) cpuList {
 	return nil
 }
 
+// NUMANodes returns how many NUMA nodes the host has, or 0 if the system does not say.
+func (b Binding) NUMANodes() int { return len(b.numaDirs()) }
+
+func (b Binding) numaDirs() []string {
+	dirs, _ := fs.Glob(b.Sys, "devices/system/node/node[0-9]*")
+	return dirs
+}
+
 func (b Binding) numaNode(cpu int) cpuList {
-	nodes, _ := fs.Glob(b.Sys, "devices/system/node/node[0-9]*")
+	nodes := b.numaDirs()
 	if len(nodes) == 0 {
 		return b.list("devices/system/cpu/online") // a kernel without NUMA has one node
 	}

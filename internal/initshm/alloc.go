@@ -1,6 +1,7 @@
 package initshm
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/ompi-go/ompi-go/framework/node"
@@ -107,7 +108,7 @@ func (m *Memory) accept(key offerKey) (node.Segment, error) {
 	m.engine.WaitUntil(arrival{m, key})
 	waiting := m.offers[key]
 	if len(waiting) == 0 {
-		return nil, m.Failed(key.from)
+		return nil, cmp.Or(m.Failed(key.from), m.off)
 	}
 	if m.offers[key] = waiting[1:]; len(waiting) == 1 {
 		delete(m.offers, key)
@@ -122,7 +123,7 @@ type arrival struct {
 }
 
 func (a arrival) Holds() bool {
-	return len(a.memory.offers[a.key]) > 0 || a.memory.Failed(a.key.from) != nil
+	return len(a.memory.offers[a.key]) > 0 || a.memory.closed || a.memory.Failed(a.key.from) != nil
 }
 
 // inbox moves what the carrier brings under the session's lock.

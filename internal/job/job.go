@@ -12,6 +12,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/internal/collective"
 	"github.com/ompi-go/ompi-go/internal/control"
+	"github.com/ompi-go/ompi-go/internal/hardware"
 	"github.com/ompi-go/ompi-go/internal/initshm"
 	"github.com/ompi-go/ompi-go/internal/inproc"
 	"github.com/ompi-go/ompi-go/params"
@@ -37,6 +38,9 @@ type Options struct {
 
 	// Hosts asks mpitest to pretend that rank i runs on Hosts[i].
 	Hosts []int
+
+	// Binding, if not nil, pretends where each rank is bound, for the NUMA subgroups.
+	Binding func(rank int) hardware.Binding
 }
 
 // Launcher is whoever started the job.

@@ -16,6 +16,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/collective"
 	"github.com/ompi-go/ompi-go/internal/control"
+	"github.com/ompi-go/ompi-go/internal/hardware"
 	"github.com/ompi-go/ompi-go/internal/initshm"
 	"github.com/ompi-go/ompi-go/internal/inproc"
 	"github.com/ompi-go/ompi-go/internal/memfd"
@@ -61,7 +62,7 @@ func Start(opts Options) (*Job, error) {
 		return j, err
 	}
 	j.listen()
-	return j, j.start()
+	return j, j.start(opts)
 }
 
 // refuseForLauncher ends the job if what mpirun-go was given is bad. The launcher
@@ -180,8 +181,13 @@ func (j *Job) join() error {
 	return nil
 }
 
-func (j *Job) start() error {
-	for _, start := range []func() error{j.memory.Start, j.BTLs.Start, j.PMLs.Start, j.Collectives.Start, j.OSCs.Start} {
+func (j *Job) start(opts Options) error {
+	binding := hardware.Current()
+	if opts.Binding != nil {
+		binding = opts.Binding(j.Rank)
+	}
+	startCollectives := func() error { return j.Collectives.Start(binding) }
+	for _, start := range []func() error{j.memory.Start, j.BTLs.Start, j.PMLs.Start, startCollectives, j.OSCs.Start} {
 		if err := start(); err != nil {
 			return err
 		}

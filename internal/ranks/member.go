@@ -34,6 +34,9 @@ func (l *List) Member(rank int) Member {
 	return m
 }
 
+// HasThreads reports whether some members are goroutines.
+func (l *List) HasThreads() bool { return l.threads != nil }
+
 // Members returns the members in a new slice.
 func (l *List) Members() []Member {
 	members := make([]Member, l.n)

@@ -1,0 +1,203 @@
+package shm
+
+import (
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/internal/overlay"
+)
+
+const (
+	slotSize   = 128 << 10
+	slotStride = overlay.CacheLine + slotSize
+	depth      = 2
+
+	// Data of up to shortData bytes follows its header at once, so that the two
+	// cross between processors together. Longer data starts on a line of its own.
+	headerSize = int(unsafe.Sizeof(header{}))
+	shortData  = overlay.CacheLine - headerSize
+
+	// pairChunk is how much a member hands to one other at a time: enough to hide
+	// the cost of a round, and little enough to stay in the cache.
+	pairChunk = 32 << 10
+)
+
+// header starts a slot.
+type header struct {
+	stamp atomic.Uint64 // the round, or the chunk, that the slot holds
+	signature
+}
+
+// slot is a header, and room for data.
+type slot struct {
+	*header
+	mem []byte
+}
+
+func slotsIn(mem []byte, n, stride int) (slots []slot, rest []byte) {
+	slots = make([]slot, n)
+	for i := range slots {
+		own := mem[i*stride:][:stride:stride]
+		slots[i] = slot{overlay.Value[header](own), own}
+	}
+	return slots, mem[n*stride:]
+}
+
+// data returns the room for n bytes.
+func (s *slot) data(n int) []byte {
+	if n <= shortData {
+		return s.mem[headerSize:][:n]
+	}
+	return s.mem[overlay.CacheLine:][:n]
+}
+
+// exchange is where every member shows data to every other, in rounds. In the
+// first round of a call all learn each other's signatures, so if anything is
+// wrong they all stop there, whatever algorithm each has chosen.
+//
+// Ordering rule: a member fills its slot and then stores the round as its stamp;
+// the others load the stamp and then read the slot. A member stamps a round only
+// when it has done reading the one before, and fills a slot only when it has seen
+// all stamps of the one before, so two slots each are enough. Whoever stamps last
+// sees all the stamps, and wakes the others.
+type exchange struct {
+	round   uint64
+	slots   [depth][]slot // by round and member
+	current []slot
+	arrived int // how many of the current slots are known to be stamped
+}
+
+func exchangeSize(members int) int { return depth * members * slotStride }
+
+func (x *exchange) layOut(mem []byte, members int) (rest []byte) {
+	for i := range x.slots {
+		x.slots[i], mem = slotsIn(mem, members, slotStride)
+	}
+	return mem
+}
+
+// outbox returns this member's slot for the next round.
+func (t *team) outbox() *slot { return &t.slots[(t.round+1)%depth][t.rank] }
+
+// post starts the next round, with what the outbox holds.
+func (o *operation) post() {
+	t := o.team
+	own := t.outbox()
+	t.round++
+	t.current, t.arrived = t.slots[t.round%depth], 0
+	own.signature = o.signature
+	own.stamp.Store(t.round)
+	if t.allPosted() {
+		t.wakeOthers()
+	}
+}
+
+func (x *exchange) allPosted() bool {
+	for ; x.arrived < len(x.current); x.arrived++ {
+		if x.current[x.arrived].stamp.Load() != x.round {
+			return false
+		}
+	}
+	return true
+}
+
+type roundOver team
+
+func (r *roundOver) Holds() bool { return !r.ready || r.allPosted() || (*team)(r).hopeless() }
+
+// collect waits until the current slots of all members can be read.
+func (o *operation) collect() error {
+	t := o.team
+	if t.arrived < t.size {
+		if err := t.wait((*roundOver)(t)); err != nil {
+			return err
+		}
+	}
+	for member := range t.current {
+		if member != t.rank && (t.current[member].signature != o.signature || o.failed) {
+			return o.firstFault(member)
+		}
+	}
+	return nil
+}
+
+// firstFault prefers a flag to a disagreement, which a member that has failed may well cause.
+func (o *operation) firstFault(member int) error {
+	for i := range o.current {
+		if o.current[i].failed {
+			return errFlagged
+		}
+	}
+	return o.disagreement(member, o.current[member].signature)
+}
+
+func (o *operation) barrier(_, _ datatype.Data) error {
+	o.post()
+	return o.collect()
+}
+
+func (o *operation) allgather(send, recv datatype.Data) error {
+	part := func(member, from, n int) datatype.Data { return recv.Slice(member*o.bytes+from, member*o.bytes+from+n) }
+	if o.inPlace {
+		send = part(o.rank, 0, o.bytes)
+	}
+	for from, chunk := 0, min(slotSize, pairChunk*(o.size-1)); ; from += chunk {
+		n := min(chunk, o.bytes-from)
+		own := send.Slice(from, from+n)
+		own.Pack(o.outbox().data(n))
+		if o.post(); !o.inPlace {
+			datatype.Copy(part(o.rank, from, n), own)
+		}
+		if err := o.collect(); err != nil {
+			return err
+		}
+		for member := range o.others {
+			part(member, from, n).Unpack(o.current[member].data(n))
+		}
+		if from+n == o.bytes {
+			return nil
+		}
+	}
+}
+
+func (o *operation) alltoall(send, recv datatype.Data) error {
+	if o.inPlace {
+		send = recv
+	}
+	for from, chunk := 0, min(pairChunk, slotSize/o.size&^(overlay.CacheLine-1)); ; from += chunk {
+		n := min(chunk, o.bytes-from)
+		part := func(d datatype.Data, member int) datatype.Data {
+			return d.Slice(member*o.bytes+from, member*o.bytes+from+n)
+		}
+		out := o.outbox().data(o.size * n)
+		for member := range o.others {
+			part(send, member).Pack(out[member*n:])
+		}
+		if o.post(); !o.inPlace {
+			datatype.Copy(part(recv, o.rank), part(send, o.rank))
+		}
+		if err := o.collect(); err != nil {
+			return err
+		}
+		for member := range o.others {
+			part(recv, member).Unpack(o.current[member].data(o.size * n)[o.rank*n:])
+		}
+		if from+n == o.bytes {
+			return nil
+		}
+	}
+}
+
+// others yields the other members, from the next one on, so that not all start at the same.
+func (t *team) others(yield func(member int) bool) {
+	for i := 1; i < t.size; i++ {
+		member := t.rank + i
+		if member >= t.size {
+			member -= t.size
+		}
+		if !yield(member) {
+			return
+		}
+	}
+}
