@@ -27,19 +27,10 @@ type Spec struct {
 	_ struct{}
 }
 
-// Made is a new window, with the module that serves it.
-type Made struct {
-	Window    *Window
-	Module    Module
-	Component string
-
-	_ struct{}
-}
-
 // NewWindow is called by all ranks of spec.Comm. If it fails on one, it fails on all.
-func (m *Manager) NewWindow(spec Spec) (Made, error) {
+func (m *Manager) NewWindow(spec Spec) (*Window, Module, error) {
 	if m.err != nil {
-		return Made{}, m.err
+		return nil, nil, m.err
 	}
 	w := &Window{Comm: spec.Comm, Flavor: spec.Flavor, Info: spec.Info, manager: m, rank: spec.Comm.Rank()}
 	for rank := range spec.Comm.Size() {
@@ -51,16 +42,15 @@ func (m *Manager) NewWindow(spec Spec) (Made, error) {
 		}
 	}
 	m.windows[spec.Comm.Context()] = w
-	name, err := w.create(&spec)
-	if err = cmp.Or(err, w.err); err != nil {
+	if err := cmp.Or(w.create(&spec), w.Err()); err != nil {
 		w.Close(err)
-		return Made{}, err
+		return nil, nil, err
 	}
-	return Made{Window: w, Module: w.module, Component: name}, nil
+	return w, w.module, nil
 }
 
 // create has three stages, and the ranks agree after each that all is well.
-func (w *Window) create(spec *Spec) (component string, err error) {
+func (w *Window) create(spec *Spec) error {
 	const size, unit, flavor, spread, private, words = 0, 1, 2, 3, 4, 5
 	mine := [words]int{size: spec.Part.Size, unit: spec.Part.Unit, flavor: int(spec.Flavor)}
 	if spec.Info["alloc_shared_noncontig"] == "true" {
@@ -71,31 +61,31 @@ func (w *Window) create(spec *Spec) (component string, err error) {
 	}
 	all, err := w.agree(cmp.Or(w.initNode(), spec.Err, checkPart(spec)), mine[:]...)
 	if err != nil {
-		return "", err
+		return err
 	}
 	plan := layout{parts: make([]Part, len(all)), spread: true}
 	for rank, theirs := range all {
 		if theirs[flavor] != all[0][flavor] {
-			return "", mpierr.New(mpierr.NotSame, "ranks 0 and %d ask for different flavors of window", rank)
+			return mpierr.New(mpierr.NotSame, "ranks 0 and %d ask for different flavors of window", rank)
 		}
 		plan.parts[rank] = Part{Size: theirs[size], Unit: theirs[unit]}
 		plan.spread = plan.spread && theirs[spread] != 0
 		plan.private = plan.private || theirs[private] != 0
 	}
 	if _, err := w.agree(w.place(plan, spec.Memory)); err != nil {
-		return "", err
+		return err
 	}
 
 	index, err := w.choose()
 	if all, err = w.agree(err, index); err != nil {
-		return "", err
+		return err
 	}
 	for rank, theirs := range all {
 		if theirs[0] != all[0][0] {
-			return "", mpierr.New(mpierr.NotSame, "ranks 0 and %d chose different osc components", rank)
+			return mpierr.New(mpierr.NotSame, "ranks 0 and %d chose different osc components", rank)
 		}
 	}
-	return w.manager.stack.Usable()[index].Name, nil
+	return nil
 }
 
 func checkPart(spec *Spec) error {

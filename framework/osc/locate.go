@@ -33,13 +33,16 @@ func (w *Window) Attach(memory []byte) (int, error) {
 	return address, nil
 }
 
-// Detach removes the memory that was attached at an address.
-func (w *Window) Detach(address int) error {
-	i, found := w.findRegion(address)
-	if !found {
-		return mpierr.New(mpierr.RMARange, "no memory was attached at %#x", address)
+// Detach removes what was attached at the start of memory. Like Attach, it
+// passes over memory that is empty.
+func (w *Window) Detach(memory []byte) error {
+	switch i, found := w.findRegion(overlay.Address(memory)); {
+	case len(memory) == 0:
+	case found:
+		w.regions = slices.Delete(w.regions, i, i+1)
+	default:
+		return mpierr.New(mpierr.RMARange, "no memory was attached at %#x", overlay.Address(memory))
 	}
-	w.regions = slices.Delete(w.regions, i, i+1)
 	return nil
 }
 

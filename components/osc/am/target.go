@@ -120,7 +120,7 @@ func (t *target) settle(local bool) error {
 		if err != nil {
 			return err
 		}
-		if t.retired < goal || t.lostWork() {
+		if t.confirmed < goal {
 			t.news = cmp.Or(t.news, t.err)
 		}
 	}
@@ -128,9 +128,6 @@ func (t *target) settle(local bool) error {
 	t.news = nil
 	return news
 }
-
-// lostWork reports whether some request was given up rather than confirmed.
-func (t *target) lostWork() bool { return t.err != nil && t.confirmed < t.issued }
 
 // Sent implements btl.Sender.
 func (r *request) Sent(_ *btl.Transfer, err error) {
@@ -167,7 +164,7 @@ func (t *target) fail(err error) {
 	if t.err != nil {
 		return
 	}
-	if t.err = err; t.lostWork() {
+	if t.err = err; t.confirmed < t.issued {
 		t.news = cmp.Or(t.news, err)
 	}
 	for r := t.awaited; r != nil; r = r.next {
