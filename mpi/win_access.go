@@ -213,6 +213,9 @@ func (w *Win) planFetch(u *osc.Update, origin, result Buffer, at *Target) (osc.T
 	}
 	whole := itemsOf(target)
 	if u.Result = result.data(); result.items() != whole {
+		if whole.bytes() == 0 && u.Result.Len() > 0 {
+			return target, mpierr.New(ErrCount, "the origin is empty, so nothing would be fetched; to fetch only, use NoOp")
+		}
 		if err := checkOperands(whole, result.items()); err != nil {
 			return target, err
 		}
