@@ -73,9 +73,9 @@ func (c *Comm) idup(info Info, call string) (*Comm, Request) {
 	}
 	s := c.session
 	context := s.newContext()
-	unused := context
-	request := all.Ibcast(Ptr(&context), 0)
-	made, err := c.clone(unused, info)
+	provisional := context // the broadcast may overwrite context at any time
+	request := all.start(call, new(arguments).bcast(all, Ptr(&context), 0))
+	made, err := c.clone(provisional, info)
 	if err != nil {
 		return nil, finished(call, err)
 	}

@@ -85,6 +85,9 @@ func (c *Comm) intercommCreate(localLeader int, peer *Comm, remoteLeader, tag in
 		return nil, err
 	}
 	for _, m := range remote {
+		if checkRank(m.Proc, c.session.job.Size) != nil {
+			return nil, errOtherCall
+		}
 		if c.members.Rank(m.Proc) >= 0 {
 			return nil, mpierr.New(ErrGroup, "both groups hold the process of world rank %d", m.Proc)
 		}
@@ -119,9 +122,11 @@ func (c *Comm) meetLeader(peer *Comm, leader, tag int) (context uint64, remote [
 // maxGroupSize bounds what a size from another rank can make this one allocate.
 const maxGroupSize = 1 << 24
 
+var errOtherCall = mpierr.New(ErrNotSame, "a leader is in another call than IntercommCreate")
+
 func checkGroupSize(size int) error {
 	if size < 1 || size > maxGroupSize {
-		return mpierr.New(ErrNotSame, "a leader is in another call than IntercommCreate")
+		return errOtherCall
 	}
 	return nil
 }
