@@ -1,7 +1,9 @@
 package params
 
 import (
-	"encoding/json"
+	"bytes"
+	"encoding/base64"
+	"encoding/gob"
 	"fmt"
 	"hash/fnv"
 	"maps"
@@ -22,19 +24,20 @@ const maxHandoff = 120 << 10
 // handoff is what a launcher was given. Passing it as OMPI_MCA_* would lose each
 // value's source and rank. Tune files travel parsed, since a rank may run in
 // another folder or on another host; the other files are each host's own.
+// It is sent as gob, because JSON would alter a path that is not UTF-8.
 type handoff struct {
-	CommandLine []Setting                    `json:"mca,omitempty"`
-	TuneFiles   []string                     `json:"tune,omitempty"`
-	Files       map[string][]paramfile.Entry `json:"files,omitempty"`
-	Dir         string                       `json:"dir,omitempty"`    // the launcher's working directory
-	Warned      []uint64                     `json:"warned,omitempty"` // digests of the warnings that it printed
+	CommandLine []Setting
+	TuneFiles   []string
+	Files       map[string][]paramfile.Entry
+	Dir         string   // the launcher's working directory
+	Warned      []uint64 // digests of the warnings that it printed
 }
 
 func (h *handoff) decode(text string) error {
 	if text == "" {
 		return nil
 	}
-	if err := json.Unmarshal([]byte(text), h); err != nil {
+	if err := gob.NewDecoder(base64.NewDecoder(base64.StdEncoding, strings.NewReader(text))).Decode(h); err != nil {
 		return fmt.Errorf("%s is for mpirun-go to set, and cannot be read; unset it: %w", handoffVariable, err)
 	}
 	return nil
@@ -108,6 +111,7 @@ func (s *Set) encodeHandoff() string {
 	for _, warning := range s.Warnings() {
 		h.Warned = append(h.Warned, digest(warning))
 	}
-	text, _ := json.Marshal(h) // strings and integers always encode
-	return string(text)
+	var encoded bytes.Buffer
+	_ = gob.NewEncoder(&encoded).Encode(h) // strings and integers always encode
+	return base64.StdEncoding.EncodeToString(encoded.Bytes())
 }

@@ -175,9 +175,17 @@ func TestExport(t *testing.T) {
 	}
 }
 
+func TestExportKeepsBytes(t *testing.T) {
+	const latin1 = "/home/ren\xe9/rules"
+	launcher := load(t, params.Sources{NoFiles: true, Launcher: true, CommandLine: settings("x_v", latin1)})
+	if got := load(t, params.Sources{NoFiles: true, Environ: launcher.Export()}).Scope("x", "").String("v", "", ""); got != latin1 {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestTooMuchToExport(t *testing.T) {
 	s := newSite(t)
-	tune := s.write("tune", strings.Repeat("mtl = ofi\n", 5000))
+	tune := s.write("tune", strings.Repeat("mtl = ofi\n", 20000))
 	set := load(t, params.Sources{Environ: s.environ(), TuneFiles: []string{tune}, Launcher: true})
 	wantLines(t, errorLines(set.Err()), "name the files in mca_base_param_files instead")
 }
