@@ -31,7 +31,7 @@ const (
 )
 
 // maxRanks bounds the job that --select starts inside this process.
-const maxRanks = 4096
+const maxRanks = 1024
 
 // options is the command line.
 type options struct {

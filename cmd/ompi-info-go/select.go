@@ -76,8 +76,9 @@ func takePart(opts job.Options) (*selection, error) {
 		s = inspect(j)
 		err = s.unserved()
 	}
-	// Nobody leaves while another is still starting or being inspected.
-	if err = cmp.Or(j.Fence(), err); err != nil {
+	// Nobody leaves while another is still starting or being inspected. Only a
+	// launcher needs an orderly end, for which the ranks would have to connect.
+	if err = cmp.Or(j.Fence(), err); err != nil || opts.World != nil {
 		_ = j.Abandon()
 		return s, err
 	}

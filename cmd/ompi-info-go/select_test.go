@@ -23,6 +23,12 @@ func TestSelect(t *testing.T) {
 	}
 }
 
+func TestSelectManyRanksWithFewDescriptors(t *testing.T) {
+	script := `ulimit -n 1024 && exec "$0" --select -n 128 --mca topo_virtual_nodes 2`
+	r := e2e.Command(t, "sh", "-c", script, e2e.Build(t, "./cmd/ompi-info-go")).Run().OK()
+	shows(t, r, "(rank 1): shm\n", "(rank 64): tcp\n")
+}
+
 func TestSelectFollowsTheParameters(t *testing.T) {
 	args := strings.Fields("--select --json --mca btl_tcp_exclusivity 70000 --mca coll_basic_priority 1000")
 	s := decode[selection](t, info(t, nil, args...).Run().OK())

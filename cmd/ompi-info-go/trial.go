@@ -16,6 +16,10 @@ import (
 // trialRanks is the fewest ranks with which every component has work to do.
 const trialRanks = 2
 
+// maxRealRanks is the most ranks that share memory through the kernel. Each takes
+// descriptors for its peers, of which one process has too few; more share the heap.
+const maxRealRanks = 8
+
 // trial runs a job of n ranks inside this process, with this host's real shared
 // memory and sockets, so that what it reports is what a job would find. It
 // returns the first error.
@@ -25,10 +29,11 @@ func (c *command) trial(n int, logs io.Writer, settings []params.Setting, rank f
 	var ranks sync.WaitGroup
 	for i := range n {
 		ranks.Go(func() {
-			err := rank(job.Options{
-				World: world, Rank: i, Carrier: memfd.NewCarrier(), Sources: &c.sources, Params: settings, Logs: logs,
-			})
-			if err != nil {
+			opts := job.Options{World: world, Rank: i, Sources: &c.sources, Params: settings, Logs: logs}
+			if carrier := memfd.NewCarrier(); n <= maxRealRanks || carrier.Usable() != nil {
+				opts.Carrier = carrier
+			}
+			if err := rank(opts); err != nil {
 				world.Abort(err)
 			}
 		})
