@@ -45,21 +45,27 @@ func eachVariant(t *testing.T, test func(*testing.T, variant)) {
 
 func with(settings ...string) variant { return variant{settings: settings} }
 
-func (v variant) register() (*framework.Stack[btl.Component], error) {
-	sources := params.Sources{NoFiles: true}
+func (v variant) params() (settings []params.Setting) {
 	for _, s := range v.settings {
 		name, value, _ := strings.Cut(s, "=")
-		sources.Program = append(sources.Program, params.Setting{Name: "btl_tcp_" + name, Value: value})
+		settings = append(settings, params.Setting{Name: "btl_tcp_" + name, Value: value})
 	}
-	set := must(params.Load(sources))
-	f := factory(func(s *params.Scope) btl.Component {
+	return settings
+}
+
+func (v variant) factory() framework.Factory {
+	return factory(func(s *params.Scope) btl.Component {
 		c := newComponent(s)
 		if v.usePoll {
 			c.newSet = socket.NewPollSet
 		}
 		return c
 	})
-	return must(btl.Framework.Register([]framework.Factory{f}, set, io.Discard)), set.Err()
+}
+
+func (v variant) register() (*framework.Stack[btl.Component], error) {
+	set := must(params.Load(params.Sources{NoFiles: true, Program: v.params()}))
+	return must(btl.Framework.Register([]framework.Factory{v.factory()}, set, io.Discard)), set.Err()
 }
 
 func must[T any](v T, err error) T {
