@@ -256,7 +256,7 @@ func misread[Asked, Sent any](sender, receiver *Codec, v Sent) error {
 func TestAnotherTypeIsRefused(t *testing.T) {
 	c := newCodec(t)
 	sent := node{}
-	type node struct{ value, next, prev int }
+	type node struct{ Value, Next, Prev int }
 	for words, err := range map[string]error{
 		`"int64", but a "float64"`:   misread[float64](c, c, int64(1)),
 		`"time.Duration", but a "in`: misread[int64](c, c, time.Second),
