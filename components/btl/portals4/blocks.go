@@ -37,6 +37,7 @@ func (c *component) post(index int) error {
 func (c *component) onArrival(e *ptl.Event) {
 	if e.Kind == ptl.EventPTDisabled {
 		c.disabled = true
+		c.host.Log.Debug("refusing puts until the receive blocks and the event queue have room")
 		return
 	}
 	index := int(e.Token)
@@ -56,6 +57,8 @@ func (c *component) onArrival(e *ptl.Event) {
 			err = c.post(index)
 		}
 		c.check(err)
+		// The portal may have run out of blocks, and the reference library does not always say so.
+		c.disabled = true
 	}
 }
 

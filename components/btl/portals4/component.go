@@ -53,7 +53,7 @@ type component struct {
 	fetches int
 
 	// What the next poll must look at.
-	disabled bool // the put portal
+	disabled bool // the put portal is, or may be
 	freed    bool // there may be room for those that are blocked
 	blocked  []*peer
 	paused   []*peer

@@ -41,14 +41,19 @@ func through(wrap func(*soft.NI) ptl.NI) framework.Factory {
 	})
 }
 
-// counted counts the puts that flow control refuses.
+// counted counts the puts that flow control refuses. If it is silent, it keeps
+// the target from hearing of that, as the reference library sometimes does.
 type counted struct {
 	*soft.NI
 	refusals *atomic.Int64
+	silent   bool
 }
 
 func (c counted) EQGet(eq ptl.EQ, e *ptl.Event) error {
 	err := c.NI.EQGet(eq, e)
+	if err == nil && e.Kind == ptl.EventPTDisabled && c.silent {
+		return c.EQGet(eq, e)
+	}
 	if err == nil && e.Status == ptl.PTDisabled {
 		c.refusals.Add(1)
 	}
@@ -58,14 +63,15 @@ func (c counted) EQGet(eq ptl.EQ, e *ptl.Event) error {
 // The test of package btltest covers the defaults.
 func TestContractUnderOverload(t *testing.T) {
 	for name, settings := range map[string]string{
-		"physical":      "use_logical=false recv_md_num=2 recv_md_size=96k max_msg_size=256k",
-		"one block":     "recv_md_num=1 recv_md_size=8k eager_limit=0 max_send_size=1k max_msg_size=64k max_pending_ops=24",
-		"a short queue": "eq_recv_size=32 max_msg_size=0",
+		"physical":         "use_logical=false recv_md_num=2 recv_md_size=96k max_msg_size=256k",
+		"one silent block": "recv_md_num=1 recv_md_size=8k eager_limit=0 max_send_size=1k max_msg_size=64k max_pending_ops=24",
+		"a short queue":    "eq_recv_size=32 max_msg_size=0",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			var refusals atomic.Int64
-			if err := btltest.Check(through(func(ni *soft.NI) ptl.NI { return counted{ni, &refusals} }), parse(settings)...); err != nil {
+			count := func(ni *soft.NI) ptl.NI { return counted{ni, &refusals, strings.Contains(name, "silent")} }
+			if err := btltest.Check(through(count), parse(settings)...); err != nil {
 				t.Fatal(err)
 			}
 			if refusals.Load() == 0 {

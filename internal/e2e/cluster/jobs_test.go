@@ -40,6 +40,10 @@ func checkMPI(t *testing.T, ranks int, launch func(t *testing.T, args ...string)
 			}
 		}
 	})
+	t.Run("the software Portals provider", func(t *testing.T) {
+		launch(t, alltoall(t)).Setenv("OMPI_MCA_btl=portals4", "OMPI_MCA_btl_base_verbose=info").Run().
+			Exits(0, "msg=taken framework=btl component=portals4").Prints(slices.Repeat([]string{"ok"}, ranks)...)
+	})
 	t.Run("heat", func(t *testing.T) {
 		heat := []string{e2e.Build(t, "./examples/heat"), "-size", "61", "-steps", "200", "-png="}
 		alone := regexp.MustCompile(`checksum \w+`).FindString(e2e.Command(t, heat[0], heat[1:]...).Run().OK().Stdout)
