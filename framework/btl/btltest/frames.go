@@ -59,9 +59,10 @@ func kinds() [3]btl.Kind { return [...]btl.Kind{btl.KindPML, btl.KindOSC, btl.Ki
 // header uses every bit of every field.
 func header(r route, id int) btl.Header {
 	bits := rand.NewPCG(uint64(id), uint64(r.from*ranks+r.to))
+	all := kinds()
 	a, b, c := bits.Uint64(), bits.Uint64(), bits.Uint64()
 	return btl.Header{
-		ID: uint32(id), Kind: kinds()[id%len(kinds())], Context: bits.Uint64(), Arg: bits.Uint64(),
+		ID: uint32(id), Kind: all[id%len(all)], Context: bits.Uint64(), Arg: bits.Uint64(),
 		Source: int32(a), Dest: int32(a >> 32), Tag: int32(b), Aux: uint32(b >> 32), Flags: uint16(c), Op: uint8(c >> 16),
 	}
 }
@@ -207,7 +208,7 @@ func (r *rank) Deliver(peer int, h *btl.Header, payload []byte) {
 	if want := j.payload(way, id, len(payload)); !bytes.Equal(payload, want) {
 		j.report("%v, frame %d, of %d bytes, %s", way, id, len(payload), damage(payload, want))
 	}
-	if memory := r.placed[peer]; memory != nil && !(untouched(memory[:guardSize]) && untouched(memory[len(memory)-guardSize:])) {
+	if memory := r.placed[peer]; memory != nil && (!untouched(memory[:guardSize]) || !untouched(memory[len(memory)-guardSize:])) {
 		j.report("%v, frame %d was written outside the memory that Place gave", way, id)
 	}
 	r.placed[peer] = nil

@@ -17,7 +17,7 @@ func alltoall(t *testing.T) string { return e2e.Build(t, "./internal/e2e/cluster
 
 var btlTaken = regexp.MustCompile(`msg=taken framework=btl component=(\w+) rank=(\d+) peer=(\d+)`)
 
-// checkMPI runs real programs, with no parameter but for logging, through a launcher that puts
+// checkMPI runs real programs, with no parameter for routes, through a launcher that puts
 // two ranks on each host. Every host has the same address on docker0.
 func checkMPI(t *testing.T, ranks int, launch func(t *testing.T, args ...string) *e2e.Cmd) {
 	t.Run("shm inside hosts and tcp between", func(t *testing.T) {

@@ -16,12 +16,14 @@ type Process struct {
 // Rank returns the name of a peer on a logical NI. As in C, it overlays the NID.
 func Rank(rank int) Process { return Process{NID: uint32(rank)} }
 
-// Handles of the objects of an NI. Zero is none.
-type (
-	EQ uint64
-	MD uint64
-	ME uint64
-)
+// EQ is the handle of an event queue. Like the other handles, zero is none.
+type EQ uint64
+
+// MD is the handle of a memory descriptor.
+type MD uint64
+
+// ME is the handle of a match entry.
+type ME uint64
 
 // PT is an index into the portal table.
 type PT uint8

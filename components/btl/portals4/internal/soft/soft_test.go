@@ -43,7 +43,7 @@ func TestOnlyFewCallsMayPrecedeSetMap(t *testing.T) {
 func TestLimits(t *testing.T) {
 	limits := ptl.Limits{Entries: 3, ListLength: 2, MDs: 1, EQs: 1, HighestPT: 2, MessageSize: 8}
 	ni := NIInit(Config{Limits: limits, Network: new(pipes)})
-	defer ni.Fini()
+	defer func() { wantError(t, ni.Fini(), nil) }()
 	appendTo := func(pt ptl.PT) error { return errorOf(ni.MEAppend(pt, ptl.Entry{})) }
 	eq, md := must(ni.EQAlloc(8)), must(ni.MDBind(make([]byte, 16), 0))
 	for i, c := range []struct{ got, want error }{

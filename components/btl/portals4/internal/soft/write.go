@@ -39,8 +39,7 @@ func (l *link) stir() {
 	})
 }
 
-// connect returns the connection to write to, or nil if the link has ended.
-// It gives up the lock meanwhile.
+// connect returns the connection to write to. It gives up the lock meanwhile.
 func (l *link) connect(ctx context.Context) (net.Conn, error) {
 	if len(l.conns) == 0 && l.ended == nil {
 		l.ni.mu.Unlock()
@@ -54,7 +53,7 @@ func (l *link) connect(ctx context.Context) (net.Conn, error) {
 		}
 	}
 	if l.ended != nil {
-		return nil, nil
+		return nil, l.ended
 	}
 	return l.conns[0], nil
 }
@@ -62,7 +61,7 @@ func (l *link) connect(ctx context.Context) (net.Conn, error) {
 // write sends messages until the link ends. It gives up the lock to wait and to write.
 func (l *link) write(ctx context.Context) error {
 	conn, err := l.connect(ctx)
-	if conn == nil {
+	if err != nil {
 		return err
 	}
 	var batch []byte
