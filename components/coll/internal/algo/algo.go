@@ -37,10 +37,10 @@ type combiner struct {
 // landing returns where to receive the operand that is to be reduced with mine
 // into dst: dst itself unless mine is there, which spares a buffer.
 func (m *combiner) landing(dst, mine coll.Range) coll.Range {
-	if dst != mine {
+	if dst != mine || dst.Len == 0 {
 		return dst
 	}
-	if m.scratch.Len < dst.Len || dst.Len == 0 {
+	if m.scratch.Len < dst.Len {
 		m.scratch = m.b.Temp(dst.Len)
 	}
 	return m.scratch.Slice(0, dst.Len)

@@ -1,0 +1,90 @@
+package tuned
+
+import "github.com/ompi-go/ompi-go/framework/coll"
+
+const (
+	// Below short, a message costs its latency, and the fewest rounds win. From
+	// long on it costs its bytes, and moving each the fewest times wins.
+	short = 16 << 10
+	long  = 64 << 10
+
+	// Beyond ringRanks, the rounds of a ring cost more than it saves.
+	ringRanks = 256
+
+	// Up to fewRanks, a root is as quick alone as with a tree.
+	fewRanks = 4
+
+	// Up to directRanks, a rank can have a message in flight to every other.
+	directRanks = 64
+)
+
+// builtinChoice names the algorithm for a call that nothing else steers.
+func builtinChoice(c *coll.Call) string {
+	size := messageSize(c)
+	hypercube := c.Size&(c.Size-1) == 0
+	// A ring pays when each rank's share is long.
+	ring := c.Size > 2 && c.Size <= ringRanks && size/c.Size >= long
+
+	switch c.Op {
+	case coll.Allgather, coll.Allgatherv:
+		return firstOf(option{ring, "ring"}, option{hypercube && c.Op == coll.Allgather, "recursive_doubling"}, always("bruck"))
+	case coll.Allreduce:
+		// A ring does not make some ranks sit out, as a hypercube that does not fit does.
+		return firstOf(option{size < short, "recursive_doubling"},
+			option{ring && c.Commutative && !hypercube, "segmented_ring"}, always("rabenseifner"))
+	case coll.Alltoall:
+		return firstOf(option{c.Bytes <= 256 && c.Size >= 16, "modified_bruck"},
+			option{c.Bytes >= long && (c.InPlace || c.Size > fewRanks), "pairwise"},
+			option{c.Size <= directRanks, "linear"}, always("linear_sync"))
+	case coll.Alltoallv:
+		return firstOf(option{c.InPlace || c.Size > directRanks, "pairwise"}, always("basic_linear"))
+	case coll.Barrier:
+		return firstOf(option{hypercube, "recursive_doubling"}, always("bruck"))
+	case coll.Bcast:
+		return firstOf(option{size < short, "knomial"}, option{size < 8*long || c.Size <= 2, "binomial"},
+			option{c.Size <= fewRanks, "pipeline"}, option{ring, "scatter_allgather_ring"}, always("scatter_allgather"))
+	case coll.Gather:
+		return firstOf(option{c.Size > fewRanks && c.Bytes < short, "binomial"}, always("basic_linear"))
+	case coll.Scatter:
+		return firstOf(option{c.Size > fewRanks && c.Bytes < short, "binomial"}, always("linear_nb"))
+	case coll.Reduce:
+		return firstOf(option{size < long, "binomial"}, option{c.Size < fewRanks, "pipeline"}, always("rabenseifner"))
+	case coll.ReduceScatter, coll.ReduceScatterBlock:
+		return firstOf(option{!c.Commutative, "butterfly"},
+			option{ring && !hypercube && c.Op == coll.ReduceScatter, "ring"}, always("recursive_halving"))
+	default: // the scans
+		return "recursive_doubling"
+	}
+}
+
+type option struct {
+	applies bool
+	name    string
+}
+
+func always(name string) option { return option{true, name} }
+
+func firstOf(options ...option) string {
+	for !options[0].applies {
+		options = options[1:]
+	}
+	return options[0].name
+}
+
+// messageSize returns what Open MPI's rules take as the size of a call.
+func messageSize(c *coll.Call) int {
+	switch c.Op {
+	case coll.Allreduce, coll.Bcast, coll.Reduce:
+		return c.Bytes
+	case coll.Allgather, coll.Alltoall, coll.Gather, coll.Scatter, coll.ReduceScatterBlock:
+		return c.Bytes * c.Size
+	case coll.Allgatherv:
+		return c.Output().Len
+	case coll.ReduceScatter:
+		return c.Input().Len
+	case coll.Scan, coll.Exscan:
+		return c.Grain * c.Size
+	default:
+		return 0
+	}
+}
