@@ -7,8 +7,10 @@ import (
 	"github.com/ompi-go/ompi-go/components/btl/shm"
 	"github.com/ompi-go/ompi-go/components/btl/tcp"
 	"github.com/ompi-go/ompi-go/components/coll/basic"
+	"github.com/ompi-go/ompi-go/components/coll/han"
 	collself "github.com/ompi-go/ompi-go/components/coll/self"
 	collshm "github.com/ompi-go/ompi-go/components/coll/shm"
+	"github.com/ompi-go/ompi-go/components/coll/tuned"
 	"github.com/ompi-go/ompi-go/components/osc/am"
 	oscshm "github.com/ompi-go/ompi-go/components/osc/shm"
 	"github.com/ompi-go/ompi-go/components/pml/ob1"
@@ -28,6 +30,8 @@ func Builtin() []framework.Factory {
 		basic.Factory(),
 		collself.Factory(),
 		collshm.Factory(),
+		han.Factory(),
+		tuned.Factory(),
 
 		oscshm.Factory(),
 		am.Factory(),

@@ -1,6 +1,7 @@
 package colltest
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -216,4 +217,8 @@ func (v *view) AddSubgroup(ranks []int) (coll.Group, error) {
 	}
 	v.added = append(v.added, slices.Clone(ranks))
 	return level, nil
+}
+
+func (v *view) All(coll.Group, bool) (bool, error) {
+	return false, errors.New("only a direct algorithm may call All, as it runs")
 }
