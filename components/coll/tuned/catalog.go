@@ -90,7 +90,7 @@ var catalog = [coll.NumOps]menu{
 		{name: "pipeline", algorithm: algo.BcastTree(algo.Pipeline), Tuning: pipelined},
 		{name: "split_binary_tree"},
 		{name: "binary_tree", algorithm: algo.BcastTree(algo.Binary), Tuning: pipelined},
-		{name: "binomial", algorithm: algo.BcastTree(algo.Binomial)},
+		{name: "binomial", algorithm: algo.BcastTree(algo.Binomial), Tuning: pipelined},
 		{name: "knomial", algorithm: algo.BcastTree(algo.Knomial)},
 		{name: "scatter_allgather", algorithm: algo.BcastScatterAllgather},
 		{name: "scatter_allgather_ring", algorithm: algo.BcastScatterRing},

@@ -14,6 +14,10 @@ const (
 	// Up to fewRanks, a root is as quick alone as with a tree.
 	fewRanks = 4
 
+	// Up to oneTreeRanks, a broadcast of any size takes the same tree. Others
+	// would gain little, and so it ends even if the ranks disagree on the size.
+	oneTreeRanks = 8
+
 	// Up to directRanks, a rank can have a message in flight to every other.
 	directRanks = 64
 )
@@ -41,8 +45,8 @@ func builtinChoice(c *coll.Call) string {
 	case coll.Barrier:
 		return firstOf(option{hypercube, "recursive_doubling"}, always("bruck"))
 	case coll.Bcast:
-		return firstOf(option{size < short, "knomial"}, option{size < 8*long || c.Size <= 2, "binomial"},
-			option{c.Size <= fewRanks, "pipeline"}, option{ring, "scatter_allgather_ring"}, always("scatter_allgather"))
+		return firstOf(option{size < short && c.Size > directRanks, "knomial"}, option{size < 8*long || c.Size <= oneTreeRanks, "binomial"},
+			option{ring, "scatter_allgather_ring"}, always("scatter_allgather"))
 	case coll.Gather:
 		return firstOf(option{c.Size > fewRanks && c.Bytes < short, "binomial"}, always("basic_linear"))
 	case coll.Scatter:

@@ -80,7 +80,7 @@ func Check(factory framework.Factory, opts Options) (err error) {
 	}
 	defer func() { err = errors.Join(err, stack.Close()) }()
 
-	c := checker{opts: opts, subject: factory.Info().Name}
+	c := checker{opts: opts, subject: factory.Info().Name, refusal: errors.New("the options allow none")}
 	if !slices.ContainsFunc(stack.Usable(), func(e *framework.Entry[coll.Component]) bool { return e.Name == c.subject }) {
 		return fmt.Errorf("colltest: the component is not open: %s", stack.Explain())
 	}
@@ -149,6 +149,9 @@ func open(factories []framework.Factory, settings map[string]string) (*framework
 	}
 	if err := set.Err(); err != nil {
 		return nil, err
+	}
+	if unused := set.Unused(); len(unused) > 0 {
+		return nil, fmt.Errorf("%v: %s", unused[0].Assignment, unused[0].Reason)
 	}
 	host := framework.Host{Size: 1, Topology: node.NewTopology(0, []int{0}, node.Cut{})}
 	err = stack.Open(host, func(e *framework.Entry[coll.Component], h *framework.Host) error { return e.Component.Open(h) })
