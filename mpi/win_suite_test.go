@@ -27,6 +27,8 @@ var winLayouts = map[string]winLayout{
 	"osc am beside shared memory": {[]string{"btl", "shm"}, []string{"created"}},
 	"osc am over tcp":             {[]string{"btl", "tcp", "osc_am_backlog_limit", "128k"}, []string{"allocated", "dynamic"}},
 	"two nodes over tcp":          {[]string{"btl", "shm,tcp", "topo_virtual_nodes", "2"}, []string{"allocated", "detected"}},
+	"osc am over portals4":        {[]string{"btl", "portals4"}, []string{"allocated", "dynamic"}},
+	"two nodes over portals4":     {[]string{"btl", "shm,portals4", "topo_virtual_nodes", "2"}, []string{"allocated"}},
 	"three nodes dealt in turn": {
 		[]string{"btl", "shm,tcp", "topo_virtual_nodes", "3", "topo_virtual_mapping", "cyclic"}, []string{"allocated"},
 	},

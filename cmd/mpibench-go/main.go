@@ -23,6 +23,7 @@ var standardCases = []string{
 	"pingpong:8", "pingpong:1024", "pingpong:65536", "pingpong:4194304",
 	"stream:8", "stream:1048576", "strided:65536",
 	"barrier", "allreduce:8", "allreduce:1048576", "bcast:1048576", "alltoall:65536",
+	"put:8", "get:8", "fetchop", "accumulate:1048576",
 }
 
 func main() {

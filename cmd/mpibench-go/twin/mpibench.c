@@ -128,6 +128,61 @@ static void alltoall(long i)
     read_back(in, in_bytes);
 }
 
+/* Rank 0 accesses rank 1's part of an allocated window, and flushes. */
+static MPI_Win win;
+
+static void prepare_window(void)
+{
+    char *part;
+    buffers(bytes, bytes);
+    MPI_Win_allocate(bytes < 8 ? 8 : bytes, 1, MPI_INFO_NULL, comm, &part, &win);
+    memset(part, 0, bytes);
+    MPI_Win_lock_all(0, win);
+}
+
+static void finish_window(void)
+{
+    MPI_Win_unlock_all(win);
+    MPI_Win_free(&win);
+}
+
+static void put(long i)
+{
+    (void)i;
+    if (rank == 0) {
+        MPI_Put(out, count, MPI_BYTE, 1, 0, count, MPI_BYTE, win);
+        MPI_Win_flush(1, win);
+    }
+}
+
+static void get(long i)
+{
+    (void)i;
+    if (rank == 0) {
+        MPI_Get(in, count, MPI_BYTE, 1, 0, count, MPI_BYTE, win);
+        MPI_Win_flush(1, win);
+    }
+}
+
+static void accumulate(long i)
+{
+    (void)i;
+    if (rank == 0) {
+        MPI_Accumulate(out, count / 8, MPI_DOUBLE, 1, 0, count / 8, MPI_DOUBLE, MPI_SUM, win);
+        MPI_Win_flush(1, win);
+    }
+}
+
+static void fetchop(long i)
+{
+    (void)i;
+    if (rank == 0) {
+        long one = 1, before;
+        MPI_Fetch_and_op(&one, &before, MPI_LONG, 1, 0, MPI_SUM, win);
+        MPI_Win_flush(1, win);
+    }
+}
+
 static const struct bench_case {
     const char *name;
     int pair; /* only ranks 0 and 1 take part */
@@ -143,6 +198,10 @@ static const struct bench_case {
     {"allreduce", 0, 1, prepare_pair, allreduce, NULL},
     {"bcast", 0, 1, prepare_pair, bcast, NULL},
     {"alltoall", 0, 1, prepare_alltoall, alltoall, NULL},
+    {"put", 1, 1, prepare_window, put, finish_window},
+    {"get", 1, 1, prepare_window, get, finish_window},
+    {"accumulate", 1, 1, prepare_window, accumulate, finish_window},
+    {"fetchop", 1, 1, prepare_window, fetchop, finish_window},
 };
 
 /* Returns the time that the slowest rank took. */
