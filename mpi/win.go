@@ -21,6 +21,7 @@ type Win struct {
 	size   int
 	own    osc.Part
 	epochs epochs
+	direct directParts
 	visits uint // calls that may be part of a loop that waits
 
 	name    string
@@ -196,6 +197,7 @@ func (w *Win) Free() error {
 	}
 	w.freeing = true
 	w.window.Close(errFreedWin)
+	w.direct.release()
 	w.comm.retire()
 	return mpierr.In("Free", err)
 }

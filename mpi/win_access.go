@@ -24,6 +24,11 @@ func (w *Win) Put(origin Buffer, at Target) error {
 		return mpierr.In("Put", errNilWin)
 	}
 	w.engine.Lock()
+	if from, to := w.shortcut(origin, &at); to != nil {
+		tally(&w.counts.Put, copy(to, from))
+		w.engine.Unlock()
+		return nil
+	}
 	return w.leave("Put", w.put(origin, &at, nil))
 }
 
@@ -33,6 +38,12 @@ func (w *Win) Get(result Buffer, at Target) error {
 		return mpierr.In("Get", errNilWin)
 	}
 	w.engine.Lock()
+	if to, from := w.shortcut(result, &at); from != nil {
+		tally(&w.counts.Get, copy(to, from))
+		w.visit()
+		w.engine.Unlock()
+		return nil
+	}
 	return w.leave("Get", w.get(result, &at, nil))
 }
 
@@ -55,10 +66,16 @@ func (w *Win) FetchAndOp(origin, result Buffer, at Target, op *Op) error {
 	if w.isNil() {
 		return mpierr.In("FetchAndOp", errNilWin)
 	}
-	if err := result.checkElement(); err != nil {
-		return mpierr.In("FetchAndOp", err)
-	}
 	w.engine.Lock()
+	if op == Sum && origin.count == 1 && result.count == 1 && origin.typ == result.typ {
+		if addend, cell := w.shortcut(origin, &at); cell != nil && w.fetchAndAdd(at.Rank, cell, addend, result) {
+			w.engine.Unlock()
+			return nil
+		}
+	}
+	if err := result.checkElement(); err != nil {
+		return w.leave("FetchAndOp", err)
+	}
 	return w.leave("FetchAndOp", w.fetch(origin, result, &at, op, &w.counts.FetchAndOp, nil))
 }
 
@@ -167,6 +184,7 @@ func (w *Win) get(result Buffer, at *Target, done osc.Completion) error {
 		return nothingToDo(done)
 	}
 	tally(&w.counts.Get, data.Len())
+	defer w.visit()
 	return w.module.Get(data, target, done)
 }
 
@@ -240,6 +258,7 @@ func (w *Win) update(u *osc.Update, target osc.Target, count *osc.Count, done os
 		return nothingToDo(done)
 	}
 	tally(count, u.Len())
+	defer w.visit()
 	return w.module.Accumulate(*u, target, done)
 }
 

@@ -142,6 +142,7 @@ func newWin(c *Comm, spec osc.Spec, info Info) (*Win, error) {
 		own.retire()
 		return nil, err
 	}
+	w.direct = newDirectParts(w.window, w.module)
 	return w, nil
 }
 

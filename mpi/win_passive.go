@@ -41,6 +41,7 @@ func (w *Win) Lock(kind LockKind, rank int, asserts ...Assert) error {
 			return err
 		}
 		e.ranks[rank] = granted
+		w.direct.setLocked(rank, true)
 		return nil
 	})
 }
@@ -70,6 +71,7 @@ func (w *Win) Unlock(rank int) error {
 			return mpierr.New(ErrRMASync, "rank %d was not locked with Lock", rank)
 		}
 		e.ranks[rank] = inFlux
+		w.direct.setLocked(rank, false)
 		err := w.module.Unlock(rank)
 		e.dropLock(rank)
 		w.visit()
@@ -91,6 +93,7 @@ func (w *Win) LockAll(asserts ...Assert) error {
 			return err
 		}
 		e.access = byLockAll
+		w.direct.setAllLocked(true)
 		return nil
 	})
 }
@@ -103,6 +106,7 @@ func (w *Win) UnlockAll() error {
 			return mpierr.New(ErrRMASync, "no epoch was begun with LockAll")
 		}
 		e.access = changing
+		w.direct.setAllLocked(false)
 		err := w.module.Unlock(osc.All)
 		e.access = noAccess
 		w.visit()
@@ -127,6 +131,14 @@ func (w *Win) flush(call string, rank int, local bool) error {
 	if w.isNil() {
 		return mpierr.In(call, errNilWin)
 	}
+	// The access before it ended by releasing the lock. With this load, that makes a full memory barrier.
+	if part := w.direct.of(rank); part != nil && part.locked.Load() && w.window.Sound() {
+		return nil
+	}
+	return w.flushModule(call, rank, local)
+}
+
+func (w *Win) flushModule(call string, rank int, local bool) error {
 	w.engine.Lock()
 	err := w.unusable()
 	switch {
@@ -139,7 +151,6 @@ func (w *Win) flush(call string, rank int, local bool) error {
 		if err = w.module.Flush(rank, local); err == nil {
 			err = w.window.Failed(rank)
 		}
-		w.visit()
 	}
 	return w.leave(call, err)
 }
@@ -149,9 +160,7 @@ func (w *Win) flushAll(call string, local bool) error {
 		if access := w.epochs.access; access != byLock && access != byLockAll {
 			return mpierr.New(ErrRMASync, "no rank is locked: a flush needs Lock or LockAll")
 		}
-		err := w.module.Flush(osc.All, local)
-		w.visit()
-		return err
+		return w.module.Flush(osc.All, local)
 	})
 }
 
@@ -168,7 +177,7 @@ func (w *Win) Sync() error {
 // visit lets a loop that waits by one-sided calls, and so may never wait inside
 // one, now and then serve the other ranks and offer them the CPU.
 func (w *Win) visit() {
-	const visitsPerPoll = 128
+	const visitsPerPoll = 512
 	if w.visits++; w.visits%visitsPerPoll == 0 {
 		w.poll()
 	}

@@ -34,6 +34,9 @@ func (m *Manager) NewWindow(spec Spec) (*Window, Module, error) {
 	}
 	w := &Window{Comm: spec.Comm, Flavor: spec.Flavor, Info: spec.Info, manager: m, rank: spec.Comm.Rank()}
 	for rank := range spec.Comm.Size() {
+		if w.lost(rank) != nil {
+			w.hurt.Store(true)
+		}
 		if rank == w.rank {
 			w.self = len(w.local)
 		}

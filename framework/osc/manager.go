@@ -12,11 +12,10 @@ type Manager struct {
 	// Counts is kept up by the host.
 	Counts Counts
 
-	stack    *framework.Stack[Component]
-	host     Host
-	windows  map[uint64]*Window // by context
-	bereaved bool               // some process of the job has been lost
-	err      error              // why there can be no more windows
+	stack   *framework.Stack[Component]
+	host    Host
+	windows map[uint64]*Window // by context
+	err     error              // why there can be no more windows
 	scratch
 }
 
@@ -75,8 +74,12 @@ func (m *Manager) Close() error {
 }
 
 func (m *Manager) lose(proc int, err error) {
-	m.bereaved = true
 	for _, w := range m.windows {
+		for rank := range w.Comm.Size() {
+			if w.Comm.Process(rank) == proc {
+				w.hurt.Store(true)
+			}
+		}
 		if mpierr.ClassOf(err) == mpierr.ProcAborted {
 			w.Fail(err)
 		}

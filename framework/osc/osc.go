@@ -89,6 +89,13 @@ type Module interface {
 	Close()
 }
 
+// Direct is a Module whose accesses to the ranks that the window maps are no more
+// than the window's own Put, Get and Accumulate. The host may then make them
+// itself, and leave out the flushes of such a rank.
+type Direct interface {
+	Direct()
+}
+
 // Completion hears that an access is done with its buffers.
 type Completion interface {
 	// Done must not call the module.

@@ -2,6 +2,7 @@ package osc
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/ompi-go/ompi-go/framework/btl"
 )
@@ -44,6 +45,7 @@ type Window struct {
 	manager *Manager
 	rank    int
 	err     error
+	hurt    atomic.Bool
 	parts   []Part
 	local   []int // the ranks on this node
 	self    int   // this rank's index in local
@@ -98,17 +100,22 @@ func (w *Window) Memory(rank int) []byte {
 // of its ranks is no such reason.
 func (w *Window) Err() error { return w.err }
 
+// Sound reports that the window has no Err, and that none of its ranks is known
+// to be dead. It needs no lock.
+func (w *Window) Sound() bool { return !w.hurt.Load() }
+
 // Fail ends every wait in the window, now and later, with err.
 func (w *Window) Fail(err error) {
 	if w.err == nil {
 		w.err = err
+		w.hurt.Store(true)
 		w.manager.host.Progress.Nudge()
 	}
 }
 
 // Failed returns an error if the rank is known to be dead.
 func (w *Window) Failed(rank int) error {
-	if !w.manager.bereaved {
+	if w.Sound() {
 		return nil
 	}
 	return w.lost(rank)

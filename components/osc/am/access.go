@@ -11,6 +11,9 @@ import (
 	"github.com/ompi-go/ompi-go/op"
 )
 
+// Direct implements osc.Direct.
+func (m *module) Direct() {}
+
 func (m *module) Put(origin datatype.Data, at osc.Target, done osc.Completion) error {
 	if m.window.Maps(at.Rank) {
 		return m.window.Put(origin, at, done)

@@ -48,6 +48,9 @@ func (m *module) pairs(target int) []pair {
 
 func (m *module) ring(rank int) { m.memory.Ring(m.window.Comm.Process(rank)) }
 
+// Direct implements osc.Direct.
+func (m *module) Direct() {}
+
 func (m *module) Put(origin datatype.Data, at osc.Target, done osc.Completion) error {
 	return m.window.Put(origin, at, done)
 }
