@@ -37,7 +37,7 @@ func Slice[T any](s []T) Buffer {
 		t = datatype.Uint8
 	case *float64:
 		t = datatype.Float64
-	case *int:
+	case *int, *int64:
 		t = datatype.Int
 	default:
 		var err error

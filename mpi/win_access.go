@@ -52,7 +52,17 @@ func (w *Win) Get(result Buffer, at Target) error {
 // type. It is atomic for each element against all other accumulations, and
 // those from one rank take effect in their order.
 func (w *Win) Accumulate(origin Buffer, at Target, op *Op) error {
-	return w.do("Accumulate", func() error { return w.accumulate(origin, &at, op, nil) })
+	if w.isNil() {
+		return mpierr.In("Accumulate", errNilWin)
+	}
+	w.engine.Lock()
+	if part, t := w.direct.of(at.Rank), origin.typ; part != nil && origin.count == 1 && op != NoOp &&
+		at.mirrors(origin) && w.epochs.admit(at.Rank) && w.window.TryWord(at.Rank, part.bytes(at.Disp, t.Size()), t, op, origin.origin, nil) {
+		tally(&w.counts.Accumulate, t.Size())
+		w.engine.Unlock()
+		return nil
+	}
+	return w.leave("Accumulate", w.accumulate(origin, &at, op, nil))
 }
 
 // GetAccumulate is an Accumulate that stores in result what the target held
@@ -67,11 +77,15 @@ func (w *Win) FetchAndOp(origin, result Buffer, at Target, op *Op) error {
 		return mpierr.In("FetchAndOp", errNilWin)
 	}
 	w.engine.Lock()
-	if op == Sum && origin.count == 1 && result.count == 1 && origin.typ == result.typ {
-		if addend, cell := w.shortcut(origin, &at); cell != nil && w.fetchAndAdd(at.Rank, cell, addend, result) {
-			w.engine.Unlock()
-			return nil
-		}
+	if op == NoOp {
+		origin = result
+	}
+	if part, t := w.direct.of(at.Rank), origin.typ; part != nil && origin.count == 1 && result.count == 1 && result.typ == t &&
+		at.mirrors(origin) && w.epochs.admit(at.Rank) && w.window.TryWord(at.Rank, part.bytes(at.Disp, t.Size()), t, op, origin.origin, result.origin) {
+		tally(&w.counts.FetchAndOp, t.Size())
+		w.visit()
+		w.engine.Unlock()
+		return nil
 	}
 	if err := result.checkElement(); err != nil {
 		return w.leave("FetchAndOp", err)

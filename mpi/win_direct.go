@@ -1,7 +1,6 @@
 package mpi
 
 import (
-	"encoding/binary"
 	"sync/atomic"
 	"unsafe"
 
@@ -67,39 +66,26 @@ func (d *directParts) release() {
 // long way. It needs the lock.
 func (w *Win) shortcut(buf Buffer, at *Target) (near, far []byte) {
 	part := w.direct.of(at.Rank)
-	if part == nil || buf.typ == nil || !w.window.Sound() || uint(at.Disp) > part.maxDisp {
-		return nil, nil
-	}
-	if (at.Type != nil || at.Count != 0) && (at.Type != buf.typ || at.Count != buf.count) {
+	if part == nil || buf.typ == nil || !at.mirrors(buf) || !w.window.Sound() {
 		return nil, nil
 	}
 	near, _ = buf.data().Contiguous()
-	offset := at.Disp * part.unit
-	if len(near) == 0 || unsafe.Pointer(&near[0]) != buf.origin || len(near) > len(part.memory)-offset || !w.epochs.admit(at.Rank) {
+	if len(near) == 0 || unsafe.Pointer(&near[0]) != buf.origin || !w.epochs.admit(at.Rank) {
 		return nil, nil
 	}
-	return near, part.memory[offset:][:len(near)]
+	return near, part.bytes(at.Disp, len(near))
 }
 
-// fetchAndAdd is FetchAndOp with Sum on what shortcut gave. It reports whether it could.
-func (w *Win) fetchAndAdd(rank int, cell, addend []byte, result Buffer) bool {
-	switch order := binary.NativeEndian; len(addend) {
-	case 8:
-		before, ok := w.window.TryAdd(rank, cell, result.typ, order.Uint64(addend))
-		if !ok {
-			return false
-		}
-		order.PutUint64((*[8]byte)(result.origin)[:], before)
-	case 4:
-		before, ok := w.window.TryAdd(rank, cell, result.typ, uint64(order.Uint32(addend)))
-		if !ok {
-			return false
-		}
-		order.PutUint32((*[4]byte)(result.origin)[:], uint32(before))
-	default:
-		return false
-	}
-	tally(&w.counts.FetchAndOp, len(cell))
-	w.visit()
-	return true
+// mirrors reports whether the target has the count and type of buf.
+func (at *Target) mirrors(buf Buffer) bool {
+	return at.Type == nil && at.Count == 0 || at.Type == buf.typ && at.Count == buf.count
 }
+
+// bytes returns n bytes at a displacement, or nil if p does not have them all.
+func (p *directPart) bytes(disp, n int) []byte {
+	if offset := disp * p.unit; uint(disp) <= p.maxDisp && n <= len(p.memory)-offset {
+		return p.memory[offset : offset+n]
+	}
+	return nil
+}
+

@@ -27,10 +27,10 @@ var cases = []benchCase{
 	{"allreduce", "a sum of float64", false, allreduce},
 	{"bcast", "a broadcast, whose root rotates", false, bcast},
 	{"alltoall", "an all-to-all with BYTES for each pair", false, alltoall},
-	{"put", "a Put to an allocated window, and a flush", true, put},
-	{"get", "a Get, and a flush", true, get},
-	{"accumulate", "an Accumulate that sums float64, and a flush", true, accumulate},
-	{"fetchop", "a FetchAndOp that adds to an int64, and a flush", true, fetchAndOp},
+	{"put", "a Put to an allocated window, and a flush", true, oneSided(put)},
+	{"get", "a Get, and a flush", true, oneSided(get)},
+	{"accumulate", "an Accumulate that sums float64, and a flush", true, oneSided(accumulate)},
+	{"fetchop", "a FetchAndOp that adds to an int64, and a flush", true, oneSided(fetchAndOp)},
 }
 
 // filled returns memory that is really there: untouched pages are all one page of zeros.

@@ -6,44 +6,47 @@ import (
 	"github.com/ompi-go/ompi-go/mpi"
 )
 
-// access times what rank 0 does to rank 1's part of an allocated window, and a
-// flush. Rank 1 goes straight to the collective that ends the round.
-func access(r run, bytes int, step func(win *mpi.Win) error) (work, error) {
-	win, _, err := mpi.WinAllocate[byte](r.comm, bytes, nil)
-	if err != nil {
-		return work{}, err
-	}
-	w := work{operations: 1, step: func(int) error { return nil }}
-	if r.comm.Rank() == 0 {
-		w.step = func(int) error {
-			if err := step(win); err != nil {
-				return err
-			}
-			return win.Flush(1)
+// oneSided times what rank 0 does to rank 1's part of an allocated window. Rank 1
+// goes straight to the collective that ends the round.
+func oneSided(stepOn func(win *mpi.Win, bytes int) func(int) error) func(run) (work, error) {
+	return func(r run) (work, error) {
+		win, _, err := mpi.WinAllocate[byte](r.comm, max(r.bytes, 8), nil)
+		if err != nil {
+			return work{}, err
 		}
+		w := work{operations: 1, step: func(int) error { return nil }}
+		if r.comm.Rank() == 0 {
+			w.step = stepOn(win, r.bytes)
+		}
+		w.finish = func() error { return cmp.Or(win.UnlockAll(), win.Free()) }
+		return w, win.LockAll()
 	}
-	w.finish = func() error { return cmp.Or(win.UnlockAll(), win.Free()) }
-	return w, win.LockAll()
 }
 
-func put(r run) (work, error) {
-	out := filled[byte](r.bytes)
-	return access(r, r.bytes, func(win *mpi.Win) error { return win.Put(mpi.Slice(out), mpi.Target{Rank: 1}) })
+// flushed completes an access that has returned err.
+func flushed(win *mpi.Win, err error) error {
+	if err != nil {
+		return err
+	}
+	return win.Flush(1)
 }
 
-func get(r run) (work, error) {
-	in := filled[byte](r.bytes)
-	return access(r, r.bytes, func(win *mpi.Win) error { return win.Get(mpi.Slice(in), mpi.Target{Rank: 1}) })
+func put(win *mpi.Win, bytes int) func(int) error {
+	out := mpi.Slice(filled[byte](bytes))
+	return func(int) error { return flushed(win, win.Put(out, mpi.Target{Rank: 1})) }
 }
 
-func accumulate(r run) (work, error) {
-	out := filled[float64](r.bytes / 8)
-	return access(r, r.bytes, func(win *mpi.Win) error { return win.Accumulate(mpi.Slice(out), mpi.Target{Rank: 1}, mpi.Sum) })
+func get(win *mpi.Win, bytes int) func(int) error {
+	in := mpi.Slice(filled[byte](bytes))
+	return func(int) error { return flushed(win, win.Get(in, mpi.Target{Rank: 1})) }
 }
 
-func fetchAndOp(r run) (work, error) {
-	one, before := int64(1), int64(0)
-	return access(r, 8, func(win *mpi.Win) error {
-		return win.FetchAndOp(mpi.Ptr(&one), mpi.Ptr(&before), mpi.Target{Rank: 1}, mpi.Sum)
-	})
+func accumulate(win *mpi.Win, bytes int) func(int) error {
+	out := mpi.Slice(filled[float64](bytes / 8))
+	return func(int) error { return flushed(win, win.Accumulate(out, mpi.Target{Rank: 1}, mpi.Sum)) }
+}
+
+func fetchAndOp(win *mpi.Win, _ int) func(int) error {
+	one, before := mpi.Slice([]int64{1}), mpi.Slice([]int64{0})
+	return func(int) error { return flushed(win, win.FetchAndOp(one, before, mpi.Target{Rank: 1}, mpi.Sum)) }
 }

@@ -2,11 +2,13 @@ package osc
 
 import (
 	"encoding/binary"
+	"math"
 	"sync/atomic"
 	"unsafe"
 
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/internal/overlay"
+	"github.com/ompi-go/ompi-go/mpierr"
 	"github.com/ompi-go/ompi-go/op"
 )
 
@@ -54,52 +56,88 @@ func addsIntegers(o *op.Op, t *datatype.Type) bool {
 	return o == op.Sum && (t == datatype.Int64 || t == datatype.Int32 || t == datatype.Uint64 || t == datatype.Uint32)
 }
 
-// TryAdd is the short way to sum one integer of the type t into cell, which lies
-// in the Memory of rank, under the same rule as TryApply. It does nothing and
-// returns false if t or the alignment does not allow that, or a process is in the way.
-func (w *Window) TryAdd(rank int, cell []byte, t *datatype.Type, addend uint64) (before uint64, ok bool) {
+// TryWord is the short way to accumulate one element of the predefined type t
+// into cell, which lies in the Memory of rank, under the same rule as TryApply.
+// Unless result is nil, it gets what was there. TryWord does nothing and returns
+// false unless the processor's atomics fit the cell, the operator is predefined
+// on t, no process is in the way, and the window is Sound.
+func (w *Window) TryWord(rank int, cell []byte, t *datatype.Type, o *op.Op, operand, result unsafe.Pointer) bool {
+	shared := w.views != nil
+	if base, _, _ := t.SinglePredefined(); base != t || !fitsAtomic(cell) || !w.Sound() || shared && !w.gates.enter(w.viewOf(rank)) {
+		return false
+	}
+	ok := true
+	if len(cell) == 8 && result != nil && addsIntegers(o, t) { // a counter, by far the commonest
+		*(*uint64)(result) = word(cell).add(*(*uint64)(operand))
+	} else {
+		ok = w.manager.combineAt(cell, t, o, operand, result)
+	}
+	if shared {
+		w.gates.leave()
+	}
+	return ok
+}
+
+func (s *scratch) combineAt(cell word, base *datatype.Type, o *op.Op, operand, result unsafe.Pointer) bool {
+	v := uint64(*(*uint32)(operand))
+	if len(cell) == 8 {
+		v = *(*uint64)(operand)
+	}
+	before, ok := s.combine(cell, base, o, v)
 	switch {
-	case !addsIntegers(op.Sum, t) || !fitsAtomic(cell):
-		return 0, false
-	case w.views == nil:
-		return word(cell).add(addend), true
-	case !w.gates.enter(w.viewOf(rank)):
+	case !ok || result == nil:
+	case len(cell) == 8:
+		*(*uint64)(result) = before
+	default:
+		*(*uint32)(result) = uint32(before)
+	}
+	return ok
+}
+
+// combine sets cell to itself ∘ operand, unless o is not predefined on base.
+func (s *scratch) combine(cell word, base *datatype.Type, o *op.Op, operand uint64) (before uint64, ok bool) {
+	switch {
+	case addsIntegers(o, base):
+		return cell.add(operand), true
+	case o == op.NoOp:
+		return cell.load(), true
+	case o == op.Replace:
+		return cell.swap(operand), true
+	case o == op.Sum && base == datatype.Float64:
+		for {
+			before = cell.load()
+			if cell.compareAndSwap(before, math.Float64bits(math.Float64frombits(before)+math.Float64frombits(operand))) {
+				return before, true
+			}
+		}
+	case !o.Predefined():
 		return 0, false
 	}
-	before = word(cell).add(addend)
-	w.gates.leave()
-	return before, true
+	kernel, err := o.Bind(base)
+	left, right := datatype.Bytes(s.word[:len(cell)]), datatype.Bytes(s.sample[:len(cell)])
+	binary.LittleEndian.PutUint64(s.sample[:], operand)
+	for err == nil {
+		before = cell.load()
+		binary.LittleEndian.PutUint64(s.word[:], before)
+		if err = kernel.Apply(left, left, right); err == nil && cell.compareAndSwap(before, binary.LittleEndian.Uint64(s.word[:])) {
+			return before, true
+		}
+	}
+	return 0, false
 }
 
 // reduceWord is reduce by the processor's atomics.
 func (s *scratch) reduceWord(cell word, base *datatype.Type, u *Update) error {
 	var before uint64
-	switch {
-	case addsIntegers(u.Op, base):
-		before = cell.add(s.valueOf(u.Origin))
-	case u.Op == op.NoOp:
-		before = cell.load()
-	case u.Compare.Len() > 0:
+	if u.Compare.Len() > 0 {
 		expected, after := s.valueOf(u.Compare), s.valueOf(u.Origin)
 		for before = cell.load(); before == expected && !cell.compareAndSwap(before, after); {
 			before = cell.load()
 		}
-	case u.Op == op.Replace:
-		before = cell.swap(s.valueOf(u.Origin))
-	default:
-		kernel, err := u.Op.Bind(base)
-		if err != nil {
-			return err
-		}
-		after := datatype.Bytes(s.word[:len(cell)])
-		for swapped := false; !swapped; {
-			before = cell.load()
-			binary.LittleEndian.PutUint64(s.word[:], before)
-			if err := kernel.Apply(after, after, u.Origin); err != nil {
-				return err
-			}
-			swapped = cell.compareAndSwap(before, s.valueOf(after))
-		}
+	} else if v, ok := s.combine(cell, base, u.Op, s.valueOf(u.Origin)); ok {
+		before = v
+	} else {
+		return mpierr.New(mpierr.Op, "%v cannot accumulate %v", u.Op, base)
 	}
 	binary.LittleEndian.PutUint64(s.sample[:], before)
 	u.Result.Unpack(s.sample[:])

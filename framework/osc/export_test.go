@@ -1,0 +1,14 @@
+package osc
+
+// Shut shuts the gate of a rank's part as a bulk accumulation does, and returns how to open it.
+func Shut(w *Window, rank int) (open func()) {
+	i := w.viewOf(rank)
+	w.gates.all[i].shutBy.Store(uint32(w.self + 1))
+	return func() { w.gates.open(i) }
+}
+
+// Enter goes inside the gate of a rank's part as a single atomic does, and stays.
+func Enter(w *Window, rank int) { w.gates.enter(w.viewOf(rank)) }
+
+// CountsOf returns the counters of w's session.
+func CountsOf(w *Window) Counts { return w.manager.Counts }

@@ -1,0 +1,195 @@
+package osc_test
+
+import (
+	"cmp"
+	"errors"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/framework"
+	"github.com/ompi-go/ompi-go/framework/osc"
+	"github.com/ompi-go/ompi-go/internal/inproc"
+	"github.com/ompi-go/ompi-go/internal/job"
+	"github.com/ompi-go/ompi-go/mpi"
+	"github.com/ompi-go/ompi-go/mpi/mpitest"
+	"github.com/ompi-go/ompi-go/params"
+)
+
+// stranger is a third party's component. It sees every window first.
+type stranger struct {
+	module func(*osc.Window) (osc.Module, error)
+}
+
+func (*stranger) Open(*osc.Host) error                       { return nil }
+func (*stranger) Close() error                               { return nil }
+func (s *stranger) Module(w *osc.Window) (osc.Module, error) { return s.module(w) }
+
+func withStranger(module func(*osc.Window) (osc.Module, error)) mpi.Option {
+	info := framework.Info{Name: "stranger", Priority: 200}
+	return mpi.WithComponents(osc.Framework.Factory(info, func(*params.Scope) osc.Component { return &stranger{module} }))
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// tally serves fences and puts, and counts the puts.
+type tally struct {
+	osc.Module
+	window *osc.Window
+	puts   int
+}
+
+func (m *tally) Put(origin datatype.Data, at osc.Target, done osc.Completion) error {
+	m.puts++
+	return m.window.Put(origin, at, done)
+}
+func (m *tally) Fence(bool) error { return m.window.Comm.Barrier() }
+func (m *tally) Close()           {}
+
+func TestAThirdPartysModuleGetsSharedMemoryAndEveryAccess(t *testing.T) {
+	var modules [2]*tally
+	mpitest.Run(t, 2, func(t testing.TB, world *mpi.Comm) {
+		w, mine, err := mpi.WinAllocate[int](world, 1, nil)
+		must(t, err)
+		must(t, cmp.Or(w.Fence(), w.Put(mpi.Slice([]int{7}), mpi.Target{Rank: 1 - world.Rank()}), w.Fence()))
+		if puts := modules[world.Rank()].puts; mine[0] != 7 || puts != 1 {
+			t.Errorf("got %d by %d puts, want 7 by 1", mine[0], puts)
+		}
+		must(t, w.Free())
+	}, withStranger(func(w *osc.Window) (osc.Module, error) {
+		modules[w.Comm.Rank()] = &tally{window: w}
+		return modules[w.Comm.Rank()], nil
+	}))
+}
+
+func TestRanksNeverEndUpWithDifferentComponents(t *testing.T) {
+	for words, answer := range map[string]error{"different osc components": framework.Decline("not me"), "out of paper": errors.New("out of paper")} {
+		mpitest.Run(t, 2, func(t testing.TB, world *mpi.Comm) {
+			if _, err := mpi.WinCreateDynamic(world, nil); err == nil || !strings.Contains(err.Error(), words) {
+				t.Errorf("got the error %v, want %q", err, words)
+			}
+		}, withStranger(func(w *osc.Window) (osc.Module, error) {
+			if w.Comm.Rank() == 1 {
+				return nil, answer
+			}
+			return &tally{window: w}, nil
+		}))
+	}
+}
+
+// onTwoNodes runs ranks 0 and 1 on one node and rank 2 on another, each in an
+// epoch of LockAll. A rank that calls runtime.Goexit dies.
+func onTwoNodes(t *testing.T, body func(world *mpi.Comm, win *mpi.Win, w *osc.Window)) {
+	world := inproc.NewWorld(make([]int, 3))
+	var bodies, ranks sync.WaitGroup
+	bodies.Add(3)
+	for rank := range 3 {
+		ranks.Go(func() {
+			var w *osc.Window
+			session, err := mpi.Init(
+				func(o *job.Options) { o.World, o.Rank = world, rank }, mpi.WithParam("topo_virtual_nodes", "2"),
+				withStranger(func(seen *osc.Window) (osc.Module, error) {
+					w = seen
+					return nil, framework.Decline("it only looks")
+				}))
+			must(t, err)
+			defer session.Finalize() //nolint:errcheck // it fails after the abort
+			func() {
+				defer bodies.Done()
+				win, _, err := mpi.WinAllocate[int](session.World(), 2, nil)
+				must(t, cmp.Or(err, win.LockAll(), win.Get(mpi.Ptr(new(int)), mpi.Target{}), win.Flush(0), session.World().Barrier()))
+				body(session.World(), win, w)
+			}()
+			bodies.Wait()
+			world.Abort(errors.New("the test is over"))
+		})
+	}
+	ranks.Wait()
+}
+
+func TestRemoteAccumulationsWaitInOrderForALocalOne(t *testing.T) {
+	shut, release := make(chan struct{}), make(chan struct{})
+	onTwoNodes(t, func(world *mpi.Comm, win *mpi.Win, w *osc.Window) {
+		switch world.Rank() {
+		case 1:
+			defer osc.Shut(w, 0)()
+			close(shut)
+			<-release
+		case 2:
+			<-shut
+			got := make([]int, 2)
+			must(t, cmp.Or(win.Accumulate(mpi.Slice([]int{3, 4}), mpi.Target{}, mpi.Replace), win.Accumulate(mpi.Slice([]int{5}), mpi.Target{}, mpi.Prod)))
+			request := win.RgetAccumulate(mpi.Buffer{}, mpi.Slice(got), mpi.Target{}, mpi.NoOp)
+			select {
+			case <-request.Done():
+				t.Error("an accumulation went through a shut gate")
+			case <-time.After(30 * time.Millisecond):
+			}
+			close(release)
+			if err := mpi.WaitAll(request); err != nil || !slices.Equal(got, []int{15, 4}) {
+				t.Errorf("got %v, %v; want [15 4]", got, err)
+			}
+		}
+	})
+}
+
+func TestADeathInTheMiddleOfAnAccumulation(t *testing.T) {
+	for name, c := range map[string]struct {
+		begin func(*osc.Window)
+		want  error
+	}{
+		"of many elements leaves them unusable": {func(w *osc.Window) { osc.Shut(w, 0) }, mpi.ErrProcFailed},
+		"of one element harms nobody":           {func(w *osc.Window) { osc.Enter(w, 0) }, nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			begun := make(chan struct{})
+			onTwoNodes(t, func(world *mpi.Comm, win *mpi.Win, w *osc.Window) {
+				if world.Rank() == 1 {
+					c.begin(w)
+					close(begun)
+					time.Sleep(30 * time.Millisecond)
+					runtime.Goexit()
+				}
+				<-begun
+				for _, operands := range [][]int{{1, 1}, {1}} {
+					err := cmp.Or(win.Accumulate(mpi.Slice(operands), mpi.Target{}, mpi.Sum), win.Flush(0))
+					if !errors.Is(err, c.want) || err != nil && !strings.Contains(err.Error(), "rank 1") {
+						t.Errorf("rank %d got the error %v, want %v", world.Rank(), err, c.want)
+					}
+				}
+			})
+		})
+	}
+}
+
+func TestAccessesAreCounted(t *testing.T) {
+	onTwoNodes(t, func(_ *mpi.Comm, win *mpi.Win, w *osc.Window) {
+		at, one, two := mpi.Target{Rank: w.Comm.Rank()}, mpi.Slice([]int{1}), mpi.Slice([]int{1, 2})
+		if at.Rank == 0 {
+			at.Rank = 2
+		} else if at.Rank == 2 {
+			return
+		}
+		must(t, cmp.Or(win.Put(two, at), win.Flush(at.Rank), mpi.WaitAll(win.Rput(one, at)), win.Flush(at.Rank),
+			win.Accumulate(one, at, mpi.Sum), win.Accumulate(two, at, mpi.Sum),
+			win.GetAccumulate(two, mpi.Slice(make([]int, 2)), at, mpi.Sum), win.FetchAndOp(one, mpi.Ptr(new(int)), at, mpi.Sum),
+			win.CompareAndSwap(one, one, mpi.Ptr(new(int)), at), win.Flush(at.Rank)))
+		count := func(calls, bytes uint64) osc.Count { return osc.Count{Calls: calls, Bytes: bytes} }
+		want := osc.Counts{
+			Put: count(2, 24), Get: count(1, 8), Accumulate: count(2, 24),
+			GetAccumulate: count(1, 16), FetchAndOp: count(1, 8), CompareAndSwap: count(1, 8),
+		}
+		if got := osc.CountsOf(w); got != want {
+			t.Errorf("got %+v, want %+v", got, want)
+		}
+	})
+}
