@@ -10,6 +10,13 @@ type Builder struct {
 	temp  int
 }
 
+func (b *Builder) add(step Step) {
+	if b.steps == nil {
+		b.steps = make([]Step, 0, 4) // what a leaf of a tree takes
+	}
+	b.steps = append(b.steps, step)
+}
+
 // Temp returns n bytes of the Temp space that nothing else uses.
 func (b *Builder) Temp(n int) Range {
 	if n == 0 {
@@ -22,17 +29,17 @@ func (b *Builder) Temp(n int) Range {
 
 // Send starts to send src to peer, even if it is empty.
 func (b *Builder) Send(peer int, src Range) {
-	b.steps = append(b.steps, Step{Kind: StepSend, Peer: peer, Src: src})
+	b.add(Step{Kind: StepSend, Peer: peer, Src: src})
 }
 
 // Recv starts to receive dst from peer.
 func (b *Builder) Recv(peer int, dst Range) {
-	b.steps = append(b.steps, Step{Kind: StepRecv, Peer: peer, Dst: dst})
+	b.add(Step{Kind: StepRecv, Peer: peer, Dst: dst})
 }
 
 // Wait waits for all the sends and receives that were started.
 func (b *Builder) Wait() {
-	b.steps = append(b.steps, Step{Kind: StepWait})
+	b.add(Step{Kind: StepWait})
 }
 
 // Exchange sends src to one peer and receives dst from another, or the same, and waits.
@@ -46,14 +53,14 @@ func (b *Builder) Exchange(to int, src Range, from int, dst Range) {
 // so an algorithm need not ask whether its call is in place.
 func (b *Builder) Copy(dst, src Range) {
 	if dst != src && (dst.Len != 0 || src.Len != 0) {
-		b.steps = append(b.steps, Step{Kind: StepCopy, Dst: dst, Src: src})
+		b.add(Step{Kind: StepCopy, Dst: dst, Src: src})
 	}
 }
 
 // Reduce sets dst to left ∘ right. It may be exactly either of them.
 func (b *Builder) Reduce(dst, left, right Range) {
 	if dst.Len != 0 || left.Len != 0 || right.Len != 0 {
-		b.steps = append(b.steps, Step{Kind: StepReduce, Dst: dst, Src: left, Right: right})
+		b.add(Step{Kind: StepReduce, Dst: dst, Src: left, Right: right})
 	}
 }
 
@@ -64,7 +71,7 @@ func (b *Builder) Loop(turns int, body func()) {
 		return
 	}
 	head := len(b.steps)
-	b.steps = append(b.steps, Step{Kind: StepLoop, Turns: turns})
+	b.add(Step{Kind: StepLoop, Turns: turns})
 	body()
 	b.steps[head].Body = len(b.steps) - head - 1
 	if b.steps[head].Body == 0 {
@@ -74,7 +81,7 @@ func (b *Builder) Loop(turns int, body func()) {
 
 // Sub waits, and then runs an operation on another subgroup.
 func (b *Builder) Sub(sub SubCall) {
-	b.steps = append(b.steps, Step{Kind: StepSub, Sub: &sub})
+	b.add(Step{Kind: StepSub, Sub: &sub})
 }
 
 // Plan returns the schedule as the plan of the named algorithm, and empties b.

@@ -79,7 +79,8 @@ func (c *Call) IsRoot() bool {
 	return c.Op.Rooted() && c.Root == c.Rank
 }
 
-// Send returns the whole Send space, which a schedule may only read.
+// Send returns the whole Send space, which a schedule may only read. For the v
+// forms it adds up the counts, as Recv, Input and Output do: keep them out of loops.
 func (c *Call) Send() Range {
 	if c.Op == Bcast || c.InPlace && c.Op != Scatter && c.Op != Scatterv {
 		return Range{Space: SendSpace}

@@ -10,6 +10,8 @@ import (
 	"github.com/ompi-go/ompi-go/framework/coll/colltest"
 )
 
+func TestMain(m *testing.M) { prooftest.Main(m) }
+
 // Each operation is checked alone, so that one that is declined fails.
 func TestEveryOperationIsProved(t *testing.T) {
 	for op := range coll.NumOps {

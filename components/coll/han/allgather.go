@@ -44,10 +44,13 @@ func (h *hierarchy) allgatherAsLeader(gather coll.SubCall) {
 	h.b.Sub(coll.SubCall{
 		Op: coll.Allgatherv, Group: h.upper, InPlace: true, Bytes: gather.Recv.Len, RecvCounts: sizes, Recv: byPart,
 	})
-	offset := 0
+	if inOrder {
+		return
+	}
+	output, offset := c.Output(), 0
 	for member, part := range partOf {
 		size := h.blockSize(member)
-		h.b.Copy(c.Output().Slice(offset, offset+size), byPart.Slice(starts[part], starts[part]+size))
+		h.b.Copy(output.Slice(offset, offset+size), byPart.Slice(starts[part], starts[part]+size))
 		offset, starts[part] = offset+size, starts[part]+size
 	}
 }

@@ -15,6 +15,8 @@ import (
 
 var served = []coll.Op{coll.Allgather, coll.Allgatherv, coll.Allreduce, coll.Barrier, coll.Bcast, coll.Reduce, coll.Scan}
 
+func TestMain(m *testing.M) { prooftest.Main(m) }
+
 func check(opts colltest.Options) error {
 	if opts.Others == nil {
 		opts.Others = []framework.Factory{tuned.Factory(), basic.Factory()}

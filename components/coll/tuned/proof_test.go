@@ -12,6 +12,8 @@ import (
 	"github.com/ompi-go/ompi-go/framework/coll/colltest"
 )
 
+func TestMain(m *testing.M) { prooftest.Main(m) }
+
 // proveForced proves one algorithm, and that it was used wherever it can serve.
 func proveForced(t *testing.T, op coll.Op, e entry, opts colltest.Options, knobs map[string]int) {
 	t.Helper()
@@ -44,7 +46,10 @@ func eachAlgorithm(t *testing.T, ops func(coll.Op) bool, test func(*testing.T, c
 func TestEveryAlgorithmIsProved(t *testing.T) {
 	eachAlgorithm(t, func(coll.Op) bool { return true }, func(t *testing.T, op coll.Op, e entry) {
 		// No bytes, fewer grains than most sizes have ranks, and several default segments.
-		proveForced(t, op, e, colltest.Options{Comms: prooftest.Small(), Bytes: []int{0, 24, 300_008}}, nil)
+		// The larger communicators take only the last of these.
+		small, bytes := prooftest.Small(), []int{0, 24, 300_008}
+		proveForced(t, op, e, colltest.Options{Comms: small[:len(small)/2], Bytes: bytes}, nil)
+		proveForced(t, op, e, colltest.Options{Comms: small[len(small)/2:], Bytes: bytes[2:]}, nil)
 		proveForced(t, op, e, colltest.Options{Comms: []colltest.Comm{colltest.Layout("ABBACBDB")}, Bytes: []int{40}}, nil)
 		if e.name != "two_proc" {
 			quadratic := strings.HasSuffix(e.name, "ring") && op != coll.Barrier || e.name == "direct-messaging" ||

@@ -15,7 +15,8 @@
 //   - no rank leaves a barrier before all have entered it;
 //   - who talks to whom does not depend on the count.
 //
-// A direct plan has no steps to follow, and counts as a refusal.
+// A direct plan cannot be followed. The schedule that it falls back on is proved,
+// and with none it counts as a refusal.
 package colltest
 
 import (

@@ -129,7 +129,7 @@ func (s *simulation) checkMoved(from, to int, got, want value) error {
 		owner := sort.Search(len(s.ranks), func(i int) bool { return s.ranks[i].inputStart > at }) - 1
 		return fmt.Sprintf("the input of rank %d from byte %d", owner, at-s.ranks[owner].inputStart)
 	}
-	return fmt.Errorf("Recv[%d:%d] holds %s, and should hold %s", from, to, describe(got), describe(want))
+	return fmt.Errorf("its Recv[%d:%d] holds %s, and should hold %s", from, to, describe(got), describe(want))
 }
 
 func (s *simulation) checkReduced(r *rank, output []piece, hashSums []uint64) error {
@@ -162,7 +162,7 @@ func (s *simulation) checkReduced(r *rank, output []piece, hashSums []uint64) er
 		default:
 			continue
 		}
-		return fmt.Errorf("Recv[%d:%d] %s", p.from, p.to, fault)
+		return fmt.Errorf("its Recv[%d:%d] %s", p.from, p.to, fault)
 	}
 	if s.op == coll.Allreduce && !slices.Equal(r.recv.pieces, s.ranks[own.first].recv.pieces) {
 		return fmt.Errorf("its bits can differ from those of rank %d: they order or group the contributions differently", own.first)

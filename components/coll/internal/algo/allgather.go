@@ -7,9 +7,9 @@ import "github.com/ompi-go/ompi-go/framework/coll"
 // AllgatherLinear gathers at rank 0, and broadcasts down a binomial tree.
 func AllgatherLinear(b *coll.Builder, c *coll.Call, t Tuning) {
 	if c.Rank == 0 {
-		cut := placeOwn(b, c)
+		cut, output := placeOwn(b, c), c.Output()
 		for peer := range others(c) {
-			b.Recv(peer, cut.one(c.Output(), peer))
+			b.Recv(peer, cut.one(output, peer))
 		}
 	} else {
 		b.Send(0, c.Input())

@@ -1,6 +1,7 @@
 package algo
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/ompi-go/ompi-go/framework/coll"
@@ -12,12 +13,12 @@ func GatherLinear(b *coll.Builder, c *coll.Call, _ Tuning) {
 		b.Send(c.Root, c.Input())
 		return
 	}
-	cut := recvBlocks(c)
+	cut, output := recvBlocks(c), c.Output()
 	for peer := range others(c) {
-		b.Recv(peer, cut.one(c.Output(), peer))
+		b.Recv(peer, cut.one(output, peer))
 	}
 	if !c.Inter() {
-		b.Copy(cut.one(c.Output(), c.Rank), c.Input())
+		b.Copy(cut.one(output, c.Rank), c.Input())
 	}
 }
 
@@ -29,10 +30,10 @@ func GatherOnRequest(b *coll.Builder, c *coll.Call, _ Tuning) {
 		b.Send(c.Root, c.Input())
 		return
 	}
-	cut := recvBlocks(c)
-	b.Copy(cut.one(c.Output(), c.Rank), c.Input())
+	cut, output := recvBlocks(c), c.Output()
+	b.Copy(cut.one(output, c.Rank), c.Input())
 	for peer := range others(c) {
-		b.Exchange(peer, nothing, peer, cut.one(c.Output(), peer))
+		b.Exchange(peer, nothing, peer, cut.one(output, peer))
 	}
 }
 
@@ -61,15 +62,15 @@ func ScatterLinear(b *coll.Builder, c *coll.Call, t Tuning) {
 		b.Recv(c.Root, c.Output())
 		return
 	}
-	cut, started := sendBlocks(c), 0
+	cut, input, started := sendBlocks(c), c.Input(), 0
 	for peer := range others(c) {
-		b.Send(peer, cut.one(c.Input(), peer))
+		b.Send(peer, cut.one(input, peer))
 		if started++; t.Requests > 0 && started%t.Requests == 0 {
 			b.Wait()
 		}
 	}
 	if !c.Inter() && !c.InPlace {
-		b.Copy(c.Output(), cut.one(c.Input(), c.Rank))
+		b.Copy(c.Output(), cut.one(input, c.Rank))
 	}
 }
 
@@ -114,7 +115,7 @@ func store(b *coll.Builder, c *coll.Call, node tree, all, own coll.Range) func(f
 }
 
 // others yields every peer but this rank itself.
-func others(c *coll.Call) func(yield func(peer int) bool) {
+func others(c *coll.Call) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for peer := range c.Peers() {
 			if (c.Inter() || peer != c.Rank) && !yield(peer) {

@@ -4,10 +4,17 @@
 package prooftest
 
 import (
+	"runtime/debug"
 	"testing"
 
 	"github.com/ompi-go/ompi-go/framework/coll/colltest"
 )
+
+// Main runs the tests with a lazier collector, since a proof is mostly garbage.
+func Main(m *testing.M) {
+	debug.SetGCPercent(400)
+	m.Run()
+}
 
 // Sample reports whether to prove only a few cases.
 func Sample() bool { return race || testing.Short() }
