@@ -1,0 +1,48 @@
+package mpi_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/ompi-go/ompi-go/mpi"
+)
+
+// The proofs follow schedules with symbols. This runs each of them with data:
+// round n forces algorithm n of every operation that has so many.
+func TestEveryForcedAlgorithmAgreesWithTheModel(t *testing.T) {
+	algorithms := map[string]int{
+		"allgather": 8, "allgatherv": 6, "allreduce": 7, "alltoall": 5, "alltoallv": 2, "barrier": 6, "bcast": 9,
+		"exscan": 2, "gather": 3, "reduce": 8, "reduce_scatter": 4, "reduce_scatter_block": 4, "scan": 2, "scatter": 3,
+	}
+	for round := 1; round <= 9; round++ {
+		settings := []string{"coll_tuned_priority", "100"}
+		for op, count := range algorithms {
+			settings = append(settings, "coll_tuned_"+op+"_algorithm", fmt.Sprint(min(round, count)))
+		}
+		for _, op := range []string{"allreduce", "bcast", "reduce"} {
+			settings = append(settings, "coll_tuned_"+op+"_algorithm_segmentsize", "40")
+		}
+		t.Run(fmt.Sprint(round), func(t *testing.T) { runOnNodes(t, "AAAAAA", agreesWithModel, settings...) })
+	}
+}
+
+func TestRanksMustHaveTheSameRules(t *testing.T) {
+	const ring = "1  2 1  1 1  0 4 0 0"
+	for other, same := range map[string]bool{ring + " # a copy": true, "1  2 1  1 1  0 3 0 0": false} {
+		paths := []string{filepath.Join(t.TempDir(), "rules"), filepath.Join(t.TempDir(), "rules")}
+		must(t, os.WriteFile(paths[0], []byte(ring), 0o600))
+		must(t, os.WriteFile(paths[1], []byte(other), 0o600))
+		eachRank(t, 2, func(rank int, inJob mpi.Option) {
+			s, err := mpi.Init(inJob, mpi.WithParam("coll_tuned_dynamic_rules_filename", paths[rank]))
+			if !same {
+				wantClass(t, err, mpi.ErrNotSame)
+				wantWords(t, err, "coll_tuned_dynamic_rules_filename")
+				return
+			}
+			must(t, err)
+			must(t, s.Finalize())
+		})
+	}
+}
