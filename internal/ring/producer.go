@@ -5,6 +5,7 @@ import (
 
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/btl"
+	"github.com/ompi-go/ompi-go/internal/handoff"
 )
 
 // prefetchAhead is how many cells ahead a burst asks for its lines.
@@ -25,6 +26,7 @@ type Producer struct {
 	layout
 	consumed position // as last seen
 	signals  Signals
+	writer   handoff.Writer
 
 	// Frames that are sent with no tick of the owner's clock between them are a burst.
 	clock    *uint32
@@ -81,7 +83,7 @@ func (p *Producer) sendAny(h *btl.Header, payload datatype.Data) bool {
 		}
 		space, after = p.reserve(n)
 	}
-	payload.Pack(space)
+	p.writer.Pack(space, payload)
 	c := p.cell()
 	c.length, c.header = n, *h
 	p.frames++

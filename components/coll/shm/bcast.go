@@ -85,7 +85,7 @@ func (o *operation) feed(buf datatype.Data) error {
 			}
 		}
 		s, n := t.slot(), min(size, o.bytes-from)
-		buf.Slice(from, from+n).Pack(s.data(n))
+		t.writer.Pack(s.data(n), buf.Slice(from, from+n))
 		s.signature = o.signature
 		s.stamp.Store(t.chunk)
 		t.cursors[t.rank].done.Store(t.chunk)

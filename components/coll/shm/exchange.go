@@ -145,7 +145,7 @@ func (o *operation) allgather(send, recv datatype.Data) error {
 	for from, chunk := 0, min(slotSize, pairChunk*(o.size-1)); ; from += chunk {
 		n := min(chunk, o.bytes-from)
 		own := send.Slice(from, from+n)
-		own.Pack(o.outbox().data(n))
+		o.writer.Pack(o.outbox().data(n), own)
 		if o.post(); !o.inPlace {
 			datatype.Copy(part(o.rank, from, n), own)
 		}
@@ -172,7 +172,7 @@ func (o *operation) alltoall(send, recv datatype.Data) error {
 		}
 		out := o.outbox().data(o.size * n)
 		for member := range o.others {
-			part(send, member).Pack(out[member*n:])
+			o.writer.Pack(out[member*n:], part(send, member))
 		}
 		if o.post(); !o.inPlace {
 			datatype.Copy(part(recv, o.rank), part(send, o.rank))

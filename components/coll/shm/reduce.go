@@ -72,7 +72,7 @@ func (o *operation) reduceFlat(send, recv datatype.Data) (failure error) {
 			own.Pack(room)
 			own = datatype.Bytes(room)
 		} else if o.op == coll.Allreduce || int(o.root) != o.rank {
-			own.Pack(room)
+			o.writer.Pack(room, own)
 		}
 		o.post()
 		if err := o.collect(); err != nil {
@@ -102,7 +102,7 @@ func (o *operation) reduceShared(send, recv datatype.Data) (failure error) {
 	for from := 0; ; from += chunk {
 		out := o.outbox().data(chunk)
 		for member := range o.others {
-			part(send, from, member).Pack(out[member*o.piece:])
+			o.writer.Pack(out[member*o.piece:], part(send, from, member))
 		}
 		o.post()
 		if err := o.collect(); err != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/framework/progress"
+	"github.com/ompi-go/ompi-go/internal/handoff"
 )
 
 var errNoSegment = framework.Decline("the communicator has no shared segment yet")
@@ -25,6 +26,7 @@ type team struct {
 	ready   bool
 	segment node.Segment
 	procs   []int
+	writer  handoff.Writer
 	exchange
 	pipe
 
