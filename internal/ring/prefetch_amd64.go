@@ -6,3 +6,8 @@ package ring
 //
 //go:noescape
 func prefetchForWrite(c *cell)
+
+// prefetch starts to fetch a cell's first line.
+//
+//go:noescape
+func prefetch(c *cell)

@@ -3,3 +3,4 @@
 package ring
 
 func prefetchForWrite(*cell) {}
+func prefetch(*cell)         {}

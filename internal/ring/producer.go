@@ -8,9 +8,6 @@ import (
 	"github.com/ompi-go/ompi-go/internal/handoff"
 )
 
-// prefetchAhead is how many cells ahead a burst asks for its lines.
-const prefetchAhead = 4
-
 // Signals is how a Producer tells its owner of the rare cases.
 type Signals interface {
 	// Full says that there is no room for a frame. If it returns true the
@@ -122,7 +119,9 @@ func (p *Producer) fits(after uint32) bool {
 // single message does not: that would take the line that the consumer polls next.
 func (p *Producer) followUp() {
 	if p.lastTick == *p.clock {
-		prefetchForWrite(&p.cells[(p.frames+prefetchAhead)&uint32(len(p.cells)-1)])
+		for c := range p.ahead {
+			prefetchForWrite(c)
+		}
 	}
 	p.lastTick = *p.clock
 	if takeFlag(&p.control.unattended) {

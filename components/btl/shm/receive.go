@@ -103,6 +103,7 @@ func (c *component) drain(in *inbound) bool {
 		if !in.Ready() {
 			break
 		}
+		in.Prefetch()
 	}
 	return true
 }

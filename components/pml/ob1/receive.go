@@ -122,28 +122,29 @@ func (m *module) arrive(p *peer, h *btl.Header, payload []byte) error {
 // receive stores the first frame of a message, and asks for the rest if there is more.
 func (m *module) receive(o *operation, p *peer, h *btl.Header, payload []byte) {
 	r := o.request
-	describe(&r.Status, h, p.rank, r.Data.Unpack(payload))
 	if h.Op == frameEager {
+		describe(&r.Status, h, p.rank, r.Data.Unpack(payload))
 		m.repay(p, len(payload)+eagerOverhead)
 		o.complete(truncation(r, len(payload)))
 		return
 	}
 
-	m.repay(p, len(payload))
-	o.size, o.done = int(h.Arg), r.Status.Bytes
-	r.Status.Bytes = min(o.size, r.Data.Len())
-	accept := btl.Header{Op: frameAccept, ID: h.ID, Arg: uint64(r.Status.Bytes)}
-	switch err := p.link.Err(); {
-	case o.done == r.Status.Bytes:
-		m.notify(p, accept)
-		o.complete(truncation(r, o.size))
-	case err != nil:
-		o.complete(err)
-	default:
+	o.size = int(h.Arg)
+	describe(&r.Status, h, p.rank, min(o.size, r.Data.Len()))
+	o.done = min(len(payload), r.Status.Bytes)
+	err := p.link.Err()
+	if o.done < r.Status.Bytes && err == nil {
 		o.stage, o.peer = receiving, p
 		m.receives.add(o)
-		accept.Aux = o.id
-		m.notify(p, accept)
+	}
+	// The answer goes first, so that the sender copies while this side does.
+	m.notify(p, btl.Header{Op: frameAccept, ID: h.ID, Aux: o.id, Arg: uint64(r.Status.Bytes)})
+	r.Data.Unpack(payload)
+	m.repay(p, len(payload))
+	if o.done == r.Status.Bytes {
+		o.complete(truncation(r, o.size))
+	} else if err != nil {
+		o.complete(err)
 	}
 }
 
