@@ -51,6 +51,7 @@ type Info struct {
 	Help     string   // one line
 	Priority int      // the default of <framework>_<name>_priority
 	Always   bool     // no list excludes it
+	Wraps    bool     // it needs another below it, so a list that names only such components allows all
 	_        struct{}
 }
 

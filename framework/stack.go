@@ -19,6 +19,7 @@ type Status struct {
 	Info             // with the priority that is in force
 	Excluded  bool   // by the framework's list
 	Open      bool   // it can run here
+	Taken     bool   // it has been chosen, for the job or for some peer, communicator or window
 	Reason    string // why it is not open
 	Note      string // what a Describer says of itself
 	_         struct{}
@@ -56,6 +57,10 @@ func (f Framework[C]) Register(factories []Factory, set *params.Set, logs io.Wri
 	s.selection = set.Scope(f.Name, "").Components("", known,
 		f.Help+": a,b for only these components, ^a,b for all but these, empty for all", params.Level(2))
 
+	if namesOnlyWrappers(s.selection, factories) {
+		s.selection = params.Selection{}
+	}
+
 	for _, factory := range factories {
 		info := factory.info
 		scope := set.Scope(f.Name, info.Name, info.Aliases...)
@@ -72,6 +77,17 @@ func (f Framework[C]) Register(factories []Factory, set *params.Set, logs io.Wri
 		return cmp.Or(cmp.Compare(b.Priority, a.Priority), cmp.Compare(a.Name, b.Name))
 	})
 	return s, nil
+}
+
+func namesOnlyWrappers(list params.Selection, factories []Factory) (only bool) {
+	for _, f := range factories {
+		if list.Names(f.info.Name) {
+			if only = f.info.Wraps; !only {
+				break
+			}
+		}
+	}
+	return only
 }
 
 func knownNames(factories []Factory) ([]params.KnownComponent, error) {

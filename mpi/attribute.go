@@ -41,14 +41,14 @@ func (k *Keyval[H, T]) Set(holder H, value T) error {
 	for err == nil && !attrs.add(&cached[H, T]{k, holder, value}) {
 		err = attrs.remove(k)
 	}
-	return mpierr.In("SetAttr", err)
+	return commOf(holder).report("SetAttr", err)
 }
 
 // Get returns the value that k has on holder, or false if it has none.
 func (k *Keyval[H, T]) Get(holder H) (value T, found bool, err error) {
 	attrs, err := k.on(holder)
 	if err != nil {
-		return value, false, mpierr.In("GetAttr", err)
+		return value, false, commOf(holder).report("GetAttr", err)
 	}
 	a, found := attrs.find(k).(*cached[H, T])
 	if found {
@@ -63,7 +63,7 @@ func (k *Keyval[H, T]) Delete(holder H) error {
 	if err == nil {
 		err = attrs.remove(k)
 	}
-	return mpierr.In("DeleteAttr", err)
+	return commOf(holder).report("DeleteAttr", err)
 }
 
 func (k *Keyval[H, T]) on(holder H) (*attributes, error) {

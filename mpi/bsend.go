@@ -20,12 +20,12 @@ const bsendOverhead = 512
 // but past mpi_bsend_limit bytes of copies it fails with ErrBuffer. If the copy
 // cannot be delivered, FlushBuffered or Finalize says so.
 func (c *Comm) Bsend(buf Buffer, dest, tag int) error {
-	return mpierr.In("Bsend", c.bsend(buf, dest, tag))
+	return c.report("Bsend", c.bsend(buf, dest, tag))
 }
 
 // Ibsend is Bsend with a request, which is complete.
 func (c *Comm) Ibsend(buf Buffer, dest, tag int) Request {
-	return finished("Ibsend", c.bsend(buf, dest, tag))
+	return c.finished("Ibsend", c.bsend(buf, dest, tag))
 }
 
 func (c *Comm) bsend(buf Buffer, dest, tag int) error {

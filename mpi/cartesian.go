@@ -93,7 +93,7 @@ func (c *Comm) CartCreate(dims []int, periods []bool, reorder bool) (*Comm, erro
 	if made != nil {
 		made.topology = g.seenFrom(made.rank)
 	}
-	return made, mpierr.In("CartCreate", err)
+	return made, c.report("CartCreate", err)
 }
 
 // firstRanks returns a communicator of c's first size ranks, for a topology.
@@ -116,7 +116,7 @@ func (c *Comm) CartMap(dims []int, periods []bool) (int, error) {
 
 func (c *Comm) mapped(size int, fault error, call string) (int, error) {
 	if err := cmp.Or(c.needIntra(), fault); err != nil || c.rank >= size {
-		return Undefined, mpierr.In(call, err)
+		return Undefined, c.report(call, err)
 	}
 	return c.rank, nil
 }
@@ -125,7 +125,7 @@ func (c *Comm) mapped(size int, fault error, call string) (int, error) {
 func (c *Comm) CartGet() (dims []int, periods []bool, coords []int, err error) {
 	t, err := c.topologyOf(Cartesian)
 	if err != nil {
-		return nil, nil, nil, mpierr.In("CartGet", err)
+		return nil, nil, nil, c.report("CartGet", err)
 	}
 	return slices.Clone(t.grid.dims), slices.Clone(t.grid.periods), t.grid.coords(c.rank), nil
 }
@@ -134,7 +134,7 @@ func (c *Comm) CartGet() (dims []int, periods []bool, coords []int, err error) {
 func (c *Comm) CartCoords(rank int) ([]int, error) {
 	t, err := c.topologyOf(Cartesian)
 	if err = cmp.Or(err, checkRank(rank, c.Size())); err != nil {
-		return nil, mpierr.In("CartCoords", err)
+		return nil, c.report("CartCoords", err)
 	}
 	return t.grid.coords(rank), nil
 }
@@ -144,14 +144,14 @@ func (c *Comm) CartCoords(rank int) ([]int, error) {
 func (c *Comm) CartRank(coords []int) (int, error) {
 	t, err := c.topologyOf(Cartesian)
 	if err != nil {
-		return Undefined, mpierr.In("CartRank", err)
+		return Undefined, c.report("CartRank", err)
 	}
 	if len(coords) == len(t.grid.dims) {
 		if rank := t.grid.rank(coords); rank != ProcNull {
 			return rank, nil
 		}
 	}
-	return Undefined, mpierr.In("CartRank", mpierr.New(ErrArg, "%v is no place on a grid of %v", coords, t.grid.dims))
+	return Undefined, c.report("CartRank", mpierr.New(ErrArg, "%v is no place on a grid of %v", coords, t.grid.dims))
 }
 
 // CartShift returns whom to receive from and whom to send to, for data to move
@@ -162,7 +162,7 @@ func (c *Comm) CartShift(dim, disp int) (source, dest int, err error) {
 		err = mpierr.New(ErrDims, "a grid of %v has no dimension %d", t.grid.dims, dim)
 	}
 	if err != nil {
-		return Undefined, Undefined, mpierr.In("CartShift", err)
+		return Undefined, Undefined, c.report("CartShift", err)
 	}
 	source, dest = t.grid.shift(c.rank, dim, disp)
 	return source, dest, nil
@@ -173,7 +173,7 @@ func (c *Comm) CartShift(dim, disp int) (source, dest int, err error) {
 func (c *Comm) CartSub(remain []bool) (*Comm, error) {
 	t, err := c.topologyOf(Cartesian)
 	if err != nil {
-		return nil, mpierr.In("CartSub", err)
+		return nil, c.report("CartSub", err)
 	}
 	var fault error
 	if len(remain) != len(t.grid.dims) {
@@ -189,7 +189,7 @@ func (c *Comm) CartSub(remain []bool) (*Comm, error) {
 	}
 	bids, err := c.gatherAgreed(bid{Color: t.grid.rank(corner), Terms: digest(remain)}, fault)
 	if err != nil {
-		return nil, mpierr.In("CartSub", err)
+		return nil, c.report("CartSub", err)
 	}
 	made := c.assemble(c, bids)
 	made.topology = sub.seenFrom(made.rank)

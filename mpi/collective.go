@@ -5,7 +5,6 @@ import (
 
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/internal/collective"
-	"github.com/ompi-go/ompi-go/mpierr"
 )
 
 // Root is the root that the root itself names in a collective on an
@@ -43,14 +42,14 @@ func (c *Comm) freeCollectives() {
 
 func (c *Comm) run(call string, a *arguments) error {
 	if a.refusal != nil {
-		return mpierr.In(call, a.refusal)
+		return c.report(call, a.refusal)
 	}
 	engine := c.session.engine
 	engine.Lock()
 	err := c.runLocked(a)
 	engine.Unlock()
 	if err != nil {
-		return mpierr.In(call, err)
+		return c.report(call, err)
 	}
 	return nil
 }
@@ -68,17 +67,17 @@ func (c *Comm) runLocked(a *arguments) error {
 
 func (c *Comm) start(call string, a *arguments) Request {
 	if a.refusal != nil {
-		return finished(call, a.refusal)
+		return c.finished(call, a.refusal)
 	}
 	s := c.session
 	s.engine.Lock()
 	defer s.engine.Unlock()
 	if err := c.unusable(); err != nil {
-		return finished(call, err)
+		return c.finished(call, err)
 	}
 	if a.Fault != nil {
 		c.collectives().Start(a.withoutData(), nobody{})
-		return finished(call, a.Fault)
+		return c.finished(call, a.Fault)
 	}
 	o, request := s.begin(call)
 	c.collectives().Start(&a.Args, o)
@@ -88,18 +87,18 @@ func (c *Comm) start(call string, a *arguments) Request {
 // persist takes no hints yet.
 func (c *Comm) persist(call string, a *arguments, _ Info) (*Persistent, error) {
 	if a.refusal != nil {
-		return nil, mpierr.In(call, a.refusal)
+		return nil, c.report(call, a.refusal)
 	}
 	var series *collective.Series
 	if err := cmp.Or(c.update(func() { series = c.collectives().NewSeries() }), a.Fault); err != nil {
-		return nil, mpierr.In(call, err)
+		return nil, c.report(call, err)
 	}
 	s, args := c.session, a.Args
-	return &Persistent{start: func() Request {
+	return &Persistent{comm: c, start: func() Request {
 		s.engine.Lock()
 		defer s.engine.Unlock()
 		if err := c.unusable(); err != nil {
-			return finished(call, err)
+			return c.finished(call, err)
 		}
 		o, request := s.begin(call)
 		series.Start(&args, o)

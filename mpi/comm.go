@@ -108,7 +108,7 @@ func (c *Comm) Name() string {
 
 // SetName names c on this rank, for reports.
 func (c *Comm) SetName(name string) error {
-	return mpierr.In("SetName", c.update(func() { c.name = name }))
+	return c.report("SetName", c.update(func() { c.name = name }))
 }
 
 // Free ends c's use on this rank. Operations that are under way still complete.
@@ -120,10 +120,10 @@ func (c *Comm) Free() error {
 	}
 	s := c.session
 	if c == s.world || c == s.self {
-		return mpierr.In("Free", mpierr.New(ErrComm, "World and Self last until Finalize"))
+		return c.report("Free", mpierr.New(ErrComm, "World and Self last until Finalize"))
 	}
 	if err := c.attrs.clear(); err != nil {
-		return mpierr.In("Free", err)
+		return c.report("Free", err)
 	}
 	s.engine.Lock()
 	defer s.engine.Unlock()

@@ -54,14 +54,14 @@ func (c *Comm) IdupWithInfo(info Info) (*Comm, Request) { return c.idup(info, "I
 func (c *Comm) dup(info Info, call string) (*Comm, error) {
 	all, err := c.everyone()
 	if err != nil {
-		return nil, mpierr.In(call, err)
+		return nil, c.report(call, err)
 	}
 	context := c.session.newContext()
 	if err := all.Bcast(Ptr(&context), 0); err != nil {
-		return nil, mpierr.In(call, err)
+		return nil, c.report(call, err)
 	}
 	made, err := c.clone(context, info)
-	return made, mpierr.In(call, err)
+	return made, c.report(call, err)
 }
 
 var errNotReady = mpierr.New(ErrComm, "the communicator is not ready: wait for the request of Idup")
@@ -69,7 +69,7 @@ var errNotReady = mpierr.New(ErrComm, "the communicator is not ready: wait for t
 func (c *Comm) idup(info Info, call string) (*Comm, Request) {
 	all, err := c.everyone()
 	if err != nil {
-		return nil, finished(call, err)
+		return nil, c.finished(call, err)
 	}
 	s := c.session
 	context := s.newContext()
@@ -77,7 +77,7 @@ func (c *Comm) idup(info Info, call string) (*Comm, Request) {
 	request := all.start(call, new(arguments).bcast(all, Ptr(&context), 0))
 	made, err := c.clone(provisional, info)
 	if err != nil {
-		return nil, finished(call, err)
+		return nil, c.finished(call, err)
 	}
 
 	s.engine.Lock()
@@ -85,7 +85,7 @@ func (c *Comm) idup(info Info, call string) (*Comm, Request) {
 	made.err = errNotReady
 	request.after(func(err error) {
 		if made.err == errNotReady { //nolint:errorlint // otherwise it has been freed
-			made.context, made.err = context, err
+			made.context, made.err = context, mpierr.In(inner, err)
 		}
 	})
 	return made, request
@@ -130,7 +130,7 @@ func (c *Comm) Split(color, key int) (*Comm, error) {
 		fault = mpierr.New(ErrArg, "the color %d is negative (to be left out, use Undefined)", color)
 	}
 	made, err := c.split(bid{Color: color, Key: key}, fault)
-	return made, mpierr.In("Split", err)
+	return made, c.report("Split", err)
 }
 
 // bid is what one rank brings to the making of a communicator.
@@ -167,7 +167,7 @@ func faultOf(code, rank int) error {
 func (c *Comm) gatherBids(own bid, fault error) ([]bid, error) {
 	own.Context, own.Fault = c.session.newContext(), faultCode(fault)
 	bids := make([]bid, c.Size())
-	if err := c.Allgather(Ptr(&own), Slice(bids)); fault != nil || err != nil {
+	if err := c.run(inner, new(arguments).allgather(c, Ptr(&own), Slice(bids))); fault != nil || err != nil {
 		return nil, cmp.Or(fault, err)
 	}
 	if rank := slices.IndexFunc(bids, func(b bid) bool { return b.Fault != 0 }); rank >= 0 {
@@ -250,7 +250,7 @@ func (c *Comm) Create(group Group) (*Comm, error) {
 		_ = made.Free()
 		made, err = nil, mpierr.New(ErrNotSame, "not all members of the group gave this group")
 	}
-	return made, mpierr.In("Create", err)
+	return made, c.report("Create", err)
 }
 
 // CreateGroup is a Create that only the members of group call; to others it
@@ -258,7 +258,7 @@ func (c *Comm) Create(group Group) (*Comm, error) {
 // same time, and has nothing to do with the tags of messages.
 func (c *Comm) CreateGroup(group Group, tag int) (*Comm, error) {
 	made, err := c.createGroup(group, tag)
-	return made, mpierr.In("CreateGroup", err)
+	return made, c.report("CreateGroup", err)
 }
 
 func (c *Comm) createGroup(group Group, tag int) (*Comm, error) {

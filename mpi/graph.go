@@ -18,7 +18,7 @@ func (c *Comm) GraphCreate(neighbors [][]int, reorder bool) (*Comm, error) {
 		own := graph[made.rank]
 		made.topology = &topology{kind: Graph, graph: graph, sources: own, destinations: own}
 	}
-	return made, mpierr.In("GraphCreate", err)
+	return made, c.report("GraphCreate", err)
 }
 
 // GraphMap returns the rank that GraphCreate would give the caller, or Undefined.
@@ -30,7 +30,7 @@ func (c *Comm) GraphMap(neighbors [][]int) (int, error) {
 func (c *Comm) GraphGet() ([][]int, error) {
 	t, err := c.topologyOf(Graph)
 	if err != nil {
-		return nil, mpierr.In("GraphGet", err)
+		return nil, c.report("GraphGet", err)
 	}
 	return cloneGraph(t.graph), nil
 }
@@ -39,7 +39,7 @@ func (c *Comm) GraphGet() ([][]int, error) {
 func (c *Comm) GraphNeighbors(rank int) ([]int, error) {
 	t, err := c.topologyOf(Graph)
 	if err = cmp.Or(err, checkRank(rank, c.Size())); err != nil {
-		return nil, mpierr.In("GraphNeighbors", err)
+		return nil, c.report("GraphNeighbors", err)
 	}
 	return slices.Clone(t.graph[rank]), nil
 }
@@ -93,7 +93,7 @@ func (a Adjacency) clone() Adjacency {
 // keep their numbers.
 func (c *Comm) DistGraphCreateAdjacent(own Adjacency, info Info, reorder bool) (*Comm, error) {
 	made, err := c.adjacentGraph(own.clone(), info, reorder)
-	return made, mpierr.In("DistGraphCreateAdjacent", err)
+	return made, c.report("DistGraphCreateAdjacent", err)
 }
 
 func (c *Comm) adjacentGraph(own Adjacency, info Info, reorder bool) (*Comm, error) {
@@ -161,7 +161,7 @@ func (c *Comm) DistGraphCreate(sources, destinations, weights []int, info Info, 
 		own, err = c.deliverEdges(sources, destinations, weights)
 		made, err = made.withEdges(own, info, err)
 	}
-	return made, mpierr.In("DistGraphCreate", err)
+	return made, c.report("DistGraphCreate", err)
 }
 
 // edgeEnd tells a rank of an edge that it is an end of.
@@ -186,7 +186,8 @@ func (c *Comm) deliverEdges(sources, destinations, weights []int) (Adjacency, er
 		sendCounts[rank] = len(ends[rank])
 	}
 	weighted, err := AllreduceOne(c, weights != nil, LOr)
-	if err = cmp.Or(err, c.Alltoall(Slice(sendCounts), Slice(recvCounts))); err != nil {
+	err = cmp.Or(err, c.run(inner, new(arguments).alltoall(c, Slice(sendCounts), Slice(recvCounts))))
+	if err != nil {
 		return Adjacency{}, err
 	}
 	total := 0
@@ -215,7 +216,7 @@ func (c *Comm) deliverEdges(sources, destinations, weights []int) (Adjacency, er
 func (c *Comm) DistGraphNeighbors() (Adjacency, error) {
 	t, err := c.topologyOf(DistGraph)
 	if err != nil {
-		return Adjacency{}, mpierr.In("DistGraphNeighbors", err)
+		return Adjacency{}, c.report("DistGraphNeighbors", err)
 	}
 	return t.edges.clone(), nil
 }

@@ -2,8 +2,6 @@ package mpi
 
 import (
 	"maps"
-
-	"github.com/ompi-go/ompi-go/mpierr"
 )
 
 // Info holds hints. A nil Info has none, and a key that a call does not know is
@@ -14,7 +12,7 @@ type Info map[string]string
 func (c *Comm) Info() (Info, error) {
 	info := Info{}
 	if err := c.update(func() { maps.Copy(info, c.info) }); err != nil {
-		return nil, mpierr.In("Info", err)
+		return nil, c.report("Info", err)
 	}
 	return info, nil
 }
@@ -23,7 +21,7 @@ func (c *Comm) Info() (Info, error) {
 // the same value to a hint that chooses an algorithm, and do so before c's first
 // collective.
 func (c *Comm) SetInfo(info Info) error {
-	return mpierr.In("SetInfo", c.update(func() {
+	return c.report("SetInfo", c.update(func() {
 		merged := Info{}
 		maps.Copy(merged, c.info)
 		maps.Copy(merged, info)

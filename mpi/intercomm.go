@@ -44,7 +44,7 @@ func (c *Comm) everyone() (*Comm, error) {
 // tag is like that of CreateGroup.
 func (c *Comm) IntercommCreate(localLeader int, peer *Comm, remoteLeader, tag int) (*Comm, error) {
 	made, err := c.intercommCreate(localLeader, peer, remoteLeader, tag)
-	return made, mpierr.In("IntercommCreate", err)
+	return made, c.report("IntercommCreate", err)
 }
 
 // introduction is what a leader tells of the other side, before its members.
@@ -69,7 +69,7 @@ func (c *Comm) intercommCreate(localLeader int, peer *Comm, remoteLeader, tag in
 		other.Context, remote, fault = c.meetLeader(peer, remoteLeader, tag)
 		other.Size, other.Fault = len(remote), faultCode(fault)
 	}
-	if err := cmp.Or(fault, c.Bcast(Ptr(&other), localLeader)); err != nil {
+	if err := cmp.Or(fault, c.run(inner, new(arguments).bcast(c, Ptr(&other), localLeader))); err != nil {
 		return nil, err
 	}
 	if other.Fault != 0 {
@@ -136,7 +136,7 @@ func checkGroupSize(size int) error {
 // first. If both give the same, the one whose rank 0 is lower in World does.
 func (c *Comm) Merge(high bool) (*Comm, error) {
 	made, err := c.merge(high)
-	return made, mpierr.In("Merge", err)
+	return made, c.report("Merge", err)
 }
 
 func (c *Comm) merge(high bool) (*Comm, error) {

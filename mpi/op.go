@@ -57,7 +57,7 @@ func AllreduceOne[T any](c *Comm, v T, op *Op) (result T, _ error) {
 	}
 	t, err := datatype.Of[T]()
 	if err != nil {
-		return result, mpierr.In(call, err)
+		return result, c.report(call, err)
 	}
 	// A Buffer of v would move it to the heap.
 	s, size := c.session, int(unsafe.Sizeof(v))
@@ -71,5 +71,5 @@ func AllreduceOne[T any](c *Comm, v T, op *Op) (result T, _ error) {
 	}
 	s.job.Collectives.Recycle(scratch)
 	s.engine.Unlock()
-	return result, mpierr.In(call, err)
+	return result, c.report(call, err)
 }

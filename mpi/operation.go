@@ -56,12 +56,11 @@ func (r *result) get() (Status, error) {
 	return status, nil
 }
 
-func (r *result) set(call string, status Status, err error) {
+func (r *result) set(status Status) {
 	r.source, r.tag, r.bytes = int32(status.Source), int32(status.Tag), status.Bytes
-	if err != nil {
-		r.err, _ = errors.AsType[*Error](mpierr.In(call, err))
-	}
 }
+
+func (r *result) fail(reported error) { r.err, _ = errors.AsType[*Error](reported) }
 
 // beginBlocking starts an operation for which the caller will await.
 func (s *Session) beginBlocking(call string) *operation {
@@ -110,7 +109,9 @@ func (o *operation) Complete(r *pml.Request) {
 // must not be touched after it.
 func (o *operation) finish(status Status, err error) {
 	r := o.result
-	r.set(o.call, status, err)
+	if r.set(status); err != nil {
+		r.fail(o.report(err))
+	}
 	o.forget()
 	if r == &o.own {
 		o.event.Fire()

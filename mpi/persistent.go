@@ -9,6 +9,7 @@ import (
 // Persistent is an operation whose arguments are given once, and which can be
 // started many times, one after another.
 type Persistent struct {
+	comm  *Comm
 	mu    sync.Mutex
 	start func() Request // nil once freed
 	last  Request
@@ -37,30 +38,30 @@ func (c *Comm) RsendInit(buf Buffer, dest, tag int) (*Persistent, error) {
 // RecvInit returns a persistent Recv.
 func (c *Comm) RecvInit(buf Buffer, source, tag int) (*Persistent, error) {
 	if err := c.checkRecv(buf, source, tag); err != nil {
-		return nil, mpierr.In("RecvInit", err)
+		return nil, c.report("RecvInit", err)
 	}
-	return &Persistent{start: func() Request { return c.Irecv(buf, source, tag) }}, nil
+	return &Persistent{comm: c, start: func() Request { return c.Irecv(buf, source, tag) }}, nil
 }
 
 func (c *Comm) sendInit(call string, isend func(Buffer, int, int) Request, buf Buffer, dest, tag int) (*Persistent, error) {
 	if err := c.checkSend(buf, dest, tag); err != nil {
-		return nil, mpierr.In(call, err)
+		return nil, c.report(call, err)
 	}
-	return &Persistent{start: func() Request { return isend(buf, dest, tag) }}, nil
+	return &Persistent{comm: c, start: func() Request { return isend(buf, dest, tag) }}, nil
 }
 
 // Start starts the operation. The request of the previous Start must be complete.
 func (p *Persistent) Start() Request {
 	if p == nil {
-		return finished("Start", mpierr.New(ErrRequest, "the persistent request is nil"))
+		return (*Comm)(nil).finished("Start", mpierr.New(ErrRequest, "the persistent request is nil"))
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.start == nil {
-		return finished("Start", mpierr.New(ErrRequest, "the persistent request has been freed"))
+		return p.comm.finished("Start", mpierr.New(ErrRequest, "the persistent request has been freed"))
 	}
 	if _, done, _ := p.last.Test(); !done {
-		return finished("Start", mpierr.New(ErrRequest, "the previous start of this persistent request is not complete"))
+		return p.comm.finished("Start", mpierr.New(ErrRequest, "the previous start of this persistent request is not complete"))
 	}
 	p.last = p.start()
 	return p.last

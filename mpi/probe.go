@@ -35,7 +35,7 @@ func (c *Comm) Improbe(source, tag int) (*Message, Status, error) {
 
 func (c *Comm) probe(ctx context.Context, source, tag int, mode pml.Mode, wait bool, call string) (*Message, Status, bool, error) {
 	if err := c.checkRecv(Buffer{}, source, tag); err != nil {
-		return nil, emptyStatus, false, mpierr.In(call, err)
+		return nil, emptyStatus, false, c.report(call, err)
 	}
 	s := c.session
 	s.engine.Lock()
@@ -90,10 +90,10 @@ func (m *Message) Irecv(buf Buffer) Request { return m.recv(buf, "Imrecv") }
 
 func (m *Message) recv(buf Buffer, call string) Request {
 	if m == nil || m.comm == nil {
-		return finished(call, mpierr.New(ErrArg, "the message does not come from Mprobe"))
+		return (*Comm)(nil).finished(call, mpierr.New(ErrArg, "the message does not come from Mprobe"))
 	}
 	if err := buf.check(); err != nil {
-		return finished(call, err)
+		return m.comm.finished(call, err)
 	}
 	s := m.comm.session
 	s.engine.Lock()

@@ -5,7 +5,6 @@ import (
 
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/pml"
-	"github.com/ompi-go/ompi-go/mpierr"
 )
 
 // Recv waits for a message with the given source and tag, which may be AnySource
@@ -14,7 +13,7 @@ import (
 func (c *Comm) Recv(buf Buffer, source, tag int) (Status, error) {
 	if !c.plain(buf, source, tag) {
 		if err := c.checkRecv(buf, source, tag); err != nil {
-			return emptyStatus, mpierr.In("Recv", err)
+			return emptyStatus, c.report("Recv", err)
 		}
 	}
 	s, engine := c.session, c.session.engine
@@ -38,7 +37,7 @@ func (c *Comm) Irecv(buf Buffer, source, tag int) Request {
 	plain := c.plain(buf, source, tag)
 	if !plain {
 		if err := c.checkRecv(buf, source, tag); err != nil {
-			return finished("Irecv", err)
+			return c.finished("Irecv", err)
 		}
 	}
 	s := c.session
@@ -59,7 +58,7 @@ func (c *Comm) Irecv(buf Buffer, source, tag int) Request {
 // block each other. The two buffers must not overlap.
 func (c *Comm) Sendrecv(send Buffer, dest, sendTag int, recv Buffer, source, recvTag int) (Status, error) {
 	if err := cmp.Or(c.checkSend(send, dest, sendTag), c.checkRecv(recv, source, recvTag)); err != nil {
-		return emptyStatus, mpierr.In("Sendrecv", err)
+		return emptyStatus, c.report("Sendrecv", err)
 	}
 	return c.sendrecv(send.data(), dest, sendTag, recv.data(), source, recvTag, "Sendrecv")
 }
@@ -67,7 +66,7 @@ func (c *Comm) Sendrecv(send Buffer, dest, sendTag int, recv Buffer, source, rec
 // SendrecvReplace is a Sendrecv in which the message received replaces the one sent.
 func (c *Comm) SendrecvReplace(buf Buffer, dest, sendTag, source, recvTag int) (Status, error) {
 	if err := cmp.Or(c.checkSend(buf, dest, sendTag), c.checkRecv(buf, source, recvTag)); err != nil {
-		return emptyStatus, mpierr.In("SendrecvReplace", err)
+		return emptyStatus, c.report("SendrecvReplace", err)
 	}
 	return c.sendrecv(snapshot(buf.data()), dest, sendTag, buf.data(), source, recvTag, "SendrecvReplace")
 }
@@ -84,7 +83,7 @@ func (c *Comm) sendrecv(send datatype.Data, dest, sendTag int, recv datatype.Dat
 	s.engine.Lock()
 	defer s.engine.Unlock()
 	if err := c.unusable(); err != nil {
-		return emptyStatus, mpierr.In(call, err)
+		return emptyStatus, c.report(call, err)
 	}
 	var sending *operation
 	if dest != ProcNull && !s.pml.TrySend(c.envelopeTo(dest, sendTag), c.peers.Proc(dest), send) {
@@ -107,7 +106,10 @@ func (c *Comm) sendrecv(send datatype.Data, dest, sendTag int, recv datatype.Dat
 		}
 	}
 	status, err := receiving.await()
-	return status, cmp.Or(sendErr, err)
+	if sendErr != nil || err != nil {
+		return status, c.report(call, cmp.Or(sendErr, err))
+	}
+	return status, nil
 }
 
 // checkRecv returns what is wrong with the arguments of a receive or a probe.

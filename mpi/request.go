@@ -21,12 +21,14 @@ type Request struct {
 var succeeded = result{source: AnySource, tag: AnyTag}
 
 // finished returns a Request that is complete, with err unless that is nil.
-func finished(call string, err error) Request {
+// It takes a nil c.
+func (c *Comm) finished(call string, err error) Request {
 	if err == nil {
 		return Request{result: &succeeded}
 	}
 	r := new(result)
-	r.set(call, emptyStatus, err)
+	r.set(emptyStatus)
+	r.fail(c.report(call, err))
 	return Request{result: r}
 }
 
@@ -63,7 +65,7 @@ func (r Request) WaitContext(ctx context.Context) (Status, error) {
 		defer s.engine.Unlock()
 		if r.result.pending() {
 			if err := s.waitAny(ctx, r); err != nil {
-				return emptyStatus, mpierr.In("WaitContext", mpierr.New(ErrPending, "%w", err))
+				return emptyStatus, s.report("WaitContext", mpierr.New(ErrPending, "%w", err))
 			}
 		}
 	}
@@ -121,7 +123,7 @@ func (r Request) Cancel() error {
 	switch {
 	case !r.result.pending() || s.err != nil:
 	case r.op.comm == nil:
-		return mpierr.In("Cancel", mpierr.New(ErrRequest, "only sends and receives can be canceled, not %s", r.op.call))
+		return s.report("Cancel", mpierr.New(ErrRequest, "only sends and receives can be canceled, not %s", r.op.call))
 	default:
 		s.pml.Cancel(&r.op.Request, ErrCanceled)
 	}

@@ -59,7 +59,7 @@ func (c *Comm) trySend(buf Buffer, dest, tag int) (sent bool) {
 
 func (c *Comm) send(buf Buffer, dest, tag int, mode pml.Mode, call string) error {
 	if !c.plain(buf, dest, tag) {
-		return mpierr.In(call, c.checkSend(buf, dest, tag))
+		return c.report(call, c.checkSend(buf, dest, tag))
 	}
 	s := c.session
 	s.engine.Lock()
@@ -72,7 +72,7 @@ func (c *Comm) send(buf Buffer, dest, tag int, mode pml.Mode, call string) error
 
 func (c *Comm) isend(buf Buffer, dest, tag int, mode pml.Mode, call string) Request {
 	if !c.plain(buf, dest, tag) {
-		return finished(call, c.checkSend(buf, dest, tag))
+		return c.finished(call, c.checkSend(buf, dest, tag))
 	}
 	s := c.session
 	s.engine.Lock()

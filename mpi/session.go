@@ -111,7 +111,7 @@ func (s *Session) Finalize() error {
 
 		s.engine.Lock()
 		defer s.engine.Unlock()
-		s.finalizeErr = mpierr.In("Finalize", cmp.Or(err, s.buffered.err, attrErr))
+		s.finalizeErr = s.report("Finalize", cmp.Or(err, s.buffered.err, attrErr))
 		for _, o := range s.operations.active() {
 			o.finish(emptyStatus, finalized)
 		}

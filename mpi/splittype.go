@@ -54,7 +54,7 @@ const (
 // that the kind needs is missing, unknown or not the same on all.
 func (c *Comm) SplitType(kind SplitKind, key int, info Info) (*Comm, error) {
 	made, err := c.splitType(kind, key, info)
-	return made, mpierr.In("SplitType", err)
+	return made, c.report("SplitType", err)
 }
 
 func (c *Comm) splitType(kind SplitKind, key int, info Info) (*Comm, error) {
@@ -158,7 +158,7 @@ func (c *Comm) directoryColor(info Info) (splitColor, error) {
 			defer os.Remove(marker()) //nolint:errcheck // nothing more could be done
 		}
 	}
-	err = c.Bcast(Ptr(&token), 0)
+	err = c.run(inner, new(arguments).bcast(c, Ptr(&token), 0))
 	var own bid
 	if _, unseen := os.Stat(marker()); unseen != nil {
 		own.Key = 1

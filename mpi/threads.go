@@ -30,7 +30,7 @@ const (
 func (c *Comm) Threads(n int, body func(tc *Comm) error) error {
 	t, comms, err := c.newThreadTeam(n, body)
 	if err != nil {
-		return mpierr.In("Threads", err)
+		return c.report("Threads", err)
 	}
 	var bodies sync.WaitGroup
 	for _, tc := range comms {
@@ -41,7 +41,7 @@ func (c *Comm) Threads(n int, body func(tc *Comm) error) error {
 	if t.panicked != nil {
 		panic(t.panicked)
 	}
-	return mpierr.In("Threads", errors.Join(t.errs...))
+	return c.report("Threads", errors.Join(t.errs...))
 }
 
 // threadTeam is one process's part in a call of Threads. The session's lock guards it.

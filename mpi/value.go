@@ -23,13 +23,13 @@ const maxValueBytes = 1 << 31
 // time.Time arrives without its monotonic reading.
 func SendValue[T any](c *Comm, v T, dest, tag int) error {
 	if err := c.checkSend(Buffer{}, dest, tag); err != nil {
-		return mpierr.In("SendValue", err)
+		return c.report("SendValue", err)
 	}
 	message, err := encode(c, nil, &v)
 	if err == nil {
 		err = c.Send(Slice(message), dest, tag)
 	}
-	return mpierr.In("SendValue", err)
+	return c.report("SendValue", err)
 }
 
 // RecvValue receives what SendValue has sent. Many goroutines may call it at once.
@@ -38,17 +38,17 @@ func SendValue[T any](c *Comm, v T, dest, tag int) error {
 func RecvValue[T any](ctx context.Context, c *Comm, source, tag int) (v T, _ Status, _ error) {
 	claimed, status, err := c.Mprobe(ctx, source, tag)
 	if err != nil || source == ProcNull {
-		return v, status, mpierr.In("RecvValue", err)
+		return v, status, c.report("RecvValue", err)
 	}
 	if status.Bytes > maxValueBytes {
-		_, _ = claimed.Recv(Buffer{})
-		return v, status, mpierr.In("RecvValue", mpierr.New(ErrType, "from rank %d: %w", status.Source, values.ErrMalformed))
+		_, _ = claimed.recv(Buffer{}, inner).Wait()
+		return v, status, c.report("RecvValue", mpierr.New(ErrType, "from rank %d: %w", status.Source, values.ErrMalformed))
 	}
 	message := make([]byte, status.Bytes)
 	if _, err = claimed.Recv(Slice(message)); err == nil {
 		v, err = decode[T](c, message, status.Source)
 	}
-	return v, status, mpierr.In("RecvValue", err)
+	return v, status, c.report("RecvValue", err)
 }
 
 // RegisterValueType lets the interfaces in a value hold a T. Both the sender and the
@@ -59,7 +59,7 @@ func RegisterValueType[T any](s *Session) error {
 		return mpierr.In("RegisterValueType", mpierr.New(ErrSession, "the session is nil"))
 	}
 	if err := s.codec.Register(reflect.TypeFor[T]()); err != nil {
-		return mpierr.In("RegisterValueType", mpierr.New(ErrType, "%w", err))
+		return s.report("RegisterValueType", mpierr.New(ErrType, "%w", err))
 	}
 	return nil
 }
@@ -117,7 +117,7 @@ func (c *Comm) roles(root int) (isRoot, served bool, err error) {
 // BcastValue returns the root's v on every rank. Values are as for SendValue.
 func BcastValue[T any](c *Comm, v T, root int) (T, error) {
 	got, err := bcastValue(c, v, root)
-	return got, mpierr.In("BcastValue", err)
+	return got, c.report("BcastValue", err)
 }
 
 func bcastValue[T any](c *Comm, v T, root int) (got T, _ error) {
@@ -133,13 +133,13 @@ func bcastValue[T any](c *Comm, v T, root int) (got T, _ error) {
 		message, fault = encode(c, nil, &v)
 	}
 	n := announce(len(message), fault)
-	err = c.Bcast(Ptr(&n), root)
+	err = c.run(inner, new(arguments).bcast(c, Ptr(&n), root))
 	if !isRoot {
 		var size int
 		size, fault = n.size(root)
 		message = make([]byte, size)
 	}
-	switch err = cmp.Or(fault, err, c.Bcast(Slice(message), root)); {
+	switch err = cmp.Or(fault, err, c.run(inner, new(arguments).bcast(c, Slice(message), root))); {
 	case err != nil:
 		return got, err
 	case isRoot || !served:
@@ -152,12 +152,14 @@ func bcastValue[T any](c *Comm, v T, root int) (got T, _ error) {
 func GatherValue[T any](c *Comm, v T, root int) ([]T, error) {
 	isRoot, served, err := c.roles(root)
 	if err != nil {
-		return nil, mpierr.In("GatherValue", err)
+		return nil, c.report("GatherValue", err)
 	}
 	all, err := gatherValue(c, &v, served, isRoot,
-		func(send, recv Buffer) error { return c.Gather(send, recv, root) },
-		func(send, recv Buffer, counts []int) error { return c.Gatherv(send, recv, counts, nil, root) })
-	return all, mpierr.In("GatherValue", err)
+		func(send, recv Buffer) error { return c.run(inner, new(arguments).gather(c, send, recv, root)) },
+		func(send, recv Buffer, counts []int) error {
+			return c.run(inner, new(arguments).gatherv(c, send, recv, counts, nil, root))
+		})
+	return all, c.report("GatherValue", err)
 }
 
 // AllgatherValue returns every rank's v to every rank, in rank order.
@@ -165,9 +167,12 @@ func AllgatherValue[T any](c *Comm, v T) ([]T, error) {
 	if c == nil {
 		return nil, mpierr.In("AllgatherValue", errNilComm)
 	}
-	all, err := gatherValue(c, &v, true, true, c.Allgather,
-		func(send, recv Buffer, counts []int) error { return c.Allgatherv(send, recv, counts, nil) })
-	return all, mpierr.In("AllgatherValue", err)
+	all, err := gatherValue(c, &v, true, true,
+		func(send, recv Buffer) error { return c.run(inner, new(arguments).allgather(c, send, recv)) },
+		func(send, recv Buffer, counts []int) error {
+			return c.run(inner, new(arguments).allgatherv(c, send, recv, counts, nil))
+		})
+	return all, c.report("AllgatherValue", err)
 }
 
 func gatherValue[T any](c *Comm, v *T, gives, takes bool,
@@ -209,7 +214,7 @@ func gatherValue[T any](c *Comm, v *T, gives, takes bool,
 // has one value for each rank.
 func ScatterValue[T any](c *Comm, vs []T, root int) (T, error) {
 	got, err := scatterValue(c, vs, root)
-	return got, mpierr.In("ScatterValue", err)
+	return got, c.report("ScatterValue", err)
 }
 
 func scatterValue[T any](c *Comm, vs []T, root int) (got T, _ error) {
@@ -230,10 +235,11 @@ func scatterValue[T any](c *Comm, vs []T, root int) (got T, _ error) {
 		}
 	}
 	n := announce(0, nil)
-	err = cmp.Or(fault, c.Scatter(Slice(notices), Ptr(&n), root))
+	err = cmp.Or(fault, c.run(inner, new(arguments).scatter(c, Slice(notices), Ptr(&n), root)))
 	size, fault := n.size(root)
 	own := make([]byte, size)
-	if err = cmp.Or(err, fault, c.Scatterv(Slice(messages), counts, nil, Slice(own), root)); err != nil || !served {
+	err = cmp.Or(err, fault, c.run(inner, new(arguments).scatterv(c, Slice(messages), counts, nil, Slice(own), root)))
+	if err != nil || !served {
 		return got, err
 	}
 	return decode[T](c, own, root)

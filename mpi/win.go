@@ -67,7 +67,7 @@ func (w *Win) do(call string, f func() error) error {
 		err = f()
 	}
 	w.engine.Unlock()
-	return mpierr.In(call, err)
+	return w.report(call, err)
 }
 
 func (w *Win) attributes() (*attributes, error) {
@@ -179,7 +179,7 @@ func (w *Win) Free() error {
 	abandon := unwinding()
 	if !abandon && w.do("Free", w.epochs.ended) == nil {
 		if err := w.attrs.clear(); err != nil {
-			return mpierr.In("Free", err)
+			return w.report("Free", err)
 		}
 	}
 	w.engine.Lock()
@@ -190,7 +190,7 @@ func (w *Win) Free() error {
 	err := w.window.Err()
 	if err == nil && !abandon {
 		if err := w.epochs.ended(); err != nil {
-			return mpierr.In("Free", err)
+			return w.report("Free", err)
 		}
 		w.freeing = true
 		err = cmp.Or(w.module.Fence(false), w.window.Err())
@@ -199,5 +199,5 @@ func (w *Win) Free() error {
 	w.window.Close(errFreedWin)
 	w.direct.release()
 	w.comm.retire()
-	return mpierr.In("Free", err)
+	return w.report("Free", err)
 }

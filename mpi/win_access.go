@@ -140,7 +140,7 @@ func (w *Win) leave(call string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return mpierr.In(call, err)
+	return w.report(call, err)
 }
 
 func (w *Win) request(call string, start func(osc.Completion) error) (request Request) {
@@ -154,7 +154,7 @@ func (w *Win) request(call string, start func(osc.Completion) error) (request Re
 		return nil
 	})
 	if err != nil {
-		return finished(call, err)
+		return w.communicator().finished(call, err)
 	}
 	return request
 }

@@ -16,13 +16,13 @@ import (
 func WinCreate(c *Comm, buf Buffer, info Info) (*Win, error) {
 	memory, unit, err := buf.asWindow()
 	w, err := newWin(c, osc.Spec{Flavor: FlavorCreate, Memory: memory, Part: osc.Part{Size: len(memory), Unit: unit}, Err: err}, info)
-	return w, mpierr.In("WinCreate", err)
+	return w, c.report("WinCreate", err)
 }
 
 // WinCreateDynamic makes a window that has no memory until ranks Attach some.
 func WinCreateDynamic(c *Comm, info Info) (*Win, error) {
 	w, err := newWin(c, osc.Spec{Flavor: FlavorDynamic, Part: osc.Part{Unit: 1}}, info)
-	return w, mpierr.In("WinCreateDynamic", err)
+	return w, c.report("WinCreateDynamic", err)
 }
 
 // WinAllocate makes a window, and returns the caller's part of it: n zeroed
@@ -49,10 +49,10 @@ func allocate[T any](call string, flavor Flavor, c *Comm, n int, info Info) (*Wi
 	}
 	w, err := newWin(c, osc.Spec{Flavor: flavor, Part: osc.Part{Size: n * unit, Unit: unit}, Err: err}, info)
 	if err != nil {
-		return nil, nil, mpierr.In(call, err)
+		return nil, nil, c.report(call, err)
 	}
 	own, err := SharedQuery[T](w, c.rank)
-	return w, own, mpierr.In(call, err)
+	return w, own, c.report(call, err)
 }
 
 // elementSize returns the size of a T that a window can hold.

@@ -88,4 +88,3 @@ func (p *directPart) bytes(disp, n int) []byte {
 	}
 	return nil
 }
-

@@ -12,6 +12,7 @@ type Host struct {
 
 	router    *Router
 	name      string
+	status    *framework.Status
 	component Component
 	address   []byte
 	wholeJob  bool
@@ -23,6 +24,7 @@ type Host struct {
 type Traffic struct {
 	FramesSent, BytesSent         uint64
 	FramesReceived, BytesReceived uint64
+	Queued                        int // transfers that wait for room now
 	_                             struct{}
 }
 

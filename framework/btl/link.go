@@ -17,6 +17,8 @@ type Link struct {
 	ordered  transferQueue
 	bulk     transferQueue
 
+	messages, messageBytes uint64 // sent with TryMessage, and not in the host's traffic
+
 	limits   Limits
 	lender   Lender
 	router   *Router
@@ -77,6 +79,20 @@ func (l *Link) TrySend(h *Header, payload datatype.Data) bool {
 	l.count(payload.Len())
 	return true
 }
+
+// TryMessage is TrySend for a frame that is a whole message of the PML's. The
+// link counts these apart, which spares the PML a count of its own.
+func (l *Link) TryMessage(h *Header, payload datatype.Data) bool {
+	if l.ordered.first != nil || l.err != nil || !l.endpoint.Send(h, payload) {
+		return false
+	}
+	l.messages++
+	l.messageBytes += uint64(payload.Len())
+	return true
+}
+
+// Messages returns how many frames TryMessage has sent, and their payload.
+func (l *Link) Messages() (count, bytes uint64) { return l.messages, l.messageBytes }
 
 // Post sends t after all that was posted before it. If its data fits one frame
 // it is not lent, so Sent is called before the peer can answer it.
@@ -184,6 +200,13 @@ func (t *loan) Return(err error) {
 
 type transferQueue struct {
 	first, last *Transfer
+}
+
+func (q *transferQueue) len() (n int) {
+	for t := q.first; t != nil; t = t.next {
+		n++
+	}
+	return n
 }
 
 func (q *transferQueue) push(t *Transfer) {

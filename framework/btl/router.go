@@ -54,7 +54,7 @@ func Open(stack *framework.Stack[Component], host framework.Host, directory Dire
 	}
 	own := card{}
 	err := stack.Open(host, func(e *framework.Entry[Component], base *framework.Host) error {
-		h := &Host{Host: *base, router: r, name: e.Name, component: e.Component}
+		h := &Host{Host: *base, router: r, name: e.Name, status: &e.Status, component: e.Component}
 		if err := e.Component.Open(h); err != nil {
 			return err
 		}
@@ -128,6 +128,7 @@ func (r *Router) choose(peer int) *Link {
 		}
 		if route.Err == nil {
 			h.Log.Info("taken", "peer", peer)
+			h.status.Taken = true
 			return link
 		}
 		h.Log.Info("not taken", "peer", peer, "reason", route.Err)
@@ -190,7 +191,15 @@ func (l *loss) Run() {
 func (r *Router) Traffic() iter.Seq2[string, Traffic] {
 	return func(yield func(string, Traffic) bool) {
 		for _, h := range r.hosts {
-			if !yield(h.name, h.traffic) {
+			traffic := h.traffic
+			for _, l := range r.links {
+				if l != nil && l.host == h {
+					traffic.FramesSent += l.messages
+					traffic.BytesSent += l.messageBytes
+					traffic.Queued += l.ordered.len() + l.bulk.len()
+				}
+			}
+			if !yield(h.name, traffic) {
 				return
 			}
 		}

@@ -236,6 +236,7 @@ func (w *Window) choose() (int, error) {
 		module, err := e.Component.Module(w)
 		if err == nil {
 			e.Log.Info("taken", "window", w.Comm.Context())
+			e.Taken = true
 			w.module = module
 			w.handler, _ = module.(btl.Handler)
 			return i, nil

@@ -74,6 +74,16 @@ type Module interface {
 	Unmatched() iter.Seq[Status]
 }
 
+// OwnContext is the context for messages between the PML components of a job.
+const OwnContext = 256
+
+// Finisher is a Component with last words to exchange with its peers.
+type Finisher interface {
+	// Finish is called when this rank finalizes in good order, while messages
+	// still move. It may wait for the Finish of other ranks.
+	Finish() error
+}
+
 // Choose opens the components of a stack, which the caller must close. It
 // returns the module of the best one, and the names of the components that make
 // it up, outermost first.
@@ -93,6 +103,7 @@ func Choose(stack *framework.Stack[Component], host framework.Host, router *btl.
 		e := stack.Usable()[len(names)]
 		names = append(names, e.Name)
 		e.Log.Info("taken")
+		e.Taken = true
 		module, err := e.Component.Module(next)
 		if err != nil {
 			return nil, fmt.Errorf("pml %s: %w", e.Name, err)

@@ -12,6 +12,10 @@ const (
 	crowdedSpins = 256
 	roomySpins   = 8192
 
+	// timedSpins is how many empty polls pass between two readings of the clock,
+	// so that a short wait has none. It divides both of the above.
+	timedSpins = 256
+
 	// An offer of the CPU that takes longer than takenYield was taken: other
 	// ranks share the CPU, and spinning only delays them. After calmYields
 	// offers in a row that nobody took, spinning pays again.
@@ -49,6 +53,9 @@ type pace struct {
 
 	shared int // above zero while offers of the CPU are being taken
 	hogged int
+
+	offered time.Time // when the last offer ended
+	watch   stopwatch
 }
 
 func newPace(opts Options) pace {
@@ -67,13 +74,18 @@ func (p *pace) restart() { p.spins, p.yields = 0, 0 }
 func (p *pace) spinsFirst() bool { return p.shared == 0 && !p.InProcess }
 
 func (p *pace) idle() step {
-	if p.spins++; p.spins < p.patience && p.spinsFirst() {
+	if p.spins++; p.spins&(timedSpins-1) != 0 && p.spinsFirst() {
 		return keepSpinning
 	}
 	return p.yield()
 }
 
 func (p *pace) yield() step {
+	timed := p.spins > timedSpins || p.yields > 0
+	if p.spins < p.patience && p.spinsFirst() {
+		p.watch.lap(time.Now(), timed)
+		return keepSpinning
+	}
 	p.spins = 0
 	p.yields++
 	if p.InProcess {
@@ -87,13 +99,16 @@ func (p *pace) yield() step {
 		return sleep
 	}
 	now := time.Now()
+	p.watch.lap(now, timed)
 	if p.yields == 1 {
 		p.since = now
 	}
 	if now.Sub(p.since) >= p.Spin {
 		return sleep
 	}
-	return p.offerCPU(now)
+	next := p.offerCPU(now)
+	p.watch.lap(p.offered, true)
+	return next
 }
 
 // rest is idle for a caller that cannot sleep.
@@ -110,7 +125,9 @@ func (p *pace) rest() step {
 
 func (p *pace) offerCPU(now time.Time) step {
 	yieldCPU()
-	switch took := time.Since(now); {
+	took := time.Since(now)
+	p.offered = now.Add(took)
+	switch {
 	case took > hoggedYield:
 		p.shared, p.hogged = 0, hoggedWaits
 	case took > takenYield:

@@ -22,6 +22,9 @@ func (e *Engine) park(ev *Event) {
 	}
 	w.event, ev.waiter = ev, w
 	e.parked.push(w)
+	if !e.driving {
+		e.pace.watch.sleep()
+	}
 
 	e.Unlock()
 	<-w.resume
@@ -32,7 +35,9 @@ func (e *Engine) park(ev *Event) {
 
 func (w *waiter) unpark() {
 	w.event.waiter, w.event = nil, nil
-	w.engine.parked.remove(w)
+	if w.engine.parked.remove(w); w.engine.parked.first == nil {
+		w.engine.pace.watch.wake()
+	}
 	w.engine.unparked = w.engine.driving
 	w.resume <- struct{}{}
 }

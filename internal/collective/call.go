@@ -81,6 +81,7 @@ func (c *Comm) block(a *Args) error {
 			return err
 		}
 	}
+	*p.calls++
 	r := c.rt.newRun(c, a, nil)
 	r.push(p, a.Send, a.Recv)
 	return r.await()
@@ -95,14 +96,17 @@ func (c *Comm) runDirect(p *plan, failure error, send, recv datatype.Data, kerne
 			attr = attr.WithFailed()
 		}
 		attr, err := p.Direct.Run(attr, send, recv, kernel)
-		switch {
-		case err != nil && declined(err):
+		if err != nil && declined(err) {
 			if len(p.Schedule.Steps) > 0 {
 				return p, nil
 			}
 			if p, err = c.planBelow(p); err != nil {
 				return nil, err
 			}
+			continue
+		}
+		*p.calls++
+		switch {
 		case failure != nil:
 			return nil, failure
 		case err == nil && attr.Failed():
@@ -173,6 +177,7 @@ func (c *Comm) start(a *Args, series *tags, owner Owner) {
 		owner.CollectiveDone(err)
 		return
 	}
+	*p.calls++
 	r := c.rt.newRun(c, a, series)
 	r.owner = owner
 	r.push(p, a.Send, a.Recv)

@@ -71,6 +71,7 @@ func (rt *Runtime) NewComm(spec Spec) *Comm {
 	for i := range c.modules {
 		if m := &c.modules[i]; m.absent == nil {
 			m.module, m.absent = m.entry.Component.Module(c)
+			m.entry.Taken = m.entry.Taken || m.absent == nil
 		}
 		c.modules[i].log(c)
 	}

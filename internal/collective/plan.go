@@ -21,6 +21,7 @@ type plan struct {
 	final  []bool  // for each step: no later one sends to its peer, or receives from it
 	subs   []*plan // for each step that is a sub-call and has been reached
 	below  *plan   // what a direct plan hands a call on to
+	calls  *uint64 // the count of its Method
 }
 
 // cache holds the plans of a communicator's own calls. Those of sub-calls hang off them.
@@ -98,7 +99,9 @@ func existing(neighbors []int) []int {
 // planBelow returns the plan of the first module below p's that takes its call.
 func (c *Comm) planBelow(p *plan) (_ *plan, err error) {
 	if p.below == nil {
-		p.below, err = c.choose(p.call, p.module+1, nil)
+		if p.below, err = c.choose(p.call, p.module+1, nil); err == nil && p.calls == &c.rt.subCalls {
+			p.below.calls = p.calls
+		}
 	}
 	return p.below, err
 }
@@ -117,6 +120,7 @@ func (c *Comm) planSub(p *plan, step int) (*plan, error) {
 		if p.subs[step], err = c.choose(call, 0, nil); err != nil {
 			return nil, err
 		}
+		p.subs[step].calls = &c.rt.subCalls
 	}
 	return p.subs[step], nil
 }
@@ -136,6 +140,7 @@ func (c *Comm) choose(call coll.Call, first int, refusals *[]Refusal) (*plan, er
 		switch {
 		case err == nil:
 			m.entry.Log.Debug("planned", "comm", c, "op", call.Op, "group", call.Attr.Group(), "bytes", call.Bytes, "algorithm", p.Algorithm)
+			p.calls = c.rt.counter(Method{call.Op, m.entry.Name, p.Algorithm})
 			return p, nil
 		case !declined(err):
 			return nil, c.blame(p.module, call.Op, err)

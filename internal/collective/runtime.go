@@ -37,6 +37,9 @@ type Runtime struct {
 	active    []*run
 	spareRuns []*run
 	scratch   scratchPool
+
+	calls    map[Method]*uint64
+	subCalls uint64 // where the plans of sub-calls count, so that Calls leaves them out
 }
 
 // Open opens the components of the stack. The caller must Close the Runtime,

@@ -15,6 +15,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/hardware"
 	"github.com/ompi-go/ompi-go/internal/initshm"
 	"github.com/ompi-go/ompi-go/internal/inproc"
+	"github.com/ompi-go/ompi-go/internal/metrics"
 	"github.com/ompi-go/ompi-go/params"
 )
 
@@ -66,6 +67,8 @@ type Job struct {
 
 	Collectives *collective.Runtime
 	Windows     *osc.Manager
+
+	Errors metrics.Errors // those that calls have returned
 
 	launcher Launcher
 	control  *control.Conn // nil unless the launcher is mpirun-go

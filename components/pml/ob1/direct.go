@@ -25,7 +25,7 @@ func (m *module) TrySend(e *pml.Envelope, to int, data datatype.Data) bool {
 	}
 	h := &m.header
 	h.Context, h.Source, h.Dest, h.Tag, h.Flags = e.Context, e.Source, e.Dest, e.Tag, e.Flags
-	if !p.link.TrySend(h, data) {
+	if !p.link.TryMessage(h, data) {
 		return false
 	}
 	p.credit -= cost

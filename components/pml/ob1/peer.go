@@ -14,6 +14,8 @@ type peer struct {
 	credit int // how much this side may still send unasked
 	owed   int // how much of the peer's credit is due to go back
 	rank   int
+
+	queuedEager, rendezvous tally // the link counts the eager messages that went at once
 }
 
 func (m *module) peer(rank int) *peer {

@@ -19,6 +19,7 @@ func (m *module) Send(r *pml.Request) {
 	if r.Mode != pml.Synchronous && size <= p.eager && size+eagerOverhead <= p.credit {
 		o.stage, t.Data = sending, r.Data
 		p.credit -= size + eagerOverhead
+		p.queuedEager.add(size)
 	} else {
 		// The first bytes travel while the answer is on its way.
 		if o.done = min(size, p.eager); o.done > p.credit {
@@ -27,6 +28,7 @@ func (m *module) Send(r *pml.Request) {
 		o.stage, t.Data = announcing, r.Data.Slice(0, o.done)
 		t.Header.Op, t.Header.Arg, t.Header.ID = frameAnnounce, uint64(size), o.id
 		p.credit -= o.done
+		p.rendezvous.add(size)
 	}
 	p.link.Post(t)
 }
