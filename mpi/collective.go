@@ -16,8 +16,14 @@ const Root = -1004
 // Its blocking, nonblocking and persistent forms hand the result to run, start
 // and persist.
 
-// collectives returns c's stack of modules, which the first collective makes. It needs the lock.
-func (c *Comm) collectives() *collective.Comm {
+// collStack is a communicator's stack of modules, and the calls that it makes most.
+type collStack struct {
+	*collective.Comm
+	habits
+}
+
+// collectives returns c's stack, which the first collective makes. It needs the lock.
+func (c *Comm) collectives() *collStack {
 	if c.stack == nil {
 		c.makeStack()
 	}
@@ -29,7 +35,7 @@ func (c *Comm) makeStack() {
 	if c.inter {
 		spec.Remote = c.peers
 	}
-	c.stack = c.session.job.Collectives.NewComm(spec)
+	c.stack = &collStack{Comm: c.session.job.Collectives.NewComm(spec)}
 }
 
 // freeCollectives lets go of c's stack. Operations that are under way still complete. It needs the lock.
@@ -48,10 +54,7 @@ func (c *Comm) run(call string, a *arguments) error {
 	engine.Lock()
 	err := c.runLocked(a)
 	engine.Unlock()
-	if err != nil {
-		return c.report(call, err)
-	}
-	return nil
+	return c.report(call, err)
 }
 
 func (c *Comm) runLocked(a *arguments) error {
@@ -59,10 +62,14 @@ func (c *Comm) runLocked(a *arguments) error {
 		return err
 	}
 	if a.Fault != nil {
-		_ = c.collectives().Run(a.withoutData())
-		return a.Fault
+		a.dropData()
 	}
-	return c.collectives().Run(&a.Args)
+	planned, err := c.collectives().Plan(&a.Args)
+	if err == nil {
+		c.stack.remember(a, &planned)
+		err = planned.Run(a.Send, a.Recv)
+	}
+	return cmp.Or(a.Fault, err)
 }
 
 func (c *Comm) start(call string, a *arguments) Request {
@@ -76,7 +83,8 @@ func (c *Comm) start(call string, a *arguments) Request {
 		return c.finished(call, err)
 	}
 	if a.Fault != nil {
-		c.collectives().Start(a.withoutData(), nobody{})
+		a.dropData()
+		c.collectives().Start(&a.Args, nobody{})
 		return c.finished(call, a.Fault)
 	}
 	o, request := s.begin(call)
@@ -114,7 +122,4 @@ type nobody struct{}
 
 func (nobody) CollectiveDone(error) {}
 
-func (a *arguments) withoutData() *collective.Args {
-	a.Send, a.Recv = datatype.Data{}, datatype.Data{}
-	return &a.Args
-}
+func (a *arguments) dropData() { a.Send, a.Recv = datatype.Data{}, datatype.Data{} }

@@ -14,7 +14,8 @@ import (
 // describe a call that can be planned, since the rank must play its part.
 type arguments struct {
 	collective.Args
-	refusal error // why the rank cannot even do that
+	refusal error     // why the rank cannot even do that
+	habit   reduction // of an Allreduce that may be remembered
 }
 
 func (a *arguments) fault(err error) {
@@ -89,14 +90,19 @@ func (a *arguments) takeInPlace(c *Comm, b Buffer) bool {
 	return a.InPlace
 }
 
-// apart checks that the data sent and the data received share no memory, where that is cheap to tell.
+// apart checks that the data sent and the data received share no memory.
 func (a *arguments) apart() {
-	send, _ := a.Send.Contiguous()
-	recv, _ := a.Recv.Contiguous()
-	from, to := uintptr(unsafe.Pointer(unsafe.SliceData(send))), uintptr(unsafe.Pointer(unsafe.SliceData(recv)))
-	if max(from, to) < min(from+uintptr(len(send)), to+uintptr(len(recv))) {
+	if overlap(a.Send, a.Recv) {
 		a.fault(errOverlap)
 	}
+}
+
+// overlap looks only at contiguous data, where it is cheap to tell.
+func overlap(a, b datatype.Data) bool {
+	x, _ := a.Contiguous()
+	y, _ := b.Contiguous()
+	xAt, yAt := uintptr(unsafe.Pointer(unsafe.SliceData(x))), uintptr(unsafe.Pointer(unsafe.SliceData(y)))
+	return max(xAt, yAt) < min(xAt+uintptr(len(x)), yAt+uintptr(len(y)))
 }
 
 var errOverlap = mpierr.New(ErrBuffer, "the send and receive buffers overlap; use two buffers, or InPlace")

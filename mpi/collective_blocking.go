@@ -1,13 +1,23 @@
 package mpi
 
-import "github.com/ompi-go/ompi-go/datatype"
+import (
+	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/mpierr"
+)
 
 // Every rank of a communicator makes the same collective calls, in the same order.
 // A buffer that holds one block for each rank is passed whole.
 
 // Barrier returns once every rank has called it.
 func (c *Comm) Barrier() error {
-	return c.run("Barrier", new(arguments).barrier(c))
+	if c == nil {
+		return mpierr.In("Barrier", errNilComm)
+	}
+	engine := c.session.engine
+	engine.Lock()
+	err := c.barrier()
+	engine.Unlock()
+	return c.report("Barrier", err)
 }
 
 // Bcast copies the root's buf to every other rank's.
@@ -80,7 +90,14 @@ func (c *Comm) Reduce(send, recv Buffer, op *Op, root int) error {
 // Allreduce is a Reduce whose result every rank gets, equal to the last bit. With
 // InPlace as send on all ranks, the input is in recv.
 func (c *Comm) Allreduce(send, recv Buffer, op *Op) error {
-	return c.run("Allreduce", new(arguments).allreduce(c, send, recv, op))
+	if c == nil {
+		return mpierr.In("Allreduce", errNilComm)
+	}
+	engine := c.session.engine
+	engine.Lock()
+	err := c.allreduce(&send, &recv, op)
+	engine.Unlock()
+	return c.report("Allreduce", err)
 }
 
 // ReduceScatter reduces every rank's send, and gives rank i the next counts[i]

@@ -3,7 +3,6 @@ package mpi
 import (
 	"math"
 
-	"github.com/ompi-go/ompi-go/internal/collective"
 	"github.com/ompi-go/ompi-go/internal/ranks"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
@@ -42,8 +41,8 @@ type Comm struct {
 	inter    bool
 	topology *topology // nil if it has none; never changed
 
-	stack *collective.Comm // nil until the first collective
-	team  *threadTeam      // nil unless it comes from Threads
+	stack *collStack  // nil until the first collective
+	team  *threadTeam // nil unless it comes from Threads
 
 	name   string
 	info   Info // replaced, never changed

@@ -65,7 +65,7 @@ func AllreduceOne[T any](c *Comm, v T, op *Op) (result T, _ error) {
 	scratch := s.job.Collectives.Scratch(2*size + 1)
 	in, out := unsafe.Pointer(&scratch[0]), unsafe.Pointer(&scratch[size])
 	*(*T)(in) = v
-	err = c.runLocked(new(arguments).allreduce(c, Buffer{origin: in, count: 1, typ: t}, Buffer{origin: out, count: 1, typ: t}, op))
+	err = c.allreduce(&Buffer{origin: in, count: 1, typ: t}, &Buffer{origin: out, count: 1, typ: t}, op)
 	if err == nil {
 		result = *(*T)(out)
 	}

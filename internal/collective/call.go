@@ -39,14 +39,45 @@ type Args struct {
 	Fault error
 }
 
-// Run does a blocking operation. It gives up the lock while it waits.
-func (c *Comm) Run(a *Args) error {
+// Planned is a blocking call with its plan. It can be run again and again, on
+// any buffers of the same sizes, until the communicator is freed.
+type Planned struct {
+	comm   *Comm
+	plan   *plan
+	kernel op.Kernel
+	fault  error
+}
+
+// Plan plans a blocking call. It takes all of a but the buffers.
+func (c *Comm) Plan(a *Args) (Planned, error) {
+	a.blocking = true
+	p, err := c.plan(a)
+	return Planned{comm: c, plan: p, kernel: a.Kernel, fault: a.Fault}, err
+}
+
+// Run does the operation. It gives up the lock while it waits, and does not look at b after that.
+func (b *Planned) Run(send, recv datatype.Data) (err error) {
+	c, p, kernel, fault := b.comm, b.plan, b.kernel, b.fault
 	c.running++
 	if c.blocked {
 		c.awaitTurn()
 	}
-	c.blocked, a.blocking = true, true
-	err := c.block(a)
+	c.blocked = true
+	switch err = c.Err(); {
+	case err != nil:
+	case p.Direct == nil || fault != nil:
+		err = c.finish(p, fault, send, recv, kernel)
+	default:
+		// This is runDirect's first turn, without the cost of another call.
+		var attr coll.Attr
+		if attr, err = p.Direct.Run(p.call.Attr, send, recv, kernel); err != nil || attr.Failed() {
+			if p, err = c.afterDirect(p, nil, attr, err); p != nil {
+				err = c.finish(p, nil, send, recv, kernel)
+			}
+		} else {
+			*p.calls++
+		}
+	}
 	if c.blocked = false; c.queued > 0 {
 		c.rt.engine.Nudge()
 	}
@@ -68,54 +99,45 @@ type turn Comm
 
 func (t *turn) Holds() bool { return !t.blocked }
 
-func (c *Comm) block(a *Args) error {
-	if err := c.Err(); err != nil {
+// finish runs a blocking call from plan p on.
+func (c *Comm) finish(p *plan, fault error, send, recv datatype.Data, kernel op.Kernel) error {
+	p, err := c.runDirect(p, fault, send, recv, kernel)
+	if p == nil {
 		return err
-	}
-	p, err := c.plan(a)
-	if err != nil {
-		return err
-	}
-	if p.Direct != nil {
-		if p, err = c.runDirect(p, a.Fault, a.Send, a.Recv, a.Kernel); p == nil {
-			return err
-		}
 	}
 	*p.calls++
-	r := c.rt.newRun(c, a, nil)
-	r.push(p, a.Send, a.Recv)
+	r := c.rt.newRun(c, kernel, fault, nil)
+	r.push(p, send, recv)
 	return r.await()
 }
 
-// runDirect runs p, and the plans below it for as long as they hand the call back.
-// It returns the one whose schedule must be run, or else the call's outcome.
-func (c *Comm) runDirect(p *plan, failure error, send, recv datatype.Data, kernel op.Kernel) (*plan, error) {
-	for p.Direct != nil {
+// runDirect runs p, and the plans below it for as long as they are direct and hand
+// the call back. It returns the one whose schedule must be run, or else the call's outcome.
+func (c *Comm) runDirect(p *plan, fault error, send, recv datatype.Data, kernel op.Kernel) (_ *plan, err error) {
+	for p != nil && p.Direct != nil {
 		attr := p.call.Attr
-		if failure != nil {
+		if fault != nil {
 			attr = attr.WithFailed()
 		}
-		attr, err := p.Direct.Run(attr, send, recv, kernel)
-		if err != nil && declined(err) {
-			if len(p.Schedule.Steps) > 0 {
-				return p, nil
-			}
-			if p, err = c.planBelow(p); err != nil {
-				return nil, err
-			}
-			continue
-		}
-		*p.calls++
-		switch {
-		case failure != nil:
-			return nil, failure
-		case err == nil && attr.Failed():
-			return nil, failedElsewhere(coll.NoRank)
-		default:
-			return nil, err
-		}
+		attr, err = p.Direct.Run(attr, send, recv, kernel)
+		p, err = c.afterDirect(p, fault, attr, err)
 	}
-	return p, nil
+	return p, err
+}
+
+// afterDirect turns what a direct plan has returned into the next plan, or the call's outcome.
+func (c *Comm) afterDirect(p *plan, fault error, attr coll.Attr, err error) (*plan, error) {
+	if err != nil && declined(err) {
+		return c.planBelow(p)
+	}
+	*p.calls++
+	switch {
+	case fault != nil:
+		return nil, fault
+	case err == nil && attr.Failed():
+		return nil, failedElsewhere(coll.NoRank)
+	}
+	return nil, err
 }
 
 // All implements coll.Comm. A vote is not among the numbered calls, since only a
@@ -129,14 +151,14 @@ func (c *Comm) All(g coll.Group, yes bool) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	a := &Args{Shape: Shape{Op: coll.Allreduce, InPlace: true, Commutative: true, Bytes: 1, Grain: 1}, Kernel: kernel}
+	a := &Args{Shape: Shape{Op: coll.Allreduce, InPlace: true, Commutative: true, Bytes: 1, Grain: 1}}
 	call, group := c.callOf(a), c.Subgroup(g)
 	call.Attr, call.Rank, call.Size, call.Ranks = call.Attr.WithGroup(g), group.Rank, group.Size, group.Ranks
 	p, err := c.choose(call, 0, nil)
 	if err != nil {
 		return false, err
 	}
-	r := c.rt.newRun(c, a, &tags{context: c.spec.Context + voteContexts})
+	r := c.rt.newRun(c, kernel, nil, &tags{context: c.spec.Context + voteContexts})
 	r.push(p, datatype.Data{}, datatype.Bytes(vote))
 	err = r.await()
 	return err == nil && vote[0] == 1, err
@@ -178,7 +200,7 @@ func (c *Comm) start(a *Args, series *tags, owner Owner) {
 		return
 	}
 	*p.calls++
-	r := c.rt.newRun(c, a, series)
+	r := c.rt.newRun(c, a.Kernel, a.Fault, series)
 	r.owner = owner
 	r.push(p, a.Send, a.Recv)
 	c.running++

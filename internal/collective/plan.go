@@ -62,7 +62,7 @@ func (c *Comm) replan(a *Args) (_ *plan, err error) {
 			plans.weight = 0
 		}
 	}
-	if previous := plans.latest[a.Op]; previous != nil {
+	if previous := plans.latest[a.Op]; previous != nil && plans.older[previous.shape] != previous {
 		if plans.older == nil {
 			plans.older = map[Shape]*plan{}
 		}
@@ -96,9 +96,15 @@ func existing(neighbors []int) []int {
 	return list
 }
 
-// planBelow returns the plan of the first module below p's that takes its call.
+// planBelow returns what serves a call that the direct plan p has handed back:
+// its own schedule, or else the first module below that takes it.
 func (c *Comm) planBelow(p *plan) (_ *plan, err error) {
-	if p.below == nil {
+	switch {
+	case p.below != nil:
+	case len(p.Schedule.Steps) > 0:
+		scheduled := *p
+		scheduled.Direct, p.below = nil, &scheduled
+	default:
 		if p.below, err = c.choose(p.call, p.module+1, nil); err == nil && p.calls == &c.rt.subCalls {
 			p.below.calls = p.calls
 		}

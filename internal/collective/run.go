@@ -58,22 +58,22 @@ func (f *frame) data(r *coll.Range) datatype.Data {
 }
 
 // newRun returns a run with the tags of a series, or else with the communicator's next.
-func (rt *Runtime) newRun(c *Comm, a *Args, series *tags) *run {
+func (rt *Runtime) newRun(c *Comm, kernel op.Kernel, fault error, series *tags) *run {
 	var r *run
 	if last := len(rt.spareRuns) - 1; last >= 0 {
 		r, rt.spareRuns = rt.spareRuns[last], rt.spareRuns[:last]
 	} else {
 		r = new(run)
 	}
-	r.comm, r.kernel, r.tags, r.index = c, a.Kernel, series, len(rt.active)
+	r.comm, r.kernel, r.tags, r.index = c, kernel, series, len(rt.active)
 	rt.active = append(rt.active, r)
 	if series == nil {
 		c.calls++
 		r.ownTags = tags{context: c.spec.Context + callContexts, call: c.calls}
 		r.tags = &r.ownTags
 	}
-	if a.Fault != nil {
-		r.fail(a.Fault)
+	if fault != nil {
+		r.fail(fault)
 	}
 	return r
 }

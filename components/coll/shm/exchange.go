@@ -21,6 +21,8 @@ const (
 	// pairChunk is how much a member hands to one other at a time: enough to hide
 	// the cost of a round, and little enough to stay in the cache.
 	pairChunk = 32 << 10
+
+	spins = 256
 )
 
 // header starts a slot.
@@ -63,53 +65,79 @@ func (s *slot) data(n int) []byte {
 // sees all the stamps, and wakes the others.
 type exchange struct {
 	round   uint64
-	slots   [depth][]slot // by round and member
+	sides   [depth]side
 	current []slot
 	arrived int // how many of the current slots are known to be stamped
 }
 
+// side holds the slots of the odd rounds, or of the even ones. A member never
+// reads its own header, whose line is in the others' caches.
+type side struct {
+	slots []slot
+	own   slot
+	shown signature // what own holds
+}
+
 func exchangeSize(members int) int { return depth * members * slotStride }
 
-func (x *exchange) layOut(mem []byte, members int) (rest []byte) {
-	for i := range x.slots {
-		x.slots[i], mem = slotsIn(mem, members, slotStride)
+func (x *exchange) layOut(mem []byte, rank, members int) (rest []byte) {
+	for i := range x.sides {
+		s := &x.sides[i]
+		s.slots, mem = slotsIn(mem, members, slotStride)
+		s.own = s.slots[rank]
 	}
 	return mem
 }
 
 // outbox returns this member's slot for the next round.
-func (t *team) outbox() *slot { return &t.slots[(t.round+1)%depth][t.rank] }
+func (t *team) outbox() *slot { return &t.sides[(t.round+1)%depth].own }
 
 // post starts the next round, with what the outbox holds.
 func (o *operation) post() {
 	t := o.team
-	own := t.outbox()
 	t.round++
-	t.current, t.arrived = t.slots[t.round%depth], 0
-	own.signature = o.signature
-	own.stamp.Store(t.round)
+	s := &t.sides[t.round%depth]
+	if s.shown != o.signature {
+		s.shown, s.own.signature = o.signature, o.signature
+	}
+	s.own.stamp.Store(t.round)
+	t.current, t.arrived = s.slots, 0
 	if t.allPosted() {
 		t.wakeOthers()
 	}
 }
 
-func (x *exchange) allPosted() bool {
-	for ; x.arrived < len(x.current); x.arrived++ {
-		if x.current[x.arrived].stamp.Load() != x.round {
+func (t *team) allPosted() bool {
+	for member := t.arrived; member < len(t.current); member++ {
+		if member != t.rank && t.current[member].stamp.Load() != t.round {
+			t.arrived = member
 			return false
 		}
 	}
+	t.arrived = len(t.current)
 	return true
 }
 
 type roundOver team
 
-func (r *roundOver) Holds() bool { return !r.ready || r.allPosted() || (*team)(r).hopeless() }
+func (r *roundOver) Holds() bool { return !r.ready || (*team)(r).allPosted() || (*team)(r).hopeless() }
+
+// spin is a short wait for the round, without the engine's detours.
+func (t *team) spin() bool {
+	if t.host.Progress.Spins() {
+		for range spins {
+			if t.allPosted() {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 // collect waits until the current slots of all members can be read.
 func (o *operation) collect() error {
 	t := o.team
-	if t.arrived < t.size {
+	if t.arrived < t.size && !t.spin() {
 		if err := t.wait((*roundOver)(t)); err != nil {
 			return err
 		}

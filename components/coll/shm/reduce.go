@@ -14,6 +14,10 @@ const flatReduction = 8 << 10
 
 // planReduction chooses the algorithm, and returns its name.
 func (o *operation) planReduction(call *coll.Call) string {
+	if o.size == 2 && o.op == coll.Allreduce && o.bytes <= shortData {
+		o.algorithm = (*operation).allreducePair
+		return "flat"
+	}
 	if o.size == 2 || (o.size-1)*o.bytes <= flatReduction {
 		o.algorithm, o.piece = (*operation).reduceFlat, max(pairChunk/call.Grain, 1)*call.Grain
 		return "flat"
@@ -53,6 +57,23 @@ func (o *operation) fold(dst, own datatype.Data, n, offset int) (err error) {
 		}
 	}
 	return err
+}
+
+// allreducePair is reduceFlat for two members and short data, where every instruction counts.
+func (o *operation) allreducePair(send, recv datatype.Data) error {
+	if o.inPlace {
+		send = recv
+	}
+	send.Pack(o.outbox().mem[headerSize:])
+	o.post()
+	if err := o.collect(); err != nil {
+		return err
+	}
+	theirs := datatype.Bytes(o.current[1-o.rank].mem[headerSize:][:o.bytes])
+	if o.rank == 0 {
+		return o.kernel.Apply(recv, send, theirs)
+	}
+	return o.kernel.Apply(recv, theirs, send)
 }
 
 // reduceFlat has each member that wants the result work all of it out, straight

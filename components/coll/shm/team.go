@@ -44,7 +44,7 @@ func (t *team) prepare() error {
 		err = t.comm.Err() // the session may have ended, and the segment with it
 	}
 	if err == nil && shared {
-		t.pipe.layOut(t.exchange.layOut(t.segment.Bytes(), t.size), t.size)
+		t.pipe.layOut(t.exchange.layOut(t.segment.Bytes(), t.rank, t.size), t.size)
 		t.ready = true
 		return nil
 	}
