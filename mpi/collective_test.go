@@ -95,7 +95,7 @@ func longCollectives(t testing.TB, c *mpi.Comm) {
 	for _, name := range []string{"Bcast", "Reduce", "Allreduce", "Allgather", "Alltoall"} {
 		for variant := range 4 {
 			trial{
-				c: c, n: 75_001, root: (variant + 1) % c.Size(),
+				c: c, n: 140_001, root: (variant + 1) % c.Size(),
 				inPlace: variant&1 != 0, strided: variant == 3, ordered: variant&2 != 0,
 			}.check(t, blockingForm, name, models[name])
 		}
@@ -277,7 +277,7 @@ func TestReductionsOfOtherTypes(t *testing.T) {
 			t.Errorf("an array's sum is %v, %v", got, err)
 		}
 		// Items that are larger than a slot, and that no power of two divides.
-		type huge [30_001]int32
+		type huge [70_001]int32
 		first := mpi.NewOp(func(in, inout []huge) { copy(inout, in) }, false)
 		items := []huge{{int32(me + 5)}, {30_000: int32(me + 6)}}
 		must(t, world.Allreduce(mpi.InPlace, mpi.Slice(items), first))

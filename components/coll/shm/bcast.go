@@ -9,7 +9,8 @@ import (
 
 const (
 	pipeSlots  = 16
-	pipeStride = overlay.CacheLine + pairChunk
+	pipeChunk  = 32 << 10
+	pipeStride = overlay.CacheLine + pipeChunk
 
 	// A broadcast of middling size is cut finer than its slots allow, so that the
 	// others start to read while the root still writes.
@@ -66,7 +67,7 @@ func (r *roomMade) Holds() bool     { return !r.ready || r.hasRoom() || (*team)(
 func (c *chunkArrived) Holds() bool { return !c.ready || c.hasChunk() || (*team)(c).hopeless() }
 
 func chunkOf(bytes int) int {
-	return min(max(bytes/leastChunks&^(leastChunk-1), leastChunk), pairChunk)
+	return min(max(bytes/leastChunks&^(leastChunk-1), leastChunk), pipeChunk)
 }
 
 func (o *operation) bcast(_, buf datatype.Data) error {

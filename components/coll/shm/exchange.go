@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	slotSize   = 128 << 10
+	// Every round stalls the streams of data, so slots are as large as stays in a cache.
+	slotSize   = 256 << 10
 	slotStride = overlay.CacheLine + slotSize
 	depth      = 2
 
@@ -18,10 +19,7 @@ const (
 	headerSize = int(unsafe.Sizeof(header{}))
 	shortData  = overlay.CacheLine - headerSize
 
-	// pairChunk is how much a member hands to one other at a time: enough to hide
-	// the cost of a round, and little enough to stay in the cache.
-	pairChunk = 32 << 10
-
+	// spins is how often a member looks at the stamps before it leaves that to the engine.
 	spins = 256
 )
 
@@ -170,8 +168,8 @@ func (o *operation) allgather(send, recv datatype.Data) error {
 	if o.inPlace {
 		send = part(o.rank, 0, o.bytes)
 	}
-	for from, chunk := 0, min(slotSize, pairChunk*(o.size-1)); ; from += chunk {
-		n := min(chunk, o.bytes-from)
+	for from := 0; ; from += slotSize {
+		n := min(slotSize, o.bytes-from)
 		own := send.Slice(from, from+n)
 		o.writer.Pack(o.outbox().data(n), own)
 		if o.post(); !o.inPlace {
@@ -193,7 +191,7 @@ func (o *operation) alltoall(send, recv datatype.Data) error {
 	if o.inPlace {
 		send = recv
 	}
-	for from, chunk := 0, min(pairChunk, slotSize/o.size&^(overlay.CacheLine-1)); ; from += chunk {
+	for from, chunk := 0, slotSize/o.size&^(overlay.CacheLine-1); ; from += chunk {
 		n := min(chunk, o.bytes-from)
 		part := func(d datatype.Data, member int) datatype.Data {
 			return d.Slice(member*o.bytes+from, member*o.bytes+from+n)

@@ -8,22 +8,25 @@ import (
 	"github.com/ompi-go/ompi-go/internal/overlay"
 )
 
-// flatReduction is the most that a member reads of the others' data when each
-// reduces all of it. Past that, sharing the work is worth a second round.
-const flatReduction = 8 << 10
+// Up to these sizes, each member reduces all the data. Past them, sharing the
+// work is worth a second round.
+const (
+	flatReduction = 8 << 10  // of the others' data together
+	flatPair      = 64 << 10 // for two members, who move no more that way
+)
 
 // planReduction chooses the algorithm, and returns its name.
 func (o *operation) planReduction(call *coll.Call) string {
-	if o.size == 2 && o.op == coll.Allreduce && o.bytes <= shortData {
+	switch pair := o.size == 2; {
+	case pair && o.op == coll.Allreduce && o.bytes <= shortData:
 		o.algorithm = (*operation).allreducePair
-		return "flat"
+	case pair && (o.op == coll.Reduce || o.bytes <= flatPair), (o.size-1)*o.bytes <= flatReduction:
+		o.algorithm, o.piece = (*operation).reduceFlat, max(flatPair/call.Grain, 1)*call.Grain
+	default:
+		o.algorithm, o.piece = (*operation).reduceShared, pieceOf(o.bytes, o.size, call.Grain, slotSize/o.size)
+		return "reduce_scatter"
 	}
-	if o.size == 2 || (o.size-1)*o.bytes <= flatReduction {
-		o.algorithm, o.piece = (*operation).reduceFlat, max(pairChunk/call.Grain, 1)*call.Grain
-		return "flat"
-	}
-	o.algorithm, o.piece = (*operation).reduceShared, pieceOf(o.bytes, o.size, call.Grain, min(pairChunk, slotSize/o.size))
-	return "reduce_scatter"
+	return "flat"
 }
 
 // pieceOf returns the size of the equal pieces, none over the limit unless one
