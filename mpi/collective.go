@@ -92,7 +92,7 @@ func (c *Comm) start(call string, a *arguments) Request {
 	return request
 }
 
-// persist takes no hints yet.
+// persist knows no hints.
 func (c *Comm) persist(call string, a *arguments, _ Info) (*Persistent, error) {
 	if a.refusal != nil {
 		return nil, c.report(call, a.refusal)

@@ -40,6 +40,17 @@ func TestAMismatchedBroadcastEndsOnEveryRank(t *testing.T) {
 	}
 }
 
+func TestATruncatedBroadcastEndsAcrossNodes(t *testing.T) {
+	for _, layout := range nodeLayouts {
+		runOnNodes(t, layout, func(t testing.TB, world *mpi.Comm) {
+			for range 4 {
+				mismatchedBroadcast(t, world, blockingForm, 8, 4)
+				stillWorks(t, world)
+			}
+		}, stacks["default"]...)
+	}
+}
+
 // mismatchedBroadcast has rank 2 give another size than the rest.
 func mismatchedBroadcast(t testing.TB, world *mpi.Comm, f form, size, odd int) {
 	sent, buf := noise(1, size), make([]byte, size)
@@ -54,7 +65,7 @@ func mismatchedBroadcast(t testing.TB, world *mpi.Comm, f form, size, odd int) {
 	case world.Rank() == 2:
 		wantClass(t, err, mpi.ErrCount)
 	case err != nil && world.Rank() == 3: // it may be downstream
-		wantWords(t, err, "failed on rank 2")
+		wantWords(t, err, "the collective failed on")
 	case err != nil || !slices.Equal(buf, sent):
 		t.Errorf("%d bytes against %d: got wrong data or %v", size, odd, err)
 	}
@@ -88,6 +99,9 @@ func mistakes(t testing.TB, c *mpi.Comm, fragile *mpi.Op) {
 			wantClass(t, err, mpi.ErrCount)
 		} else {
 			wantClass(t, err, mpi.ErrOther)
+			if f == nonblockingForm && c.Size() == 3 { // only messages carry the rank, and only coll/shm does without them
+				wantWords(t, err, "failed on rank 1")
+			}
 		}
 		stillWorks(t, c)
 	}

@@ -15,12 +15,20 @@ type Op = op.Op
 // The predefined operators. Package op says which types each takes. Replace and
 // NoOp are for one-sided operations only.
 var (
-	Sum, Prod       = op.Sum, op.Prod
-	Min, Max        = op.Min, op.Max
-	LAnd, LOr, LXor = op.LAnd, op.LOr, op.LXor
-	BAnd, BOr, BXor = op.BAnd, op.BOr, op.BXor
-	MinLoc, MaxLoc  = op.MinLoc, op.MaxLoc
-	Replace, NoOp   = op.Replace, op.NoOp
+	Sum     = op.Sum
+	Prod    = op.Prod
+	Min     = op.Min
+	Max     = op.Max
+	LAnd    = op.LAnd
+	LOr     = op.LOr
+	LXor    = op.LXor
+	BAnd    = op.BAnd
+	BOr     = op.BOr
+	BXor    = op.BXor
+	MinLoc  = op.MinLoc
+	MaxLoc  = op.MaxLoc
+	Replace = op.Replace
+	NoOp    = op.NoOp
 )
 
 // Loc is what MinLoc and MaxLoc reduce: a Value and its Index. A tie goes to the lowest index.

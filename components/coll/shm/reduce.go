@@ -152,13 +152,16 @@ func (o *operation) reduceShared(send, recv datatype.Data) (failure error) {
 // messagePiece is the least that is worth a member's while to reduce for the others.
 const messagePiece = 16 << 10
 
+// ownersOf returns how many ranks reduce a piece each.
+func ownersOf(call *coll.Call) int { return min(max(call.Bytes/messagePiece, 1), call.Size) }
+
 // foldByMessages returns the schedule of a reduction while there is no segment.
 // For two ranks there is none: any component gives the same bits.
 func foldByMessages(call *coll.Call) coll.Schedule {
 	if call.Size == 2 {
 		return coll.Schedule{}
 	}
-	owners := min(max(call.Bytes/messagePiece, 1), call.Size)
+	owners := ownersOf(call)
 	size := pieceOf(call.Bytes, owners, call.Grain, call.Bytes+overlay.CacheLine) // one turn each
 	piece := func(r coll.Range, owner int) coll.Range {
 		return r.Slice(min(owner*size, r.Len), min((owner+1)*size, r.Len))
