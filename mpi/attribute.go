@@ -77,7 +77,7 @@ func (k *Keyval[H, T]) on(holder H) (*attributes, error) {
 }
 
 func (c *Comm) attributes() (*attributes, error) {
-	if err := c.usable(); err != nil {
+	if err := c.locally(func() {}); err != nil {
 		return nil, err
 	}
 	return &c.attrs, nil

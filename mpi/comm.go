@@ -48,11 +48,16 @@ type Comm struct {
 	info   Info // replaced, never changed
 	attrs  attributes
 	hidden *Comm // the twin, from its first use on
+
+	acknowledged int // how many of the session's lost processes AckFailed has seen
 }
 
 // newComm returns an intracommunicator. It needs the lock.
 func (s *Session) newComm(name string, context uint64, rank int, members ranks.List) *Comm {
-	return &Comm{session: s, context: context, rank: rank, peers: members, members: members, name: name}
+	c := &Comm{session: s, context: context, rank: rank, peers: members, members: members, name: name}
+	c.err = c.revocation()
+	s.comms.add(c)
+	return c
 }
 
 var errNilComm = mpierr.New(ErrComm, "the communicator is nil")
@@ -107,7 +112,7 @@ func (c *Comm) Name() string {
 
 // SetName names c on this rank, for reports.
 func (c *Comm) SetName(name string) error {
-	return c.report("SetName", c.update(func() { c.name = name }))
+	return c.report("SetName", c.locally(func() { c.name = name }))
 }
 
 // Free ends c's use on this rank. Operations that are under way still complete.

@@ -85,7 +85,8 @@ func (c *Comm) idup(info Info, call string) (*Comm, Request) {
 	made.err = errNotReady
 	request.after(func(err error) {
 		if made.err == errNotReady { //nolint:errorlint // otherwise it has been freed
-			made.context, made.err = context, mpierr.In(inner, err)
+			made.context = context
+			made.err = cmp.Or(mpierr.In(inner, err), made.revocation())
 		}
 	})
 	return made, request
@@ -285,7 +286,7 @@ func (c *Comm) createGroup(group Group, tag int) (*Comm, error) {
 		err = cmp.Or(err, twin.Send(Ptr(&context), inParent[below], tag))
 	}
 	if err == nil && context == 0 {
-		err = mpierr.New(ErrProcFailed, "a member of the group could not be reached")
+		err = cmp.Or(c.usable(), c.session.failedMember(group))
 	}
 	if err != nil {
 		return nil, err

@@ -1,6 +1,11 @@
 package mpi
 
-import "github.com/ompi-go/ompi-go/framework/pml"
+import (
+	"slices"
+
+	"github.com/ompi-go/ompi-go/framework/pml"
+	"github.com/ompi-go/ompi-go/mpierr"
+)
 
 // lose fails the receives from any source that a dead process might have been
 // meant to serve. The PML has failed those that name it.
@@ -13,12 +18,58 @@ func (s *Session) lose(proc int, err error) {
 	}
 }
 
-// failedPeer returns the error of a process of c that has failed, or nil.
+// failedPeer returns the error of a process of c whose failure has not been acknowledged, or nil.
 func (c *Comm) failedPeer() error {
-	for _, proc := range c.session.lost {
+	for _, proc := range c.session.lost[c.acknowledged:] {
 		if c.peers.Rank(proc) >= 0 {
 			return c.session.job.Router.Lost(proc)
 		}
 	}
 	return nil
+}
+
+// failedMember returns the error for a group of which another rank has lost a member.
+func (s *Session) failedMember(group Group) error {
+	s.engine.Lock()
+	defer s.engine.Unlock()
+	return s.job.Failures.Blame(group.members)
+}
+
+// Failed returns the ranks of c that this rank knows to have died, in ascending
+// order. On an intercommunicator they are those of the remote group.
+func (c *Comm) Failed() []int {
+	if c == nil {
+		return nil
+	}
+	c.session.engine.Lock()
+	defer c.session.engine.Unlock()
+	return c.failedRanks()
+}
+
+// AckFailed acknowledges the deaths that Failed would return, and returns the
+// same. They no longer make Agree, or a receive or probe with AnySource, fail on
+// c. It involves no other rank.
+func (c *Comm) AckFailed() (failed []int, _ error) {
+	var ended error
+	err := c.locally(func() {
+		if ended = c.session.job.Failures.Err(); ended == nil {
+			c.acknowledged, failed = len(c.session.lost), c.failedRanks()
+		}
+	})
+	if err == nil {
+		err = ended
+	}
+	return failed, c.report("AckFailed", err)
+}
+
+func (c *Comm) failedRanks() (failed []int) {
+	if c.session.lost == nil {
+		return nil
+	}
+	for rank := range c.peers.Len() {
+		if slices.Contains(c.session.lost, c.peers.Proc(rank)) {
+			failed = append(failed, rank)
+		}
+	}
+	return failed
 }

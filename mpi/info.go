@@ -11,7 +11,7 @@ type Info map[string]string
 // Info returns a copy of c's hints.
 func (c *Comm) Info() (Info, error) {
 	info := Info{}
-	if err := c.update(func() { maps.Copy(info, c.info) }); err != nil {
+	if err := c.locally(func() { maps.Copy(info, c.info) }); err != nil {
 		return nil, c.report("Info", err)
 	}
 	return info, nil
@@ -21,7 +21,7 @@ func (c *Comm) Info() (Info, error) {
 // the same value to a hint that chooses an algorithm, and do so before c's first
 // collective.
 func (c *Comm) SetInfo(info Info) error {
-	return c.report("SetInfo", c.update(func() {
+	return c.report("SetInfo", c.locally(func() {
 		merged := Info{}
 		maps.Copy(merged, c.info)
 		maps.Copy(merged, info)

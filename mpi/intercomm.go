@@ -14,19 +14,24 @@ import (
 func (c *Comm) twin() (twin *Comm, err error) {
 	err = c.update(func() {
 		if c.hidden == nil {
-			rank, members := c.rank, c.members
-			if c.inter {
-				low, high := c.members, c.peers
-				if high.Proc(0) < low.Proc(0) {
-					rank, low, high = rank+high.Len(), high, low
-				}
-				members = ranks.OfMembers(append(low.Members(), high.Members()...))
-			}
+			rank, members := c.bothGroups()
 			c.hidden = c.child(c.context+contextsPerComm, rank, members)
 		}
 		twin = c.hidden
 	})
 	return twin, err
+}
+
+// bothGroups returns the ranks of c's twin, and the caller's among them.
+func (c *Comm) bothGroups() (rank int, members ranks.List) {
+	if !c.inter {
+		return c.rank, c.members
+	}
+	rank, low, high := c.rank, c.members, c.peers
+	if high.Proc(0) < low.Proc(0) {
+		rank, low, high = rank+high.Len(), high, low
+	}
+	return rank, ranks.OfMembers(append(low.Members(), high.Members()...))
 }
 
 // everyone returns an intracommunicator of all the ranks that take part in c's collectives.

@@ -32,6 +32,7 @@ type Session struct {
 	lost        []int // the processes that have failed
 
 	job         *job.Job
+	comms       commList
 	world, self *Comm
 	contexts    atomic.Uint64 // how many this process has made
 	binding     func() hardware.Binding
@@ -75,6 +76,7 @@ func newSession(j *job.Job) *Session {
 		}
 	}
 	j.Router.OnLost(s.lose)
+	j.Failures.OnRevoke(s.revoke)
 	return s
 }
 

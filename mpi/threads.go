@@ -1,6 +1,7 @@
 package mpi
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime/debug"
@@ -104,7 +105,7 @@ func (c *Comm) threadMembers(bids []bid) (_ ranks.List, first int) {
 // adopt makes c end with t, which may be nil. It needs the lock.
 func (t *threadTeam) adopt(c *Comm) {
 	if t != nil {
-		t.comms[c], c.team, c.err = struct{}{}, t, t.cause
+		t.comms[c], c.team, c.err = struct{}{}, t, cmp.Or(t.cause, c.err)
 	}
 }
 
@@ -181,6 +182,7 @@ func (t *threadTeam) abort(culprit int) bool {
 	for _, o := range slices.DeleteFunc(s.operations.active(), others) {
 		s.pml.Cancel(&o.Request, t.cause)
 	}
+	s.engine.Nudge() // an agreement may be asleep
 	return true
 }
 

@@ -48,7 +48,7 @@ func (c *Comm) Topology() Topology {
 
 // topologyOf returns c's topology, if it is of the given kind.
 func (c *Comm) topologyOf(kind Topology) (*topology, error) {
-	if err := c.usable(); err != nil {
+	if err := c.locally(func() {}); err != nil {
 		return nil, err
 	}
 	if c.Topology() != kind {

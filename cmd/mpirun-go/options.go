@@ -67,6 +67,9 @@ func options() []option {
 			c.job.Timeout, err = parseTimeout(v[0])
 			return err
 		}},
+		{"enable-recovery", "", "keep the other ranks running when one dies", turnOn(func(c *commandLine) {
+			c.sources.CommandLine = append(c.sources.CommandLine, params.Setting{Name: "mpi_ft_enable", Value: "true"})
+		})},
 		{"V version", "", "print the version", turnOn(func(c *commandLine) { c.version = true })},
 		{"h help", "", "print this text", turnOn(func(c *commandLine) { c.help = true })},
 

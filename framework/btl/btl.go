@@ -85,6 +85,15 @@ type Inlet interface {
 	Pop()
 }
 
+// Sentinel is an Endpoint whose BTL may notice a death with nothing to send. Over
+// any other, the session sends to the peer that it watches twice a second, and
+// relies on such a send to end in [Host.Lost].
+type Sentinel interface {
+	// Watches reports whether, from the first frame on, the peer's death leads
+	// to [Host.Lost] by itself.
+	Watches() bool
+}
+
 // Loan is a payload in a BTL's hands.
 type Loan interface {
 	// Return gives it back, exactly once: sent, or with the reason why not.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 
+	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/mpierr"
@@ -40,6 +41,8 @@ type Router struct {
 	links    []*Link
 	cards    map[int]card
 	lost     map[int]error
+	doomed   map[int]bool // reported to the screen
+	screen   func(peer int, cause error)
 	mourners []func(peer int, err error)
 	closed   bool
 	quitting bool
@@ -134,6 +137,10 @@ func (r *Router) choose(peer int) *Link {
 		h.Log.Info("not taken", "peer", peer, "reason", route.Err)
 		link.refusals = append(link.refusals, h.name+": "+route.Err.Error())
 	}
+	if r.doomed[peer] { // what is sent waits for the loss, which has the better error
+		link.endpoint, link.limits = deadEnd{}, deadEnd{}.Limits()
+		return link
+	}
 	link.err = mpierr.New(mpierr.Other, "rank %d has no BTL that reaches rank %d (%s); see the btl parameter",
 		r.rank, peer, r.stack.Explain(link.refusals...))
 	return link
@@ -151,14 +158,35 @@ func (r *Router) Lost(peer int) error {
 	return r.lost[peer]
 }
 
-// Lose gives a peer up during the next poll. Operations that need it fail with
-// the class ProcFailed, unless the cause has the class ProcAborted.
+// Lose gives a peer up soon, and has the other ranks do so too. Operations that
+// need it fail with the class ProcFailed, unless the cause has the class ProcAborted.
 func (r *Router) Lose(peer int, cause error) {
-	if mpierr.ClassOf(cause) != mpierr.ProcAborted {
-		cause = mpierr.New(mpierr.ProcFailed, "rank %d is gone: %w", peer, cause)
+	switch {
+	case mpierr.ClassOf(cause) == mpierr.ProcAborted:
+		r.drop(peer, cause)
+	case r.screen != nil:
+		r.doomed[peer] = true
+		r.screen(peer, cause)
+	default:
+		r.drop(peer, mpierr.New(mpierr.ProcFailed, "rank %d is gone: %w", peer, cause))
 	}
-	r.engine.Defer(&loss{r, peer, cause})
 }
+
+// Screen is for the session. It has Lose only tell f, which must send nothing
+// before it returns. A peer is then given up in the poll after a call of drop,
+// whose error is that of the operations that need the peer.
+func (r *Router) Screen(f func(peer int, cause error)) (drop func(peer int, err error)) {
+	r.screen, r.doomed = f, map[int]bool{}
+	return r.drop
+}
+
+func (r *Router) drop(peer int, err error) { r.engine.Defer(&loss{r, peer, err}) }
+
+// deadEnd is the endpoint for a peer that is about to be given up.
+type deadEnd struct{}
+
+func (deadEnd) Limits() Limits                   { return Limits{Frame: MinFrame} }
+func (deadEnd) Send(*Header, datatype.Data) bool { return false }
 
 type loss struct {
 	router *Router

@@ -87,6 +87,16 @@ func (rt *Runtime) lose(proc int, _ error) {
 	rt.abortFailed()
 }
 
+// Fail ends the operations that are under way in a communicator's context, with err.
+func (rt *Runtime) Fail(context uint64, err error) {
+	for _, r := range rt.active {
+		if r.comm.spec.Context == context {
+			r.comm.err = err
+		}
+	}
+	rt.abortFailed()
+}
+
 func (rt *Runtime) abortFailed() {
 	for _, r := range rt.active {
 		if r.comm.Err() != nil {

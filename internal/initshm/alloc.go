@@ -147,7 +147,7 @@ func (in *inbox) Rung() { in.engine.Wake() }
 
 func (in *inbox) Gone(peer int, cause error) {
 	in.engine.Post(func() {
-		if !in.closed && (in.bells == nil || !(*Memory)(in).bell(peer).finalized.Load()) {
+		if !in.closed && !(*Memory)(in).Finalized(peer) {
 			in.report(peer, cause)
 		}
 	})

@@ -162,6 +162,9 @@ func (m *Memory) Failed(proc int) error {
 	return err
 }
 
+// Finalized reports whether a local process has left the job in good order.
+func (m *Memory) Finalized(proc int) bool { return m.bells != nil && m.bell(proc).finalized.Load() }
+
 // Lose records that a process has failed, which ends every wait for it.
 func (m *Memory) Lose(proc int, err error) { m.failed[proc] = err }
 

@@ -46,7 +46,7 @@ func (j *Job) listenToControl() {
 			os.Exit(1)
 		}
 		if died, ok := message.(control.RankDied); ok && died.Rank >= 0 && died.Rank < j.Size {
-			j.Progress.Post(func() { j.Router.Lose(died.Rank, errors.New("it "+died.Reason)) })
+			j.Progress.Post(func() { j.Failures.Died(died.Rank, errors.New("it "+died.Reason)) })
 		}
 	}
 }
@@ -55,9 +55,9 @@ func (j *Job) listenToControl() {
 // job. Call it without the lock.
 func (j *Job) Finalize() error {
 	j.Progress.Lock()
-	err := j.barrier()
+	err := j.Failures.Leave()
 	j.Progress.Unlock()
-	return cmp.Or(err, j.close(true))
+	return cmp.Or(err, j.close(!j.Failures.Excluded()))
 }
 
 // Fence waits for all ranks through the launcher, so it needs no BTL. Call it
@@ -73,6 +73,9 @@ func (j *Job) close(orderly bool) error {
 		j.Progress.Lock()
 		if !orderly {
 			j.Router.Abandon()
+		}
+		if j.Failures != nil {
+			j.Failures.Close()
 		}
 		if j.Windows != nil {
 			errs = append(errs, j.Windows.Close())
@@ -107,6 +110,10 @@ func (j *Job) Abort(code int, reason error) {
 	if j.world != nil {
 		j.world.Abort(fmt.Errorf("rank %d: %w", j.Rank, reason))
 		runtime.Goexit()
+	}
+	if j.Failures != nil && j.Failures.Recovery && j.Failures.Excluded() { // the others go on without this rank
+		_, _ = fmt.Fprintf(j.Logs, "ompi-go: rank %d: %v\n", j.Rank, reason)
+		os.Exit(code)
 	}
 	if j.control == nil && j.otherReports {
 		time.Sleep(reportWait)

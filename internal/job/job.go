@@ -12,6 +12,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/internal/collective"
 	"github.com/ompi-go/ompi-go/internal/control"
+	"github.com/ompi-go/ompi-go/internal/failure"
 	"github.com/ompi-go/ompi-go/internal/hardware"
 	"github.com/ompi-go/ompi-go/internal/initshm"
 	"github.com/ompi-go/ompi-go/internal/inproc"
@@ -65,6 +66,7 @@ type Job struct {
 	PMLNames []string // the components that make up PML, outermost first
 	Logs     io.Writer
 
+	Failures    *failure.Watcher
 	Collectives *collective.Runtime
 	Windows     *osc.Manager
 

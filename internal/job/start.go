@@ -16,6 +16,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/collective"
 	"github.com/ompi-go/ompi-go/internal/control"
+	"github.com/ompi-go/ompi-go/internal/failure"
 	"github.com/ompi-go/ompi-go/internal/hardware"
 	"github.com/ompi-go/ompi-go/internal/initshm"
 	"github.com/ompi-go/ompi-go/internal/inproc"
@@ -155,6 +156,10 @@ func (j *Job) open() (err error) {
 		return err
 	}
 	j.Router.OnLost(j.memory.Lose)
+	j.Failures = failure.New(failure.Host{
+		Rank: j.Rank, Size: j.Size, Topology: j.Topology, Engine: j.Progress, Router: j.Router, Memory: j.memory,
+		Recovery: j.Launch.Recovery,
+	})
 	if j.PML, j.PMLNames, err = pml.Choose(j.PMLs, j.Host, j.Router); err != nil {
 		return err
 	}
@@ -192,5 +197,6 @@ func (j *Job) start(opts Options) error {
 			return err
 		}
 	}
+	j.Failures.Start()
 	return nil
 }

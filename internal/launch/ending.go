@@ -133,6 +133,10 @@ func (s *supervisor) rankFailed(rank int, c cause) {
 		s.broadcast(control.RankDied{Rank: rank, Reason: c.reason})
 	}
 	c.rank, c.reason = rank, fmt.Sprintf("rank %d%s %s", rank, s.where(s.ranks[rank].host), c.reason)
+	if s.ranks[rank].ended && s.mayLose(rank) {
+		s.goOnAfter(c)
+		return
+	}
 	s.fail(c)
 }
 

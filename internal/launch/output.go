@@ -27,6 +27,8 @@ type printer struct {
 
 	writing atomic.Int32 // calls of print in progress
 	printed atomic.Bool
+
+	announcing sync.WaitGroup
 }
 
 // A sink is a file that the launcher writes to.
@@ -144,12 +146,18 @@ func (s *stream) decorate(text []byte, continues bool) (out []byte) {
 	return out
 }
 
+// announce writes a line of the launcher's own, and does not wait for that.
+func (p *printer) announce(line string) {
+	p.announcing.Go(func() { (&stream{to: p.stderr, held: []byte(line + "\n")}).flushHeld() })
+}
+
 // recentlyBusy reports whether output is being written, or was since the last call.
 func (p *printer) recentlyBusy() bool { return p.printed.Swap(false) || p.writing.Load() > 0 }
 
 // finish writes the lines that a lost host left unfinished. If the launcher has something to say,
 // it lets that start on a line of its own.
 func (p *printer) finish(speaking bool) {
+	p.announcing.Wait()
 	for i := range p.streams {
 		p.streams[i].flushHeld()
 	}

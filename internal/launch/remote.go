@@ -162,7 +162,7 @@ func (l *remoteLink) relay(events *gob.Decoder, emit func(node.Event)) {
 		var e node.Event
 		if err := events.Decode(&e); err != nil {
 			l.Close()
-			emit(node.Event{Kind: node.Failed, Number: failureCode, Data: []byte("lost the connection: " + l.explain(err))})
+			emit(node.Event{Kind: node.Lost, Number: failureCode, Data: []byte("lost the connection: " + l.explain(err))})
 			e = node.Event{Kind: node.Done}
 		}
 		if emit(e); e.Kind == node.Done {

@@ -61,6 +61,8 @@ type supervisor struct {
 	ranks   []rankState
 	running int // hosts that are not done
 	ending  ending
+
+	casualties []cause // the deaths that the job has gone on after
 }
 
 func newSupervisor(job Job) *supervisor {
@@ -123,6 +125,7 @@ func (s *supervisor) supervise(signals <-chan os.Signal) error {
 			s.escalate()
 		}
 	}
+	s.countCasualties()
 	return s.ending.result()
 }
 
@@ -162,14 +165,14 @@ func (s *supervisor) handle(from *host, e node.Event) {
 		s.rankEnded(e)
 	case node.Failed:
 		s.hostFailed(from, e)
+	case node.Lost:
+		s.hostLost(from, e)
 	case node.Done:
 		from.running = false
 		s.running--
 	case node.Hello, node.Stdout, node.Stderr: // These never come this way.
 	}
-	if absent, stuck := s.server.Stuck(); stuck && s.ending.cause == nil {
-		s.rankFailed(absent, cause{code: failureCode, reason: "exited while other ranks waited for it to join the job", certainty: likely})
-	}
+	s.releaseStuck()
 }
 
 func (s *supervisor) servePMI(rank int, line string) {

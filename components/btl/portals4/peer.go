@@ -49,6 +49,9 @@ func (c *component) peer(rank int) *peer {
 	return p
 }
 
+// Watches implements btl.Sentinel. Hardware has no connection that could break.
+func (p *peer) Watches() bool { return p.connected != nil }
+
 // fail stops sending, and has the next poll tell the host.
 func (p *peer) fail(err error) {
 	if p.err == nil {

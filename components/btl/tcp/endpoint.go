@@ -49,6 +49,9 @@ type endpoint struct {
 
 func (e *endpoint) Limits() btl.Limits { return e.c.limits }
 
+// Watches implements btl.Sentinel.
+func (e *endpoint) Watches() bool { return true }
+
 // adopt takes over the chosen connection.
 func (e *endpoint) adopt(s socket.Socket, cipher *cipher) {
 	if e.state > dialing {

@@ -80,4 +80,5 @@ const (
 	Killed                           // Rank died of signal Number, which Data names
 	Failed                           // the host cannot go on, because of Data; Number is the exit code to use
 	Done                             // the last: all ranks have ended and all output is delivered
+	Lost                             // like Failed, when the connection to the host has broken
 )

@@ -16,6 +16,7 @@ type Settings struct {
 	AgentArgs      []string
 	ConnectTimeout time.Duration
 	KillGrace      time.Duration
+	Recovery       bool // ranks read this one too
 }
 
 // Declare declares the launcher's parameters in set and returns their values.
@@ -41,5 +42,8 @@ func Declare(set *params.Set) Settings {
 	s.KillGrace = set.Scope("odls", "base").Duration("sigkill_timeout", 2*time.Second,
 		"How long ranks have to end after a signal before mpirun-go kills them.",
 		params.Level(3), params.Range(0, forever))
+	s.Recovery = set.Scope("mpi", "").Bool("ft_enable", false,
+		"Let the job outlive a rank: mpirun-go keeps the others running, and their Finalize succeeds. --enable-recovery sets it.",
+		params.Level(3))
 	return s
 }

@@ -1,0 +1,174 @@
+package failure
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/ompi-go/ompi-go/framework/btl"
+)
+
+const (
+	// watchDelay keeps the watch's connection out of start-up, and out of short jobs.
+	watchDelay = 250 * time.Millisecond
+
+	// pulse is how often a peer is greeted whose end only a failed send would show.
+	pulse = 500 * time.Millisecond
+)
+
+// grapevine is whom a rank watches, and what it has told to whom.
+type grapevine struct {
+	watching bool
+	timer    *time.Timer // for the next round of greetings, if one is due
+	greeted  map[int]*letter
+
+	watched, neighbors []int // nil until needed, and after a death
+
+	news      []item
+	told      map[int]int // how much of the news each neighbour has been sent
+	accused   []*death    // those to be told of their own death, in case they live
+	spreading bool
+}
+
+// item is a death or a revocation, ready to be sent.
+type item struct {
+	header  btl.Header
+	payload []byte
+}
+
+// Start begins the watch, a little later. All ranks must be able to take frames.
+func (w *Watcher) Start() {
+	if w.Size > 1 {
+		w.timer = w.after(watchDelay, w.onTimer)
+	}
+}
+
+func (w *Watcher) onTimer() {
+	w.timer, w.watching = nil, true
+	if w.err != nil {
+		return
+	}
+	w.watch()
+	if w.last != nil {
+		w.askWhoHasLeft()
+	}
+}
+
+func (w *Watcher) needPulse() {
+	if w.timer == nil {
+		w.timer = w.after(pulse, w.onTimer)
+	}
+}
+
+// survey finds this rank's place in the ring of the living.
+func (w *Watcher) survey() {
+	if w.neighbors != nil {
+		return
+	}
+	ring := make([]int, w.Size)
+	for rank := range ring {
+		ring[rank] = rank
+	}
+	slices.SortStableFunc(ring, func(a, b int) int { return cmp.Compare(w.Topology.Node(a), w.Topology.Node(b)) })
+	here := slices.Index(ring, w.Rank)
+	ahead := slices.Concat(ring[here+1:], ring[:here])
+
+	// Ranks die by the node, so the longer the gap, the further the watch looks beyond it.
+	gap := slices.IndexFunc(ahead, func(rank int) bool { return w.deaths[rank] == nil })
+	ahead = slices.DeleteFunc(ahead, func(rank int) bool { return w.deaths[rank] != nil })
+	w.watched = slices.Clone(ahead[:min(max(gap, 1), len(ahead))])
+
+	w.neighbors = []int{}
+	for distance := 1; distance < len(ahead); distance *= 2 {
+		w.neighbors = append(w.neighbors, ahead[distance-1])
+	}
+	if len(ahead) > 0 {
+		w.neighbors = append(w.neighbors, ahead[len(ahead)-1])
+	}
+}
+
+// watch sees to it that the death of the next rank does not go unnoticed.
+func (w *Watcher) watch() {
+	w.survey()
+	for _, peer := range w.watched {
+		if w.sharesMemory(peer) {
+			_ = w.Memory.Failed(peer) // takes a socket, but no ring to be polled
+			continue
+		}
+		link := w.Router.Link(peer)
+		if link.Err() != nil {
+			continue
+		}
+		if !link.Watches() {
+			w.needPulse()
+		} else if w.greeted[peer] != nil {
+			continue
+		}
+		w.greet(peer)
+	}
+}
+
+func (w *Watcher) sharesMemory(peer int) bool {
+	return w.Topology.IsLocal(peer) && w.Memory.Off() == nil
+}
+
+// greet sends a frame that says nothing, unless the last one is still waiting.
+func (w *Watcher) greet(peer int) {
+	if last := w.greeted[peer]; last == nil || last.sent {
+		w.greeted[peer] = w.send(peer, btl.Header{Op: opHello}, nil)
+	}
+}
+
+func (d *death) item() item {
+	return item{btl.Header{Op: opDied, Dest: int32(d.rank), Source: int32(d.witness)}, fmt.Appendf(nil, "%.*s", maxReason, d.cause)}
+}
+
+// tellOfDeath must be called while the rank still counts as alive.
+func (w *Watcher) tellOfDeath(d *death) {
+	w.survey()
+	if d.rank != w.Rank && d.witness != noWitness && (d.witness == w.Rank || slices.Contains(w.neighbors, d.rank)) {
+		w.accused = append(w.accused, d)
+	}
+	w.watched, w.neighbors = nil, nil
+	w.publish(d.item())
+}
+
+func (w *Watcher) publish(news item) {
+	w.news = append(w.news, news)
+	if !w.spreading {
+		w.spreading = true
+		w.Engine.Defer((*spreader)(w))
+	}
+}
+
+type spreader Watcher
+
+func (s *spreader) Run() {
+	s.spreading = false
+	(*Watcher)(s).spread()
+}
+
+// spread sends each neighbour the news that it lacks: to a new one, all of it.
+func (w *Watcher) spread() {
+	if w.err != nil && !w.Excluded() {
+		return
+	}
+	accused := w.accused
+	w.accused = nil
+	for _, d := range accused {
+		news := d.item()
+		w.send(d.rank, news.header, news.payload)
+	}
+	w.survey()
+	for _, peer := range w.neighbors {
+		unsent := w.news[w.told[peer]:]
+		w.told[peer] = len(w.news)
+		for _, news := range unsent {
+			w.send(peer, news.header, news.payload)
+		}
+	}
+	if w.watching && w.err == nil {
+		w.watch()
+	}
+}

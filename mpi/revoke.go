@@ -1,0 +1,100 @@
+package mpi
+
+import (
+	"errors"
+	"slices"
+	"weak"
+
+	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/framework/pml"
+	"github.com/ompi-go/ompi-go/mpierr"
+)
+
+// Revoke makes c useless on all its ranks, so that none goes on waiting for one
+// that has changed its plans. One rank's call is enough, and it waits for nobody.
+//
+// Operations on c then fail with ErrRevoked, pending ones too unless their
+// message has been matched. Agree, Shrink and the calls that involve no other
+// rank still work. Communicators and windows made from c are not affected.
+func (c *Comm) Revoke() error {
+	return c.report("Revoke", c.locally(func() {
+		if s := c.session; c == s.self { // every rank's has the same context
+			s.revoke(c.context, mpierr.New(ErrRevoked, "this rank called Revoke on Self"))
+		} else {
+			s.job.Failures.Revoke(c.context)
+		}
+	}))
+}
+
+// locally is update for a call that works on a revoked communicator too.
+func (c *Comm) locally(f func()) error {
+	if c == nil {
+		return errNilComm
+	}
+	c.session.engine.Lock()
+	defer c.session.engine.Unlock()
+	if err := c.ended(); err != nil {
+		return err
+	}
+	f()
+	return nil
+}
+
+// ended is unusable, but for a revocation. It needs the lock.
+func (c *Comm) ended() error {
+	if err := c.unusable(); err != nil && !errors.Is(err, ErrRevoked) {
+		return err
+	}
+	return nil
+}
+
+// family returns the context by which c is revoked, which it shares with its twin.
+func (c *Comm) family() uint64 { return c.context &^ contextsPerComm }
+
+// revocation returns the error of c if it has been revoked, which may happen
+// before this rank has made it. It needs the lock.
+func (c *Comm) revocation() error { return c.session.job.Failures.Revoked(c.family()) }
+
+// revoke needs the lock.
+func (s *Session) revoke(context uint64, err error) {
+	for _, p := range s.comms {
+		if c := p.Value(); c != nil && c.family() == context && c.err == nil {
+			if c.err = err; c.stack != nil {
+				c.stack.Fail(err)
+			}
+		}
+	}
+	s.job.Collectives.Fail(context, err) // it may have been freed meanwhile
+	for _, o := range s.operations.active() {
+		if o.comm != nil && o.comm.family() == context {
+			s.pml.Cancel(&o.Request, err)
+		}
+	}
+}
+
+// commList finds a session's communicators without keeping them alive.
+type commList []weak.Pointer[Comm]
+
+func (l *commList) add(c *Comm) {
+	if len(*l) == cap(*l) {
+		*l = slices.DeleteFunc(*l, func(p weak.Pointer[Comm]) bool {
+			other := p.Value()
+			return other == nil || other.err == errFreed //nolint:errorlint // only retire stores it
+		})
+		*l = slices.Grow(*l, len(*l)) // so that the next pruning is far off
+	}
+	*l = append(*l, weak.Make(c))
+}
+
+// discardMessages drops what has come for a revoked c. It could never be
+// received, and would cost its senders their credit. It needs the lock.
+func (c *Comm) discardMessages() {
+	s := c.session
+	for _, status := range slices.Collect(s.pml.Unmatched()) {
+		if status.Context&^(contextStep-1) == c.context {
+			o, _ := s.begin("Shrink")
+			o.Envelope, o.Peer, o.Mode, o.Data = status.Envelope, status.Peer, pml.Standard, datatype.Data{}
+			s.pml.Recv(&o.Request)
+		}
+	}
+}
