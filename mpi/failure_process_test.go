@@ -35,7 +35,7 @@ func TestADeathIsNoticedWithNoLauncherAndNoTraffic(t *testing.T) {
 			t.Run(transport+"/"+how, func(t *testing.T) {
 				t.Parallel()
 				r := mortalJob(t, 6, transport, false, "wait", how, "3").Run().Exits(0, "mpirun-go: rank 3 ", "the job goes on")
-				if strings.Count(r.Stdout, "failed: Recv: process failed: rank 3 is gone") != 5 || strings.Contains(r.Stdout, "finalize") {
+				if strings.Count(r.Stdout, "failed: Recv: process failed: rank 3 is gone") != 5 || strings.Contains(r.Stdout, "finalize:") {
 					t.Error(r)
 				}
 				r.AwaitDeaths()

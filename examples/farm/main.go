@@ -5,13 +5,20 @@
 // the master beside its worker, on another goroutine.
 //
 //	go run ./cmd/mpirun-go -n 4 ./examples/farm
+//
+// If a worker dies, its task goes to another. Kill one, or have it done:
+//
+//	go run ./cmd/mpirun-go -n 4 --enable-recovery ./examples/farm -kill 2
 package main
 
 import (
 	"cmp"
 	"context"
+	"errors"
 	"flag"
 	"fmt"
+	"os"
+	"syscall"
 
 	"github.com/ompi-go/ompi-go/mpi"
 )
@@ -26,10 +33,14 @@ const (
 func main() {
 	below := flag.Int("below", 200_000_000, "look at the numbers below this one")
 	tasks := flag.Int("tasks", 200, "ranges to cut them into")
+	victim := flag.Int("kill", -1, "a rank that is killed when it has been given its first task")
 	flag.Parse()
 	mpi.Main(func(world *mpi.Comm) error {
 		if *below < 0 || *below > maxBelow || *tasks < 1 || *tasks > maxTasks {
 			return fmt.Errorf("-below must be between 0 and %d, and -tasks between 1 and %d", maxBelow, maxTasks)
+		}
+		if world.Rank() == *victim {
+			return dieAtWork(world)
 		}
 		results, err := farm(world, cut(*below, *tasks))
 		if err == nil && world.Rank() == masterRank {
@@ -61,37 +72,6 @@ func farm(c *mpi.Comm, tasks []task) ([]result, error) {
 	return results, <-stopped
 }
 
-// master gives each worker a task, and another for each result, until none is left.
-func master(ctx context.Context, c *mpi.Comm, tasks []task) ([]result, error) {
-	next := 0
-	assign := func(worker int) error {
-		var t *task
-		if next < len(tasks) {
-			t = &tasks[next]
-			next++
-		}
-		return mpi.SendValue(c, t, worker, taskTag)
-	}
-	for worker := range c.Size() {
-		if err := assign(worker); err != nil {
-			return nil, err
-		}
-	}
-	results := make([]result, len(tasks))
-	for range tasks {
-		r, status, err := mpi.RecvValue[result](ctx, c, mpi.AnySource, resultTag)
-		if err != nil {
-			return nil, err
-		}
-		r.worker = status.Source
-		results[r.id] = r
-		if err := assign(status.Source); err != nil {
-			return nil, err
-		}
-	}
-	return results, nil
-}
-
 // work does tasks until the master has no more.
 func work(ctx context.Context, c *mpi.Comm) error {
 	for {
@@ -103,6 +83,16 @@ func work(ctx context.Context, c *mpi.Comm) error {
 			return err
 		}
 	}
+}
+
+func dieAtWork(c *mpi.Comm) error {
+	if c.Rank() == masterRank {
+		return errors.New("-kill must name a worker: the farm cannot do without its master")
+	}
+	if _, _, err := mpi.RecvValue[*task](context.Background(), c, masterRank, taskTag); err != nil {
+		return err
+	}
+	return syscall.Kill(os.Getpid(), syscall.SIGKILL)
 }
 
 func report(results []result, below, workers int) {
