@@ -51,7 +51,7 @@ func overEachTransport(t *testing.T, ranks int, body func(t *testing.T, world *m
 	}
 }
 
-func wantDeath(t testing.TB, what string, err error, words ...string) {
+func wantFailure(t testing.TB, what string, err error, words ...string) {
 	t.Helper()
 	if !errors.Is(err, mpi.ErrProcFailed) {
 		t.Errorf("%s: got the error %v, want ErrProcFailed", what, err)
@@ -107,10 +107,10 @@ func TestEveryOperationThatNeedsTheDeadFails(t *testing.T) {
 		}
 		var all sync.WaitGroup
 		for i, o := range operations {
-			all.Go(func() { wantDeath(t, o.name, o.run(comms[i]), "rank 2 is gone") })
+			all.Go(func() { wantFailure(t, o.name, o.run(comms[i]), "rank 2 is gone") })
 		}
 		all.Wait()
-		wantDeath(t, "a later Send", world.Send(mpi.Buffer{}, victim, 0), "rank 2 is gone")
+		wantFailure(t, "a later Send", world.Send(mpi.Buffer{}, victim, 0), "rank 2 is gone")
 	})
 }
 
@@ -135,7 +135,7 @@ func TestTheWatchOutlivesDeaths(t *testing.T) {
 				return
 			}
 			if i >= 2 {
-				wantDeath(t, "Recv", second(world.Recv(mpi.Buffer{}, victim, 0)))
+				wantFailure(t, "Recv", second(world.Recv(mpi.Buffer{}, victim, 0)))
 			}
 		}
 		must(t, second(world.Shrink()))
@@ -157,7 +157,7 @@ func TestLastWordsArrive(t *testing.T) {
 		}
 		var before, after int
 		must(t, second(world.Recv(mpi.Ptr(&before), 2, 0)))
-		wantDeath(t, "Recv", second(world.Recv(mpi.Buffer{}, 2, 2)))
+		wantFailure(t, "Recv", second(world.Recv(mpi.Buffer{}, 2, 2)))
 		must(t, second(world.Recv(mpi.Ptr(&after), mpi.AnySource, 1)))
 		if before != 7 || after != 8 {
 			t.Errorf("got %d and %d", before, after)
@@ -171,13 +171,13 @@ func TestErrorsNameTheFirstToDie(t *testing.T) {
 			mortalRanks(t, 5, transports[name], func(world *mpi.Comm) {
 				rank := world.Rank()
 				if rank < 4 { // each waits for the next, and gives up
-					wantDeath(t, "Recv", second(world.Recv(mpi.Buffer{}, rank+1, 0)), "process failed: rank 4 is gone")
+					wantFailure(t, "Recv", second(world.Recv(mpi.Buffer{}, rank+1, 0)), "process failed: rank 4 is gone")
 				}
 				if rank > 0 {
 					die(world)
 					return
 				}
-				wantDeath(t, "Finalize", world.Session().Finalize(), "rank 4 is gone")
+				wantFailure(t, "Finalize", world.Session().Finalize(), "rank 4 is gone")
 			})
 		})
 	}
@@ -190,10 +190,10 @@ func TestSurvivorsStayForEachOther(t *testing.T) {
 		case 0:
 			die(world)
 		case 1: // the parent of the late rank, which dies while the others are in Finalize
-			wantDeath(t, "Recv", second(world.Recv(mpi.Buffer{}, 0, 0)))
+			wantFailure(t, "Recv", second(world.Recv(mpi.Buffer{}, 0, 0)))
 			die(world)
 		case late:
-			wantDeath(t, "Recv", second(world.Recv(mpi.Buffer{}, 1, 0)), "rank 1 is gone")
+			wantFailure(t, "Recv", second(world.Recv(mpi.Buffer{}, 1, 0)), "rank 1 is gone")
 			time.Sleep(100 * time.Millisecond)
 			for peer := 2; peer < late; peer++ {
 				got := make([]byte, 1<<18)
@@ -229,7 +229,7 @@ func TestAckFailed(t *testing.T) {
 			die(world)
 			return
 		}
-		wantDeath(t, "AnySource", second(world.Recv(mpi.Buffer{}, mpi.AnySource, 0)), "rank 1 is gone")
+		wantFailure(t, "AnySource", second(world.Recv(mpi.Buffer{}, mpi.AnySource, 0)), "rank 1 is gone")
 		for acknowledger := range 4 {
 			if world.Rank() == acknowledger {
 				if failed, err := world.AckFailed(); err != nil || !slices.Equal(failed, []int{1}) {
@@ -244,7 +244,7 @@ func TestAckFailed(t *testing.T) {
 		if world.Rank() == 0 {
 			wantStatus(t, 2, 5, 0)(world.Recv(mpi.Buffer{}, mpi.AnySource, 5))
 			must(t, world.Send(mpi.Buffer{}, 3, 6))
-			wantDeath(t, "AnySource after another death", second(world.Recv(mpi.Buffer{}, mpi.AnySource, 0)), "rank 3 is gone")
+			wantFailure(t, "AnySource after another death", second(world.Recv(mpi.Buffer{}, mpi.AnySource, 0)), "rank 3 is gone")
 		}
 		if world.Rank() == 2 {
 			must(t, world.Ssend(mpi.Buffer{}, 0, 5))

@@ -84,6 +84,23 @@ func TestLostAgentEndsTheJob(t *testing.T) {
 	started.AwaitDeaths()
 }
 
+func TestRecoveryOutlivesAHost(t *testing.T) {
+	args := onHosts("a:2,b:2", "--enable-recovery", "sh", "-c", `echo $HOST $PPID.; exec "$0" wait never 3`, e2e.Build(t, "./mpi/testdata/mortal"))
+	job := e2e.Mpirun(t, args...).Start()
+	started := job.Await("pid", 4)
+	var agent int
+	if _, err := fmt.Sscanf(started.Stdout[strings.Index(started.Stdout, "b "):], "b %d", &agent); err != nil {
+		t.Fatal(err)
+	}
+	if err := syscall.Kill(agent, syscall.SIGKILL); err != nil {
+		t.Fatal(err)
+	}
+	if r := job.Wait().Exits(0, "on b: lost the connection", "the job goes on"); strings.Count(r.Stdout, "process failed") != 2 {
+		t.Error(r)
+	}
+	started.AwaitDeaths()
+}
+
 func TestShippedFilesAndRanksGoWhenTheLauncherIsKilled(t *testing.T) {
 	tmp := t.TempDir()
 	job := e2e.Mpirun(t, onHosts("a,b", "--preload-binary", rankProgram(t), "wait")...).Setenv("TMPDIR=" + tmp).Start()

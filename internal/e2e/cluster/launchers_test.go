@@ -37,6 +37,9 @@ func TestSlurm(t *testing.T) {
 	checkMPI(t, 4, func(t *testing.T, args ...string) *e2e.Cmd {
 		return srun(t, append([]string{"--mpi=pmi2", "--ntasks-per-node=2"}, args...)...)
 	})
+	checkDeaths(t, func(t *testing.T, args ...string) *e2e.Cmd {
+		return srun(t, append([]string{"--mpi=pmi2", "--ntasks-per-node=2"}, args...)...)
+	})
 	t.Run("no PMI", func(t *testing.T) {
 		srun(t, "--mpi=none", "-n2", alltoall(t)).Run().Exits(1, "use srun --mpi=pmi2").Prints()
 	})
@@ -68,6 +71,9 @@ func TestHydra(t *testing.T) {
 	})
 	checkMPI(t, 4, func(t *testing.T, args ...string) *e2e.Cmd {
 		return mpiexec(t, append([]string{"-hosts", "a:2,b:2"}, args...)...)
+	})
+	checkDeaths(t, func(t *testing.T, args ...string) *e2e.Cmd {
+		return mpiexec(t, append([]string{"-disable-auto-cleanup", "-hosts", "a:2,b:2"}, args...)...)
 	})
 	t.Run("PMI on a port", func(t *testing.T) {
 		mpiexec(t, "-pmi-port", "-hosts", "a:2,b:1", rank, "exchange").Run().OK().Prints(layout("0 0 1")...)

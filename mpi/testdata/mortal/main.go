@@ -1,6 +1,6 @@
 // Mortal is an application whose ranks die, for the tests that need real processes.
 //
-//	mortal wait HOW VICTIM   the victim ends, by kill or exit, while the others wait for it with no earlier traffic
+//	mortal wait HOW VICTIM   the others wait for the victim, with no earlier traffic; HOW is kill, exit, late or never
 //	mortal chaos SEED KILLS  ranks are killed at random moments, while all compute and recover
 package main
 
@@ -46,8 +46,11 @@ func die() {
 func wait(world *mpi.Comm, how string, victim int) {
 	fmt.Println("pid", os.Getpid())
 	if world.Rank() == victim {
-		if how == "late" { // once the watch has begun
-			time.Sleep(time.Second)
+		switch how {
+		case "late": // once the watch has begun
+			time.Sleep(500 * time.Millisecond)
+		case "never":
+			time.Sleep(time.Hour)
 		}
 		fmt.Fprintln(os.Stderr, "died at", time.Now().Format(time.StampMilli))
 		if how == "exit" {
