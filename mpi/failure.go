@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/ompi-go/ompi-go/framework/pml"
-	"github.com/ompi-go/ompi-go/mpierr"
 )
 
 // lose fails the receives from any source that a dead process might have been
