@@ -66,7 +66,7 @@ func (s *Session) FlushBuffered() error {
 	s.engine.Lock()
 	for _, o := range s.operations.active() {
 		if o.call == bsendCall {
-			copies = append(copies, Request{o, o.result})
+			copies = append(copies, o.request())
 		}
 	}
 	s.engine.Unlock()

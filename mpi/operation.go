@@ -1,7 +1,6 @@
 package mpi
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/ompi-go/ompi-go/datatype"
@@ -18,7 +17,9 @@ type operation struct {
 
 	session *Session
 	call    string
-	result  *result // where the outcome goes; nil once it is there
+	running bool
+	slab    *slab // of its Request; nil for a blocking call
+	ticket  ticket
 
 	// A blocking call waits for event and reads own. Others have watchers.
 	event    progress.Event
@@ -31,41 +32,12 @@ type operation struct {
 	nextSpare *operation
 }
 
-// result is the outcome of an operation. The one that a Request points to is
-// never reused, and never changes once it is no longer pending.
-type result struct {
-	source, tag int32
-	bytes       int // or pending
-	err         *Error
-}
-
-const (
-	pending = -1
-
-	resultsPerSlab  = 256
-	spareOperations = 1024
-)
-
-func (r *result) pending() bool { return r.bytes == pending }
-
-func (r *result) get() (Status, error) {
-	status := Status{Source: int(r.source), Tag: int(r.tag), Bytes: r.bytes}
-	if r.err != nil {
-		return status, r.err
-	}
-	return status, nil
-}
-
-func (r *result) set(status Status) {
-	r.source, r.tag, r.bytes = int32(status.Source), int32(status.Tag), status.Bytes
-}
-
-func (r *result) fail(reported error) { r.err, _ = errors.AsType[*Error](reported) }
+const spareOperations = 1024
 
 // beginBlocking starts an operation for which the caller will await.
 func (s *Session) beginBlocking(call string) *operation {
 	o := s.operations.get(s)
-	o.call, o.result, o.own = call, &o.own, result{bytes: pending}
+	o.call, o.running = call, true
 	o.event.Reset()
 	return o
 }
@@ -80,51 +52,67 @@ func (o *operation) await() (Status, error) {
 
 // begin starts a nonblocking operation, which something must then finish.
 func (s *Session) begin(call string) (*operation, Request) {
-	if s.resultsLeft == 0 {
-		s.results, s.resultsLeft = new([resultsPerSlab]result), resultsPerSlab
-	}
-	s.resultsLeft--
-	r := &s.results[uint8(s.resultsLeft)]
 	o := s.operations.get(s)
-	r.bytes = pending
-	o.call, o.result = call, r
-	return o, Request{o, r}
+	o.issue(call, s.nextTicket(AnySource, AnyTag, 0))
+	return o, o.request()
 }
+
+// nextTicket returns a ticket in s.slab for a request that expects the given status.
+func (s *Session) nextTicket(source, tag, bytes int) ticket {
+	if s.cellsLeft == 0 {
+		s.slab, s.cellsLeft = new(slab), cellsPerSlab
+	}
+	s.cellsLeft--
+	return ticket{int32(source), int32(tag), uint32(bytes), s.cellsLeft}
+}
+
+func (o *operation) issue(call string, t ticket) {
+	o.call, o.running, o.slab, o.ticket = call, true, o.session.slab, t
+}
+
+func (o *operation) request() Request { return Request{o, o.slab, o.ticket} }
 
 // Complete implements pml.Owner.
 func (o *operation) Complete(r *pml.Request) {
-	switch result, pool := o.result, &o.session.operations; {
-	case r.Sending || r.Err != nil && mpierr.ClassOf(r.Err) != ErrTruncate:
-		o.finish(emptyStatus, r.Err)
-	case r.Err != nil || result == &o.own || o.observed() || pool.full():
-		o.finish(statusOf(&r.Status), r.Err)
-	default: // what finish does for an Irecv that nobody waits for yet
-		result.source, result.tag, result.bytes = r.Status.Source, r.Status.Tag, r.Status.Bytes
-		o.forget()
-		pool.keep(o)
+	got, want, pool := &r.Status, &o.ticket, &o.session.operations
+	if r.Err != nil || r.Sending || o.slab == nil || o.observed() || pool.full() ||
+		got.Source != want.source || got.Tag != want.tag || got.Bytes != int(want.bytes) {
+		o.finishMessage()
+		return
+	}
+	// All that finish does for an Irecv that got what it expected, if nobody waits for it yet.
+	o.forget()
+	pool.keep(o)
+}
+
+func (o *operation) finishMessage() {
+	if o.Sending || o.Err != nil && mpierr.ClassOf(o.Err) != ErrTruncate {
+		o.finish(emptyStatus, o.Err)
+	} else {
+		o.finish(statusOf(&o.Status), o.Err)
 	}
 }
 
 // finish stores the outcome and tells those who wait. A nonblocking operation
 // must not be touched after it.
 func (o *operation) finish(status Status, err error) {
-	r := o.result
-	if r.set(status); err != nil {
-		r.fail(o.report(err))
+	if o.own.set(status); err != nil {
+		o.own.fail(o.report(err))
 	}
-	o.forget()
-	if r == &o.own {
+	slab := o.slab
+	if o.forget(); slab == nil {
 		o.event.Fire()
 		return
 	}
+	slab.store(o.ticket, o.own)
 	if o.observed() {
-		o.notify(r)
+		o.notify(&o.own)
 	}
 	o.session.operations.put(o)
 }
 
 // forget lets go of the caller's memory.
-func (o *operation) forget() { o.result, o.comm, o.Data = nil, nil, datatype.Data{} }
+func (o *operation) forget() { o.running, o.slab, o.comm, o.Data = false, nil, nil, datatype.Data{} }
 
 func (o *operation) observed() bool { return len(o.watchers) > 0 || o.done != nil || o.then != nil }
 
@@ -191,5 +179,5 @@ func (p *operationPool) put(o *operation) {
 
 // active returns the operations that have not finished.
 func (p *operationPool) active() []*operation {
-	return slices.DeleteFunc(slices.Clone(p.all), func(o *operation) bool { return o.result == nil })
+	return slices.DeleteFunc(slices.Clone(p.all), func(o *operation) bool { return !o.running })
 }

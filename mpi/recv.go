@@ -34,23 +34,35 @@ func (c *Comm) Recv(buf Buffer, source, tag int) (Status, error) {
 
 // Irecv starts a Recv. The buffer must be left alone until the request is complete.
 func (c *Comm) Irecv(buf Buffer, source, tag int) Request {
-	plain := c.plain(buf, source, tag)
-	if !plain {
-		if err := c.checkRecv(buf, source, tag); err != nil {
-			return c.finished("Irecv", err)
-		}
+	if !c.plain(buf, source, tag) {
+		return c.irecv(buf, source, tag)
 	}
 	s := c.session
 	s.engine.Lock()
-	o, request := s.begin("Irecv")
-	if plain && c.open() {
-		o.comm, o.Mode, o.Data, o.Peer = c, pml.Standard, buf.data(), c.peers.Proc(source)
-		o.Context, o.Source, o.Dest, o.Tag = c.context, int32(source), int32(c.rank), int32(tag)
-		s.pml.Recv(&o.Request)
-	} else {
-		c.startRecv(o, buf.data(), source, tag, pml.Standard)
+	if !c.open() {
+		s.engine.Unlock()
+		return c.irecv(buf, source, tag)
 	}
+	o := s.operations.get(s)
+	o.comm, o.Mode, o.Data, o.Peer = c, pml.Standard, buf.data(), c.peers.Proc(source)
+	o.Context, o.Source, o.Dest, o.Tag = c.context, int32(source), int32(c.rank), int32(tag)
+	o.issue("Irecv", s.nextTicket(source, tag, o.Data.Len()))
+	request := o.request()
+	s.pml.Recv(&o.Request)
 	s.engine.Unlock()
+	return request
+}
+
+// irecv is Irecv in every case.
+func (c *Comm) irecv(buf Buffer, source, tag int) Request {
+	if err := c.checkRecv(buf, source, tag); err != nil {
+		return c.finished("Irecv", err)
+	}
+	s := c.session
+	s.engine.Lock()
+	defer s.engine.Unlock()
+	o, request := s.begin("Irecv")
+	c.startRecv(o, buf.data(), source, tag, pml.Standard)
 	return request
 }
 
@@ -146,7 +158,7 @@ func (c *Comm) startRecv(o *operation, data datatype.Data, source, tag int, mode
 	case AnySource:
 		o.Source, o.Peer = pml.Any, pml.Any
 		s.pml.Recv(&o.Request)
-		if err := c.failedPeer(); err != nil && o.result != nil {
+		if err := c.failedPeer(); err != nil && o.running {
 			s.pml.Cancel(&o.Request, err)
 		}
 	case ProcNull:

@@ -14,46 +14,56 @@ import (
 // is complete.
 type Request struct {
 	op     *operation // nil if it was complete from the start; someone else's once it is complete
-	result *result
+	slab   *slab      // nil in the zero Request
+	ticket ticket
 }
 
-// succeeded is the result of all that was done at once. It is never written.
-var succeeded = result{source: AnySource, tag: AnyTag}
+// noSurprises is the slab of all that was done at once. It is never written.
+var noSurprises slab
+
+func succeeded() Request {
+	return Request{slab: &noSurprises, ticket: ticket{source: AnySource, tag: AnyTag}}
+}
 
 // finished returns a Request that is complete, with err unless that is nil.
 // It takes a nil c.
 func (c *Comm) finished(call string, err error) Request {
 	if err == nil {
-		return Request{result: &succeeded}
+		return succeeded()
 	}
-	r := new(result)
-	r.set(emptyStatus)
-	r.fail(c.report(call, err))
-	return Request{result: r}
+	only := cell{used: true}
+	only.set(emptyStatus)
+	only.fail(c.report(call, err))
+	return Request{slab: &slab{[]cell{only}}}
 }
 
-// outcome returns the result of a complete request.
+// outcome returns the result of a complete request. Like pending, it needs the
+// lock of r's session, if it has one.
 func (r Request) outcome() (Status, error) {
-	if r.result == nil {
+	if r.slab == nil {
 		return emptyStatus, nil
 	}
-	return r.result.get()
+	result := r.slab.load(r.ticket)
+	return result.get()
 }
 
-// pending needs the lock of r's session, if it has one.
-func (r Request) pending() bool { return r.op != nil && r.result.pending() }
+func (r Request) pending() bool {
+	return r.op != nil && r.op.slab == r.slab && r.op.ticket.cell == r.ticket.cell
+}
 
 // Wait returns when the operation is complete.
 func (r Request) Wait() (Status, error) {
-	if r.op != nil {
-		s := r.op.session
-		s.engine.Lock()
-		if r.result.pending() {
-			s.wait(r)
-		}
-		s.engine.Unlock()
+	if r.op == nil {
+		return r.outcome()
 	}
-	return r.outcome()
+	s := r.op.session
+	s.engine.Lock()
+	if r.pending() {
+		s.wait(r)
+	}
+	status, err := r.outcome()
+	s.engine.Unlock()
+	return status, err
 }
 
 // WaitContext is Wait until ctx ends. Then the operation stays pending, and the
@@ -63,7 +73,7 @@ func (r Request) WaitContext(ctx context.Context) (Status, error) {
 		s := r.op.session
 		s.engine.Lock()
 		defer s.engine.Unlock()
-		if r.result.pending() {
+		if r.pending() {
 			if err := s.waitAny(ctx, r); err != nil {
 				return emptyStatus, s.report("WaitContext", mpierr.New(ErrPending, "%w", err))
 			}
@@ -78,7 +88,7 @@ func (r Request) Test() (Status, bool, error) {
 		s := r.op.session
 		s.engine.Lock()
 		defer s.engine.Unlock()
-		if !s.test(func() bool { return !r.result.pending() }) {
+		if !s.test(func() bool { return !r.pending() }) {
 			return emptyStatus, false, nil
 		}
 	}
@@ -101,7 +111,7 @@ func (r Request) Done() <-chan struct{} {
 	s := r.op.session
 	s.engine.Lock()
 	defer s.engine.Unlock()
-	if !r.result.pending() {
+	if !r.pending() {
 		return closed
 	}
 	if r.op.done == nil {
@@ -121,7 +131,7 @@ func (r Request) Cancel() error {
 	s.engine.Lock()
 	defer s.engine.Unlock()
 	switch {
-	case !r.result.pending() || s.err != nil:
+	case !r.pending() || s.err != nil:
 	case r.op.comm == nil:
 		return s.report("Cancel", mpierr.New(ErrRequest, "only sends and receives can be canceled, not %s", r.op.call))
 	default:
@@ -140,7 +150,7 @@ func (s *Session) test(done func() bool) bool {
 
 // wait returns when a pending request is complete. It needs the lock.
 func (s *Session) wait(r Request) {
-	if s.engine.Poll(); r.result.pending() {
+	if s.engine.Poll(); r.pending() {
 		_ = s.waitAny(context.Background(), r)
 	}
 }

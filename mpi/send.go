@@ -28,7 +28,7 @@ func (c *Comm) Rsend(buf Buffer, dest, tag int) error {
 // Isend starts a Send. The buffer must not change until the request is complete.
 func (c *Comm) Isend(buf Buffer, dest, tag int) Request {
 	if c.trySend(buf, dest, tag) {
-		return Request{result: &succeeded}
+		return succeeded()
 	}
 	return c.isend(buf, dest, tag, pml.Standard, "Isend")
 }

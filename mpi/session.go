@@ -25,8 +25,8 @@ type Session struct {
 	outgoing, incoming pml.Envelope // for messages that need no operation
 
 	operations  operationPool
-	results     *[resultsPerSlab]result
-	resultsLeft int
+	slab        *slab // the one that new requests go in
+	cellsLeft   uint32
 	spareEvents []*progress.Event
 	buffered    bufferedSends
 	lost        []int // the processes that have failed

@@ -22,8 +22,10 @@ func WaitAll(reqs ...Request) error {
 		if r.pending() {
 			s.wait(r)
 		}
-		if r.result != nil && r.result.err != nil {
-			errs = append(errs, r.result.err)
+		if r.slab != nil && r.slab.cells != nil {
+			if _, err := r.outcome(); err != nil {
+				errs = append(errs, err)
+			}
 		}
 	}
 	s.unlock()
@@ -91,7 +93,7 @@ func takeSome(call string, reqs []Request, wait bool) (indices []int, statuses [
 	return indices, statuses, joined(call, errs)
 }
 
-func (r Request) active() bool { return r.result != nil }
+func (r Request) active() bool { return r.slab != nil }
 func (r Request) ready() bool  { return r.active() && !r.pending() }
 
 // take waits or polls for a request to be complete. Then it zeroes the complete

@@ -44,7 +44,7 @@ func Factory() framework.Factory {
 			params.Range(0, ring.MaxCapacity), params.Level(5))}
 		c.limits.Eager = scope.Size("eager_limit", 16<<10,
 			"Largest message that is sent before its receive is posted", params.Range(0, largest))
-		c.limits.Frame = scope.Size("max_send_size", 32<<10,
+		c.limits.Frame = scope.Size("max_send_size", 16<<10,
 			"Largest piece of a long message", params.Range(btl.MinFrame, largest))
 		if !scope.Origin("eager_limit").IsDefault() {
 			c.mustFit = c.limits.Eager
