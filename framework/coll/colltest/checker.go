@@ -10,12 +10,12 @@ import (
 
 // checker is the state of one Check.
 type checker struct {
-	opts    Options
-	subject string // the component under test
-	faults  [coll.NumOps]error
-	proved  int
-	refusal error // the latest
-	turn    int   // which variation is tried first
+	opts     Options
+	subject  string // the component under test
+	faults   [coll.NumOps]error
+	proved   int
+	refusals map[string]bool
+	turn     int // which variation is tried first
 }
 
 func (c *checker) checkComm(comm Comm, stack *framework.Stack[coll.Component]) error {
@@ -55,7 +55,7 @@ func (c *checker) checkCall(s *scenario, patterns map[choices]pattern) error {
 		sim := newSimulation(s, c.subject)
 		err := sim.run()
 		if refusal, ok := errors.AsType[unanimous](err); ok {
-			c.refusal = refusal.error
+			c.refusals[refusal.Error()] = true
 			continue
 		}
 		if err == nil {

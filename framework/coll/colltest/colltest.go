@@ -22,14 +22,12 @@ package colltest
 import (
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/coll"
-	"github.com/ompi-go/ompi-go/framework/node"
-	"github.com/ompi-go/ompi-go/params"
+	"github.com/ompi-go/ompi-go/framework/progress"
 )
 
 // Options says which calls to try. The zero Options tries every operation with
@@ -66,7 +64,8 @@ type Options struct {
 // the first fault that it finds in each operation. The component may decline
 // calls, but not all of them.
 //
-// It is opened once, in a job of one rank, and makes the modules of all ranks.
+// It is opened once, as rank 0 of a job on one host that gives no segments, is not
+// started, and makes the modules of all ranks.
 func Check(factory framework.Factory, opts Options) (err error) {
 	if factory.Framework() != coll.Framework.Name {
 		return errors.New("colltest: the factory does not make a coll component")
@@ -75,13 +74,20 @@ func Check(factory framework.Factory, opts Options) (err error) {
 	if err := opts.validate(); err != nil {
 		return fmt.Errorf("colltest: %w", err)
 	}
-	stack, err := open(append([]framework.Factory{factory}, opts.Others...), opts.Params)
+	stack, err := register(append([]framework.Factory{factory}, opts.Others...), opts.Params)
 	if err != nil {
 		return fmt.Errorf("colltest: %w", err)
 	}
+	engine := progress.New(progress.Options{})
+	defer engine.Close()
+	engine.Lock()
+	defer engine.Unlock()
 	defer func() { err = errors.Join(err, stack.Close()) }()
+	if err := open(stack, engine, opts.Comms); err != nil {
+		return fmt.Errorf("colltest: %w", err)
+	}
 
-	c := checker{opts: opts, subject: factory.Info().Name, refusal: errors.New("the options allow none")}
+	c := checker{opts: opts, subject: factory.Info().Name, refusals: map[string]bool{}}
 	if !slices.ContainsFunc(stack.Usable(), func(e *framework.Entry[coll.Component]) bool { return e.Name == c.subject }) {
 		return fmt.Errorf("colltest: the component is not open: %s", stack.Explain())
 	}
@@ -93,7 +99,8 @@ func Check(factory framework.Factory, opts Options) (err error) {
 	if err := errors.Join(c.faults[:]...); err != nil || c.proved > 0 {
 		return err
 	}
-	return fmt.Errorf("colltest: nothing was proved, since %s gave no schedule for any call: %w", c.subject, c.refusal)
+	return fmt.Errorf("colltest: nothing was proved, since %s gave no schedule for any call; its reasons: %q",
+		c.subject, slices.Sorted(maps.Keys(c.refusals)))
 }
 
 func (o *Options) fillDefaults() {
@@ -133,33 +140,6 @@ func (o *Options) validate() error {
 		}
 	}
 	return nil
-}
-
-func open(factories []framework.Factory, settings map[string]string) (*framework.Stack[coll.Component], error) {
-	sources := params.Sources{NoFiles: true}
-	for _, name := range slices.Sorted(maps.Keys(settings)) {
-		sources.Program = append(sources.Program, params.Setting{Name: name, Value: settings[name]})
-	}
-	set, err := params.Load(sources)
-	if err != nil {
-		return nil, err
-	}
-	stack, err := coll.Framework.Register(factories, set, io.Discard)
-	if err != nil {
-		return nil, err
-	}
-	if err := set.Err(); err != nil {
-		return nil, err
-	}
-	if unused := set.Unused(); len(unused) > 0 {
-		return nil, fmt.Errorf("%v: %s", unused[0].Assignment, unused[0].Reason)
-	}
-	host := framework.Host{Size: 1, Topology: node.NewTopology(0, []int{0}, node.Cut{})}
-	err = stack.Open(host, func(e *framework.Entry[coll.Component], h *framework.Host) error { return e.Component.Open(h) })
-	if err != nil {
-		return nil, errors.Join(err, stack.Close())
-	}
-	return stack, nil
 }
 
 // guard turns a panic in a component into an error.
