@@ -200,7 +200,9 @@ func (w *Window) place(plan layout, own []byte) error {
 
 func (w *Window) share(node Node, plan layout) (bool, error) {
 	switch {
-	case w.err != nil || plan.private || w.Flavor == FlavorDynamic:
+	case w.err != nil:
+		return false, w.err
+	case plan.private || w.Flavor == FlavorDynamic:
 		return false, nil
 	case w.Flavor == FlavorCreate:
 		return node.Detect(plan.parts, w.own)

@@ -12,3 +12,6 @@ func Enter(w *Window, rank int) { w.gates.enter(w.viewOf(rank)) }
 
 // CountsOf returns the counters of w's session.
 func CountsOf(w *Window) Counts { return w.manager.Counts }
+
+// TableOf returns where w keeps its table of parts.
+func TableOf(w *Window) *Part { return &w.parts[0] }

@@ -39,7 +39,7 @@ type Mourner interface {
 	Lost(proc int, err error)
 }
 
-// OpClosed, as the Op of a frame, says that its sender has no window with its
+// OpClosed is the Op of a frame whose sender has no window with that frame's
 // Context. It answers any other frame for such a window, with that frame's
 // Source and Dest, so that nobody waits for a rank that has given up.
 const OpClosed = 255

@@ -171,12 +171,28 @@ func TestADeathInTheMiddleOfAnAccumulation(t *testing.T) {
 	}
 }
 
+func TestTheTableOfPartsIsKeptOncePerNode(t *testing.T) {
+	var tables [3]*osc.Part
+	onTwoNodes(t, func(world *mpi.Comm, _ *mpi.Win, w *osc.Window) {
+		tables[world.Rank()] = osc.TableOf(w)
+		for rank := range 3 {
+			if mapped := rank == world.Rank() || rank < 2 && world.Rank() < 2; w.Maps(rank) != mapped || w.Part(rank).Size != 16 {
+				t.Errorf("rank %d sees %+v of rank %d, mapped: %v", world.Rank(), w.Part(rank), rank, w.Maps(rank))
+			}
+		}
+	})
+	if tables[0] != tables[1] || tables[0] == tables[2] {
+		t.Errorf("the tables are at %p, %p and %p, but only the first two ranks share a node", tables[0], tables[1], tables[2])
+	}
+}
+
 func TestAccessesAreCounted(t *testing.T) {
 	onTwoNodes(t, func(_ *mpi.Comm, win *mpi.Win, w *osc.Window) {
 		at, one, two := mpi.Target{Rank: w.Comm.Rank()}, mpi.Slice([]int{1}), mpi.Slice([]int{1, 2})
-		if at.Rank == 0 {
-			at.Rank = 2
-		} else if at.Rank == 2 {
+		switch at.Rank {
+		case 0:
+			at.Rank = 2 // by messages, while rank 1 goes directly
+		case 2:
 			return
 		}
 		must(t, cmp.Or(win.Put(two, at), win.Flush(at.Rank), mpi.WaitAll(win.Rput(one, at)), win.Flush(at.Rank),

@@ -63,7 +63,7 @@ func (g *group) Barrier() error {
 
 // Holds reports whether the barrier is over, or never will be.
 func (g *group) Holds() bool {
-	if g.arrivals.Load() >= g.goal {
+	if g.home == nil || g.arrivals.Load() >= g.goal { // Close may come while another goroutine waits
 		return true
 	}
 	for _, proc := range g.procs {

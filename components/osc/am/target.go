@@ -244,7 +244,7 @@ func (t *target) place(h *btl.Header, n int) []byte {
 func (t *target) answered(h *btl.Header, payload []byte) error {
 	r := t.awaited
 	if t.err != nil {
-		return nil
+		return nil //nolint:nilerr // its request has been failed, which is no fault of the peer's
 	}
 	if r == nil || h.ID != t.answers {
 		return errors.New("an answer that no request waits for")
