@@ -69,13 +69,6 @@ func (c *Consumer) Pop() bool {
 	return c.frames == c.publishAt
 }
 
-// Prefetch asks for the next cells, when frames come in a burst.
-func (c *Consumer) Prefetch() {
-	for cell := range c.ahead {
-		prefetch(cell)
-	}
-}
-
 // Publish gives room back, and reports whether the producer must be told of it.
 func (c *Consumer) Publish() (starved bool) {
 	c.publishAt, c.publishedBytes = c.frames+uint32(len(c.cells)/4), c.bytes

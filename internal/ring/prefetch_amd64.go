@@ -2,12 +2,7 @@
 
 package ring
 
-// prefetchForWrite starts to take a cell's first line from the consumer's cache.
+// prefetchForWrite starts to take the cells' first lines from the consumer's cache.
 //
 //go:noescape
-func prefetchForWrite(c *cell)
-
-// prefetch starts to fetch a cell's first line.
-//
-//go:noescape
-func prefetch(c *cell)
+func prefetchForWrite(a, b, c *cell)

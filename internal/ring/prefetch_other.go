@@ -2,5 +2,4 @@
 
 package ring
 
-func prefetchForWrite(*cell) {}
-func prefetch(*cell)         {}
+func prefetchForWrite(_, _, _ *cell) {}

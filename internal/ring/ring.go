@@ -32,9 +32,6 @@ const (
 	controlSize = 4096
 	lineSize    = 64
 
-	// prefetchAhead is how many short frames are handled while a line crosses between distant cores.
-	prefetchAhead = 8
-
 	// MinCapacity and MaxCapacity bound the data area, whose size is a power of two.
 	MinCapacity = 16 << 10
 	MaxCapacity = 1 << 30
@@ -69,7 +66,6 @@ type layout struct {
 	cells   []cell
 	data    []byte
 	control *control
-	asked   uint32 // the frame up to which cells have been prefetched
 }
 
 // Size returns how much memory a ring with the given capacity takes.
@@ -91,16 +87,6 @@ func newLayout(mem []byte) (layout, error) {
 }
 
 func (l *layout) cell() *cell { return &l.cells[l.frames&uint32(len(l.cells)-1)] }
-
-// ahead yields those of the next few cells that it has not yielded before.
-func (l *layout) ahead(yield func(*cell) bool) {
-	if l.asked-l.frames > prefetchAhead {
-		l.asked = l.frames
-	}
-	for ; l.asked-l.frames < prefetchAhead; l.asked++ {
-		yield(&l.cells[l.asked&uint32(len(l.cells)-1)])
-	}
-}
 
 // place returns where the next payload of n bytes starts in the data area, and
 // the byte position after it. A payload starts on a cache line and never wraps.

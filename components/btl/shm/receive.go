@@ -103,7 +103,6 @@ func (c *component) drain(in *inbound) bool {
 		if !in.Ready() {
 			break
 		}
-		in.Prefetch()
 	}
 	return true
 }
