@@ -13,6 +13,7 @@ import (
 	"github.com/ompi-go/ompi-go/components/coll/tuned"
 	"github.com/ompi-go/ompi-go/components/osc/am"
 	oscshm "github.com/ompi-go/ompi-go/components/osc/shm"
+	"github.com/ompi-go/ompi-go/components/pml/monitoring"
 	"github.com/ompi-go/ompi-go/components/pml/ob1"
 	"github.com/ompi-go/ompi-go/framework"
 )
@@ -25,6 +26,7 @@ func Builtin() []framework.Factory {
 		portals4.Factory(),
 		tcp.Factory(),
 
+		monitoring.Factory(),
 		ob1.Factory(),
 
 		basic.Factory(),

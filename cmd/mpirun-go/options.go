@@ -10,6 +10,7 @@ import (
 
 	"github.com/ompi-go/ompi-go/internal/launch"
 	"github.com/ompi-go/ompi-go/internal/launch/place"
+	"github.com/ompi-go/ompi-go/internal/metrics"
 	"github.com/ompi-go/ompi-go/params"
 )
 
@@ -70,6 +71,10 @@ func options() []option {
 		{"enable-recovery", "", "keep the other ranks running when one dies", turnOn(func(c *commandLine) {
 			c.sources.CommandLine = append(c.sources.CommandLine, params.Setting{Name: "mpi_ft_enable", Value: "true"})
 		})},
+		{"metrics-listen", "ADDR", "serve the job's Prometheus metrics at PORT (on loopback) or HOST:PORT", func(c *commandLine, v []string) (err error) {
+			c.job.Metrics, err = metrics.ParseAddress(v[0])
+			return err
+		}},
 		{"V version", "", "print the version", turnOn(func(c *commandLine) { c.version = true })},
 		{"h help", "", "print this text", turnOn(func(c *commandLine) { c.help = true })},
 

@@ -84,6 +84,19 @@ type Finisher interface {
 	Finish() error
 }
 
+// Finish calls the Finishers among the components that were chosen, outermost first.
+func Finish(stack *framework.Stack[Component]) error {
+	var errs []error
+	for _, e := range stack.Usable() {
+		if finisher, ok := e.Component.(Finisher); ok && e.Taken {
+			if err := finisher.Finish(); err != nil {
+				errs = append(errs, fmt.Errorf("pml %s: %w", e.Name, err))
+			}
+		}
+	}
+	return errors.Join(errs...)
+}
+
 // Choose opens the components of a stack, which the caller must close. It
 // returns the module of the best one, and the names of the components that make
 // it up, outermost first.

@@ -37,6 +37,20 @@ type Aborting struct {
 	PeerFailed bool
 }
 
+// Scrape asks a rank for its Metrics.
+type Scrape struct {
+	Serial uint64
+}
+
+// Metrics gives the launcher a rank's metrics.
+type Metrics struct {
+	Serial  uint64 // of the Scrape that it answers, or 0
+	Last    bool   // the rank is leaving the job
+	Samples json.RawMessage
+}
+
+func (Scrape) kind() string   { return "scrape" }
+func (Metrics) kind() string  { return "metrics" }
 func (RankDied) kind() string { return "died" }
 func (Aborting) kind() string { return "aborting" }
 
@@ -68,6 +82,10 @@ func Decode(frame []byte) (Message, error) {
 	switch string(kind) {
 	case RankDied{}.kind():
 		return decode[RankDied](body)
+	case Scrape{}.kind():
+		return decode[Scrape](body)
+	case Metrics{}.kind():
+		return decode[Metrics](body)
 	case Aborting{}.kind():
 		return decode[Aborting](body)
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/osc"
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/internal/launch/plm"
+	"github.com/ompi-go/ompi-go/internal/metrics"
 	"github.com/ompi-go/ompi-go/params"
 )
 
@@ -32,9 +33,10 @@ type Config struct {
 	// Launch is for mpirun-go. Every process declares it, so that all judge a file alike.
 	Launch plm.Settings
 
-	cut   node.Cut
-	spin  time.Duration
-	yield bool
+	exports metrics.Settings
+	cut     node.Cut
+	spin    time.Duration
+	yield   bool
 }
 
 // Configure loads the parameters and registers the built-in components and the
@@ -74,6 +76,7 @@ func configure(sources params.Sources, extra []framework.Factory, logs io.Writer
 // declare declares the parameters that belong to no component.
 func (c *Config) declare() {
 	c.Launch = plm.Declare(c.Params)
+	c.exports = metrics.Declare(c.Params)
 
 	topo := c.Params.Scope("topo", "")
 	c.cut.Nodes = topo.Int("virtual_nodes", 1,

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/internal/control"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
@@ -45,6 +46,9 @@ func (j *Job) listenToControl() {
 			_, _ = fmt.Fprintf(j.Logs, "ompi-go: rank %d ends: %v\n", j.Rank, err)
 			os.Exit(1)
 		}
+		if scrape, ok := message.(control.Scrape); ok {
+			j.exporter.Scraped(scrape)
+		}
 		if died, ok := message.(control.RankDied); ok && died.Rank >= 0 && died.Rank < j.Size {
 			j.Progress.Post(func() { j.Failures.Died(died.Rank, errors.New("it "+died.Reason)) })
 		}
@@ -55,9 +59,10 @@ func (j *Job) listenToControl() {
 // job. Call it without the lock.
 func (j *Job) Finalize() error {
 	j.Progress.Lock()
+	finishErr := pml.Finish(j.PMLs)
 	err := j.Failures.Leave()
 	j.Progress.Unlock()
-	return cmp.Or(err, j.close(!j.Failures.Excluded()))
+	return cmp.Or(err, finishErr, j.close(!j.Failures.Excluded()))
 }
 
 // Fence waits for all ranks through the launcher, so it needs no BTL. Call it
@@ -71,6 +76,7 @@ func (j *Job) close(orderly bool) error {
 	var errs []error
 	if j.Progress != nil {
 		j.Progress.Lock()
+		j.Metrics.Closed = true
 		if !orderly {
 			j.Router.Abandon()
 		}
@@ -89,6 +95,7 @@ func (j *Job) close(orderly bool) error {
 		j.Progress.Unlock()
 		j.Progress.Close()
 	}
+	errs = append(errs, j.exporter.Close())
 	close(j.ended)
 	if orderly {
 		errs = append(errs, j.launcher.Finalize())
@@ -111,6 +118,7 @@ func (j *Job) Abort(code int, reason error) {
 		j.world.Abort(fmt.Errorf("rank %d: %w", j.Rank, reason))
 		runtime.Goexit()
 	}
+	j.exporter.Abort()
 	if j.Failures != nil && j.Failures.Recovery && j.Failures.Excluded() { // the others go on without this rank
 		_, _ = fmt.Fprintf(j.Logs, "ompi-go: rank %d: %v\n", j.Rank, reason)
 		os.Exit(code)

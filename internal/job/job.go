@@ -70,7 +70,9 @@ type Job struct {
 	Collectives *collective.Runtime
 	Windows     *osc.Manager
 
-	Errors metrics.Errors // those that calls have returned
+	Errors   metrics.Errors // those that calls have returned
+	Metrics  metrics.Source
+	exporter *metrics.Exporter // nil unless somebody has asked for the metrics
 
 	launcher Launcher
 	control  *control.Conn // nil unless the launcher is mpirun-go

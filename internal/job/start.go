@@ -169,6 +169,9 @@ func (j *Job) open() (err error) {
 	if j.Windows, err = osc.Open(j.OSCs, j.Host, j.Router); err != nil {
 		return err
 	}
+	if err := j.openMetrics(); err != nil {
+		return err
+	}
 	if err := j.memory.Announce(j.launcher); err != nil {
 		return err
 	}
@@ -198,5 +201,6 @@ func (j *Job) start(opts Options) error {
 		}
 	}
 	j.Failures.Start()
+	j.exporter.Start()
 	return nil
 }

@@ -69,6 +69,7 @@ func (s *supervisor) rankEnded(e node.Event) {
 	state := &s.ranks[e.Rank]
 	state.ended = true
 	s.server.Left(e.Rank)
+	s.metrics.Left(e.Rank)
 	c := cause{code: e.Number, certainty: likely}
 	switch {
 	case state.aborted:

@@ -20,6 +20,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/launch/node"
 	"github.com/ompi-go/ompi-go/internal/launch/place"
 	"github.com/ompi-go/ompi-go/internal/launch/plm"
+	"github.com/ompi-go/ompi-go/internal/metrics"
 )
 
 // A Job is what the command line asks for.
@@ -28,8 +29,9 @@ type Job struct {
 	Binding   node.Binding
 	StdinRank int // the rank that reads standard input, or NoRank
 	TagOutput bool
-	Preload   bool          // ship the programs and the agent to other hosts
-	Timeout   time.Duration // 0 is none
+	Preload   bool             // ship the programs and the agent to other hosts
+	Timeout   time.Duration    // 0 is none
+	Metrics   *metrics.Address // where to serve the job's metrics; nil for nowhere
 	Settings  plm.Settings
 }
 

@@ -21,6 +21,9 @@ const localhost = "localhost"
 
 // prepare does all that comes before the first rank starts: it builds, places and connects.
 func (s *supervisor) prepare(ctx context.Context) error {
+	if err := s.listenForScrapes(); err != nil {
+		return err
+	}
 	requests := make([]place.Request, len(s.job.Programs))
 	for i, p := range s.job.Programs {
 		requests[i] = p.Placement

@@ -12,6 +12,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/control"
 	"github.com/ompi-go/ompi-go/internal/launch/node"
 	"github.com/ompi-go/ompi-go/internal/launch/place"
+	"github.com/ompi-go/ompi-go/internal/metrics"
 	"github.com/ompi-go/ompi-go/internal/pmi"
 )
 
@@ -63,6 +64,9 @@ type supervisor struct {
 	ending  ending
 
 	casualties []cause // the deaths that the job has gone on after
+
+	endpoint *metrics.Endpoint   // nil without --metrics-listen
+	metrics  *metrics.Aggregator // likewise
 }
 
 func newSupervisor(job Job) *supervisor {
@@ -78,6 +82,7 @@ func newSupervisor(job Job) *supervisor {
 
 func (s *supervisor) release() {
 	close(s.released)
+	s.endpoint.Close()
 	var closing sync.WaitGroup
 	for _, h := range s.hosts {
 		if h.link != nil {
@@ -138,6 +143,7 @@ func (s *supervisor) start() {
 		s.ranks[rank].host = s.hosts[s.layout.Hosts[n]]
 	}
 	s.printer.expect(len(s.ranks))
+	s.serveScrapes()
 	for _, name := range s.layout.Hosts {
 		h := s.hosts[name]
 		h.running = true
@@ -189,6 +195,11 @@ func (s *supervisor) serveControl(rank int, frame []byte) {
 	m, err := control.Decode(frame)
 	if err != nil && !errors.Is(err, control.ErrUnknownKind) {
 		s.brokeProtocol(rank, err)
+	}
+	if m, ok := m.(control.Metrics); ok {
+		if err := s.metrics.Take(rank, m); err != nil {
+			s.brokeProtocol(rank, err)
+		}
 	}
 	if m, ok := m.(control.Aborting); ok {
 		s.rankAborted(rank, m)

@@ -1,0 +1,120 @@
+package metrics
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"github.com/ompi-go/ompi-go/internal/control"
+)
+
+// Variable, in a rank's environment, says that mpirun-go has an [Aggregator].
+const Variable = "OMPI_GO_METRICS"
+
+// Aggregator serves the metrics of a whole job, for which it asks the ranks at
+// each scrape. A rank is not asked again until it has answered, so questions
+// never pile up in front of one that is stopped.
+type Aggregator struct {
+	ask func(rank int, m control.Scrape)
+
+	mu      sync.Mutex
+	changed sync.Cond
+	serial  uint64 // of the latest scrape
+	ranks   []rankReport
+}
+
+type rankReport struct {
+	samples         []sample // replaced, never changed
+	present         bool     // it has reported, and has not left
+	asked, answered uint64
+}
+
+// NewAggregator returns an Aggregator that calls ask, which must not block, to reach a rank.
+func NewAggregator(ranks int, ask func(rank int, m control.Scrape)) *Aggregator {
+	a := &Aggregator{ask: ask, ranks: make([]rankReport, ranks)}
+	a.changed.L = &a.mu
+	return a
+}
+
+// Take takes a rank's report. Like Left, it does nothing if a is nil.
+func (a *Aggregator) Take(rank int, m control.Metrics) error {
+	if a == nil {
+		return nil
+	}
+	var samples []sample
+	if err := json.Unmarshal(m.Samples, &samples); err != nil {
+		return fmt.Errorf("its metrics cannot be read: %w", err)
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	r := &a.ranks[rank]
+	r.samples, r.present, r.asked, r.answered = samples, !m.Last, m.Serial, m.Serial
+	a.refresh(rank) // a later scrape may be waiting
+	a.changed.Broadcast()
+	return nil
+}
+
+// Left says that a rank's process has ended.
+func (a *Aggregator) Left(rank int) {
+	if a != nil {
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		a.ranks[rank].present = false
+		a.changed.Broadcast()
+	}
+}
+
+func (a *Aggregator) refresh(rank int) {
+	if r := &a.ranks[rank]; r.present && r.asked == r.answered && r.asked < a.serial {
+		r.asked = a.serial
+		a.ask(rank, control.Scrape{Serial: a.serial})
+	}
+}
+
+// scrape returns each rank's samples. One that has not answered when ctx ends has its last ones.
+func (a *Aggregator) scrape(ctx context.Context) [][]sample {
+	defer context.AfterFunc(ctx, func() {
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		a.changed.Broadcast()
+	})()
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.serial++
+	serial := a.serial
+	for rank := range a.ranks {
+		a.refresh(rank)
+	}
+	all := make([][]sample, len(a.ranks))
+	for rank := range a.ranks {
+		r := &a.ranks[rank]
+		for r.present && r.answered < serial && ctx.Err() == nil {
+			a.changed.Wait()
+		}
+		all[rank] = append(slices.Clip(r.samples), sample{Name: rankUp, Value: float64(oneIf(r.answered >= serial))})
+	}
+	return all
+}
+
+func (a *Aggregator) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	wait := patience
+	if seconds, err := strconv.ParseFloat(r.Header.Get("X-Prometheus-Scrape-Timeout-Seconds"), 64); err == nil && seconds > 0 {
+		wait = time.Duration(min(seconds/2, wait.Seconds()) * float64(time.Second))
+	}
+	ctx, cancel := context.WithTimeout(r.Context(), wait)
+	defer cancel()
+	registry := prometheus.NewRegistry()
+	for rank, samples := range a.scrape(ctx) {
+		registry.MustRegister(newCollector(rank, func() []sample { return samples }))
+	}
+	// One rank's bad sample must not hide the other ranks.
+	promhttp.HandlerFor(registry, promhttp.HandlerOpts{ErrorHandling: promhttp.ContinueOnError}).ServeHTTP(w, r)
+}

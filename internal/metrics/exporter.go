@@ -1,0 +1,187 @@
+package metrics
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"github.com/ompi-go/ompi-go/internal/control"
+	"github.com/ompi-go/ompi-go/params"
+)
+
+// Settings are the parameters of the metrics.
+type Settings struct {
+	listen *Address // nil for none
+	dir    string
+}
+
+// Declare declares the parameters in set and returns their values.
+func Declare(set *params.Set) (s Settings) {
+	scope := set.Scope("metrics", "")
+	listen := scope.String("listen", "",
+		"Serve each rank's metrics at PORT (on loopback) or HOST:PORT. The ranks of a host take that port and those after it",
+		params.Level(3))
+	if listen != "" {
+		var err error
+		if s.listen, err = ParseAddress(listen); err != nil {
+			scope.Reject("listen", err)
+		}
+	}
+	s.dir = scope.String("dir", "", "Folder in which each rank writes its metrics at exit, as rank-N.prom", params.Level(3))
+	return s
+}
+
+// Exporter takes one rank's metrics to wherever they were asked for. A nil one,
+// which is what a rank has when nobody asked, does nothing.
+type Exporter struct {
+	source   *Source
+	logs     io.Writer
+	file     string        // or ""
+	endpoint *Endpoint     // or nil
+	launcher *control.Conn // or nil
+
+	registry  *prometheus.Registry // nil until Start
+	scrapes   chan uint64          // the launcher has at most one outstanding
+	stop      chan struct{}
+	answering sync.WaitGroup
+	close     func() error
+}
+
+// Open takes the port and the folder, so that a fault in them stops the job's
+// start. The rank is the nth of its host, and launcher may be nil.
+func (s Settings) Open(source *Source, nth int, launcher *control.Conn, logs io.Writer) (_ *Exporter, err error) {
+	if launcher != nil && os.Getenv(Variable) == "" {
+		launcher = nil
+	}
+	if launcher == nil && s == (Settings{}) {
+		return nil, nil
+	}
+	e := &Exporter{source: source, logs: logs, launcher: launcher, scrapes: make(chan uint64, 1), stop: make(chan struct{})}
+	e.close = sync.OnceValue(e.finish)
+	if s.dir != "" {
+		dir, err := filepath.Abs(s.dir) // the program may change its working folder
+		if err == nil {
+			err = os.MkdirAll(dir, 0o777)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("metrics_dir must name a folder that can be made: %w", err)
+		}
+		e.file = filepath.Join(dir, fmt.Sprintf("rank-%d.prom", source.Rank))
+	}
+	if s.listen != nil {
+		address := *s.listen
+		if address.Port != 0 {
+			address.Port += nth
+		}
+		if e.endpoint, err = address.Listen(); err != nil {
+			return nil, fmt.Errorf("metrics_listen needs a free port for each rank of the host: %w", err)
+		}
+		if address.Port == 0 {
+			_, _ = fmt.Fprintf(logs, "ompi-go: rank %d serves its metrics at %s\n", source.Rank, e.endpoint.URL())
+		}
+	}
+	return e, nil
+}
+
+// Start begins to answer scrapes, once the rank is up.
+func (e *Exporter) Start() {
+	if e == nil {
+		return
+	}
+	e.registry = prometheus.NewRegistry()
+	e.registry.MustRegister(e.source.Collector())
+	if e.endpoint != nil {
+		// An operator of the user's may hold the session's lock for long.
+		e.endpoint.Serve(promhttp.HandlerFor(e.registry, promhttp.HandlerOpts{Timeout: patience, MaxRequestsInFlight: 16}))
+	}
+	if e.launcher != nil {
+		e.answering.Go(e.answer)
+	}
+}
+
+// Scraped has the launcher's scrape answered. It never blocks.
+func (e *Exporter) Scraped(m control.Scrape) {
+	if e != nil {
+		select {
+		case e.scrapes <- m.Serial:
+		default:
+		}
+	}
+}
+
+// answer starts with a report that nobody asked for, which tells the launcher that this rank can be asked.
+func (e *Exporter) answer() {
+	for serial := uint64(0); ; {
+		e.report(control.Metrics{Serial: serial})
+		select {
+		case serial = <-e.scrapes:
+		case <-e.stop:
+			return
+		}
+	}
+}
+
+func (e *Exporter) report(m control.Metrics) {
+	var err error
+	if m.Samples, err = json.Marshal(e.source.read()); err == nil {
+		err = e.launcher.Send(m)
+	}
+	if err != nil && !errors.Is(err, control.ErrLauncherGone) {
+		_, _ = fmt.Fprintf(e.logs, "ompi-go: rank %d cannot give mpirun-go its metrics: %v\n", e.source.Rank, err)
+	}
+}
+
+// Close stops serving and leaves the last values. Call it without the session's lock.
+func (e *Exporter) Close() error {
+	if e == nil {
+		return nil
+	}
+	return e.close()
+}
+
+// Abort is Close for a rank that is about to exit, and whose lock may never be free again.
+func (e *Exporter) Abort() {
+	if e == nil {
+		return
+	}
+	select {
+	case <-e.stop:
+		return // Close has told its caller the outcome.
+	default:
+	}
+	done := make(chan error, 1)
+	go func() { done <- e.Close() }()
+	select {
+	case err := <-done:
+		if err != nil {
+			_, _ = fmt.Fprintf(e.logs, "ompi-go: rank %d: %v\n", e.source.Rank, err)
+		}
+	case <-time.After(patience):
+	}
+}
+
+func (e *Exporter) finish() error {
+	e.endpoint.Close()
+	close(e.stop)
+	e.answering.Wait()
+	if e.registry == nil {
+		return nil
+	}
+	if e.launcher != nil {
+		e.report(control.Metrics{Last: true})
+	}
+	if e.file != "" {
+		if err := prometheus.WriteToTextfile(e.file, e.registry); err != nil {
+			return fmt.Errorf("writing to metrics_dir: %w", err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,145 @@
+package metrics
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/ompi-go/ompi-go/framework"
+	"github.com/ompi-go/ompi-go/framework/btl"
+	"github.com/ompi-go/ompi-go/framework/osc"
+	"github.com/ompi-go/ompi-go/framework/pml"
+	"github.com/ompi-go/ompi-go/framework/progress"
+	"github.com/ompi-go/ompi-go/internal/collective"
+)
+
+// Source is where one rank's counters lie. They can still be read after its end.
+type Source struct {
+	Rank        int
+	Engine      *progress.Engine
+	Router      *btl.Router
+	PML         pml.Module
+	PMLs        []*framework.Entry[pml.Component]
+	Collectives *collective.Runtime
+	Accesses    *osc.Counts
+	Errors      *Errors
+	Statuses    func() []framework.Status
+
+	// Closed says that the components are closed, so that there are no queues. It needs the lock.
+	Closed bool
+}
+
+// Collector returns a collector that reads s whenever it is asked.
+func (s *Source) Collector() prometheus.Collector { return newCollector(s.Rank, s.read) }
+
+type reading []sample
+
+func (r *reading) add(name string, value uint64, labels ...string) {
+	*r = append(*r, sample{name, labels, float64(value)})
+}
+
+// read takes the lock, so the samples are those of one moment.
+func (s *Source) read() []sample {
+	s.Engine.Lock()
+	defer s.Engine.Unlock()
+	r := reading{{Name: waited, Value: s.Engine.Waited().Seconds()}}
+	for name, traffic := range s.Router.Traffic() {
+		r.add(sentFrames, traffic.FramesSent, name)
+		r.add(sentBytes, traffic.BytesSent, name)
+		r.add(receivedFrames, traffic.FramesReceived, name)
+		r.add(receivedBytes, traffic.BytesReceived, name)
+		r.add(queuedTransfers, uint64(traffic.Queued), name)
+	}
+	s.readQueues(&r)
+	s.readProtocols(&r)
+	s.readPeers(&r)
+	for method, calls := range s.Collectives.Calls {
+		r.add(collectives, calls, method.Op.String(), method.Component, strings.ToValidUTF8(method.Algorithm, "?"))
+	}
+	s.readAccesses(&r)
+	for class, count := range s.Errors.All {
+		r.add(failures, count, strings.ReplaceAll(class.Error(), " ", "_"))
+	}
+	for _, status := range s.Statuses() {
+		if status.Open {
+			r.add(selected, oneIf(status.Taken), status.Framework, status.Name)
+		}
+	}
+	return r
+}
+
+func oneIf(yes bool) uint64 {
+	if yes {
+		return 1
+	}
+	return 0
+}
+
+func (s *Source) readQueues(r *reading) {
+	var sends, receives, unmatched uint64
+	if !s.Closed {
+		for request := range s.PML.Pending() {
+			sends += oneIf(request.Sending)
+			receives += oneIf(!request.Sending)
+		}
+		for range s.PML.Unmatched() {
+			unmatched++
+		}
+	}
+	r.add(pendingSends, sends)
+	r.add(pendingReceives, receives)
+	r.add(unexpected, unmatched)
+}
+
+// sums adds up counts that have the same labels.
+type sums[K comparable] map[K]pml.Count
+
+func (m sums[K]) add(key K, count pml.Count) {
+	sum := m[key]
+	sum.Messages += count.Messages
+	sum.Bytes += count.Bytes
+	m[key] = sum
+}
+
+func (s *Source) readProtocols(r *reading) {
+	type way struct{ btl, protocol string }
+	sent := sums[way]{}
+	for _, e := range s.PMLs {
+		if counter, ok := e.Component.(pml.ProtocolCounter); ok && e.Taken {
+			for protocol, count := range counter.SentByProtocol() {
+				if name, _ := s.Router.Link(count.Peer).Choice(); name != "" {
+					sent.add(way{name, protocol}, count)
+				}
+			}
+		}
+	}
+	for way, sum := range sent {
+		r.add(messages, sum.Messages, way.btl, way.protocol)
+		r.add(messageBytes, sum.Bytes, way.btl, way.protocol)
+	}
+}
+
+// readPeers asks only the outermost counter, since the others see the same messages.
+func (s *Source) readPeers(r *reading) {
+	for _, e := range s.PMLs {
+		if counter, ok := e.Component.(pml.PeerCounter); ok && e.Taken {
+			for count := range counter.SentByPeer() {
+				r.add(peerMessages, count.Messages, strconv.Itoa(count.Peer))
+				r.add(peerBytes, count.Bytes, strconv.Itoa(count.Peer))
+			}
+			return
+		}
+	}
+}
+
+func (s *Source) readAccesses(r *reading) {
+	c := s.Accesses
+	for operation, count := range map[string]osc.Count{
+		"put": c.Put, "get": c.Get, "accumulate": c.Accumulate,
+		"get_accumulate": c.GetAccumulate, "fetch_and_op": c.FetchAndOp, "compare_and_swap": c.CompareAndSwap,
+	} {
+		r.add(accesses, count.Calls, operation)
+		r.add(accessBytes, count.Bytes, operation)
+	}
+}
