@@ -23,7 +23,7 @@ func heapInUse() int {
 
 func TestTheLastOfAFloodCanBeReceivedFirst(t *testing.T) {
 	mpitest.Run(t, 2, func(t testing.TB, world *mpi.Comm) { reverseFlood(t, world, flood, 4) },
-		mpi.WithParam("pml_ob1_unexpected_limit", "4m"))
+		mpi.WithParam("pml_ob1_unexpected_memory", "4m"))
 }
 
 func TestAFloodOfReceivesIsMatchedInReverse(t *testing.T) {
@@ -77,7 +77,7 @@ func TestUnexpectedPayloadIsBounded(t *testing.T) {
 		must(t, world.Barrier())
 		must(t, world.Barrier())
 		must(t, second(world.Recv(data, 0, 0)))
-	}, mpi.WithParam("pml_ob1_unexpected_limit", "2m"))
+	}, mpi.WithParam("pml_ob1_unexpected_memory", "2m"))
 }
 
 func TestMessageOver2GiB(t *testing.T) {

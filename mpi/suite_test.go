@@ -27,7 +27,7 @@ var transports = map[string][]string{
 	"tcp":                {"btl", "tcp"},
 	"tcp with TLS":       {"btl", "tcp", "btl_tcp_tls", "true"},
 	"shm and tcp":        {"topo_virtual_nodes", "2"},
-	"shm with no credit": {"btl", "shm", "pml_ob1_unexpected_limit", "0"},
+	"shm with no credit": {"btl", "shm", "pml_ob1_unexpected_memory", "0"},
 	"portals4":           {"btl", "portals4"},
 	"portals4, physical": {"btl", "portals4", "btl_portals4_use_logical", "false"},
 }

@@ -36,7 +36,7 @@ const (
 func Factory() framework.Factory {
 	info := framework.Info{Name: "ob1", Priority: 20, Help: "Matching in software, with eager and rendezvous protocols, over any BTL"}
 	return pml.Framework.Factory(info, func(scope *params.Scope) pml.Component {
-		return &module{unexpectedLimit: scope.Size("unexpected_limit", 128<<20,
+		return &module{unexpectedMemory: scope.Size("unexpected_memory", 128<<20,
 			"Most payload that a rank holds for messages that came before their receives. "+
 				"Each peer has an equal share; past it, a send waits for its receive",
 			params.Level(5), params.Uniform())}
@@ -52,12 +52,12 @@ type module struct {
 	posted     queue[*operation]
 	unexpected queue[*message]
 
-	host            *pml.Host
-	unexpectedLimit int
-	window          int // each peer's share of unexpectedLimit
-	sends, receives table
-	messages        messagePool
-	spareNotices    []*notice
+	host             *pml.Host
+	unexpectedMemory int
+	window           int // each peer's share of unexpectedMemory
+	sends, receives  table
+	messages         messagePool
+	spareNotices     []*notice
 }
 
 func (m *module) Open(host *pml.Host) error {
@@ -67,7 +67,7 @@ func (m *module) Open(host *pml.Host) error {
 
 func (m *module) Module(func() (pml.Module, error)) (pml.Module, error) {
 	m.peers = make([]*peer, m.host.Size)
-	m.window = m.unexpectedLimit / m.host.Size
+	m.window = m.unexpectedMemory / m.host.Size
 	m.repayAt = m.window / 8
 	m.host.Router.Handle(btl.KindPML, m)
 	m.host.Router.OnLost(m.lose)
