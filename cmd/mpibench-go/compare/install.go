@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 )
 
 // contender is an MPI with the benchmarks built for it.
@@ -26,9 +27,9 @@ func prepare(peers, bin string) ([]contender, error) {
 		if s.tcp {
 			args = append(args, "--mca", "btl", "tcp")
 		}
-		return args
+		return append(args, strings.Fields(s.flags)...)
 	}}
-	for program, pkg := range map[string]string{"mpirun-go": "./cmd/mpirun-go", "mpibench": "./cmd/mpibench-go"} {
+	for program, pkg := range map[string]string{"mpirun-go": "./cmd/mpirun-go", "mpibench": "./cmd/mpibench-go", "heat": "./examples/heat"} {
 		if err := step([]string{"CGO_ENABLED=0"}, "go", "build", "-o", filepath.Join(bin, program), pkg); err != nil {
 			return nil, err
 		}
@@ -74,7 +75,7 @@ func preparePeer(name, pkg, version, peers, bin string, launch func(prefix strin
 	return c, nil
 }
 
-var twins = map[string]string{"mpibench": "cmd/mpibench-go/twin/mpibench.c"}
+var twins = map[string]string{"mpibench": "cmd/mpibench-go/twin/mpibench.c", "heat": "cmd/mpibench-go/twin/heat.c"}
 
 func step(env []string, program string, args ...string) error {
 	cmd := exec.Command(program, args...)

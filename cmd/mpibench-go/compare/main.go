@@ -51,5 +51,5 @@ func compare() error {
 	if *curves != "" {
 		return drawCurves(mpis, *runs, *curves)
 	}
-	return printTable(mpis, matching(filter), *runs)
+	return printTables(mpis, filter, *runs)
 }

@@ -11,7 +11,8 @@ type setting struct {
 	ranks   int
 	tcp     bool // between all ranks; MPICH has no such row
 	touch   bool
-	launch  bool // time the whole job, which does nothing
+	flags   string // for mpirun-go
+	launch  bool   // time the whole job, which does nothing
 }
 
 // row is one line of the table.
@@ -65,8 +66,30 @@ var rows = []row{
 	{"touched allreduce, 1 MiB", touching, "allreduce:1048576", 1, 0},
 	{"touched bcast, 1 MiB", touching, "bcast:1048576", 1, 0},
 	{"touched alltoall, 64 KiB a pair", touching, "alltoall:65536", 1, 0},
+
+	{"heat, 64×64, 2 ranks, 50,000 steps", setting{program: "heat", ranks: 2}, "-check=false -png= -size 64 -steps 50000", 1, 0},
+	{"heat, 64×64, 8 ranks, 2,000 steps", setting{program: "heat", ranks: 8}, "-check=false -png= -size 64 -steps 2000", 1, 0},
 }
 
-func matching(filter *regexp.Regexp) []row {
+// ownRows compare ompi-go with itself: in the setting of each row, over that of the baseline.
+var ownRows = []struct {
+	baseline setting
+	rows     []row
+}{
+	{shm, []row{{"ping-pong, 8 B, with 62 ranks asleep", setting{program: "mpibench", ranks: 64}, "pingpong:8", 1.25, 0}}},
+	{shm, []row{{"ping-pong, 8 B, with TCP peers", setting{program: "mpibench", ranks: 4, flags: twoNodes}, "pingpong:8", 1.25, 0}}},
+	{setting{program: "mpibench", ranks: 8, flags: twoNodes + " --mca coll ^han"}, []row{
+		{"two nodes, with han: barrier", withHan, "barrier", 1, 0},
+		{"two nodes, with han: allreduce, 8 B", withHan, "allreduce:8", 1, 0},
+		{"two nodes, with han: allreduce, 1 MiB", withHan, "allreduce:1048576", 1, 0},
+		{"two nodes, with han: bcast, 1 MiB", withHan, "bcast:1048576", 1, 0},
+	}},
+}
+
+const twoNodes = "--mca topo_virtual_nodes 2"
+
+var withHan = setting{program: "mpibench", ranks: 8, flags: twoNodes}
+
+func matching(rows []row, filter *regexp.Regexp) []row {
 	return slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return !filter.MatchString(r.name) })
 }

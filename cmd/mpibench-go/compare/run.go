@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -110,14 +111,15 @@ func (c contender) run(s setting, specs []string) ([]float64, error) {
 	return micros, nil
 }
 
-// parseTimes returns the number before "us" on each line that has one.
+// printedTime matches the time of a case of the benchmark, or of the heat solver.
+var printedTime = regexp.MustCompile(`([0-9.]+) us\b|solved in ([0-9.]+) s`)
+
 func parseTimes(out string) (micros []float64) {
-	for line := range strings.Lines(out) {
-		fields := strings.Fields(line)
-		if i := slices.Index(fields, "us"); i > 0 {
-			if t, err := strconv.ParseFloat(fields[i-1], 64); err == nil {
-				micros = append(micros, t)
-			}
+	for _, match := range printedTime.FindAllStringSubmatch(out, -1) {
+		if t, err := strconv.ParseFloat(match[1], 64); err == nil {
+			micros = append(micros, t)
+		} else if t, err := strconv.ParseFloat(match[2], 64); err == nil {
+			micros = append(micros, t*1e6)
 		}
 	}
 	return micros

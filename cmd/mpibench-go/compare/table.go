@@ -4,23 +4,47 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 )
 
-// printTable prints the rows as Markdown, each group as soon as it is measured.
-func printTable(mpis []contender, rows []row, runs int) error {
-	if len(rows) == 0 {
+// printTables prints Markdown, each group of rows as soon as it is measured.
+func printTables(mpis []contender, filter *regexp.Regexp, runs int) error {
+	var t tally
+	if err := t.print(mpis, matching(rows, filter), runs); err != nil {
+		return err
+	}
+	for _, own := range ownRows {
+		baseline := contender{name: "baseline", bin: mpis[0].bin, launch: func(setting) []string { return mpis[0].launch(own.baseline) }}
+		if err := t.print([]contender{mpis[0], baseline}, matching(own.rows, filter), runs); err != nil {
+			return err
+		}
+	}
+	switch {
+	case t.rows == 0:
 		return errors.New("no row matches --only")
+	case t.missed > 0:
+		return fmt.Errorf("%d of %d rows miss their limit", t.missed, t.rows)
 	}
-	header := []string{"case"}
-	for _, c := range mpis {
-		header = append(header, c.name+" (µs)")
-	}
-	header = append(header, "ratio", "spread", "must / aim", "verdict")
-	fmt.Printf("| %s |\n|%s\n", strings.Join(header, " | "), strings.Repeat(" --- |", len(header)))
+	return nil
+}
 
-	missed := 0
+type tally struct {
+	header       string
+	rows, missed int
+}
+
+func (t *tally) print(mpis []contender, rows []row, runs int) error {
+	header := "| case |"
+	for _, c := range mpis {
+		header += " " + c.name + " (µs) |"
+	}
+	header += " ratio | spread | must / aim | verdict |"
+	if len(rows) > 0 && header != t.header {
+		t.header = header
+		fmt.Printf("\n%s\n|%s\n", header, strings.Repeat(" --- |", strings.Count(header, "|")-1))
+	}
 	for len(rows) > 0 {
 		n := 1
 		for n < len(rows) && rows[n].setting == rows[0].setting {
@@ -33,14 +57,11 @@ func printTable(mpis []contender, rows []row, runs int) error {
 		for r, row := range rows[:n] {
 			cells, ok := judge(mpis, times, r, row)
 			fmt.Printf("| %s |\n", strings.Join(cells, " | "))
-			if !ok {
-				missed++
+			if t.rows++; !ok {
+				t.missed++
 			}
 		}
 		rows = rows[n:]
-	}
-	if missed > 0 {
-		return fmt.Errorf("%d rows miss their limit", missed)
 	}
 	return nil
 }

@@ -24,7 +24,7 @@ func TestARowIsJudgedByLowerQuartilesAgainstTheFasterPeer(t *testing.T) {
 }
 
 func TestParseTimes(t *testing.T) {
-	if got := parseTimes("a warning for us\nbarrier   0.25 us\nstep 12 us each\n"); !slices.Equal(got, []float64{0.25, 12}) {
+	if got := parseTimes("a warning for us\nbarrier   0.25 us\nsolved in 0.5 s: 3 cells\n"); !slices.Equal(got, []float64{0.25, 500_000}) {
 		t.Errorf("got %v", got)
 	}
 }
