@@ -308,7 +308,7 @@ func TestRealSegmentsGoButSlicesStayHarmless(t *testing.T) {
 		e2e.Mpirun(t, "-n", "2", os.Args[0], "-test.run=^"+t.Name()+"$").Run().OK()
 		return
 	}
-	session, err := mpi.Init()
+	session, err := mpi.Init(mpi.WithParam("coll_shm_max_segments", "0")) // so that only windows come and go
 	must(t, err)
 	open := func() (*testWin[int], []int) {
 		w := openWin[int](opener{t, session.World(), "detected"}, 1<<12)
