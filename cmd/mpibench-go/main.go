@@ -1,6 +1,7 @@
 // Mpibench-go measures ompi-go. Run it under a launcher:
 //
 //	mpirun-go -n 2 mpibench-go [--touch] all | CASE[:BYTES]...
+//	mpirun-go -n RANKS mpibench-go --tune [-o FILE]
 //
 // It prints a line for each case, with the time of one operation in
 // microseconds. The folder twin holds the same benchmark in C, for other MPIs,
@@ -8,12 +9,14 @@
 package main
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/ompi-go/ompi-go/mpi"
 )
@@ -28,9 +31,21 @@ var standardCases = []string{
 
 func main() {
 	touch := flag.Bool("touch", false, "rewrite each buffer before it is sent, and read it after it is received")
+	round := flag.Duration("round", 0, "length of each of the five rounds of a measurement (default 30ms, or 5ms with --tune)")
+	tune := flag.Bool("tune", false, "time every collective algorithm, and write the fastest as a rules file")
+	rules := flag.String("o", "ompi-go.rules", "the `file` that --tune writes")
+	largest := flag.Int("largest", 4<<20, "the largest message that --tune tries, in `bytes`")
 	flag.Usage = usage
 	flag.Parse()
 	specs := flag.Args()
+	if *tune {
+		if len(specs) > 0 {
+			fmt.Fprintf(os.Stderr, "mpibench-go: --tune takes no cases; name its file with -o %s\n", specs[0])
+			os.Exit(2)
+		}
+		mpi.Main(tuner{*rules, *largest, cmp.Or(*round, 5*time.Millisecond)}.run, mpi.WithComponents(trialFactory))
+		return
+	}
 	if slices.Equal(specs, []string{"all"}) {
 		specs = standardCases
 	}
@@ -41,9 +56,10 @@ func main() {
 		runs := make([]run, len(specs))
 		for i, spec := range specs {
 			var err error
-			if runs[i], err = parseRun(spec, *touch); err != nil {
+			if runs[i], err = parseRun(spec); err != nil {
 				return err
 			}
+			runs[i].touch, runs[i].round = *touch, cmp.Or(*round, 30*time.Millisecond)
 		}
 		for i, r := range runs {
 			micros, err := r.measure(world)
@@ -59,7 +75,8 @@ func main() {
 }
 
 func usage() {
-	fmt.Fprint(os.Stderr, "usage: mpirun-go -n RANKS mpibench-go [--touch] all | CASE[:BYTES]...\n\ncases:\n")
+	fmt.Fprint(os.Stderr, "usage: mpirun-go -n RANKS mpibench-go [--touch] all | CASE[:BYTES]...\n"+
+		"       mpirun-go -n RANKS mpibench-go --tune [-o FILE]\n\ncases:\n")
 	for _, c := range cases {
 		fmt.Fprintf(os.Stderr, "  %-10s %s\n", c.name, c.help)
 	}
@@ -67,13 +84,13 @@ func usage() {
 	flag.PrintDefaults()
 }
 
-func parseRun(spec string, touch bool) (run, error) {
+func parseRun(spec string) (run, error) {
 	name, size, sized := strings.Cut(spec, ":")
 	i := slices.IndexFunc(cases, func(c benchCase) bool { return c.name == name })
 	if i < 0 {
 		return run{}, fmt.Errorf("there is no case %q; see mpibench-go -h", name)
 	}
-	r := run{benchCase: cases[i], bytes: 8, touch: touch}
+	r := run{benchCase: cases[i], bytes: 8}
 	if sized {
 		var err error
 		if r.bytes, err = strconv.Atoi(size); err != nil || r.bytes < 0 {

@@ -8,16 +8,14 @@ import (
 	"github.com/ompi-go/ompi-go/mpi"
 )
 
-const (
-	rounds      = 5
-	roundLength = 30 * time.Millisecond
-)
+const rounds = 5
 
 // run is a case at one size.
 type run struct {
 	benchCase
 	bytes int
 	touch bool
+	round time.Duration
 	comm  *mpi.Comm // the ranks that take part
 }
 
@@ -60,11 +58,11 @@ func (r run) median() (float64, error) {
 		if took, err = timeSteps(r.comm, work.step, steps); err != nil {
 			return 0, err
 		}
-		if took >= roundLength/4 {
+		if took >= r.round/4 {
 			break
 		}
 	}
-	steps = max(1, int(float64(steps)*float64(roundLength)/float64(took)))
+	steps = max(1, int(float64(steps)*float64(r.round)/float64(took)))
 	var times [rounds]time.Duration
 	for i := range times {
 		if times[i], err = timeSteps(r.comm, work.step, steps); err != nil {
