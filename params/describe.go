@@ -18,6 +18,8 @@ type Parameter struct {
 	Type      string   // int, size, bool, string, duration, list, enum, verbosity or components
 	Allowed   string   // the values that it takes, in words
 	Choices   []Choice // of an enum or a verbosity
+	Lowest    int      // of an int, a size or (in nanoseconds) a duration
+	Highest   int
 	Level     int
 	Help      string
 	Uniform   bool
@@ -57,6 +59,7 @@ func (d *declaration) describe() Parameter {
 	p := Parameter{
 		Name: d.name, Framework: cmp.Or(d.scope.framework, framework), Component: cmp.Or(d.scope.component, "base"),
 		Synonyms: d.names()[1:], Type: string(d.kind), Allowed: d.allowed(), Choices: slices.Clone(d.choices),
+		Lowest: d.lowest, Highest: d.highest,
 		Level: d.level, Help: d.help, Uniform: d.uniform, Default: d.format(d.def), Value: d.format(d.value),
 	}
 	if d.winner != nil {

@@ -35,7 +35,11 @@ func (l *listing) writeText(w *bytes.Buffer) {
 		if !c.Usable {
 			verdict = "not usable: " + oneLine(c.Reason)
 		}
-		labelled(w, "MCA "+c.Framework, fmt.Sprintf("%s (v%s, priority %d) %s", c.Name, c.Version, c.Priority, verdict), c.Note)
+		path := ""
+		if c.Path != "" {
+			path = "Plugin: " + c.Path
+		}
+		labelled(w, "MCA "+c.Framework, fmt.Sprintf("%s (v%s, priority %d) %s", c.Name, c.Version, c.Priority, verdict), path, c.Note)
 	}
 	previous := ""
 	for _, p := range l.Parameters {
@@ -74,6 +78,9 @@ func (l *listing) writeParsable(w *bytes.Buffer) {
 		line("version", "api:"+contractVersion)
 		line("version", "component:"+c.Version)
 		line("priority", fmt.Sprint(c.Priority))
+		if c.Path != "" {
+			line("path", c.Path)
+		}
 		line("usable", fmt.Sprint(c.Usable))
 		if !c.Usable {
 			line("reason", c.Reason)

@@ -36,6 +36,7 @@ type component struct {
 	Excluded  bool     `json:"excluded"`
 	Reason    string   `json:"reason,omitempty"` // why it is not usable
 	Note      string   `json:"note,omitempty"`
+	Path      string   `json:"path,omitempty"` // of a plugin
 }
 
 type parameter struct {
@@ -119,7 +120,9 @@ func (c *command) list() (report, error) {
 			delete(wanted, at)
 		}
 		if wanted[at] {
-			l.Components = append(l.Components, newComponent(s))
+			shown := newComponent(s)
+			shown.Path = config.Plugins.Path(s.Framework, s.Name)
+			l.Components = append(l.Components, shown)
 		}
 	}
 	for _, declaration := range declared {

@@ -35,6 +35,13 @@ func main() {
 }
 
 func (s settings) run(world *mpi.Comm) error {
+	// Rank 0's settings count, whatever flags the others were given.
+	shared := []int{s.size, s.steps}
+	if err := world.Bcast(mpi.Slice(shared), 0); err != nil {
+		return err
+	}
+	s.size, s.steps = shared[0], shared[1]
+
 	dims := make([]int, 2)
 	if err := mpi.DimsCreate(world.Size(), dims); err != nil {
 		return err

@@ -140,6 +140,9 @@ func (c *Comm) Info(key string) (string, bool) {
 	return value, ok
 }
 
+// Hints returns all that Info can, for a plugin. The caller must not change it.
+func (c *Comm) Hints() map[string]string { return c.spec.Info }
+
 // Err implements coll.Comm.
 func (c *Comm) Err() error {
 	if c.news != c.rt.news {

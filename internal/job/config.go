@@ -16,6 +16,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/internal/launch/plm"
 	"github.com/ompi-go/ompi-go/internal/metrics"
+	"github.com/ompi-go/ompi-go/internal/plugin"
 	"github.com/ompi-go/ompi-go/params"
 )
 
@@ -33,16 +34,28 @@ type Config struct {
 	// Launch is for mpirun-go. Every process declares it, so that all judge a file alike.
 	Launch plm.Settings
 
+	// Plugins are the out-of-process components among those of the stacks.
+	Plugins *plugin.Set
+
 	exports metrics.Settings
 	cut     node.Cut
 	spin    time.Duration
 	yield   bool
 }
 
-// Configure loads the parameters and registers the built-in components and the
-// extra ones. If only values are bad, it returns the Config with the error.
+// Configure loads the parameters and registers the built-in components, the
+// extra ones and the plugins, which it leaves stopped. If only values are bad, it
+// returns the Config with the error.
 func Configure(sources params.Sources, extra ...framework.Factory) (*Config, error) {
-	return configure(sources, extra, os.Stderr)
+	return inspect(sources, extra, os.Stderr)
+}
+
+func inspect(sources params.Sources, extra []framework.Factory, logs io.Writer) (*Config, error) {
+	c, err := configure(sources, extra, logs)
+	if c != nil {
+		c.Plugins.Close()
+	}
+	return c, err
 }
 
 func configure(sources params.Sources, extra []framework.Factory, logs io.Writer) (*Config, error) {
@@ -58,19 +71,28 @@ func configure(sources params.Sources, extra []framework.Factory, logs io.Writer
 	factories := append(components.Builtin(), extra...)
 	c := &Config{Params: set}
 	c.declare()
-	if c.BTLs, err = btl.Framework.Register(factories, set, logs); err != nil {
-		return nil, err
-	}
-	if c.Colls, err = coll.Framework.Register(factories, set, logs); err != nil {
-		return nil, err
-	}
-	if c.PMLs, err = pml.Framework.Register(factories, set, logs); err != nil {
-		return nil, err
-	}
-	if c.OSCs, err = osc.Framework.Register(factories, set, logs); err != nil {
+	c.Plugins = plugin.Load(set, sources, factories, logs)
+	if err := c.register(append(factories, c.Plugins.Factories(set)...), logs); err != nil {
+		c.Plugins.Close()
 		return nil, err
 	}
 	return c, set.Err()
+}
+
+func (c *Config) register(factories []framework.Factory, logs io.Writer) (err error) {
+	if c.BTLs, err = btl.Framework.Register(factories, c.Params, logs); err != nil {
+		return err
+	}
+	if c.Colls, err = coll.Framework.Register(factories, c.Params, logs); err != nil {
+		return err
+	}
+	if c.PMLs, err = pml.Framework.Register(factories, c.Params, logs); err != nil {
+		return err
+	}
+	if c.OSCs, err = osc.Framework.Register(factories, c.Params, logs); err != nil {
+		return err
+	}
+	return nil
 }
 
 // declare declares the parameters that belong to no component.

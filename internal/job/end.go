@@ -96,6 +96,9 @@ func (j *Job) close(orderly bool) error {
 		j.Progress.Close()
 	}
 	errs = append(errs, j.exporter.Close())
+	if j.Config != nil {
+		j.Plugins.Close()
+	}
 	close(j.ended)
 	if orderly {
 		errs = append(errs, j.launcher.Finalize())

@@ -74,7 +74,7 @@ func (j *Job) refuseForLauncher(opts Options) {
 		return
 	}
 	opts.Params = nil
-	if config, err := configure(j.sources(opts), opts.Components, io.Discard); config != nil && err != nil {
+	if config, err := inspect(j.sources(opts), opts.Components, io.Discard); config != nil && err != nil {
 		j.Abort(1, err)
 	}
 }

@@ -1,0 +1,59 @@
+package guest
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/ompi-go/ompi-go/internal/plugin/protocol"
+	"github.com/ompi-go/ompi-go/internal/version"
+	"github.com/ompi-go/ompi-go/params"
+)
+
+func (g *guest) configure(settings []protocol.Setting) (protocol.Description, error) {
+	d := protocol.Description{Framework: g.factory.Framework(), Info: g.factory.Info()}
+	d.Info.Version = cmp.Or(d.Info.Version, version.String())
+
+	// Whether the component is on is for the rank to say.
+	priority := params.Setting{Name: d.Framework + "_" + d.Info.Name + "_priority", Value: "0"}
+	sources := params.Sources{NoFiles: true, Program: []params.Setting{priority}}
+	for _, s := range settings {
+		sources.Program = append(sources.Program, params.Setting{Name: s.Name, Value: string(s.Value)})
+	}
+	set, err := params.Load(sources)
+	if err == nil {
+		err = g.role.register(g.factory, set)
+	}
+	if err != nil {
+		return d, err
+	}
+	d.Parameters = slices.DeleteFunc(set.Parameters(), func(p params.Parameter) bool {
+		return p.Framework != d.Framework || p.Component != d.Info.Name || p.Name == priority.Name
+	})
+	if problems, ok := set.Err().(interface{ Unwrap() []error }); ok { //nolint:errorlint // the list itself is wanted
+		for _, problem := range problems.Unwrap() {
+			d.Rejections = append(d.Rejections, remark(d.Parameters, problem.Error()))
+		}
+	}
+	for _, warning := range set.Warnings() {
+		if r := remark(d.Parameters, warning); r.Name != "" {
+			d.Warnings = append(d.Warnings, r)
+		}
+	}
+	return d, nil
+}
+
+// remark takes the value and its source off the front of a verdict: only the
+// rank knows where the value really came from.
+func remark(declared []params.Parameter, verdict string) protocol.Remark {
+	for _, p := range declared {
+		source := params.Assignment{Name: p.Name, Value: p.Default}
+		if len(p.Given) > 0 {
+			source = p.Given[0]
+		}
+		if text, ok := strings.CutPrefix(verdict, source.String()+": "); ok {
+			return protocol.Remark{Name: p.Name, Text: text}
+		}
+	}
+	return protocol.Remark{Text: verdict}
+}
