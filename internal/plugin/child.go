@@ -126,12 +126,14 @@ func (c *child) Wait(context.Context) error {
 	return nil
 }
 
+var errNoHandshake = errors.New("closed its standard output without calling plugin.Serve")
+
 // Kill gives a process that is already on its way out a moment to show its own status.
 func (c *child) Kill(context.Context) error {
 	select {
 	case <-c.reaped:
 	case <-time.After(250 * time.Millisecond):
-		c.kill(errors.New("closed its standard output without calling plugin.Serve"))
+		c.kill(errNoHandshake)
 	}
 	return nil
 }

@@ -80,7 +80,7 @@ func (p *process) explainStart(err error) error {
 	switch {
 	case garbled && line != "":
 		return fmt.Errorf("plugin %s printed %.200q where the handshake belongs; it must call plugin.Serve, and write nothing to standard output before", p.path, line)
-	case garbled || p.life.Err() != nil && p.cmd.Process != nil:
+	case garbled, p.cmd.Process != nil && p.life.Err() != nil && !errors.Is(context.Cause(p.life), errNoHandshake):
 		return p.failure()
 	default:
 		return fmt.Errorf("plugin %s could not be started: %w", p.path, err)
