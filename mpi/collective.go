@@ -31,7 +31,7 @@ func (c *Comm) collectives() *collStack {
 }
 
 func (c *Comm) makeStack() {
-	spec := collective.Spec{Context: c.context, Rank: c.rank, Members: c.members, Info: c.info, Threads: c.members.HasThreads()}
+	spec := collective.Spec{Context: c.context, Rank: c.rank, Members: c.members, Info: c.info, Threads: c.members.HasThreads(), Revoke: c.revoke}
 	if c.inter {
 		spec.Remote = c.peers
 	}

@@ -17,13 +17,16 @@ import (
 // message has been matched. Agree, Shrink and the calls that involve no other
 // rank still work. Communicators and windows made from c are not affected.
 func (c *Comm) Revoke() error {
-	return c.report("Revoke", c.locally(func() {
-		if s := c.session; c == s.self { // every rank's has the same context
-			s.revoke(c.context, mpierr.New(ErrRevoked, "this rank called Revoke on Self"))
-		} else {
-			s.job.Failures.Revoke(c.context)
-		}
-	}))
+	return c.report("Revoke", c.locally(c.revoke))
+}
+
+// revoke needs the lock.
+func (c *Comm) revoke() {
+	if s := c.session; c == s.self { // every rank's has the same context
+		s.revoke(c.context, mpierr.New(ErrRevoked, "this rank called Revoke on Self"))
+	} else {
+		s.job.Failures.Revoke(c.family())
+	}
 }
 
 // locally is update for a call that works on a revoked communicator too.

@@ -24,15 +24,17 @@ type Spec struct {
 	Members ranks.List
 	Remote  ranks.List // empty except on an intercommunicator
 	Info    map[string]string
-	Threads bool // the ranks are goroutines
+	Threads bool   // the ranks are goroutines
+	Revoke  func() // if not nil, ends the communicator on all its ranks
 }
 
 // Comm is one rank's side of a communicator's collectives. It is the coll.Comm
 // that components see.
 type Comm struct {
-	rt   *Runtime
-	err  error
-	news int // how much of the runtime's has gone into err
+	rt    *Runtime
+	err   error
+	fault error // why this rank had to revoke it
+	news  int   // how much of the runtime's has gone into err
 
 	blocked bool // a blocking call is under way
 	queued  int  // blocking calls that wait for it to end

@@ -165,8 +165,20 @@ func (c *Comm) choose(call coll.Call, first int, refusals *[]Refusal) (*plan, er
 		call.Op, c.rt.stack.Explain(asked...))
 }
 
+// fallible is a component that can fail on one rank alone, as a plugin can.
+type fallible interface{ FailsAlone() }
+
+// blame returns the error of a call that has no plan. If the other ranks may have
+// theirs, they would wait for this one for ever, so the communicator ends.
 func (c *Comm) blame(module int, op coll.Op, err error) error {
-	return fmt.Errorf("coll %s could not plan a %v: %w", c.modules[module].entry.Name, op, err)
+	entry := c.modules[module].entry
+	err = fmt.Errorf("coll %s could not plan a %v: %w", entry.Name, op, err)
+	if _, alone := entry.Component.(fallible); alone && c.spec.Revoke != nil {
+		entry.Log.Error("revoking the communicator", "comm", c, "cause", err)
+		c.fault = err
+		c.spec.Revoke()
+	}
+	return err
 }
 
 // ready checks a module's answer, and finds the last message to and from each peer.

@@ -1,6 +1,8 @@
 package collective
 
 import (
+	"cmp"
+
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/framework/pml"
@@ -244,7 +246,7 @@ func (r *run) pop(f *frame) {
 func (r *run) abort(cause error) bool {
 	rt := r.comm.rt
 	if !r.aborted {
-		r.aborted, r.err = true, cause
+		r.aborted, r.err = true, cmp.Or(r.comm.fault, cause)
 		for _, t := range r.transfers[:r.started] {
 			if t.pending && rt.closed == nil {
 				rt.pml.Cancel(&t.Request, cause)

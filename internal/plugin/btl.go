@@ -19,6 +19,7 @@ type transport struct {
 	peers   []peer
 	refused []*peer // they wait for Ready
 	met     bool    // the plugin has the addresses
+	used    bool    // a frame has passed, or one is awaited
 	failed  error
 	closed  bool
 
@@ -31,8 +32,7 @@ type peer struct {
 	transport *transport
 	rank      int
 	limits    btl.Limits
-	owing     int  // the cost of the frames that have not been credited
-	used      bool // a frame has passed, or one is awaited
+	owing     int // the cost of the frames that have not been credited
 	refused   bool
 	dropped   bool
 }
@@ -73,19 +73,17 @@ func (t *transport) watch() {
 	}
 }
 
-// fail loses the peers that depend on the plugin, after what they have sent.
+// fail delivers what has come. If the plugin was in use, frames may be lost, and
+// it is this rank that is cut off from the job: its peers are alive.
 func (t *transport) fail(err error) {
-	if t.closed || t.failed != nil {
+	if t.closed {
 		return
 	}
 	for t.Poll() {
 	}
-	t.failed = fmt.Errorf("rank %d's own %w", t.host.Rank, err)
-	t.host.Log.Error(err.Error())
-	for i := range t.peers {
-		if p := &t.peers[i]; p.used && !p.dropped {
-			t.host.Lost(p.rank, t.failed)
-		}
+	t.failed = err
+	if t.host.Log.Error(err.Error()); t.used {
+		t.host.Lost(t.host.Rank, err)
 	}
 }
 
@@ -121,7 +119,7 @@ func (t *transport) reach(p *peer) btl.Route {
 		return btl.Route{Err: err}
 	}
 	p.limits = btl.Limits{Eager: min(limits.Eager, protocol.MaxPayload), Frame: min(limits.Frame, protocol.MaxPayload)}
-	p.used = p.used || p.rank != t.host.Rank // a better BTL serves the rank itself
+	t.used = t.used || p.rank != t.host.Rank // a better BTL serves the rank itself
 	return btl.Route{Endpoint: p}
 }
 
@@ -136,8 +134,8 @@ func (p *peer) Limits() btl.Limits { return p.limits }
 
 func (p *peer) Send(h *btl.Header, payload datatype.Data) bool {
 	t := p.transport
-	if p.used = true; t.failed != nil {
-		t.host.Lost(p.rank, t.failed)
+	if t.used = true; t.failed != nil {
+		t.host.Lost(t.host.Rank, t.failed)
 		return false
 	}
 	if p.hasCredit() && t.channel.Send(p.rank, h, payload) {
@@ -178,7 +176,7 @@ func (t *transport) take(r *protocol.Record) {
 	switch p := &t.peers[r.Peer]; {
 	case p.dropped:
 	case r.Type == protocol.Frame:
-		p.used = true
+		t.used = true
 		t.host.Deliver(r.Peer, &r.Header, r.Payload)
 	case r.Type == protocol.Credit:
 		p.owing -= int(r.Header.Arg)

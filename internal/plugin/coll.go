@@ -34,6 +34,9 @@ func (p *planner) Module(comm coll.Comm) (coll.Module, error) {
 	return &module{planner: p, comm: comm}, nil
 }
 
+// FailsAlone has the session revoke a communicator for which Plan fails.
+func (p *planner) FailsAlone() {}
+
 func (p *planner) Close() error { return p.close(false) }
 
 type module struct {

@@ -99,7 +99,7 @@ func TestABTLPluginFailsLater(t *testing.T) {
 				return err
 			}, s, s)
 			for _, err := range errs {
-				wantError(t, err, "own plugin "+filepath.Join(dir, "mca_btl_sink"), want)
+				wantError(t, err, "cut off from the job: sink: plugin "+filepath.Join(dir, "mca_btl_sink"), want)
 			}
 		})
 	}
