@@ -326,12 +326,17 @@ func TestRealSegmentsGoButSlicesStayHarmless(t *testing.T) {
 	w, theirs := open()
 	w.free(t)
 	wantGone(w.mine, theirs)
-	before := sharedMappings(t)
+	mapped := func() int {
+		n := sharedMappings(t)
+		must(t, session.World().Barrier()) // or the other rank could send the next window's segment meanwhile
+		return n
+	}
+	before := mapped()
 	for range 10 {
 		w, _ = open()
 		w.free(t)
 	}
-	if after := sharedMappings(t); after != before {
+	if after := mapped(); after != before {
 		t.Errorf("%d segments are mapped, but %d were before ten windows came and went", after, before)
 	}
 	w, theirs = open()
