@@ -73,7 +73,8 @@ func TestHydra(t *testing.T) {
 		return mpiexec(t, append([]string{"-hosts", "a:2,b:2"}, args...)...)
 	})
 	checkDeaths(t, func(t *testing.T, args ...string) *e2e.Cmd {
-		return mpiexec(t, append([]string{"-disable-auto-cleanup", "-hosts", "a:2,b:2"}, args...)...)
+		// Hydra kills all the ranks of a host on which one has died of a signal.
+		return mpiexec(t, append([]string{"-disable-auto-cleanup", "-hosts", "a:3,b:1"}, args...)...)
 	})
 	t.Run("PMI on a port", func(t *testing.T) {
 		mpiexec(t, "-pmi-port", "-hosts", "a:2,b:1", rank, "exchange").Run().OK().Prints(layout("0 0 1")...)
