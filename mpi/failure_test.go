@@ -125,6 +125,24 @@ func lockAndRead(w *mpi.Win) error {
 	return w.Flush(0)
 }
 
+func TestAWindowGivenUpAfterADeathNamesTheDead(t *testing.T) {
+	mortalRanks(t, 3, slices.Concat(transports["tcp"], recovery), func(world *mpi.Comm) {
+		w, err := mpi.WinCreate(world, mpi.Slice([]int{0}), nil)
+		must(t, err)
+		must(t, second(world.Agree(1)))
+		switch world.Rank() {
+		case 0:
+			wantFailure(t, "Free", w.Free(), "rank 2 is gone")
+			must(t, world.Send(mpi.Buffer{}, 1, 0))
+		case 1:
+			must(t, second(world.Recv(mpi.Buffer{}, 0, 0)))
+			wantFailure(t, "Lock", lockAndRead(w), "rank 2 is gone")
+		case 2:
+			die(world)
+		}
+	})
+}
+
 func TestTheWatchOutlivesDeaths(t *testing.T) {
 	// The first three die at once; each of the others when it has heard of the one before.
 	order := []int{3, 4, 5, 2, 6, 0}

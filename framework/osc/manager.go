@@ -12,10 +12,11 @@ type Manager struct {
 	// Counts is kept up by the host.
 	Counts Counts
 
-	stack   *framework.Stack[Component]
-	host    Host
-	windows map[uint64]*Window // by context
-	err     error              // why there can be no more windows
+	stack    *framework.Stack[Component]
+	host     Host
+	windows  map[uint64]*Window // by context
+	err      error              // why there can be no more windows
+	lastLost uint32             // for OpClosed
 	scratch
 }
 
@@ -42,6 +43,7 @@ type Mourner interface {
 // OpClosed is the Op of a frame whose sender has no window with that frame's
 // Context. It answers any other frame for such a window, with that frame's
 // Source and Dest, so that nobody waits for a rank that has given up.
+// Its Aux is one more than the process that its sender has lost last, or 0.
 const OpClosed = 255
 
 // Open opens the components of a stack. Even if it fails, it returns a Manager
@@ -74,6 +76,7 @@ func (m *Manager) Close() error {
 }
 
 func (m *Manager) lose(proc int, err error) {
+	m.lastLost = uint32(proc + 1)
 	for _, w := range m.windows {
 		for rank := range w.Comm.Size() {
 			if w.Comm.Process(rank) == proc {
@@ -123,7 +126,7 @@ func (d *dispatcher) Deliver(peer int, h *btl.Header, payload []byte) {
 	default:
 		d.notices[peer]++
 		router.Link(peer).Stream(&btl.Transfer{
-			Header: btl.Header{Kind: btl.KindOSC, Op: OpClosed, Context: h.Context, Source: h.Source, Dest: h.Dest},
+			Header: btl.Header{Kind: btl.KindOSC, Op: OpClosed, Context: h.Context, Source: h.Source, Dest: h.Dest, Aux: d.manager.lastLost},
 			Owner:  notice{d, peer},
 		})
 	}

@@ -80,12 +80,26 @@ func (m *module) holds(peer int, rank int32) bool {
 	return rank >= 0 && int(rank) < m.window.Comm.Size() && m.window.Comm.Process(int(rank)) == peer
 }
 
+// whyClosed blames a death for a target's giving up, if the window has had one.
+// The target may have heard of it first.
+func (m *module) whyClosed(lostThere int) error {
+	for rank := range m.window.Comm.Size() {
+		if err := m.window.Failed(rank); err != nil {
+			return err
+		}
+		if m.window.Comm.Process(rank) == lostThere {
+			return mpierr.New(mpierr.ProcFailed, "rank %d is gone, and so the target has given the window up", lostThere)
+		}
+	}
+	return mpierr.New(mpierr.Win, "the target has given the window up, after a failure there")
+}
+
 // Deliver implements btl.Handler.
 func (m *module) Deliver(peer int, h *btl.Header, payload []byte) {
 	var err error
 	switch {
 	case h.Op == osc.OpClosed:
-		m.failTargetsIn(peer, mpierr.New(mpierr.Win, "the target has given the window up, after a failure there"))
+		m.failTargetsIn(peer, m.whyClosed(int(h.Aux)-1))
 	case !m.holds(peer, h.Source):
 		err = fmt.Errorf("a frame from rank %d of a window, which it is not", h.Source)
 	case h.Op >= firstToOrigin:
