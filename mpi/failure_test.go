@@ -229,10 +229,10 @@ func TestSurvivorsStayForEachOther(t *testing.T) {
 func TestLeavingIsNoDeath(t *testing.T) {
 	for _, name := range mortalTransports {
 		t.Run(name, func(t *testing.T) {
-			for _, stay := range []time.Duration{235, 245, 250} {
+			for _, stay := range []int{235, 245, 250} {
 				mortalRanks(t, 8, transports[name], func(world *mpi.Comm) {
 					pending := world.Irecv(mpi.Buffer{}, mpi.AnySource, 0)
-					time.Sleep(stay * time.Millisecond)
+					time.Sleep(time.Duration(stay) * time.Millisecond)
 					must(t, world.Session().Finalize())
 					wantClass(t, second(pending.Wait()), mpi.ErrSession)
 				})
