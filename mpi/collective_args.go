@@ -1,6 +1,7 @@
 package mpi
 
 import (
+	"cmp"
 	"slices"
 	"unsafe"
 
@@ -167,6 +168,31 @@ func (a *arguments) blocks(b Buffer, counts, displs []int, n int, written bool) 
 		return datatype.Data{}, sizes
 	}
 	return datatype.At(b.origin, 1, t), sizes
+}
+
+// keepCounts is for an operation in which all ranks give the same counts, of
+// items like those of the first of two buffers that has a type. After a Fault it
+// sees to it that this rank still chooses the algorithm that the others do.
+func (a *arguments) keepCounts(counts []int, whole, own Buffer) {
+	const plausible = 1 << 36 // bytes; a larger count is itself the mistake
+	t := cmp.Or(whole.typ, own.typ)
+	if a.Fault == nil || t == nil || len(counts) != len(a.RecvCounts) ||
+		slices.Min(counts) < 0 || slices.Max(counts) > plausible/max(t.Size(), 1) {
+		return
+	}
+	for i, count := range counts {
+		a.RecvCounts[i] = count * t.Size()
+	}
+}
+
+// blockLike is block for a buffer whose blocks must each be as long as own, which
+// stands in if b is at fault.
+func (a *arguments) blockLike(b Buffer, n int, own Buffer) int {
+	size := a.block(b, n)
+	if a.Fault != nil && own.typ != nil {
+		return own.data().Len()
+	}
+	return size
 }
 
 func (a *arguments) perBlock(blocks int, what string, given int) bool {

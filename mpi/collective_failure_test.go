@@ -3,6 +3,7 @@ package mpi_test
 import (
 	"errors"
 	"fmt"
+	"math"
 	"runtime"
 	"slices"
 	"sync"
@@ -124,6 +125,35 @@ func mistakes(t testing.TB, c *mpi.Comm, fragile *mpi.Op) {
 			t.Error("an Allreduce succeeded though its operator panicked")
 		}
 		stillWorks(t, c)
+	}
+}
+
+// Long data takes other algorithms than none, so a rank with a bad buffer must go by its other arguments.
+func TestARankWithABadBufferChoosesAsTheOthersDo(t *testing.T) {
+	const n = 20_000
+	for _, layout := range []string{"AAAAA", "AABBB"} {
+		runOnNodes(t, layout, func(t testing.TB, c *mpi.Comm) {
+			counts, all, own := slices.Repeat([]int{n}, c.Size()), make([]int, n*c.Size()), mpi.Slice(make([]int, n))
+			for _, whole := range []mpi.Buffer{mpi.Slice(all[1:]), mpi.Slice(all[:1]), mpi.Ptr[int](nil)} {
+				if c.Rank() != 1 {
+					whole = mpi.Slice(all)
+				}
+				for i, err := range []error{
+					c.Allgatherv(own, whole, counts, nil),
+					c.ReduceScatter(whole, own, counts, mpi.Sum),
+					c.ReduceScatterBlock(whole, own, mpi.Sum),
+					c.Scatter(whole, own, 1),
+				} {
+					if err == nil || errors.Is(err, mpi.ErrOther) == (c.Rank() == 1) {
+						t.Errorf("call %d gave the error %v, though rank 1 alone is at fault", i, err)
+					}
+				}
+				stillWorks(t, c)
+			}
+			for _, absurd := range []int{1 << 32, math.MaxInt} {
+				wantClass(t, c.Allgatherv(own, mpi.Slice(all), slices.Repeat([]int{absurd}, c.Size()), nil), mpi.ErrBuffer)
+			}
+		})
 	}
 }
 

@@ -67,6 +67,7 @@ func (a *arguments) gatherv(c *Comm, send, recv Buffer, counts, displs []int, ro
 
 func (a *arguments) gathervHere(c *Comm, send, recv Buffer, counts, displs []int) {
 	a.Recv, a.RecvCounts = a.blocks(recv, counts, displs, c.Size(), true)
+	a.keepCounts(counts, recv, send)
 	a.Bytes = a.RecvCounts[c.rank]
 	if !a.takeInPlace(c, send) {
 		a.Send = a.data(send)
@@ -76,16 +77,15 @@ func (a *arguments) gathervHere(c *Comm, send, recv Buffer, counts, displs []int
 }
 
 func (a *arguments) scatter(c *Comm, send, recv Buffer, root int) *arguments {
-	role := a.beginRooted(c, coll.Scatter, root)
-	switch role {
+	switch a.beginRooted(c, coll.Scatter, root) {
 	case bystander:
 	case leaf:
 		a.recvBlock(recv)
-	case localRoot, remoteRoot:
-		a.Send, a.Bytes = a.data(send), a.block(send, c.peers.Len())
-	}
-	if role == localRoot {
+	case localRoot:
+		a.Send, a.Bytes = a.data(send), a.blockLike(send, c.Size(), recv)
 		a.keepOwnBlock(c, recv)
+	case remoteRoot:
+		a.Send, a.Bytes = a.data(send), a.block(send, c.peers.Len())
 	}
 	return a
 }

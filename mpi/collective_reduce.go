@@ -118,6 +118,7 @@ func (a *arguments) reduceScatter(c *Comm, send, recv Buffer, counts []int, o *O
 		a.Send, a.RecvCounts = a.blocks(send, counts, nil, c.Size(), false)
 		a.keepOwnResult(recv, a.RecvCounts[c.rank])
 	}
+	a.keepCounts(counts, send, recv)
 	a.operator(o, send, recv)
 	return a
 }
@@ -129,7 +130,7 @@ func (a *arguments) reduceScatterBlock(c *Comm, send, recv Buffer, o *Op) *argum
 	if a.takeInPlace(c, send) {
 		a.Recv, a.Bytes = a.data(recv), a.block(recv, c.Size())
 	} else {
-		a.Send, a.Bytes = a.data(send), a.block(send, c.Size())
+		a.Send, a.Bytes = a.data(send), a.blockLike(send, c.Size(), recv)
 		a.keepOwnResult(recv, a.Bytes)
 	}
 	a.operator(o, send, recv)

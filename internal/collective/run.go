@@ -229,7 +229,7 @@ func (r *run) call(f *frame, step int) {
 func (r *run) push(p *plan, send, recv datatype.Data) {
 	r.frames = append(r.frames, frame{plan: p})
 	f := &r.frames[len(r.frames)-1]
-	if p.Schedule.Temp > 0 {
+	if p.Schedule.Temp > 0 && r.err == nil { // the sizes of a call that has failed may be absurd
 		f.temp = r.comm.rt.Scratch(p.Schedule.Temp)
 	}
 	f.spaces = [...]datatype.Data{send, recv, datatype.Bytes(f.temp)}
