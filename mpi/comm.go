@@ -44,6 +44,8 @@ type Comm struct {
 	stack *collStack  // nil until the first collective
 	team  *threadTeam // nil unless it comes from Threads
 
+	windowOf uint64 // for a window's own communicator, the family of the one that it was made from
+
 	name   string
 	info   Info // replaced, never changed
 	attrs  attributes

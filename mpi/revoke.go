@@ -15,7 +15,8 @@ import (
 //
 // Operations on c then fail with ErrRevoked, pending ones too unless their
 // message has been matched. Agree, Shrink and the calls that involve no other
-// rank still work. Communicators and windows made from c are not affected.
+// rank still work. Windows made from c are revoked with it, and can only be freed.
+// Communicators made from c, and their windows, are not affected.
 func (c *Comm) Revoke() error {
 	return c.report("Revoke", c.locally(c.revoke))
 }
@@ -61,10 +62,11 @@ func (c *Comm) revocation() error { return c.session.job.Failures.Revoked(c.fami
 // revoke needs the lock.
 func (s *Session) revoke(context uint64, err error) {
 	for _, p := range s.comms {
-		if c := p.Value(); c != nil && c.family() == context && c.err == nil {
+		if c := p.Value(); c != nil && (c.family() == context || c.windowOf == context) && c.err == nil {
 			if c.err = err; c.stack != nil {
 				c.stack.Fail(err)
 			}
+			s.job.Windows.Fail(c.context, err)
 		}
 	}
 	s.job.Collectives.Fail(context, err) // it may have been freed meanwhile

@@ -169,7 +169,7 @@ func (w *Win) change(call string, buf Buffer, f func(memory []byte) error) error
 
 // Free deletes w's attributes, waits until all ranks have called it, and ends
 // w. Locks, and epochs begun by Start or Post, must have been ended. If a rank
-// has failed it returns that error, and ends w all the same.
+// has failed, or w has been revoked, it returns that error, and ends w all the same.
 //
 // It takes a nil w and may be called again. During a panic it waits for nobody.
 func (w *Win) Free() error {

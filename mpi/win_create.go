@@ -138,7 +138,11 @@ func newWin(c *Comm, spec osc.Spec, info Info) (*Win, error) {
 
 	s.engine.Lock()
 	defer s.engine.Unlock()
-	if w.window, w.module, err = s.job.Windows.NewWindow(spec); err != nil {
+	own.windowOf = c.family()
+	if err = c.unusable(); err == nil { // it may have been revoked meanwhile
+		w.window, w.module, err = s.job.Windows.NewWindow(spec)
+	}
+	if err != nil {
 		own.retire()
 		return nil, err
 	}
@@ -151,12 +155,8 @@ func (c *Comm) forWindow() (*Comm, error) {
 	if err := c.needIntra(); err != nil {
 		return nil, err
 	}
-	seen := make(map[int]bool, c.Size())
-	for _, proc := range c.members.Procs() {
-		if seen[proc] {
-			return nil, mpierr.New(ErrComm, "the ranks of a window must be processes, not threads of one; use the communicator that Threads was called on")
-		}
-		seen[proc] = true
+	if c.members.HasThreads() {
+		return nil, mpierr.New(ErrComm, "the ranks of a window must be processes, not threads of one; use the communicator that Threads was called on")
 	}
 	context := c.session.newContext()
 	if err := c.Bcast(Ptr(&context), 0); err != nil {

@@ -179,3 +179,70 @@ func TestATargetThatHasGivenUpSaysSo(t *testing.T) {
 		must(t, session.Finalize())
 	})
 }
+
+func TestRevokeEndsEveryWaitInAWindow(t *testing.T) {
+	onEachComponent(t, func(t *testing.T, world *mpi.Comm, unrelated *mpi.Win, _ *inproc.World) {
+		c, err := world.Dup()
+		must(t, err)
+		var windows [4]*mpi.Win
+		for i := range windows {
+			windows[i], _, err = mpi.WinAllocate[int](c, 1, nil)
+			must(t, err)
+		}
+		if world.Rank() == 1 {
+			must(t, windows[0].Lock(mpi.LockExclusive, 0))
+		}
+		if must(t, world.Barrier()); world.Rank() == 1 {
+			linger()
+			must(t, c.Revoke())
+		} else {
+			var waits sync.WaitGroup
+			for _, wait := range []func() error{
+				func() error { return windows[0].Lock(mpi.LockShared, 0) },
+				func() error { return windows[1].Fence() },
+				func() error { return windows[2].Start(c.Group()) },
+				func() error { return cmp.Or(windows[3].Post(c.Group()), windows[3].Wait()) },
+			} {
+				waits.Go(func() { wantClass(t, wait(), mpi.ErrRevoked) })
+			}
+			waits.Wait()
+		}
+		must(t, world.Barrier())
+		for _, w := range windows {
+			wantClass(t, w.Put(mpi.Slice([]int{1}), mpi.Target{}), mpi.ErrRevoked)
+			wantClass(t, w.Free(), mpi.ErrRevoked)
+		}
+		must(t, cmp.Or(unrelated.Fence(), unrelated.Free()))
+		_ = world.Barrier() // the abort may overtake its end
+	})
+}
+
+func TestRevokeEndsTheMakingOfAWindow(t *testing.T) {
+	onEachComponent(t, func(t *testing.T, world *mpi.Comm, _ *mpi.Win, _ *inproc.World) {
+		for absent := range world.Size() {
+			c, err := world.Dup()
+			must(t, err)
+			if must(t, world.Barrier()); world.Rank() == absent {
+				linger()
+				must(t, c.Revoke())
+			} else {
+				_, _, err := mpi.WinAllocate[int](c, 1, nil)
+				wantClass(t, err, mpi.ErrRevoked)
+			}
+		}
+	})
+}
+
+// The first rank of the second node would make its segment, but never comes.
+func TestNobodyWaitsForTheSegmentOfARevokedWindow(t *testing.T) {
+	runOnNodes(t, "ABB", func(t testing.TB, world *mpi.Comm) {
+		c, err := world.DupWithInfo(mpi.Info{"ompi_comm_coll_preference": "basic"})
+		must(t, err)
+		if must(t, world.Barrier()); world.Rank() == 1 {
+			linger()
+			must(t, c.Revoke())
+		} else {
+			wantClass(t, second(mpi.WinCreate(c, mpi.Buffer{}, nil)), mpi.ErrRevoked)
+		}
+	})
+}

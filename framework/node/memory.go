@@ -24,6 +24,11 @@ type Memory interface {
 	// Group is called like Alloc, and makes a Group of procs.
 	Group(name string, procs []int) (Group, error)
 
+	// Unless returns a view of the Memory whose Alloc, and whose Groups, give up
+	// waiting once stop returns an error, and return that. It is for callers that
+	// others may never join. Whoever makes stop fail must nudge the progress engine.
+	Unless(stop func() error) Memory
+
 	// Offer makes a zeroed segment and sends it to a peer that need not expect
 	// it. It does not wait.
 	Offer(name string, peer, size int) (Segment, error)

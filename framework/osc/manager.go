@@ -75,6 +75,13 @@ func (m *Manager) Close() error {
 	return m.stack.Close()
 }
 
+// Fail fails the window whose communicator has a context, if there is one.
+func (m *Manager) Fail(context uint64, err error) {
+	if w := m.windows[context]; w != nil {
+		w.Fail(err)
+	}
+}
+
 func (m *Manager) lose(proc int, err error) {
 	m.lastLost = uint32(proc + 1)
 	for _, w := range m.windows {

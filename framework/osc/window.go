@@ -104,6 +104,16 @@ func (w *Window) Err() error { return w.err }
 // to be dead. It needs no lock.
 func (w *Window) Sound() bool { return !w.hurt.Load() }
 
+// Hopeless returns the window's Err, or else the death of any of its ranks. After
+// either, some ranks may have given up making it, so nobody may wait for them to.
+func (w *Window) Hopeless() error {
+	err := w.err
+	for rank := 0; err == nil && !w.Sound() && rank < w.Comm.Size(); rank++ {
+		err = w.lost(rank)
+	}
+	return err
+}
+
 // Fail ends every wait in the window, now and later, with err.
 func (w *Window) Fail(err error) {
 	if w.err == nil {

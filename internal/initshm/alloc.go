@@ -27,8 +27,23 @@ func (o offer) discard() {
 	}
 }
 
+// stoppable is a Memory whose waits end when stop returns an error.
+type stoppable struct {
+	*Memory
+	stop func() error
+}
+
+func never() error { return nil }
+
+// Unless implements node.Memory.
+func (m *Memory) Unless(stop func() error) node.Memory { return stoppable{m, stop} }
+
 // Alloc implements node.Memory.
 func (m *Memory) Alloc(name string, procs []int, size int) (node.Segment, error) {
+	return stoppable{m, never}.Alloc(name, procs, size)
+}
+
+func (m stoppable) Alloc(name string, procs []int, size int) (node.Segment, error) {
 	if !slices.Contains(procs, m.rank) {
 		return nil, mpierr.New(mpierr.Arg, "rank %d is not among the processes %v that share %q", m.rank, procs, name)
 	}
@@ -104,11 +119,11 @@ func (m *Memory) canShare(procs []int) error {
 	return nil
 }
 
-func (m *Memory) accept(key offerKey) (node.Segment, error) {
+func (m stoppable) accept(key offerKey) (node.Segment, error) {
 	m.engine.WaitUntil(arrival{m, key})
 	waiting := m.offers[key]
 	if len(waiting) == 0 {
-		return nil, cmp.Or(m.Failed(key.from), m.off)
+		return nil, cmp.Or(m.Failed(key.from), m.stop(), m.off)
 	}
 	if m.offers[key] = waiting[1:]; len(waiting) == 1 {
 		delete(m.offers, key)
@@ -118,12 +133,12 @@ func (m *Memory) accept(key offerKey) (node.Segment, error) {
 
 // arrival holds once an offer has come, or never will.
 type arrival struct {
-	memory *Memory
+	memory stoppable
 	key    offerKey
 }
 
 func (a arrival) Holds() bool {
-	return len(a.memory.offers[a.key]) > 0 || a.memory.closed || a.memory.Failed(a.key.from) != nil
+	return len(a.memory.offers[a.key]) > 0 || a.memory.closed || a.memory.Failed(a.key.from) != nil || a.memory.stop() != nil
 }
 
 // inbox moves what the carrier brings under the session's lock.

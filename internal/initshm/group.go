@@ -16,7 +16,7 @@ import (
 // k is over when it reaches k times the members. The addition publishes the
 // member's slot, and the load that sees the total acquires all of them.
 type group struct {
-	memory   *Memory
+	memory   stoppable
 	name     string
 	procs    []int
 	index    int
@@ -29,6 +29,10 @@ type group struct {
 
 // Group implements node.Memory.
 func (m *Memory) Group(name string, procs []int) (node.Group, error) {
+	return stoppable{m, never}.Group(name, procs)
+}
+
+func (m stoppable) Group(name string, procs []int) (node.Group, error) {
 	g := &group{memory: m, name: name, procs: slices.Clone(procs), index: slices.Index(procs, m.rank)}
 	if len(procs) == 1 && g.index == 0 {
 		return g, nil
@@ -71,7 +75,8 @@ func (g *group) Holds() bool {
 			return true
 		}
 	}
-	return false
+	g.err = g.memory.stop()
+	return g.err != nil
 }
 
 func (g *group) Put(data []byte) error {

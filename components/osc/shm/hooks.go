@@ -44,7 +44,7 @@ type shared struct {
 func (c *component) Init(w *osc.Window) (osc.Node, error) {
 	s := &shared{component: c, window: w, procs: procsOf(w)}
 	var err error
-	if s.group, err = c.host.Memory.Group(segmentName(w, "node"), s.procs); err != nil {
+	if s.group, err = c.host.Memory.Unless(w.Hopeless).Group(segmentName(w, "node"), s.procs); err != nil {
 		return nil, err
 	}
 	return s, nil

@@ -30,7 +30,7 @@ type pair struct {
 func newModule(host *osc.Host, w *osc.Window) (osc.Module, error) {
 	m := &module{window: w, memory: host.Memory, rank: w.Comm.Rank(), size: w.Comm.Size()}
 	m.stride = roundUp(overlay.SizeOf[lockHead]()+m.size*overlay.SizeOf[pair](), overlay.CacheLine)
-	home, err := host.Memory.Alloc(segmentName(w, "locks"), procsOf(w), m.size*m.stride)
+	home, err := host.Memory.Unless(w.Hopeless).Alloc(segmentName(w, "locks"), procsOf(w), m.size*m.stride)
 	if err != nil {
 		return nil, err
 	}

@@ -55,5 +55,6 @@ func (noMemory) Alloc(string, []int, int) (node.Segment, error) { return nil, er
 func (noMemory) Group(string, []int) (node.Group, error)        { return nil, errNoMemory }
 func (noMemory) Offer(string, int, int) (node.Segment, error)   { return nil, errNoMemory }
 func (noMemory) OnOffer(string, func(int, node.Segment, error)) {}
+func (m noMemory) Unless(func() error) node.Memory              { return m }
 func (noMemory) Ring(int)                                       {}
 func (noMemory) Failed(int) error                               { return nil }
