@@ -64,6 +64,9 @@ func (c *component) Poll() (moved bool) {
 	for i := range c.knocks {
 		if c.knocks[i].Load() != 0 {
 			c.answerKnocks(i)
+			// The ring may be empty, if its frame was taken before the knock came. It
+			// will not knock again until it is left, so the engine must arm once more.
+			moved = true
 		}
 	}
 	for _, in := range c.attended {
