@@ -82,6 +82,21 @@ func TestNilAndFinalized(t *testing.T) {
 	})
 }
 
+func TestNilSessionAndContext(t *testing.T) {
+	var session *mpi.Session
+	wantClass(t, session.World().Barrier(), mpi.ErrComm)
+	wantClass(t, session.Self().Barrier(), mpi.ErrComm)
+	wantClass(t, session.FlushBuffered(), mpi.ErrSession)
+	mpitest.Run(t, 1, func(t testing.TB, world *mpi.Comm) {
+		var ctx context.Context
+		wantClass(t, second(world.Probe(ctx, 0, 0)), mpi.ErrArg)
+		request := world.Irecv(mpi.Buffer{}, 0, 0)
+		wantClass(t, second(request.WaitContext(ctx)), mpi.ErrArg)
+		must(t, world.Send(mpi.Buffer{}, 0, 0))
+		wantStatus(t, 0, 0, 0)(request.Wait())
+	})
+}
+
 func TestOnlyReceivesTakeWildcards(t *testing.T) {
 	mpitest.Run(t, 1, func(t testing.TB, world *mpi.Comm) {
 		wantClass(t, world.Send(mpi.Buffer{}, mpi.AnySource, 0), mpi.ErrRank)

@@ -62,6 +62,9 @@ const bsendCall = "Bsend"
 // FlushBuffered waits until the copies that Bsend has made so far are sent, and
 // returns the error of the first that could not be.
 func (s *Session) FlushBuffered() error {
+	if s == nil {
+		return mpierr.In("FlushBuffered", errNilSession)
+	}
 	var copies []Request
 	s.engine.Lock()
 	for _, o := range s.operations.active() {

@@ -14,7 +14,7 @@ import (
 // Registering the collector of a nil s fails.
 func (s *Session) Collector() prometheus.Collector {
 	if s == nil {
-		return invalidCollector{mpierr.In("Collector", mpierr.New(ErrSession, "the session is nil"))}
+		return invalidCollector{mpierr.In("Collector", errNilSession)}
 	}
 	return s.job.Metrics.Collector()
 }

@@ -37,6 +37,9 @@ func (c *Comm) probe(ctx context.Context, source, tag int, mode pml.Mode, wait b
 	if err := c.checkRecv(Buffer{}, source, tag); err != nil {
 		return nil, emptyStatus, false, c.report(call, err)
 	}
+	if ctx == nil {
+		return nil, emptyStatus, false, c.report(call, errNilContext)
+	}
 	s := c.session
 	s.engine.Lock()
 	defer s.engine.Unlock()

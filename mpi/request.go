@@ -71,6 +71,9 @@ func (r Request) Wait() (Status, error) {
 func (r Request) WaitContext(ctx context.Context) (Status, error) {
 	if r.op != nil {
 		s := r.op.session
+		if ctx == nil {
+			return emptyStatus, s.report("WaitContext", errNilContext)
+		}
 		s.engine.Lock()
 		defer s.engine.Unlock()
 		if r.pending() {
@@ -81,6 +84,8 @@ func (r Request) WaitContext(ctx context.Context) (Status, error) {
 	}
 	return r.outcome()
 }
+
+var errNilContext = mpierr.New(ErrArg, "the context is nil; for no deadline, use context.Background()")
 
 // Test reports whether the operation is complete, and if so its result.
 func (r Request) Test() (Status, bool, error) {

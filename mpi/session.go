@@ -80,11 +80,23 @@ func newSession(j *job.Job) *Session {
 	return s
 }
 
-// World returns the communicator of all ranks.
-func (s *Session) World() *Comm { return s.world }
+var errNilSession = mpierr.New(ErrSession, "the session is nil")
 
-// Self returns the communicator of this rank alone.
-func (s *Session) Self() *Comm { return s.self }
+// World returns the communicator of all ranks, or nil if s is nil.
+func (s *Session) World() *Comm {
+	if s == nil {
+		return nil
+	}
+	return s.world
+}
+
+// Self returns the communicator of this rank alone, or nil if s is nil.
+func (s *Session) Self() *Comm {
+	if s == nil {
+		return nil
+	}
+	return s.self
+}
 
 // Finalize waits until every rank has called it or has failed, and releases all
 // that the session holds. What is still pending fails. Later calls return the
@@ -94,7 +106,7 @@ func (s *Session) Self() *Comm { return s.self }
 // see this one fail.
 func (s *Session) Finalize() error {
 	if s == nil {
-		return mpierr.In("Finalize", mpierr.New(ErrSession, "the session is nil"))
+		return mpierr.In("Finalize", errNilSession)
 	}
 	leave := s.job.Finalize
 	var attrErr error

@@ -56,7 +56,7 @@ func RecvValue[T any](ctx context.Context, c *Comm, source, tag int) (v T, _ Sta
 // and time.Duration, nor for slices and string-keyed maps of those and of any.
 func RegisterValueType[T any](s *Session) error {
 	if s == nil {
-		return mpierr.In("RegisterValueType", mpierr.New(ErrSession, "the session is nil"))
+		return mpierr.In("RegisterValueType", errNilSession)
 	}
 	if err := s.codec.Register(reflect.TypeFor[T]()); err != nil {
 		return s.report("RegisterValueType", mpierr.New(ErrType, "%w", err))
