@@ -44,8 +44,13 @@ func parse(args []string) (*commandLine, error) {
 	for {
 		var err error
 		for len(args) > 0 && strings.HasPrefix(args[0], "-") && args[0] != "--" {
+			option := args
 			if args, err = c.readOption(known, args); err != nil || c.help || c.version {
 				return c, err
+			}
+			if len(args) == 0 && len(option) > 1 { // a value left out makes the option swallow the program
+				return nil, fmt.Errorf("no program to run after the option %q: try mpirun-go -n 4 PROGRAM, or mpirun-go --help",
+					strings.Join(option, " "))
 			}
 		}
 		if len(args) > 0 && args[0] == "--" {

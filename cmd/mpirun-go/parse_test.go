@@ -53,6 +53,7 @@ func TestBadCommandLines(t *testing.T) {
 		"-n 0 a":                     `-n: "0" is not a number from 1`,
 		"-n prog":                    `"prog" is not a number`,
 		"--mca btl":                  "--mca needs NAME VALUE",
+		"--mca btl=tcp a":            `no program to run after the option "--mca btl=tcp a"`,
 		"--frobnicate a":             "unknown option --frobnicate",
 		"--tag-output=no a":          "takes no value",
 		"--timeout -1 a":             "want seconds",
