@@ -61,6 +61,7 @@ func Ptr[T any](p *T) Buffer {
 func Typed[T any](s []T, count int, t *datatype.Type) Buffer { return TypedAt(s, 0, count, t) }
 
 // TypedAt is Typed with displacement 0 at s[origin], for types that reach below it.
+// The origin may be len(s), which alone of all good Buffers allocates.
 func TypedAt[T any](s []T, origin, count int, t *datatype.Type) Buffer {
 	elem, err := datatype.Of[T]()
 	if err != nil {
