@@ -86,18 +86,22 @@ func (l *Link) TrySend(h *Header, payload datatype.Data) bool {
 	return true
 }
 
-// TryMessage is TrySend for a frame that is a whole message of the PML's. The
-// link counts these apart, which spares the PML a count of its own.
+// TryMessage is TrySend for a frame that is a whole message of the PML's, which
+// must then call CountMessage. Apart, the two are small enough to inline.
 func (l *Link) TryMessage(h *Header, payload datatype.Data) bool {
 	if l.ordered.first != nil || l.err != nil || !l.endpoint.Send(h, payload) {
 		return false
 	}
-	l.messages++
-	l.messageBytes += uint64(payload.Len())
 	return true
 }
 
-// Messages returns how many frames TryMessage has sent, and their payload.
+// CountMessage counts a frame that TryMessage has sent, with n bytes of payload.
+func (l *Link) CountMessage(n int) {
+	l.messages++
+	l.messageBytes += uint64(n)
+}
+
+// Messages returns what CountMessage has counted, which spares the PML a count of its own.
 func (l *Link) Messages() (count, bytes uint64) { return l.messages, l.messageBytes }
 
 // Post sends t after all that was posted before it. If its data fits one frame

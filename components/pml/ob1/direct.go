@@ -29,6 +29,7 @@ func (m *module) TrySend(e *pml.Envelope, to int, data datatype.Data) bool {
 		return false
 	}
 	p.credit -= cost
+	p.link.CountMessage(cost - eagerOverhead)
 	return true
 }
 
