@@ -22,6 +22,10 @@ type Host struct {
 	Memory   node.Memory
 	Progress *progress.Engine
 
+	// Fatal ends the whole job, for a cause that leaves this rank unable to
+	// answer its peers. It needs no lock, and may return.
+	Fatal func(cause error)
+
 	// Log follows <framework>_base_verbose. Levels Warn and Error always show,
 	// Info from verbosity 1 and Debug from 10.
 	Log *slog.Logger

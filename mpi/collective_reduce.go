@@ -29,6 +29,7 @@ func (a *arguments) operator(o *Op, input, output Buffer) {
 		a.fault(err)
 	}
 	a.Grain, a.Commutative = a.Kernel.Grain(), o.Commutative()
+	a.Operator, a.Type = o, input.typ
 }
 
 func (a *arguments) likeInput(o *Op, input, output Buffer) error {

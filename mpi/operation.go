@@ -30,6 +30,7 @@ type operation struct {
 
 	index     int // in the pool
 	nextSpare *operation
+	doneAt    [2]uintptr // who asked for done
 }
 
 const spareOperations = 1024

@@ -50,8 +50,9 @@ func (c *Comm) probe(ctx context.Context, source, tag int, mode pml.Mode, wait b
 	case wait:
 		o.waitOrCancel(ctx)
 	case !s.test(o.event.Fired):
-		s.pml.Cancel(&o.Request, nil)
-		_, _ = o.await()
+		c.missedProbe(o.Envelope)
+		s.pml.Cancel(&o.Request, nil) // at once
+		s.operations.put(o)
 		return nil, emptyStatus, false, nil
 	}
 	claimed := o.Message

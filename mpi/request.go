@@ -120,7 +120,7 @@ func (r Request) Done() <-chan struct{} {
 		return closed
 	}
 	if r.op.done == nil {
-		r.op.done = make(chan struct{})
+		r.op.makeChannel()
 	}
 	return r.op.done
 }
@@ -147,10 +147,17 @@ func (r Request) Cancel() error {
 
 // test polls once if it must, and returns done(). It needs the lock.
 func (s *Session) test(done func() bool) bool {
-	if !done() && !s.engine.Poll() {
+	if done() {
+		return true
+	}
+	if !s.engine.Poll() {
 		s.engine.Rest()
 	}
-	return done()
+	if done() {
+		return true
+	}
+	s.engine.Missed()
+	return false
 }
 
 // wait returns when a pending request is complete. It needs the lock.

@@ -38,6 +38,8 @@ type Session struct {
 	binding     func() hardware.Binding
 	codec       values.Codec
 
+	clues clues
+
 	finalize    sync.Once
 	finalizeErr error
 }
@@ -76,6 +78,7 @@ func newSession(j *job.Job) *Session {
 		}
 	}
 	j.Router.OnLost(s.lose)
+	j.Explain((*witness)(s))
 	j.Failures.OnRevoke(s.revoke)
 	return s
 }

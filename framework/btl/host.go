@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/ompi-go/ompi-go/framework"
+	"github.com/ompi-go/ompi-go/internal/fdlimit"
 )
 
 // Host is a BTL's view of its session.
@@ -92,6 +93,10 @@ func (h *Host) Ready(peer int) {
 // delivers all that it has from that peer. Lost may be called at any time with
 // the lock held; DelProcs follows later.
 func (h *Host) Lost(peer int, cause error) {
+	if fdlimit.Exhausted(cause) && h.Fatal != nil { // it is not the peer that has failed
+		cause = fdlimit.Explain(cause)
+		h.Fatal(fmt.Errorf("%s cannot reach rank %d: %w", h.name, peer, cause))
+	}
 	h.router.Lose(peer, fmt.Errorf("%s: %w", h.name, cause))
 }
 

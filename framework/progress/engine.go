@@ -68,6 +68,8 @@ type Engine struct {
 	bell     chan struct{}
 	stop     chan struct{}
 	stopped  chan struct{}
+
+	sampler sampler
 }
 
 // New returns a running Engine. The caller must Close it.

@@ -6,6 +6,7 @@ type waiter struct {
 	event      *Event
 	resume     chan struct{}
 	prev, next *waiter
+	stack      stack
 }
 
 type waiterList struct {
@@ -21,6 +22,7 @@ func (e *Engine) park(ev *Event) {
 		w = &waiter{engine: e, resume: make(chan struct{}, 1)}
 	}
 	w.event, ev.waiter = ev, w
+	w.stack.take()
 	e.parked.push(w)
 	if !e.driving {
 		e.pace.watch.sleep()

@@ -55,6 +55,7 @@ func (e *Engine) drive(ev *Event) {
 			return
 		}
 		if e.unparked || e.contended() {
+			e.answer(ev)
 			e.stepAside()
 			continue
 		}

@@ -34,6 +34,10 @@ type Args struct {
 	Send, Recv datatype.Data
 	Kernel     op.Kernel
 
+	// Operator and Type are what Kernel was made of.
+	Operator *op.Op
+	Type     *datatype.Type
+
 	// Fault is what was wrong with this rank's arguments. It then plays its part
 	// with no data, so that the others get an error and the next call works.
 	Fault error
@@ -190,6 +194,19 @@ func (c *Comm) NewSeries() *Series {
 func (s *Series) Start(a *Args, owner Owner) { s.comm.start(a, &s.tags, owner) }
 
 func (c *Comm) start(a *Args, series *tags, owner Owner) {
+	var turn uint32
+	if series == nil {
+		c.entered++
+		turn = c.entered
+	}
+	if c.checks() && c.Err() == nil {
+		c.startChecked(a, series, turn, owner)
+	} else {
+		c.launch(a, series, turn, owner)
+	}
+}
+
+func (c *Comm) launch(a *Args, series *tags, turn uint32, owner Owner) {
 	if err := c.Err(); err != nil {
 		owner.CollectiveDone(err)
 		return
@@ -201,7 +218,7 @@ func (c *Comm) start(a *Args, series *tags, owner Owner) {
 	}
 	*p.calls++
 	r := c.rt.newRun(c, a.Kernel, a.Fault, series)
-	r.owner = owner
+	r.owner, r.turn = owner, turn
 	r.push(p, a.Send, a.Recv)
 	c.running++
 	r.Run()

@@ -41,6 +41,7 @@ type Comm struct {
 	running int  // calls of any kind
 	freed   bool
 
+	entered            uint32 // calls, but for persistent ones
 	calls, persistents uint32 // how many have been given a tag
 	plans              cache
 

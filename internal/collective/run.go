@@ -32,7 +32,8 @@ type run struct {
 	pending   int
 	irregular []*transfer // complete, and in need of a look
 
-	owner     Owner // nil if the call blocks
+	turn      uint32 // of a nonblocking call, among those entered
+	owner     Owner  // nil if the call blocks
 	event     progress.Event
 	scheduled bool // it is being advanced, or will be
 	ownTags   tags

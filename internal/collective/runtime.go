@@ -34,6 +34,9 @@ type Runtime struct {
 	news   int   // counts what may make a communicator fail
 	closed error
 
+	checking bool
+	checks   []*check
+
 	active    []*run
 	spareRuns []*run
 	scratch   scratchPool
@@ -94,10 +97,20 @@ func (rt *Runtime) Fail(context uint64, err error) {
 			r.comm.err = err
 		}
 	}
+	for _, k := range rt.checks {
+		if k.comm.spec.Context == context {
+			k.comm.err = err
+		}
+	}
 	rt.abortFailed()
 }
 
 func (rt *Runtime) abortFailed() {
+	for _, k := range rt.checks {
+		if k.comm.Err() != nil {
+			rt.engine.Defer(k)
+		}
+	}
 	for _, r := range rt.active {
 		if r.comm.Err() != nil {
 			r.wake()

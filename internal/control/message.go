@@ -14,6 +14,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"time"
+
+	"github.com/ompi-go/ompi-go/internal/diagnose"
 )
 
 // MaxMessage bounds an encoded message.
@@ -49,10 +52,26 @@ type Metrics struct {
 	Samples json.RawMessage
 }
 
-func (Scrape) kind() string   { return "scrape" }
-func (Metrics) kind() string  { return "metrics" }
-func (RankDied) kind() string { return "died" }
-func (Aborting) kind() string { return "aborting" }
+func (Scrape) kind() string  { return "scrape" }
+func (Metrics) kind() string { return "metrics" }
+
+// Inspect asks a rank what it is doing.
+type Inspect struct{ Round int }
+
+// Inspected answers the Inspect of the same Round.
+type Inspected struct {
+	Round int
+	State diagnose.State
+}
+
+// Stalled tells the launcher that a rank has waited For so long with nothing moving.
+type Stalled struct{ For time.Duration }
+
+func (Inspect) kind() string   { return "inspect" }
+func (Inspected) kind() string { return "inspected" }
+func (Stalled) kind() string   { return "stalled" }
+func (RankDied) kind() string  { return "died" }
+func (Aborting) kind() string  { return "aborting" }
 
 var (
 	// ErrUnknownKind marks a message from a newer version, which a receiver passes over.
@@ -88,6 +107,12 @@ func Decode(frame []byte) (Message, error) {
 		return decode[Metrics](body)
 	case Aborting{}.kind():
 		return decode[Aborting](body)
+	case Inspect{}.kind():
+		return decode[Inspect](body)
+	case Inspected{}.kind():
+		return decode[Inspected](body)
+	case Stalled{}.kind():
+		return decode[Stalled](body)
 	}
 	return nil, fmt.Errorf("%w %.30q", ErrUnknownKind, kind)
 }

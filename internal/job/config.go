@@ -31,6 +31,9 @@ type Config struct {
 	// BsendLimit bounds the bytes of buffered sends that are under way.
 	BsendLimit int
 
+	// StallReport is how long ranks wait with nothing moving before they say so; 0 is for ever.
+	StallReport time.Duration
+
 	// Launch is for mpirun-go. Every process declares it, so that all judge a file alike.
 	Launch plm.Settings
 
@@ -41,6 +44,8 @@ type Config struct {
 	cut     node.Cut
 	spin    time.Duration
 	yield   bool
+
+	checkCollectives bool
 }
 
 // Configure loads the parameters and registers the built-in components, the
@@ -114,6 +119,12 @@ func (c *Config) declare() {
 		"How long a waiting rank stays awake with nothing moving, before it sleeps", params.Range(0, int(time.Hour)), params.Level(5))
 	c.yield = mpi.Bool("yield_when_idle", false,
 		"Wait as if the host had more ranks than CPUs: yield at once, and sleep early", params.Level(5))
+	c.StallReport = mpi.Duration("stall_report", 30*time.Second,
+		"Say what each rank waits for, once, when all have waited this long with nothing moving; 0 is never",
+		params.Range(0, int(1000*time.Hour)), params.Level(2))
+	c.checkCollectives = mpi.Bool("check_collectives", false,
+		"Compare the ranks' arguments before each collective, and fail it on all if they disagree; mpitest turns it on",
+		params.Level(2), params.Uniform())
 	c.BsendLimit = mpi.Size("bsend_limit", 1<<30,
 		"Most bytes of buffered sends that may be under way; past it, Bsend fails", params.Level(5))
 }

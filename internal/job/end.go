@@ -10,11 +10,15 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/internal/control"
+	"github.com/ompi-go/ompi-go/internal/fdlimit"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
 // listen passes on the launcher's news of the job.
 func (j *Job) listen() {
+	if j.world == nil && j.StallReport > 0 { // mpitest watches all its ranks at once
+		j.listeners.Go(j.watchForStalls)
+	}
 	switch {
 	case j.world != nil:
 		j.listeners.Go(j.listenToWorld)
@@ -49,6 +53,9 @@ func (j *Job) listenToControl() {
 		if scrape, ok := message.(control.Scrape); ok {
 			j.exporter.Scraped(scrape)
 		}
+		if question, ok := message.(control.Inspect); ok {
+			j.listeners.Go(func() { j.answer(question) })
+		}
 		if died, ok := message.(control.RankDied); ok && died.Rank >= 0 && died.Rank < j.Size {
 			j.Progress.Post(func() { j.Failures.Died(died.Rank, errors.New("it "+died.Reason)) })
 		}
@@ -61,6 +68,9 @@ func (j *Job) Finalize() error {
 	j.Progress.Lock()
 	finishErr := pml.Finish(j.PMLs)
 	err := j.Failures.Leave()
+	if err == nil {
+		j.warnOfLeftovers()
+	}
 	j.Progress.Unlock()
 	return cmp.Or(err, finishErr, j.close(!j.Failures.Excluded()))
 }
@@ -77,6 +87,7 @@ func (j *Job) close(orderly bool) error {
 	if j.Progress != nil {
 		j.Progress.Lock()
 		j.Metrics.Closed = true
+		j.watch.closed = true
 		if !orderly {
 			j.Router.Abandon()
 		}
@@ -110,6 +121,24 @@ func (j *Job) close(orderly bool) error {
 	return errors.Join(errs...)
 }
 
+// gone hears from the node's shared memory of a rank that cannot be reached.
+func (j *Job) gone(peer int, cause error) {
+	if fdlimit.Exhausted(cause) {
+		j.fatal(cause)
+		return
+	}
+	j.Router.Lose(peer, cause)
+}
+
+// fatal is Abort for any goroutine. Inside a process it returns.
+func (j *Job) fatal(cause error) {
+	if j.world != nil {
+		j.world.Abort(fmt.Errorf("rank %d: %w", j.Rank, cause))
+		return
+	}
+	j.abortProcess(1, cause)
+}
+
 // reportWait is how long a rank keeps quiet about a failed start under a launcher
 // that would print every rank's report. By then one rank's has ended the job.
 const reportWait = 5 * time.Second
@@ -129,6 +158,10 @@ func (j *Job) Abort(code int, reason error) {
 	if j.control == nil && j.otherReports {
 		time.Sleep(reportWait)
 	}
+	j.abortProcess(code, reason)
+}
+
+func (j *Job) abortProcess(code int, reason error) {
 	_, followsPeer := errors.AsType[peerError](reason)
 	followsPeer = followsPeer || errors.Is(reason, mpierr.ProcFailed)
 	if j.control == nil || j.control.Send(control.Aborting{Code: code, Reason: reason.Error(), PeerFailed: followsPeer}) != nil {

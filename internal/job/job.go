@@ -38,6 +38,9 @@ type Options struct {
 	// Carrier, if not nil, shares memory among the ranks of World in place of its heap.
 	Carrier initshm.Carrier
 
+	// Started, if not nil, is told of the Job as soon as it can be inspected.
+	Started func(*Job)
+
 	// Hosts asks mpitest to pretend that rank i runs on Hosts[i].
 	Hosts []int
 
@@ -82,6 +85,7 @@ type Job struct {
 
 	otherReports bool // the start failed, and another rank is the one to say why
 
+	watch     watch
 	ended     chan struct{}
 	listeners sync.WaitGroup
 }

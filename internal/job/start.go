@@ -63,6 +63,9 @@ func Start(opts Options) (*Job, error) {
 		return j, err
 	}
 	j.listen()
+	if opts.Started != nil {
+		opts.Started(j)
+	}
 	return j, j.start(opts)
 }
 
@@ -150,8 +153,8 @@ type peerError string
 func (e peerError) Error() string { return string(e) }
 
 func (j *Job) open() (err error) {
-	j.memory = initshm.New(j.Rank, j.Topology, j.Progress, j.carrier, func(peer int, cause error) { j.Router.Lose(peer, cause) })
-	j.Memory = j.memory
+	j.memory = initshm.New(j.Rank, j.Topology, j.Progress, j.carrier, j.gone)
+	j.Memory, j.Fatal = j.memory, j.fatal
 	if j.Router, err = btl.Open(j.BTLs, j.Host, j.launcher); err != nil {
 		return err
 	}
@@ -165,6 +168,9 @@ func (j *Job) open() (err error) {
 	}
 	if j.Collectives, err = collective.Open(j.Colls, j.Host, j.Router, j.PML); err != nil {
 		return err
+	}
+	if j.checkCollectives {
+		j.Collectives.CheckCalls()
 	}
 	if j.Windows, err = osc.Open(j.OSCs, j.Host, j.Router); err != nil {
 		return err

@@ -173,15 +173,12 @@ func (s *supervisor) fail(c cause) {
 	}
 }
 
-func (s *supervisor) timedOut() {
-	s.ending.interrupted = true
-	s.fail(cause{code: timeoutCode, reason: fmt.Sprintf("ended the job at its time limit of %v", s.job.Timeout), certainty: certain, rank: NoRank})
-}
-
 func (s *supervisor) signalled(sig syscall.Signal) {
 	e := &s.ending
 	switch {
 	case sig == syscall.SIGPIPE: // The write that caused it reports it.
+	case sig == syscall.SIGQUIT:
+		s.reportRequested()
 	case sig == syscall.SIGTSTP:
 		s.signalRanks(node.Signal, sig)
 		time.Sleep(flushGrace)

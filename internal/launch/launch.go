@@ -104,7 +104,7 @@ func interruptible(signals <-chan os.Signal, work func(context.Context) error) e
 }
 
 func endsJob(sig syscall.Signal) bool {
-	return sig == syscall.SIGHUP || sig == syscall.SIGINT || sig == syscall.SIGQUIT || sig == syscall.SIGTERM
+	return sig == syscall.SIGHUP || sig == syscall.SIGINT || sig == syscall.SIGTERM
 }
 
 func interruption(sig syscall.Signal) *Failure {

@@ -62,6 +62,7 @@ type supervisor struct {
 	ranks   []rankState
 	running int // hosts that are not done
 	ending  ending
+	inquiry inquiry
 
 	casualties []cause // the deaths that the job has gone on after
 
@@ -126,6 +127,10 @@ func (s *supervisor) supervise(signals <-chan os.Signal) error {
 			s.signalled(number)
 		case <-timeout:
 			s.timedOut()
+		case <-s.inquiry.check:
+			s.checkForStall()
+		case <-s.inquiry.over:
+			s.conclude()
 		case <-s.ending.next:
 			s.escalate()
 		}
@@ -201,8 +206,13 @@ func (s *supervisor) serveControl(rank int, frame []byte) {
 			s.brokeProtocol(rank, err)
 		}
 	}
-	if m, ok := m.(control.Aborting); ok {
+	switch m := m.(type) {
+	case control.Aborting:
 		s.rankAborted(rank, m)
+	case control.Stalled:
+		s.rankStalled(m)
+	case control.Inspected:
+		s.rankInspected(rank, m)
 	}
 }
 

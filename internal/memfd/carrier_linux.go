@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/ompi-go/ompi-go/framework/node"
+	"github.com/ompi-go/ompi-go/internal/fdlimit"
 	"github.com/ompi-go/ompi-go/internal/initshm"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
@@ -57,7 +58,7 @@ func (c *carrier) address(rank int) *net.UnixAddr {
 func (c *carrier) Listen(nodeName string, rank int, inbox initshm.Inbox) (err error) {
 	c.nodeName, c.rank, c.inbox = nodeName, rank, inbox
 	if c.listener, err = net.ListenUnix("unixpacket", c.address(rank)); err != nil {
-		return fmt.Errorf("listening for the ranks of this node: %w", err)
+		return fmt.Errorf("listening for the ranks of this node: %w", fdlimit.Explain(err))
 	}
 	c.readers.Go(c.acceptAll)
 	return nil
@@ -65,13 +66,14 @@ func (c *carrier) Listen(nodeName string, rank int, inbox initshm.Inbox) (err er
 
 func (c *carrier) acceptAll() {
 	for {
-		conn, err := c.listener.AcceptUnix()
+		conn, err := fdlimit.Accept(c.listener, c.listener.AcceptUnix)
 		switch {
 		case errors.Is(err, net.ErrClosed):
 			return
 		case err != nil:
-			// Out of descriptors. This rank can no longer hear from its peers.
-			c.inbox.Gone(c.rank, fmt.Errorf("it cannot accept the ranks of its node (see ulimit -n): %w", err))
+			if fdlimit.Exhausted(err) { // anything else passes, such as a lack of kernel memory
+				c.inbox.Gone(c.rank, fmt.Errorf("cannot accept the ranks of this node: %w", err))
+			}
 			time.Sleep(50 * time.Millisecond)
 		case sameUser(conn) != nil:
 			_ = conn.Close()
@@ -104,8 +106,12 @@ func (c *carrier) conn(peer int) *net.UnixConn {
 	if tried {
 		return conn
 	}
-	conn, err := c.dial(peer)
+	conn, err := fdlimit.Retry(func() (*net.UnixConn, error) { return c.dial(peer) })
 	c.dialed[peer] = conn
+	if fdlimit.Exhausted(err) {
+		c.inbox.Gone(c.rank, fmt.Errorf("cannot connect to rank %d on this node: %w", peer, err))
+		return nil
+	}
 	if err != nil {
 		c.inbox.Gone(peer, fmt.Errorf("it does not answer on this node "+
 			"(if it lives in another container, use --mca btl ^shm): %w", err))
@@ -181,7 +187,7 @@ func (c *carrier) Offer(name string, size int, peers []int) (node.Segment, error
 		return nil, mpierr.New(mpierr.Arg, "the name of a segment has at most %d bytes, not %d", maxName, len(name))
 	}
 	var s *segment
-	fd, err := create(size)
+	fd, err := fdlimit.Retry(func() (int, error) { return create(size) })
 	if err == nil {
 		defer unix.Close(fd) //nolint:errcheck // the mappings keep the memory
 		s, err = attach(fd)
@@ -205,8 +211,13 @@ func (c *carrier) send(peer int, packet, control []byte) {
 	if conn == nil {
 		return
 	}
-	_, _, err := conn.WriteMsgUnix(packet, control, nil)
-	if err != nil && !errors.Is(err, net.ErrClosed) && !errors.Is(err, unix.EPIPE) && !errors.Is(err, unix.ECONNRESET) {
+	_, err := fdlimit.Retry(func() (int, error) {
+		n, _, err := conn.WriteMsgUnix(packet, control, nil)
+		return n, err
+	})
+	if fdlimit.Exhausted(err) {
+		c.inbox.Gone(c.rank, fmt.Errorf("cannot pass shared memory to rank %d: %w", peer, err))
+	} else if err != nil && !errors.Is(err, net.ErrClosed) && !errors.Is(err, unix.EPIPE) && !errors.Is(err, unix.ECONNRESET) {
 		c.inbox.Gone(peer, err)
 	}
 }

@@ -1,11 +1,12 @@
 package memfd
 
 import (
-	"errors"
+	"fmt"
 	"strings"
 
 	"golang.org/x/sys/unix"
 
+	"github.com/ompi-go/ompi-go/internal/fdlimit"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -24,14 +25,19 @@ func (c *carrier) receiveOffer(from int, packet, control []byte) {
 	c.inbox.Offered(from, name, s, nil)
 }
 
+// errDropped is for a descriptor that the kernel has dropped, for want of room in this process.
+func errDropped() error {
+	return fmt.Errorf("its descriptor did not arrive: %w", fdlimit.Explain(unix.EMFILE))
+}
+
 func attachPassed(control []byte) (*segment, error) {
 	messages, err := unix.ParseSocketControlMessage(control)
 	if err != nil || len(messages) != 1 {
-		return nil, errors.New("its descriptor did not arrive (see ulimit -n)")
+		return nil, errDropped()
 	}
 	fds, err := unix.ParseUnixRights(&messages[0])
 	if err != nil || len(fds) == 0 {
-		return nil, errors.New("its descriptor did not arrive (see ulimit -n)")
+		return nil, errDropped()
 	}
 	defer func() {
 		for _, fd := range fds {

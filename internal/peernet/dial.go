@@ -12,6 +12,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/ompi-go/ompi-go/internal/fdlimit"
 )
 
 const (
@@ -42,6 +44,11 @@ func (n *Network) Dial(ctx context.Context, p *Peer) (*Conn, error) {
 	}
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
+	}
+	if i := slices.IndexFunc(attempts, func(a *attempt) bool { return fdlimit.Exhausted(a.err) }); i >= 0 {
+		err := fmt.Errorf("cannot connect to rank %d: %w", p.rank, attempts[i].err)
+		n.giveUpIfExhausted(err)
+		return nil, err
 	}
 	var reasons []string
 	for _, a := range slices.Concat(attempts, skipped) {
@@ -119,7 +126,8 @@ func (n *Network) try(ctx context.Context, p *Peer, a *attempt) {
 	dialer.SetMultipathTCP(false)
 	for range callsPerPlace {
 		var conn net.Conn
-		if conn, a.err = dialer.DialContext(ctx, "tcp", a.place.String()); a.err != nil {
+		conn, a.err = fdlimit.Retry(func() (net.Conn, error) { return dialer.DialContext(ctx, "tcp", a.place.String()) })
+		if a.err != nil {
 			if os.IsTimeout(a.err) {
 				a.err = fmt.Errorf("no reply within %s_connect_timeout (%v)", n.config.prefix, n.config.ConnectTimeout)
 			}

@@ -16,6 +16,7 @@ import (
 	"syscall"
 
 	"github.com/ompi-go/ompi-go/framework"
+	"github.com/ompi-go/ompi-go/internal/fdlimit"
 )
 
 // Network is one rank's identity and listening sockets. Its methods may be
@@ -23,6 +24,7 @@ import (
 type Network struct {
 	config      Config
 	log         *slog.Logger
+	fatal       func(error) // may be nil
 	size        int
 	self        Peer
 	secret      *ecdh.PrivateKey
@@ -50,15 +52,15 @@ type Conn struct {
 func (c *Conn) Rank() int { return c.peer.rank }
 
 // Listen makes an identity and listens. Callers wait until [Network.Serve].
-// Of the host it uses Rank, Size, Topology and Log.
+// Of the host it uses Rank, Size, Topology, Log and Fatal.
 func Listen(config Config, host *framework.Host) (*Network, error) {
-	n := &Network{config: config, log: host.Log, size: host.Size, self: Peer{rank: host.Rank}}
+	n := &Network{config: config, log: host.Log, fatal: host.Fatal, size: host.Size, self: Peer{rank: host.Rank}}
 	if err := n.makeKeys(); err != nil {
 		return nil, fmt.Errorf("making a key: %w", err)
 	}
 	offered, err := n.survey(host)
 	if err != nil {
-		return nil, err
+		return nil, fdlimit.Explain(err)
 	}
 	n.ctx, n.cancel = context.WithCancel(context.Background())
 	if err = n.listenOnLoopback(); err == nil || unavailable(err) {
@@ -68,9 +70,16 @@ func Listen(config Config, host *framework.Host) (*Network, error) {
 	}
 	if err != nil {
 		n.Close()
-		return nil, err
+		return nil, fdlimit.Explain(err)
 	}
 	return n, nil
+}
+
+// giveUpIfExhausted ends the job for a lack of descriptors, which no peer could learn of.
+func (n *Network) giveUpIfExhausted(err error) {
+	if fdlimit.Exhausted(err) && n.fatal != nil && n.ctx.Err() == nil {
+		n.fatal(err)
+	}
 }
 
 func (n *Network) makeKeys() (err error) {

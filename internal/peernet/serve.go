@@ -2,8 +2,11 @@ package peernet
 
 import (
 	"context"
+	"fmt"
 	"net"
 	"time"
+
+	"github.com/ompi-go/ompi-go/internal/fdlimit"
 )
 
 const (
@@ -11,7 +14,7 @@ const (
 	// each rank. Past that the oldest goes, so strangers cannot lock a peer out.
 	spareCallers = 64
 
-	// acceptPause follows a failure to accept, such as a lack of descriptors.
+	// acceptPause follows a failure to accept.
 	acceptPause = 50 * time.Millisecond
 )
 
@@ -29,8 +32,9 @@ func (n *Network) Serve(lookup Lookup, accept func(ctx context.Context, c *Conn)
 
 func (n *Network) acceptAll(l *net.TCPListener, lookup Lookup, accept func(context.Context, *Conn)) {
 	for warned := false; n.ctx.Err() == nil; {
-		conn, err := l.AcceptTCP()
+		conn, err := fdlimit.Accept(l, l.AcceptTCP)
 		if err != nil {
+			n.giveUpIfExhausted(fmt.Errorf("cannot accept a peer's connection: %w", err))
 			if !warned && n.ctx.Err() == nil {
 				n.log.Warn("peers must wait to connect", "reason", err)
 				warned = true

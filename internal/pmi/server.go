@@ -59,6 +59,9 @@ func (s *Server) Unfinished(rank int) bool { return s.ranks[rank].joined && !s.r
 // Finalized reports whether rank has left the job in good order.
 func (s *Server) Finalized(rank int) bool { return s.ranks[rank].finalized }
 
+// Waiting reports whether rank is in the barrier.
+func (s *Server) Waiting(rank int) bool { return s.ranks[rank].waiting }
+
 // Left records that rank has ended.
 func (s *Server) Left(rank int) {
 	if s.absent < 0 {

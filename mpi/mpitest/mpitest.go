@@ -22,17 +22,27 @@ import (
 // What a rank reports through its t starts with its number. If one calls Fatal
 // or Skip, or panics, the pending and later calls of the others fail with
 // ErrProcAborted, and Run ends the test in the same way.
+//
+// mpi_check_collectives is on unless an option turns it off. Shortly before the
+// test's deadline, Run fails the test with a report of what each rank waits for.
+// It logs that report earlier if all have waited for mpi_stall_report.
 func Run(t testing.TB, ranks int, body func(t testing.TB, world *mpi.Comm), opts ...mpi.Option) {
 	t.Helper()
 	if ranks < 1 {
 		t.Fatalf("mpitest.Run needs at least one rank, not %d", ranks)
 	}
 	j := &testJob{t: t, world: inproc.NewWorld(hostsOf(ranks, opts))}
-	var all sync.WaitGroup
+	w := newWatcher(j, ranks)
+	opts = append([]mpi.Option{mpi.WithParam("mpi_check_collectives", "true"), func(o *job.Options) { o.Started = w.add }}, opts...)
+	var all, watching sync.WaitGroup
+	watching.Go(w.watchForStall)
+	watching.Go(w.watchDeadline)
 	for rank := range ranks {
 		all.Go(func() { j.runRank(rank, body, opts) })
 	}
 	all.Wait()
+	close(w.done)
+	watching.Wait()
 
 	switch cause := j.world.Cause(); {
 	case cause == nil:

@@ -1,0 +1,80 @@
+package progress
+
+import (
+	"runtime"
+	"slices"
+	"time"
+)
+
+// traceDepth reaches the application from the deepest wait in the library.
+const traceDepth = 24
+
+// pollGap is the longest pause between two polls that still counts as a loop.
+const pollGap = 2 * time.Second
+
+// stack is where a goroutine was. It is taken only by one that is about to
+// sleep, or that has been asked.
+type stack struct {
+	callers [traceDepth]uintptr
+	depth   int
+}
+
+func (s *stack) take() { s.depth = runtime.Callers(3, s.callers[:]) }
+
+func (s *stack) list() []uintptr { return slices.Clone(s.callers[:s.depth]) }
+
+// Trace describes a goroutine that waits, for a report.
+type Trace struct {
+	Event   *Event    // nil if it tests in a loop of its own
+	Callers []uintptr // as from runtime.Callers
+	_       struct{}
+}
+
+// sampler finds the goroutines that wait without parking.
+type sampler struct {
+	asked  bool
+	misses uint64 // polls that ended in Missed
+
+	taken time.Time
+	at    uint64 // the engine's Activity then
+	event *Event
+	stack stack
+}
+
+// Activity returns a number that changes when the application begins a wait, or
+// polls with success.
+func (e *Engine) Activity() uint64 { return e.polls - e.sampler.misses }
+
+// Missed says that the caller has polled once, and lacks what it polled for.
+func (e *Engine) Missed() {
+	e.sampler.misses++
+	e.answer(nil)
+}
+
+// Ask has the next goroutine that spins or misses leave its Trace.
+func (e *Engine) Ask() { e.sampler.asked = true }
+
+// Answered reports whether one has done so since Ask.
+func (e *Engine) Answered() bool { return !e.sampler.asked }
+
+func (e *Engine) answer(ev *Event) {
+	if s := &e.sampler; s.asked {
+		s.asked, s.taken, s.at, s.event = false, time.Now(), e.Activity(), ev
+		s.stack.take()
+	}
+}
+
+// Traces returns the goroutines that are parked, and the last that answered Ask
+// unless there has been activity since.
+func (e *Engine) Traces() (traces []Trace) {
+	for w := e.parked.first; w != nil; w = w.next {
+		traces = append(traces, Trace{Event: w.event, Callers: w.stack.list()})
+	}
+	s := &e.sampler
+	spins := s.event != nil && e.driving && !s.event.fired && s.event.waiter == nil
+	polls := s.event == nil && time.Since(s.taken) < pollGap
+	if s.at == e.Activity() && (spins || polls) {
+		traces = append(traces, Trace{Event: s.event, Callers: s.stack.list()})
+	}
+	return traces
+}

@@ -1,0 +1,223 @@
+package collective
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/framework/pml"
+	"github.com/ompi-go/ompi-go/framework/progress"
+	"github.com/ompi-go/ompi-go/mpierr"
+)
+
+// With mpi_check_collectives, a call begins with a check, which is the same
+// whatever the arguments and so cannot itself be mismatched. Every rank sends its
+// terms to the judge, who answers with a verdict. After a bad one no rank runs
+// the operation, so all get an error and the next call works.
+
+// The contexts of a check. A rank's number may occur in both groups of an intercommunicator.
+const (
+	nearTermsContext = voteContexts - 3 + iota
+	farTermsContext
+	verdictContext
+)
+
+// IsCheck reports whether one of a communicator's contexts, counted from its first, carries checks.
+func IsCheck(context uint64) bool { return context >= nearTermsContext && context <= verdictContext }
+
+const (
+	// persistentTag sets the checks of a series apart from those of numbered calls.
+	persistentTag = 1 << 30
+
+	// A verdict is empty, or else a class and a text.
+	maxVerdict = 1024
+)
+
+// check is one rank's part in a check.
+type check struct {
+	comm  *Comm
+	tag   int32
+	turn  uint32 // 0 in a series
+	owner Owner  // nil if the call blocks
+	then  func(err error)
+	event progress.Event
+
+	own     terms
+	judging bool
+	letters []letter // what it receives: the verdict, or the terms of all the others
+	pending int
+	err     error
+	over    bool
+}
+
+type letter struct {
+	pml.Request
+	text    []byte
+	pending bool
+	check   *check
+}
+
+// CheckCalls turns the checks on. All ranks must call it, or none.
+func (rt *Runtime) CheckCalls() { rt.checking = true }
+
+func (c *Comm) checks() bool { return c.rt.checking && c.Size()+c.RemoteSize() > 1 }
+
+// checkBlocking gives up the lock while it waits.
+func (c *Comm) checkBlocking(a *Args) error {
+	k := &check{comm: c, turn: c.entered}
+	k.then = func(error) { k.event.Fire() }
+	k.start(a, int32(c.entered%persistentTag))
+	c.rt.engine.Wait(&k.event)
+	c.calls = k.turn - 1 // after a mismatch the ranks would have counted differently
+	return k.err
+}
+
+// startChecked starts a nonblocking operation as soon as it has passed its check.
+func (c *Comm) startChecked(a *Args, series *tags, turn uint32, owner Owner) {
+	held, k := *a, &check{comm: c, turn: turn, owner: owner}
+	var tag int32
+	if series == nil {
+		series = &tags{context: c.spec.Context + callContexts, call: turn}
+		tag = int32(turn % persistentTag)
+	} else {
+		tag = int32(series.call%persistentTag) | persistentTag
+	}
+	c.running++
+	k.then = func(err error) {
+		if err != nil {
+			owner.CollectiveDone(err)
+		} else {
+			c.launch(&held, series, turn, owner)
+		}
+		c.leave()
+	}
+	k.start(a, tag)
+}
+
+// judgeIsNear reports whether the judge, rank 0 of a group, is in this rank's own.
+func (c *Comm) judgeIsNear() bool {
+	near, far := c.spec.Members.Member(0), c.peers.Member(0)
+	return near.Proc < far.Proc || near.Proc == far.Proc && near.Thread <= far.Thread
+}
+
+func (k *check) start(a *Args, tag int32) {
+	c := k.comm
+	k.tag, k.own, k.judging = tag, termsOf(a), c.Rank() == 0 && c.judgeIsNear()
+	c.rt.checks = append(c.rt.checks, k)
+	if k.judging {
+		k.letters = make([]letter, c.Size()+c.RemoteSize()-1)
+		k.pending = len(k.letters)
+		for i := range k.letters {
+			context, rank, proc := c.party(i + 1)
+			k.receive(&k.letters[i], context, rank, proc, c.termsSize(a.Op))
+		}
+		return
+	}
+	context, judge := uint64(nearTermsContext), c.spec.Members.Proc(0)
+	if !c.judgeIsNear() {
+		context, judge = farTermsContext, c.peers.Proc(0)
+	}
+	k.letters, k.pending = make([]letter, 1), 1
+	k.send(context, 0, judge, k.own.encode())
+	k.receive(&k.letters[0], verdictContext, 0, judge, maxVerdict)
+}
+
+// party finds a rank by its index among those of the judge's group and then of the other.
+func (c *Comm) party(i int) (context uint64, rank, proc int) {
+	if i < c.Size() {
+		return nearTermsContext, i, c.spec.Members.Proc(i)
+	}
+	return farTermsContext, i - c.Size(), c.peers.Proc(i - c.Size())
+}
+
+func (k *check) receive(l *letter, context uint64, rank, proc, size int) {
+	c := k.comm
+	l.check, l.pending, l.text = k, true, make([]byte, size)
+	l.Envelope = pml.Envelope{Context: c.spec.Context + context, Source: int32(rank), Dest: int32(c.Rank()), Tag: k.tag}
+	l.Peer, l.Data, l.Owner = proc, datatype.Bytes(l.text), l
+	c.rt.pml.Recv(&l.Request)
+}
+
+// send does not wait. A peer's failure shows in the communicator.
+func (k *check) send(context uint64, rank, proc int, text []byte) {
+	c := k.comm
+	envelope := pml.Envelope{Context: c.spec.Context + context, Source: int32(c.Rank()), Dest: int32(rank), Tag: k.tag}
+	if data := datatype.Bytes(text); !c.rt.pml.TrySend(&envelope, proc, data) {
+		c.rt.pml.Send(&pml.Request{Envelope: envelope, Peer: proc, Data: data, Owner: unheeded{}})
+	}
+}
+
+type unheeded struct{}
+
+func (unheeded) Complete(*pml.Request) {}
+
+// Complete implements pml.Owner. Terms that are too long are those of another
+// operation, as their first part shows.
+func (l *letter) Complete(r *pml.Request) {
+	k := l.check
+	l.pending = false
+	k.pending--
+	if r.Err == nil || errors.Is(r.Err, mpierr.Truncate) {
+		l.text = l.text[:r.Status.Bytes]
+	} else if k.err == nil {
+		k.err = r.Err
+	}
+	if k.pending == 0 || k.err != nil {
+		k.comm.rt.engine.Defer(k)
+	}
+}
+
+// Run ends a check that has all its letters, or whose communicator has failed. It implements progress.Task.
+func (k *check) Run() {
+	if k.over {
+		return
+	}
+	k.over = true
+	c, rt := k.comm, k.comm.rt
+	rt.checks = slices.DeleteFunc(rt.checks, func(other *check) bool { return other == k })
+	switch {
+	case k.pending > 0 || k.err != nil || rt.closed != nil:
+		k.abort()
+	case k.judging:
+		verdict := k.judge()
+		for i := range k.letters {
+			_, rank, proc := c.party(i + 1)
+			k.send(verdictContext, rank, proc, verdict)
+		}
+		k.err = errorOf(verdict)
+	default:
+		k.err = errorOf(k.letters[0].text)
+	}
+	k.then(k.err)
+}
+
+func (k *check) abort() {
+	if err := k.comm.Err(); err != nil {
+		k.err = err
+	}
+	for i := range k.letters {
+		if l := &k.letters[i]; l.pending && k.comm.rt.closed == nil {
+			k.comm.rt.pml.Cancel(&l.Request, k.err)
+		}
+	}
+}
+
+func (k *check) judge() (verdict []byte) {
+	all := make([]terms, 1, len(k.letters)+1)
+	all[0] = k.own
+	for i := range k.letters {
+		all = append(all, decodeTerms(k.letters[i].text))
+	}
+	class, text := disagreement(all, k.comm.Size())
+	if text == "" {
+		return nil
+	}
+	return append([]byte{byte(class)}, text[:min(len(text), maxVerdict-1)]...)
+}
+
+func errorOf(verdict []byte) error {
+	if len(verdict) == 0 {
+		return nil
+	}
+	return mpierr.New(mpierr.Class(verdict[0]), "%s", verdict[1:])
+}

@@ -1,0 +1,195 @@
+package collective
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/ompi-go/ompi-go/framework/coll"
+	"github.com/ompi-go/ompi-go/mpierr"
+)
+
+// hearing holds the terms of all ranks: those of the judge's group, and then
+// those of the other group of an intercommunicator.
+type hearing struct {
+	all  []terms
+	near int
+}
+
+// disagreement returns the first that there is among all ranks' terms, or "".
+func disagreement(all []terms, near int) (mpierr.Class, string) {
+	h := hearing{all, near}
+	if i := slices.IndexFunc(all, func(t terms) bool { return t.Op != all[0].Op || t.blocking != all[0].blocking }); i >= 0 {
+		return mpierr.NotSame, h.blame("the operation", 0, i)
+	}
+	if i := slices.IndexFunc(all, func(t terms) bool { return t.faulty }); i >= 0 {
+		return mpierr.Other, fmt.Sprintf("the collective failed on %s; %v", h.name(i), elsewhere{})
+	}
+	for _, find := range []func() string{h.roots, h.operators, h.sizes, h.elements, h.places} {
+		if text := find(); text != "" {
+			return mpierr.NotSame, text
+		}
+	}
+	return mpierr.NotSame, ""
+}
+
+func (h hearing) inter() bool { return len(h.all) > h.near }
+
+// rank returns a party's rank in its own group.
+func (h hearing) rank(i int) int {
+	if i >= h.near {
+		return i - h.near
+	}
+	return i
+}
+
+// meet reports whether two parties are each other's peers.
+func (h hearing) meet(i, j int) bool { return !h.inter() || (i < h.near) != (j < h.near) }
+
+func (h hearing) name(i int) string {
+	switch {
+	case !h.inter():
+		return fmt.Sprintf("rank %d", i)
+	case i < h.near:
+		return fmt.Sprintf("rank %d of the first group", i)
+	}
+	return fmt.Sprintf("rank %d of the second group", i-h.near)
+}
+
+func (h hearing) blame(what string, i, j int) string {
+	i, j = min(i, j), max(i, j)
+	return fmt.Sprintf("the ranks disagree on %s: %s called %v, but %s called %v", what, h.name(i), &h.all[i], h.name(j), &h.all[j])
+}
+
+// alike blames the first party that differs from the first of all. Bystanders do not count.
+func (h hearing) alike(what string, same func(a, b *terms) bool) string {
+	first := -1
+	for i := range h.all {
+		switch {
+		case h.all[i].Root == coll.NoRank:
+		case first < 0:
+			first = i
+		case !same(&h.all[first], &h.all[i]):
+			return h.blame(what, first, i)
+		}
+	}
+	return ""
+}
+
+// root returns the party that is the root, or -1.
+func (h hearing) root() int {
+	if h.inter() {
+		return slices.IndexFunc(h.all, func(t terms) bool { return t.Root == coll.RootHere })
+	}
+	return int(h.all[0].Root)
+}
+
+func (h hearing) roots() string {
+	if !h.inter() || !h.all[0].Op.Rooted() {
+		return h.alike("the root", func(a, b *terms) bool { return a.Root == b.Root })
+	}
+	root := h.root()
+	if root < 0 {
+		return h.blame("the root, since none gave Root", 0, h.near)
+	}
+	for i, t := range h.all {
+		if h.meet(i, root) && int(t.Root) != h.rank(root) || !h.meet(i, root) && i != root && t.Root != coll.NoRank {
+			return h.blame("the root", root, i)
+		}
+	}
+	return ""
+}
+
+func (h hearing) operators() string {
+	return h.alike("the operator", func(a, b *terms) bool { return a.operator == b.operator && a.Commutative == b.Commutative })
+}
+
+func (h hearing) elements() string {
+	return h.alike("the datatype", func(a, b *terms) bool {
+		return a.Bytes+sum(a.recvCounts) == 0 || a.Grain == b.Grain && a.element == b.element
+	})
+}
+
+// places checks InPlace where the standard wants it from all ranks or from none.
+func (h hearing) places() string {
+	if op := h.all[0].Op; op.Rooted() || op == coll.Scan || op == coll.Exscan {
+		return ""
+	}
+	return h.alike("InPlace", func(a, b *terms) bool { return a.InPlace == b.InPlace })
+}
+
+func (h hearing) sizes() string {
+	switch op := h.all[0].Op; {
+	case op.Neighborhood():
+		return ""
+	case op == coll.Gatherv:
+		return h.blocks(func(_, to int) bool { return to == h.root() })
+	case op == coll.Scatterv:
+		return h.blocks(func(from, _ int) bool { return from == h.root() })
+	case op == coll.Alltoallv, op == coll.Alltoallw, h.inter() && (op == coll.Allgather || op == coll.Allgatherv || op == coll.Alltoall):
+		return h.blocks(func(_, _ int) bool { return true })
+	case op == coll.Allgatherv, op == coll.ReduceScatter && !h.inter():
+		return h.alike("the size", func(a, b *terms) bool { return slices.Equal(a.recvCounts, b.recvCounts) })
+	case op == coll.ReduceScatter:
+		return h.alike("the size", func(a, b *terms) bool { return sum(a.recvCounts) == sum(b.recvCounts) })
+	case op == coll.ReduceScatterBlock && h.inter():
+		return h.totals()
+	}
+	return h.alike("the size", func(a, b *terms) bool { return a.Bytes == b.Bytes })
+}
+
+// totals is for two groups that cut equal vectors into different numbers of blocks.
+func (h hearing) totals() string {
+	for i, t := range h.all {
+		blocks := h.near
+		if i >= h.near {
+			blocks = len(h.all) - h.near
+		}
+		if t.Bytes*blocks != h.all[0].Bytes*h.near {
+			return h.blame("the size", 0, i)
+		}
+	}
+	return ""
+}
+
+// blocks compares what is sent with what is expected, for each pair between which a block flows.
+func (h hearing) blocks(flows func(from, to int) bool) string {
+	for from := range h.all {
+		for to := range h.all {
+			if !h.meet(from, to) || !flows(from, to) {
+				continue
+			}
+			if sent, expected := h.all[from].sends(h.rank(to)), h.all[to].expects(h.rank(from)); sent != expected {
+				what := fmt.Sprintf("the size (%s sends %d bytes where %s expects %d)", h.name(from), sent, h.name(to), expected)
+				return h.blame(what, from, to)
+			}
+		}
+	}
+	return ""
+}
+
+func (t *terms) sends(to int) int {
+	switch {
+	case t.InPlace && (t.Op == coll.Alltoallv || t.Op == coll.Alltoallw):
+		return t.expects(to)
+	case to < len(t.sendCounts):
+		return t.sendCounts[to]
+	}
+	return t.Bytes
+}
+
+func (t *terms) expects(from int) int {
+	switch {
+	case from < len(t.recvCounts):
+		return t.recvCounts[from]
+	case t.Op == coll.Scatterv:
+		return t.Bytes
+	}
+	return t.RemoteBytes
+}
+
+func sum(counts []int) (total int) {
+	for _, n := range counts {
+		total += n
+	}
+	return total
+}

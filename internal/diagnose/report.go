@@ -1,0 +1,128 @@
+package diagnose
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Report merges the states of a job of the given size, which are in rank order,
+// into indented lines.
+func Report(states []State, size int) string {
+	turns := turnsOf(states)
+	var waits, pending, unmatched []row
+	for _, s := range states {
+		if len(s.Waits) == 0 {
+			waits = append(waits, row{s.Rank, Text(cmp.Or(s.Summary, "not waiting in MPI"))})
+		}
+		waits = turns.appendRows(waits, s.Rank, s.Waits)
+		pending = turns.appendRows(pending, s.Rank, s.Pending)
+		unmatched = turns.appendRows(unmatched, s.Rank, s.Unmatched)
+	}
+	lines := merge(waits, size, "  ")
+	if len(pending) > 0 {
+		lines = slices.Concat(lines, []string{"  other requests that are pending:"}, merge(pending, size, "    "))
+	}
+	if len(unmatched) > 0 {
+		lines = slices.Concat(lines, []string{"  messages that arrived and matched nothing:"}, merge(unmatched, size, "    "))
+	}
+	if cycle := findCycle(states, turns); cycle != nil {
+		lines = append(lines, "  cycle: "+describeCycle(cycle))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// row is a line of one rank.
+type row struct {
+	rank int
+	Line
+}
+
+func (t *turns) appendRows(rows []row, rank int, lines []Line) []row {
+	for _, line := range lines {
+		if line.Turn != nil {
+			if late := t.late(*line.Turn); len(late) > 0 {
+				line.After += "; not yet called by " + rankList(late)
+			}
+			line.Turn = nil
+		}
+		rows = append(rows, row{rank, line})
+	}
+	return rows
+}
+
+// shared is a line that several ranks have.
+type shared struct {
+	Line
+	ranks []int
+}
+
+func gather(rows []row) (groups []*shared) {
+	index := map[Line]*shared{}
+	for _, r := range rows {
+		g := index[r.Line]
+		if g == nil {
+			g = &shared{Line: r.Line}
+			index[r.Line], groups = g, append(groups, g)
+		}
+		g.ranks = append(g.ranks, r.rank)
+	}
+	return groups
+}
+
+// minPattern is how many ranks make it worth naming their peers by distance.
+const minPattern = 4
+
+// merge gives one line to the ranks that have the same, and one to those that
+// differ only as their peers keep the same distance, as in a ring.
+func merge(rows []row, size int, indent string) (lines []string) {
+	var groups []*shared
+	var loners []row
+	for _, g := range gather(rows) {
+		if len(g.ranks) > 1 || g.Peer == NoPeer {
+			groups = append(groups, g)
+			continue
+		}
+		g.Peer = (g.Peer - g.ranks[0] + size) % size
+		loners = append(loners, row{g.ranks[0], g.Line})
+	}
+	for _, g := range gather(loners) {
+		distance := g.Peer
+		if len(g.ranks) >= minPattern {
+			if distance > size/2 {
+				distance -= size
+			}
+			groups = append(groups, &shared{Text(fmt.Sprintf("%srank%+d%s", g.Before, distance, g.After)), g.ranks})
+			continue
+		}
+		for _, rank := range g.ranks {
+			g.Peer = (rank + distance) % size
+			groups = append(groups, &shared{g.Line, []int{rank}})
+		}
+	}
+	slices.SortStableFunc(groups, func(a, b *shared) int { return a.ranks[0] - b.ranks[0] })
+	for _, g := range groups {
+		lines = append(lines, indent+rankList(g.ranks)+": "+g.String())
+	}
+	return lines
+}
+
+// rankList names ascending ranks, as in "ranks 0-3,7".
+func rankList(ranks []int) string {
+	if len(ranks) == 1 {
+		return "rank " + strconv.Itoa(ranks[0])
+	}
+	var runs []string
+	for first, last := 0, 0; first < len(ranks); first = last + 1 {
+		for last = first; last+1 < len(ranks) && ranks[last+1] == ranks[last]+1; last++ {
+		}
+		run := strconv.Itoa(ranks[first])
+		if last > first {
+			run += "-" + strconv.Itoa(ranks[last])
+		}
+		runs = append(runs, run)
+	}
+	return "ranks " + strings.Join(runs, ",")
+}

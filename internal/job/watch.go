@@ -1,0 +1,151 @@
+package job
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/ompi-go/ompi-go/framework/progress"
+	"github.com/ompi-go/ompi-go/internal/control"
+	"github.com/ompi-go/ompi-go/internal/diagnose"
+)
+
+// Subject is the session, which knows what the job's waits mean. Its methods need the lock.
+type Subject interface {
+	// Describe lists the rank's waits, requests and messages.
+	Describe(traces []progress.Trace) diagnose.State
+
+	// Channels counts the Done channels that have been made, and reports whether one is still open.
+	Channels() (made uint64, open bool)
+
+	// Leftovers says what is unfinished, once all ranks have called Finalize.
+	Leftovers() []string
+}
+
+// watch is what is known of the rank's standing still. The session's lock guards it.
+type watch struct {
+	subject  Subject // nil during Init
+	closed   bool
+	waits    bool // at the last look
+	activity uint64
+	since    time.Time // when the rank was first seen in its present wait; zero if in none
+}
+
+const (
+	// looksPerStall and shortestLook set how often a rank looks whether it has moved.
+	looksPerStall = 30
+	shortestLook  = 10 * time.Millisecond
+
+	// A goroutine that tests in a loop has answerLooks times answerPause to show itself.
+	answerLooks = 20
+	answerPause = 10 * time.Millisecond
+)
+
+// Explain makes s the source of the rank's reports. It needs the lock.
+func (j *Job) Explain(s Subject) { j.watch.subject = s }
+
+// LookEvery returns how often Look should be called, or 0 if never.
+func (c *Config) LookEvery() time.Duration {
+	if c.StallReport == 0 {
+		return 0
+	}
+	return max(c.StallReport/looksPerStall, shortestLook)
+}
+
+// Look notes whether the rank has moved, and reports whether it has stalled. Call it without the lock.
+func (j *Job) Look() (stalled bool) {
+	j.Progress.Lock()
+	defer j.Progress.Unlock()
+	stalled = j.look()
+	j.Progress.Ask()
+	return stalled
+}
+
+func (j *Job) look() (stalled bool) {
+	w := &j.watch
+	activity, waits := j.Progress.Activity(), len(j.Progress.Traces()) > 0
+	if w.subject != nil {
+		made, open := w.subject.Channels()
+		activity, waits = activity+made, waits || open
+	}
+	waited := w.waits
+	w.waits = waits
+	switch {
+	case w.closed, activity != w.activity, !waits && !waited:
+		w.activity, w.since = activity, time.Time{}
+	case !waits: // it may only be waking up for a moment
+	case w.since.IsZero():
+		w.since = time.Now()
+	default:
+		return j.StallReport > 0 && time.Since(w.since) >= j.StallReport
+	}
+	return false
+}
+
+// Inspect returns what the rank is doing. Call it without the lock.
+func (j *Job) Inspect() diagnose.State {
+	e := j.Progress
+	e.Lock()
+	defer e.Unlock()
+	e.Ask()
+	for looks := 0; looks < answerLooks && !e.Answered() && !j.watch.closed && (looks == 0 || len(e.Traces()) == 0); looks++ {
+		e.Unlock()
+		time.Sleep(answerPause)
+		e.Lock()
+	}
+	var state diagnose.State
+	switch {
+	case j.watch.closed:
+		state.Summary = "has finalized"
+	case j.watch.subject == nil:
+		state.Summary = "in Init"
+	default:
+		state = j.watch.subject.Describe(e.Traces())
+	}
+	state.Rank, state.Stalled = j.Rank, j.look()
+	return state
+}
+
+// watchForStalls tells mpirun-go for as long as the rank is stalled. Under any
+// other launcher nobody sees the whole job, so the rank speaks for itself, once.
+func (j *Job) watchForStalls() {
+	ticker := time.NewTicker(j.LookEvery())
+	defer ticker.Stop()
+	var told time.Time
+	for {
+		select {
+		case <-j.ended:
+			return
+		case <-ticker.C:
+		}
+		switch {
+		case !j.Look():
+		case j.control == nil:
+			state := j.Inspect()
+			_, _ = fmt.Fprintf(j.Logs, "ompi-go: rank %d has waited %v with nothing moving (mpi_stall_report):\n%s\n",
+				j.Rank, j.StallReport, diagnose.Report([]diagnose.State{state}, j.Size))
+			return
+		case time.Since(told) >= j.StallReport:
+			told = time.Now()
+			_ = j.control.Send(control.Stalled{For: j.StallReport}) // the listener sees to a launcher that is gone
+		}
+	}
+}
+
+func (j *Job) answer(question control.Inspect) {
+	_ = j.control.Send(control.Inspected{Round: question.Round, State: j.Inspect()})
+}
+
+// lastPolls bounds the search for messages that are still on their way at the end.
+const lastPolls = 1024
+
+// warnOfLeftovers needs the lock.
+func (j *Job) warnOfLeftovers() {
+	if j.watch.subject == nil {
+		return
+	}
+	for polls := 0; polls < lastPolls && j.Progress.Poll(); polls++ {
+	}
+	for _, warning := range j.watch.subject.Leftovers() {
+		_, _ = fmt.Fprintf(j.Logs, "ompi-go: warning: rank %d finalizes with %s\n", j.Rank, warning)
+	}
+}

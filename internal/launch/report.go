@@ -1,0 +1,146 @@
+package launch
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/ompi-go/ompi-go/internal/control"
+	"github.com/ompi-go/ompi-go/internal/diagnose"
+)
+
+// answerGrace is how long after the latest answer a report waits for the next.
+const answerGrace = 2 * time.Second
+
+// An inquiry asks all ranks what they are doing.
+type inquiry struct {
+	round   int
+	answers map[int]diagnose.State // nil unless one is under way
+	missing int
+	over    <-chan time.Time
+
+	// Why it is made. Several may hold.
+	requested, timedOut, suspected bool
+
+	stall    time.Duration    // the ranks' mpi_stall_report
+	check    <-chan time.Time // when to see whether all have stalled
+	checked  time.Time
+	reported bool // the stall has been
+}
+
+// rankStalled has the job looked at soon. While some ranks work, the others
+// keep saying that they have stalled, so the looks are spaced.
+func (s *supervisor) rankStalled(m control.Stalled) {
+	if q := &s.inquiry; !q.reported && q.check == nil {
+		q.stall = m.For
+		q.check = time.After(max(m.For/20, time.Until(q.checked.Add(m.For/4))))
+	}
+}
+
+func (s *supervisor) checkForStall() {
+	q := &s.inquiry
+	q.check, q.checked, q.suspected = nil, time.Now(), !q.reported
+	s.inquire()
+}
+
+func (s *supervisor) reportRequested() {
+	s.inquiry.requested = true
+	s.inquire()
+}
+
+func (s *supervisor) timedOut() {
+	s.inquiry.timedOut = true
+	s.inquire()
+}
+
+func (s *supervisor) inquire() {
+	q := &s.inquiry
+	if q.answers != nil {
+		return
+	}
+	q.round++
+	q.answers, q.missing, q.over = map[int]diagnose.State{}, 0, time.After(answerGrace)
+	for rank := range s.ranks {
+		if s.knownState(rank) == "" {
+			q.missing++
+		}
+	}
+	if q.missing == 0 || s.ending.phase != running {
+		s.conclude()
+		return
+	}
+	s.broadcast(control.Inspect{Round: q.round})
+}
+
+// knownState describes a rank that need not or cannot be asked, and is "" for any other.
+func (s *supervisor) knownState(rank int) string {
+	switch {
+	case s.ranks[rank].ended:
+		return "ended"
+	case s.server.Finalized(rank):
+		return "still running after Finalize"
+	case !s.server.Unfinished(rank):
+		return "running, and has not called Init"
+	case s.server.Waiting(rank):
+		return "in Init, waiting for the other ranks"
+	}
+	return ""
+}
+
+func (s *supervisor) rankInspected(rank int, m control.Inspected) {
+	q := &s.inquiry
+	if _, twice := q.answers[rank]; q.answers == nil || m.Round != q.round || twice {
+		return
+	}
+	q.answers[rank], q.over = m.State, time.After(answerGrace)
+	if q.missing--; q.missing == 0 {
+		s.conclude()
+	}
+}
+
+// conclude ends an inquiry with the answers that have come.
+func (s *supervisor) conclude() {
+	q := &s.inquiry
+	states, stalled := s.states()
+	report := func() string { return diagnose.Report(states, len(states)) }
+	switch {
+	case q.timedOut:
+		reason := fmt.Sprintf("ended the job at its time limit of %v", s.job.Timeout)
+		if s.ending.phase == running && s.anyRankJoined() {
+			reason += ", when its ranks were here:\n" + report()
+		}
+		s.ending.interrupted = true
+		s.fail(cause{code: timeoutCode, reason: reason, certainty: certain, rank: NoRank})
+	case s.ending.phase != running:
+	case q.requested:
+		s.printer.announce("mpirun-go: the job goes on, and its ranks are here:\n" + report())
+	case q.suspected && stalled:
+		q.reported = true
+		s.printer.announce(fmt.Sprintf("mpirun-go: the ranks have waited %v with nothing moving (mpi_stall_report):\n%s", q.stall, report()))
+	}
+	q.answers, q.over, q.requested, q.timedOut, q.suspected = nil, nil, false, false, false
+}
+
+func (s *supervisor) anyRankJoined() bool {
+	for rank := range s.ranks {
+		if s.server.Unfinished(rank) || s.server.Finalized(rank) {
+			return true
+		}
+	}
+	return false
+}
+
+// states returns the state of each rank, and whether all that answered have stalled.
+func (s *supervisor) states() (states []diagnose.State, stalled bool) {
+	stalled = len(s.inquiry.answers) > 0
+	for rank := range s.ranks {
+		state, answered := s.inquiry.answers[rank]
+		if answered {
+			stalled = stalled && state.Stalled
+		} else if state.Summary = s.knownState(rank); state.Summary == "" {
+			state.Summary = "no answer" + s.where(s.ranks[rank].host) + ": stopped, busy inside one call, or not an ompi-go program"
+		}
+		state.Rank = rank
+		states = append(states, state)
+	}
+	return states, stalled
+}

@@ -1,0 +1,280 @@
+package mpi
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+	"strconv"
+
+	"github.com/ompi-go/ompi-go/framework/pml"
+	"github.com/ompi-go/ompi-go/framework/progress"
+	"github.com/ompi-go/ompi-go/internal/collective"
+	"github.com/ompi-go/ompi-go/internal/diagnose"
+)
+
+// witness is the side of a session that reports on it. It implements
+// job.Subject, and all that this file does needs the lock.
+type witness Session
+
+// clues are what a session keeps for reports alone.
+type clues struct {
+	channels uint64 // how many Done has made
+
+	// The last probe that found nothing, and the engine's activity then.
+	probe    pml.Envelope
+	prober   *Comm
+	probedAt uint64
+}
+
+// makeChannel is for Done, whose caller may wait where the engine cannot see it.
+func (o *operation) makeChannel() {
+	o.done = make(chan struct{})
+	o.session.clues.channels++
+	runtime.Callers(2, o.doneAt[:])
+}
+
+// missedProbe notes a probe that found nothing, in case it is part of a loop.
+func (c *Comm) missedProbe(envelope pml.Envelope) {
+	s := c.session
+	s.clues.probe, s.clues.prober, s.clues.probedAt = envelope, c, s.engine.Activity()
+}
+
+func (w *witness) Channels() (made uint64, open bool) {
+	return w.clues.channels, slices.ContainsFunc(w.operations.all, func(o *operation) bool { return o.done != nil })
+}
+
+// finalizeTurn stands for Finalize, the first collective of no communicator.
+var finalizeTurn = diagnose.Turn{Count: 1}
+
+// maxGroups bounds the communicators whose places go into a report.
+const maxGroups = 4096
+
+func (w *witness) Describe(traces []progress.Trace) diagnose.State {
+	d := w.newDescription()
+	for _, trace := range traces {
+		d.addWaiter(trace)
+	}
+	var pending diagnose.Tally
+	for _, o := range d.operations {
+		if o.done != nil {
+			d.addWait("on the Done channel of ", d.operation(o), diagnose.SiteOf(o.doneAt[:]))
+		} else if !d.awaited[o] {
+			pending.Add(d.operation(o))
+		}
+	}
+	state := diagnose.State{Waits: d.waits.Lines(), Pending: pending.Lines(), Unmatched: d.unmatched(true)}
+	state.Entered = []diagnose.Turn{{}}
+	if w.err != nil {
+		state.Entered[0] = finalizeTurn
+	}
+	for _, c := range d.comms[:min(len(d.comms), maxGroups)] {
+		state.Entered = append(state.Entered, c.turn())
+	}
+	return state
+}
+
+func (w *witness) Leftovers() (warnings []string) {
+	if len(w.lost) > 0 {
+		return nil // a failure leaves much behind, and is the thing to report
+	}
+	d := w.newDescription()
+	for _, line := range d.unmatched(false) {
+		warnings = append(warnings, "a message that was never received: "+line.String())
+	}
+	var pending diagnose.Tally
+	for _, o := range d.operations {
+		line := d.operation(o)
+		line.Turn = nil
+		pending.Add(line)
+	}
+	for _, line := range pending.Lines() {
+		warnings = append(warnings, "a request that was never completed: "+line.String())
+	}
+	return warnings
+}
+
+// description is a rank's state in the making.
+type description struct {
+	*witness
+	comms      []*Comm
+	operations []*operation
+	awaited    map[*operation]bool
+	waits      diagnose.Tally
+}
+
+func (w *witness) newDescription() *description {
+	d := &description{witness: w, operations: w.operations.active(), awaited: map[*operation]bool{}}
+	for _, p := range w.comms {
+		if c := p.Value(); c != nil && c.err != errFreed { //nolint:errorlint // only retire stores it
+			d.comms = append(d.comms, c)
+		}
+	}
+	return d
+}
+
+func (d *description) addWait(prefix string, line diagnose.Line, site diagnose.Site) {
+	line.Before, line.After = prefix+line.Before, line.After+site.Place
+	d.waits.Add(line)
+}
+
+func (d *description) addWaiter(trace progress.Trace) {
+	site := diagnose.SiteOf(trace.Callers)
+	if trace.Event == nil {
+		d.addPoller(site)
+		return
+	}
+	found := false
+	for _, o := range d.operations {
+		switch {
+		case trace.Event == &o.event:
+			d.addWait("in ", d.operation(o), site)
+		case slices.Contains(o.watchers, trace.Event):
+			d.addWait("in "+site.Call+" for ", d.operation(o), site)
+		default:
+			continue
+		}
+		found, d.awaited[o] = true, true
+	}
+	if found {
+		return
+	}
+	line := diagnose.Text(site.Call)
+	if site.Call == "Finalize" {
+		line.Turn = &finalizeTurn
+	} else if c := d.blockedAt(trace.Event); c != nil {
+		line = c.collectiveLine(site.Call, c.turn())
+	}
+	d.addWait("in ", line, site)
+}
+
+// addPoller is for a loop of probes or tests. Any request may be the one that it tests.
+func (d *description) addPoller(site diagnose.Site) {
+	if c := &d.clues; c.prober != nil && c.probedAt == d.engine.Activity() && (site.Call == "Iprobe" || site.Call == "Improbe") {
+		d.addWait("polling with ", c.prober.receiveLine(site.Call, c.probe), site)
+		return
+	}
+	for _, o := range d.operations {
+		if o.result != &o.own {
+			d.awaited[o] = true
+			d.addWait("polling with "+site.Call+" for ", d.operation(o), site)
+		}
+	}
+}
+
+// blockedAt returns the communicator of the blocking collective that waits for an event.
+// A direct algorithm has no event of its own, so it is known only if there is just one.
+func (d *description) blockedAt(event *progress.Event) *Comm {
+	var direct []*Comm
+	for _, c := range d.comms {
+		if c.stack == nil {
+			continue
+		}
+		switch blocked, on := c.stack.Blocked(); {
+		case on == event:
+			return c
+		case blocked && on == nil:
+			direct = append(direct, c)
+		}
+	}
+	if len(direct) != 1 {
+		return nil
+	}
+	return direct[0]
+}
+
+func (d *description) operation(o *operation) diagnose.Line {
+	switch c := o.comm; {
+	case c != nil && o.Sending:
+		return c.peerLine(fmt.Sprintf("%s of %d bytes to ", o.call, o.Data.Len()), o.Dest, o.Tag)
+	case c != nil:
+		return c.receiveLine(o.call, o.Envelope)
+	}
+	for _, c := range d.comms {
+		if c.stack == nil {
+			continue
+		}
+		if count, running := c.stack.Running(o); running {
+			return c.collectiveLine(o.call, diagnose.Turn{Group: c.turn().Group, Count: count})
+		}
+	}
+	return diagnose.Text(o.call)
+}
+
+// unmatched lists the application's messages that wait for a receive, and perhaps the library's own.
+func (d *description) unmatched(own bool) []diagnose.Line {
+	var tally diagnose.Tally
+	for m := range d.pml.Unmatched() {
+		context := m.Context - m.Context%contextStep
+		label := contextLabel(context)
+		if i := slices.IndexFunc(d.comms, func(c *Comm) bool { return c.context == context }); i >= 0 {
+			label = d.comms[i].label()
+		}
+		line := diagnose.Line{Before: fmt.Sprintf("%d bytes from ", m.Bytes), Peer: m.Peer}
+		switch {
+		case m.Context == context:
+			line.After = envelopeText(m.Tag, label, m.Source, m.Peer)
+		case own && !collective.IsCheck(m.Context%contextsPerComm):
+			line.After = ", for a collective on " + label
+		default:
+			continue
+		}
+		tally.Add(line)
+	}
+	return tally.Lines()
+}
+
+func (c *Comm) receiveLine(call string, e pml.Envelope) diagnose.Line {
+	if e.Source == pml.Any {
+		return diagnose.Text(call + " from any rank" + envelopeText(e.Tag, c.label(), pml.Any, pml.Any))
+	}
+	return c.peerLine(call+" from ", e.Source, e.Tag)
+}
+
+func (c *Comm) peerLine(before string, peer, tag int32) diagnose.Line {
+	proc := c.peers.Proc(int(peer))
+	return diagnose.Line{Before: before, Peer: proc, After: envelopeText(tag, c.label(), peer, proc)}
+}
+
+// envelopeText follows the name of a process, which has the given rank in the communicator.
+func envelopeText(tag int32, comm string, rank int32, proc int) string {
+	text := fmt.Sprintf(", tag %d, on %s", tag, comm)
+	if tag == pml.Any {
+		text = ", any tag, on " + comm
+	}
+	if int(rank) != proc {
+		text += fmt.Sprintf(" (where that is rank %d)", rank)
+	}
+	return text
+}
+
+func (c *Comm) collectiveLine(call string, turn diagnose.Turn) diagnose.Line {
+	line := diagnose.Text(call + " on " + c.label())
+	if turn.Count > 0 { // the start of a persistent one has no place in the order
+		line.Turn = &turn
+	}
+	return line
+}
+
+// turn returns the last collective that this rank has entered on c.
+func (c *Comm) turn() diagnose.Turn {
+	turn := diagnose.Turn{Group: diagnose.Group{Context: c.context, First: min(c.members.Proc(0), c.peers.Proc(0))}}
+	if c.stack != nil {
+		turn.Count = c.stack.Entered()
+	}
+	return turn
+}
+
+func (c *Comm) label() string {
+	switch {
+	case c.name == "":
+		return contextLabel(c.context)
+	case c == c.session.world || c == c.session.self:
+		return fmt.Sprintf("%.64s", c.name)
+	}
+	return fmt.Sprintf("%.64q", c.name)
+}
+
+// contextLabel names a communicator in the same way on all its ranks.
+func contextLabel(context uint64) string {
+	return "communicator " + strconv.FormatUint(context/contextStep, 10)
+}

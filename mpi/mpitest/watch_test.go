@@ -1,0 +1,122 @@
+package mpitest
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/ompi-go/ompi-go/mpi"
+)
+
+// observer is a recorder with a deadline, and a log that can be read.
+type observer struct {
+	recorder
+	deadline time.Time
+	output   bytes.Buffer
+	logged   func(string)
+}
+
+func (o *observer) Deadline() (time.Time, bool)     { return o.deadline, !o.deadline.IsZero() }
+func (o *observer) Logf(format string, args ...any) { o.logged(fmt.Sprintf(format, args...)) }
+func (o *observer) Output() io.Writer               { return o }
+
+func (o *observer) Write(p []byte) (int, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.output.Write(p)
+}
+
+func wantText(t *testing.T, got string, want ...string) {
+	t.Helper()
+	got = regexp.MustCompile(`mpitest/watch_test.go:\d+`).ReplaceAllString(got, "HERE")
+	if want := strings.Join(want, "\n"); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestReportBeforeTheDeadline(t *testing.T) {
+	t.Parallel()
+	o := &observer{recorder: recorder{TB: t}, deadline: time.Now().Add(2 * time.Second)}
+	var test sync.WaitGroup
+	test.Go(func() {
+		Run(o, 5, func(_ testing.TB, world *mpi.Comm) {
+			odd, _ := world.Split(world.Rank()%2, 0)
+			_ = odd.SetName("odd")
+			switch world.Rank() {
+			case 1:
+				world.Irecv(mpi.Buffer{}, mpi.AnySource, mpi.AnyTag)
+				_ = odd.Ssend(mpi.Ptr(new(int32)), 1, 8)
+			case 3:
+				_, _ = odd.Irecv(mpi.Buffer{}, 0, 9).Wait()
+			default:
+				_ = world.Barrier()
+			}
+		})
+	})
+	test.Wait()
+	wantText(t, o.ending+": "+strings.Join(o.errors, "\n"),
+		"failed: the test's deadline is near, and the ranks are here:",
+		"  ranks 0,2,4: in Barrier on world, at HERE; not yet called by ranks 1,3",
+		`  rank 1: in Ssend of 4 bytes to rank 3, tag 8, on "odd" (where that is rank 1), at HERE`,
+		`  rank 3: in Wait for Irecv from rank 1, tag 9, on "odd" (where that is rank 0), at HERE`,
+		"  other requests that are pending:",
+		"    rank 1: Irecv from any rank, any tag, on world",
+		"  messages that arrived and matched nothing:",
+		`    rank 3: 4 bytes from rank 1, tag 8, on "odd" (where that is rank 0)`,
+		"  cycle: rank 1 waits for rank 3, which waits for rank 1")
+}
+
+func TestStallIsLoggedAndTheTestGoesOn(t *testing.T) {
+	t.Parallel()
+	ctx, release := context.WithCancel(t.Context())
+	defer release()
+	var log string
+	o := &observer{recorder: recorder{TB: t}, logged: func(text string) { log += text; release() }}
+	Run(o, 3, func(t testing.TB, world *mpi.Comm) {
+		switch world.Rank() {
+		case 0:
+			_, _ = world.Probe(ctx, 1, 0)
+			_ = world.Send(mpi.Buffer{}, 1, 0)
+		case 1:
+			for r, done := world.Irecv(mpi.Buffer{}, 0, 0), false; !done; time.Sleep(time.Millisecond) {
+				_, done, _ = r.Test()
+			}
+		}
+		if err := waitFor(world.Ibarrier()); err != nil {
+			t.Error(err)
+		}
+	}, mpi.WithParam("mpi_stall_report", "100ms"))
+	wantText(t, log+strings.Join(o.errors, "\n"),
+		"the ranks have waited 100ms with nothing moving (mpi_stall_report):",
+		"  rank 0: in Probe from rank 1, tag 0, on world, at HERE",
+		"  rank 1: polling with Test for Irecv from rank 0, tag 0, on world, at HERE",
+		"  rank 2: in Wait for Ibarrier on world, at HERE; not yet called by ranks 0-1",
+		"  cycle: rank 0 waits for rank 1, which waits for rank 0")
+}
+
+func waitFor(r mpi.Request) error {
+	_, err := r.Wait()
+	return err
+}
+
+func TestFinalizeWarnsOfLeftovers(t *testing.T) {
+	o := &observer{recorder: recorder{TB: t}}
+	Run(o, 2, func(_ testing.TB, world *mpi.Comm) {
+		if world.Rank() == 0 {
+			for range 3 {
+				_ = world.Send(mpi.Ptr(new(int64)), 1, 5)
+			}
+		} else {
+			world.Irecv(mpi.Buffer{}, 0, 6)
+		}
+	})
+	wantText(t, o.output.String(),
+		"ompi-go: warning: rank 1 finalizes with a message that was never received: 8 bytes from rank 0, tag 5, on world (3 times)",
+		"ompi-go: warning: rank 1 finalizes with a request that was never completed: Irecv from rank 0, tag 6, on world", "")
+}

@@ -1,0 +1,116 @@
+// Stuck is an application that hangs, or leaves things undone. Its argument says how.
+package main
+
+import (
+	"fmt"
+	"os"
+	"strconv"
+	"syscall"
+	"time"
+
+	"github.com/ompi-go/ompi-go/mpi"
+)
+
+func main() {
+	what := os.Args[1]
+	if what == "late" && os.Getenv("PMI_RANK") == "0" {
+		time.Sleep(time.Hour)
+	}
+	mpi.Main(func(world *mpi.Comm) error {
+		switch what {
+		case "ring":
+			fmt.Println("ready")
+			_, err := world.Recv(mpi.Buffer{}, (world.Rank()+1)%world.Size(), 7) // ring
+			return err
+		case "medley":
+			return medley(world)
+		case "stopped":
+			if world.Rank() == 1 {
+				return syscall.Kill(os.Getpid(), syscall.SIGSTOP)
+			}
+		case "slow":
+			return slow(world)
+		case "starved":
+			return starved(world)
+		}
+		return world.Barrier()
+	})
+}
+
+// medley has each of five ranks wait in its own way.
+func medley(world *mpi.Comm) (err error) {
+	fmt.Println("ready")
+	switch world.Rank() {
+	case 0:
+		for found := false; !found && err == nil; time.Sleep(time.Millisecond) {
+			_, found, err = world.Iprobe(1, 3) // probe
+		}
+	case 1:
+		<-world.Irecv(mpi.Buffer{}, 2, 4).Done() // done
+	case 2:
+		err = world.Barrier() // barrier
+	case 3:
+		for start := time.Now(); time.Since(start) < time.Hour; {
+			time.Sleep(time.Millisecond)
+		}
+	}
+	return err
+}
+
+// slow keeps rank 1 waiting for a second, and then the two busy for another.
+func slow(world *mpi.Comm) error {
+	if world.Rank() == 0 {
+		time.Sleep(time.Second)
+	}
+	for range 40 {
+		if err := world.Barrier(); err != nil {
+			return err
+		}
+		time.Sleep(25 * time.Millisecond)
+	}
+	return nil
+}
+
+// starved leaves the last rank as many descriptors as the second argument says.
+// Then it sends to all others or receives from them, and nobody heeds an error.
+func starved(world *mpi.Comm) error {
+	last, sends := world.Size()-1, os.Args[3] == "sends"
+	if world.Rank() == last {
+		spare, err := strconv.Atoi(os.Args[2])
+		if err != nil {
+			return err
+		}
+		if err := useUpDescriptors(spare); err != nil {
+			return err
+		}
+	} else {
+		time.Sleep(100 * time.Millisecond)
+	}
+	for peer := range last {
+		switch rank := world.Rank(); {
+		case rank == last && sends:
+			_ = world.Ssend(mpi.Buffer{}, peer, 0)
+		case rank == last:
+			_, _ = world.Recv(mpi.Buffer{}, mpi.AnySource, 0)
+		case rank == peer && sends:
+			_, _ = world.Recv(mpi.Buffer{}, mpi.AnySource, 0)
+		case rank == peer:
+			_ = world.Ssend(mpi.Buffer{}, last, 0)
+		}
+	}
+	return nil
+}
+
+func useUpDescriptors(spare int) error {
+	if err := syscall.Setrlimit(syscall.RLIMIT_NOFILE, &syscall.Rlimit{Cur: 64, Max: 64}); err != nil {
+		return err
+	}
+	var taken []int
+	for fd, err := syscall.Dup(2); err == nil; fd, err = syscall.Dup(2) {
+		taken = append(taken, fd)
+	}
+	for _, fd := range taken[:spare] {
+		_ = syscall.Close(fd)
+	}
+	return nil
+}
