@@ -50,24 +50,33 @@ type Planned struct {
 	plan   *plan
 	kernel op.Kernel
 	fault  error
+	terms  *terms // nil unless calls are checked
 }
 
 // Plan plans a blocking call. It takes all of a but the buffers.
 func (c *Comm) Plan(a *Args) (Planned, error) {
 	a.blocking = true
 	p, err := c.plan(a)
-	return Planned{comm: c, plan: p, kernel: a.Kernel, fault: a.Fault}, err
+	planned := Planned{comm: c, plan: p, kernel: a.Kernel, fault: a.Fault}
+	if c.checks() {
+		planned.terms = new(termsOf(a))
+	}
+	return planned, err
 }
 
 // Run does the operation. It gives up the lock while it waits, and does not look at b after that.
 func (b *Planned) Run(send, recv datatype.Data) (err error) {
-	c, p, kernel, fault := b.comm, b.plan, b.kernel, b.fault
+	c, p, kernel, fault, terms := b.comm, b.plan, b.kernel, b.fault, b.terms
 	c.running++
 	if c.blocked {
 		c.awaitTurn()
 	}
 	c.blocked = true
-	switch err = c.Err(); {
+	c.entered++
+	if err = c.Err(); terms != nil && err == nil {
+		err = c.checkBlocking(terms)
+	}
+	switch {
 	case err != nil:
 	case p.Direct == nil || fault != nil:
 		err = c.finish(p, fault, send, recv, kernel)

@@ -63,10 +63,10 @@ func (rt *Runtime) CheckCalls() { rt.checking = true }
 func (c *Comm) checks() bool { return c.rt.checking && c.Size()+c.RemoteSize() > 1 }
 
 // checkBlocking gives up the lock while it waits.
-func (c *Comm) checkBlocking(a *Args) error {
-	k := &check{comm: c, turn: c.entered}
+func (c *Comm) checkBlocking(own *terms) error {
+	k := &check{comm: c, turn: c.entered, own: *own}
 	k.then = func(error) { k.event.Fire() }
-	k.start(a, int32(c.entered%persistentTag))
+	k.start(int32(c.entered%persistentTag))
 	c.rt.engine.Wait(&k.event)
 	c.calls = k.turn - 1 // after a mismatch the ranks would have counted differently
 	return k.err
@@ -74,7 +74,7 @@ func (c *Comm) checkBlocking(a *Args) error {
 
 // startChecked starts a nonblocking operation as soon as it has passed its check.
 func (c *Comm) startChecked(a *Args, series *tags, turn uint32, owner Owner) {
-	held, k := *a, &check{comm: c, turn: turn, owner: owner}
+	held, k := *a, &check{comm: c, turn: turn, owner: owner, own: termsOf(a)}
 	var tag int32
 	if series == nil {
 		series = &tags{context: c.spec.Context + callContexts, call: turn}
@@ -91,7 +91,7 @@ func (c *Comm) startChecked(a *Args, series *tags, turn uint32, owner Owner) {
 		}
 		c.leave()
 	}
-	k.start(a, tag)
+	k.start(tag)
 }
 
 // judgeIsNear reports whether the judge, rank 0 of a group, is in this rank's own.
@@ -100,16 +100,16 @@ func (c *Comm) judgeIsNear() bool {
 	return near.Proc < far.Proc || near.Proc == far.Proc && near.Thread <= far.Thread
 }
 
-func (k *check) start(a *Args, tag int32) {
+func (k *check) start(tag int32) {
 	c := k.comm
-	k.tag, k.own, k.judging = tag, termsOf(a), c.Rank() == 0 && c.judgeIsNear()
+	k.tag, k.judging = tag, c.Rank() == 0 && c.judgeIsNear()
 	c.rt.checks = append(c.rt.checks, k)
 	if k.judging {
 		k.letters = make([]letter, c.Size()+c.RemoteSize()-1)
 		k.pending = len(k.letters)
 		for i := range k.letters {
 			context, rank, proc := c.party(i + 1)
-			k.receive(&k.letters[i], context, rank, proc, c.termsSize(a.Op))
+			k.receive(&k.letters[i], context, rank, proc, c.termsSize(k.own.Op))
 		}
 		return
 	}
