@@ -40,7 +40,12 @@ func (c *Comm) missedProbe(envelope pml.Envelope) {
 }
 
 func (w *witness) Channels() (made uint64, open bool) {
-	return w.clues.channels, slices.ContainsFunc(w.operations.all, func(o *operation) bool { return o.done != nil })
+	return w.clues.channels, slices.ContainsFunc(w.operations.all, func(o *operation) bool { return o.done != nil && !o.isAlarm() })
+}
+
+// isAlarm tells the receive that Threads keeps posted, for which nobody waits.
+func (o *operation) isAlarm() bool {
+	return o.comm != nil && o.comm.context%contextStep == alarmContext
 }
 
 // finalizeTurn stands for Finalize, the first collective of no communicator.
@@ -104,6 +109,7 @@ type description struct {
 
 func (w *witness) newDescription() *description {
 	d := &description{witness: w, operations: w.operations.active(), awaited: map[*operation]bool{}}
+	d.operations = slices.DeleteFunc(d.operations, (*operation).isAlarm)
 	for _, p := range w.comms {
 		if c := p.Value(); c != nil && c.err != errFreed { //nolint:errorlint // only retire stores it
 			d.comms = append(d.comms, c)
@@ -154,7 +160,7 @@ func (d *description) addPoller(site diagnose.Site) {
 		return
 	}
 	for _, o := range d.operations {
-		if o.result != &o.own {
+		if o.slab != nil {
 			d.awaited[o] = true
 			d.addWait("polling with "+site.Call+" for ", d.operation(o), site)
 		}
@@ -204,6 +210,9 @@ func (d *description) operation(o *operation) diagnose.Line {
 func (d *description) unmatched(own bool) []diagnose.Line {
 	var tally diagnose.Tally
 	for m := range d.pml.Unmatched() {
+		if m.Context < worldContext { // the job's own
+			continue
+		}
 		context := m.Context - m.Context%contextStep
 		label := contextLabel(context)
 		if i := slices.IndexFunc(d.comms, func(c *Comm) bool { return c.context == context }); i >= 0 {
