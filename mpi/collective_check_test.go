@@ -11,6 +11,13 @@ import (
 // unchecked is for tests of what collectives do by themselves.
 var unchecked = mpi.WithParam("mpi_check_collectives", "false")
 
+// runUnchecked is runOnNodes for a test of algorithms. The check would keep
+// mismatches from them, and keep ranks from running ahead of each other.
+func runUnchecked(t *testing.T, layout string, body func(testing.TB, *mpi.Comm), settings ...string) {
+	t.Helper()
+	runOnNodes(t, layout, body, append([]string{"mpi_check_collectives", "false"}, settings...)...)
+}
+
 func pick[T any](odd bool, usual, other T) T {
 	if odd {
 		return other
@@ -33,7 +40,7 @@ func wantDisagreement(t testing.TB, err error, want string) {
 func TestCheckNamesRanksThatDisagree(t *testing.T) {
 	ints := func(n int) mpi.Buffer { return mpi.Slice(make([]int32, n)) }
 	cases := map[string]func(c *mpi.Comm, odd bool) error{
-		"the operation: rank 0 called Barrier(), but rank 2 called Bcast(4 bytes, root 1)": func(c *mpi.Comm, odd bool) error {
+		"the operation differs: rank 0 called Barrier(), but rank 2 called Bcast(4 bytes, root 1)": func(c *mpi.Comm, odd bool) error {
 			if odd {
 				return c.Bcast(ints(1), 1)
 			}
@@ -45,22 +52,22 @@ func TestCheckNamesRanksThatDisagree(t *testing.T) {
 			}
 			return c.Barrier()
 		},
-		"the root: rank 0 called Ibcast(4 bytes, root 0), but rank 2 called Ibcast(4 bytes, root 2)": func(c *mpi.Comm, odd bool) error {
+		"the root differs: rank 0 called Ibcast(4 bytes, root 0), but rank 2 called Ibcast(4 bytes, root 2)": func(c *mpi.Comm, odd bool) error {
 			return waitFor(c.Ibcast(ints(1), pick(odd, 0, 2)))
 		},
-		"the size: rank 0 called Bcast(4352 bytes, root 0), but rank 2 called Bcast(4568 bytes, root 0)": func(c *mpi.Comm, odd bool) error {
+		"the size differs: rank 0 called Bcast(4352 bytes, root 0), but rank 2 called Bcast(4568 bytes, root 0)": func(c *mpi.Comm, odd bool) error {
 			return c.Bcast(ints(pick(odd, 1088, 1142)), 0)
 		},
 		"rank 2 called Allreduce(InPlace, 4194304 bytes": func(c *mpi.Comm, odd bool) error { // another algorithm
 			return c.Allreduce(mpi.InPlace, ints(pick(odd, 1, 1<<20)), mpi.Sum)
 		},
-		"the operator": func(c *mpi.Comm, odd bool) error {
+		"the operator differs": func(c *mpi.Comm, odd bool) error {
 			return c.Reduce(ints(1), ints(1), pick(odd, mpi.Sum, mpi.Max), 3)
 		},
-		"the datatype": func(c *mpi.Comm, odd bool) error {
+		"the datatype differs": func(c *mpi.Comm, odd bool) error {
 			return c.Allreduce(mpi.InPlace, pick(odd, ints(1), mpi.Ptr(new(float32))), mpi.Sum)
 		},
-		"InPlace: ": func(c *mpi.Comm, odd bool) error { return c.Allgather(pick(odd, ints(1), mpi.InPlace), ints(4)) },
+		"InPlace differs: ": func(c *mpi.Comm, odd bool) error { return c.Allgather(pick(odd, ints(1), mpi.InPlace), ints(4)) },
 		"rank 2 sends 8 bytes where rank 1 expects 4": func(c *mpi.Comm, odd bool) error {
 			return c.Gatherv(ints(pick(odd, 1, 2)), ints(4), []int{1, 1, 1, 1}, nil, 1)
 		},
@@ -87,6 +94,33 @@ func TestCheckNamesRanksThatDisagree(t *testing.T) {
 	}
 }
 
+func TestCheckPassesOnARanksOwnMistake(t *testing.T) {
+	mpitest.Run(t, 3, func(t testing.TB, world *mpi.Comm) {
+		odd := world.Rank() == 1
+		err := world.Allreduce(mpi.Slice(make([]int, pick(odd, 1, 1<<16))), mpi.Ptr(new(int)), mpi.Sum)
+		if wantClass(t, err, pick(odd, mpi.ErrOther, mpi.ErrCount)); !odd {
+			wantWords(t, err, "the collective failed on rank 1")
+		}
+		must(t, world.Barrier())
+	})
+}
+
+func TestCheckEndsWhenACommunicatorIsRevoked(t *testing.T) {
+	mpitest.Run(t, 3, func(t testing.TB, world *mpi.Comm) {
+		c, err := world.Dup()
+		must(t, err)
+		var r mpi.Request
+		if world.Rank() < 2 {
+			r = c.Ibarrier()
+		}
+		if must(t, world.Barrier()); world.Rank() == 2 {
+			must(t, c.Revoke())
+		} else {
+			wantClass(t, waitFor(r), mpi.ErrRevoked)
+		}
+	})
+}
+
 func TestCheckOnAnIntercommunicator(t *testing.T) {
 	mpitest.Run(t, 5, func(t testing.TB, world *mpi.Comm) {
 		side := world.Rank() % 2
@@ -96,7 +130,7 @@ func TestCheckOnAnIntercommunicator(t *testing.T) {
 		must(t, err)
 		root := pick(side == 1, 0, pick(half.Rank() == 1, mpi.ProcNull, mpi.Root))
 		wantDisagreement(t, inter.Bcast(mpi.Ptr(new(int32)), root),
-			"the root: rank 0 of the first group called Bcast(4 bytes, root 0), but rank 1 of the second group called Bcast(4 bytes, root Root)")
+			"the root differs: rank 0 of the first group called Bcast(4 bytes, root 0), but rank 1 of the second group called Bcast(4 bytes, root Root)")
 		must(t, inter.Barrier())
 	})
 }

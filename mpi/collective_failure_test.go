@@ -29,7 +29,7 @@ func TestAMismatchedBroadcastEndsOnEveryRank(t *testing.T) {
 		"basic": stacks["basic"], "shm": stacks["shm"], "binomial": segments("binomial"), "pipeline": segments("pipeline"),
 	} {
 		t.Run(name, func(t *testing.T) {
-			runOnNodes(t, "AAAA", func(t testing.TB, world *mpi.Comm) {
+			runUnchecked(t, "AAAA", func(t testing.TB, world *mpi.Comm) {
 				for _, sizes := range [][2]int{{8, 4}, {4096, 2048}, {4096, 2000}, {4096, 0}, {1 << 20, 100}, {2048, 4096}, {0, 5000}} {
 					for _, f := range allForms {
 						mismatchedBroadcast(t, world, f, sizes[0], sizes[1])
@@ -43,7 +43,7 @@ func TestAMismatchedBroadcastEndsOnEveryRank(t *testing.T) {
 
 func TestATruncatedBroadcastEndsAcrossNodes(t *testing.T) {
 	for _, layout := range nodeLayouts {
-		runOnNodes(t, layout, func(t testing.TB, world *mpi.Comm) {
+		runUnchecked(t, layout, func(t testing.TB, world *mpi.Comm) {
 			for range 4 {
 				mismatchedBroadcast(t, world, blockingForm, 8, 4)
 				stillWorks(t, world)
@@ -76,7 +76,7 @@ func TestOneRanksMistakeIsEverybodysError(t *testing.T) {
 	fragile := mpi.NewOp(func(_, _ []int) { panic("out of ink") }, true)
 	for name, settings := range stacks {
 		t.Run(name, func(t *testing.T) {
-			runOnNodes(t, "AAAB", func(t testing.TB, world *mpi.Comm) {
+			runUnchecked(t, "AAAB", func(t testing.TB, world *mpi.Comm) {
 				node, err := world.SplitType(mpi.TypeShared, 0, nil)
 				must(t, err)
 				for _, c := range []*mpi.Comm{world, node, world, node} {
@@ -158,7 +158,7 @@ func TestARankWithABadBufferChoosesAsTheOthersDo(t *testing.T) {
 }
 
 func TestBadArgumentsOfCollectives(t *testing.T) {
-	runOnNodes(t, "AA", func(t testing.TB, c *mpi.Comm) {
+	runUnchecked(t, "AA", func(t testing.TB, c *mpi.Comm) {
 		ints := make([]int, 8)
 		a, b, one, two := mpi.Slice(ints[:4]), mpi.Slice(ints[4:]), mpi.Slice(ints[:1]), mpi.Slice(ints[:2])
 		types := []*datatype.Type{datatype.Int, datatype.Int}

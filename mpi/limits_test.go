@@ -159,7 +159,7 @@ func TestSteadyCallsDoNotAllocate(t *testing.T) {
 		},
 	} {
 		// The runtime allocates a little by itself, as goroutines park and threads start.
-		if n := allocationsPerCall(t, prepare); n > 0.05 {
+		if n := allocationsPerCall(t, prepare, unchecked); n > 0.05 {
 			t.Errorf("%s: %.2f allocations for each call", name, n)
 		}
 	}

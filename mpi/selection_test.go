@@ -2,6 +2,7 @@ package mpi_test
 
 import (
 	"fmt"
+	"iter"
 	"testing"
 
 	"github.com/ompi-go/ompi-go/datatype"
@@ -78,7 +79,8 @@ func (s sink) Recv(r *pml.Request) {
 	r.Err = mpi.ErrUnsupportedOperation
 	r.Owner.Complete(r)
 }
-func (s sink) Close() error { return nil }
+func (s sink) Unmatched() iter.Seq[pml.Status] { return func(func(pml.Status) bool) {} }
+func (s sink) Close() error                    { return nil }
 
 var withSink = mpi.WithComponents(pml.Framework.Factory(framework.Info{Name: "sink", Priority: 5},
 	func(*params.Scope) pml.Component { return sink{} }))

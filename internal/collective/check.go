@@ -66,7 +66,7 @@ func (c *Comm) checks() bool { return c.rt.checking && c.Size()+c.RemoteSize() >
 func (c *Comm) checkBlocking(own *terms) error {
 	k := &check{comm: c, turn: c.entered, own: *own}
 	k.then = func(error) { k.event.Fire() }
-	k.start(int32(c.entered%persistentTag))
+	k.start(int32(c.entered % persistentTag))
 	c.rt.engine.Wait(&k.event)
 	c.calls = k.turn - 1 // after a mismatch the ranks would have counted differently
 	return k.err

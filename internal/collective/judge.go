@@ -19,7 +19,7 @@ type hearing struct {
 func disagreement(all []terms, near int) (mpierr.Class, string) {
 	h := hearing{all, near}
 	if i := slices.IndexFunc(all, func(t terms) bool { return t.Op != all[0].Op || t.blocking != all[0].blocking }); i >= 0 {
-		return mpierr.NotSame, h.blame("the operation", 0, i)
+		return mpierr.NotSame, h.blame("the operation differs", 0, i)
 	}
 	if i := slices.IndexFunc(all, func(t terms) bool { return t.faulty }); i >= 0 {
 		return mpierr.Other, fmt.Sprintf("the collective failed on %s; %v", h.name(i), elsewhere{})
@@ -57,7 +57,7 @@ func (h hearing) name(i int) string {
 
 func (h hearing) blame(what string, i, j int) string {
 	i, j = min(i, j), max(i, j)
-	return fmt.Sprintf("the ranks disagree on %s: %s called %v, but %s called %v", what, h.name(i), &h.all[i], h.name(j), &h.all[j])
+	return fmt.Sprintf("%s: %s called %v, but %s called %v", what, h.name(i), &h.all[i], h.name(j), &h.all[j])
 }
 
 // alike blames the first party that differs from the first of all. Bystanders do not count.
@@ -85,26 +85,26 @@ func (h hearing) root() int {
 
 func (h hearing) roots() string {
 	if !h.inter() || !h.all[0].Op.Rooted() {
-		return h.alike("the root", func(a, b *terms) bool { return a.Root == b.Root })
+		return h.alike("the root differs", func(a, b *terms) bool { return a.Root == b.Root })
 	}
 	root := h.root()
 	if root < 0 {
-		return h.blame("the root, since none gave Root", 0, h.near)
+		return h.blame("no rank gave Root", 0, h.near)
 	}
 	for i, t := range h.all {
 		if h.meet(i, root) && int(t.Root) != h.rank(root) || !h.meet(i, root) && i != root && t.Root != coll.NoRank {
-			return h.blame("the root", root, i)
+			return h.blame("the root differs", root, i)
 		}
 	}
 	return ""
 }
 
 func (h hearing) operators() string {
-	return h.alike("the operator", func(a, b *terms) bool { return a.operator == b.operator && a.Commutative == b.Commutative })
+	return h.alike("the operator differs", func(a, b *terms) bool { return a.operator == b.operator && a.Commutative == b.Commutative })
 }
 
 func (h hearing) elements() string {
-	return h.alike("the datatype", func(a, b *terms) bool {
+	return h.alike("the datatype differs", func(a, b *terms) bool {
 		return a.Bytes+sum(a.recvCounts) == 0 || a.Grain == b.Grain && a.element == b.element
 	})
 }
@@ -114,7 +114,7 @@ func (h hearing) places() string {
 	if op := h.all[0].Op; op.Rooted() || op == coll.Scan || op == coll.Exscan {
 		return ""
 	}
-	return h.alike("InPlace", func(a, b *terms) bool { return a.InPlace == b.InPlace })
+	return h.alike("InPlace differs", func(a, b *terms) bool { return a.InPlace == b.InPlace })
 }
 
 func (h hearing) sizes() string {
@@ -128,13 +128,13 @@ func (h hearing) sizes() string {
 	case op == coll.Alltoallv, op == coll.Alltoallw, h.inter() && (op == coll.Allgather || op == coll.Allgatherv || op == coll.Alltoall):
 		return h.blocks(func(_, _ int) bool { return true })
 	case op == coll.Allgatherv, op == coll.ReduceScatter && !h.inter():
-		return h.alike("the size", func(a, b *terms) bool { return slices.Equal(a.recvCounts, b.recvCounts) })
+		return h.alike("the size differs", func(a, b *terms) bool { return slices.Equal(a.recvCounts, b.recvCounts) })
 	case op == coll.ReduceScatter:
-		return h.alike("the size", func(a, b *terms) bool { return sum(a.recvCounts) == sum(b.recvCounts) })
+		return h.alike("the size differs", func(a, b *terms) bool { return sum(a.recvCounts) == sum(b.recvCounts) })
 	case op == coll.ReduceScatterBlock && h.inter():
 		return h.totals()
 	}
-	return h.alike("the size", func(a, b *terms) bool { return a.Bytes == b.Bytes })
+	return h.alike("the size differs", func(a, b *terms) bool { return a.Bytes == b.Bytes })
 }
 
 // totals is for two groups that cut equal vectors into different numbers of blocks.
@@ -145,7 +145,7 @@ func (h hearing) totals() string {
 			blocks = len(h.all) - h.near
 		}
 		if t.Bytes*blocks != h.all[0].Bytes*h.near {
-			return h.blame("the size", 0, i)
+			return h.blame("the size differs", 0, i)
 		}
 	}
 	return ""
@@ -159,7 +159,7 @@ func (h hearing) blocks(flows func(from, to int) bool) string {
 				continue
 			}
 			if sent, expected := h.all[from].sends(h.rank(to)), h.all[to].expects(h.rank(from)); sent != expected {
-				what := fmt.Sprintf("the size (%s sends %d bytes where %s expects %d)", h.name(from), sent, h.name(to), expected)
+				what := fmt.Sprintf("%s sends %d bytes where %s expects %d", h.name(from), sent, h.name(to), expected)
 				return h.blame(what, from, to)
 			}
 		}

@@ -201,12 +201,11 @@ func (s *supervisor) serveControl(rank int, frame []byte) {
 	if err != nil && !errors.Is(err, control.ErrUnknownKind) {
 		s.brokeProtocol(rank, err)
 	}
-	if m, ok := m.(control.Metrics); ok {
+	switch m := m.(type) {
+	case control.Metrics:
 		if err := s.metrics.Take(rank, m); err != nil {
 			s.brokeProtocol(rank, err)
 		}
-	}
-	switch m := m.(type) {
 	case control.Aborting:
 		s.rankAborted(rank, m)
 	case control.Stalled:
