@@ -148,7 +148,7 @@ func (in *inbox) Offered(from int, name string, s node.Segment, err error) {
 	in.engine.Post(func() {
 		key, o := offerKey{from, name}, offer{s, err}
 		switch accept := in.acceptors[name]; {
-		case in.closed:
+		case in.closed || !in.knows(from):
 			o.discard()
 		case accept != nil:
 			accept(from, s, err)
@@ -158,11 +158,14 @@ func (in *inbox) Offered(from int, name string, s node.Segment, err error) {
 	})
 }
 
+// knows checks a rank that a caller has claimed to be, before it indexes a table.
+func (in *inbox) knows(peer int) bool { return slices.Contains(in.topology.Local(), peer) }
+
 func (in *inbox) Rung() { in.engine.Wake() }
 
 func (in *inbox) Gone(peer int, cause error) {
 	in.engine.Post(func() {
-		if !in.closed && !(*Memory)(in).Finalized(peer) {
+		if !in.closed && in.knows(peer) && !(*Memory)(in).Finalized(peer) {
 			in.report(peer, cause)
 		}
 	})
