@@ -23,7 +23,7 @@ import (
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 // configure declares a Config with settings of the form name=value.
-func configure(t *testing.T, settings ...string) (Config, error) {
+func configure(t testing.TB, settings ...string) (Config, error) {
 	t.Helper()
 	sources := params.Sources{NoFiles: true}
 	for _, s := range settings {
@@ -59,7 +59,7 @@ func hostOf(rank int) *framework.Host {
 	}
 }
 
-func listen(t *testing.T, rank int, settings ...string) *Network {
+func listen(t testing.TB, rank int, settings ...string) *Network {
 	t.Helper()
 	n, err := Listen(must(configure(t, settings...)), hostOf(rank))
 	if unavailable(err) {

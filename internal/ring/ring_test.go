@@ -84,3 +84,21 @@ func TestBadMemoryIsRefused(t *testing.T) {
 		t.Error("an impossible length was believed")
 	}
 }
+
+// The lengths are all that a consumer interprets of what its peer writes.
+func FuzzLengths(f *testing.F) {
+	f.Add(uint32(0), uint32(inlineBytes), uint32(inlineBytes+1))
+	f.Add(uint32(math.MaxUint32), uint32(MaxPayload(MinCapacity)), uint32(MaxPayload(MinCapacity)+1))
+	f.Fuzz(func(t *testing.T, start, first, second uint32) {
+		_, c := newRing(t, nil)
+		c.bytes, c.after = start, start
+		for _, length := range []uint32{first, second} {
+			c.next.length = length
+			payload, possible := c.Payload(), int(length) <= MaxPayload(MinCapacity)
+			if possible != (payload != nil) || possible && len(payload) != int(length) {
+				t.Errorf("the length %d gave %d bytes", length, len(payload))
+			}
+			c.Pop()
+		}
+	})
+}

@@ -70,3 +70,22 @@ func TestAGarbledRecordIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func FuzzRing(f *testing.F) {
+	const ranks = 2
+	r := newRing(overlay.Aligned(ringSize))
+	r.put(Frame, 1, new(btl.Header), datatype.Bytes([]byte("payload")))
+	f.Add(bytes.Clone(r.data[:line]), uint64(0), uint64(line))
+	f.Add([]byte("\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x01\x00"), uint64(capacity-1), uint64(capacity))
+	f.Add([]byte("\x00\x00\x00\x00\x01\x00\x00\x00\x01\x00\x01\x00"), uint64(capacity-1), uint64(capacity))
+	f.Fuzz(func(t *testing.T, start []byte, read, waiting uint64) {
+		r.read.Store(read)
+		r.written.Store(read + waiting)
+		copy(r.data[read%capacity:], append(bytes.Clone(start), make([]byte, payloadAt)...))
+		var record Record
+		if ok, _ := r.peek(&record, ranks); ok && (record.Peer < 0 || record.Peer >= ranks || record.Type > Gone ||
+			len(record.Payload) > MaxPayload || uint64(Cost(len(record.Payload))) > waiting) {
+			t.Errorf("%d waiting bytes gave %d of type %d from rank %d", waiting, len(record.Payload), record.Type, record.Peer)
+		}
+	})
+}

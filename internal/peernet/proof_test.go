@@ -1,0 +1,59 @@
+package peernet
+
+import (
+	"bytes"
+	"context"
+	"net"
+	"slices"
+	"testing"
+	"time"
+)
+
+// script is a connection whose other end says its lines, whatever it hears.
+type script struct {
+	net.Conn
+	lines *bytes.Reader
+}
+
+func (s script) Read(b []byte) (int, error) { return s.lines.Read(b) }
+func (script) Write(b []byte) (int, error)  { return len(b), nil }
+func (script) SetDeadline(time.Time) error  { return nil }
+
+// Without a rank's secret, no bytes pass for its proof, as a caller or as a listener.
+func FuzzProof(f *testing.F) {
+	n := listen(f, 1)
+	other := must(n.Peer(0, listen(f, 0).Address()))
+	for _, start := range []string{"", "\x01", "\x02", "\xff\xff\xff\xff"} {
+		f.Add(append([]byte(magic+start), make([]byte, helloSize+macSize)...))
+	}
+	f.Add([]byte(magic))
+	f.Add([]byte("GET / HTTP/1.1\r\n"))
+	f.Fuzz(func(t *testing.T, input []byte) {
+		if _, err := n.challenge(script{lines: bytes.NewReader(input)}, other); err == nil {
+			t.Error("it passed for a listener")
+		}
+		lookup := func(_ context.Context, rank int) (*Peer, error) {
+			if rank < 0 || rank >= n.size {
+				t.Errorf("rank %d was looked up", rank)
+			}
+			return other, nil
+		}
+		// Whoever has seen the job's addresses can knock.
+		end := min(len(input), helloSize-macSize)
+		knocking := slices.Concat(input[:end], mac(n.self.key, "knock", input[:end]), input[end:])
+		for _, lines := range [][]byte{input, knocking} {
+			if _, err := n.admit(t.Context(), script{lines: bytes.NewReader(lines)}, lookup); err == nil {
+				t.Error("it passed for a caller")
+			}
+		}
+	})
+}
+
+func TestAnAddressWithTooManyPlacesIsRefused(t *testing.T) {
+	p := listen(t, 0).self
+	p.places = slices.Repeat(p.places[:1], maxPlaces)
+	must(decodePeer(0, p.encode()))
+	p.places = append(p.places, p.places[0])
+	_, err := decodePeer(0, p.encode())
+	wantError(t, err, "fields")
+}
