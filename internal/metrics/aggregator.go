@@ -16,7 +16,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/control"
 )
 
-// Variable, in a rank's environment, says that mpirun-go has an [Aggregator].
+// Variable is set in a rank's environment to say that mpirun-go has an [Aggregator].
 const Variable = "OMPI_GO_METRICS"
 
 // Aggregator serves the metrics of a whole job, for which it asks the ranks at

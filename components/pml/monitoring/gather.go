@@ -62,7 +62,7 @@ func (m *monitor) Finish() error {
 	buffer := make([]byte, 2*binary.MaxVarintLen64*m.host.Size)
 	for rank := 1; rank < m.host.Size; rank++ {
 		var received row
-		if n, err := m.exchange(m.recorder.next.Recv, rank, rank, buffer); err != nil {
+		if n, err := m.exchange(m.recorder.Recv, rank, rank, buffer); err != nil {
 			m.host.Log.Warn("the matrix lacks a row", "sender", rank, "reason", err)
 		} else {
 			received = append(received, buffer[:n]...)
