@@ -13,7 +13,6 @@ package peernet
 import (
 	"fmt"
 	"math"
-	"net"
 	"net/netip"
 	"strings"
 	"time"
@@ -29,14 +28,12 @@ type Config struct {
 	// Prepare, if set, sees each socket before it listens or connects.
 	Prepare func(fd int) error
 
-	// KeepAlive is set on each connection. Its zero value leaves Go's defaults.
-	KeepAlive net.KeepAliveConfig
-
 	// ConnectTimeout bounds the wait for a route, and for a caller's first words.
 	// AnswerTimeout bounds the wait for a process whose machine has answered.
 	ConnectTimeout, AnswerTimeout time.Duration
 
 	prefix           string // of the parameters' names
+	peerTimeout      time.Duration
 	include, exclude []selector
 	warnUnfound      bool
 	ports4, ports6   portRange
@@ -63,6 +60,7 @@ func Declare(s *params.Scope, prefix string) Config {
 		disabledFamily: s.Enum("disable_family", 0,
 			[]params.Choice{{Value: 0, Name: "none"}, {Value: 4, Name: "ipv4"}, {Value: 6, Name: "ipv6"}},
 			"Version of IP that is not to be used", params.Level(2)),
+		peerTimeout: declarePeerTimeout(s),
 		ConnectTimeout: s.Duration("connect_timeout", 30*time.Second,
 			"How long an address may take to accept a connection, and a caller to say who it is",
 			params.Level(3), params.Range(int(time.Millisecond), math.MaxInt)),

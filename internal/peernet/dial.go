@@ -122,7 +122,7 @@ func (n *Network) race(ctx context.Context, p *Peer, waiting []*attempt) (won *a
 }
 
 func (n *Network) try(ctx context.Context, p *Peer, a *attempt) {
-	dialer := net.Dialer{Timeout: n.config.ConnectTimeout, Control: n.prepare, KeepAliveConfig: n.config.KeepAlive}
+	dialer := net.Dialer{Timeout: n.config.ConnectTimeout, Control: n.prepare, KeepAliveConfig: keepAlive(n.config.peerTimeout)}
 	dialer.SetMultipathTCP(false)
 	for range callsPerPlace {
 		var conn net.Conn

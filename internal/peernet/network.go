@@ -169,7 +169,7 @@ func (n *Network) listenOn(ip netip.Addr) (err error) {
 }
 
 func (n *Network) listenAt(place netip.AddrPort) error {
-	config := net.ListenConfig{Control: n.prepare, KeepAliveConfig: n.config.KeepAlive}
+	config := net.ListenConfig{Control: n.prepare, KeepAliveConfig: keepAlive(n.config.peerTimeout)}
 	config.SetMultipathTCP(false)
 	l, err := config.Listen(n.ctx, "tcp", place.String())
 	if err != nil {

@@ -49,11 +49,15 @@ func (n *network) Dial(ctx context.Context, id ptl.Process) (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return n.listener.Dial(ctx, peer)
+	conn, err := n.listener.Dial(ctx, peer)
+	if err != nil {
+		return nil, err
+	}
+	return conn.Watched(), nil
 }
 
 func (n *network) Serve(accept func(ptl.Process, net.Conn)) {
-	n.listener.Serve(n.lookup, func(_ context.Context, conn *peernet.Conn) { accept(n.id(conn.Rank()), conn) })
+	n.listener.Serve(n.lookup, func(_ context.Context, conn *peernet.Conn) { accept(n.id(conn.Rank()), conn.Watched()) })
 }
 
 func (n *network) Close() error {

@@ -38,7 +38,7 @@ type endpoint struct {
 	in     decoder
 	out    outbox
 	burst  burst
-	pulse  pulse
+	pulse  peernet.Pulse
 
 	refused  bool  // the host is owed a call of Ready
 	blocked  bool  // the poller watches for room
@@ -142,7 +142,7 @@ func (e *endpoint) fail(err error) {
 		e.disconnect()
 		e.state = departed
 	case errors.Is(err, syscall.ETIMEDOUT), errors.Is(e.writeErr, syscall.ETIMEDOUT):
-		e.lose(e.c.silence())
+		e.lose(e.c.config.Silence())
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		e.lose(errors.New("its connection closed before it finalized"))
 	default:

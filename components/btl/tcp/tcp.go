@@ -39,7 +39,6 @@ const loanSize = 1 << 20
 type component struct {
 	config       peernet.Config
 	limits       btl.Limits
-	peerTimeout  time.Duration
 	closeTimeout time.Duration
 	newSet       func(ring func()) (socket.Set, error)
 
@@ -63,8 +62,6 @@ func newComponent(s *params.Scope) *component {
 	c := &component{config: peernet.Declare(s, "btl_tcp"), newSet: socket.NewSet, endpoints: map[int]*endpoint{}}
 	c.config.TLS = s.Bool("tls", false, "Encrypt with TLS 1.3, under keys made for the job", params.Level(2), params.Uniform())
 	c.config.Prepare = declareBuffers(s)
-	c.peerTimeout = declarePeerTimeout(s)
-	c.config.KeepAlive = keepAlive(c.peerTimeout)
 	c.closeTimeout = s.Duration("close_timeout", 10*time.Second,
 		"How long finalizing waits for peers to take what was sent to them", params.Level(3), params.Range(int(time.Millisecond), math.MaxInt))
 

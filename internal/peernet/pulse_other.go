@@ -1,0 +1,6 @@
+//go:build !linux
+
+package peernet
+
+// heard has no count of packets to give on this system.
+func heard(int) uint32 { return 0 }
