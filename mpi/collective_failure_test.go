@@ -132,7 +132,7 @@ func mistakes(t testing.TB, c *mpi.Comm, fragile *mpi.Op) {
 func TestARankWithABadBufferChoosesAsTheOthersDo(t *testing.T) {
 	const n = 20_000
 	for _, layout := range []string{"AAAAA", "AABBB"} {
-		runOnNodes(t, layout, func(t testing.TB, c *mpi.Comm) {
+		runUnchecked(t, layout, func(t testing.TB, c *mpi.Comm) {
 			counts, all, own := slices.Repeat([]int{n}, c.Size()), make([]int, n*c.Size()), mpi.Slice(make([]int, n))
 			for _, whole := range []mpi.Buffer{mpi.Slice(all[1:]), mpi.Slice(all[:1]), mpi.Ptr[int](nil)} {
 				if c.Rank() != 1 {
