@@ -76,8 +76,10 @@ func TestNilAndFinalized(t *testing.T) {
 		forgotten := world.Irecv(mpi.Buffer{}, 0, 0)
 		must(t, world.Session().Finalize())
 		wantClass(t, second(forgotten.Wait()), mpi.ErrSession)
-		for _, err := range everyCall(world, mpi.Buffer{}, 0, 0) {
-			wantClass(t, err, mpi.ErrSession)
+		for _, peer := range []int{0, mpi.ProcNull} {
+			for _, err := range everyCall(world, mpi.Buffer{}, peer, 0) {
+				wantClass(t, err, mpi.ErrSession)
+			}
 		}
 	})
 }

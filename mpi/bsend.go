@@ -31,7 +31,7 @@ func (c *Comm) Ibsend(buf Buffer, dest, tag int) Request {
 
 func (c *Comm) bsend(buf Buffer, dest, tag int) error {
 	if !c.plain(buf, dest, tag) {
-		return c.checkSend(buf, dest, tag)
+		return c.checkOddSend(buf, dest, tag)
 	}
 	s, data, peer := c.session, buf.data(), c.peers.Proc(dest)
 	s.engine.Lock()

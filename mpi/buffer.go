@@ -20,8 +20,7 @@ type Buffer struct {
 	fault  func() error   // a func, so that Buffers cannot be compared
 }
 
-// InPlace, as the send buffer of a collective, says that the data is in the
-// receive buffer.
+// InPlace is the send buffer of a collective whose data is in the receive buffer.
 var InPlace = Buffer{count: inPlaceCount, fault: func() error {
 	return mpierr.New(ErrBuffer, "InPlace cannot stand for this buffer")
 }}

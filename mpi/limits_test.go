@@ -80,6 +80,15 @@ func TestUnexpectedPayloadIsBounded(t *testing.T) {
 	}, mpi.WithParam("pml_ob1_unexpected_memory", "2m"))
 }
 
+// One goroutine plays both ranks, so a send that waits for its receive is a hang.
+func TestARankThatOnlySendsGetsItsCreditBack(t *testing.T) {
+	zero, one := twoRanks(t, mpi.WithParam("pml_ob1_unexpected_memory", "4k"))
+	for range 5000 {
+		must(t, zero.Send(mpi.Buffer{}, 1, 0))
+		must(t, second(one.Recv(mpi.Buffer{}, 0, 0)))
+	}
+}
+
 func TestMessageOver2GiB(t *testing.T) {
 	if testing.Short() || race.Enabled {
 		t.Skip("it takes 2 GiB of memory")

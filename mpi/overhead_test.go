@@ -12,7 +12,7 @@ import (
 // These benchmarks play both ranks from one goroutine. No cache line crosses and
 // nobody waits, so what they time is the library's own work for a message.
 
-func twoRanks(b *testing.B) (zero, one *mpi.Comm) {
+func twoRanks(b testing.TB, opts ...mpi.Option) (zero, one *mpi.Comm) {
 	world := inproc.NewWorld([]int{0, 0})
 	var sessions [2]*mpi.Session
 	both := func(f func(rank int) error) {
@@ -27,7 +27,7 @@ func twoRanks(b *testing.B) (zero, one *mpi.Comm) {
 		all.Wait()
 	}
 	both(func(rank int) (err error) {
-		sessions[rank], err = mpi.Init(func(o *job.Options) { o.World, o.Rank = world, rank })
+		sessions[rank], err = mpi.Init(append([]mpi.Option{func(o *job.Options) { o.World, o.Rank = world, rank }}, opts...)...)
 		return err
 	})
 	b.Cleanup(func() { both(func(rank int) error { return sessions[rank].Finalize() }) })

@@ -59,10 +59,13 @@ func (c *Comm) trySend(buf Buffer, dest, tag int) (sent bool) {
 
 func (c *Comm) send(buf Buffer, dest, tag int, mode pml.Mode, call string) error {
 	if !c.plain(buf, dest, tag) {
-		return c.report(call, c.checkSend(buf, dest, tag))
+		return c.report(call, c.checkOddSend(buf, dest, tag))
 	}
 	s := c.session
 	s.engine.Lock()
+	// A rank that only sends has not seen the credit that came back meanwhile.
+	// Without it, even a short message would wait for its receive.
+	s.engine.Poll()
 	o := s.beginBlocking(call)
 	c.startSend(o, buf.data(), dest, tag, mode)
 	_, err := o.await()
@@ -70,9 +73,17 @@ func (c *Comm) send(buf Buffer, dest, tag int, mode pml.Mode, call string) error
 	return err
 }
 
+// checkOddSend returns the outcome of a send that is not plain: its fault, or nil for ProcNull.
+func (c *Comm) checkOddSend(buf Buffer, dest, tag int) error {
+	if err := c.checkSend(buf, dest, tag); err != nil {
+		return err
+	}
+	return c.usable()
+}
+
 func (c *Comm) isend(buf Buffer, dest, tag int, mode pml.Mode, call string) Request {
 	if !c.plain(buf, dest, tag) {
-		return c.finished(call, c.checkSend(buf, dest, tag))
+		return c.finished(call, c.checkOddSend(buf, dest, tag))
 	}
 	s := c.session
 	s.engine.Lock()
