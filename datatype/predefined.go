@@ -49,6 +49,14 @@ var (
 	ShortInt  = pair("ShortInt", Int16, Int32)
 )
 
+// C's long double, its complex form and its pair. Go has no arithmetic for them,
+// so of the predefined operators only Replace and NoOp take them.
+var (
+	LongDouble        = basic("LongDouble", 14, 16, 16)
+	LongDoubleComplex = basic("LongDoubleComplex", 15, 32, 16)
+	LongDoubleInt     = pair("LongDoubleInt", LongDouble, Int32)
+)
+
 // Loc is a value and where it was found, as MinLoc and MaxLoc reduce them. For
 // every integer and floating-point T, Of[Loc[T]] is a predefined pair type.
 type Loc[T any] struct {
@@ -63,6 +71,7 @@ var predefined = numbered(
 	FloatInt, DoubleInt, LongInt, TwoInt, ShortInt,
 	loc(Uint8), loc(Uint16), loc(Uint32), loc(Uint64),
 	loc(Int8), loc(Int16), loc(Int32), loc(Int64), loc(Float32), loc(Float64),
+	LongDouble, LongDoubleComplex, LongDoubleInt,
 )
 
 // byteSymbol is the symbol that Byte and Uint8 share. Each other basic type has

@@ -83,6 +83,38 @@ func (c *Comm) attributes() (*attributes, error) {
 	return &c.attrs, nil
 }
 
+// Attributes makes a [Holder] of any struct that embeds it, so that objects of
+// other packages can carry attributes too. The zero Attributes has none.
+type Attributes struct{ own attributes }
+
+func (a *Attributes) attributes() (*attributes, error) {
+	if a == nil {
+		return nil, mpierr.New(ErrArg, "the holder is nil")
+	}
+	return &a.own, nil
+}
+
+// CopyAttributes gives duplicate those attributes that their [Keyval] copies.
+func (a *Attributes) CopyAttributes(duplicate Holder) error {
+	if a == nil || duplicate == nil {
+		return mpierr.In("CopyAttributes", mpierr.New(ErrArg, "the holder is nil"))
+	}
+	copies, err := duplicate.attributes()
+	if err == nil {
+		err = a.own.copyTo(copies, duplicate)
+	}
+	return mpierr.In("CopyAttributes", err)
+}
+
+// DeleteAttributes deletes the attributes, last set first, and stops at one whose OnDelete fails.
+func (a *Attributes) DeleteAttributes() error {
+	own, err := a.attributes()
+	if err == nil {
+		err = own.clear()
+	}
+	return mpierr.In("DeleteAttributes", err)
+}
+
 // attribute is a cached value of any type.
 type attribute interface {
 	key() any

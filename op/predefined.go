@@ -52,6 +52,7 @@ func init() {
 	addLogical[uint8](datatype.Bool)
 	addBitwise[uint8](datatype.Byte)
 	addCopies(datatype.Complex128, datatype.Complex64, datatype.Bool, datatype.Byte)
+	addCopies(datatype.LongDouble, datatype.LongDoubleComplex, datatype.LongDoubleInt)
 
 	addPair[float64, int32](datatype.DoubleInt)
 	addPair[float32, int32](datatype.FloatInt)

@@ -1,0 +1,192 @@
+package cmpi
+
+import (
+	"math"
+
+	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/mpi"
+	"github.com/ompi-go/ompi-go/mpierr"
+)
+
+// Arguments that describe data. A fault in one stays inside its Buffer, because only
+// package mpi knows whether it counts on this rank.
+
+func (c *call) data(address, count, dtype Word) mpi.Buffer {
+	if address == MPI_IN_PLACE {
+		return mpi.InPlace
+	}
+	t, err := c.types.get(handle(dtype))
+	switch {
+	case err == nil:
+		return buffer(address, int(count), t.Type)
+	case count == 0 && handle(dtype) == MPI_DATATYPE_NULL:
+		return mpi.Buffer{}
+	}
+	return raw.Faulty(err)
+}
+
+func (c *call) root(w Word) int {
+	c.notRoot = c.within.IsInter() || int(w) != c.within.Rank()
+	switch {
+	case w >= 0:
+	case w == MPI_ROOT:
+		c.notRoot = !c.within.IsInter()
+		return mpi.Root
+	case w == MPI_PROC_NULL:
+		return mpi.ProcNull
+	default:
+		c.fail(mpierr.New(mpi.ErrRoot, "the root %d is negative", w))
+	}
+	return int(w)
+}
+
+// blockCount returns how many blocks a collective has on one side.
+func (c *call) blockCount(neighbors int) int {
+	switch {
+	case c.neighborly:
+		return neighbors
+	case c.within.IsInter():
+		return c.within.RemoteSize()
+	}
+	return c.within.Size()
+}
+
+// outgoing and incoming read a buffer whose count is that of one of its equal blocks.
+func (c *call) outgoing(address, count, dtype Word) mpi.Buffer {
+	return c.data(address, count*Word(c.blockCount(c.destinations)), dtype)
+}
+
+func (c *call) incoming(address, count, dtype Word) mpi.Buffer {
+	return c.data(address, count*Word(c.blockCount(c.sources)), dtype)
+}
+
+// blocks is one side of a v or w collective. In C they may lie anywhere around the
+// address; here the buffer starts at the lowest and ends with the highest.
+type blocks struct {
+	buffer         mpi.Buffer
+	counts, displs []int
+	types          []*datatype.Type
+}
+
+func (c *call) outgoingv(address, counts, displs, dtype Word) blocks {
+	return c.varying(address, counts, displs, dtype, c.blockCount(c.destinations))
+}
+
+func (c *call) incomingv(address, counts, displs, dtype Word) blocks {
+	return c.varying(address, counts, displs, dtype, c.blockCount(c.sources))
+}
+
+func (c *call) varying(address, counts, displs, dtype Word, n int) blocks {
+	if c.notRoot || address == MPI_IN_PLACE {
+		return blocks{buffer: mpi.InPlace}
+	}
+	b := blocks{counts: c.counts(counts, n), displs: c.counts(displs, n)}
+	if c.err != nil {
+		return b
+	}
+	low, high := b.rebase(func(i int) (int, int) { return 0, b.counts[i] })
+	if t, err := c.types.get(handle(dtype)); err == nil {
+		address += Word(low * (t.upper() - t.lower()))
+	}
+	b.buffer = c.data(address, Word(high-low), dtype)
+	return b
+}
+
+// rebase returns the bounds of all blocks, and makes the displacements count from the
+// lower one. reach gives the bounds of a block, from its own displacement.
+func (b *blocks) rebase(reach func(i int) (from, to int)) (low, high int) {
+	low, high = math.MaxInt, math.MinInt
+	for i, count := range b.counts {
+		if count > 0 {
+			from, to := reach(i)
+			low, high = min(low, b.displs[i]+from), max(high, b.displs[i]+to)
+		}
+	}
+	if low > high {
+		return 0, 0
+	}
+	for i := range b.displs {
+		b.displs[i] -= low
+	}
+	return low, high
+}
+
+func (c *call) outgoingw(address, counts, displs, types Word) blocks {
+	return c.typed(address, counts, displs, types, c.blockCount(c.destinations), c.widened(cInt))
+}
+
+func (c *call) incomingw(address, counts, displs, types Word) blocks {
+	return c.typed(address, counts, displs, types, c.blockCount(c.sources), c.widened(cInt))
+}
+
+func (c *call) outgoingFar(address, counts, displs, types Word) blocks {
+	return c.typed(address, counts, displs, types, c.destinations, cAint)
+}
+
+func (c *call) incomingFar(address, counts, displs, types Word) blocks {
+	return c.typed(address, counts, displs, types, c.sources, cAint)
+}
+
+func (c *call) typed(address, counts, displs, types Word, n int, displWidth width) blocks {
+	if address == MPI_IN_PLACE {
+		return blocks{buffer: mpi.InPlace}
+	}
+	b := blocks{counts: c.counts(counts, n), displs: c.numbers(displs, n, displWidth), types: make([]*datatype.Type, n)}
+	if !c.readable(types, n) {
+		return b
+	}
+	for i, h := range array[handle](types, n) {
+		if b.counts[i] == 0 {
+			continue // its type may be null
+		}
+		t := c.dtype(Word(h))
+		if t == nil {
+			return b
+		}
+		if b.types[i] = t.Type; t.Size() == 0 {
+			b.counts[i] = 0
+		}
+	}
+	low, high := b.rebase(func(i int) (int, int) {
+		_, extent := b.types[i].Extent()
+		lb, span := b.types[i].TrueExtent()
+		last := (b.counts[i] - 1) * extent
+		return lb + min(last, 0), lb + span + max(last, 0)
+	})
+	b.buffer = bytesAt(address+Word(low), high-low)
+	return b
+}
+
+type reduction struct {
+	send, recv mpi.Buffer
+	counts     []int
+	op         *mpi.Op
+}
+
+func (c *call) reduction(send, recv, count, dtype, op Word) reduction {
+	return reduction{send: c.data(send, count, dtype), recv: c.data(recv, count, dtype), op: c.operator(op, dtype)}
+}
+
+func (c *call) scattered(send, recv, count, dtype, op Word) reduction {
+	return c.scatteredParts(send, recv, count*Word(c.within.Size()), count, dtype, op)
+}
+
+func (c *call) scatteredv(send, recv, counts, dtype, op Word) reduction {
+	parts, all := c.counts(counts, c.within.Size()), 0
+	if c.err != nil {
+		return reduction{}
+	}
+	for _, part := range parts {
+		all += part
+	}
+	r := c.scatteredParts(send, recv, Word(all), Word(parts[c.within.Rank()]), dtype, op)
+	r.counts = parts
+	return r
+}
+
+func (c *call) scatteredParts(send, recv, all, own, dtype, op Word) reduction {
+	if send == MPI_IN_PLACE {
+		own = all
+	}
+	return reduction{send: c.data(send, all, dtype), recv: c.data(recv, own, dtype), op: c.operator(op, dtype)}
+}

@@ -1,0 +1,138 @@
+package cmpi
+
+import (
+	"errors"
+
+	"github.com/ompi-go/ompi-go/mpi"
+	"github.com/ompi-go/ompi-go/mpierr"
+)
+
+type commObject struct {
+	object
+	*mpi.Comm
+	buffer       attachedBuffer
+	acknowledged []int // failed ranks
+}
+
+func (c *call) comm(w Word) *commObject {
+	if err := c.running(); err != nil {
+		c.fail(err)
+		return nil
+	}
+	comm := lookup(c, &c.comms, w)
+	if comm != nil && c.within == nil {
+		c.within, c.on = comm, &comm.object
+	}
+	return comm
+}
+
+func (c *call) intercomm(w Word) *commObject {
+	comm := c.comm(w)
+	if comm != nil && !comm.IsInter() {
+		c.fail(mpierr.New(mpi.ErrComm, "the call needs an intercommunicator"))
+	}
+	return comm
+}
+
+// peer is a communicator that counts only on some ranks, and may be anything on others.
+func (c *call) peer(w Word) *mpi.Comm {
+	if comm, err := c.comms.get(handle(w)); err == nil {
+		return comm.Comm
+	}
+	return nil
+}
+
+func (c *call) splitKind(w Word) mpi.SplitKind { return choice(c, splitKinds, int(w), "kind of split") }
+
+func (c *call) addComm(made *mpi.Comm) *commObject {
+	comm := &commObject{object: object{kind: commKind}, Comm: made}
+	comm.handler.Store(c.on.handler.Load())
+	comm.handle = c.comms.add(comm)
+	return comm
+}
+
+func (c *call) putComm(w Word, made *mpi.Comm) {
+	if made == nil {
+		c.putHandle(w, MPI_COMM_NULL)
+		return
+	}
+	c.putHandle(w, c.addComm(made).handle)
+}
+
+func (c *call) putDuplicate(w Word, made *mpi.Comm) {
+	if c.putHandle(w, MPI_COMM_NULL); made == nil {
+		return
+	}
+	comm := c.addComm(made)
+	if err := c.on.CopyAttributes(&comm.object); err != nil {
+		c.fail(errors.Join(err, c.freeComm(comm)))
+		return
+	}
+	c.putHandle(w, comm.handle)
+}
+
+func (l *Library) freeComm(comm *commObject) error {
+	if err := l.comms.mortal(comm.handle); err != nil {
+		return err
+	}
+	if err := comm.DeleteAttributes(); err != nil {
+		return err
+	}
+	if err := comm.Free(); err != nil {
+		return err
+	}
+	return l.comms.release(comm.handle)
+}
+
+// peers returns the group that the ranks in a message refer to.
+func (comm *commObject) peers() mpi.Group {
+	if comm.IsInter() {
+		return comm.RemoteGroup()
+	}
+	return comm.Group()
+}
+
+func (comm *commObject) acknowledge() (err error) {
+	comm.acknowledged, err = comm.AckFailed()
+	return err
+}
+
+func agree(comm *commObject, flag Word) error {
+	if flag == 0 {
+		return errNull
+	}
+	agreed, err := comm.Agree(int(*at[int32](flag)))
+	*at[int32](flag) = int32(agreed)
+	return err
+}
+
+type groupObject struct {
+	handle handle
+	mpi.Group
+}
+
+func (c *call) group(w Word) *groupObject { return lookup(c, &c.groups, w) }
+
+func (c *call) putGroup(w Word, made mpi.Group) {
+	group := &groupObject{MPI_GROUP_EMPTY, made}
+	if made.Size() > 0 {
+		group.handle = c.groups.add(group)
+	}
+	c.putHandle(w, group.handle)
+}
+
+func (l *Library) freeGroup(group *groupObject) error {
+	if group.handle == MPI_GROUP_EMPTY { // which constructors return
+		return nil
+	}
+	return l.groups.release(group.handle)
+}
+
+func (c *call) ranges(w Word, n int) [][3]int {
+	flat := c.ints(w, 3*n)
+	ranges := make([][3]int, len(flat)/3)
+	for i := range ranges {
+		ranges[i] = [3]int(flat[3*i:])
+	}
+	return ranges
+}

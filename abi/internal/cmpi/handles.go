@@ -1,0 +1,133 @@
+package cmpi
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"github.com/ompi-go/ompi-go/mpi"
+	"github.com/ompi-go/ompi-go/mpierr"
+)
+
+// handle is C's name for an object. One that is not predefined is its kind and its
+// place in a table, so that a handle of the wrong kind is never taken for another object.
+type handle uint32
+
+type kind uint32
+
+const placeBits = 26
+
+const (
+	commKind kind = (0x30 + iota) << placeBits
+	groupKind
+	typeKind
+	opKind
+	requestKind
+	messageKind
+	winKind
+	infoKind
+	keyvalKind
+	handlerKind
+)
+
+// object is what communicators, windows and datatypes have in common.
+type object struct {
+	mpi.Attributes
+	handle  handle
+	kind    kind
+	handler atomic.Pointer[handlerObject] // nil for a datatype
+}
+
+// table holds the objects of one kind.
+//
+// Looking up takes no lock. Writers hold mu, and publish longer slots only after
+// copying the old ones into them; a reader has its handle from after that.
+type table[T any] struct {
+	kind       kind
+	noun       string
+	class      mpierr.Class
+	null       handle
+	predefined map[handle]*T // not changed after New
+
+	slots atomic.Pointer[[]atomic.Pointer[T]]
+	mu    sync.Mutex
+	used  int
+	free  []int
+}
+
+func (t *table[T]) prepare(k kind, noun string, class mpierr.Class, null handle) {
+	t.kind, t.noun, t.class, t.null, t.predefined = k, noun, class, null, map[handle]*T{}
+	t.slots.Store(new([]atomic.Pointer[T]))
+}
+
+func (t *table[T]) add(o *T) handle {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	place, slots := t.used, *t.slots.Load()
+	if last := len(t.free) - 1; last >= 0 {
+		place, t.free = t.free[last], t.free[:last]
+	} else if t.used++; place == len(slots) {
+		longer := make([]atomic.Pointer[T], 2*place+16)
+		for i := range slots {
+			longer[i].Store(slots[i].Load())
+		}
+		t.slots.Store(&longer)
+		slots = longer
+	}
+	slots[place].Store(o)
+	return handle(t.kind) + handle(place)
+}
+
+func (t *table[T]) get(h handle) (*T, error) {
+	var o *T
+	if place, slots := int(h-handle(t.kind)), *t.slots.Load(); place < len(slots) {
+		o = slots[place].Load()
+	} else {
+		o = t.predefined[h]
+	}
+	switch {
+	case o != nil:
+		return o, nil
+	case h == t.null:
+		return nil, mpierr.New(t.class, "the %s is the null handle", t.noun)
+	}
+	return nil, mpierr.New(t.class, "%#x is no %s: it was freed, or never made", uint32(h), t.noun)
+}
+
+// mortal returns an error if h cannot be freed.
+func (t *table[T]) mortal(h handle) error {
+	if kind(h)>>placeBits != t.kind>>placeBits {
+		return mpierr.New(t.class, "a predefined %s cannot be freed", t.noun)
+	}
+	return nil
+}
+
+// release takes a handle that get has found.
+func (t *table[T]) release(h handle) error {
+	if err := t.mortal(h); err != nil {
+		return err
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if place := int(h - handle(t.kind)); (*t.slots.Load())[place].Swap(nil) != nil {
+		t.free = append(t.free, place)
+	}
+	return nil
+}
+
+// lookup reads an argument that is a handle.
+func lookup[T any](c *call, t *table[T], w Word) *T {
+	o, err := t.get(handle(w))
+	if err != nil {
+		c.fail(err)
+	}
+	return o
+}
+
+func (c *call) handleAt(w Word) Word {
+	if c.need(w); w == 0 {
+		return 0
+	}
+	return Word(*at[handle](w))
+}
+
+func (*call) putHandle(w Word, h handle) { *at[handle](w) = h }

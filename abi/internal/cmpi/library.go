@@ -1,0 +1,203 @@
+// Package cmpi is MPI's C interface on top of package mpi. It translates handles,
+// constants, statuses, addresses and errors, and knows nothing else of MPI.
+//
+// The table in package table says what each function does; calls.go is made from it.
+// This package needs no cgo: what only C can do, it asks of a Host.
+package cmpi
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"strconv"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/ompi-go/ompi-go/internal/bridge"
+	"github.com/ompi-go/ompi-go/mpi"
+	"github.com/ompi-go/ompi-go/mpierr"
+)
+
+var raw, _ = bridge.Lent.(bridge.Funcs[mpi.Buffer, mpi.Request, mpi.Comm, mpi.Win])
+
+// Host does what only C can. Each fn is a function of the application's.
+type Host interface {
+	Thread() Word
+	Flush()                            // C's output streams
+	Allocate(size, alignment int) Word // 0 if there is no memory
+	Free(memory Word)
+	Reduce(fn, in, inout Word, count int, t int32, large bool)
+	CopyAttribute(fn Word, object, key int32, extra, value Word) (copied Word, keep bool, code int)
+	DeleteAttribute(fn Word, object, key int32, value, extra Word) (code int)
+	HandleError(fn Word, object int32, code int)
+	LongDouble(a Arithmetic, in, inout []byte) // on packed data
+}
+
+// Library is the state of C's MPI in one process.
+type Library struct {
+	host Host
+
+	session     atomic.Pointer[mpi.Session] // stored after all else that MPI_Init sets
+	finalized   atomic.Bool
+	threadLevel int
+	mainThread  Word
+	world, self *commObject
+	buffer      attachedBuffer
+	codes       errorCodes
+	answers     struct{ maxTag, host, io, globalClock int32 } // C reads them through pointers
+
+	comms    table[commObject]
+	groups   table[groupObject]
+	types    table[typeObject]
+	ops      table[opObject]
+	requests table[requestObject]
+	messages table[messageObject]
+	wins     table[winObject]
+	infos    table[infoObject]
+	keyvals  table[keyvalObject]
+	handlers table[handlerObject]
+}
+
+// New returns a library that MPI_Init has yet to start.
+func New(host Host) *Library {
+	l := &Library{host: host}
+	l.comms.prepare(commKind, "communicator", mpi.ErrComm, MPI_COMM_NULL)
+	l.groups.prepare(groupKind, "group", mpi.ErrGroup, MPI_GROUP_NULL)
+	l.types.prepare(typeKind, "datatype", mpi.ErrType, MPI_DATATYPE_NULL)
+	l.ops.prepare(opKind, "operator", mpi.ErrOp, MPI_OP_NULL)
+	l.requests.prepare(requestKind, "request", mpi.ErrRequest, MPI_REQUEST_NULL)
+	l.messages.prepare(messageKind, "message", mpi.ErrRequest, MPI_MESSAGE_NULL)
+	l.wins.prepare(winKind, "window", mpi.ErrWin, MPI_WIN_NULL)
+	l.infos.prepare(infoKind, "info", mpi.ErrInfo, MPI_INFO_NULL)
+	l.keyvals.prepare(keyvalKind, "attribute key", mpi.ErrKeyval, MPI_KEYVAL_INVALID)
+	l.handlers.prepare(handlerKind, "error handler", mpi.ErrArg, MPI_ERRHANDLER_NULL)
+
+	for _, h := range []handle{MPI_ERRORS_ARE_FATAL, MPI_ERRORS_RETURN, MPI_ERRORS_ABORT} {
+		l.handlers.predefined[h] = &handlerObject{handle: h}
+	}
+	for _, p := range predefinedTypes {
+		l.types.predefined[p.handle] = &typeObject{object: object{handle: p.handle, kind: typeKind}, Type: p.t, name: p.name}
+	}
+	for h, op := range predefinedOps {
+		l.ops.predefined[h] = &opObject{handle: h, Op: op, commutative: op.Commutative()}
+	}
+	l.world, l.self = l.predefineComm(MPI_COMM_WORLD), l.predefineComm(MPI_COMM_SELF)
+	l.groups.predefined[MPI_GROUP_EMPTY] = &groupObject{handle: MPI_GROUP_EMPTY}
+	l.infos.predefined[MPI_INFO_ENV] = &infoObject{handle: MPI_INFO_ENV, Info: mpi.Info{}}
+	l.answers.maxTag, l.answers.host, l.answers.io = mpi.MaxTag, MPI_PROC_NULL, MPI_ANY_SOURCE
+	l.codes.last = MPI_ERR_LASTCODE
+	return l
+}
+
+func (l *Library) predefineComm(h handle) *commObject {
+	comm := &commObject{object: object{handle: h, kind: commKind}}
+	comm.handler.Store(l.handlers.predefined[MPI_ERRORS_ARE_FATAL])
+	l.comms.predefined[h] = comm
+	return comm
+}
+
+// call is one call from C. The methods that read its arguments note the first fault
+// in err, and then return something that must not be used.
+type call struct {
+	*Library
+	function int
+	large    bool // counts have 64 bits
+	err      error
+
+	on     *object     // whose handler gets the error
+	within *commObject // the first communicator among the arguments
+
+	neighborly            bool // a collective's peers are the following neighbours
+	sources, destinations int
+	notRoot               bool // so the arguments that only a root gives may be anything
+
+	made *contents // the arguments of a datatype constructor, as given
+}
+
+// Call runs a function and returns its error code. The number is twice the
+// function's place in the table, and one more for a large-count form.
+func (l *Library) Call(number int, words unsafe.Pointer) int {
+	c := call{Library: l, function: number >> 1, large: number&1 != 0}
+	if err := c.dispatch((*arguments)(words)); err != nil {
+		return c.raise(err)
+	}
+	return MPI_SUCCESS
+}
+
+func (c *call) fail(err error) {
+	if c.err == nil {
+		c.err = err
+	}
+}
+
+func (l *Library) start(level int) error {
+	if l.session.Load() != nil {
+		return mpierr.New(mpi.ErrOther, "MPI can be initialized only once")
+	}
+	s, err := mpi.Init()
+	if err != nil {
+		return err
+	}
+	l.world.Comm, l.self.Comm = s.World(), s.Self()
+	l.threadLevel, l.mainThread = level, l.host.Thread()
+	l.session.Store(s)
+	return cmp.Or(l.world.SetName("MPI_COMM_WORLD"), l.self.SetName("MPI_COMM_SELF"))
+}
+
+// startAt provides the level that is asked for, since every call is safe from any thread.
+func (l *Library) startAt(level int) (int, error) {
+	level = min(max(level, MPI_THREAD_SINGLE), MPI_THREAD_MULTIPLE)
+	return level, l.start(level)
+}
+
+// running returns an error unless the session has begun and not ended.
+func (l *Library) running() error {
+	switch {
+	case l.session.Load() == nil:
+		return mpierr.New(mpi.ErrOther, "MPI_Init has not been called")
+	case l.finalized.Load():
+		return mpierr.New(mpi.ErrOther, "MPI_Finalize has been called")
+	}
+	return nil
+}
+
+func (l *Library) finalize() error {
+	if err := l.running(); err != nil {
+		return err
+	}
+	err := cmp.Or(l.self.DeleteAttributes(), l.world.DeleteAttributes(), l.session.Load().Finalize())
+	l.finalized.Store(true)
+	return err
+}
+
+func (l *Library) abort(code int) { l.end(code, fmt.Errorf("MPI_Abort(%d) was called", code)) }
+
+// end ends the job.
+func (l *Library) end(code int, reason error) {
+	l.host.Flush()
+	if l.running() == nil {
+		raw.Abort(l.world.Comm, code, reason)
+	}
+	fmt.Fprintln(os.Stderr, "ompi-go:", reason)
+	os.Exit(code)
+}
+
+func processorName(to Word) (int, error) {
+	name, err := mpi.ProcessorName()
+	return putString(to, MPI_MAX_PROCESSOR_NAME, name), err
+}
+
+func (l *Library) allocate(size int, info mpi.Info) (Word, error) {
+	const cacheLine = 64
+	if size < 0 {
+		return 0, mpierr.New(mpi.ErrSize, "the size %d is negative", size)
+	}
+	alignment, _ := strconv.Atoi(info["mpi_minimum_memory_alignment"])
+	if alignment < cacheLine || alignment&(alignment-1) != 0 {
+		alignment = cacheLine
+	}
+	if memory := l.host.Allocate(max(size, 1), alignment); memory != 0 {
+		return memory, nil
+	}
+	return 0, mpierr.New(mpi.ErrNoMem, "cannot allocate %d bytes", size)
+}

@@ -1,0 +1,79 @@
+package cmpi
+
+import (
+	"unsafe"
+
+	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/mpi"
+	"github.com/ompi-go/ompi-go/mpierr"
+)
+
+// Word is an integer or an address from C. Addresses stay integers until they are
+// used, because Go's runtime ends a process that has one like 1 in a pointer.
+type Word int
+
+// arguments are those of a call, of which there may be fewer.
+type arguments [16]Word
+
+func at[T any](w Word) *T { return (*T)(unsafe.Add(nil, w)) }
+
+// array returns n values at w, or none if w is null.
+func array[T any](w Word, n int) []T {
+	if w == 0 || n <= 0 {
+		return nil
+	}
+	return unsafe.Slice(at[T](w), n)
+}
+
+// addressOf is for memory that does not move: that of C, of a mapping or of Go's heap.
+func addressOf[T any](p *T) Word { return Word(uintptr(unsafe.Pointer(p))) }
+
+func addressOfBytes(b []byte) Word { return addressOf(unsafe.SliceData(b)) }
+
+const firstPage = 4096
+
+// buffer returns count items of t at w. With MPI_BOTTOM, which is 0, t holds the addresses.
+func buffer(w Word, count int, t *datatype.Type) mpi.Buffer {
+	if count < 0 {
+		return raw.Faulty(mpierr.New(mpi.ErrCount, "the count %d is negative", count))
+	}
+	if 0 <= w && w < firstPage {
+		if lb, _ := t.TrueExtent(); count > 0 && t.Size() > 0 && (w != 0 || lb < firstPage) {
+			return raw.Faulty(mpierr.New(mpi.ErrBuffer, "the buffer is null"))
+		}
+		w = 0
+	}
+	return raw.Buffer(unsafe.Add(nil, w), count, t)
+}
+
+func bytesAt(w Word, n int) mpi.Buffer { return buffer(w, n, datatype.Byte) }
+
+// need notes a fault if a pointer that the call must follow is null.
+func (c *call) need(w Word) {
+	if w == 0 {
+		c.fail(errNull)
+	}
+}
+
+var errNull = mpierr.New(mpi.ErrArg, "an argument is a null pointer")
+
+func (c *call) string(w Word) string {
+	if c.need(w); w == 0 {
+		return ""
+	}
+	n := 0
+	for *at[byte](w + Word(n)) != 0 {
+		n++
+	}
+	return string(array[byte](w, n))
+}
+
+// putString stores as much of s as fits in room bytes with a final 0, and returns its length.
+func putString(w Word, room int, s string) int {
+	if w == 0 || room <= 0 {
+		return 0
+	}
+	n := copy(array[byte](w, room-1), s)
+	*at[byte](w + Word(n)) = 0
+	return n
+}

@@ -1,0 +1,200 @@
+package cmpi
+
+import (
+	"cmp"
+	"errors"
+	"sync/atomic"
+
+	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/mpi"
+	"github.com/ompi-go/ompi-go/mpierr"
+)
+
+type typeObject struct {
+	object
+	*datatype.Type
+	name string
+	made *contents    // nil if it is predefined
+	uses atomic.Int64 // by the application, and by types built from it
+}
+
+// contents is the C call that made a type. That of the Go type cannot stand in for
+// it: C has several handles for one Go type, and keeps large counts apart.
+type contents struct {
+	combiner int
+	numbers  [3][]int // by width
+	types    []*typeObject
+}
+
+func (c *call) dtype(w Word) *typeObject {
+	t := lookup(c, &c.types, w)
+	if c.made != nil {
+		c.made.types = append(c.made.types, t)
+	}
+	return t
+}
+
+func (c *call) dtypes(w Word, n int) []*datatype.Type {
+	if !c.readable(w, n) {
+		return nil
+	}
+	return mapped(array[handle](w, n), func(h handle) *datatype.Type {
+		if t := c.dtype(Word(h)); t != nil {
+			return t.Type
+		}
+		return nil
+	})
+}
+
+func (c *call) order(w Word) datatype.Order { return choice(c, orders, c.int(w), "array order") }
+
+func (c *call) distribs(w Word, n int) []datatype.Distribution {
+	return mapped(c.ints(w, n), func(v int) datatype.Distribution { return choice(c, distributions, v, "distribution") })
+}
+
+func (c *call) dargs(w Word, n int) []int {
+	return mapped(c.ints(w, n), func(v int) int {
+		if v == MPI_DISTRIBUTE_DFLT_DARG {
+			return datatype.DefaultDarg
+		}
+		return v
+	})
+}
+
+func (c *call) addType(made *datatype.Type) *typeObject {
+	t := &typeObject{object: object{kind: typeKind}, Type: made, made: c.made}
+	t.uses.Store(1)
+	for _, part := range t.made.types {
+		part.uses.Add(1)
+	}
+	t.handle = c.types.add(t)
+	return t
+}
+
+func (c *call) putDtype(w Word, made *datatype.Type) { c.putHandle(w, c.addType(made).handle) }
+
+func (c *call) dupType(old *typeObject) (handle, error) {
+	made, err := datatype.Dup(old.Type)
+	if err != nil {
+		return 0, err
+	}
+	t := c.addType(made)
+	if err := old.CopyAttributes(&t.object); err != nil {
+		return 0, errors.Join(err, c.freeType(t))
+	}
+	return t.handle, nil
+}
+
+// commit only checks the handle, since a Go type is always ready.
+func (c *call) commit(w Word) error {
+	c.dtype(c.handleAt(w))
+	return c.err
+}
+
+func (l *Library) freeType(t *typeObject) error {
+	if err := l.types.mortal(t.handle); err != nil || t.uses.Add(-1) > 0 {
+		return err
+	}
+	if err := t.DeleteAttributes(); err != nil {
+		t.uses.Add(1)
+		return err
+	}
+	err := l.types.release(t.handle)
+	for _, part := range t.made.types {
+		if part.made != nil {
+			err = cmp.Or(err, l.freeType(part))
+		}
+	}
+	return err
+}
+
+func (t *typeObject) lower() int {
+	lb, _ := t.Extent()
+	return lb
+}
+
+func (t *typeObject) upper() int {
+	lb, extent := t.Extent()
+	return lb + extent
+}
+
+func (t *typeObject) envelope() (ints, addresses, counts, types, combiner int) {
+	m := t.made
+	if m == nil {
+		return 0, 0, 0, 0, MPI_COMBINER_NAMED
+	}
+	return len(m.numbers[cInt]), len(m.numbers[cAint]), len(m.numbers[cCount]), len(m.types), m.combiner
+}
+
+func (t *typeObject) smallEnvelope() (ints, addresses, types, combiner int, err error) {
+	ints, addresses, counts, types, combiner := t.envelope()
+	if counts > 0 {
+		err = mpierr.New(mpi.ErrType, "the datatype was made with large counts; use MPI_Type_get_envelope_c")
+	}
+	return ints, addresses, types, combiner, err
+}
+
+// putContents is given the room in each of the four arrays.
+func (t *typeObject) putContents(room [4]int, ints, addresses, counts, types Word) error {
+	if t.made == nil {
+		return mpierr.New(mpi.ErrType, "%s is predefined, and has no contents", t.name)
+	}
+	ni, na, nc, nt, _ := t.envelope()
+	if room[0] < ni || room[1] < na || room[2] < nc || room[3] < nt {
+		return mpierr.New(mpi.ErrArg, "the contents are %d integers, %d addresses, %d large counts and %d datatypes, but there is room for %v",
+			ni, na, nc, nt, room)
+	}
+	copy(array[int32](ints, ni), mapped(t.made.numbers[cInt], func(v int) int32 { return int32(v) }))
+	copy(array[int](addresses, na), t.made.numbers[cAint])
+	copy(array[int](counts, nc), t.made.numbers[cCount])
+	copy(array[handle](types, nt), mapped(t.made.types, func(part *typeObject) handle {
+		part.uses.Add(1)
+		return part.handle
+	}))
+	return nil
+}
+
+func matchSize(class, size int) (handle, error) {
+	if h, ok := sizedTypes[[2]int{class, size}]; ok {
+		return h, nil
+	}
+	return 0, mpierr.New(mpi.ErrArg, "there is no datatype of class %d with %d bytes", class, size)
+}
+
+// remainder returns the packed bytes from the position on.
+func (c *call) remainder(packed Word, size int, position Word) (rest []byte, from int) {
+	values := c.counts(position, 1)
+	if c.err != nil {
+		return nil, 0
+	}
+	if from = values[0]; from < 0 || from > size {
+		c.fail(mpierr.New(mpi.ErrArg, "the position %d is outside a buffer of %d bytes", from, size))
+	}
+	if !c.readable(packed, size) {
+		return nil, 0
+	}
+	return array[byte](packed+Word(from), size-from), from
+}
+
+func (c *call) pack(data mpi.Buffer, packed Word, size int, position Word) error {
+	room, from := c.remainder(packed, size, position)
+	result, err := mpi.Pack(room[:0], data)
+	switch {
+	case c.err != nil || err != nil:
+		return cmp.Or(c.err, err)
+	case len(result) > len(room): // so it went elsewhere
+		return mpierr.New(mpi.ErrTruncate, "the data takes %d bytes, and only %d are left", len(result), len(room))
+	}
+	c.putCount(position, from+len(result))
+	return nil
+}
+
+func (c *call) unpack(packed Word, size int, position Word, data mpi.Buffer) error {
+	all, _ := c.remainder(packed, size, position)
+	if c.err != nil {
+		return c.err
+	}
+	rest, err := mpi.Unpack(all, data)
+	c.putCount(position, size-len(rest))
+	return err
+}

@@ -1,0 +1,102 @@
+package main
+
+/*
+#include <pthread.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef intptr_t word;
+typedef struct { int code, keep; word value; } copied;
+
+static word thread(void) { return (word)pthread_self(); }
+static void flush(void) { fflush(NULL); }
+static void release(word memory) { free((void *)memory); }
+
+static word allocate(size_t size, size_t alignment) {
+	void *memory;
+	return posix_memalign(&memory, alignment, size) ? 0 : (word)memory;
+}
+
+static void reduce(word fn, word in, word inout, long count, int type, _Bool large) {
+	int small = count;
+	((void (*)(word, word, void *, int *))fn)(in, inout, large ? (void *)&count : &small, &type);
+}
+
+static copied copy_attribute(word fn, int object, int key, word extra, word value) {
+	copied c = {0};
+	c.code = ((int (*)(int, int, word, word, word *, int *))fn)(object, key, extra, value, &c.value, &c.keep);
+	return c;
+}
+
+static int delete_attribute(word fn, int object, int key, word value, word extra) {
+	return ((int (*)(int, int, word, word))fn)(object, key, value, extra);
+}
+
+static void handle_error(word fn, int object, int code) { ((void (*)(int *, int *, ...))fn)(&object, &code); }
+
+#define EACH(type, step, rule) \
+	for (size_t at = 0; at < size; at += step) { \
+		type a, b; \
+		memcpy(&a, in + at, step), memcpy(&b, inout + at, step); \
+		b = rule; \
+		memcpy(inout + at, &b, step); \
+	} \
+	break
+
+typedef struct { long double value; int index; } located;
+
+// The cases are the values of cmpi.Arithmetic.
+static void long_double(int arithmetic, char *in, char *inout, size_t size) {
+	switch (arithmetic) {
+	case 0: EACH(long double, 16, a + b);
+	case 1: EACH(long double, 16, a * b);
+	case 2: EACH(long double, 16, a < b || a != a ? a : b);
+	case 3: EACH(long double, 16, a > b || a != a ? a : b);
+	case 4: EACH(long double _Complex, 32, a * b);
+	case 5: EACH(located, 20, a.value < b.value || (a.value == b.value && a.index < b.index) ? a : b);
+	case 6: EACH(located, 20, a.value > b.value || (a.value == b.value && a.index < b.index) ? a : b);
+	}
+}
+*/
+import "C"
+
+import (
+	"unsafe"
+
+	"github.com/ompi-go/ompi-go/abi/internal/cmpi"
+)
+
+// host is a cmpi.Host.
+type host struct{}
+
+func (host) Thread() cmpi.Word     { return cmpi.Word(C.thread()) }
+func (host) Flush()                { C.flush() }
+func (host) Free(memory cmpi.Word) { C.release(C.word(memory)) }
+
+func (host) Allocate(size, alignment int) cmpi.Word {
+	return cmpi.Word(C.allocate(C.size_t(size), C.size_t(alignment)))
+}
+
+func (host) Reduce(fn, in, inout cmpi.Word, count int, t int32, large bool) {
+	C.reduce(C.word(fn), C.word(in), C.word(inout), C.long(count), C.int(t), C._Bool(large))
+}
+
+func (host) CopyAttribute(fn cmpi.Word, object, key int32, extra, value cmpi.Word) (copied cmpi.Word, keep bool, code int) {
+	c := C.copy_attribute(C.word(fn), C.int(object), C.int(key), C.word(extra), C.word(value))
+	return cmpi.Word(c.value), c.keep != 0, int(c.code)
+}
+
+func (host) DeleteAttribute(fn cmpi.Word, object, key int32, value, extra cmpi.Word) (code int) {
+	return int(C.delete_attribute(C.word(fn), C.int(object), C.int(key), C.word(value), C.word(extra)))
+}
+
+func (host) HandleError(fn cmpi.Word, object int32, code int) {
+	C.handle_error(C.word(fn), C.int(object), C.int(code))
+}
+
+func (host) LongDouble(a cmpi.Arithmetic, in, inout []byte) {
+	chars := func(b []byte) *C.char { return (*C.char)(unsafe.Pointer(unsafe.SliceData(b))) }
+	C.long_double(C.int(a), chars(in), chars(inout), C.size_t(len(in)))
+}
