@@ -50,6 +50,11 @@ func run(args []string) error {
 	if err := configure(&launched, line.sources); err != nil {
 		return err
 	}
+	if line.abi {
+		if err := preloadLibrary(&launched); err != nil {
+			return err
+		}
+	}
 	return launch.Run(launched)
 }
 

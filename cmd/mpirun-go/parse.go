@@ -21,6 +21,7 @@ type commandLine struct {
 	sources       params.Sources
 	sharedEnv     []string
 	bindingGiven  bool
+	abi           bool // the ranks preload the C library
 	help, version bool
 	warnings      []string
 

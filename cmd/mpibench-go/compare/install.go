@@ -51,7 +51,14 @@ func prepare(peers, bin string) ([]contender, error) {
 		}
 		return []string{filepath.Join(prefix, "bin", "mpiexec"), "-hosts", "localhost", "-n", strconv.Itoa(s.ranks)}
 	})
-	return []contender{ours, openMPI, mpich}, err
+	if err != nil {
+		return nil, err
+	}
+	// The twin that was built for MPICH, on our C library. It is shown, and not judged.
+	fromC := contender{name: "ompi-go from C", bin: mpich.bin, ours: true, launch: func(s setting) []string {
+		return append(ours.launch(s), "--abi", "mpich")
+	}}
+	return []contender{ours, openMPI, mpich, fromC}, step(nil, "go", "run", "./abi", "-o", bin)
 }
 
 func preparePeer(name, pkg, version, peers, bin string, launch func(prefix string, s setting) []string) (contender, error) {

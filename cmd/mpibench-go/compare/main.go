@@ -4,6 +4,7 @@
 //
 // It installs the peers from conda-forge if they are missing, which takes
 // micromamba and gcc, and runs the three in turn with their default settings.
+// Beside them it runs the C twin on our C library, which is no peer.
 // For each row it prints the lower quartile of each one's runs, the ratio of
 // ours to the faster peer's, and the quartiles of that ratio run by run. It
 // exits with 1 if a row misses its limit. Leave the machine idle meanwhile.

@@ -16,6 +16,7 @@ type Settings struct {
 	AgentArgs      []string
 	ConnectTimeout time.Duration
 	KillGrace      time.Duration
+	LibraryPath    string
 	Recovery       bool // ranks read this one too
 }
 
@@ -45,5 +46,8 @@ func Declare(set *params.Set) Settings {
 	s.Recovery = set.Scope("mpi", "").Bool("ft_enable", false,
 		"Let the job outlive a rank: mpirun-go keeps the others running, and their Finalize succeeds. --enable-recovery sets it.",
 		params.Level(3))
+	s.LibraryPath = set.Scope("abi", "").String("library_path", "",
+		"The C library that mpirun-go --abi preloads, or its folder. By default it is looked for beside mpirun-go.",
+		params.Level(2))
 	return s
 }
