@@ -2737,13 +2737,16 @@ func (c *call) MPI_Type_set_name(a *arguments) error {
 }
 
 func (c *call) MPI_Type_get_name(a *arguments) error {
-	dtype := c.dtype(a[0])
+	h := c.int(a[0])
 	chars := a[1]
 	c.need(a[2])
 	if c.err != nil {
 		return c.err
 	}
-	r0 := putString(chars, MPI_MAX_OBJECT_NAME, dtype.name)
+	r0, err := putName(&c.types, h, "MPI_DATATYPE_NULL", (*typeObject).Name, chars)
+	if err != nil {
+		return err
+	}
 	c.putInt(a[2], r0)
 	return c.err
 }
@@ -4405,16 +4408,16 @@ func (c *call) MPI_Comm_set_name(a *arguments) error {
 }
 
 func (c *call) MPI_Comm_get_name(a *arguments) error {
-	comm := c.comm(a[0])
-	if c.err != nil {
-		return c.err
-	}
+	h := c.int(a[0])
 	chars := a[1]
 	c.need(a[2])
 	if c.err != nil {
 		return c.err
 	}
-	r0 := putString(chars, MPI_MAX_OBJECT_NAME, comm.Name())
+	r0, err := putName(&c.comms, h, "MPI_COMM_NULL", (*commObject).Name, chars)
+	if err != nil {
+		return err
+	}
 	c.putInt(a[2], r0)
 	return c.err
 }
@@ -5085,16 +5088,16 @@ func (c *call) MPI_Win_set_name(a *arguments) error {
 }
 
 func (c *call) MPI_Win_get_name(a *arguments) error {
-	win := c.win(a[0])
-	if c.err != nil {
-		return c.err
-	}
+	h := c.int(a[0])
 	chars := a[1]
 	c.need(a[2])
 	if c.err != nil {
 		return c.err
 	}
-	r0 := putString(chars, MPI_MAX_OBJECT_NAME, win.Name())
+	r0, err := putName(&c.wins, h, "MPI_WIN_NULL", (*winObject).Name, chars)
+	if err != nil {
+		return err
+	}
 	c.putInt(a[2], r0)
 	return c.err
 }

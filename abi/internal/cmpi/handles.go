@@ -131,3 +131,15 @@ func (c *call) handleAt(w Word) Word {
 }
 
 func (*call) putHandle(w Word, h handle) { *at[handle](w) = h }
+
+// putName stores the name of an object, which the null handle has too, and returns its length.
+func putName[T any](t *table[T], h int, null string, name func(*T) string, to Word) (int, error) {
+	if handle(h) == t.null {
+		return putString(to, MPI_MAX_OBJECT_NAME, null), nil
+	}
+	o, err := t.get(handle(h))
+	if err != nil {
+		return 0, err
+	}
+	return putString(to, MPI_MAX_OBJECT_NAME, name(o)), nil
+}

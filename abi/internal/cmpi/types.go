@@ -108,6 +108,8 @@ func (l *Library) freeType(t *typeObject) error {
 	return err
 }
 
+func (t *typeObject) Name() string { return t.name }
+
 func (t *typeObject) lower() int {
 	lb, _ := t.Extent()
 	return lb
