@@ -54,7 +54,7 @@ func onEachTransport(t *testing.T, dir string, args []string, check func(*testin
 
 func TestCProgram(t *testing.T) {
 	program := filepath.Join(t.TempDir(), "program")
-	e2e.Command(t, e2e.Need(t, "mpicc.mpich"), "-o", program, "testdata/program.c").Run().OK()
+	e2e.Command(t, e2e.Need(t, "mpicc.mpich"), "-w", "-o", program, "testdata/program.c").Run().OK()
 	lines := []string{"rank 0 deleted 2", "rank 1 deleted 2", "rank 2 deleted 2"}
 	onEachTransport(t, ".", []string{"-n", "3", program}, func(_ *testing.T, r e2e.Result) { r.Prints(lines...) })
 
@@ -79,13 +79,13 @@ func TestNetPIPE(t *testing.T) {
 }
 
 func TestScaLAPACK(t *testing.T) {
-	for _, name := range []string{"xdlu", "xzllt", "xsqr"} {
+	for _, name := range []string{"xslu", "xdlu", "xzlu"} {
 		t.Run(name, func(t *testing.T) {
 			found, _ := filepath.Glob("/usr/lib/*/scalapack/mpich-tests/" + name)
 			if len(found) == 0 {
 				e2e.Missing(t, "Debian's scalapack-mpi-test")
 			}
-			onEachTransport(t, filepath.Dir(found[0]), []string{"-n", "4", "-x", "OPENBLAS_NUM_THREADS=1", found[0]}, func(t *testing.T, r e2e.Result) {
+			onEachTransport(t, "testdata", []string{"-n", "4", "-x", "OPENBLAS_NUM_THREADS=1", found[0]}, func(t *testing.T, r e2e.Result) {
 				if !regexp.MustCompile(`[1-9]\d* tests completed and passed.*\s+0 tests completed and failed`).MatchString(r.Stdout) {
 					t.Error(r)
 				}
