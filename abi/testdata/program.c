@@ -121,6 +121,10 @@ static void callbacks(void) {
 	CHECK(class_of(PMPI_Send(&rank, 1, WORLD, 0, 0, copy)) == MPI_ERR_TYPE);
 	MPI_Comm_free(&copy);
 	CHECK(deleted == 1);
+	MPI_Type_get_name(MPI_C_COMPLEX, text, &length);
+	CHECK(!strcmp(text, "MPI_C_COMPLEX"));
+	MPI_Comm_get_name(copy, text, &length);
+	CHECK(!strcmp(text, "MPI_COMM_NULL") && length == 13);
 }
 
 int main(int argc, char **argv) {

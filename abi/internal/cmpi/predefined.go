@@ -39,7 +39,7 @@ var predefinedTypes = []struct {
 	{MPI_UINT32_T, "MPI_UINT32_T", datatype.Uint32},
 	{MPI_UINT64_T, "MPI_UINT64_T", datatype.Uint64},
 	{MPI_C_BOOL, "MPI_C_BOOL", datatype.Bool},
-	{MPI_C_FLOAT_COMPLEX, "MPI_C_FLOAT_COMPLEX", datatype.Complex64},
+	{MPI_C_FLOAT_COMPLEX, "MPI_C_COMPLEX", datatype.Complex64},
 	{MPI_C_DOUBLE_COMPLEX, "MPI_C_DOUBLE_COMPLEX", datatype.Complex128},
 	{MPI_C_LONG_DOUBLE_COMPLEX, "MPI_C_LONG_DOUBLE_COMPLEX", datatype.LongDoubleComplex},
 	{MPI_AINT, "MPI_AINT", datatype.Int64},
