@@ -150,14 +150,15 @@ func (s *Session) test(done func() bool) bool {
 	if done() {
 		return true
 	}
-	if !s.engine.Poll() {
-		s.engine.Rest()
-	}
+	moved := s.engine.Poll()
 	if done() {
 		return true
 	}
-	s.engine.Missed()
-	return false
+	// Rest gives up the lock, and a report made meanwhile must not take this poll for progress.
+	if s.engine.Missed(); !moved {
+		s.engine.Rest()
+	}
+	return done()
 }
 
 // wait returns when a pending request is complete. It needs the lock.

@@ -69,6 +69,7 @@ func (m *Memory) Enable() error {
 // Off implements node.Memory.
 func (m *Memory) Off() error { return m.off }
 
+func (m *Memory) on() bool    { return m.off == nil }
 func (m *Memory) alone() bool { return len(m.topology.Local()) == 1 }
 func (m *Memory) leader() int { return m.topology.Local()[0] }
 
@@ -81,7 +82,7 @@ func (m *Memory) Announce(directory btl.Directory) error {
 	switch {
 	case m.alone():
 		return nil
-	case m.off != nil:
+	case !m.on():
 		// Several ranks may put this key. A launcher that refuses the second put has the first.
 		_ = directory.Put(m.key("shm-off"), []byte(m.off.Error()))
 		return nil
@@ -97,7 +98,7 @@ func (m *Memory) Announce(directory btl.Directory) error {
 
 // Join is the second step. If one process of the node has shared memory off, all have.
 func (m *Memory) Join(directory btl.Directory) error {
-	if m.alone() || m.off != nil {
+	if m.alone() || !m.on() {
 		return nil
 	}
 	reason, off, err := directory.Get(m.key("shm-off"))
@@ -119,7 +120,7 @@ func (m *Memory) Join(directory btl.Directory) error {
 
 // Start is the last step.
 func (m *Memory) Start() error {
-	if m.alone() || m.off != nil {
+	if m.alone() || !m.on() {
 		return nil
 	}
 	local := m.topology.Local()

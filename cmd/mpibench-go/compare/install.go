@@ -62,7 +62,10 @@ func prepare(peers, bin string) ([]contender, error) {
 }
 
 func preparePeer(name, pkg, version, peers, bin string, launch func(prefix string, s setting) []string) (contender, error) {
-	prefix := filepath.Join(peers, pkg)
+	prefix, err := filepath.Abs(filepath.Join(peers, pkg))
+	if err != nil {
+		return contender{}, err
+	}
 	mpicc := filepath.Join(prefix, "bin", "mpicc")
 	c := contender{name: name, bin: filepath.Join(bin, pkg), launch: func(s setting) []string { return launch(prefix, s) }}
 	if _, err := os.Stat(mpicc); err != nil {
@@ -75,7 +78,8 @@ func preparePeer(name, pkg, version, peers, bin string, launch func(prefix strin
 		return c, err
 	}
 	for program, source := range twins {
-		if err := step([]string{"OMPI_CC=gcc", "MPICH_CC=gcc"}, mpicc, "-O2", "-o", filepath.Join(c.bin, program), source, "-lm"); err != nil {
+		if err := step([]string{"OMPI_CC=gcc", "MPICH_CC=gcc"}, mpicc, "-O2", "-o", filepath.Join(c.bin, program), source,
+			"-lm", "-Wl,-rpath,"+filepath.Join(prefix, "lib")); err != nil {
 			return c, err
 		}
 	}

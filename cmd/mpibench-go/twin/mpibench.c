@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROUNDS = 5, WINDOW = 32, LINE = 64 };
+enum { ROUNDS = 5, WINDOW = 32, LINE = 64, PAGE = 4096 };
 static const double round_length = 0.030;
 
 /* The run that is being measured. */
@@ -22,10 +22,13 @@ static int count;
 
 static volatile long sink;
 
+/* Go's large slices start on a page, and copies are sensitive to that. */
+static char *pages(long n) { return aligned_alloc(PAGE, (n / PAGE + 1) * PAGE); }
+
 static void buffers(long out_size, long in_size)
 {
-    out = calloc((out_bytes = out_size) + 8, 1);
-    in = calloc((in_bytes = in_size) + 8, 1);
+    out = pages(out_bytes = out_size);
+    in = pages(in_bytes = in_size);
     if (!out || !in) {
         fprintf(stderr, "out of memory\n");
         MPI_Abort(MPI_COMM_WORLD, 1);
