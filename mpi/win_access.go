@@ -77,6 +77,11 @@ func (w *Win) FetchAndOp(origin, result Buffer, at Target, op *Op) error {
 		return mpierr.In("FetchAndOp", errNilWin)
 	}
 	w.engine.Lock()
+	if op == Sum && origin.typ == datatype.Int64 && result.typ == datatype.Int64 && origin.count == 1 && result.count == 1 &&
+		at.mirrors(origin) && w.tryCount(at.Rank, at.Disp, origin.origin, result.origin) {
+		w.engine.Unlock()
+		return nil
+	}
 	if op == NoOp {
 		origin = result
 	}

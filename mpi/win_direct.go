@@ -76,6 +76,22 @@ func (w *Win) shortcut(buf Buffer, at *Target) (near, far []byte) {
 	return near, part.bytes(at.Disp, len(near))
 }
 
+// tryCount is the short way for FetchAndOp on a counter. It needs the lock.
+func (w *Win) tryCount(rank, disp int, operand, result unsafe.Pointer) bool {
+	const size = 8
+	part := w.direct.of(rank)
+	if part == nil || !w.epochs.admit(rank) {
+		return false
+	}
+	before, ok := w.window.TryCount(rank, part.bytes(disp, size), *(*uint64)(operand))
+	if ok {
+		*(*uint64)(result) = before
+		tally(&w.counts.FetchAndOp, size)
+		w.visit()
+	}
+	return ok
+}
+
 // mirrors reports whether the target has the count and type of buf.
 func (at *Target) mirrors(buf Buffer) bool {
 	return at.Type == nil && at.Count == 0 || at.Type == buf.typ && at.Count == buf.count

@@ -66,16 +66,22 @@ func (w *Window) TryWord(rank int, cell []byte, t *datatype.Type, o *op.Op, oper
 	if base, _, _ := t.SinglePredefined(); base != t || !fitsAtomic(cell) || !w.Sound() || shared && !w.gates.enter(w.viewOf(rank)) {
 		return false
 	}
-	ok := true
-	if len(cell) == 8 && result != nil && addsIntegers(o, t) { // a counter, by far the commonest
-		*(*uint64)(result) = word(cell).add(*(*uint64)(operand))
-	} else {
-		ok = w.manager.combineAt(cell, t, o, operand, result)
-	}
+	ok := w.manager.combineAt(cell, t, o, operand, result)
 	if shared {
 		w.gates.leave()
 	}
 	return ok
+}
+
+// TryCount is TryWord for a sum of 64-bit integers, by far the commonest, in a
+// window whose ranks all share memory. It returns what the cell held before.
+func (w *Window) TryCount(rank int, cell []byte, n uint64) (before uint64, ok bool) {
+	if len(cell) != 8 || !fitsAtomic(cell) || len(w.views) != len(w.parts) || !w.Sound() || !w.gates.enter(rank) {
+		return 0, false
+	}
+	before = atomic.AddUint64(word(cell).wide(), n) - n
+	w.gates.leave()
+	return before, true
 }
 
 func (s *scratch) combineAt(cell word, base *datatype.Type, o *op.Op, operand, result unsafe.Pointer) bool {
