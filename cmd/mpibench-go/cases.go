@@ -1,6 +1,8 @@
 package main
 
 import (
+	"runtime"
+
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/mpi"
 )
@@ -54,10 +56,8 @@ func read[T byte | float64](s []T, stride int) {
 	for j := 0; j < len(s); j += stride {
 		sum += int(s[j])
 	}
-	sink = sum
+	runtime.KeepAlive(sum)
 }
-
-var sink int
 
 const bytesPerLine, floatsPerLine = 64, 8
 

@@ -53,7 +53,8 @@ func (r run) median() (float64, error) {
 	if _, err := timeSteps(r.comm, work.step, 1); err != nil { // connections and page faults
 		return 0, err
 	}
-	steps, took := 1, time.Duration(0)
+	var took time.Duration
+	steps := 1
 	for ; ; steps *= 2 {
 		if took, err = timeSteps(r.comm, work.step, steps); err != nil {
 			return 0, err

@@ -103,7 +103,7 @@ func TestRefusals(t *testing.T) {
 		"btl":                        `unknown option "btl"`,
 		"--param btl":                "--param needs FRAMEWORK COMPONENT",
 		"--param btl --parsable":     "--param needs FRAMEWORK COMPONENT",
-		"--param blt all":            `there is no framework "blt"; there are btl, `,
+		"--param blt all":            `there is no framework "blt"; there are abi, btl, `,
 		"--param pml ob2":            `pml has no component "ob2"; there are base, `,
 		"--level 10":                 "not a number from 1 to 9",
 		"--all=1":                    "--all takes no value",

@@ -2,7 +2,7 @@ package pml
 
 import "github.com/ompi-go/ompi-go/datatype"
 
-// Any, in a receive, stands for every source, tag or peer.
+// Any stands for every source, tag or peer in a receive.
 const Any = -1
 
 // Envelope addresses a message. A receive matches it if all but Flags agree.

@@ -115,7 +115,8 @@ func rankList(ranks []int) string {
 		return "rank " + strconv.Itoa(ranks[0])
 	}
 	var runs []string
-	for first, last := 0, 0; first < len(ranks); first = last + 1 {
+	var last int
+	for first := 0; first < len(ranks); first = last + 1 {
 		for last = first; last+1 < len(ranks) && ranks[last+1] == ranks[last]+1; last++ {
 		}
 		run := strconv.Itoa(ranks[first])

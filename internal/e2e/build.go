@@ -10,6 +10,8 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+
+	"github.com/ompi-go/ompi-go/internal/race"
 )
 
 // builds holds a func() (string, error) for each program, so that a test binary builds it once.
@@ -20,6 +22,9 @@ var builds sync.Map
 // flags go to "go build". The program is shared: copy it rather than change it.
 func Build(t testing.TB, pkg string, flags ...string) string {
 	t.Helper()
+	if race.Enabled && testing.Short() {
+		t.Skip("the race detector cannot see into the programs that this test builds")
+	}
 	root := Root(t)
 	entry, _ := builds.LoadOrStore(fmt.Sprint(pkg, flags), sync.OnceValues(func() (string, error) {
 		return build(root, pkg, flags)

@@ -31,8 +31,10 @@ const (
 	dataPerCell = 2048
 	controlSize = 4096
 	lineSize    = 64
+)
 
-	// MinCapacity and MaxCapacity bound the data area, whose size is a power of two.
+// The bounds of the data area, whose size is a power of two.
+const (
 	MinCapacity = 16 << 10
 	MaxCapacity = 1 << 30
 )

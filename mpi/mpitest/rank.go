@@ -18,57 +18,57 @@ type rankT struct {
 func line(args ...any) string { return strings.TrimSuffix(fmt.Sprintln(args...), "\n") }
 
 func (t *rankT) Log(args ...any) {
-	t.TB.Helper()
+	t.Helper()
 	t.TB.Logf("rank %d: %s", t.rank, line(args...))
 }
 
 func (t *rankT) Logf(format string, args ...any) {
-	t.TB.Helper()
+	t.Helper()
 	t.Log(fmt.Sprintf(format, args...))
 }
 
 // Error keeps quiet once a rank has ended the job: what follows is only the echo of that.
 func (t *rankT) Error(args ...any) {
-	t.TB.Helper()
+	t.Helper()
 	if t.job.world.Cause() == nil {
 		t.TB.Errorf("rank %d: %s", t.rank, line(args...))
 	}
 }
 
 func (t *rankT) Errorf(format string, args ...any) {
-	t.TB.Helper()
+	t.Helper()
 	t.Error(fmt.Sprintf(format, args...))
 }
 
 func (t *rankT) Fail() {
-	t.TB.Helper()
+	t.Helper()
 	t.Error("failed")
 }
 
 func (t *rankT) Fatal(args ...any) {
-	t.TB.Helper()
+	t.Helper()
 	t.Error(args...)
 	t.stop("failed")
 }
 
 func (t *rankT) Fatalf(format string, args ...any) {
-	t.TB.Helper()
+	t.Helper()
 	t.Fatal(fmt.Sprintf(format, args...))
 }
 
 func (t *rankT) FailNow() {
-	t.TB.Helper()
+	t.Helper()
 	t.Fatal("failed")
 }
 
 func (t *rankT) Skip(args ...any) {
-	t.TB.Helper()
+	t.Helper()
 	t.Log(args...)
 	t.SkipNow()
 }
 
 func (t *rankT) Skipf(format string, args ...any) {
-	t.TB.Helper()
+	t.Helper()
 	t.Skip(fmt.Sprintf(format, args...))
 }
 
