@@ -70,7 +70,7 @@ func TestRoutes(t *testing.T) {
 		run(t, "--mca", "btl_tcp_if_include", "dead0,docker0,eth0").OK().Prints("ok", "ok", "ok")
 	})
 	t.Run("IPv6", func(t *testing.T) {
-		run(t, "--mca", "btl_tcp_if_include", "fd77::/64", "--mca", "btl_base_verbose", "info").Exits(0, "to=[fd77::")
+		run(t, "--mca", "btl_tcp_if_include", "fd77::/64", "--mca", "btl_base_verbose", "info").Exits(0, "remote=[fd77::")
 	})
 	t.Run("with no route each address is listed", func(t *testing.T) {
 		run(t, "--mca", "btl_tcp_if_exclude", "eth0", "--mca", "btl_tcp_connect_timeout", "200ms").
