@@ -72,6 +72,7 @@ var (
 // and recovers. For a long run: go test ./mpi -run RandomKills -timeout 1h -kills 500
 func TestRandomKills(t *testing.T) {
 	const ranks = 7
+	e2e.Build(t, "./mpi/testdata/mortal") // if this skips, no run would ever kill a rank
 	killed := 0
 	for seed := *killSeed; killed < *kills && !t.Failed(); seed++ {
 		transport, told := mortalTransports[seed%len(mortalTransports)], seed%5 == 0
