@@ -58,6 +58,9 @@ func (c *Comm) irecv(buf Buffer, source, tag int) Request {
 	if err := c.checkRecv(buf, source, tag); err != nil {
 		return c.finished("Irecv", err)
 	}
+	if source == ProcNull {
+		return c.finishedAs("Irecv", procNullStatus, c.usable())
+	}
 	s := c.session
 	s.engine.Lock()
 	defer s.engine.Unlock()

@@ -27,9 +27,12 @@ func succeeded() Request {
 
 // finished returns a Request that is complete, with err unless that is nil.
 // It takes a nil c.
-func (c *Comm) finished(call string, err error) Request {
+func (c *Comm) finished(call string, err error) Request { return c.finishedAs(call, emptyStatus, err) }
+
+// finishedAs is finished with a status of no bytes for the case of success.
+func (c *Comm) finishedAs(call string, status Status, err error) Request {
 	if err == nil {
-		return succeeded()
+		return Request{slab: &noSurprises, ticket: ticket{source: int32(status.Source), tag: int32(status.Tag)}}
 	}
 	only := cell{used: true}
 	only.set(emptyStatus)

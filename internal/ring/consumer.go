@@ -41,7 +41,7 @@ func (c *Consumer) Await(looks int) bool {
 func (c *Consumer) Header() *btl.Header { return &c.next.header }
 
 // Payload returns the payload of the frame that is Ready, in place. It is nil
-// only if the ring has been overwritten with a length that cannot be.
+// only if the ring has been overwritten with a place that cannot be.
 func (c *Consumer) Payload() []byte {
 	if n := c.next.length; n <= inlineBytes {
 		return c.next.inline[:n]
@@ -50,12 +50,12 @@ func (c *Consumer) Payload() []byte {
 }
 
 func (c *Consumer) longPayload() []byte {
-	n := c.next.length
-	if int(n) > MaxPayload(len(c.data)) {
+	n, start := c.next.length, c.next.start()
+	offset := c.offset(start)
+	if n > uint32(len(c.data))-offset {
 		return nil
 	}
-	var offset uint32
-	if offset, c.after = c.place(n); c.after-c.publishedBytes >= uint32(len(c.data)/16) {
+	if c.after = start + n; c.after-c.publishedBytes >= c.publishStep() {
 		c.publishAt = c.frames + 1
 	}
 	return c.data[offset : offset+n]

@@ -6,3 +6,8 @@ package ring
 //
 //go:noescape
 func prefetchForWrite(a, b, c *cell)
+
+// prefetchBytesForWrite does so for all of b, which starts on a line.
+//
+//go:noescape
+func prefetchBytesForWrite(b []byte)

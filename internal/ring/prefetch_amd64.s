@@ -14,3 +14,15 @@ TEXT ·prefetchForWrite(SB), NOSPLIT, $0-24
 	MOVQ c+16(FP), AX
 	PREFETCHW_AX
 	RET
+
+// func prefetchBytesForWrite(b []byte)
+TEXT ·prefetchBytesForWrite(SB), NOSPLIT, $0-24
+	MOVQ b_base+0(FP), AX
+	MOVQ b_len+8(FP), CX
+
+line:
+	PREFETCHW_AX
+	ADDQ $64, AX
+	SUBQ $64, CX
+	JG   line
+	RET

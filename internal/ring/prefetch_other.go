@@ -3,3 +3,5 @@
 package ring
 
 func prefetchForWrite(_, _, _ *cell) {}
+
+func prefetchBytesForWrite([]byte) {}

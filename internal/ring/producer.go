@@ -22,6 +22,7 @@ type Signals interface {
 type Producer struct {
 	layout
 	consumed position // as last seen
+	skip     uint32   // from the end of the last payload to the lines that are ready for the next
 	signals  Signals
 	writer   handoff.Writer
 
@@ -73,44 +74,23 @@ const word = 8
 
 func (p *Producer) sendAny(h *btl.Header, payload datatype.Data) bool {
 	n := uint32(payload.Len())
-	space, after := p.reserve(n)
+	space := p.reserve(n)
 	for space == nil {
 		if !p.signals.Full() {
 			return false
 		}
-		space, after = p.reserve(n)
+		space = p.reserve(n)
 	}
 	p.writer.Pack(space, payload)
 	c := p.cell()
 	c.length, c.header = n, *h
 	p.frames++
-	p.bytes = after
 	c.mark.Store(p.frames)
 	p.followUp()
+	if n > inlineBytes && n < mediumBytes {
+		p.expectAnother(n)
+	}
 	return true
-}
-
-// reserve returns where a payload goes and the byte position after it, or nil.
-func (p *Producer) reserve(n uint32) (space []byte, after uint32) {
-	if p.cells == nil {
-		return nil, 0
-	}
-	space, after = p.cell().inline[:], p.bytes
-	if n > inlineBytes {
-		var offset uint32
-		offset, after = p.place(n)
-		space = p.data[offset:]
-	}
-	if !p.fits(after) {
-		if p.consumed = unpack(p.Consumed()); !p.fits(after) {
-			return nil, 0
-		}
-	}
-	return space, after
-}
-
-func (p *Producer) fits(after uint32) bool {
-	return p.frames-p.consumed.frames < uint32(len(p.cells)) && after-p.consumed.bytes <= uint32(len(p.data))
 }
 
 // followUp comes after a frame's mark.

@@ -17,6 +17,7 @@
 package ring
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math/bits"
 	"sync/atomic"
@@ -43,8 +44,11 @@ type cell struct {
 	mark   atomic.Uint32
 	length uint32
 	header btl.Header
-	inline [inlineBytes]byte
+	inline [inlineBytes]byte // a longer payload leaves its byte position here
 }
+
+func (c *cell) start() uint32         { return binary.LittleEndian.Uint32(c.inline[:]) }
+func (c *cell) setStart(start uint32) { binary.LittleEndian.PutUint32(c.inline[:], start) }
 
 type control struct {
 	consumed   atomic.Uint64 // a position
@@ -90,16 +94,11 @@ func newLayout(mem []byte) (layout, error) {
 
 func (l *layout) cell() *cell { return &l.cells[l.frames&uint32(len(l.cells)-1)] }
 
-// place returns where the next payload of n bytes starts in the data area, and
-// the byte position after it. A payload starts on a cache line and never wraps.
-func (l *layout) place(n uint32) (offset, after uint32) {
-	capacity := uint32(len(l.data))
-	start := l.bytes
-	if offset = start & (capacity - 1); offset+n > capacity {
-		start, offset = start+capacity-offset, 0
-	}
-	return offset, start + (n+lineSize-1)&^(lineSize-1)
-}
+// offset returns where a byte position lies in the data area.
+func (l *layout) offset(position uint32) uint32 { return position & uint32(len(l.data)-1) }
+
+// publishStep is how many bytes a consumer takes before it gives them back.
+func (l *layout) publishStep() uint32 { return uint32(len(l.data) / 16) }
 
 // takeFlag clears a flag and reports whether it was set.
 func takeFlag(flag *atomic.Bool) bool { return flag.Load() && flag.Swap(false) }

@@ -85,20 +85,51 @@ func TestBadMemoryIsRefused(t *testing.T) {
 	}
 }
 
-// The lengths are all that a consumer interprets of what its peer writes.
-func FuzzLengths(f *testing.F) {
-	f.Add(uint32(0), uint32(inlineBytes), uint32(inlineBytes+1))
-	f.Add(uint32(math.MaxUint32), uint32(MaxPayload(MinCapacity)), uint32(MaxPayload(MinCapacity)+1))
-	f.Fuzz(func(t *testing.T, start, first, second uint32) {
+// A length and a position are all that a consumer interprets of what its peer writes.
+func FuzzPlaces(f *testing.F) {
+	f.Add(uint32(0), uint32(inlineBytes))
+	f.Add(uint32(math.MaxUint32), uint32(inlineBytes+1))
+	f.Add(uint32(MinCapacity-4096), uint32(4096))
+	f.Add(uint32(64), uint32(math.MaxUint32))
+	f.Fuzz(func(t *testing.T, start, length uint32) {
 		_, c := newRing(t, nil)
-		c.bytes, c.after = start, start
-		for _, length := range []uint32{first, second} {
-			c.next.length = length
-			payload, possible := c.Payload(), int(length) <= MaxPayload(MinCapacity)
-			if possible != (payload != nil) || possible && len(payload) != int(length) {
-				t.Errorf("the length %d gave %d bytes", length, len(payload))
-			}
-			c.Pop()
+		c.next.length = length
+		c.next.setStart(start)
+		payload := c.Payload()
+		possible := length <= inlineBytes || int(start%MinCapacity)+int(length) <= MinCapacity
+		if possible != (payload != nil) || possible && len(payload) != int(length) {
+			t.Errorf("%d bytes at %d gave %d bytes", length, start, len(payload))
 		}
 	})
+}
+
+func TestMediumPayloadsKeepToTheFrontAndLeaveRoomForLongOnes(t *testing.T) {
+	const capacity = 512 << 10
+	mem := overlay.Aligned(Size(capacity))
+	p := NewProducer(signals{}, new(uint32))
+	c, err := NewConsumer(mem)
+	if err := errors.Join(err, p.Attach(mem)); err != nil {
+		t.Fatal(err)
+	}
+	cross := func(n int) {
+		t.Helper()
+		if !p.Send(&btl.Header{}, datatype.Bytes(bytes.Repeat([]byte{1}, n))) || len(c.Payload()) != n {
+			t.Fatalf("an empty ring did not carry %d bytes", n)
+		}
+		if c.Pop() {
+			c.Publish()
+		}
+	}
+	for range 2000 {
+		cross(1000)
+	}
+	if touched := bytes.LastIndexByte(p.data, 1); touched > capacity/4 {
+		t.Errorf("the payloads reached byte %d of %d", touched, capacity)
+	}
+	for mediums := range 100 {
+		for range mediums {
+			cross(1000)
+		}
+		cross(MaxPayload(capacity))
+	}
 }

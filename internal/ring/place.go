@@ -1,0 +1,77 @@
+package ring
+
+// Where a payload goes in the data area is the producer's choice alone. A long
+// one follows the last. For a medium one, the wait for its cache lines is most
+// of the cost, so it gets lines that were asked for after the last.
+const (
+	mediumBytes = 4 << 10
+
+	// gapBytes lie between medium payloads, or the consumer's prefetcher would
+	// take the lines of the next as it reads the last.
+	gapBytes = 512
+)
+
+// reserve returns where the next frame's payload goes, or nil if there is no room.
+func (p *Producer) reserve(n uint32) []byte {
+	if p.cells == nil {
+		return nil
+	}
+	if n <= inlineBytes {
+		if !p.fits(p.bytes) {
+			return nil
+		}
+		return p.cell().inline[:]
+	}
+	start := p.place(p.bytes+p.skip, n)
+	if n >= mediumBytes || !p.fits(start+n) {
+		if start = p.place(p.bytes, n); !p.fits(start + n) {
+			return nil
+		}
+	}
+	p.cell().setStart(start)
+	p.bytes, p.skip = start+n, 0
+	return p.data[p.offset(start):]
+}
+
+// place returns the first position from start on that begins a cache line, and where n bytes do not wrap.
+func (p *Producer) place(start, n uint32) uint32 {
+	if start = (start + lineSize - 1) &^ (lineSize - 1); p.offset(start)+n > uint32(len(p.data)) {
+		return p.nextLap(start)
+	}
+	return start
+}
+
+func (p *Producer) nextLap(position uint32) uint32 {
+	return position - p.offset(position) + uint32(len(p.data))
+}
+
+// fits reports whether there is a free cell, and room up to the given byte position.
+func (p *Producer) fits(end uint32) bool {
+	if p.knownToFit(end) {
+		return true
+	}
+	p.consumed = unpack(p.Consumed())
+	return p.knownToFit(end)
+}
+
+func (p *Producer) knownToFit(end uint32) bool {
+	return p.frames-p.consumed.frames < uint32(len(p.cells)) && end-p.consumed.bytes <= uint32(len(p.data))
+}
+
+// expectAnother follows a medium payload, and prepares for one like it.
+//
+// While the consumer keeps up, the producer goes back to the front early. Two
+// ranks that exchange only such payloads then never touch most of their ring,
+// which spares them page faults, cache misses and memory.
+func (p *Producer) expectAnother(n uint32) {
+	start := p.place(p.bytes+gapBytes, n)
+	if step := p.publishStep(); p.offset(start) >= 2*step {
+		if p.consumed = unpack(p.Consumed()); p.bytes-p.consumed.bytes <= step {
+			start = p.nextLap(start)
+		}
+	}
+	if p.fits(start + n) {
+		p.skip = start - p.bytes
+		prefetchBytesForWrite(p.data[p.offset(start):][:n])
+	}
+}
