@@ -56,7 +56,7 @@ linters:
           list-mode: strict
           allow: [$gostd]
         leaves:
-          files: ["${base-path}/params/**", "${base-path}/datatype/**", "${base-path}/op/**", "!$test"]
+          files: ["${base-path}/params/**", "${base-path}/internal/mca/**", "${base-path}/datatype/**", "${base-path}/op/**", "!$test"]
           list-mode: lax
           allow: [github.com/ompi-go/ompi-go/mpierr]
           deny:

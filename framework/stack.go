@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/params"
 )
 
@@ -37,7 +38,7 @@ type Stack[C Component] struct {
 	name      string
 	entries   []*Entry[C]
 	open      []*Entry[C]
-	selection params.Selection
+	selection mca.Selection
 	log       *slog.Logger
 }
 
@@ -45,20 +46,20 @@ var componentName = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
 
 // Register makes those of the factories' components that belong to f, and
 // declares their parameters and f's own in set. Logs go to the writer.
-func (f Framework[C]) Register(factories []Factory, set *params.Set, logs io.Writer) (*Stack[C], error) {
+func (f Framework[C]) Register(factories []Factory, set *mca.Set, logs io.Writer) (*Stack[C], error) {
 	factories = slices.DeleteFunc(slices.Clone(factories), func(c Factory) bool { return c.framework != f.Name })
 	known, err := knownNames(factories)
 	if err != nil {
 		return nil, err
 	}
 	verbosity := set.Scope(f.Name, "base").Verbosity("verbose",
-		"How much the "+f.Name+" framework logs: from 1, which components are taken and why others are not", params.Level(8))
+		"How much the "+f.Name+" framework logs: from 1, which components are taken and why others are not", mca.Level(8))
 	s := &Stack[C]{name: f.Name, log: newLogger(logs, verbosity).With("framework", f.Name)}
 	s.selection = set.Scope(f.Name, "").Components("", known,
-		f.Help+": a,b for only these components, ^a,b for all but these, empty for all", params.Level(2))
+		f.Help+": a,b for only these components, ^a,b for all but these, empty for all", mca.Level(2))
 
 	if namesOnlyWrappers(s.selection, factories) {
-		s.selection = params.Selection{}
+		s.selection = mca.Selection{}
 	}
 
 	for _, factory := range factories {
@@ -66,8 +67,8 @@ func (f Framework[C]) Register(factories []Factory, set *params.Set, logs io.Wri
 		scope := set.Scope(f.Name, info.Name, info.Aliases...)
 		info.Priority = scope.Int("priority", info.Priority,
 			"Priority of this component: the highest is asked first, and a negative one turns it off",
-			params.Level(6), params.Synonyms(f.PrioritySynonyms...))
-		component, ok := factory.create(scope).(C)
+			mca.Level(6), mca.Synonyms(f.PrioritySynonyms...))
+		component, ok := factory.create((*params.Scope)(scope)).(C)
 		if !ok {
 			return nil, fmt.Errorf("the factory of %s %s made no %s component", f.Name, info.Name, f.Name)
 		}
@@ -79,7 +80,7 @@ func (f Framework[C]) Register(factories []Factory, set *params.Set, logs io.Wri
 	return s, nil
 }
 
-func namesOnlyWrappers(list params.Selection, factories []Factory) (only bool) {
+func namesOnlyWrappers(list mca.Selection, factories []Factory) (only bool) {
 	for _, f := range factories {
 		if list.Names(f.info.Name) {
 			if only = f.info.Wraps; !only {
@@ -90,8 +91,8 @@ func namesOnlyWrappers(list params.Selection, factories []Factory) (only bool) {
 	return only
 }
 
-func knownNames(factories []Factory) ([]params.KnownComponent, error) {
-	var known []params.KnownComponent
+func knownNames(factories []Factory) ([]mca.KnownComponent, error) {
+	var known []mca.KnownComponent
 	taken := map[string]bool{"base": true}
 	for _, f := range factories {
 		for _, name := range append([]string{f.info.Name}, f.info.Aliases...) {
@@ -103,7 +104,7 @@ func knownNames(factories []Factory) ([]params.KnownComponent, error) {
 			}
 			taken[name] = true
 		}
-		known = append(known, params.KnownComponent{Name: f.info.Name, Aliases: f.info.Aliases})
+		known = append(known, mca.KnownComponent{Name: f.info.Name, Aliases: f.info.Aliases})
 	}
 	return known, nil
 }

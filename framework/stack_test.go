@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/params"
 )
 
@@ -34,12 +35,12 @@ type orchard struct {
 // plant registers apple and pear at priority 10, and at 20 plum, which opens with plumErr.
 func plant(t *testing.T, plumErr error, settings ...string) (*orchard, error) {
 	t.Helper()
-	sources := params.Sources{NoFiles: true}
+	sources := mca.Sources{NoFiles: true}
 	for _, setting := range settings {
 		name, value, _ := strings.Cut(setting, "=")
 		sources.Program = append(sources.Program, params.Setting{Name: name, Value: value})
 	}
-	set, err := params.Load(sources)
+	set, err := mca.Load(sources)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -111,7 +112,7 @@ func TestBadNamesAreRefused(t *testing.T) {
 		for _, name := range names {
 			factories = append(factories, fruits.Factory(Info{Name: name}, func(*params.Scope) *fruit { return new(fruit) }))
 		}
-		set, _ := params.Load(params.Sources{NoFiles: true})
+		set, _ := mca.Load(mca.Sources{NoFiles: true})
 		if _, err := fruits.Register(factories, set, io.Discard); err == nil {
 			t.Errorf("%q was registered", names)
 		}

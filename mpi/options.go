@@ -3,7 +3,7 @@ package mpi
 import (
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/internal/job"
-	"github.com/ompi-go/ompi-go/params"
+	"github.com/ompi-go/ompi-go/internal/mca"
 )
 
 // Option changes how a session starts.
@@ -11,7 +11,7 @@ type Option func(*job.Options)
 
 // WithParam sets an MCA parameter. Only the administrator's override file is stronger.
 func WithParam(name, value string) Option {
-	return func(o *job.Options) { o.Params = append(o.Params, params.Setting{Name: name, Value: value}) }
+	return func(o *job.Options) { o.Params = append(o.Params, mca.Setting{Name: name, Value: value}) }
 }
 
 // WithComponents adds compiled-in components, which are configured and chosen

@@ -9,9 +9,9 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/internal/e2e"
+	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpi/mpitest"
-	"github.com/ompi-go/ompi-go/params"
 )
 
 func TestEveryCaseGivesATime(t *testing.T) {
@@ -48,7 +48,7 @@ func TestATrialRunsTheAlgorithmThatItNames(t *testing.T) {
 	}, false)
 	mpitest.Run(t, 4, func(t testing.TB, world *mpi.Comm) {
 		shapes := map[[32]byte]bool{}
-		for _, algorithm := range []params.Choice{{Value: 1}, {Value: 3}} {
+		for _, algorithm := range []mca.Choice{{Value: 1}, {Value: 3}} {
 			trial, err := onTrial(world, coll.Allreduce, algorithm)
 			if err != nil {
 				t.Fatal(err)

@@ -8,6 +8,7 @@ import (
 	"github.com/ompi-go/ompi-go/components/coll/tuned"
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/coll"
+	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/params"
 )
@@ -49,8 +50,8 @@ func (t *trial) Module(comm coll.Comm) (coll.Module, error) {
 	return stack.Usable()[0].Component.Module(comm)
 }
 
-func privateTuned(settings ...params.Setting) (*params.Set, *framework.Stack[coll.Component], error) {
-	set, err := params.Load(params.Sources{NoFiles: true, Program: settings})
+func privateTuned(settings ...params.Setting) (*mca.Set, *framework.Stack[coll.Component], error) {
+	set, err := mca.Load(mca.Sources{NoFiles: true, Program: settings})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/ompi-go/ompi-go/framework/coll"
+	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/mpi"
-	"github.com/ompi-go/ompi-go/params"
 )
 
 // An algorithm replaces tuned's own choice only if it takes at most this share
@@ -58,7 +58,7 @@ func reduce(r run) (work, error) {
 // rule says which algorithm to take from a size of message on.
 type rule struct {
 	from      int
-	algorithm params.Choice
+	algorithm mca.Choice
 }
 
 func (t tuner) run(world *mpi.Comm) error {
@@ -141,7 +141,7 @@ func (t tuner) tuneOn(world *mpi.Comm, size int, o tunedOp) (rules []rule, _ err
 }
 
 // fastest gives the same answer on all ranks, since each time is the slowest rank's.
-func (t tuner) fastest(c *mpi.Comm, o tunedOp, bytes int) (best params.Choice, _ error) {
+func (t tuner) fastest(c *mpi.Comm, o tunedOp, bytes int) (best mca.Choice, _ error) {
 	algorithms, err := algorithmsOf(o.op, c.Size())
 	if err != nil {
 		return best, err

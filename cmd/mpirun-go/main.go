@@ -13,8 +13,8 @@ import (
 	"github.com/ompi-go/ompi-go/internal/job"
 	"github.com/ompi-go/ompi-go/internal/launch"
 	"github.com/ompi-go/ompi-go/internal/launch/node"
+	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/internal/version"
-	"github.com/ompi-go/ompi-go/params"
 )
 
 const usageCode = 2
@@ -60,7 +60,7 @@ func run(args []string) error {
 
 // configure judges the parameters here, so that a bad one is reported once and not by every rank.
 // Each program may have variables of its own.
-func configure(launched *launch.Job, sources params.Sources) error {
+func configure(launched *launch.Job, sources mca.Sources) error {
 	var warnings []string
 	sources.Launcher = true
 	for i := range launched.Programs {

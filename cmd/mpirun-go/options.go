@@ -10,8 +10,8 @@ import (
 
 	"github.com/ompi-go/ompi-go/internal/launch"
 	"github.com/ompi-go/ompi-go/internal/launch/place"
+	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/internal/metrics"
-	"github.com/ompi-go/ompi-go/params"
 )
 
 // An option is one flag. Any of its names may be written with one dash or two.
@@ -54,7 +54,7 @@ func options() []option {
 			return nil
 		}},
 		{"mca gmca prtemca", "NAME VALUE", "set a parameter; ompi-info-go --all lists them", func(c *commandLine, v []string) error {
-			c.sources.CommandLine = append(c.sources.CommandLine, params.Setting{Name: v[0], Value: v[1]})
+			c.sources.CommandLine = append(c.sources.CommandLine, mca.Setting{Name: v[0], Value: v[1]})
 			return nil
 		}},
 		{"tune", "FILE", "read parameters from FILE", func(c *commandLine, v []string) error {
@@ -70,7 +70,7 @@ func options() []option {
 			return err
 		}},
 		{"enable-recovery", "", "keep the other ranks running when one dies", turnOn(func(c *commandLine) {
-			c.sources.CommandLine = append(c.sources.CommandLine, params.Setting{Name: "mpi_ft_enable", Value: "true"})
+			c.sources.CommandLine = append(c.sources.CommandLine, mca.Setting{Name: "mpi_ft_enable", Value: "true"})
 		})},
 		{"metrics-listen", "ADDR", "serve the job's Prometheus metrics at PORT (on loopback) or HOST:PORT", func(c *commandLine, v []string) (err error) {
 			c.job.Metrics, err = metrics.ParseAddress(v[0])

@@ -11,14 +11,14 @@ import (
 	"github.com/ompi-go/ompi-go/internal/launch"
 	"github.com/ompi-go/ompi-go/internal/launch/node"
 	"github.com/ompi-go/ompi-go/internal/launch/place"
-	"github.com/ompi-go/ompi-go/params"
+	"github.com/ompi-go/ompi-go/internal/mca"
 )
 
 // A commandLine is the arguments as written. The flag package cannot read them: --mca takes two
 // values, and each program of "A : B" has options of its own.
 type commandLine struct {
 	job           launch.Job // without its programs
-	sources       params.Sources
+	sources       mca.Sources
 	sharedEnv     []string
 	bindingGiven  bool
 	abi           bool // the ranks preload the C library

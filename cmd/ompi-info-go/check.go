@@ -10,7 +10,7 @@ import (
 	"github.com/ompi-go/ompi-go/conf"
 	"github.com/ompi-go/ompi-go/internal/inherit"
 	"github.com/ompi-go/ompi-go/internal/job"
-	"github.com/ompi-go/ompi-go/params"
+	"github.com/ompi-go/ompi-go/internal/mca"
 )
 
 // checks answer --check.
@@ -55,7 +55,7 @@ func (c *command) check() (report, error) {
 // checkFile loads the file alone, so that no other source hides a bad value in it.
 func (c *command) checkFile(file string) fileCheck {
 	result := fileCheck{File: file, Errors: []string{}, Warnings: []string{}, Unused: []unusedLine{}}
-	config, err := job.Configure(params.Sources{
+	config, err := job.Configure(mca.Sources{
 		TuneFiles: []string{file},
 		Environ:   []string{"HOME=" + inherit.Getenv(c.sources.Environ, "HOME"), "OMPI_MCA_mca_base_param_files=none"},
 	})

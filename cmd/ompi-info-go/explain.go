@@ -7,7 +7,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/ompi-go/ompi-go/params"
+	"github.com/ompi-go/ompi-go/internal/mca"
 )
 
 // explanations answer --explain.
@@ -48,9 +48,9 @@ func (c *command) explain() (report, error) {
 	return all, bad
 }
 
-func layersOf(p params.Parameter) []layer {
+func layersOf(p mca.Parameter) []layer {
 	var layers []layer
-	for kind := params.OverrideFile; kind > params.Default; kind-- {
+	for kind := mca.OverrideFile; kind > mca.Default; kind-- {
 		before := len(layers)
 		for i, a := range p.Given {
 			if a.Origin.Layer == kind {
@@ -60,12 +60,12 @@ func layersOf(p params.Parameter) []layer {
 				})
 			}
 		}
-		if len(layers) == before && kind != params.ListedFile && kind != params.Program {
+		if len(layers) == before && kind != mca.ListedFile && kind != mca.Program {
 			layers = append(layers, layer{Layer: kind.String(), text: "-"})
 		}
 	}
 	return append(layers, layer{
-		Layer: params.Default.String(), Set: true, Won: p.Origin.IsDefault(), Name: p.Name, Value: p.Default, text: fmt.Sprintf("%q", p.Default),
+		Layer: mca.Default.String(), Set: true, Won: p.Origin.IsDefault(), Name: p.Name, Value: p.Default, text: fmt.Sprintf("%q", p.Default),
 	})
 }
 

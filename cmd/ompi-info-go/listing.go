@@ -9,9 +9,9 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/internal/inherit"
+	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/internal/openmpi"
 	"github.com/ompi-go/ompi-go/internal/version"
-	"github.com/ompi-go/ompi-go/params"
 )
 
 // listing is what ompi_info would print: facts, components and parameters.
@@ -69,7 +69,7 @@ func newComponent(s framework.Status) component {
 	}
 }
 
-func newParameter(p params.Parameter) parameter {
+func newParameter(p mca.Parameter) parameter {
 	choices := make([]choice, len(p.Choices))
 	for i, c := range p.Choices {
 		choices[i] = choice(c)
@@ -150,7 +150,7 @@ func (c *command) allFacts() []fact {
 type scope struct{ framework, component string }
 
 // wanted returns the scopes that the --param options name, or all if there is none.
-func (c *command) wanted(declared []params.Parameter, statuses []framework.Status) (map[scope]bool, error) {
+func (c *command) wanted(declared []mca.Parameter, statuses []framework.Status) (map[scope]bool, error) {
 	var all []scope
 	names := map[scope]scope{} // by alias too
 	for _, p := range declared {

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ompi-go/ompi-go/params"
+	"github.com/ompi-go/ompi-go/internal/mca"
 )
 
 // question is what a run is for, by the option that asks it.
@@ -38,7 +38,7 @@ type options struct {
 	question question
 	subjects []string // the parameters to explain, or the files to check
 	format   format
-	sources  params.Sources
+	sources  mca.Sources
 	ranks    int // 0 unless given
 
 	// What a listing shows.
@@ -81,7 +81,7 @@ func (o *options) table() []option {
 		{"select", "", "start a job, and show which components it chooses and why", o.ask(askSelect)},
 		{"n np", "N", "give that job N ranks (default 2); under a launcher, leave this out", number(&o.ranks, maxRanks)},
 		{"mca gmca", "NAME VALUE", "set a parameter, as for mpirun-go", func(args []string) error {
-			o.sources.CommandLine = append(o.sources.CommandLine, params.Setting{Name: args[0], Value: args[1]})
+			o.sources.CommandLine = append(o.sources.CommandLine, mca.Setting{Name: args[0], Value: args[1]})
 			return nil
 		}},
 		{"tune", "FILE", "read parameters from a file or a built-in profile, as for mpirun-go", func(args []string) error {

@@ -9,8 +9,8 @@ import (
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/internal/inproc"
 	"github.com/ompi-go/ompi-go/internal/job"
+	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/internal/memfd"
-	"github.com/ompi-go/ompi-go/params"
 )
 
 // trialRanks is the fewest ranks with which every component has work to do.
@@ -23,7 +23,7 @@ const maxRealRanks = 8
 // trial runs a job of n ranks inside this process, with this host's real shared
 // memory and sockets, so that what it reports is what a job would find. It
 // returns the first error.
-func (c *command) trial(n int, logs io.Writer, settings []params.Setting, rank func(job.Options) error) error {
+func (c *command) trial(n int, logs io.Writer, settings []mca.Setting, rank func(job.Options) error) error {
 	world := inproc.NewWorld(make([]int, n))
 
 	var ranks sync.WaitGroup
@@ -46,7 +46,7 @@ func (c *command) trial(n int, logs io.Writer, settings []params.Setting, rank f
 // before the next is opened, so the trial is repeated without it.
 // The error says why no job could start even then.
 func (c *command) survey() ([]framework.Status, error) {
-	var off []params.Setting
+	var off []mca.Setting
 	refused := map[scope]framework.Status{}
 	for {
 		statuses, err := c.openAll(off)
@@ -59,7 +59,7 @@ func (c *command) survey() ([]framework.Status, error) {
 			case s.Open || s.Excluded:
 			case s.Reason != "":
 				refused[at] = s
-				off = append(off, params.Setting{Name: s.Framework + "_" + s.Name + "_priority", Value: "-1"})
+				off = append(off, mca.Setting{Name: s.Framework + "_" + s.Name + "_priority", Value: "-1"})
 			case err != nil:
 				statuses[i].Reason = "a job fails before it opens this"
 			}
@@ -75,7 +75,7 @@ func (c *command) survey() ([]framework.Status, error) {
 
 // openAll starts a trial, and returns what became of the components. One that
 // any rank could not open counts as refused.
-func (c *command) openAll(settings []params.Setting) ([]framework.Status, error) {
+func (c *command) openAll(settings []mca.Setting) ([]framework.Status, error) {
 	var byRank [trialRanks][]framework.Status
 	err := c.trial(trialRanks, io.Discard, settings, func(opts job.Options) error {
 		j, err := job.Start(opts)

@@ -16,8 +16,8 @@ import (
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/hardware"
+	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/mpierr"
-	"github.com/ompi-go/ompi-go/params"
 )
 
 // Runtime is what all the communicators of a session share.
@@ -56,23 +56,23 @@ func Open(stack *framework.Stack[coll.Component], host framework.Host, router *b
 }
 
 // Choices returns what must be the same on all ranks, beyond the parameters that say so.
-func (rt *Runtime) Choices() []params.Setting {
+func (rt *Runtime) Choices() []mca.Setting {
 	var order []string
-	var choices []params.Setting
+	var choices []mca.Setting
 	for _, e := range rt.stack.Usable() {
 		order = append(order, fmt.Sprintf("%s=%d", e.Name, e.Priority))
 		if u, ok := e.Component.(coll.Uniform); ok {
 			settings := u.UniformSettings()
 			for _, name := range slices.Sorted(maps.Keys(settings)) {
-				choices = append(choices, params.Setting{Name: name, Value: settings[name]})
+				choices = append(choices, mca.Setting{Name: name, Value: settings[name]})
 			}
 		}
 	}
-	components := params.Setting{
+	components := mca.Setting{
 		Name:  "the list of coll components with their priorities (see coll and coll_<name>_priority)",
 		Value: strings.Join(order, ","),
 	}
-	return append([]params.Setting{components}, choices...)
+	return append([]mca.Setting{components}, choices...)
 }
 
 // Start starts the components, once the node's shared memory is up.

@@ -13,6 +13,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/framework/progress"
+	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/params"
 )
 
@@ -66,7 +67,7 @@ func Rank(t testing.TB, rank, size int) (framework.Host, *btl.Router) {
 		Rank: rank, Size: size, Topology: node.NewTopology(rank, make([]int, size), node.Cut{}),
 		Progress: engine, Log: slog.New(slog.DiscardHandler),
 	}
-	set, err := params.Load(params.Sources{NoFiles: true})
+	set, err := mca.Load(mca.Sources{NoFiles: true})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/mpierr"
-	"github.com/ompi-go/ompi-go/params"
 )
 
 // Rank 0 publishes the choices that all ranks must share. The others fetch only
@@ -19,15 +19,15 @@ const (
 	digestKey  = "choices-digest"
 )
 
-func (j *Job) choices() []params.Setting {
-	choices := []params.Setting{
+func (j *Job) choices() []mca.Setting {
+	choices := []mca.Setting{
 		{Name: "the PML", Value: j.PMLNames[len(j.PMLNames)-1]},
 		{Name: "the order of osc components", Value: strings.Join(j.Windows.Names(), ",")},
 	}
 	return slices.Concat(choices, j.Params.Uniform(), j.Collectives.Choices())
 }
 
-func digest(choices []params.Setting) []byte {
+func digest(choices []mca.Setting) []byte {
 	h := sha256.New()
 	for _, choice := range choices {
 		h.Write([]byte(choice.Name + "\x00" + choice.Value + "\x00"))
@@ -63,7 +63,7 @@ func (j *Job) checkChoices() error {
 	if err != nil {
 		return err
 	}
-	var theirs []params.Setting
+	var theirs []mca.Setting
 	if err := json.Unmarshal(encoded, &theirs); err != nil {
 		return fmt.Errorf("rank 0 does not seem to run this version of ompi-go: %w", err)
 	}
@@ -76,7 +76,7 @@ func (j *Job) checkChoices() error {
 	return nil
 }
 
-func valueOf(choices []params.Setting, name string) string {
+func valueOf(choices []mca.Setting, name string) string {
 	for _, choice := range choices {
 		if choice.Name == name {
 			return fmt.Sprintf("%q", choice.Value)

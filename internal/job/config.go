@@ -15,14 +15,14 @@ import (
 	"github.com/ompi-go/ompi-go/framework/osc"
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/internal/launch/plm"
+	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/internal/metrics"
 	"github.com/ompi-go/ompi-go/internal/plugin"
-	"github.com/ompi-go/ompi-go/params"
 )
 
 // Config is every parameter and component of a session, before anything is opened.
 type Config struct {
-	Params *params.Set
+	Params *mca.Set
 	BTLs   *framework.Stack[btl.Component]
 	PMLs   *framework.Stack[pml.Component]
 	Colls  *framework.Stack[coll.Component]
@@ -51,11 +51,11 @@ type Config struct {
 // Configure loads the parameters and registers the built-in components, the
 // extra ones and the plugins, which it leaves stopped. If only values are bad, it
 // returns the Config with the error.
-func Configure(sources params.Sources, extra ...framework.Factory) (*Config, error) {
+func Configure(sources mca.Sources, extra ...framework.Factory) (*Config, error) {
 	return inspect(sources, extra, os.Stderr)
 }
 
-func inspect(sources params.Sources, extra []framework.Factory, logs io.Writer) (*Config, error) {
+func inspect(sources mca.Sources, extra []framework.Factory, logs io.Writer) (*Config, error) {
 	c, err := configure(sources, extra, logs)
 	if c != nil {
 		c.Plugins.Close()
@@ -63,8 +63,8 @@ func inspect(sources params.Sources, extra []framework.Factory, logs io.Writer) 
 	return c, err
 }
 
-func configure(sources params.Sources, extra []framework.Factory, logs io.Writer) (*Config, error) {
-	set, err := params.Load(sources)
+func configure(sources mca.Sources, extra []framework.Factory, logs io.Writer) (*Config, error) {
+	set, err := mca.Load(sources)
 	if err != nil {
 		return nil, err
 	}
@@ -108,25 +108,25 @@ func (c *Config) declare() {
 	topo := c.Params.Scope("topo", "")
 	c.cut.Nodes = topo.Int("virtual_nodes", 1,
 		"Cut each host into this many nodes that share no memory, to try a cluster's layout on one machine",
-		params.Range(1, 1<<20), params.Level(3), params.Uniform())
+		mca.Range(1, 1<<20), mca.Level(3), mca.Uniform())
 	const block, cyclic = 0, 1
 	c.cut.Cyclic = cyclic == topo.Enum("virtual_mapping", block,
-		[]params.Choice{{Value: block, Name: "block"}, {Value: cyclic, Name: "cyclic"}},
-		"How a host's ranks are dealt to its virtual nodes", params.Level(3), params.Uniform())
+		[]mca.Choice{{Value: block, Name: "block"}, {Value: cyclic, Name: "cyclic"}},
+		"How a host's ranks are dealt to its virtual nodes", mca.Level(3), mca.Uniform())
 
 	mpi := c.Params.Scope("mpi", "")
 	c.spin = mpi.Duration("spin_time", time.Millisecond,
-		"How long a waiting rank stays awake with nothing moving, before it sleeps", params.Range(0, int(time.Hour)), params.Level(5))
+		"How long a waiting rank stays awake with nothing moving, before it sleeps", mca.Range(0, int(time.Hour)), mca.Level(5))
 	c.yield = mpi.Bool("yield_when_idle", false,
-		"Wait as if the host had more ranks than CPUs: yield at once, and sleep early", params.Level(5))
+		"Wait as if the host had more ranks than CPUs: yield at once, and sleep early", mca.Level(5))
 	c.StallReport = mpi.Duration("stall_report", 30*time.Second,
 		"Say what each rank waits for, once, when all have waited this long with nothing moving; 0 is never",
-		params.Range(0, int(1000*time.Hour)), params.Level(2))
+		mca.Range(0, int(1000*time.Hour)), mca.Level(2))
 	c.checkCollectives = mpi.Bool("check_collectives", false,
 		"Compare the ranks' arguments before each collective, and fail it on all if they disagree; mpitest turns it on",
-		params.Level(2), params.Uniform())
+		mca.Level(2), mca.Uniform())
 	c.BsendLimit = mpi.Size("bsend_limit", 1<<30,
-		"Most bytes of buffered sends that may be under way; past it, Bsend fails", params.Level(5))
+		"Most bytes of buffered sends that may be under way; past it, Bsend fails", mca.Level(5))
 }
 
 // Statuses returns what has become of every component, framework by framework.

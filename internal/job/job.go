@@ -16,19 +16,19 @@ import (
 	"github.com/ompi-go/ompi-go/internal/hardware"
 	"github.com/ompi-go/ompi-go/internal/initshm"
 	"github.com/ompi-go/ompi-go/internal/inproc"
+	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/internal/metrics"
-	"github.com/ompi-go/ompi-go/params"
 )
 
 // Options are what a program may say about its start.
 type Options struct {
-	Params     []params.Setting
+	Params     []mca.Setting
 	Components []framework.Factory
 	Logs       io.Writer // nil means standard error
 
 	// Sources, if not nil, replaces the process's environment as the source of
 	// parameters. Params still come on top.
-	Sources *params.Sources
+	Sources *mca.Sources
 
 	// World, if not nil, makes this the given Rank of a job inside the process,
 	// which reads no file and no environment unless Sources says so.

@@ -20,10 +20,10 @@ import (
 	"github.com/ompi-go/ompi-go/internal/hardware"
 	"github.com/ompi-go/ompi-go/internal/initshm"
 	"github.com/ompi-go/ompi-go/internal/inproc"
+	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/internal/memfd"
 	"github.com/ompi-go/ompi-go/internal/pmi"
 	"github.com/ompi-go/ompi-go/mpierr"
-	"github.com/ompi-go/ompi-go/params"
 )
 
 // Start joins the job. If it fails on one rank, it fails on all. It returns a
@@ -103,8 +103,8 @@ func (j *Job) connect(opts Options) error {
 	return nil
 }
 
-func (j *Job) sources(opts Options) params.Sources {
-	var sources params.Sources
+func (j *Job) sources(opts Options) mca.Sources {
+	var sources mca.Sources
 	switch {
 	case opts.Sources != nil:
 		sources = *opts.Sources

@@ -14,7 +14,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/ompi-go/ompi-go/internal/control"
-	"github.com/ompi-go/ompi-go/params"
+	"github.com/ompi-go/ompi-go/internal/mca"
 )
 
 // Settings are the parameters of the metrics.
@@ -24,18 +24,18 @@ type Settings struct {
 }
 
 // Declare declares the parameters in set and returns their values.
-func Declare(set *params.Set) (s Settings) {
+func Declare(set *mca.Set) (s Settings) {
 	scope := set.Scope("metrics", "")
 	listen := scope.String("listen", "",
 		"Serve each rank's metrics at PORT (on loopback) or HOST:PORT. The ranks of a host take that port and those after it",
-		params.Level(3))
+		mca.Level(3))
 	if listen != "" {
 		var err error
 		if s.listen, err = ParseAddress(listen); err != nil {
 			scope.Reject("listen", err)
 		}
 	}
-	s.dir = scope.String("dir", "", "Folder in which each rank writes its metrics at exit, as rank-N.prom", params.Level(3))
+	s.dir = scope.String("dir", "", "Folder in which each rank writes its metrics at exit, as rank-N.prom", mca.Level(3))
 	return s
 }
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/internal/job"
-	"github.com/ompi-go/ompi-go/params"
+	"github.com/ompi-go/ompi-go/internal/mca"
 )
 
 // Command regenerates the files, from the root of the module.
@@ -16,7 +16,7 @@ const Command = "go generate ./conf"
 
 // Files returns the text of each generated file, by its path in the module.
 func Files() (map[string]string, error) {
-	config, err := job.Configure(params.Sources{NoFiles: true})
+	config, err := job.Configure(mca.Sources{NoFiles: true})
 	if err != nil {
 		return nil, err
 	}
@@ -31,10 +31,10 @@ func Files() (map[string]string, error) {
 type section struct {
 	title      string
 	about      string
-	parameters []params.Parameter
+	parameters []mca.Parameter
 }
 
-func sections(parameters []params.Parameter, statuses []framework.Status) []section {
+func sections(parameters []mca.Parameter, statuses []framework.Status) []section {
 	var all []section
 	for _, p := range parameters {
 		title := strings.TrimSuffix(p.Framework+" "+p.Component, " base")
@@ -48,7 +48,7 @@ func sections(parameters []params.Parameter, statuses []framework.Status) []sect
 }
 
 // about describes the component that p belongs to, if it has one.
-func about(p params.Parameter, statuses []framework.Status) string {
+func about(p mca.Parameter, statuses []framework.Status) string {
 	for _, s := range statuses {
 		if s.Framework != p.Framework || s.Name != p.Component {
 			continue
@@ -64,7 +64,7 @@ func about(p params.Parameter, statuses []framework.Status) string {
 func sentence(text string) string { return strings.TrimSuffix(text, ".") + "." }
 
 // describe returns all that is said of p in prose.
-func describe(p params.Parameter, aliased bool) string {
+func describe(p mca.Parameter, aliased bool) string {
 	text := sentence(p.Help)
 	if p.Type != "bool" && p.Type != "string" {
 		text += " Takes " + sentence(p.Allowed)

@@ -17,6 +17,7 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/node"
+	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/params"
 )
 
@@ -25,13 +26,13 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 // configure declares a Config with settings of the form name=value.
 func configure(t testing.TB, settings ...string) (Config, error) {
 	t.Helper()
-	sources := params.Sources{NoFiles: true}
+	sources := mca.Sources{NoFiles: true}
 	for _, s := range settings {
 		name, value, _ := strings.Cut(s, "=")
-		sources.Program = append(sources.Program, params.Setting{Name: "btl_tcp_" + name, Value: value})
+		sources.Program = append(sources.Program, mca.Setting{Name: "btl_tcp_" + name, Value: value})
 	}
-	set := must(params.Load(sources))
-	scope := set.Scope("btl", "tcp")
+	set := must(mca.Load(sources))
+	scope := (*params.Scope)(set.Scope("btl", "tcp"))
 	config := Declare(scope, "btl_tcp")
 	config.TLS = scope.Bool("tls", false, "Encrypt")
 	return config, set.Err()

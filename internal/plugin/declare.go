@@ -8,13 +8,14 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/internal/plugin/protocol"
 	"github.com/ompi-go/ompi-go/params"
 )
 
 // declare repeats in scope what the plugin's factory declares, so that the rank's
 // own loader finds and judges the values, and gives the plugin those.
-func (p *plugin) declare(set *params.Set, scope *params.Scope) {
+func (p *plugin) declare(set *mca.Set, scope *params.Scope) {
 	if p.process != nil {
 		p.err = p.configure(set, scope)
 	}
@@ -32,7 +33,7 @@ func (p *plugin) short(name string) string {
 }
 
 // configure goes round more than once, since what a factory declares may depend on a value.
-func (p *plugin) configure(set *params.Set, scope *params.Scope) (err error) {
+func (p *plugin) configure(set *mca.Set, scope *params.Scope) (err error) {
 	var settings []protocol.Setting
 	for {
 		known := len(settings)
@@ -64,7 +65,7 @@ func (p *plugin) configure(set *params.Set, scope *params.Scope) (err error) {
 	return nil
 }
 
-func (p *plugin) redeclare(scope *params.Scope, d params.Parameter) error {
+func (p *plugin) redeclare(scope *params.Scope, d mca.Parameter) error {
 	name, opts := p.short(d.Name), []params.Option{params.Level(d.Level), params.Range(d.Lowest, d.Highest)}
 	for _, synonym := range d.Synonyms {
 		if strings.HasPrefix(synonym, p.prefix()) { // and not an alias's

@@ -15,7 +15,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/internal/inherit"
-	"github.com/ompi-go/ompi-go/params"
+	"github.com/ompi-go/ompi-go/internal/mca"
 )
 
 const (
@@ -25,22 +25,22 @@ const (
 
 // options are the parameters that steer plugins.
 type options struct {
-	scope   *params.Scope
+	scope   *mca.Scope
 	folders []string
 	pins    map[string][]string // by file name
 	timeout time.Duration
 }
 
-func declare(set *params.Set, sources params.Sources) options {
+func declare(set *mca.Set, sources mca.Sources) options {
 	o := options{scope: set.Scope("mca", "base")}
 	path := o.scope.String(pathName, "~/.openmpi/components:/usr/local/lib/ompi-go",
-		"Folders, separated by colons, in which executables named mca_btl_NAME and mca_coll_NAME are found as plugins; the leftmost wins.", params.Level(3))
+		"Folders, separated by colons, in which executables named mca_btl_NAME and mca_coll_NAME are found as plugins; the leftmost wins.", mca.Level(3))
 	pins := o.scope.List(pinsName, nil,
-		"The only plugins that may be started, each as FILENAME=SHA256. Empty allows any.", params.Level(3))
+		"The only plugins that may be started, each as FILENAME=SHA256. Empty allows any.", mca.Level(3))
 	o.timeout = o.scope.Duration("component_timeout", 10*time.Second,
-		"How long a plugin may take to start or to answer before it is killed.", params.Range(int(time.Millisecond), int(1000*time.Hour)), params.Level(5))
+		"How long a plugin may take to start or to answer before it is killed.", mca.Range(int(time.Millisecond), int(1000*time.Hour)), mca.Level(5))
 
-	given := !o.scope.Origin(pathName).IsDefault()
+	given := o.scope.IsSet(pathName)
 	for _, folder := range filepath.SplitList(path) {
 		if rest, ok := strings.CutPrefix(folder, "~/"); ok {
 			folder = ""
@@ -74,7 +74,7 @@ func (o options) find(compiledIn []framework.Factory) (found []*plugin) {
 	for _, folder := range o.folders {
 		entries, err := os.ReadDir(folder)
 		absent := errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission)
-		if err != nil && (!absent || !o.scope.Origin(pathName).IsDefault()) {
+		if err != nil && (!absent || o.scope.IsSet(pathName)) {
 			o.scope.Warn(pathName, err.Error())
 		}
 		for _, entry := range entries {

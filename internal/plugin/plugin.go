@@ -14,6 +14,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/coll"
+	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/internal/plugin/protocol"
 	"github.com/ompi-go/ompi-go/params"
 )
@@ -42,7 +43,7 @@ func (p *plugin) prefix() string { return p.framework + "_" + p.name + "_" }
 // Load declares the parameters that steer plugins in set, which was loaded from
 // sources. It finds the plugins, and starts those that the lists allow, unless
 // this is the launcher. What they print goes to logs. The caller must Close the Set.
-func Load(set *params.Set, sources params.Sources, compiledIn []framework.Factory, logs io.Writer) *Set {
+func Load(set *mca.Set, sources mca.Sources, compiledIn []framework.Factory, logs io.Writer) *Set {
 	options := declare(set, sources)
 	s := &Set{plugins: options.find(compiledIn)}
 	if len(s.plugins) == 0 {
@@ -61,8 +62,8 @@ func Load(set *params.Set, sources params.Sources, compiledIn []framework.Factor
 
 // rehearse learns what the lists allow. A plugin must be started before it can be
 // registered, so they are read with a stand-in for each, in a Set that is thrown away.
-func (s *Set) rehearse(sources params.Sources, compiledIn []framework.Factory) {
-	set, err := params.Load(sources)
+func (s *Set) rehearse(sources mca.Sources, compiledIn []framework.Factory) {
+	set, err := mca.Load(sources)
 	if err != nil {
 		return
 	}
@@ -137,7 +138,7 @@ func (p *plugin) start(o options, logs io.Writer) (err error) {
 
 // Factories returns a factory for each plugin, to be registered once, in set. One
 // that could not be started fails as it is opened, and so on all ranks at once.
-func (s *Set) Factories(set *params.Set) []framework.Factory {
+func (s *Set) Factories(set *mca.Set) []framework.Factory {
 	factories := make([]framework.Factory, len(s.plugins))
 	for i, p := range s.plugins {
 		info := framework.Info{Name: p.name, Version: "?", Help: "A plugin that has not been started"}

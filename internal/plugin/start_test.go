@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/ompi-go/ompi-go/internal/job"
-	"github.com/ompi-go/ompi-go/params"
+	"github.com/ompi-go/ompi-go/internal/mca"
 )
 
 func TestAPluginThatCannotStartIsNamed(t *testing.T) {
@@ -67,7 +67,7 @@ func TestOnlyWhatTheListsAllowIsStarted(t *testing.T) {
 	}
 	_, err := start(settings(path, "btl", "spyy"))
 	wantError(t, err, `did you mean "spy"`)
-	launcher, err := job.Configure(params.Sources{NoFiles: true, Launcher: true, CommandLine: settings(second, "btl", "spy", "btl_spy_knob", "1")})
+	launcher, err := job.Configure(mca.Sources{NoFiles: true, Launcher: true, CommandLine: settings(second, "btl", "spy", "btl_spy_knob", "1")})
 	if check(t, err); launcher.Params.Warnings() != nil {
 		t.Errorf("the launcher warns: %q", launcher.Params.Warnings())
 	}
@@ -162,7 +162,7 @@ func TestParametersGoThroughTheRanksLoader(t *testing.T) {
 		}
 	}
 	for value, want := range map[string]string{"10": "allowed: an integer from -1 to 9", "4": "--mca coll_odd_count 4: four is unlucky"} {
-		config, err := job.Configure(params.Sources{NoFiles: true, CommandLine: settings(dir, "coll_odd_count", value)})
+		config, err := job.Configure(mca.Sources{NoFiles: true, CommandLine: settings(dir, "coll_odd_count", value)})
 		wantError(t, err, want)
 		p, err := config.Params.Lookup("coll_odd_count")
 		if err != nil || p.Default != "3" || p.Level != 2 || !p.Uniform || p.Help != "A number" || !slices.Equal(p.Synonyms, []string{"coll_odd_number"}) {
@@ -178,7 +178,7 @@ func TestRanksMustHaveTheSameCollPlugins(t *testing.T) {
 	_, err = file.WriteString("another build")
 	check(t, err)
 	check(t, file.Close())
-	for want, other := range map[string][]params.Setting{
+	for want, other := range map[string][]mca.Setting{
 		"the list of coll components":              settings(""),
 		"the SHA-256 of the plugin mca_coll_chain": settings(rebuilt),
 		"coll_chain_segment_size":                  settings(dir, "coll_chain_segment_size", "7"),

@@ -18,7 +18,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/inproc"
-	"github.com/ompi-go/ompi-go/params"
+	"github.com/ompi-go/ompi-go/internal/mca"
 )
 
 // recorded notes the calls of set-up and what arrives, and can lose an event.
@@ -92,7 +92,7 @@ func openRanks(t *testing.T, settings ...string) []*testRank {
 	defer fence.Wait()
 	for i := range ranks {
 		r := &testRank{engine: progress.New(progress.Options{InProcess: true}), losses: make(chan error, len(ranks))}
-		set, err := params.Load(params.Sources{NoFiles: true, Program: parse(settings[i])})
+		set, err := mca.Load(mca.Sources{NoFiles: true, Program: parse(settings[i])})
 		wantError(t, err)
 		record := through(func(ni *soft.NI) ptl.NI { r.ni = &recorded{NI: ni}; return r.ni })
 		stack, err := btl.Framework.Register([]framework.Factory{record}, set, io.Discard)

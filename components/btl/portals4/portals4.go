@@ -79,7 +79,7 @@ func declare(scope *params.Scope) settings {
 		sockets: peernet.Declare(scope, "btl_portals4"),
 	}
 	s.limits.Frame = max(s.limits.Frame, s.limits.Eager)
-	if scope.Origin("recv_md_size").IsDefault() {
+	if !scope.IsSet("recv_md_size") {
 		s.blockSize = max(s.blockSize, 2*s.largestPut())
 	} else if s.blockSize < s.largestPut() {
 		scope.Reject("recv_md_size", fmt.Errorf(

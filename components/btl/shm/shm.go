@@ -46,10 +46,10 @@ func Factory() framework.Factory {
 			"Largest message that is sent before its receive is posted", params.Range(0, largest))
 		c.limits.Frame = scope.Size("max_send_size", 16<<10,
 			"Largest piece of a long message", params.Range(btl.MinFrame, largest))
-		if !scope.Origin("eager_limit").IsDefault() {
+		if scope.IsSet("eager_limit") {
 			c.mustFit = c.limits.Eager
 		}
-		if !scope.Origin("max_send_size").IsDefault() {
+		if scope.IsSet("max_send_size") {
 			c.mustFit = max(c.mustFit, c.limits.Frame)
 		}
 		return c

@@ -19,6 +19,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/inproc"
+	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/params"
 )
 
@@ -64,7 +65,7 @@ func (v variant) factory() framework.Factory {
 }
 
 func (v variant) register() (*framework.Stack[btl.Component], error) {
-	set := must(params.Load(params.Sources{NoFiles: true, Program: v.params()}))
+	set := must(mca.Load(mca.Sources{NoFiles: true, Program: v.params()}))
 	return must(btl.Framework.Register([]framework.Factory{v.factory()}, set, io.Discard)), set.Err()
 }
 

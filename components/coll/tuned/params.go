@@ -27,7 +27,7 @@ func declare(scope *params.Scope) *component {
 	const gate = "use_dynamic_rules"
 	enabled := scope.Bool(gate, false,
 		"Accepted for Open MPI's sake, and without effect: forced algorithms and the rules file always apply", params.Level(6))
-	if steered && !enabled && scope.Origin(gate).Layer != params.Default {
+	if steered && !enabled && scope.IsSet(gate) {
 		scope.Warn(gate, "this does not turn off forced algorithms or the rules file; unset those instead")
 	}
 	return c

@@ -14,7 +14,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/framework/coll/colltest"
-	"github.com/ompi-go/ompi-go/params"
+	"github.com/ompi-go/ompi-go/internal/mca"
 )
 
 // The same rules in both formats.
@@ -167,9 +167,9 @@ func TestWhoChooses(t *testing.T) {
 }
 
 // start opens the component, and returns all that a user would be told.
-func start(t *testing.T, settings ...params.Setting) string {
+func start(t *testing.T, settings ...mca.Setting) string {
 	t.Helper()
-	set, err := params.Load(params.Sources{Program: settings, NoFiles: true})
+	set, err := mca.Load(mca.Sources{Program: settings, NoFiles: true})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -200,9 +200,9 @@ func TestWhatTheUserIsTold(t *testing.T) {
 		{"^error: .*rules:2: bcast has no algorithm 10", []string{file, rulesFile(t, "1 7 1 1 1\n0 10 0 0")}},
 		{"^error: .*" + file + ".*no such file", []string{file, filepath.Join(t.TempDir(), "absent")}},
 	} {
-		var settings []params.Setting
+		var settings []mca.Setting
 		for pair := range slices.Chunk(c.settings, 2) {
-			settings = append(settings, params.Setting{Name: "coll_tuned_" + pair[0], Value: pair[1]})
+			settings = append(settings, mca.Setting{Name: "coll_tuned_" + pair[0], Value: pair[1]})
 		}
 		if told := start(t, settings...); !regexp.MustCompile(c.want).MatchString(told) {
 			t.Errorf("%v: got %q, want %s", c.settings, told, c.want)

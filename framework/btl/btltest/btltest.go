@@ -26,6 +26,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/node"
+	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/params"
 )
 
@@ -101,9 +102,9 @@ func (r route) String() string { return fmt.Sprintf("from rank %d to rank %d", r
 func (r route) back() route { return route{r.to, r.from} }
 
 // load returns fresh parameters, and the BTL registered in them.
-func (k *kit) load() (*params.Set, *framework.Stack[btl.Component], error) {
+func (k *kit) load() (*mca.Set, *framework.Stack[btl.Component], error) {
 	list := params.Setting{Name: "btl", Value: k.factory.Info().Name}
-	set, err := params.Load(params.Sources{NoFiles: true, Program: append([]params.Setting{list}, k.settings...)})
+	set, err := mca.Load(mca.Sources{NoFiles: true, Program: append([]params.Setting{list}, k.settings...)})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -123,7 +124,7 @@ func (k *kit) prepare() error {
 		return err
 	}
 	for _, s := range k.settings {
-		if !slices.ContainsFunc(set.Parameters(), func(p params.Parameter) bool { return p.Name == s.Name || slices.Contains(p.Synonyms, s.Name) }) {
+		if !slices.ContainsFunc(set.Parameters(), func(p mca.Parameter) bool { return p.Name == s.Name || slices.Contains(p.Synonyms, s.Name) }) {
 			return fmt.Errorf("it has no parameter %s", s.Name)
 		}
 	}

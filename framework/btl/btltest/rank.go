@@ -9,6 +9,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/initshm"
+	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/params"
 )
 
@@ -99,7 +100,7 @@ func (r *rank) register(host framework.Host) (*framework.Stack[btl.Component], e
 		return nil, errors.Join(err, errors.New(inner.Explain()))
 	}
 	name := r.job.factory.Info().Name
-	set, err := params.Load(params.Sources{NoFiles: true, Program: []params.Setting{{Name: "btl", Value: name}}})
+	set, err := mca.Load(mca.Sources{NoFiles: true, Program: []params.Setting{{Name: "btl", Value: name}}})
 	if err != nil {
 		return nil, err
 	}

@@ -11,15 +11,15 @@ import (
 	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/framework/progress"
-	"github.com/ompi-go/ompi-go/params"
+	"github.com/ompi-go/ompi-go/internal/mca"
 )
 
 func register(factories []framework.Factory, settings map[string]string) (*framework.Stack[coll.Component], error) {
-	sources := params.Sources{NoFiles: true}
+	sources := mca.Sources{NoFiles: true}
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
-		sources.Program = append(sources.Program, params.Setting{Name: name, Value: settings[name]})
+		sources.Program = append(sources.Program, mca.Setting{Name: name, Value: settings[name]})
 	}
-	set, err := params.Load(sources)
+	set, err := mca.Load(sources)
 	if err != nil {
 		return nil, err
 	}

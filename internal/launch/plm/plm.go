@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ompi-go/ompi-go/params"
+	"github.com/ompi-go/ompi-go/internal/mca"
 )
 
 // Settings are the launcher's parameters.
@@ -21,13 +21,13 @@ type Settings struct {
 }
 
 // Declare declares the launcher's parameters in set and returns their values.
-func Declare(set *params.Set) Settings {
+func Declare(set *mca.Set) Settings {
 	const forever = int(24 * time.Hour)
 	var s Settings
 	rsh := set.Scope("plm", "rsh", "ssh")
 	agents := rsh.String("agent", "ssh",
 		"Command with which mpirun-go reaches other hosts, with any options. Of several separated by \" : \", the first that exists is used.",
-		params.Level(2))
+		mca.Level(2))
 	for _, agent := range strings.Split(agents, " : ") {
 		if words := strings.Fields(agent); len(words) > 0 {
 			s.Agents = append(s.Agents, words)
@@ -36,18 +36,18 @@ func Declare(set *params.Set) Settings {
 	if len(s.Agents) == 0 {
 		rsh.Reject("agent", errors.New("it must name a command, such as ssh"))
 	}
-	s.AgentArgs = strings.Fields(rsh.String("args", "", "More arguments for plm_rsh_agent, separated by spaces.", params.Level(2)))
+	s.AgentArgs = strings.Fields(rsh.String("args", "", "More arguments for plm_rsh_agent, separated by spaces.", mca.Level(2)))
 	s.ConnectTimeout = rsh.Duration("timeout", time.Minute,
 		"How long mpirun-go waits for another host to answer at the start.",
-		params.Level(3), params.Range(int(time.Millisecond), forever))
+		mca.Level(3), mca.Range(int(time.Millisecond), forever))
 	s.KillGrace = set.Scope("odls", "base").Duration("sigkill_timeout", 2*time.Second,
 		"How long ranks have to end after a signal before mpirun-go kills them.",
-		params.Level(3), params.Range(0, forever))
+		mca.Level(3), mca.Range(0, forever))
 	s.Recovery = set.Scope("mpi", "").Bool("ft_enable", false,
 		"Let the job outlive a rank: mpirun-go keeps the others running, and their Finalize succeeds. --enable-recovery sets it.",
-		params.Level(3))
+		mca.Level(3))
 	s.LibraryPath = set.Scope("abi", "").String("library_path", "",
 		"The C library that mpirun-go --abi preloads, or its folder. By default it is looked for beside mpirun-go.",
-		params.Level(2))
+		mca.Level(2))
 	return s
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/btl"
+	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/internal/plugin/protocol"
 	"github.com/ompi-go/ompi-go/params"
 )
@@ -29,7 +30,7 @@ type transport struct {
 	closing   bool
 }
 
-func (t *transport) register(factory framework.Factory, set *params.Set) (err error) {
+func (t *transport) register(factory framework.Factory, set *mca.Set) (err error) {
 	t.component, err = create(btl.Framework, factory, set)
 	return err
 }
@@ -55,7 +56,7 @@ func (t *transport) open(host framework.Host) (opened protocol.Opened, err error
 	t.directory.name, t.owed = t.factory.Info().Name, make([]int, host.Size)
 	o := &opener{Component: t.component, host: host}
 	factory := btl.Framework.Factory(framework.Info{Name: t.directory.name}, func(*params.Scope) btl.Component { return o })
-	set, err := params.Load(params.Sources{NoFiles: true})
+	set, err := mca.Load(mca.Sources{NoFiles: true})
 	if err != nil {
 		return opened, err
 	}

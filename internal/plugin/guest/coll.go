@@ -7,8 +7,8 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/coll"
+	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/internal/plugin/protocol"
-	"github.com/ompi-go/ompi-go/params"
 )
 
 // planner runs a coll component.
@@ -23,7 +23,7 @@ type module struct {
 	absent error
 }
 
-func (p *planner) register(factory framework.Factory, set *params.Set) (err error) {
+func (p *planner) register(factory framework.Factory, set *mca.Set) (err error) {
 	p.component, err = create(coll.Framework, factory, set)
 	return err
 }

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/internal/plugin/protocol"
 	"github.com/ompi-go/ompi-go/internal/version"
-	"github.com/ompi-go/ompi-go/params"
 )
 
 func (g *guest) configure(settings []protocol.Setting) (protocol.Description, error) {
@@ -15,19 +15,19 @@ func (g *guest) configure(settings []protocol.Setting) (protocol.Description, er
 	d.Info.Version = cmp.Or(d.Info.Version, version.String())
 
 	// Whether the component is on is for the rank to say.
-	priority := params.Setting{Name: d.Framework + "_" + d.Info.Name + "_priority", Value: "0"}
-	sources := params.Sources{NoFiles: true, Program: []params.Setting{priority}}
+	priority := mca.Setting{Name: d.Framework + "_" + d.Info.Name + "_priority", Value: "0"}
+	sources := mca.Sources{NoFiles: true, Program: []mca.Setting{priority}}
 	for _, s := range settings {
-		sources.Program = append(sources.Program, params.Setting{Name: s.Name, Value: string(s.Value)})
+		sources.Program = append(sources.Program, mca.Setting{Name: s.Name, Value: string(s.Value)})
 	}
-	set, err := params.Load(sources)
+	set, err := mca.Load(sources)
 	if err == nil {
 		err = g.role.register(g.factory, set)
 	}
 	if err != nil {
 		return d, err
 	}
-	d.Parameters = slices.DeleteFunc(set.Parameters(), func(p params.Parameter) bool {
+	d.Parameters = slices.DeleteFunc(set.Parameters(), func(p mca.Parameter) bool {
 		return p.Framework != d.Framework || p.Component != d.Info.Name || p.Name == priority.Name
 	})
 	if problems, ok := set.Err().(interface{ Unwrap() []error }); ok { //nolint:errorlint // the list itself is wanted
@@ -45,9 +45,9 @@ func (g *guest) configure(settings []protocol.Setting) (protocol.Description, er
 
 // remark takes the value and its source off the front of a verdict: only the
 // rank knows where the value really came from.
-func remark(declared []params.Parameter, verdict string) protocol.Remark {
+func remark(declared []mca.Parameter, verdict string) protocol.Remark {
 	for _, p := range declared {
-		source := params.Assignment{Name: p.Name, Value: p.Default}
+		source := mca.Assignment{Name: p.Name, Value: p.Default}
 		if len(p.Given) > 0 {
 			source = p.Given[0]
 		}

@@ -22,14 +22,14 @@ import (
 	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/framework/progress"
+	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/internal/plugin/protocol"
-	"github.com/ompi-go/ompi-go/params"
 )
 
 // role is the part of a guest that depends on the framework.
 type role interface {
 	// register makes the component, in place of any before it.
-	register(factory framework.Factory, set *params.Set) error
+	register(factory framework.Factory, set *mca.Set) error
 	open(host framework.Host) (protocol.Opened, error)
 	start(protocol.None) (protocol.None, error)
 	close(protocol.Closing) (protocol.None, error)
@@ -125,7 +125,7 @@ func (g *guest) open(s protocol.Session) (protocol.Opened, error) {
 }
 
 // create runs the factory of a component of f.
-func create[C framework.Component](f framework.Framework[C], factory framework.Factory, set *params.Set) (component C, err error) {
+func create[C framework.Component](f framework.Framework[C], factory framework.Factory, set *mca.Set) (component C, err error) {
 	stack, err := f.Register([]framework.Factory{factory}, set, io.Discard)
 	if err != nil {
 		return component, err

@@ -18,7 +18,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/framework/node"
-	"github.com/ompi-go/ompi-go/params"
+	"github.com/ompi-go/ompi-go/internal/mca"
 )
 
 // Version is that of the protocol.
@@ -73,7 +73,7 @@ type Setting struct {
 type Description struct {
 	Framework  string
 	Info       framework.Info
-	Parameters []params.Parameter // without the priority
+	Parameters []mca.Parameter // without the priority
 	Rejections []Remark
 	Warnings   []Remark
 }

@@ -65,7 +65,7 @@ func newOdd(s *params.Scope) coll.Component {
 	count := s.Int("count", 3, "A number", params.Range(-1, 9), params.Synonyms("number"), params.Level(2), params.Uniform())
 	o.seen = fmt.Sprintf("%v %v %v %v %q %v %v", count, s.Size("size", 1024, "A size"), s.Duration("time", time.Second, "A time"),
 		s.Enum("colour", 2, []params.Choice{{Value: 1, Name: "red"}, {Value: 2, Name: "blue"}}, "A choice"),
-		s.List("list", []string{"a", "b"}, "A list"), s.Verbosity("verbose", "A verbosity"), s.Origin("size").IsDefault())
+		s.List("list", []string{"a", "b"}, "A list"), s.Verbosity("verbose", "A verbosity"), !s.IsSet("size"))
 	if s.Bool("more", false, "Declares another") {
 		o.seen += fmt.Sprintf(" %q", s.String("extra", "", "The other"))
 	}

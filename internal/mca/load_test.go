@@ -1,4 +1,4 @@
-package params_test
+package mca_test
 
 import (
 	"fmt"
@@ -6,45 +6,46 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ompi-go/ompi-go/params"
+	"github.com/ompi-go/ompi-go/internal/mca"
 )
 
 // Every subset of the layers sets one parameter, each under another of its names.
 func TestStrongestLayerWins(t *testing.T) {
-	layers := []params.Layer{
-		params.SystemFile, params.UserFile, params.TuneFile, params.Environment,
-		params.CommandLine, params.Program, params.OverrideFile,
+	layers := []mca.Layer{
+		mca.SystemFile, mca.UserFile, mca.TuneFile, mca.Environment,
+		mca.CommandLine, mca.Program, mca.OverrideFile,
 	}
 	for subset := range 1 << len(layers) {
 		s := newSite(t)
-		src := params.Sources{Environ: s.environ()}
-		want, value := params.Origin{}, 50
+		src := mca.Sources{Environ: s.environ()}
+		want, value := mca.Origin{}, 50
 		for i, layer := range layers {
 			if subset&(1<<i) == 0 {
 				continue
 			}
-			want, value = params.Origin{Layer: layer}, i
+			want, value = mca.Origin{Layer: layer}, i
 			switch text := fmt.Sprint(i); layer {
-			case params.SystemFile:
+			case mca.SystemFile:
 				want.File, want.Line = s.write(systemFile, "btl_shm_priority="+text), 1
-			case params.UserFile:
+			case mca.UserFile:
 				want.File, want.Line = s.write(userFile, "\nbtl_vader_exclusivity="+text), 2
-			case params.TuneFile:
+			case mca.TuneFile:
 				want.File, want.Line = s.write("t.yaml", "btl:\n  sm:\n    priority: "+text), 3
 				src.TuneFiles = []string{want.File}
-			case params.Environment:
+			case mca.Environment:
 				src.Environ = append(src.Environ, "OMPI_MCA_opal_btl_sm_exclusivity="+text)
-			case params.CommandLine:
+			case mca.CommandLine:
 				src.CommandLine = settings("btl_vader_priority", text)
-			case params.Program:
+			case mca.Program:
 				src.Program = settings("btl_shm_priority", "99", "BTL_SHM_EXCLUSIVITY", text)
 			default:
 				want.File, want.Line = s.write(overrideFile, "--mca btl_sm_priority "+text), 1
 			}
 		}
-		scope := load(t, src).Scope("btl", "shm", "sm", "vader")
-		if got := scope.Int("priority", 50, "", params.Synonyms("exclusivity")); got != value || scope.Origin("priority") != want {
-			t.Errorf("layers %07b: got %d from %v, want %d from %v", subset, got, scope.Origin("priority"), value, want)
+		set := load(t, src)
+		got := set.Scope("btl", "shm", "sm", "vader").Int("priority", 50, "", mca.Synonyms("exclusivity"))
+		if origin := lookup(t, set, "btl_shm_priority").Origin; got != value || origin != want {
+			t.Errorf("layers %07b: got %d from %v, want %d from %v", subset, got, origin, value, want)
 		}
 	}
 }
@@ -74,7 +75,7 @@ func TestListsOfFiles(t *testing.T) {
 		if c.env != "" {
 			env = s.environ("OMPI_MCA_mca_base_" + c.env)
 		}
-		set := load(t, params.Sources{Environ: env, TuneFiles: c.tune})
+		set := load(t, mca.Sources{Environ: env, TuneFiles: c.tune})
 		if got := set.Scope("", "").String("x", "", "") + " " + set.Scope("", "").String("y", "", ""); got != c.want {
 			t.Errorf("%s, --tune %v: got %q, want %q", c.env, c.tune, got, c.want)
 		}
@@ -87,7 +88,7 @@ func TestOnlySourcesAreRead(t *testing.T) {
 	s.write(userFile, "broken")
 	s.write(overrideFile, "broken")
 	t.Setenv("OMPI_MCA_btl", "tcp")
-	if got := declare(load(t, params.Sources{Environ: s.environ(), NoFiles: true})); got.String() != "" {
+	if got := declare(load(t, mca.Sources{Environ: s.environ(), NoFiles: true})); got.String() != "" {
 		t.Errorf("btl = %v", got)
 	}
 }
@@ -95,12 +96,12 @@ func TestOnlySourcesAreRead(t *testing.T) {
 func TestLoadReportsEveryBadSource(t *testing.T) {
 	s := newSite(t)
 	s.write(userFile, "ok=1\nbroken")
-	_, err := params.Load(params.Sources{
+	_, err := mca.Load(mca.Sources{
 		Environ: s.environ(), CommandLine: settings("btl=tcp", "./app"), TuneFiles: []string{s.dir, "laptpo"},
 	})
 	wantLines(t, errorLines(err), `"btl=tcp" is not a parameter's name`, "mca-params.conf:2: cannot read",
 		"tune file laptpo does not exist; name a file, or one of the profiles debug", "is a directory")
-	_, err = params.Load(params.Sources{Environ: []string{"OMPI_GO_MCA={"}})
+	_, err = mca.Load(mca.Sources{Environ: []string{"OMPI_GO_MCA={"}})
 	wantLines(t, errorLines(err), "OMPI_GO_MCA is for mpirun-go to set")
 }
 
@@ -108,7 +109,7 @@ func TestFileBeatsProfileOfItsName(t *testing.T) {
 	s := newSite(t)
 	t.Chdir(s.dir)
 	for _, want := range []string{"info", "max"} {
-		set := load(t, params.Sources{Environ: s.environ(), TuneFiles: []string{"debug"}})
+		set := load(t, mca.Sources{Environ: s.environ(), TuneFiles: []string{"debug"}})
 		declare(set)
 		if got := lookup(t, set, "btl_base_verbose").Value; got != want {
 			t.Errorf("got %s, want %s", got, want)
@@ -119,24 +120,24 @@ func TestFileBeatsProfileOfItsName(t *testing.T) {
 
 func TestDisagreements(t *testing.T) {
 	s := newSite(t)
-	check := func(src params.Sources, errs []string, warnings ...string) {
+	check := func(src mca.Sources, errs []string, warnings ...string) {
 		t.Helper()
 		set := load(t, src)
 		declare(set)
 		wantLines(t, errorLines(set.Err()), errs...)
 		wantLines(t, set.Warnings(), warnings...)
 	}
-	check(params.Sources{Environ: s.environ(), CommandLine: settings("btl_sm_priority", "1", "btl_shm_priority", "2")},
+	check(mca.Sources{Environ: s.environ(), CommandLine: settings("btl_sm_priority", "1", "btl_shm_priority", "2")},
 		[]string{"--mca btl_sm_priority 1: --mca btl_shm_priority 2 sets the same parameter"})
-	check(params.Sources{Environ: s.environ(), CommandLine: settings("btl_sm_priority", "1k", "btl_sm_priority", "1024")}, nil)
-	check(params.Sources{Environ: s.environ("OMPI_MCA_opal_btl=tcp", "OMPI_MCA_btl=shm")}, nil,
+	check(mca.Sources{Environ: s.environ(), CommandLine: settings("btl_sm_priority", "1k", "btl_sm_priority", "1024")}, nil)
+	check(mca.Sources{Environ: s.environ("OMPI_MCA_opal_btl=tcp", "OMPI_MCA_btl=shm")}, nil,
 		"OMPI_MCA_btl=shm (in the environment): ignored, because OMPI_MCA_opal_btl=tcp")
-	check(params.Sources{Environ: s.environ("OMPI_MCA_btl=nonsense", "OMPI_MCA_btl=\"tcp\"\r")}, nil)
+	check(mca.Sources{Environ: s.environ("OMPI_MCA_btl=nonsense", "OMPI_MCA_btl=\"tcp\"\r")}, nil)
 
 	s.write(overrideFile, "btl = shm\nbtl = tcp")
-	check(params.Sources{Environ: s.environ("OMPI_MCA_btl=tcp")}, nil)
-	check(params.Sources{Environ: s.environ("OMPI_MCA_btl=shm")}, nil, "ignored, because the override file says otherwise")
-	check(params.Sources{Environ: s.environ("OMPI_MCA_btl=shm", "OMPI_MCA_mca_base_suppress_override_warning=1")}, nil)
+	check(mca.Sources{Environ: s.environ("OMPI_MCA_btl=tcp")}, nil)
+	check(mca.Sources{Environ: s.environ("OMPI_MCA_btl=shm")}, nil, "ignored, because the override file says otherwise")
+	check(mca.Sources{Environ: s.environ("OMPI_MCA_btl=shm", "OMPI_MCA_mca_base_suppress_override_warning=1")}, nil)
 }
 
 // A rank in another folder, without the tune file, sees what the launcher saw.
@@ -145,7 +146,7 @@ func TestExport(t *testing.T) {
 	t.Chdir(s.dir)
 	s.write("listed", "-x A=weak -x B=listed\nbtl_base_verbose = 5")
 	s.write("tune", "-x A=strong -x KEPT -x UNSET\n-x OMPI_MCA_btl_tcp_if_include=eth0\nbtl_tcp_if_inclde=1")
-	launcher := load(t, params.Sources{
+	launcher := load(t, mca.Sources{
 		Environ:     s.environ("KEPT=yes", "OTHER=no", "OMPI_MCA_btl_sm_priority=7", "OMPI_MCA_btl=shm"),
 		CommandLine: settings("btl", "tcp", "mca_base_param_files", "listed", "mca_base_env_list", "C=1;KEPT"),
 		TuneFiles:   []string{"tune"}, Launcher: true,
@@ -157,7 +158,7 @@ func TestExport(t *testing.T) {
 
 	elsewhere := newSite(t)
 	t.Chdir(elsewhere.dir)
-	rank := load(t, params.Sources{Environ: elsewhere.environ(exported...), Program: settings("btl_base_verbos", "1")})
+	rank := load(t, mca.Sources{Environ: elsewhere.environ(exported...), Program: settings("btl_base_verbos", "1")})
 	declare(rank)
 	wantLines(t, rank.Warnings(), `WithParam("btl_base_verbos", "1"): there is no such parameter (did you mean "btl_base_verbose"?)`)
 	for name, want := range map[string]string{
@@ -169,7 +170,7 @@ func TestExport(t *testing.T) {
 		}
 	}
 
-	nested := load(t, params.Sources{Environ: elsewhere.environ(exported...), CommandLine: settings("btl", "self")})
+	nested := load(t, mca.Sources{Environ: elsewhere.environ(exported...), CommandLine: settings("btl", "self")})
 	if got := declare(nested); got.String() != "self" || nested.Err() != nil {
 		t.Errorf("a command under the launcher: btl = %v, %v", got, nested.Err())
 	}
@@ -177,8 +178,8 @@ func TestExport(t *testing.T) {
 
 func TestExportKeepsBytes(t *testing.T) {
 	const latin1 = "/home/ren\xe9/rules"
-	launcher := load(t, params.Sources{NoFiles: true, Launcher: true, CommandLine: settings("x_v", latin1)})
-	if got := load(t, params.Sources{NoFiles: true, Environ: launcher.Export()}).Scope("x", "").String("v", "", ""); got != latin1 {
+	launcher := load(t, mca.Sources{NoFiles: true, Launcher: true, CommandLine: settings("x_v", latin1)})
+	if got := load(t, mca.Sources{NoFiles: true, Environ: launcher.Export()}).Scope("x", "").String("v", "", ""); got != latin1 {
 		t.Errorf("got %q", got)
 	}
 }
@@ -186,7 +187,7 @@ func TestExportKeepsBytes(t *testing.T) {
 func TestTooMuchToExport(t *testing.T) {
 	s := newSite(t)
 	tune := s.write("tune", strings.Repeat("mtl = ofi\n", 20000))
-	set := load(t, params.Sources{Environ: s.environ(), TuneFiles: []string{tune}, Launcher: true})
+	set := load(t, mca.Sources{Environ: s.environ(), TuneFiles: []string{tune}, Launcher: true})
 	wantLines(t, errorLines(set.Err()), "name the files in mca_base_param_files instead")
 }
 
@@ -199,7 +200,7 @@ func TestShow(t *testing.T) {
 		"file, API": {"btl=shm (file (" + path + ":1))\n", "btl_shm_priority=1024 (program)\n"},
 		"enviro":    {"mpi_show_mca_params=enviro (environment)\n"},
 	} {
-		set := load(t, params.Sources{Environ: s.environ("OMPI_MCA_mpi_show_mca_params=" + what), Program: settings("btl_sm_priority", "1k")})
+		set := load(t, mca.Sources{Environ: s.environ("OMPI_MCA_mpi_show_mca_params=" + what), Program: settings("btl_sm_priority", "1k")})
 		declare(set)
 		var out strings.Builder
 		set.Show(&out)
@@ -207,12 +208,12 @@ func TestShow(t *testing.T) {
 			t.Errorf("%q: got %q, want %q", what, got, want)
 		}
 	}
-	set := load(t, params.Sources{NoFiles: true, Program: settings("mpi_show_mca_params", "1")})
+	set := load(t, mca.Sources{NoFiles: true, Program: settings("mpi_show_mca_params", "1")})
 	var out strings.Builder
 	if set.Show(&out); strings.Count(out.String(), "\n") != len(set.Parameters()) {
 		t.Errorf("1 must show all, got\n%s", &out)
 	}
-	set = load(t, params.Sources{NoFiles: true, Program: settings("mpi_show_mca_params", "files")})
+	set = load(t, mca.Sources{NoFiles: true, Program: settings("mpi_show_mca_params", "files")})
 	wantLines(t, errorLines(set.Err()), `"files" is not a source; allowed: all, default`)
 }
 
@@ -222,10 +223,10 @@ func BenchmarkDeclare200(b *testing.B) {
 		names[i] = fmt.Sprint("parameter_", i)
 	}
 	for b.Loop() {
-		set := load(b, params.Sources{NoFiles: true, Program: settings("btl_sm_parameter_7", "1")})
+		set := load(b, mca.Sources{NoFiles: true, Program: settings("btl_sm_parameter_7", "1")})
 		scope := set.Scope("btl", "shm", "sm", "vader")
 		for _, name := range names {
-			scope.Int(name, 1, "Help.", params.Level(5), params.Range(0, 9))
+			scope.Int(name, 1, "Help.", mca.Level(5), mca.Range(0, 9))
 		}
 		if set.Err() != nil || set.Warnings() != nil {
 			b.Fatal(set.Err(), set.Warnings())

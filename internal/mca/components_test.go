@@ -1,11 +1,11 @@
-package params_test
+package mca_test
 
 import (
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/ompi-go/ompi-go/params"
+	"github.com/ompi-go/ompi-go/internal/mca"
 )
 
 func TestComponentLists(t *testing.T) {
@@ -26,7 +26,7 @@ func TestComponentLists(t *testing.T) {
 		{text: "udp", allowed: all, err: `there is no btl component "udp"; allowed`},
 	} {
 		t.Run(c.text, func(t *testing.T) {
-			set := load(t, params.Sources{NoFiles: true, CommandLine: settings("btl", c.text)})
+			set := load(t, mca.Sources{NoFiles: true, CommandLine: settings("btl", c.text)})
 			list := declare(set)
 			allowed := slices.DeleteFunc(strings.Fields(all), func(name string) bool { return !list.Allows(name) })
 			if list.String() != c.shown || strings.Join(allowed, " ") != c.allowed {
@@ -42,11 +42,11 @@ func TestComponentLists(t *testing.T) {
 }
 
 func TestLauncherLeavesUnknownNamesToRanks(t *testing.T) {
-	launcher := load(t, params.Sources{NoFiles: true, Launcher: true, CommandLine: settings("btl", "self,tcp2", "btl_tcp2_if_include", "lo")})
+	launcher := load(t, mca.Sources{NoFiles: true, Launcher: true, CommandLine: settings("btl", "self,tcp2", "btl_tcp2_if_include", "lo")})
 	declare(launcher)
 	wantLines(t, append(launcher.Warnings(), errorLines(launcher.Err())...))
 
-	rank := load(t, params.Sources{NoFiles: true, Environ: launcher.Export()})
+	rank := load(t, mca.Sources{NoFiles: true, Environ: launcher.Export()})
 	declare(rank)
 	wantLines(t, errorLines(rank.Err()), `--mca btl self,tcp2: there is no btl component "tcp2"`)
 	wantLines(t, rank.Warnings(), `did you mean "btl_tcp_if_include"?`)
@@ -68,7 +68,7 @@ btl_tcp_interface = eth0
 btl_sm_priority = high
 btl_shm_priority = 3
 `)
-	set := load(t, params.Sources{Environ: s.environ(), CommandLine: settings("nonsense", "1", "mpi_leave_pinned", "1")})
+	set := load(t, mca.Sources{Environ: s.environ(), CommandLine: settings("nonsense", "1", "mpi_leave_pinned", "1")})
 	declare(set)
 	wantLines(t, errorLines(set.Err()))
 	const meant, theirs, none = `no such parameter (did you mean "btl_tcp_if_include"?)`, "of Open MPI", "no such parameter"

@@ -1,4 +1,4 @@
-package params_test
+package mca_test
 
 import (
 	"os"
@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ompi-go/ompi-go/params"
+	"github.com/ompi-go/ompi-go/internal/mca"
 )
 
 // site is a folder that is both a user's home and the system's configuration.
@@ -39,9 +39,9 @@ func (s site) environ(more ...string) []string {
 	return append([]string{"HOME=" + s.dir, "OPAL_SYSCONFDIR=" + s.dir}, more...)
 }
 
-func load(t testing.TB, src params.Sources) *params.Set {
+func load(t testing.TB, src mca.Sources) *mca.Set {
 	t.Helper()
-	set, err := params.Load(src)
+	set, err := mca.Load(src)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -49,24 +49,24 @@ func load(t testing.TB, src params.Sources) *params.Set {
 }
 
 // settings pairs up names and values.
-func settings(words ...string) []params.Setting {
-	var all []params.Setting
+func settings(words ...string) []mca.Setting {
+	var all []mca.Setting
 	for i := 0; i < len(words); i += 2 {
-		all = append(all, params.Setting{Name: words[i], Value: words[i+1]})
+		all = append(all, mca.Setting{Name: words[i], Value: words[i+1]})
 	}
 	return all
 }
 
 // declare gives set a small btl framework, and returns its list.
-func declare(set *params.Set) params.Selection {
+func declare(set *mca.Set) mca.Selection {
 	set.Scope("btl", "base").Verbosity("verbose", "")
 	set.Scope("btl", "tcp").List("if_include", nil, "")
-	set.Scope("btl", "shm", "sm", "vader").Int("priority", 50, "", params.Synonyms("exclusivity"))
-	known := []params.KnownComponent{{Name: "self"}, {Name: "tcp"}, {Name: "shm", Aliases: []string{"sm", "vader"}}}
+	set.Scope("btl", "shm", "sm", "vader").Int("priority", 50, "", mca.Synonyms("exclusivity"))
+	known := []mca.KnownComponent{{Name: "self"}, {Name: "tcp"}, {Name: "shm", Aliases: []string{"sm", "vader"}}}
 	return set.Scope("btl", "").Components("", known, "")
 }
 
-func lookup(t *testing.T, set *params.Set, name string) params.Parameter {
+func lookup(t *testing.T, set *mca.Set, name string) mca.Parameter {
 	t.Helper()
 	p, err := set.Lookup(name)
 	if err != nil {

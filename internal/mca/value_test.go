@@ -1,4 +1,4 @@
-package params_test
+package mca_test
 
 import (
 	"errors"
@@ -8,27 +8,27 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ompi-go/ompi-go/params"
+	"github.com/ompi-go/ompi-go/internal/mca"
 )
 
-var algorithms = []params.Choice{{Value: 0, Name: "ignore"}, {Value: 4, Name: "ring"}, {Value: 6, Name: "in-order_binary"}}
+var algorithms = []mca.Choice{{Value: 0, Name: "ignore"}, {Value: 4, Name: "ring"}, {Value: 6, Name: "in-order_binary"}}
 
 // kinds declares x_v as each type, and prints what the declaration returns.
-var kinds = map[string]func(*params.Scope) string{
-	"int":       func(s *params.Scope) string { return fmt.Sprint(s.Int("v", 7, "")) },
-	"port":      func(s *params.Scope) string { return fmt.Sprint(s.Int("v", 7, "", params.Range(1, 65535))) },
-	"size":      func(s *params.Scope) string { return fmt.Sprint(s.Size("v", 7, "")) },
-	"bool":      func(s *params.Scope) string { return fmt.Sprint(s.Bool("v", true, "")) },
-	"duration":  func(s *params.Scope) string { return fmt.Sprint(s.Duration("v", time.Hour, "")) },
-	"enum":      func(s *params.Scope) string { return fmt.Sprint(s.Enum("v", 0, algorithms, "")) },
-	"verbosity": func(s *params.Scope) string { return fmt.Sprint(s.Verbosity("v", "")) },
-	"string":    func(s *params.Scope) string { return s.String("v", "default", "") },
-	"list":      func(s *params.Scope) string { return strings.Join(s.List("v", []string{"default"}, ""), "|") },
+var kinds = map[string]func(*mca.Scope) string{
+	"int":       func(s *mca.Scope) string { return fmt.Sprint(s.Int("v", 7, "")) },
+	"port":      func(s *mca.Scope) string { return fmt.Sprint(s.Int("v", 7, "", mca.Range(1, 65535))) },
+	"size":      func(s *mca.Scope) string { return fmt.Sprint(s.Size("v", 7, "")) },
+	"bool":      func(s *mca.Scope) string { return fmt.Sprint(s.Bool("v", true, "")) },
+	"duration":  func(s *mca.Scope) string { return fmt.Sprint(s.Duration("v", time.Hour, "")) },
+	"enum":      func(s *mca.Scope) string { return fmt.Sprint(s.Enum("v", 0, algorithms, "")) },
+	"verbosity": func(s *mca.Scope) string { return fmt.Sprint(s.Verbosity("v", "")) },
+	"string":    func(s *mca.Scope) string { return s.String("v", "default", "") },
+	"list":      func(s *mca.Scope) string { return strings.Join(s.List("v", []string{"default"}, ""), "|") },
 }
 
-func given(t testing.TB, text string) *params.Set {
+func given(t testing.TB, text string) *mca.Set {
 	t.Helper()
-	return load(t, params.Sources{NoFiles: true, Environ: []string{"HOME=/home/u"}, CommandLine: settings("x_v", text)})
+	return load(t, mca.Sources{NoFiles: true, Environ: []string{"HOME=/home/u"}, CommandLine: settings("x_v", text)})
 }
 
 func TestGoodValues(t *testing.T) {
@@ -67,7 +67,7 @@ func TestBadValues(t *testing.T) {
 		"verbosity": {"loud": "allowed: none (-1), error (0)"},
 	} {
 		for text, want := range cases {
-			set, plain := given(t, text), load(t, params.Sources{NoFiles: true})
+			set, plain := given(t, text), load(t, mca.Sources{NoFiles: true})
 			if got, def := kinds[kind](set.Scope("x", "")), kinds[kind](plain.Scope("x", "")); got != def {
 				t.Errorf("%s %q: got %s, want the default %s", kind, text, got, def)
 			}
@@ -98,7 +98,7 @@ func FuzzValue(f *testing.F) {
 func TestVerdictsNameTheSource(t *testing.T) {
 	s := newSite(t)
 	path := s.write(userFile, "\ncoll_tuned_rules = r.txt")
-	set := load(t, params.Sources{Environ: s.environ()})
+	set := load(t, mca.Sources{Environ: s.environ()})
 	scope := set.Scope("coll", "tuned")
 	scope.String("rules", "", "")
 	scope.Int("fanout", 4, "")
@@ -109,8 +109,8 @@ func TestVerdictsNameTheSource(t *testing.T) {
 	scope.Warn("fanout", "too wide")
 	wantLines(t, errorLines(set.Err()), path+":2: coll_tuned_rules = r.txt: no such rules")
 	wantLines(t, set.Warnings(), "coll_tuned_fanout = 4 (the default): too wide")
-	if !errors.Is(set.Err(), cause) || scope.Origin("rules").IsDefault() || !scope.Origin("fanout").IsDefault() {
-		t.Errorf("got %v, from %v and %v", set.Err(), scope.Origin("rules"), scope.Origin("fanout"))
+	if !errors.Is(set.Err(), cause) || !scope.IsSet("rules") || scope.IsSet("fanout") {
+		t.Errorf("got %v, set: %v and %v", set.Err(), scope.IsSet("rules"), scope.IsSet("fanout"))
 	}
 }
 
@@ -124,11 +124,11 @@ func TestDeclaringTwice(t *testing.T) {
 }
 
 func TestUniformValuesAreCanonical(t *testing.T) {
-	set := load(t, params.Sources{NoFiles: true, Program: settings("x_size", "1k", "x_algorithm", "4")})
+	set := load(t, mca.Sources{NoFiles: true, Program: settings("x_size", "1k", "x_algorithm", "4")})
 	scope := set.Scope("x", "")
-	scope.Size("size", 0, "", params.Uniform())
+	scope.Size("size", 0, "", mca.Uniform())
 	scope.Int("local", 0, "")
-	scope.Enum("algorithm", 0, algorithms, "", params.Uniform())
+	scope.Enum("algorithm", 0, algorithms, "", mca.Uniform())
 	if got, want := set.Uniform(), settings("x_algorithm", "ring", "x_size", "1024"); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

@@ -1,4 +1,4 @@
-package params_test
+package mca_test
 
 import (
 	"slices"
@@ -11,7 +11,7 @@ import (
 // launch runs two ranks of testdata/rank, which has a component that the launcher does not know.
 func launch(s site, env, options, args []string) e2e.Result {
 	s.t.Helper()
-	program := e2e.Build(s.t, "./params/testdata/rank")
+	program := e2e.Build(s.t, "./internal/mca/testdata/rank")
 	cmd := e2e.Mpirun(s.t, slices.Concat([]string{"-n", "2", "--wdir", "/"}, options, []string{program}, args)...)
 	cmd.Dir = s.dir
 	return cmd.Setenv(s.environ(env...)...).Run()
@@ -30,7 +30,9 @@ func TestOrderOfSourcesInsideRanks(t *testing.T) {
 	var env, options, args []string
 	ranksSee := func(want string) {
 		t.Helper()
-		launch(s, env, options, args).OK().Prints("rank 0: "+want, "rank 1: "+want)
+		value, source, _ := strings.Cut(want, " from ")
+		r := launch(s, append(env, "OMPI_MCA_mpi_show_mca_params=all"), options, args).OK().Prints("rank 0: "+value, "rank 1: "+value)
+		once(t, r, "btl_tcq_lanes="+value+" ("+source+")\n")
 	}
 	ranksSee("0 from default")
 	ranksSee("1 from file (" + s.write(systemFile, "btl_tcq_lanes = 1") + ":1)")
@@ -50,7 +52,7 @@ func TestOrderOfSourcesInsideRanks(t *testing.T) {
 func TestLauncherAcceptsTheProgramsComponent(t *testing.T) {
 	s := newSite(t)
 	s.write(userFile, `--mca btl self,sm,tcq -x GREETING=", hello"`)
-	if r := launch(s, nil, nil, nil).OK().Prints("rank 0: 0 from default, hello", "rank 1: 0 from default, hello"); r.Stderr != "" {
+	if r := launch(s, nil, nil, nil).OK().Prints("rank 0: 0, hello", "rank 1: 0, hello"); r.Stderr != "" {
 		t.Errorf("want silence\n%s", r)
 	}
 }

@@ -1,6 +1,6 @@
 // Command rank is an MPI program with a component of its own, the btl tcq. It
-// prints the value and the source of that component's parameter, and the
-// variable GREETING. Its arguments are names and values for WithParam.
+// prints the value of that component's parameter, and the variable
+// GREETING. Its arguments are names and values for WithParam.
 package main
 
 import (
@@ -20,9 +20,9 @@ type idle struct{ btl.Component }
 func (idle) Open(*btl.Host) error { return framework.Decline("it only has a parameter") }
 
 func main() {
-	var found string
+	var lanes int
 	opts := []mpi.Option{mpi.WithComponents(btl.Framework.Factory(framework.Info{Name: "tcq"}, func(s *params.Scope) btl.Component {
-		found = fmt.Sprint(s.Int("lanes", 0, "Lanes", params.Synonyms("ways")), " from ", s.Origin("lanes"))
+		lanes = s.Int("lanes", 0, "Lanes", params.Synonyms("ways"))
 		return idle{}
 	}))}
 	for pair := range slices.Chunk(os.Args[1:], 2) {
@@ -32,7 +32,7 @@ func main() {
 	if err != nil {
 		log.Fatal("Init returned: ", err)
 	}
-	fmt.Printf("rank %d: %s%s\n", session.World().Rank(), found, os.Getenv("GREETING"))
+	fmt.Printf("rank %d: %d%s\n", session.World().Rank(), lanes, os.Getenv("GREETING"))
 	if err := session.Finalize(); err != nil {
 		log.Fatal(err)
 	}

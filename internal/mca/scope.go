@@ -1,4 +1,4 @@
-package params
+package mca
 
 import (
 	"fmt"
@@ -8,7 +8,8 @@ import (
 	"time"
 )
 
-// Scope declares the parameters of one component or framework.
+// Scope declares the parameters of one component or framework. A component gets
+// it as a params.Scope, whose methods say how each type of value is written.
 type Scope struct {
 	set                  *Set
 	framework, component string
@@ -32,8 +33,7 @@ func (s *Scope) fullName(component, name string) string {
 // Option refines a declaration.
 type Option func(*declaration)
 
-// Level says whom a parameter is for: 1 to 3 users, 4 to 6 tuners, 7 to 9
-// developers, each from the basic to the obscure. The default is 4.
+// Level says whom a parameter is for, from 1 to 9.
 func Level(n int) Option { return func(d *declaration) { d.level = min(max(n, 1), 9) } }
 
 // Range bounds an Int, a Size or (in nanoseconds) a Duration. Both ends are allowed.
@@ -55,13 +55,12 @@ type Choice struct {
 	Name  string
 }
 
-// Int declares an integer: decimal, 0x hexadecimal or 0 octal, with an optional
-// k, m, g or t for a power of 1024.
+// Int declares an integer.
 func (s *Scope) Int(name string, def int, help string, opts ...Option) int {
 	return s.declare(&declaration{kind: intKind, def: value{number: def}, lowest: math.MinInt}, name, help, opts).number
 }
 
-// Size declares a number of bytes. It is written as an Int is, and is not negative.
+// Size declares a number of bytes.
 func (s *Scope) Size(name string, def int, help string, opts ...Option) int {
 	return s.declare(&declaration{kind: sizeKind, def: value{number: def}, lowest: min(def, 0)}, name, help, opts).number
 }
@@ -71,36 +70,34 @@ func (s *Scope) Bool(name string, def bool, help string, opts ...Option) bool {
 	return s.declare(&declaration{kind: boolKind, def: boolValue(def)}, name, help, opts).number != 0
 }
 
-// String declares a text. A ~/ at its start or after a colon is the home directory.
+// String declares a text.
 func (s *Scope) String(name, def, help string, opts ...Option) string {
 	return s.declare(&declaration{kind: stringKind, def: value{text: def}}, name, help, opts).text
 }
 
-// Duration declares a time such as 250ms or 1m30s. A bare number is seconds.
+// Duration declares a time.
 func (s *Scope) Duration(name string, def time.Duration, help string, opts ...Option) time.Duration {
 	d := &declaration{kind: durationKind, def: value{number: int(def)}, lowest: min(int(def), 0)}
 	return time.Duration(s.declare(d, name, help, opts).number)
 }
 
-// List declares a comma list. Its items are trimmed, and empty ones dropped.
+// List declares a comma list.
 func (s *Scope) List(name string, def []string, help string, opts ...Option) []string {
 	return slices.Clone(s.declare(&declaration{kind: listKind, def: value{items: def}}, name, help, opts).items)
 }
 
-// Enum declares one of choices, given by its name in any case or by its number.
+// Enum declares one of choices.
 func (s *Scope) Enum(name string, def int, choices []Choice, help string, opts ...Option) int {
 	return s.declare(&declaration{kind: enumKind, def: value{number: def}, choices: choices}, name, help, opts).number
 }
 
-// Verbosity declares how much is logged: none (-1), error (0, the default),
-// component (10), warn (20), info (40), trace (60), debug (80), max (100), or
-// any number, which is clamped to that range.
+// Verbosity declares how much is logged.
 func (s *Scope) Verbosity(name, help string, opts ...Option) int {
 	return s.declare(&declaration{kind: verbosityKind, choices: verbosities()}, name, help, opts).number
 }
 
-// Origin returns where the value of a declared parameter came from.
-func (s *Scope) Origin(name string) Origin { return s.assignment(name).Origin }
+// IsSet reports whether some source gave a declared parameter its value.
+func (s *Scope) IsSet(name string) bool { return !s.assignment(name).Origin.IsDefault() }
 
 // Reject records a component's own verdict that a value is bad. Set.Err reports
 // it with the value and its source.
