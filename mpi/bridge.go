@@ -13,7 +13,8 @@ func init() {
 		Buffer: func(origin unsafe.Pointer, count int, t *datatype.Type) Buffer {
 			return Buffer{origin: origin, count: count, typ: t}
 		},
-		Faulty: faulty,
+		Faulty:    faulty,
+		Succeeded: succeeded(),
 		Refusal: func(r Request) (err error) {
 			if r.op == nil {
 				_, err = r.outcome()

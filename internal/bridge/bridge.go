@@ -19,6 +19,9 @@ type Funcs[Buffer, Request, Comm, Win any] struct {
 	// Faulty is a Buffer that fails with err in a call that uses it.
 	Faulty func(err error) Buffer
 
+	// Succeeded equals the request of every send that was done at once.
+	Succeeded Request
+
 	// Refusal is the error of a request that was complete from the start, or nil.
 	Refusal func(Request) error
 

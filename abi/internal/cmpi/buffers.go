@@ -15,14 +15,13 @@ func (c *call) data(address, count, dtype Word) mpi.Buffer {
 	if address == MPI_IN_PLACE {
 		return mpi.InPlace
 	}
-	t, err := c.types.get(handle(dtype))
-	switch {
-	case err == nil:
+	switch t := c.types.find(handle(dtype)); {
+	case t != nil:
 		return buffer(address, int(count), t.Type)
 	case count == 0 && handle(dtype) == MPI_DATATYPE_NULL:
 		return mpi.Buffer{}
 	}
-	return raw.Faulty(err)
+	return raw.Faulty(c.types.unknown(handle(dtype)))
 }
 
 func (c *call) root(w Word) int {

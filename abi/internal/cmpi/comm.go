@@ -15,8 +15,8 @@ type commObject struct {
 }
 
 func (c *call) comm(w Word) *commObject {
-	if err := c.running(); err != nil {
-		c.fail(err)
+	if c.session.Load() == nil || c.finalized.Load() {
+		c.fail(c.running())
 		return nil
 	}
 	comm := lookup(c, &c.comms, w)

@@ -46,7 +46,7 @@ type table[T any] struct {
 	noun       string
 	class      mpierr.Class
 	null       handle
-	predefined map[handle]*T // not changed after New
+	predefined [256]definition[T] // by handle.slot, and not changed after New
 
 	slots atomic.Pointer[[]atomic.Pointer[T]]
 	mu    sync.Mutex
@@ -54,10 +54,17 @@ type table[T any] struct {
 	free  []int
 }
 
+type definition[T any] struct {
+	handle handle
+	object *T
+}
+
 func (t *table[T]) prepare(k kind, noun string, class mpierr.Class, null handle) {
-	t.kind, t.noun, t.class, t.null, t.predefined = k, noun, class, null, map[handle]*T{}
+	t.kind, t.noun, t.class, t.null = k, noun, class, null
 	t.slots.Store(new([]atomic.Pointer[T]))
 }
+
+func (t *table[T]) predefine(h handle, o *T) { t.predefined[h.slot()] = definition[T]{h, o} }
 
 func (t *table[T]) add(o *T) handle {
 	t.mu.Lock()
@@ -77,20 +84,29 @@ func (t *table[T]) add(o *T) handle {
 	return handle(t.kind) + handle(place)
 }
 
-func (t *table[T]) get(h handle) (*T, error) {
-	var o *T
+// find returns nil if h names no object.
+func (t *table[T]) find(h handle) *T {
+	if d := &t.predefined[h.slot()]; d.handle == h {
+		return d.object
+	}
 	if place, slots := int(h-handle(t.kind)), *t.slots.Load(); place < len(slots) {
-		o = slots[place].Load()
-	} else {
-		o = t.predefined[h]
+		return slots[place].Load()
 	}
-	switch {
-	case o != nil:
+	return nil
+}
+
+func (t *table[T]) get(h handle) (*T, error) {
+	if o := t.find(h); o != nil {
 		return o, nil
-	case h == t.null:
-		return nil, mpierr.New(t.class, "the %s is the null handle", t.noun)
 	}
-	return nil, mpierr.New(t.class, "%#x is no %s: it was freed, or never made", uint32(h), t.noun)
+	return nil, t.unknown(h)
+}
+
+func (t *table[T]) unknown(h handle) error {
+	if h == t.null {
+		return mpierr.New(t.class, "the %s is the null handle", t.noun)
+	}
+	return mpierr.New(t.class, "%#x is no %s: it was freed, or never made", uint32(h), t.noun)
 }
 
 // mortal returns an error if h cannot be freed.
@@ -116,9 +132,9 @@ func (t *table[T]) release(h handle) error {
 
 // lookup reads an argument that is a handle.
 func lookup[T any](c *call, t *table[T], w Word) *T {
-	o, err := t.get(handle(w))
-	if err != nil {
-		c.fail(err)
+	o := t.find(handle(w))
+	if o == nil {
+		c.fail(t.unknown(handle(w)))
 	}
 	return o
 }

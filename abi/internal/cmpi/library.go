@@ -50,7 +50,7 @@ type Library struct {
 	groups   table[groupObject]
 	types    table[typeObject]
 	ops      table[opObject]
-	requests table[requestObject]
+	requests requestTable
 	messages table[messageObject]
 	wins     table[winObject]
 	infos    table[infoObject]
@@ -73,17 +73,18 @@ func New(host Host) *Library {
 	l.handlers.prepare(handlerKind, "error handler", mpi.ErrArg, MPI_ERRHANDLER_NULL)
 
 	for _, h := range []handle{MPI_ERRORS_ARE_FATAL, MPI_ERRORS_RETURN, MPI_ERRORS_ABORT} {
-		l.handlers.predefined[h] = &handlerObject{handle: h}
+		l.handlers.predefine(h, &handlerObject{handle: h})
 	}
 	for _, p := range predefinedTypes {
-		l.types.predefined[p.handle] = &typeObject{object: object{handle: p.handle, kind: typeKind}, Type: p.t, name: p.name}
+		l.types.predefine(p.handle, &typeObject{object: object{handle: p.handle, kind: typeKind}, Type: p.t, name: p.name})
 	}
 	for h, op := range predefinedOps {
-		l.ops.predefined[h] = &opObject{handle: h, Op: op, commutative: op.Commutative()}
+		l.ops.predefine(h, &opObject{handle: h, Op: op, commutative: op.Commutative()})
 	}
 	l.world, l.self = l.predefineComm(MPI_COMM_WORLD), l.predefineComm(MPI_COMM_SELF)
-	l.groups.predefined[MPI_GROUP_EMPTY] = &groupObject{handle: MPI_GROUP_EMPTY}
-	l.infos.predefined[MPI_INFO_ENV] = &infoObject{handle: MPI_INFO_ENV, Info: mpi.Info{}}
+	l.groups.predefine(MPI_GROUP_EMPTY, &groupObject{handle: MPI_GROUP_EMPTY})
+	l.infos.predefine(MPI_INFO_ENV, &infoObject{handle: MPI_INFO_ENV, Info: mpi.Info{}})
+	l.requests.predefine(doneRequest, &requestObject{Request: raw.Succeeded, handle: doneRequest, inUse: true})
 	l.answers.maxTag, l.answers.host, l.answers.io = mpi.MaxTag, MPI_PROC_NULL, MPI_ANY_SOURCE
 	l.codes.last = MPI_ERR_LASTCODE
 	return l
@@ -91,8 +92,8 @@ func New(host Host) *Library {
 
 func (l *Library) predefineComm(h handle) *commObject {
 	comm := &commObject{object: object{handle: h, kind: commKind}}
-	comm.handler.Store(l.handlers.predefined[MPI_ERRORS_ARE_FATAL])
-	l.comms.predefined[h] = comm
+	comm.handler.Store(l.handlers.find(MPI_ERRORS_ARE_FATAL))
+	l.comms.predefine(h, comm)
 	return comm
 }
 

@@ -20,6 +20,12 @@ func (s *status) set(bytes int, canceled bool) {
 	}
 }
 
+// slot tells the predefined handles of one kind apart.
+func (h handle) slot() uint8 { return uint8(h ^ h>>24) }
+
+// doneRequest is in no header. It is the handle of every operation that succeeded at once.
+const doneRequest = 0x6c000001
+
 // Special ranks, tags and addresses.
 const (
 	MPI_ANY_SOURCE    = -2

@@ -45,7 +45,7 @@ func (c *call) operator(w, dtype Word) *mpi.Op {
 			runtime.KeepAlive([]unsafe.Pointer{in, inout})
 		}, o.commutative)
 	}
-	if t, err := c.types.get(handle(dtype)); err == nil && t.Size() >= datatype.LongDouble.Size() {
+	if t := c.types.find(handle(dtype)); t != nil && t.Size() >= datatype.LongDouble.Size() {
 		base, _, _ := t.SinglePredefined()
 		if a, ok := longDoubles[longDoubleCase{o.Op, base}]; ok {
 			return longDoubleOp(host, a)

@@ -2,7 +2,7 @@ package cmpi
 
 import (
 	"errors"
-	"slices"
+	"sync"
 
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpierr"
@@ -13,11 +13,53 @@ type requestObject struct {
 	handle      handle
 	persistent  *mpi.Persistent
 	on          *object
+
+	inUse     bool
+	nextSpare *requestObject
+}
+
+// requestTable keeps spent requests in their places and hands them out again, so
+// that a message allocates nothing.
+type requestTable struct {
+	table[requestObject]
+	spareMu sync.Mutex
+	spare   *requestObject
+}
+
+func (t *requestTable) take() *requestObject {
+	t.spareMu.Lock()
+	r := t.spare
+	if r != nil {
+		t.spare = r.nextSpare
+	}
+	t.spareMu.Unlock()
+	if r == nil {
+		r = new(requestObject)
+		r.handle = t.add(r)
+	}
+	r.inUse = true
+	return r
+}
+
+func (t *requestTable) recycle(r *requestObject) {
+	if r.handle == doneRequest {
+		return
+	}
+	*r = requestObject{handle: r.handle}
+	t.spareMu.Lock()
+	r.nextSpare, t.spare = t.spare, r
+	t.spareMu.Unlock()
 }
 
 func (r *requestObject) active() bool { return r != nil && r.Request != mpi.Request{} }
 
-func (c *call) request(w Word) *requestObject { return lookup(c, &c.requests, w) }
+func (c *call) request(w Word) *requestObject {
+	if r := c.requests.find(handle(w)); r != nil && r.inUse {
+		return r
+	}
+	c.fail(c.requests.unknown(handle(w)))
+	return nil
+}
 
 // requestOrNull returns nil for MPI_REQUEST_NULL.
 func (c *call) requestOrNull(h handle) *requestObject {
@@ -27,29 +69,33 @@ func (c *call) requestOrNull(h handle) *requestObject {
 	return c.request(Word(h))
 }
 
-func (c *call) addRequest(w Word, r *requestObject) {
+func (c *call) addRequest(w Word) *requestObject {
+	r := c.requests.take()
 	r.on = c.on
-	r.handle = c.requests.add(r)
 	c.putHandle(w, r.handle)
+	return r
 }
 
 // putRequest fails the call itself for bad arguments, as C expects, but not for what befell the operation.
 func (c *call) putRequest(w Word, r mpi.Request) {
+	if r == raw.Succeeded {
+		c.putHandle(w, doneRequest)
+		return
+	}
 	err := raw.Refusal(r)
 	if err != nil && !errors.Is(err, mpi.ErrTruncate) && !errors.Is(err, mpi.ErrProcFailed) && !errors.Is(err, mpi.ErrRevoked) {
 		c.fail(err)
 		c.putHandle(w, MPI_REQUEST_NULL)
 		return
 	}
-	c.addRequest(w, &requestObject{Request: r})
+	c.addRequest(w).Request = r
 }
 
-func (c *call) putPersistent(w Word, p *mpi.Persistent) {
-	c.addRequest(w, &requestObject{persistent: p})
-}
+func (c *call) putPersistent(w Word, p *mpi.Persistent) { c.addRequest(w).persistent = p }
 
 func (l *Library) freeRequest(r *requestObject) error {
-	return errors.Join(r.persistent.Free(), l.requests.release(r.handle))
+	defer l.requests.recycle(r)
+	return r.persistent.Free()
 }
 
 func (c *call) cancel(w Word) error {
@@ -86,19 +132,19 @@ func (c *call) finish(r *requestObject, h *handle, s *status) error {
 	}
 	result, err := r.Wait()
 	canceled := err != nil && errors.Is(err, mpi.ErrCanceled)
-	s.fill(result, canceled)
+	if s.fill(result, canceled); canceled {
+		err = nil
+	} else if err != nil {
+		c.on = r.on
+	}
 	switch {
 	case h == nil:
 	case r.persistent != nil:
 		r.Request = mpi.Request{}
 	default:
 		*h = MPI_REQUEST_NULL
-		c.fail(c.requests.release(r.handle))
+		c.requests.recycle(r)
 	}
-	if err == nil || canceled {
-		return nil
-	}
-	c.on = r.on
 	return err
 }
 
@@ -132,107 +178,4 @@ func (r *requestObject) done() bool {
 	}
 	_, done, _ := r.Test()
 	return done
-}
-
-// batch is an array of requests, all of them valid.
-type batch struct {
-	handles []handle
-	keep    bool // they are only looked at
-}
-
-func (c *call) batch(w Word, n int) batch {
-	if !c.readable(w, n) {
-		return batch{}
-	}
-	b := batch{handles: array[handle](w, n)}
-	for _, h := range b.handles {
-		c.requestOrNull(h)
-	}
-	return b
-}
-
-func (b batch) kept() batch { return batch{b.handles, true} }
-
-func (c *call) pending(b batch) []mpi.Request {
-	return mapped(b.handles, func(h handle) mpi.Request {
-		if r := c.requestOrNull(h); r != nil {
-			return r.Request
-		}
-		return mpi.Request{}
-	})
-}
-
-func (c *call) finishAt(b batch, i int, s *status) error {
-	h := &b.handles[i]
-	if b.keep {
-		return c.finish(c.requestOrNull(*h), nil, s)
-	}
-	return c.finish(c.requestOrNull(*h), h, s)
-}
-
-// finishMany finishes n requests, of which the k-th is at index(k). Only if one
-// has failed are the error fields of the statuses set, and then all of them.
-func (c *call) finishMany(b batch, n int, index func(k int) int, statuses Word) error {
-	var first error
-	for k := range n {
-		s := statusAt(statuses, k)
-		err := c.finishAt(b, index(k), s)
-		if err != nil && first == nil {
-			first = mpierr.New(mpi.ErrInStatus, "request %d: %w", index(k), err)
-			for earlier := 0; s != nil && earlier < k; earlier++ {
-				statusAt(statuses, earlier).code = MPI_SUCCESS
-			}
-		}
-		switch {
-		case s == nil || first == nil:
-		case err != nil:
-			s.code = int32(c.code(err))
-		default:
-			s.code = MPI_SUCCESS
-		}
-	}
-	return first
-}
-
-func (c *call) waitAll(b batch, statuses Word) error {
-	return c.finishMany(b, len(b.handles), func(k int) int { return k }, statuses)
-}
-
-func (c *call) testAll(b batch, statuses Word) (bool, error) {
-	if slices.ContainsFunc(b.handles, func(h handle) bool { return !c.requestOrNull(h).done() }) {
-		return false, nil
-	}
-	return true, c.waitAll(b, statuses)
-}
-
-func (c *call) waitAny(b batch, s Word) (int, error) {
-	i, _, _ := mpi.WaitAny(c.pending(b))
-	return i, c.finishAny(b, i, s)
-}
-
-func (c *call) testAny(b batch, s Word) (int, bool, error) {
-	i, _, done, _ := mpi.TestAny(c.pending(b))
-	if !done {
-		return mpi.Undefined, false, nil
-	}
-	return i, true, c.finishAny(b, i, s)
-}
-
-func (c *call) finishAny(b batch, i int, s Word) error {
-	if i == mpi.Undefined {
-		statusAt(s, 0).empty()
-		return nil
-	}
-	return c.finishAt(b, i, statusAt(s, 0))
-}
-
-func (c *call) some(take func([]mpi.Request) ([]int, []mpi.Status, error), b batch, indices, statuses Word) (int, error) {
-	if !slices.ContainsFunc(b.handles, func(h handle) bool { return c.requestOrNull(h).active() }) {
-		return mpi.Undefined, nil
-	}
-	done, _, _ := take(c.pending(b))
-	if c.putInts(indices, len(done), done); c.err != nil {
-		return 0, c.err
-	}
-	return len(done), c.finishMany(b, len(done), func(k int) int { return done[k] }, statuses)
 }

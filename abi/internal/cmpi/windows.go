@@ -28,7 +28,7 @@ func (c *call) win(w Word) *winObject {
 }
 
 func (c *call) putWin(w Word, win *winObject) {
-	win.handler.Store(c.handlers.predefined[MPI_ERRORS_ARE_FATAL])
+	win.handler.Store(c.handlers.find(MPI_ERRORS_ARE_FATAL))
 	win.handle = c.wins.add(win)
 	c.putHandle(w, win.handle)
 }
