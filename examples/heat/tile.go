@@ -51,18 +51,22 @@ func (t *tile) line(row, col int) []float64 { return t.cells[t.at(row, col):][:t
 
 // step gives each cell the mean of itself and its four neighbours.
 func (t *tile) step() {
-	for row := range t.rows.n {
-		average(t.next[t.at(row, 0):][:t.cols.n], t.line(row, 0), t.line(row-1, 0), t.line(row+1, 0), t.line(row, -1), t.line(row, 1))
+	c, stride := t.cells, t.stride()
+	for at, end := t.at(0, 0), t.at(t.rows.n, 0); at < end; at += stride {
+		blend(t.next[at:][:t.cols.n], 0.2, c[at:], c[at-stride:], c[at+stride:], c[at-1:], c[at+1:])
 	}
 	t.cells, t.next = t.next, t.cells
 }
 
-func average(out, centre, up, down, left, right []float64) {
-	// With equal lengths, the loop needs no bounds checks.
+// blend computes one row. By itself, the loop has all the registers.
+//
+//go:noinline
+func blend(out []float64, weight float64, centre, up, down, left, right []float64) {
+	// With equal lengths, it needs no bounds checks.
 	n := len(out)
 	centre, up, down, left, right = centre[:n], up[:n], down[:n], left[:n], right[:n]
 	for i := range out {
-		out[i] = 0.2 * (centre[i] + up[i] + down[i] + left[i] + right[i])
+		out[i] = weight * (centre[i] + up[i] + down[i] + left[i] + right[i])
 	}
 }
 

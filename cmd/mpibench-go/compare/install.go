@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 )
@@ -35,8 +36,11 @@ func prepare(peers, bin string) ([]contender, error) {
 		}
 	}
 	openMPI, err := preparePeer("Open MPI", "openmpi", "5.0.11", peers, bin, func(prefix string, s setting) []string {
-		args := []string{filepath.Join(prefix, "bin", "mpirun"), "--allow-run-as-root", "--oversubscribe",
+		args := []string{filepath.Join(prefix, "bin", "mpirun"), "--allow-run-as-root",
 			"-n", strconv.Itoa(s.ranks), "--mca", "pml", "ob1", "--mca", "btl_tcp_if_include", "lo"}
+		if s.ranks > runtime.NumCPU() { // only then, since it also keeps ranks from being bound to cores
+			args = append(args, "--oversubscribe")
+		}
 		if s.tcp {
 			args = append(args, "--mca", "btl", "self,tcp")
 		}
