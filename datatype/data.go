@@ -41,6 +41,16 @@ func Within(mem []byte, origin, count int, t *Type) (Data, error) {
 	if t == nil {
 		return Data{}, mpierr.New(mpierr.Type, "the datatype is nil")
 	}
+	// With nothing negative or huge, nothing can overflow or lie before mem.
+	if modest := uint(origin|(count-1)|(t.size-1)|t.extent|t.data.lo|t.data.hi) < 1<<30; modest &&
+		origin+t.data.hi+(count-1)*t.extent <= len(mem) {
+		return t.dataAt(&mem[origin+t.first], count*t.size), nil
+	}
+	return within(mem, origin, count, t)
+}
+
+// within is Within for any numbers.
+func within(mem []byte, origin, count int, t *Type) (Data, error) {
 	if count < 0 {
 		return Data{}, mpierr.New(mpierr.Count, "count %d is negative", count)
 	}
@@ -63,11 +73,16 @@ func Within(mem []byte, origin, count int, t *Type) (Data, error) {
 		return Data{}, mpierr.New(mpierr.Buffer, "%d items of %v reach from byte %d to byte %d of a buffer of %d bytes",
 			count, t, lo, hi, len(mem))
 	}
-	d := Data{mem: unsafe.Pointer(&mem[origin+t.first]), size: size}
+	return t.dataAt(&mem[origin+t.first], size), nil
+}
+
+// dataAt returns size packed bytes of t, of which first is the first.
+func (t *Type) dataAt(first *byte, size int) Data {
+	d := Data{mem: unsafe.Pointer(first), size: size}
 	if size > t.firstRun {
 		d.layout = t
 	}
-	return d, nil
+	return d
 }
 
 // Len returns the number of packed bytes.

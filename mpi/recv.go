@@ -35,6 +35,9 @@ func (c *Comm) Recv(buf Buffer, source, tag int) (Status, error) {
 // Irecv starts a Recv. The buffer must be left alone until the request is complete.
 func (c *Comm) Irecv(buf Buffer, source, tag int) Request {
 	if !c.plain(buf, source, tag) {
+		if c.withNobody(buf, source, tag) {
+			return succeeded(procNullStatus)
+		}
 		return c.irecv(buf, source, tag)
 	}
 	s := c.session
@@ -57,9 +60,6 @@ func (c *Comm) Irecv(buf Buffer, source, tag int) Request {
 func (c *Comm) irecv(buf Buffer, source, tag int) Request {
 	if err := c.checkRecv(buf, source, tag); err != nil {
 		return c.finished("Irecv", err)
-	}
-	if source == ProcNull {
-		return c.finishedAs("Irecv", procNullStatus, c.usable())
 	}
 	s := c.session
 	s.engine.Lock()

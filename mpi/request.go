@@ -21,18 +21,16 @@ type Request struct {
 // noSurprises is the slab of all that was done at once. It is never written.
 var noSurprises slab
 
-func succeeded() Request {
-	return Request{slab: &noSurprises, ticket: ticket{source: AnySource, tag: AnyTag}}
+// succeeded returns a Request that is complete, with a status of no bytes.
+func succeeded(status Status) Request {
+	return Request{slab: &noSurprises, ticket: ticket{source: int32(status.Source), tag: int32(status.Tag)}}
 }
 
 // finished returns a Request that is complete, with err unless that is nil.
 // It takes a nil c.
-func (c *Comm) finished(call string, err error) Request { return c.finishedAs(call, emptyStatus, err) }
-
-// finishedAs is finished with a status of no bytes for the case of success.
-func (c *Comm) finishedAs(call string, status Status, err error) Request {
+func (c *Comm) finished(call string, err error) Request {
 	if err == nil {
-		return Request{slab: &noSurprises, ticket: ticket{source: int32(status.Source), tag: int32(status.Tag)}}
+		return succeeded(emptyStatus)
 	}
 	only := cell{used: true}
 	only.set(emptyStatus)

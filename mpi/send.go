@@ -28,7 +28,7 @@ func (c *Comm) Rsend(buf Buffer, dest, tag int) error {
 // Isend starts a Send. The buffer must not change until the request is complete.
 func (c *Comm) Isend(buf Buffer, dest, tag int) Request {
 	if c.trySend(buf, dest, tag) {
-		return succeeded()
+		return succeeded(emptyStatus)
 	}
 	return c.isend(buf, dest, tag, pml.Standard, "Isend")
 }
@@ -46,7 +46,7 @@ func (c *Comm) Irsend(buf Buffer, dest, tag int) Request {
 // trySend is all that most short messages need. If it returns false, nothing has happened.
 func (c *Comm) trySend(buf Buffer, dest, tag int) (sent bool) {
 	if !c.plain(buf, dest, tag) {
-		return false
+		return c.withNobody(buf, dest, tag)
 	}
 	s, engine := c.session, c.session.engine
 	engine.Lock()
@@ -98,6 +98,18 @@ func (c *Comm) isend(buf Buffer, dest, tag int, mode pml.Mode, call string) Requ
 // plain reports whether the arguments are right, and name a real rank and tag.
 func (c *Comm) plain(buf Buffer, peer, tag int) bool {
 	return c != nil && buf.fault == nil && uint(peer) < uint(c.peers.Len()) && uint(tag) <= MaxTag
+}
+
+// withNobody reports whether the arguments are right and the peer is ProcNull, as
+// at every edge of a grid, so that the call is done.
+func (c *Comm) withNobody(buf Buffer, peer, tag int) bool {
+	if peer != ProcNull || c == nil || buf.fault != nil || uint(tag) > MaxTag {
+		return false
+	}
+	c.session.engine.Lock()
+	open := c.open()
+	c.session.engine.Unlock()
+	return open
 }
 
 // checkSend returns what is wrong with the arguments of a send. If nothing is,
