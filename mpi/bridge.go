@@ -4,8 +4,8 @@ import (
 	"unsafe"
 
 	"github.com/ompi-go/ompi-go/datatype"
-	"github.com/ompi-go/ompi-go/framework/osc"
 	"github.com/ompi-go/ompi-go/internal/bridge"
+	"github.com/ompi-go/ompi-go/internal/onesided"
 )
 
 func init() {
@@ -21,7 +21,7 @@ func init() {
 			}
 			return err
 		},
-		NewWin: func(c *Comm, spec osc.Spec, info map[string]string) (*Win, error) { return newWin(c, spec, info) },
+		NewWin: func(c *Comm, spec onesided.Spec, info map[string]string) (*Win, error) { return newWin(c, spec, info) },
 		Query: func(w *Win, rank int) (memory []byte, unit int, _ error) {
 			err := w.do("SharedQuery", func() (err error) {
 				memory, unit, err = w.query(rank)

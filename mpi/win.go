@@ -6,6 +6,7 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework/osc"
 	"github.com/ompi-go/ompi-go/framework/progress"
+	"github.com/ompi-go/ompi-go/internal/onesided"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -14,9 +15,9 @@ import (
 // in epochs, which Fence, Start, Lock and LockAll begin.
 type Win struct {
 	engine *progress.Engine
-	window *osc.Window
+	window *onesided.Window
 	module osc.Module
-	counts *osc.Counts
+	counts *onesided.Counts
 	comm   *Comm // its own
 	size   int
 	own    osc.Part
@@ -90,7 +91,7 @@ func (w *Win) Flavor() Flavor {
 	if w.isNil() {
 		return 0
 	}
-	return w.window.Flavor
+	return w.window.Flavor()
 }
 
 // Part returns the size of the caller's part of w and its displacement unit,
@@ -156,7 +157,7 @@ func (w *Win) Detach(buf Buffer) error {
 
 func (w *Win) change(call string, buf Buffer, f func(memory []byte) error) error {
 	return w.do(call, func() error {
-		if w.window.Flavor != FlavorDynamic {
+		if w.window.Flavor() != FlavorDynamic {
 			return mpierr.New(ErrRMAFlavor, "only a window from WinCreateDynamic can change its memory")
 		}
 		memory, _, err := buf.asWindow()

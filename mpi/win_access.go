@@ -3,6 +3,7 @@ package mpi
 import (
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/osc"
+	"github.com/ompi-go/ompi-go/internal/onesided"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -224,7 +225,7 @@ func (w *Win) accumulate(origin Buffer, at *Target, op *Op, done osc.Completion)
 	return w.update(&osc.Update{Op: op, Origin: origin.data()}, target, &w.counts.Accumulate, done)
 }
 
-func (w *Win) fetch(origin, result Buffer, at *Target, op *Op, count *osc.Count, done osc.Completion) error {
+func (w *Win) fetch(origin, result Buffer, at *Target, op *Op, count *onesided.Count, done osc.Completion) error {
 	u := osc.Update{Op: op}
 	target, err := w.planFetch(&u, origin, result, at)
 	if err != nil {
@@ -272,7 +273,7 @@ func (w *Win) planFetch(u *osc.Update, origin, result Buffer, at *Target) (osc.T
 	return target, nil
 }
 
-func (w *Win) update(u *osc.Update, target osc.Target, count *osc.Count, done osc.Completion) error {
+func (w *Win) update(u *osc.Update, target osc.Target, count *onesided.Count, done osc.Completion) error {
 	if u.Len() == 0 || target.Rank == ProcNull {
 		return nothingToDo(done)
 	}
@@ -281,7 +282,7 @@ func (w *Win) update(u *osc.Update, target osc.Target, count *osc.Count, done os
 	return w.module.Accumulate(*u, target, done)
 }
 
-func tally(count *osc.Count, bytes int) {
+func tally(count *onesided.Count, bytes int) {
 	count.Calls++
 	count.Bytes += uint64(bytes)
 }

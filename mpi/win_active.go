@@ -75,7 +75,7 @@ func (w *Win) Start(targets Group, asserts ...Assert) error {
 			return err
 		}
 		e.access = changing
-		if err := w.window.Await(func() (bool, error) { return w.heardFrom(ranks, w.module.Posted) }); err != nil {
+		if err := w.window.AwaitSigns(ranks, w.module.Posted); err != nil {
 			e.access = noAccess
 			return err
 		}
@@ -85,20 +85,6 @@ func (w *Win) Start(targets Group, asserts ...Assert) error {
 		}
 		return nil
 	})
-}
-
-// heardFrom reports whether all the ranks have given a sign, or that one never will.
-func (w *Win) heardFrom(ranks []int, sign func(rank int) bool) (bool, error) {
-	all := true
-	for _, rank := range ranks {
-		if !sign(rank) {
-			if err := w.window.Watch(rank); err != nil {
-				return false, err
-			}
-			all = false
-		}
-	}
-	return all, nil
 }
 
 // Complete completes the accesses since Start, and ends that epoch.
@@ -128,7 +114,7 @@ func (w *Win) Wait() error {
 		if !w.epochs.exposed {
 			return errNotPosted
 		}
-		err := w.window.Await(w.originsDone)
+		err := w.window.AwaitSigns(w.epochs.origins, w.module.Completed)
 		w.epochs.exposed = false
 		return err
 	})
@@ -142,7 +128,7 @@ func (w *Win) Test() (ended bool, _ error) {
 		}
 		over := w.comm.session.test(func() bool {
 			if err = w.window.Err(); err == nil {
-				ended, err = w.originsDone()
+				ended, err = w.window.Heard(w.epochs.origins, w.module.Completed)
 			}
 			return ended || err != nil
 		})
@@ -155,5 +141,3 @@ func (w *Win) Test() (ended bool, _ error) {
 }
 
 var errNotPosted = mpierr.New(ErrRMASync, "no epoch was begun with Post")
-
-func (w *Win) originsDone() (bool, error) { return w.heardFrom(w.epochs.origins, w.module.Completed) }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/osc"
+	"github.com/ompi-go/ompi-go/internal/onesided"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -15,13 +16,13 @@ import (
 // node all lie in allocated windows, that node's ranks reach them directly.
 func WinCreate(c *Comm, buf Buffer, info Info) (*Win, error) {
 	memory, unit, err := buf.asWindow()
-	w, err := newWin(c, osc.Spec{Flavor: FlavorCreate, Memory: memory, Part: osc.Part{Size: len(memory), Unit: unit}, Err: err}, info)
+	w, err := newWin(c, onesided.Spec{Flavor: FlavorCreate, Memory: memory, Part: osc.Part{Size: len(memory), Unit: unit}, Err: err}, info)
 	return w, c.report("WinCreate", err)
 }
 
 // WinCreateDynamic makes a window that has no memory until ranks Attach some.
 func WinCreateDynamic(c *Comm, info Info) (*Win, error) {
-	w, err := newWin(c, osc.Spec{Flavor: FlavorDynamic, Part: osc.Part{Unit: 1}}, info)
+	w, err := newWin(c, onesided.Spec{Flavor: FlavorDynamic, Part: osc.Part{Unit: 1}}, info)
 	return w, c.report("WinCreateDynamic", err)
 }
 
@@ -47,7 +48,7 @@ func allocate[T any](call string, flavor Flavor, c *Comm, n int, info Info) (*Wi
 	if err == nil && (n < 0 || n > math.MaxInt/unit) {
 		err = mpierr.New(ErrSize, "a window cannot have %d elements of %d bytes", n, unit)
 	}
-	w, err := newWin(c, osc.Spec{Flavor: flavor, Part: osc.Part{Size: n * unit, Unit: unit}, Err: err}, info)
+	w, err := newWin(c, onesided.Spec{Flavor: flavor, Part: osc.Part{Size: n * unit, Unit: unit}, Err: err}, info)
 	if err != nil {
 		return nil, nil, c.report(call, err)
 	}
@@ -92,7 +93,7 @@ func SharedQuery[T any](w *Win, rank int) (part []T, _ error) {
 
 // query returns a rank's memory and displacement unit. It needs the lock.
 func (w *Win) query(rank int) (memory []byte, unit int, _ error) {
-	if w.window.Flavor == FlavorDynamic {
+	if w.window.Flavor() == FlavorDynamic {
 		return nil, 0, mpierr.New(ErrRMAFlavor, "a dynamic window has no parts to share")
 	}
 	if rank == ProcNull {
@@ -125,7 +126,7 @@ func (b Buffer) asWindow() (memory []byte, unit int, _ error) {
 }
 
 // newWin is given all of spec but its Comm and Info.
-func newWin(c *Comm, spec osc.Spec, info Info) (*Win, error) {
+func newWin(c *Comm, spec onesided.Spec, info Info) (*Win, error) {
 	own, err := c.forWindow()
 	if err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/ompi-go/ompi-go/framework/osc"
+	"github.com/ompi-go/ompi-go/internal/onesided"
 )
 
 // directParts are the short way for the commonest accesses: plain data, to
@@ -22,7 +23,7 @@ type directPart struct {
 	locked  atomic.Bool // read without the session's lock
 }
 
-func newDirectParts(window *osc.Window, module osc.Module) directParts {
+func newDirectParts(window *onesided.Window, module osc.Module) directParts {
 	if _, direct := module.(osc.Direct); !direct {
 		return directParts{}
 	}

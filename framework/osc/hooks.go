@@ -10,7 +10,7 @@ type Sharer interface {
 // Hooks start the shared state of windows.
 type Hooks interface {
 	// Init is called by all of w.Local(), if they are more than one.
-	Init(w *Window) (Node, error)
+	Init(w Window) (Node, error)
 }
 
 // Node is what the ranks of one window share on one node. They call Gather, and
@@ -36,11 +36,4 @@ type Node interface {
 	// Free releases this rank's hold, and waits for nobody. Touching what Query
 	// gave stays harmless.
 	Free()
-}
-
-// Part describes one rank's part of a window.
-type Part struct {
-	_    struct{}
-	Size int // in bytes
-	Unit int // the bytes that a displacement of 1 stands for
 }

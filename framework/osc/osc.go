@@ -42,7 +42,7 @@ type Component interface {
 
 	// Module returns the module for w, or declines. All ranks of w call it
 	// together and must decide alike. It may wait.
-	Module(w *Window) (Module, error)
+	Module(w Window) (Module, error)
 
 	framework.Component
 }
@@ -84,8 +84,7 @@ type Module interface {
 	Complete(target int)
 	Completed(origin int) bool
 
-	// Close fails what is pending with the window's Err, and releases the
-	// module. It waits for nobody.
+	// Close releases the module, whose window has an Err by then. It waits for nobody.
 	Close()
 }
 
@@ -95,6 +94,36 @@ type Module interface {
 type Direct interface {
 	Direct()
 }
+
+// Mourner is a Module with accesses that depend on other ranks.
+type Mourner interface {
+	// Lost is called after a process's transfers have failed. The process need
+	// not belong to the window.
+	Lost(proc int, err error)
+
+	// Fail is called once, when the window gets its Err. It tells the Completion
+	// of each access that is under way, without waiting for the target.
+	Fail(err error)
+}
+
+// Arbiter is a Module that can tell the report of a hang who keeps whom from a lock.
+type Arbiter interface {
+	// Conflicts returns those that this rank knows of. Each should be known to one rank.
+	Conflicts() []Conflict
+}
+
+// Conflict says that the rank Waiter cannot have the lock of Target before Ahead
+// has released it. Ahead may itself be waiting for it still.
+type Conflict struct {
+	_                     struct{}
+	Target, Waiter, Ahead int
+}
+
+// OpClosed is the Op of a frame whose sender has no window with that frame's
+// Context. It answers any other frame for such a window, with that frame's
+// Source and Dest, so that nobody waits for a rank that has given up.
+// Its Aux is one more than the process that its sender has lost last, or 0.
+const OpClosed = 255
 
 // Completion hears that an access is done with its buffers.
 type Completion interface {
@@ -108,6 +137,18 @@ type Target struct {
 	_                   struct{}
 	Rank, Offset, Count int
 	Type                *datatype.Type
+}
+
+// MaxPiece is the most bytes that are accumulated in one go, so that a long
+// accumulation lets others in between.
+const MaxPiece = 64 << 10
+
+// Piece returns the most bytes, up to limit and MaxPiece, that make whole
+// elements of a target's predefined type.
+func (at *Target) Piece(limit int) int {
+	base, _, _ := at.Type.SinglePredefined()
+	limit = min(limit, MaxPiece)
+	return limit - limit%base.Size()
 }
 
 // Update is an accumulation. Its data are of its target's one predefined type,

@@ -8,7 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/ompi-go/ompi-go/datatype"
-	"github.com/ompi-go/ompi-go/framework/osc"
+	"github.com/ompi-go/ompi-go/internal/onesided"
 )
 
 // Funcs are the abilities.
@@ -26,7 +26,7 @@ type Funcs[Buffer, Request, Comm, Win any] struct {
 	Refusal func(Request) error
 
 	// NewWin makes a window with any displacement unit.
-	NewWin func(c *Comm, spec osc.Spec, info map[string]string) (*Win, error)
+	NewWin func(c *Comm, spec onesided.Spec, info map[string]string) (*Win, error)
 
 	// Query is SharedQuery in bytes, with the rank's displacement unit.
 	Query func(w *Win, rank int) (memory []byte, unit int, _ error)

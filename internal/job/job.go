@@ -8,7 +8,6 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/btl"
-	"github.com/ompi-go/ompi-go/framework/osc"
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/internal/collective"
 	"github.com/ompi-go/ompi-go/internal/control"
@@ -18,6 +17,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/inproc"
 	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/internal/metrics"
+	"github.com/ompi-go/ompi-go/internal/onesided"
 )
 
 // Options are what a program may say about its start.
@@ -71,7 +71,7 @@ type Job struct {
 
 	Failures    *failure.Watcher
 	Collectives *collective.Runtime
-	Windows     *osc.Manager
+	Windows     *onesided.Manager
 
 	Errors   metrics.Errors // those that calls have returned
 	Metrics  metrics.Source

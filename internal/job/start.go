@@ -11,7 +11,6 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/node"
-	"github.com/ompi-go/ompi-go/framework/osc"
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/collective"
@@ -22,6 +21,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/inproc"
 	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/internal/memfd"
+	"github.com/ompi-go/ompi-go/internal/onesided"
 	"github.com/ompi-go/ompi-go/internal/pmi"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
@@ -172,7 +172,7 @@ func (j *Job) open() (err error) {
 	if j.checkCollectives {
 		j.Collectives.CheckCalls()
 	}
-	if j.Windows, err = osc.Open(j.OSCs, j.Host, j.Router); err != nil {
+	if j.Windows, err = onesided.Open(j.OSCs, j.Host, j.Router); err != nil {
 		return err
 	}
 	if err := j.openMetrics(); err != nil {

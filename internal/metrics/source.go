@@ -8,10 +8,10 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/btl"
-	"github.com/ompi-go/ompi-go/framework/osc"
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/collective"
+	"github.com/ompi-go/ompi-go/internal/onesided"
 )
 
 // Source is where one rank's counters lie. They can still be read after its end.
@@ -22,7 +22,7 @@ type Source struct {
 	PML         pml.Module
 	PMLs        []*framework.Entry[pml.Component]
 	Collectives *collective.Runtime
-	Accesses    *osc.Counts
+	Accesses    *onesided.Counts
 	Errors      *Errors
 	Statuses    func() []framework.Status
 
@@ -135,7 +135,7 @@ func (s *Source) readPeers(r *reading) {
 
 func (s *Source) readAccesses(r *reading) {
 	c := s.Accesses
-	for operation, count := range map[string]osc.Count{
+	for operation, count := range map[string]onesided.Count{
 		"put": c.Put, "get": c.Get, "accumulate": c.Accumulate,
 		"get_accumulate": c.GetAccumulate, "fetch_and_op": c.FetchAndOp, "compare_and_swap": c.CompareAndSwap,
 	} {

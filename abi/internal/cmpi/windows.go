@@ -5,6 +5,7 @@ import (
 
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/osc"
+	"github.com/ompi-go/ompi-go/internal/onesided"
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
@@ -34,7 +35,7 @@ func (c *call) putWin(w Word, win *winObject) {
 }
 
 func (*Library) newWin(comm *commObject, flavor mpi.Flavor, base Word, size, unit int, info mpi.Info) (*winObject, error) {
-	spec := osc.Spec{Flavor: flavor, Part: osc.Part{Size: size, Unit: unit}}
+	spec := onesided.Spec{Flavor: flavor, Part: osc.Part{Size: size, Unit: unit}}
 	switch {
 	case size < 0:
 		spec.Err = mpierr.New(mpi.ErrSize, "the size %d is negative", size)

@@ -103,7 +103,7 @@ func (t *target) prepare(frame uint8, at osc.Target, operator, cost int) (*reque
 		}
 	}
 	if t.owed+cost > m.credit {
-		if err := m.window.Await(func() (bool, error) { return t.owed+cost <= m.credit, t.err }); err != nil {
+		if err := m.window.Await(t.rank, func() (bool, error) { return t.owed+cost <= m.credit, t.err }); err != nil {
 			return nil, err
 		}
 	}

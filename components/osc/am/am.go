@@ -49,9 +49,9 @@ func (c *component) Open(host *osc.Host) error {
 
 func (c *component) Close() error { return nil }
 
-func (c *component) Module(w *osc.Window) (osc.Module, error) {
+func (c *component) Module(w osc.Window) (osc.Module, error) {
 	return &module{
-		component: c, window: w, rank: w.Comm.Rank(), context: w.Comm.Context(),
+		component: c, window: w, rank: w.Rank(), context: w.Context(),
 		targets: map[int]*target{}, origins: map[int]*origin{},
 	}, nil
 }
@@ -59,7 +59,7 @@ func (c *component) Module(w *osc.Window) (osc.Module, error) {
 // module is an osc.Module and a btl.Handler.
 type module struct {
 	*component
-	window  *osc.Window
+	window  osc.Window
 	rank    int
 	context uint64
 
@@ -73,21 +73,21 @@ type module struct {
 	lock    lock
 }
 
-func (m *module) link(rank int) *btl.Link { return m.host.Router.Link(m.window.Comm.Process(rank)) }
+func (m *module) link(rank int) *btl.Link { return m.host.Router.Link(m.window.Process(rank)) }
 
 // holds reports whether a rank that a frame names is in the given process.
 func (m *module) holds(peer int, rank int32) bool {
-	return rank >= 0 && int(rank) < m.window.Comm.Size() && m.window.Comm.Process(int(rank)) == peer
+	return rank >= 0 && int(rank) < m.window.Size() && m.window.Process(int(rank)) == peer
 }
 
 // whyClosed blames a death for a target's giving up, if the window has had one.
 // The target may have heard of it first.
 func (m *module) whyClosed(lostThere int) error {
-	for rank := range m.window.Comm.Size() {
+	for rank := range m.window.Size() {
 		if err := m.window.Failed(rank); err != nil {
 			return err
 		}
-		if m.window.Comm.Process(rank) == lostThere {
+		if m.window.Process(rank) == lostThere {
 			return mpierr.New(mpierr.ProcFailed, "rank %d is gone, and so the target has given the window up", lostThere)
 		}
 	}
@@ -130,9 +130,16 @@ func (m *module) Lost(proc int, err error) {
 	m.lock.mourn(m.window)
 }
 
+// Fail implements osc.Mourner.
+func (m *module) Fail(err error) {
+	for _, t := range m.targets {
+		t.abandon(err)
+	}
+}
+
 func (m *module) failTargetsIn(proc int, err error) {
 	for _, t := range m.targets {
-		if m.window.Comm.Process(t.rank) == proc {
+		if m.window.Process(t.rank) == proc {
 			t.fail(err)
 		}
 	}
@@ -166,7 +173,7 @@ func (m *module) settle(rank int, start func(*target), local bool) (err error) {
 
 func (m *module) Fence(more bool) error {
 	m.fenced = m.fenced || more // others may leave the barrier first
-	err := cmp.Or(m.Flush(osc.All, false), m.window.Comm.Barrier())
+	err := cmp.Or(m.Flush(osc.All, false), m.window.Barrier())
 	m.fenced = more
 	return err
 }
@@ -213,7 +220,7 @@ func (m *module) Completed(origin int) bool { return !m.origin(origin).exposed }
 
 func (m *module) Close() {
 	for _, t := range m.targets {
-		t.abandon(m.window.Err())
+		t.fail(m.window.Err())
 	}
 	for _, o := range m.origins {
 		o.backlog = nil

@@ -44,8 +44,8 @@ func (r *rank) Open(host *osc.Host) error {
 
 func (r *rank) Close() error { return nil }
 
-func (r *rank) Module(w *osc.Window) (osc.Module, error) {
-	r.context = w.Comm.Context()
+func (r *rank) Module(w osc.Window) (osc.Module, error) {
+	r.context = w.Context()
 	return nil, framework.Decline("it only looks")
 }
 

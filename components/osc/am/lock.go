@@ -52,7 +52,7 @@ func (l *lock) grant() {
 
 // mourn drops the waiters that are dead, denies those that wait for a dead
 // holder, and grants what it then can.
-func (l *lock) mourn(w *osc.Window) {
+func (l *lock) mourn(w osc.Window) {
 	dead := slices.IndexFunc(l.holders, func(o *origin) bool { return w.Failed(o.rank) != nil })
 	l.queue = slices.DeleteFunc(l.queue, func(o *origin) bool {
 		if dead < 0 || !conflict(l.holders[dead].holds, o.wants) {
@@ -64,4 +64,23 @@ func (l *lock) mourn(w *osc.Window) {
 		return true
 	})
 	l.grant()
+}
+
+// Conflicts implements osc.Arbiter, for the lock of this rank.
+func (m *module) Conflicts() (conflicts []osc.Conflict) {
+	for i, o := range m.lock.queue {
+		before := len(conflicts)
+		add := func(ahead *origin) {
+			conflicts = append(conflicts, osc.Conflict{Target: m.rank, Waiter: o.rank, Ahead: ahead.rank})
+		}
+		for _, holder := range m.lock.holders {
+			if conflict(holder.holds, o.wants) {
+				add(holder)
+			}
+		}
+		if len(conflicts) == before && i > 0 {
+			add(m.lock.queue[0]) // it wants an exclusive lock, or would have its own
+		}
+	}
+	return conflicts
 }

@@ -216,7 +216,7 @@ func (o *origin) serve(t *task) bool {
 			u.Origin, u.Compare = datatype.Bytes(t.payload[:n]), datatype.Bytes(t.payload[n:])
 		}
 		var applied bool
-		if applied, t.err = o.module.window.TryApply(o.module.rank, t.target, t.typ, &u); !applied && t.err == nil {
+		if applied, t.err = o.module.window.TryApply(o.module.rank, t.target, t.typ, u); !applied && t.err == nil {
 			return false
 		}
 	}

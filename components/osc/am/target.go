@@ -29,6 +29,11 @@ type target struct {
 	unsent, fetching           int
 	owed, unasked              int // credit in use, and the part of it that no answer is due for
 
+	// While a BTL writes a frame straight into a result, that buffer cannot be
+	// handed back. If its request is abandoned meanwhile, late hears of it after.
+	landing bool
+	late    osc.Completion
+
 	types     [slots]*datatype.Type
 	described int
 
@@ -116,7 +121,7 @@ func (t *target) usesBuffers() bool { return t.unsent+t.fetching > 0 }
 // settle waits for the requests that have been asked after, and reports the news.
 func (t *target) settle(local bool) error {
 	if goal := t.asked; t.retired < goal && t.err == nil && (!local || t.usesBuffers()) {
-		err := t.module.window.Await(func() (bool, error) { return t.retired >= goal || t.err != nil, nil })
+		err := t.module.window.Await(t.rank, func() (bool, error) { return t.retired >= goal || t.err != nil, nil })
 		if err != nil {
 			return err
 		}
@@ -162,6 +167,7 @@ func (t *target) retire() {
 // fail gives up the target, and the requests that wait for its answers.
 func (t *target) fail(err error) {
 	if t.err != nil {
+		t.landed()
 		return
 	}
 	if t.err = err; t.confirmed < t.issued {
@@ -178,9 +184,20 @@ func (t *target) fail(err error) {
 
 // abandon is fail for when the link may never end its transfers.
 func (t *target) abandon(err error) {
+	if t.landing && t.err == nil {
+		t.late, t.awaited.done = t.awaited.done, nil
+	}
 	t.fail(err)
 	for r := t.first; r != nil; r = r.next {
 		r.finish(err)
+	}
+}
+
+// landed says that no frame is on its way into a result.
+func (t *target) landed() {
+	late := t.late
+	if t.landing, t.late = false, nil; late != nil {
+		late.Done(t.err)
 	}
 }
 
@@ -195,7 +212,7 @@ func (t *target) lock(kind osc.LockKind) error {
 		}
 		t.link.Stream(&t.module.message(btl.Header{Op: frameLock, Tag: int32(kind)}).Transfer)
 	}
-	return t.module.window.Await(func() (bool, error) {
+	return t.module.window.Await(t.rank, func() (bool, error) {
 		if t.lockState == unlocked {
 			return true, t.denial
 		}
@@ -238,12 +255,13 @@ func (t *target) place(h *btl.Header, n int) []byte {
 	}
 	part, _ := piece(t.awaited.result, h, n)
 	memory, _ := part.Contiguous()
+	t.landing = len(memory) > 0
 	return memory
 }
 
 func (t *target) answered(h *btl.Header, payload []byte) error {
 	r := t.awaited
-	if t.err != nil {
+	if t.landed(); t.err != nil {
 		return nil //nolint:nilerr // its request has been failed, which is no fault of the peer's
 	}
 	if r == nil || h.ID != t.answers {

@@ -31,7 +31,7 @@ func (s *segment) release() {
 // shared is an osc.Node.
 type shared struct {
 	component *component
-	window    *osc.Window
+	window    osc.Window
 	procs     []int
 	group     node.Group
 	table     node.Segment
@@ -41,7 +41,7 @@ type shared struct {
 }
 
 // Init implements osc.Hooks.
-func (c *component) Init(w *osc.Window) (osc.Node, error) {
+func (c *component) Init(w osc.Window) (osc.Node, error) {
 	s := &shared{component: c, window: w, procs: procsOf(w)}
 	var err error
 	if s.group, err = c.host.Memory.Unless(w.Hopeless).Group(segmentName(w, "node"), s.procs); err != nil {
@@ -83,7 +83,7 @@ func (s *shared) Allocate(parts []osc.Part, align int) error {
 	if err != nil {
 		return err
 	}
-	s.made = &segment{Segment: memory, id: segmentID{s.window.Comm.Context(), s.procs[0]}}
+	s.made = &segment{Segment: memory, id: segmentID{s.window.Context(), s.procs[0]}}
 	s.component.segments = append(s.component.segments, s.made)
 	s.use(s.made)
 	offset := 0

@@ -70,7 +70,7 @@ func (m *module) lock(target int, kind osc.LockKind) error {
 
 	mine.Store(claim | waiting)
 	head.waiters.Add(1)
-	err := m.window.Await(func() (bool, error) { return m.isFree(target, claim) })
+	err := m.window.Await(target, func() (bool, error) { return m.isFree(target, claim) })
 	if m.window.Err() != nil {
 		return err
 	}
@@ -87,7 +87,7 @@ func (m *module) isFree(target int, claim uint64) (bool, error) {
 	free, pairs := true, m.pairs(target)
 	for origin := range pairs {
 		other := pairs[origin].claim.Load()
-		if other == 0 || (other|claim)&exclusive == 0 || other>>flagBits >= claim>>flagBits {
+		if !bars(other, claim) {
 			continue
 		}
 		if err := m.window.Watch(origin); err == nil {
@@ -97,6 +97,37 @@ func (m *module) isFree(target int, claim uint64) (bool, error) {
 		}
 	}
 	return free, m.window.Failed(target)
+}
+
+// bars reports whether one claim must be released before another is granted.
+func bars(ahead, claim uint64) bool {
+	return ahead != 0 && (ahead|claim)&exclusive != 0 && ahead>>flagBits < claim>>flagBits
+}
+
+// Conflicts implements osc.Arbiter, for the locks that this rank waits for. It
+// names those who hold one, or else the first who waits ahead of this rank.
+func (m *module) Conflicts() (conflicts []osc.Conflict) {
+	for target := range m.size {
+		pairs := m.pairs(target)
+		claim := pairs[m.rank].claim.Load()
+		if claim&waiting == 0 {
+			continue
+		}
+		before, first, earliest := len(conflicts), -1, claim
+		for origin := range pairs {
+			switch other := pairs[origin].claim.Load(); {
+			case !bars(other, claim) || m.window.Failed(origin) != nil:
+			case other&waiting == 0:
+				conflicts = append(conflicts, osc.Conflict{Target: target, Waiter: m.rank, Ahead: origin})
+			case other < earliest:
+				first, earliest = origin, other
+			}
+		}
+		if len(conflicts) == before && first >= 0 {
+			conflicts = append(conflicts, osc.Conflict{Target: target, Waiter: m.rank, Ahead: first})
+		}
+	}
+	return conflicts
 }
 
 // wake rings those who wait for a target's lock.

@@ -12,7 +12,7 @@ import (
 // module is an osc.Module. Its segment has a block for each rank as a target:
 // the head of its lock, and a pair for each origin.
 type module struct {
-	window *osc.Window
+	window osc.Window
 	memory node.Memory
 	rank   int
 	size   int
@@ -27,8 +27,8 @@ type pair struct {
 	posted atomic.Bool
 }
 
-func newModule(host *osc.Host, w *osc.Window) (osc.Module, error) {
-	m := &module{window: w, memory: host.Memory, rank: w.Comm.Rank(), size: w.Comm.Size()}
+func newModule(host *osc.Host, w osc.Window) (osc.Module, error) {
+	m := &module{window: w, memory: host.Memory, rank: w.Rank(), size: w.Size()}
 	m.stride = roundUp(overlay.SizeOf[lockHead]()+m.size*overlay.SizeOf[pair](), overlay.CacheLine)
 	home, err := host.Memory.Unless(w.Hopeless).Alloc(segmentName(w, "locks"), procsOf(w), m.size*m.stride)
 	if err != nil {
@@ -46,7 +46,7 @@ func (m *module) pairs(target int) []pair {
 	return overlay.Slice[pair](m.blocks[target*m.stride+overlay.SizeOf[lockHead]():], m.size)
 }
 
-func (m *module) ring(rank int) { m.memory.Ring(m.window.Comm.Process(rank)) }
+func (m *module) ring(rank int) { m.memory.Ring(m.window.Process(rank)) }
 
 // Direct implements osc.Direct.
 func (m *module) Direct() {}
@@ -67,7 +67,7 @@ func (m *module) Accumulate(u osc.Update, at osc.Target, done osc.Completion) er
 // and taking it for this call, has made a full memory barrier.
 func (m *module) Flush(int, bool) error { return nil }
 
-func (m *module) Fence(bool) error { return m.window.Comm.Barrier() }
+func (m *module) Fence(bool) error { return m.window.Barrier() }
 
 func (m *module) Post(origin int) {
 	m.pairs(m.rank)[origin].posted.Store(true)

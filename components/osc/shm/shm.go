@@ -44,8 +44,8 @@ func (c *component) Hooks() osc.Hooks {
 	return c
 }
 
-func (c *component) Module(w *osc.Window) (osc.Module, error) {
-	size := w.Comm.Size()
+func (c *component) Module(w osc.Window) (osc.Module, error) {
+	size := w.Size()
 	switch off := c.host.Memory.Off(); {
 	case len(w.Local()) < size:
 		return nil, framework.Decline("the window spans nodes")
@@ -59,14 +59,14 @@ func (c *component) Module(w *osc.Window) (osc.Module, error) {
 }
 
 // procsOf returns the processes of a window's ranks on this node.
-func procsOf(w *osc.Window) []int {
+func procsOf(w osc.Window) []int {
 	procs := make([]int, len(w.Local()))
 	for i, rank := range w.Local() {
-		procs[i] = w.Comm.Process(rank)
+		procs[i] = w.Process(rank)
 	}
 	return procs
 }
 
-func segmentName(w *osc.Window, purpose string) string {
-	return fmt.Sprintf("osc shm %s %d", purpose, w.Comm.Context())
+func segmentName(w osc.Window, purpose string) string {
+	return fmt.Sprintf("osc shm %s %d", purpose, w.Context())
 }

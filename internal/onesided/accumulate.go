@@ -1,34 +1,23 @@
-package osc
+package onesided
 
 import (
 	"bytes"
 
 	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/framework/osc"
 	"github.com/ompi-go/ompi-go/op"
 )
 
-// MaxPiece is the most bytes that are accumulated in one go, so that a long
-// accumulation lets others in between.
-const MaxPiece = 64 << 10
-
-// Piece returns the most bytes, up to limit and MaxPiece, that make whole
-// elements of a target's predefined type.
-func (at *Target) Piece(limit int) int {
-	base, _, _ := at.Type.SinglePredefined()
-	limit = min(limit, MaxPiece)
-	return limit - limit%base.Size()
-}
-
-// Accumulate is a module's Accumulate for a rank that is mapped here.
-func (w *Window) Accumulate(u Update, at Target, done Completion) error {
+// Accumulate implements osc.Window.
+func (w *Window) Accumulate(u osc.Update, at osc.Target, done osc.Completion) error {
 	target, err := w.Locate(at)
 	if err != nil {
 		return err
 	}
-	if n := u.Len(); n == target.Len() && n <= MaxPiece {
+	if n := u.Len(); n == target.Len() && n <= osc.MaxPiece {
 		err = w.apply(at.Rank, target, at.Type, &u)
 	} else {
-		step := at.Piece(MaxPiece)
+		step := at.Piece(osc.MaxPiece)
 		for from := 0; from < n && err == nil; from += step {
 			piece := u.Slice(from, from+step)
 			err = w.apply(at.Rank, target.Slice(from, from+piece.Len()), at.Type, &piece)
@@ -41,9 +30,9 @@ func (w *Window) Accumulate(u Update, at Target, done Completion) error {
 }
 
 // apply does not sleep, because whoever is in the way is about to leave, and rings nobody.
-func (w *Window) apply(rank int, target datatype.Data, t *datatype.Type, u *Update) error {
+func (w *Window) apply(rank int, target datatype.Data, t *datatype.Type, u *osc.Update) error {
 	for w.err == nil {
-		if applied, err := w.TryApply(rank, target, t, u); applied || err != nil {
+		if applied, err := w.tryApply(rank, target, t, u); applied || err != nil {
 			return err
 		}
 		w.manager.host.Progress.Poll()
@@ -52,13 +41,12 @@ func (w *Window) apply(rank int, target datatype.Data, t *datatype.Type, u *Upda
 	return w.err
 }
 
-// TryApply accumulates u into as many bytes, at most MaxPiece, of what Locate
-// gave for a target of the given rank and type. It is atomic for each element
-// against all other accumulations of the window, whichever process makes them.
-//
-// It never waits for long, so it may be called while a frame is being delivered.
-// If another process is in the way it does nothing, and returns false.
-func (w *Window) TryApply(rank int, target datatype.Data, t *datatype.Type, u *Update) (bool, error) {
+// TryApply implements osc.Window.
+func (w *Window) TryApply(rank int, target datatype.Data, t *datatype.Type, u osc.Update) (bool, error) {
+	return w.tryApply(rank, target, t, &u)
+}
+
+func (w *Window) tryApply(rank int, target datatype.Data, t *datatype.Type, u *osc.Update) (bool, error) {
 	base, _, _ := t.SinglePredefined()
 	if w.views == nil {
 		return true, w.manager.reduce(target, base, u) // the session's lock is enough
@@ -90,14 +78,14 @@ type scratch struct {
 
 // reduce accumulates by plain loads and stores. The result is written last, so
 // that it may be the origin's or the comparand's own memory.
-func (s *scratch) reduce(target datatype.Data, base *datatype.Type, u *Update) error {
+func (s *scratch) reduce(target datatype.Data, base *datatype.Type, u *osc.Update) error {
 	kernel, err := u.Op.Bind(base)
 	if err != nil {
 		return err
 	}
 	n := u.Result.Len()
 	if n > len(s.before) {
-		s.before = make([]byte, max(n, min(2*n, MaxPiece)))
+		s.before = make([]byte, max(n, min(2*n, osc.MaxPiece)))
 	}
 	before := s.before[:n]
 	target.Pack(before)

@@ -1,19 +1,22 @@
-package osc
+// Package onesided is the host's side of windows: it makes them, gives them their
+// memory and their module, and holds the one rule of atomicity. Everything in it
+// needs the session's lock, unless it says otherwise.
+package onesided
 
 import (
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/btl"
+	"github.com/ompi-go/ompi-go/framework/osc"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
-// Manager owns a session's osc components and windows. Its methods need the
-// session's lock.
+// Manager owns a session's osc components and windows.
 type Manager struct {
 	// Counts is kept up by the host.
 	Counts Counts
 
-	stack    *framework.Stack[Component]
-	host     Host
+	stack    *framework.Stack[osc.Component]
+	host     osc.Host
 	windows  map[uint64]*Window // by context
 	err      error              // why there can be no more windows
 	lastLost uint32             // for OpClosed
@@ -23,37 +26,21 @@ type Manager struct {
 // Counts holds the accesses that one rank has started, in all its windows.
 type Counts struct {
 	Put, Get, Accumulate, GetAccumulate, FetchAndOp, CompareAndSwap Count
-
-	_ struct{}
 }
 
 // Count is a number of accesses, and the packed bytes of their targets.
 type Count struct {
-	_            struct{}
 	Calls, Bytes uint64
 }
 
-// Mourner is a Module that must know when a process is lost.
-type Mourner interface {
-	// Lost is called after the process's transfers have failed. The process
-	// need not belong to the window.
-	Lost(proc int, err error)
-}
-
-// OpClosed is the Op of a frame whose sender has no window with that frame's
-// Context. It answers any other frame for such a window, with that frame's
-// Source and Dest, so that nobody waits for a rank that has given up.
-// Its Aux is one more than the process that its sender has lost last, or 0.
-const OpClosed = 255
-
 // Open opens the components of a stack. Even if it fails, it returns a Manager
 // for the caller to close.
-func Open(stack *framework.Stack[Component], host framework.Host, router *btl.Router) (*Manager, error) {
-	m := &Manager{stack: stack, host: Host{Host: host, Router: router}, windows: map[uint64]*Window{}}
+func Open(stack *framework.Stack[osc.Component], host framework.Host, router *btl.Router) (*Manager, error) {
+	m := &Manager{stack: stack, host: osc.Host{Host: host, Router: router}, windows: map[uint64]*Window{}}
 	router.Handle(btl.KindOSC, &dispatcher{manager: m, notices: map[int]int{}})
 	router.OnLost(m.lose)
-	return m, stack.Open(host, func(e *framework.Entry[Component], base *framework.Host) error {
-		return e.Component.Open(&Host{Host: *base, Router: router})
+	return m, stack.Open(host, func(e *framework.Entry[osc.Component], base *framework.Host) error {
+		return e.Component.Open(&osc.Host{Host: *base, Router: router})
 	})
 }
 
@@ -82,18 +69,21 @@ func (m *Manager) Fail(context uint64, err error) {
 	}
 }
 
+// Window returns the window whose communicator has a context, or nil.
+func (m *Manager) Window(context uint64) *Window { return m.windows[context] }
+
 func (m *Manager) lose(proc int, err error) {
 	m.lastLost = uint32(proc + 1)
 	for _, w := range m.windows {
-		for rank := range w.Comm.Size() {
-			if w.Comm.Process(rank) == proc {
+		for rank := range w.Size() {
+			if w.Process(rank) == proc {
 				w.hurt.Store(true)
 			}
 		}
 		if mpierr.ClassOf(err) == mpierr.ProcAborted {
 			w.Fail(err)
 		}
-		if mourner, ok := w.module.(Mourner); ok {
+		if mourner, ok := w.module.(osc.Mourner); ok {
 			mourner.Lost(proc, err)
 		}
 	}
@@ -127,13 +117,13 @@ func (d *dispatcher) Deliver(peer int, h *btl.Header, payload []byte) {
 	switch handler := d.handler(h); {
 	case handler != nil:
 		handler.Deliver(peer, h, payload)
-	case h.Op == OpClosed:
+	case h.Op == osc.OpClosed:
 	case d.notices[peer] >= maxNotices:
 		router.Lose(peer, mpierr.New(mpierr.Win, "it keeps sending to windows that do not exist"))
 	default:
 		d.notices[peer]++
 		router.Link(peer).Stream(&btl.Transfer{
-			Header: btl.Header{Kind: btl.KindOSC, Op: OpClosed, Context: h.Context, Source: h.Source, Dest: h.Dest, Aux: d.manager.lastLost},
+			Header: btl.Header{Kind: btl.KindOSC, Op: osc.OpClosed, Context: h.Context, Source: h.Source, Dest: h.Dest, Aux: d.manager.lastLost},
 			Owner:  notice{d, peer},
 		})
 	}

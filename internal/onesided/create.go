@@ -1,4 +1,4 @@
-package osc
+package onesided
 
 import (
 	"bytes"
@@ -11,28 +11,27 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/btl"
+	"github.com/ompi-go/ompi-go/framework/osc"
 	"github.com/ompi-go/ompi-go/internal/overlay"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
 // Spec is what one rank brings to a new window.
 type Spec struct {
-	Comm   Comm
-	Flavor Flavor
+	Comm   osc.Comm
+	Flavor osc.Flavor
 	Info   map[string]string
-	Part   Part
+	Part   osc.Part
 	Memory []byte // of FlavorCreate
 	Err    error  // what is wrong with this rank's arguments; it takes part all the same
-
-	_ struct{}
 }
 
 // NewWindow is called by all ranks of spec.Comm. If it fails on one, it fails on all.
-func (m *Manager) NewWindow(spec Spec) (*Window, Module, error) {
+func (m *Manager) NewWindow(spec Spec) (*Window, osc.Module, error) {
 	if m.err != nil {
 		return nil, nil, m.err
 	}
-	w := &Window{Comm: spec.Comm, Flavor: spec.Flavor, Info: spec.Info, manager: m, rank: spec.Comm.Rank()}
+	w := &Window{Comm: spec.Comm, flavor: spec.Flavor, info: spec.Info, manager: m, rank: spec.Comm.Rank()}
 	for rank := range spec.Comm.Size() {
 		if w.lost(rank) != nil {
 			w.hurt.Store(true)
@@ -59,19 +58,19 @@ func (w *Window) create(spec *Spec) error {
 	if spec.Info["alloc_shared_noncontig"] == "true" {
 		mine[spread] = 1
 	}
-	if spec.Info["alloc_shm"] == "false" && spec.Flavor != FlavorShared {
+	if spec.Info["alloc_shm"] == "false" && spec.Flavor != osc.FlavorShared {
 		mine[private] = 1
 	}
 	all, err := w.agree(cmp.Or(w.initNode(), spec.Err, checkPart(spec)), mine[:]...)
 	if err != nil {
 		return err
 	}
-	plan := layout{parts: make([]Part, len(all)), spread: true}
+	plan := layout{parts: make([]osc.Part, len(all)), spread: true}
 	for rank, theirs := range all {
 		if theirs[flavor] != all[0][flavor] {
 			return mpierr.New(mpierr.NotSame, "ranks 0 and %d ask for different flavors of window", rank)
 		}
-		plan.parts[rank] = Part{Size: theirs[size], Unit: theirs[unit]}
+		plan.parts[rank] = osc.Part{Size: theirs[size], Unit: theirs[unit]}
 		plan.spread = plan.spread && theirs[spread] != 0
 		plan.private = plan.private || theirs[private] != 0
 	}
@@ -98,7 +97,7 @@ func checkPart(spec *Spec) error {
 		return mpierr.New(mpierr.Size, "a window cannot have %d bytes", size)
 	case spec.Part.Unit < 1:
 		return mpierr.New(mpierr.Disp, "the displacement unit must be at least 1 byte, not %d", spec.Part.Unit)
-	case size > modest && spec.Flavor != FlavorCreate:
+	case size > modest && spec.Flavor != osc.FlavorCreate:
 		// Go's heap and shared memory both answer an absurd size by ending the process, so ask first.
 		probe, err := unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
 		if err != nil {
@@ -115,13 +114,13 @@ func (w *Window) agree(failure error, numbers ...int) ([][]int, error) {
 		return nil, w.err
 	}
 	const intSize = 8
-	words, size := 1+len(numbers), w.Comm.Size()
+	words, size := 1+len(numbers), w.Size()
 	sent, received := overlay.Aligned(words*intSize), overlay.Aligned(size*words*intSize)
 	mine, table := overlay.Slice[int](sent, words), overlay.Slice[int](received, size*words)
 	if copy(mine[1:], numbers); failure != nil {
 		mine[0] = int(mpierr.ClassOf(failure))
 	}
-	if err := w.Comm.Allgather(sent, received); err != nil {
+	if err := w.Allgather(sent, received); err != nil {
 		return nil, cmp.Or(failure, err)
 	}
 	all := make([][]int, size)
@@ -137,11 +136,11 @@ func (w *Window) agree(failure error, numbers ...int) ([][]int, error) {
 // explain tells those that have not failed themselves why the culprit has.
 func (w *Window) explain(failure error, culprit int, class mpierr.Class) error {
 	const length = 256
-	mine, all := make([]byte, length), make([]byte, length*w.Comm.Size())
+	mine, all := make([]byte, length), make([]byte, length*w.Size())
 	if failure != nil {
 		copy(mine, failure.Error())
 	}
-	if err := w.Comm.Allgather(mine, all); err != nil || failure != nil {
+	if err := w.Allgather(mine, all); err != nil || failure != nil {
 		return cmp.Or(failure, err)
 	}
 	reason := bytes.TrimPrefix(bytes.TrimRight(all[culprit*length:][:length], "\x00"), []byte(class.Error()+": "))
@@ -150,7 +149,7 @@ func (w *Window) explain(failure error, culprit int, class mpierr.Class) error {
 
 func (w *Window) initNode() (err error) {
 	for _, e := range w.manager.stack.Usable() {
-		if sharer, ok := e.Component.(Sharer); ok && len(w.local) > 1 {
+		if sharer, ok := e.Component.(osc.Sharer); ok && len(w.local) > 1 {
 			if hooks := sharer.Hooks(); hooks != nil {
 				w.node, err = hooks.Init(w)
 				return err
@@ -162,7 +161,7 @@ func (w *Window) initNode() (err error) {
 
 // layout is what the ranks have agreed on about a window's memory.
 type layout struct {
-	parts   []Part
+	parts   []osc.Part
 	spread  bool // the parts of a shared window may each start a page
 	private bool // the memory is not to be shared
 }
@@ -192,23 +191,23 @@ func (w *Window) place(plan layout, own []byte) error {
 			return nil
 		}
 	}
-	if size := plan.parts[w.rank].Size; size > 0 && w.Flavor != FlavorCreate {
+	if size := plan.parts[w.rank].Size; size > 0 && w.flavor != osc.FlavorCreate {
 		w.own = overlay.Aligned(size)
 	}
 	return nil
 }
 
-func (w *Window) share(node Node, plan layout) (bool, error) {
+func (w *Window) share(node osc.Node, plan layout) (bool, error) {
 	switch {
 	case w.err != nil:
 		return false, w.err
-	case plan.private || w.Flavor == FlavorDynamic:
+	case plan.private || w.flavor == osc.FlavorDynamic:
 		return false, nil
-	case w.Flavor == FlavorCreate:
+	case w.flavor == osc.FlavorCreate:
 		return node.Detect(plan.parts, w.own)
 	case plan.spread:
 		return true, node.Allocate(plan.parts, os.Getpagesize())
-	case w.Flavor == FlavorShared:
+	case w.flavor == osc.FlavorShared:
 		return true, node.Allocate(plan.parts, 1)
 	default:
 		return true, node.Allocate(plan.parts, overlay.CacheLine)
@@ -219,10 +218,10 @@ func (w *Window) share(node Node, plan layout) (bool, error) {
 func (w *Window) canShare() error {
 	const cure = "split the communicator first, with SplitType and TypeShared"
 	switch off := w.manager.host.Memory.Off(); {
-	case w.Flavor != FlavorShared || w.Comm.Size() == 1:
+	case w.flavor != osc.FlavorShared || w.Size() == 1:
 		return nil
-	case len(w.local) < w.Comm.Size():
-		return mpierr.New(mpierr.RMAShared, "only %d of the %d ranks are on the node of rank %d; %s", len(w.local), w.Comm.Size(), w.rank, cure)
+	case len(w.local) < w.Size():
+		return mpierr.New(mpierr.RMAShared, "only %d of the %d ranks are on the node of rank %d; %s", len(w.local), w.Size(), w.rank, cure)
 	case off != nil:
 		return mpierr.New(mpierr.RMAShared, "shared memory is off (%w); %s", off, cure)
 	case w.node == nil:
@@ -237,7 +236,7 @@ func (w *Window) choose() (int, error) {
 	for i, e := range w.manager.stack.Usable() {
 		module, err := e.Component.Module(w)
 		if err == nil {
-			e.Log.Info("taken", "window", w.Comm.Context())
+			e.Log.Info("taken", "window", w.Context())
 			e.Taken = true
 			w.module = module
 			w.handler, _ = module.(btl.Handler)
@@ -246,7 +245,7 @@ func (w *Window) choose() (int, error) {
 		if _, declined := errors.AsType[*framework.Refusal](err); !declined {
 			return 0, fmt.Errorf("osc %s: %w", e.Name, err)
 		}
-		e.Log.Info("not taken", "window", w.Comm.Context(), "reason", err)
+		e.Log.Info("not taken", "window", w.Context(), "reason", err)
 		refusals = append(refusals, e.Name+": "+err.Error())
 	}
 	return 0, mpierr.New(mpierr.Win, "no osc component can serve this window (%s); see the osc parameter", w.manager.stack.Explain(refusals...))

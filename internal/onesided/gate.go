@@ -1,4 +1,4 @@
-package osc
+package onesided
 
 import (
 	"fmt"

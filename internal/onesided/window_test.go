@@ -1,4 +1,4 @@
-package osc_test
+package onesided_test
 
 import (
 	"cmp"
@@ -15,6 +15,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/osc"
 	"github.com/ompi-go/ompi-go/internal/inproc"
 	"github.com/ompi-go/ompi-go/internal/job"
+	"github.com/ompi-go/ompi-go/internal/onesided"
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpi/mpitest"
 	"github.com/ompi-go/ompi-go/params"
@@ -22,14 +23,14 @@ import (
 
 // stranger is a third party's component. It sees every window first.
 type stranger struct {
-	module func(*osc.Window) (osc.Module, error)
+	module func(osc.Window) (osc.Module, error)
 }
 
-func (*stranger) Open(*osc.Host) error                       { return nil }
-func (*stranger) Close() error                               { return nil }
-func (s *stranger) Module(w *osc.Window) (osc.Module, error) { return s.module(w) }
+func (*stranger) Open(*osc.Host) error                      { return nil }
+func (*stranger) Close() error                              { return nil }
+func (s *stranger) Module(w osc.Window) (osc.Module, error) { return s.module(w) }
 
-func withStranger(module func(*osc.Window) (osc.Module, error)) mpi.Option {
+func withStranger(module func(osc.Window) (osc.Module, error)) mpi.Option {
 	info := framework.Info{Name: "stranger", Priority: 200}
 	return mpi.WithComponents(osc.Framework.Factory(info, func(*params.Scope) osc.Component { return &stranger{module} }))
 }
@@ -44,7 +45,7 @@ func must(t testing.TB, err error) {
 // tally serves fences and puts, and counts the puts.
 type tally struct {
 	osc.Module
-	window *osc.Window
+	window osc.Window
 	puts   int
 }
 
@@ -52,7 +53,7 @@ func (m *tally) Put(origin datatype.Data, at osc.Target, done osc.Completion) er
 	m.puts++
 	return m.window.Put(origin, at, done)
 }
-func (m *tally) Fence(bool) error { return m.window.Comm.Barrier() }
+func (m *tally) Fence(bool) error { return m.window.Barrier() }
 func (m *tally) Close()           {}
 
 func TestAThirdPartysModuleGetsSharedMemoryAndEveryAccess(t *testing.T) {
@@ -65,9 +66,9 @@ func TestAThirdPartysModuleGetsSharedMemoryAndEveryAccess(t *testing.T) {
 			t.Errorf("got %d by %d puts, want 7 by 1", mine[0], puts)
 		}
 		must(t, w.Free())
-	}, withStranger(func(w *osc.Window) (osc.Module, error) {
-		modules[w.Comm.Rank()] = &tally{window: w}
-		return modules[w.Comm.Rank()], nil
+	}, withStranger(func(w osc.Window) (osc.Module, error) {
+		modules[w.Rank()] = &tally{window: w}
+		return modules[w.Rank()], nil
 	}))
 }
 
@@ -77,8 +78,8 @@ func TestRanksNeverEndUpWithDifferentComponents(t *testing.T) {
 			if _, err := mpi.WinCreateDynamic(world, nil); err == nil || !strings.Contains(err.Error(), words) {
 				t.Errorf("got the error %v, want %q", err, words)
 			}
-		}, withStranger(func(w *osc.Window) (osc.Module, error) {
-			if w.Comm.Rank() == 1 {
+		}, withStranger(func(w osc.Window) (osc.Module, error) {
+			if w.Rank() == 1 {
 				return nil, answer
 			}
 			return &tally{window: w}, nil
@@ -88,17 +89,17 @@ func TestRanksNeverEndUpWithDifferentComponents(t *testing.T) {
 
 // onTwoNodes runs ranks 0 and 1 on one node and rank 2 on another, each in an
 // epoch of LockAll. A rank that calls runtime.Goexit dies.
-func onTwoNodes(t *testing.T, body func(world *mpi.Comm, win *mpi.Win, w *osc.Window)) {
+func onTwoNodes(t *testing.T, body func(world *mpi.Comm, win *mpi.Win, w *onesided.Window)) {
 	world := inproc.NewWorld(make([]int, 3))
 	var bodies, ranks sync.WaitGroup
 	bodies.Add(3)
 	for rank := range 3 {
 		ranks.Go(func() {
-			var w *osc.Window
+			var w *onesided.Window
 			session, err := mpi.Init(
 				func(o *job.Options) { o.World, o.Rank = world, rank }, mpi.WithParam("topo_virtual_nodes", "2"),
-				withStranger(func(seen *osc.Window) (osc.Module, error) {
-					w = seen
+				withStranger(func(seen osc.Window) (osc.Module, error) {
+					w, _ = seen.(*onesided.Window)
 					return nil, framework.Decline("it only looks")
 				}))
 			must(t, err)
@@ -118,10 +119,10 @@ func onTwoNodes(t *testing.T, body func(world *mpi.Comm, win *mpi.Win, w *osc.Wi
 
 func TestRemoteAccumulationsWaitInOrderForALocalOne(t *testing.T) {
 	shut, release := make(chan struct{}), make(chan struct{})
-	onTwoNodes(t, func(world *mpi.Comm, win *mpi.Win, w *osc.Window) {
+	onTwoNodes(t, func(world *mpi.Comm, win *mpi.Win, w *onesided.Window) {
 		switch world.Rank() {
 		case 1:
-			defer osc.Shut(w, 0)()
+			defer onesided.Shut(w, 0)()
 			close(shut)
 			<-release
 		case 2:
@@ -144,15 +145,15 @@ func TestRemoteAccumulationsWaitInOrderForALocalOne(t *testing.T) {
 
 func TestADeathInTheMiddleOfAnAccumulation(t *testing.T) {
 	for name, c := range map[string]struct {
-		begin func(*osc.Window)
+		begin func(*onesided.Window)
 		want  error
 	}{
-		"of many elements leaves them unusable": {func(w *osc.Window) { osc.Shut(w, 0) }, mpi.ErrProcFailed},
-		"of one element harms nobody":           {func(w *osc.Window) { osc.Enter(w, 0) }, nil},
+		"of many elements leaves them unusable": {func(w *onesided.Window) { onesided.Shut(w, 0) }, mpi.ErrProcFailed},
+		"of one element harms nobody":           {func(w *onesided.Window) { onesided.Enter(w, 0) }, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			begun := make(chan struct{})
-			onTwoNodes(t, func(world *mpi.Comm, win *mpi.Win, w *osc.Window) {
+			onTwoNodes(t, func(world *mpi.Comm, win *mpi.Win, w *onesided.Window) {
 				if world.Rank() == 1 {
 					c.begin(w)
 					close(begun)
@@ -173,8 +174,8 @@ func TestADeathInTheMiddleOfAnAccumulation(t *testing.T) {
 
 func TestTheTableOfPartsIsKeptOncePerNode(t *testing.T) {
 	var tables [3]*osc.Part
-	onTwoNodes(t, func(world *mpi.Comm, _ *mpi.Win, w *osc.Window) {
-		tables[world.Rank()] = osc.TableOf(w)
+	onTwoNodes(t, func(world *mpi.Comm, _ *mpi.Win, w *onesided.Window) {
+		tables[world.Rank()] = onesided.TableOf(w)
 		for rank := range 3 {
 			if mapped := rank == world.Rank() || rank < 2 && world.Rank() < 2; w.Maps(rank) != mapped || w.Part(rank).Size != 16 {
 				t.Errorf("rank %d sees %+v of rank %d, mapped: %v", world.Rank(), w.Part(rank), rank, w.Maps(rank))
@@ -187,8 +188,8 @@ func TestTheTableOfPartsIsKeptOncePerNode(t *testing.T) {
 }
 
 func TestAccessesAreCounted(t *testing.T) {
-	onTwoNodes(t, func(_ *mpi.Comm, win *mpi.Win, w *osc.Window) {
-		at, one, two := mpi.Target{Rank: w.Comm.Rank()}, mpi.Slice([]int{1}), mpi.Slice([]int{1, 2})
+	onTwoNodes(t, func(_ *mpi.Comm, win *mpi.Win, w *onesided.Window) {
+		at, one, two := mpi.Target{Rank: w.Rank()}, mpi.Slice([]int{1}), mpi.Slice([]int{1, 2})
 		switch at.Rank {
 		case 0:
 			at.Rank = 2 // by messages, while rank 1 goes directly
@@ -199,12 +200,12 @@ func TestAccessesAreCounted(t *testing.T) {
 			win.Accumulate(one, at, mpi.Sum), win.Accumulate(two, at, mpi.Sum),
 			win.GetAccumulate(two, mpi.Slice(make([]int, 2)), at, mpi.Sum), win.FetchAndOp(one, mpi.Ptr(new(int)), at, mpi.Sum),
 			win.CompareAndSwap(one, one, mpi.Ptr(new(int)), at), win.Flush(at.Rank)))
-		count := func(calls, bytes uint64) osc.Count { return osc.Count{Calls: calls, Bytes: bytes} }
-		want := osc.Counts{
+		count := func(calls, bytes uint64) onesided.Count { return onesided.Count{Calls: calls, Bytes: bytes} }
+		want := onesided.Counts{
 			Put: count(2, 24), Get: count(1, 8), Accumulate: count(2, 24),
 			GetAccumulate: count(1, 16), FetchAndOp: count(1, 8), CompareAndSwap: count(1, 8),
 		}
-		if got := osc.CountsOf(w); got != want {
+		if got := onesided.CountsOf(w); got != want {
 			t.Errorf("got %+v, want %+v", got, want)
 		}
 	})

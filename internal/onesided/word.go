@@ -1,4 +1,4 @@
-package osc
+package onesided
 
 import (
 	"encoding/binary"
@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/framework/osc"
 	"github.com/ompi-go/ompi-go/internal/overlay"
 	"github.com/ompi-go/ompi-go/mpierr"
 	"github.com/ompi-go/ompi-go/op"
@@ -133,7 +134,7 @@ func (s *scratch) combine(cell word, base *datatype.Type, o *op.Op, operand uint
 }
 
 // reduceWord is reduce by the processor's atomics.
-func (s *scratch) reduceWord(cell word, base *datatype.Type, u *Update) error {
+func (s *scratch) reduceWord(cell word, base *datatype.Type, u *osc.Update) error {
 	var before uint64
 	if u.Compare.Len() > 0 {
 		expected, after := s.valueOf(u.Compare), s.valueOf(u.Origin)

@@ -1,4 +1,4 @@
-package osc
+package onesided
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/framework/osc"
 	"github.com/ompi-go/ompi-go/internal/overlay"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
@@ -52,7 +53,7 @@ func (w *Window) findRegion(address int) (int, bool) {
 
 // reach returns the lowest byte of a target that has data, and the byte after
 // its highest. It fails if there is no data, or if anything overflows.
-func (at *Target) reach() (lo, hi int, ok bool) {
+func reach(at *osc.Target) (lo, hi int, ok bool) {
 	_, extent := at.Type.Extent()
 	lb, span := at.Type.TrueExtent()
 	// With every term below 2^61 the sums cannot overflow.
@@ -73,20 +74,20 @@ func magnitude(n int) uint64 { return uint64(max(n, -n)) }
 
 // Check returns an error unless a target has data, and all of it inside its
 // rank's part. In a dynamic window only that rank can tell.
-func (w *Window) Check(at Target) error {
-	lo, hi, ok := at.reach()
-	if ok && (lo >= 0 && hi <= w.parts[at.Rank].Size || w.Flavor == FlavorDynamic) {
+func (w *Window) Check(at osc.Target) error {
+	lo, hi, ok := reach(&at)
+	if ok && (lo >= 0 && hi <= w.parts[at.Rank].Size || w.flavor == osc.FlavorDynamic) {
 		return nil
 	}
 	return w.outside(at)
 }
 
-func (w *Window) outside(at Target) error {
-	lo, hi, ok := at.reach()
+func (w *Window) outside(at osc.Target) error {
+	lo, hi, ok := reach(&at)
 	switch {
 	case !ok:
 		return mpierr.New(mpierr.RMARange, "%d items of %v at byte %d cannot lie in any window", at.Count, at.Type, at.Offset)
-	case w.Flavor == FlavorDynamic:
+	case w.flavor == osc.FlavorDynamic:
 		return mpierr.New(mpierr.RMARange, "rank %d has attached no memory that holds all from address %#x to %#x", at.Rank, lo, hi)
 	default:
 		return mpierr.New(mpierr.RMARange, "the access reaches from byte %d to byte %d, but rank %d has %d bytes in the window",
@@ -94,11 +95,10 @@ func (w *Window) outside(at Target) error {
 	}
 }
 
-// Locate returns the memory of a target whose rank is mapped here. It checks
-// every byte, so the offset, count and type may come from a peer.
-func (w *Window) Locate(at Target) (datatype.Data, error) {
+// Locate implements osc.Window.
+func (w *Window) Locate(at osc.Target) (datatype.Data, error) {
 	memory, offset := w.Memory(at.Rank), at.Offset
-	if w.Flavor == FlavorDynamic {
+	if w.flavor == osc.FlavorDynamic {
 		memory, offset = w.attached(at)
 	}
 	data, err := datatype.Within(memory, offset, at.Count, at.Type)
@@ -109,8 +109,8 @@ func (w *Window) Locate(at Target) (datatype.Data, error) {
 }
 
 // attached returns the region in which a target starts, if any, and the target's offset in it.
-func (w *Window) attached(at Target) ([]byte, int) {
-	lo, _, ok := at.reach()
+func (w *Window) attached(at osc.Target) ([]byte, int) {
+	lo, _, ok := reach(&at)
 	i, found := w.findRegion(lo)
 	if !found {
 		i--
@@ -121,8 +121,8 @@ func (w *Window) attached(at Target) ([]byte, int) {
 	return w.regions[i].memory, at.Offset - w.regions[i].address
 }
 
-// Put is a module's Put for a rank that is mapped here.
-func (w *Window) Put(origin datatype.Data, at Target, done Completion) error {
+// Put implements osc.Window.
+func (w *Window) Put(origin datatype.Data, at osc.Target, done osc.Completion) error {
 	target, err := w.Locate(at)
 	if err == nil {
 		datatype.Copy(target, origin)
@@ -131,8 +131,8 @@ func (w *Window) Put(origin datatype.Data, at Target, done Completion) error {
 	return err
 }
 
-// Get is a module's Get for a rank that is mapped here.
-func (w *Window) Get(result datatype.Data, at Target, done Completion) error {
+// Get implements osc.Window.
+func (w *Window) Get(result datatype.Data, at osc.Target, done osc.Completion) error {
 	target, err := w.Locate(at)
 	if err == nil {
 		datatype.Copy(result, target)
@@ -141,7 +141,7 @@ func (w *Window) Get(result datatype.Data, at Target, done Completion) error {
 	return err
 }
 
-func complete(done Completion) {
+func complete(done osc.Completion) {
 	if done != nil {
 		done.Done(nil)
 	}

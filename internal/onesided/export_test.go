@@ -1,4 +1,6 @@
-package osc
+package onesided
+
+import "github.com/ompi-go/ompi-go/framework/osc"
 
 // Shut shuts the gate of a rank's part as a bulk accumulation does, and returns how to open it.
 func Shut(w *Window, rank int) (open func()) {
@@ -14,4 +16,4 @@ func Enter(w *Window, rank int) { w.gates.enter(w.viewOf(rank)) }
 func CountsOf(w *Window) Counts { return w.manager.Counts }
 
 // TableOf returns where w keeps its table of parts.
-func TableOf(w *Window) *Part { return &w.parts[0] }
+func TableOf(w *Window) *osc.Part { return &w.parts[0] }
