@@ -14,7 +14,7 @@ func init() {
 			return Buffer{origin: origin, count: count, typ: t}
 		},
 		Faulty:    faulty,
-		Succeeded: succeeded(),
+		Succeeded: succeeded(emptyStatus),
 		Refusal: func(r Request) (err error) {
 			if r.op == nil {
 				_, err = r.outcome()
