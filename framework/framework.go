@@ -69,6 +69,10 @@ func (f Factory) Framework() string { return f.framework }
 // Info returns the component's description.
 func (f Factory) Info() Info { return f.info }
 
+// New makes the component, and declares its parameters in scope. Sessions call
+// it, and so may a factory whose own component wraps this one.
+func (f Factory) New(scope *params.Scope) Component { return f.create(scope) }
+
 // Framework describes a contract whose components are of type C.
 type Framework[C Component] struct {
 	Name             string

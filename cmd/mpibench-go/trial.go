@@ -9,6 +9,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/internal/mca"
+	"github.com/ompi-go/ompi-go/internal/registry"
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/params"
 )
@@ -42,7 +43,7 @@ func (t *trial) Module(comm coll.Comm) (coll.Module, error) {
 	}
 	_, stack, err := privateTuned(params.Setting{Name: name, Value: value})
 	if err == nil {
-		err = stack.Open(*t.host, func(e *framework.Entry[coll.Component], host *framework.Host) error { return e.Component.Open(host) })
+		err = stack.Open(*t.host, func(e *registry.Entry[coll.Component], host *framework.Host) error { return e.Component.Open(host) })
 	}
 	if err != nil {
 		return nil, err
@@ -50,12 +51,12 @@ func (t *trial) Module(comm coll.Comm) (coll.Module, error) {
 	return stack.Usable()[0].Component.Module(comm)
 }
 
-func privateTuned(settings ...params.Setting) (*mca.Set, *framework.Stack[coll.Component], error) {
+func privateTuned(settings ...params.Setting) (*mca.Set, *registry.Stack[coll.Component], error) {
 	set, err := mca.Load(mca.Sources{NoFiles: true, Program: settings})
 	if err != nil {
 		return nil, nil, err
 	}
-	stack, err := coll.Framework.Register([]framework.Factory{tuned.Factory()}, set, io.Discard)
+	stack, err := registry.Register(coll.Framework, []framework.Factory{tuned.Factory()}, set, io.Discard)
 	return set, stack, errors.Join(err, set.Err())
 }
 

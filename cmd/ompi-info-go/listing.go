@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/internal/inherit"
 	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/internal/openmpi"
+	"github.com/ompi-go/ompi-go/internal/registry"
 	"github.com/ompi-go/ompi-go/internal/version"
 )
 
@@ -62,7 +62,7 @@ type choice struct {
 	Name  string `json:"name"`
 }
 
-func newComponent(s framework.Status) component {
+func newComponent(s registry.Status) component {
 	return component{
 		Framework: s.Framework, Name: s.Name, Aliases: s.Aliases, Version: cmp.Or(strings.TrimPrefix(s.Version, "v"), version.String()),
 		Help: s.Help, Priority: s.Priority, Usable: s.Open, Excluded: s.Excluded, Reason: s.Reason, Note: s.Note,
@@ -150,7 +150,7 @@ func (c *command) allFacts() []fact {
 type scope struct{ framework, component string }
 
 // wanted returns the scopes that the --param options name, or all if there is none.
-func (c *command) wanted(declared []mca.Parameter, statuses []framework.Status) (map[scope]bool, error) {
+func (c *command) wanted(declared []mca.Parameter, statuses []registry.Status) (map[scope]bool, error) {
 	var all []scope
 	names := map[scope]scope{} // by alias too
 	for _, p := range declared {

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/internal/inherit"
 	"github.com/ompi-go/ompi-go/internal/job"
+	"github.com/ompi-go/ompi-go/internal/registry"
 )
 
 // selection answers --select, as rank 0 of a job sees it.
@@ -99,9 +99,9 @@ func inspect(j *job.Job) *selection {
 
 // decide gives each component that was not chosen its reason. Refusals are the
 // words of those that were asked, as "name: reason".
-func decide(subject string, statuses []framework.Status, refusals []string, chosen ...string) decision {
+func decide(subject string, statuses []registry.Status, refusals []string, chosen ...string) decision {
 	d := decision{For: subject, Chosen: strings.Join(chosen, " over "), Lost: []loser{}}
-	var best framework.Status
+	var best registry.Status
 	for _, s := range statuses { // best first
 		refusal := slices.IndexFunc(refusals, func(r string) bool { return strings.HasPrefix(r, s.Name+": ") })
 		reason := s.Reason
@@ -142,7 +142,7 @@ func chooseBTLs(j *job.Job) []decision {
 			kind = "a rank on another host"
 		}
 		asked[node] = peer != j.Rank
-		name, refusals := j.Router.Link(peer).Choice()
+		name, refusals := j.Router.Choice(peer)
 		if !answered[kind+name] {
 			answered[kind+name] = true
 			decisions = append(decisions, decide(fmt.Sprintf("%s (rank %d)", kind, peer), j.BTLs.Statuses(), refusals, name))

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/internal/inproc"
 	"github.com/ompi-go/ompi-go/internal/job"
 	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/internal/memfd"
+	"github.com/ompi-go/ompi-go/internal/registry"
 )
 
 // trialRanks is the fewest ranks with which every component has work to do.
@@ -45,9 +45,9 @@ func (c *command) trial(n int, logs io.Writer, settings []mca.Setting, rank func
 // survey finds out which components can run here. One that fails stops a job
 // before the next is opened, so the trial is repeated without it.
 // The error says why no job could start even then.
-func (c *command) survey() ([]framework.Status, error) {
+func (c *command) survey() ([]registry.Status, error) {
 	var off []mca.Setting
-	refused := map[scope]framework.Status{}
+	refused := map[scope]registry.Status{}
 	for {
 		statuses, err := c.openAll(off)
 		before := len(off)
@@ -65,7 +65,7 @@ func (c *command) survey() ([]framework.Status, error) {
 			}
 		}
 		if err == nil || len(off) == before {
-			slices.SortFunc(statuses, func(a, b framework.Status) int {
+			slices.SortFunc(statuses, func(a, b registry.Status) int {
 				return cmp.Or(cmp.Compare(a.Framework, b.Framework), cmp.Compare(b.Priority, a.Priority), cmp.Compare(a.Name, b.Name))
 			})
 			return statuses, err
@@ -75,8 +75,8 @@ func (c *command) survey() ([]framework.Status, error) {
 
 // openAll starts a trial, and returns what became of the components. One that
 // any rank could not open counts as refused.
-func (c *command) openAll(settings []mca.Setting) ([]framework.Status, error) {
-	var byRank [trialRanks][]framework.Status
+func (c *command) openAll(settings []mca.Setting) ([]registry.Status, error) {
+	var byRank [trialRanks][]registry.Status
 	err := c.trial(trialRanks, io.Discard, settings, func(opts job.Options) error {
 		j, err := job.Start(opts)
 		if err != nil {

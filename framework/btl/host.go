@@ -5,6 +5,8 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/internal/fdlimit"
+	"github.com/ompi-go/ompi-go/internal/registry"
+	"github.com/ompi-go/ompi-go/internal/routing/owner"
 )
 
 // Host is a BTL's view of its session.
@@ -13,20 +15,12 @@ type Host struct {
 
 	router    *Router
 	name      string
-	status    *framework.Status
+	status    *registry.Status
 	component Component
 	address   []byte
 	wholeJob  bool
 	routes    map[int]Route // from the first AddProcs, until they are used
-	traffic   Traffic
-}
-
-// Traffic counts the frames that one BTL has carried, and their payload.
-type Traffic struct {
-	FramesSent, BytesSent         uint64
-	FramesReceived, BytesReceived uint64
-	Queued                        int // transfers that wait for room now
-	_                             struct{}
+	traffic   owner.Traffic
 }
 
 // Publish sets the address that peers get from Address. Call it in Open. The
@@ -40,7 +34,10 @@ func (h *Host) RequestWholeJob() { h.wholeJob = true }
 // Address returns what the same BTL published in a peer. The first call for a
 // peer asks the launcher, so it cannot be made before the first AddProcs.
 func (h *Host) Address(peer int) ([]byte, error) {
-	card, err := h.router.card(peer)
+	if peer < 0 || peer >= len(h.router.links) {
+		return nil, fmt.Errorf("the job has no rank %d", peer)
+	}
+	card, err := h.router.addresses.Lookup(peer)
 	if err != nil {
 		return nil, err
 	}

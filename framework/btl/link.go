@@ -61,21 +61,6 @@ func (l *Link) Inlet() Inlet {
 	return inlet
 }
 
-// Watches reports whether the endpoint is a Sentinel that watches.
-func (l *Link) Watches() bool {
-	sentinel, ok := l.endpoint.(Sentinel)
-	return ok && sentinel.Watches()
-}
-
-// Choice returns the name of the BTL that was chosen, if any, and the reasons
-// why those of higher priority were not, each as "name: reason".
-func (l *Link) Choice() (name string, refusals []string) {
-	if l.host != nil {
-		name = l.host.name
-	}
-	return name, l.refusals
-}
-
 // TrySend sends one frame now, or returns false if that would mean waiting or
 // overtaking a posted transfer.
 func (l *Link) TrySend(h *Header, payload datatype.Data) bool {

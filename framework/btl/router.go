@@ -2,11 +2,11 @@ package btl
 
 import (
 	"fmt"
-	"iter"
 
 	"github.com/ompi-go/ompi-go/datatype"
-	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/progress"
+	"github.com/ompi-go/ompi-go/internal/registry"
+	"github.com/ompi-go/ompi-go/internal/routing/owner"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -21,83 +21,24 @@ type Handler interface {
 	Place(peer int, h *Header, n int) []byte
 }
 
-// Directory is the launcher's store of keys.
-type Directory interface {
-	Put(key string, value []byte) error
-	Get(key string) (value []byte, found bool, err error)
-}
-
-// Router owns a session's BTLs. It picks one for each peer, and hands each
-// frame that arrives to the handler of its kind. Its methods, and those of its
-// links, need the session's lock.
+// Router is how the layers above use a session's BTLs. It picks one for each
+// peer, and hands each frame that arrives to the handler of its kind. Its
+// methods, and those of its links, need the session's lock.
 type Router struct {
-	stack     *framework.Stack[Component]
+	stack     *registry.Stack[Component]
 	engine    *progress.Engine
-	directory Directory
+	addresses owner.Addresses
 	rank      int
 
 	hosts    []*Host // best first
 	handlers [kinds]Handler
 	links    []*Link
-	cards    map[int]card
 	lost     map[int]error
 	doomed   map[int]bool // reported to the screen
 	screen   func(peer int, cause error)
 	mourners []func(peer int, err error)
 	closed   bool
 	quitting bool
-}
-
-// Open opens the BTLs of a stack and publishes their addresses. Even if it
-// fails, it returns a Router for the caller to close.
-func Open(stack *framework.Stack[Component], host framework.Host, directory Directory) (*Router, error) {
-	r := &Router{
-		stack: stack, engine: host.Progress, directory: directory, rank: host.Rank,
-		links: make([]*Link, host.Size), cards: map[int]card{}, lost: map[int]error{},
-	}
-	own := card{}
-	err := stack.Open(host, func(e *framework.Entry[Component], base *framework.Host) error {
-		h := &Host{Host: *base, router: r, name: e.Name, status: &e.Status, component: e.Component}
-		if err := e.Component.Open(h); err != nil {
-			return err
-		}
-		if h.address != nil {
-			own[h.name] = h.address
-		}
-		r.hosts = append(r.hosts, h)
-		return nil
-	})
-	if err != nil {
-		return r, err
-	}
-	return r, r.publish(own)
-}
-
-// Abandon says that this process will close without having finalized.
-func (r *Router) Abandon() { r.quitting = true }
-
-// Close closes the BTLs. Transfers that are still queued never end.
-func (r *Router) Close() error {
-	r.closed = true
-	return r.stack.Close()
-}
-
-// AddFirstProcs makes the first call of each BTL's AddProcs. Every rank must
-// have opened its router before, and none may send until all have returned.
-func (r *Router) AddFirstProcs() {
-	for _, h := range r.hosts {
-		peers := []int{r.rank}
-		if h.wholeJob {
-			peers = make([]int, len(r.links))
-			for i := range peers {
-				peers[i] = i
-			}
-		}
-		h.routes = make(map[int]Route, len(peers))
-		for i, route := range h.addProcs(peers) {
-			h.routes[peers[i]] = route
-		}
-	}
 }
 
 // Handle sends the frames of a kind to h.
@@ -172,14 +113,6 @@ func (r *Router) Lose(peer int, cause error) {
 	}
 }
 
-// Screen is for the session. It has Lose only tell f, which must send nothing
-// before it returns. A peer is then given up in the poll after a call of drop,
-// whose error is that of the operations that need the peer.
-func (r *Router) Screen(f func(peer int, cause error)) (drop func(peer int, err error)) {
-	r.screen, r.doomed = f, map[int]bool{}
-	return r.drop
-}
-
 func (r *Router) drop(peer int, err error) { r.engine.Defer(&loss{r, peer, err}) }
 
 // deadEnd is the endpoint for a peer that is about to be given up.
@@ -212,25 +145,6 @@ func (l *loss) Run() {
 	}
 	for _, f := range r.mourners {
 		f(l.peer, l.err)
-	}
-}
-
-// Traffic yields the name and the counters of each open BTL.
-func (r *Router) Traffic() iter.Seq2[string, Traffic] {
-	return func(yield func(string, Traffic) bool) {
-		for _, h := range r.hosts {
-			traffic := h.traffic
-			for _, l := range r.links {
-				if l != nil && l.host == h {
-					traffic.FramesSent += l.messages
-					traffic.BytesSent += l.messageBytes
-					traffic.Queued += l.ordered.len() + l.bulk.len()
-				}
-			}
-			if !yield(h.name, traffic) {
-				return
-			}
-		}
 	}
 }
 

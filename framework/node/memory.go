@@ -1,5 +1,7 @@
 package node
 
+import "github.com/ompi-go/ompi-go/internal/sealed"
+
 // Memory hands out memory that processes of one node share. It has no name in
 // any file system, so nothing is left when they die.
 //
@@ -44,6 +46,8 @@ type Memory interface {
 	// Failed returns an error if the process is known to have failed. From the
 	// first call for a local process on, its death does not go unnoticed.
 	Failed(proc int) error
+
+	sealed.Interface
 }
 
 // Segment is one process's view of shared memory.
@@ -86,4 +90,6 @@ type Group interface {
 
 	// Close releases this member's view of the slots, but not what Alloc gave.
 	Close()
+
+	sealed.Interface
 }

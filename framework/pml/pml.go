@@ -11,8 +11,6 @@
 package pml
 
 import (
-	"errors"
-	"fmt"
 	"iter"
 
 	"github.com/ompi-go/ompi-go/datatype"
@@ -82,47 +80,4 @@ type Finisher interface {
 	// Finish is called when this rank finalizes in good order, while messages
 	// still move. It may wait for the Finish of other ranks.
 	Finish() error
-}
-
-// Finish calls the Finishers among the components that were chosen, outermost first.
-func Finish(stack *framework.Stack[Component]) error {
-	var errs []error
-	for _, e := range stack.Usable() {
-		if finisher, ok := e.Component.(Finisher); ok && e.Taken {
-			if err := finisher.Finish(); err != nil {
-				errs = append(errs, fmt.Errorf("pml %s: %w", e.Name, err))
-			}
-		}
-	}
-	return errors.Join(errs...)
-}
-
-// Choose opens the components of a stack, which the caller must close. It
-// returns the module of the best one, and the names of the components that make
-// it up, outermost first.
-func Choose(stack *framework.Stack[Component], host framework.Host, router *btl.Router) (Module, []string, error) {
-	err := stack.Open(host, func(e *framework.Entry[Component], base *framework.Host) error {
-		return e.Component.Open(&Host{Host: *base, Router: router})
-	})
-	if err != nil {
-		return nil, nil, err
-	}
-	var names []string
-	var next func() (Module, error)
-	next = func() (Module, error) {
-		if len(names) == len(stack.Usable()) {
-			return nil, errors.New("no PML can carry messages (" + stack.Explain() + "); see the pml parameter")
-		}
-		e := stack.Usable()[len(names)]
-		names = append(names, e.Name)
-		e.Log.Info("taken")
-		e.Taken = true
-		module, err := e.Component.Module(next)
-		if err != nil {
-			return nil, fmt.Errorf("pml %s: %w", e.Name, err)
-		}
-		return module, nil
-	}
-	module, err := next()
-	return module, names, err
 }

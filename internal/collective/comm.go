@@ -11,6 +11,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/internal/ranks"
+	"github.com/ompi-go/ompi-go/internal/registry"
 )
 
 // PreferenceKey is the Info key that reorders a communicator's components. Those
@@ -53,7 +54,7 @@ type Comm struct {
 
 // module is a component's place in the stack of a communicator.
 type module struct {
-	entry  *framework.Entry[coll.Component]
+	entry  *registry.Entry[coll.Component]
 	module coll.Module
 	absent error // why there is no module
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/hardware"
 	"github.com/ompi-go/ompi-go/internal/mca"
+	"github.com/ompi-go/ompi-go/internal/registry"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -27,7 +28,7 @@ type Runtime struct {
 	router   *btl.Router
 	topology *node.Topology
 	memory   node.Memory
-	stack    *framework.Stack[coll.Component]
+	stack    *registry.Stack[coll.Component]
 	domains  []int // the NUMA domain of each process of this node; nil if they share one
 
 	lost   []int // the processes that have failed
@@ -47,10 +48,10 @@ type Runtime struct {
 
 // Open opens the components of the stack. The caller must Close the Runtime,
 // even after an error.
-func Open(stack *framework.Stack[coll.Component], host framework.Host, router *btl.Router, messages pml.Module) (*Runtime, error) {
+func Open(stack *registry.Stack[coll.Component], host framework.Host, router *btl.Router, messages pml.Module) (*Runtime, error) {
 	rt := &Runtime{engine: host.Progress, pml: messages, router: router, topology: host.Topology, memory: host.Memory, stack: stack}
 	router.OnLost(rt.lose)
-	return rt, stack.Open(host, func(e *framework.Entry[coll.Component], own *framework.Host) error {
+	return rt, stack.Open(host, func(e *registry.Entry[coll.Component], own *framework.Host) error {
 		return e.Component.Open(own)
 	})
 }

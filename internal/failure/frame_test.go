@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/ompi-go/ompi-go/framework/btl"
+	"github.com/ompi-go/ompi-go/internal/routing"
 )
 
 func FuzzValue(f *testing.F) {
@@ -37,7 +38,7 @@ func TestBadFramesAreRefused(t *testing.T) {
 		}
 	}
 	for _, h := range []btl.Header{{Op: opDied, Dest: 4}, {Op: opDied, Dest: -1}, {Op: opDied, Source: 4}, {Op: opDecide}, {Op: 99}} {
-		if w.Router = new(btl.Router); w.handle(1, &h, nil) == nil {
+		if w.Router = (&routing.Router{Router: new(btl.Router)}); w.handle(1, &h, nil) == nil {
 			t.Errorf("%+v was taken", h)
 		}
 	}

@@ -100,7 +100,7 @@ func (w *Watcher) watch() {
 		if link.Err() != nil {
 			continue
 		}
-		if !link.Watches() {
+		if !w.Router.Watches(peer) {
 			w.needPulse()
 		} else if w.greeted[peer] != nil {
 			continue

@@ -21,6 +21,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/ranks"
+	"github.com/ompi-go/ompi-go/internal/routing"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -44,7 +45,7 @@ type Host struct {
 	Rank, Size int
 	Topology   *node.Topology
 	Engine     *progress.Engine
-	Router     *btl.Router
+	Router     *routing.Router
 	Memory     Memory
 
 	// Recovery says that the job means to outlive a death. Then Leave does not

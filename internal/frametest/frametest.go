@@ -14,6 +14,8 @@ import (
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/mca"
+	"github.com/ompi-go/ompi-go/internal/registry"
+	"github.com/ompi-go/ompi-go/internal/routing"
 	"github.com/ompi-go/ompi-go/params"
 )
 
@@ -57,7 +59,7 @@ func Decode(input []byte, size int) iter.Seq[*Frame] {
 
 // Rank returns a rank whose peers take all frames and answer none. The caller
 // holds its lock until the test ends.
-func Rank(t testing.TB, rank, size int) (framework.Host, *btl.Router) {
+func Rank(t testing.TB, rank, size int) (framework.Host, *routing.Router) {
 	t.Helper()
 	engine := progress.New(progress.Options{InProcess: true})
 	t.Cleanup(engine.Close)
@@ -72,11 +74,11 @@ func Rank(t testing.TB, rank, size int) (framework.Host, *btl.Router) {
 		t.Fatal(err)
 	}
 	factory := btl.Framework.Factory(framework.Info{Name: "sink", Help: "Drops all frames"}, func(*params.Scope) btl.Component { return sink{} })
-	stack, err := btl.Framework.Register([]framework.Factory{factory}, set, io.Discard)
+	stack, err := registry.Register(btl.Framework, []framework.Factory{factory}, set, io.Discard)
 	if err != nil {
 		t.Fatal(err)
 	}
-	router, err := btl.Open(stack, host, nil)
+	router, err := routing.Open(stack, host, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/internal/overlay"
+	"github.com/ompi-go/ompi-go/internal/sealed"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -16,6 +17,7 @@ import (
 // k is over when it reaches k times the members. The addition publishes the
 // member's slot, and the load that sees the total acquires all of them.
 type group struct {
+	sealed.Mark
 	memory   stoppable
 	name     string
 	procs    []int

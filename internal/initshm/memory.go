@@ -14,10 +14,11 @@ import (
 	"strconv"
 	"sync/atomic"
 
-	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/overlay"
+	"github.com/ompi-go/ompi-go/internal/routing"
+	"github.com/ompi-go/ompi-go/internal/sealed"
 )
 
 // doorbell is set while its owner wants to be rung.
@@ -33,6 +34,7 @@ type doorbell struct {
 
 // Memory is one session's node.Memory.
 type Memory struct {
+	sealed.Mark
 	rank     int
 	topology *node.Topology
 	engine   *progress.Engine
@@ -78,7 +80,7 @@ func (m *Memory) key(what string) string {
 }
 
 // Announce is the first step of start-up.
-func (m *Memory) Announce(directory btl.Directory) error {
+func (m *Memory) Announce(directory routing.Directory) error {
 	switch {
 	case m.alone():
 		return nil
@@ -97,7 +99,7 @@ func (m *Memory) Announce(directory btl.Directory) error {
 }
 
 // Join is the second step. If one process of the node has shared memory off, all have.
-func (m *Memory) Join(directory btl.Directory) error {
+func (m *Memory) Join(directory routing.Directory) error {
 	if m.alone() || !m.on() {
 		return nil
 	}

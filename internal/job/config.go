@@ -18,15 +18,16 @@ import (
 	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/internal/metrics"
 	"github.com/ompi-go/ompi-go/internal/plugin"
+	"github.com/ompi-go/ompi-go/internal/registry"
 )
 
 // Config is every parameter and component of a session, before anything is opened.
 type Config struct {
 	Params *mca.Set
-	BTLs   *framework.Stack[btl.Component]
-	PMLs   *framework.Stack[pml.Component]
-	Colls  *framework.Stack[coll.Component]
-	OSCs   *framework.Stack[osc.Component]
+	BTLs   *registry.Stack[btl.Component]
+	PMLs   *registry.Stack[pml.Component]
+	Colls  *registry.Stack[coll.Component]
+	OSCs   *registry.Stack[osc.Component]
 
 	// BsendLimit bounds the bytes of buffered sends that are under way.
 	BsendLimit int
@@ -85,16 +86,16 @@ func configure(sources mca.Sources, extra []framework.Factory, logs io.Writer) (
 }
 
 func (c *Config) register(factories []framework.Factory, logs io.Writer) (err error) {
-	if c.BTLs, err = btl.Framework.Register(factories, c.Params, logs); err != nil {
+	if c.BTLs, err = registry.Register(btl.Framework, factories, c.Params, logs); err != nil {
 		return err
 	}
-	if c.Colls, err = coll.Framework.Register(factories, c.Params, logs); err != nil {
+	if c.Colls, err = registry.Register(coll.Framework, factories, c.Params, logs); err != nil {
 		return err
 	}
-	if c.PMLs, err = pml.Framework.Register(factories, c.Params, logs); err != nil {
+	if c.PMLs, err = registry.Register(pml.Framework, factories, c.Params, logs); err != nil {
 		return err
 	}
-	if c.OSCs, err = osc.Framework.Register(factories, c.Params, logs); err != nil {
+	if c.OSCs, err = registry.Register(osc.Framework, factories, c.Params, logs); err != nil {
 		return err
 	}
 	return nil
@@ -130,6 +131,6 @@ func (c *Config) declare() {
 }
 
 // Statuses returns what has become of every component, framework by framework.
-func (c *Config) Statuses() []framework.Status {
+func (c *Config) Statuses() []registry.Status {
 	return slices.Concat(c.BTLs.Statuses(), c.PMLs.Statuses(), c.Colls.Statuses(), c.OSCs.Statuses())
 }

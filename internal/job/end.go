@@ -8,7 +8,6 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/internal/control"
 	"github.com/ompi-go/ompi-go/internal/fdlimit"
 	"github.com/ompi-go/ompi-go/mpierr"
@@ -66,7 +65,7 @@ func (j *Job) listenToControl() {
 // job. Call it without the lock.
 func (j *Job) Finalize() error {
 	j.Progress.Lock()
-	finishErr := pml.Finish(j.PMLs)
+	finishErr := finishPMLs(j.PMLs)
 	err := j.Failures.Leave()
 	if err == nil {
 		j.warnOfLeftovers()

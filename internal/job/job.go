@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/ompi-go/ompi-go/framework"
-	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/internal/collective"
 	"github.com/ompi-go/ompi-go/internal/control"
@@ -18,6 +17,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/internal/metrics"
 	"github.com/ompi-go/ompi-go/internal/onesided"
+	"github.com/ompi-go/ompi-go/internal/routing"
 )
 
 // Options are what a program may say about its start.
@@ -50,7 +50,7 @@ type Options struct {
 
 // Launcher is whoever started the job.
 type Launcher interface {
-	btl.Directory
+	routing.Directory
 	Rank() int
 	Size() int
 	Nodes() ([]int, error)
@@ -64,7 +64,7 @@ type Job struct {
 	*Config
 	framework.Host // with no Log
 
-	Router   *btl.Router
+	Router   *routing.Router
 	PML      pml.Module
 	PMLNames []string // the components that make up PML, outermost first
 	Logs     io.Writer

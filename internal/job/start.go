@@ -9,9 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/node"
-	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/collective"
 	"github.com/ompi-go/ompi-go/internal/control"
@@ -23,6 +21,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/memfd"
 	"github.com/ompi-go/ompi-go/internal/onesided"
 	"github.com/ompi-go/ompi-go/internal/pmi"
+	"github.com/ompi-go/ompi-go/internal/routing"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -155,7 +154,7 @@ func (e peerError) Error() string { return string(e) }
 func (j *Job) open() (err error) {
 	j.memory = initshm.New(j.Rank, j.Topology, j.Progress, j.carrier, j.gone)
 	j.Memory, j.Fatal = j.memory, j.fatal
-	if j.Router, err = btl.Open(j.BTLs, j.Host, j.launcher); err != nil {
+	if j.Router, err = routing.Open(j.BTLs, j.Host, j.launcher); err != nil {
 		return err
 	}
 	j.Router.OnLost(j.memory.Lose)
@@ -163,16 +162,16 @@ func (j *Job) open() (err error) {
 		Rank: j.Rank, Size: j.Size, Topology: j.Topology, Engine: j.Progress, Router: j.Router, Memory: j.memory,
 		Recovery: j.Launch.Recovery,
 	})
-	if j.PML, j.PMLNames, err = pml.Choose(j.PMLs, j.Host, j.Router); err != nil {
+	if j.PML, j.PMLNames, err = choosePML(j.PMLs, j.Host, j.Router.Router); err != nil {
 		return err
 	}
-	if j.Collectives, err = collective.Open(j.Colls, j.Host, j.Router, j.PML); err != nil {
+	if j.Collectives, err = collective.Open(j.Colls, j.Host, j.Router.Router, j.PML); err != nil {
 		return err
 	}
 	if j.checkCollectives {
 		j.Collectives.CheckCalls()
 	}
-	if j.Windows, err = onesided.Open(j.OSCs, j.Host, j.Router); err != nil {
+	if j.Windows, err = onesided.Open(j.OSCs, j.Host, j.Router.Router); err != nil {
 		return err
 	}
 	if err := j.openMetrics(); err != nil {

@@ -6,25 +6,25 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/ompi-go/ompi-go/framework"
-	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/collective"
 	"github.com/ompi-go/ompi-go/internal/onesided"
+	"github.com/ompi-go/ompi-go/internal/registry"
+	"github.com/ompi-go/ompi-go/internal/routing"
 )
 
 // Source is where one rank's counters lie. They can still be read after its end.
 type Source struct {
 	Rank        int
 	Engine      *progress.Engine
-	Router      *btl.Router
+	Router      *routing.Router
 	PML         pml.Module
-	PMLs        []*framework.Entry[pml.Component]
+	PMLs        []*registry.Entry[pml.Component]
 	Collectives *collective.Runtime
 	Accesses    *onesided.Counts
 	Errors      *Errors
-	Statuses    func() []framework.Status
+	Statuses    func() []registry.Status
 
 	// Closed says that the components are closed, so that there are no queues. It needs the lock.
 	Closed bool
@@ -108,7 +108,7 @@ func (s *Source) readProtocols(r *reading) {
 	for _, e := range s.PMLs {
 		if counter, ok := e.Component.(pml.ProtocolCounter); ok && e.Taken {
 			for protocol, count := range counter.SentByProtocol() {
-				if name, _ := s.Router.Link(count.Peer).Choice(); name != "" {
+				if name, _ := s.Router.Choice(count.Peer); name != "" {
 					sent.add(way{name, protocol}, count)
 				}
 			}

@@ -7,6 +7,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/osc"
+	"github.com/ompi-go/ompi-go/internal/registry"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -15,7 +16,7 @@ type Manager struct {
 	// Counts is kept up by the host.
 	Counts Counts
 
-	stack    *framework.Stack[osc.Component]
+	stack    *registry.Stack[osc.Component]
 	host     osc.Host
 	windows  map[uint64]*Window // by context
 	err      error              // why there can be no more windows
@@ -35,11 +36,11 @@ type Count struct {
 
 // Open opens the components of a stack. Even if it fails, it returns a Manager
 // for the caller to close.
-func Open(stack *framework.Stack[osc.Component], host framework.Host, router *btl.Router) (*Manager, error) {
+func Open(stack *registry.Stack[osc.Component], host framework.Host, router *btl.Router) (*Manager, error) {
 	m := &Manager{stack: stack, host: osc.Host{Host: host, Router: router}, windows: map[uint64]*Window{}}
 	router.Handle(btl.KindOSC, &dispatcher{manager: m, notices: map[int]int{}})
 	router.OnLost(m.lose)
-	return m, stack.Open(host, func(e *framework.Entry[osc.Component], base *framework.Host) error {
+	return m, stack.Open(host, func(e *registry.Entry[osc.Component], base *framework.Host) error {
 		return e.Component.Open(&osc.Host{Host: *base, Router: router})
 	})
 }

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/internal/job"
 	"github.com/ompi-go/ompi-go/internal/mca"
+	"github.com/ompi-go/ompi-go/internal/registry"
 )
 
 // Command regenerates the files, from the root of the module.
@@ -34,7 +34,7 @@ type section struct {
 	parameters []mca.Parameter
 }
 
-func sections(parameters []mca.Parameter, statuses []framework.Status) []section {
+func sections(parameters []mca.Parameter, statuses []registry.Status) []section {
 	var all []section
 	for _, p := range parameters {
 		title := strings.TrimSuffix(p.Framework+" "+p.Component, " base")
@@ -48,7 +48,7 @@ func sections(parameters []mca.Parameter, statuses []framework.Status) []section
 }
 
 // about describes the component that p belongs to, if it has one.
-func about(p mca.Parameter, statuses []framework.Status) string {
+func about(p mca.Parameter, statuses []registry.Status) string {
 	for _, s := range statuses {
 		if s.Framework != p.Framework || s.Name != p.Component {
 			continue

@@ -16,6 +16,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/internal/inherit"
 	"github.com/ompi-go/ompi-go/internal/mca"
+	"github.com/ompi-go/ompi-go/internal/registry"
 )
 
 const (
@@ -100,7 +101,7 @@ func (o options) find(compiledIn []framework.Factory) (found []*plugin) {
 func named(file string) *plugin {
 	rest, ok := strings.CutPrefix(file, "mca_")
 	frameworkName, name, _ := strings.Cut(rest, "_")
-	if !ok || name == "" || name[0] < 'a' || strings.Trim(rest, "abcdefghijklmnopqrstuvwxyz0123456789_") != "" {
+	if !ok || !registry.ValidName(frameworkName) || !registry.ValidName(name) {
 		return nil
 	}
 	return &plugin{framework: frameworkName, name: name}

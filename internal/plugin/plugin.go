@@ -16,6 +16,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/internal/plugin/protocol"
+	"github.com/ompi-go/ompi-go/internal/registry"
 	"github.com/ompi-go/ompi-go/params"
 )
 
@@ -68,8 +69,8 @@ func (s *Set) rehearse(sources mca.Sources, compiledIn []framework.Factory) {
 		return
 	}
 	factories := slices.Concat(compiledIn, s.Factories(set))
-	btls, btlErr := btl.Framework.Register(factories, set, io.Discard)
-	colls, collErr := coll.Framework.Register(factories, set, io.Discard)
+	btls, btlErr := registry.Register(btl.Framework, factories, set, io.Discard)
+	colls, collErr := registry.Register(coll.Framework, factories, set, io.Discard)
 	if btlErr != nil || collErr != nil {
 		return // the real registration reports it, as it does a bad value
 	}

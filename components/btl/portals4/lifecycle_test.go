@@ -19,6 +19,8 @@ import (
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/inproc"
 	"github.com/ompi-go/ompi-go/internal/mca"
+	"github.com/ompi-go/ompi-go/internal/registry"
+	"github.com/ompi-go/ompi-go/internal/routing"
 )
 
 // recorded notes the calls of set-up and what arrives, and can lose an event.
@@ -66,7 +68,7 @@ func (r *recorded) EQGet(eq ptl.EQ, e *ptl.Event) error {
 
 // testRank has the BTL open, and no more.
 type testRank struct {
-	*btl.Router
+	*routing.Router
 	engine    *progress.Engine
 	component *component
 	ni        *recorded
@@ -95,10 +97,10 @@ func openRanks(t *testing.T, settings ...string) []*testRank {
 		set, err := mca.Load(mca.Sources{NoFiles: true, Program: parse(settings[i])})
 		wantError(t, err)
 		record := through(func(ni *soft.NI) ptl.NI { r.ni = &recorded{NI: ni}; return r.ni })
-		stack, err := btl.Framework.Register([]framework.Factory{record}, set, io.Discard)
+		stack, err := registry.Register(btl.Framework, []framework.Factory{record}, set, io.Discard)
 		wantError(t, errors.Join(err, set.Err()))
 		host := framework.Host{Rank: i, Size: len(ranks), Topology: node.NewTopology(i, hosts, node.Cut{}), Progress: r.engine}
-		r.locked(func() { r.Router, err = btl.Open(stack, host, world.Launcher(i)) })
+		r.locked(func() { r.Router, err = routing.Open(stack, host, world.Launcher(i)) })
 		wantError(t, err)
 		r.OnLost(func(_ int, err error) { r.losses <- err })
 		ranks[i], r.component = r, stack.Usable()[0].Component.(*component)

@@ -20,6 +20,8 @@ import (
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/inproc"
 	"github.com/ompi-go/ompi-go/internal/mca"
+	"github.com/ompi-go/ompi-go/internal/registry"
+	"github.com/ompi-go/ompi-go/internal/routing"
 	"github.com/ompi-go/ompi-go/params"
 )
 
@@ -64,9 +66,9 @@ func (v variant) factory() framework.Factory {
 	})
 }
 
-func (v variant) register() (*framework.Stack[btl.Component], error) {
+func (v variant) register() (*registry.Stack[btl.Component], error) {
 	set := must(mca.Load(mca.Sources{NoFiles: true, Program: v.params()}))
-	return must(btl.Framework.Register([]framework.Factory{v.factory()}, set, io.Discard)), set.Err()
+	return must(registry.Register(btl.Framework, []framework.Factory{v.factory()}, set, io.Discard)), set.Err()
 }
 
 func must[T any](v T, err error) T {
@@ -82,7 +84,7 @@ type rank struct {
 	t      *testing.T
 	number int
 	engine *progress.Engine
-	router *btl.Router
+	router *routing.Router
 	c      *component
 
 	sent, received map[int]int // frames, by peer
@@ -103,7 +105,7 @@ func newJob(t *testing.T, variants ...variant) []*rank {
 		stack := must(v.register())
 		host := framework.Host{Rank: i, Size: len(hosts), Topology: node.NewTopology(i, hosts, node.Cut{}), Progress: r.engine}
 		r.do(func() {
-			r.router = must(btl.Open(stack, host, world.Launcher(i)))
+			r.router = must(routing.Open(stack, host, world.Launcher(i)))
 			r.router.Handle(btl.KindPML, r)
 			r.c = stack.Usable()[0].Component.(*component)
 		})

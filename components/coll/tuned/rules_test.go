@@ -15,6 +15,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/framework/coll/colltest"
 	"github.com/ompi-go/ompi-go/internal/mca"
+	"github.com/ompi-go/ompi-go/internal/registry"
 )
 
 // The same rules in both formats.
@@ -174,11 +175,11 @@ func start(t *testing.T, settings ...mca.Setting) string {
 		t.Fatal(err)
 	}
 	var told bytes.Buffer
-	stack, err := coll.Framework.Register([]framework.Factory{Factory()}, set, &told)
+	stack, err := registry.Register(coll.Framework, []framework.Factory{Factory()}, set, &told)
 	if err != nil {
 		t.Fatal(err)
 	}
-	opened := stack.Open(framework.Host{}, func(e *framework.Entry[coll.Component], h *framework.Host) error { return e.Component.Open(h) })
+	opened := stack.Open(framework.Host{}, func(e *registry.Entry[coll.Component], h *framework.Host) error { return e.Component.Open(h) })
 	if err := errors.Join(set.Err(), opened, stack.Close()); err != nil {
 		told.WriteString("error: " + err.Error())
 	}

@@ -40,7 +40,7 @@ func FuzzFrames(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, input []byte) {
 		host, router := frametest.Rank(t, 0, size)
-		m := &module{host: &pml.Host{Host: host, Router: router}, unexpectedMemory: 4096}
+		m := &module{host: &pml.Host{Host: host, Router: router.Router}, unexpectedMemory: 4096}
 		if _, err := m.Module(nil); err != nil {
 			t.Fatal(err)
 		}

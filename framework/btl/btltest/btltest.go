@@ -27,6 +27,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/internal/mca"
+	"github.com/ompi-go/ompi-go/internal/registry"
 	"github.com/ompi-go/ompi-go/params"
 )
 
@@ -102,13 +103,13 @@ func (r route) String() string { return fmt.Sprintf("from rank %d to rank %d", r
 func (r route) back() route { return route{r.to, r.from} }
 
 // load returns fresh parameters, and the BTL registered in them.
-func (k *kit) load() (*mca.Set, *framework.Stack[btl.Component], error) {
+func (k *kit) load() (*mca.Set, *registry.Stack[btl.Component], error) {
 	list := params.Setting{Name: "btl", Value: k.factory.Info().Name}
 	set, err := mca.Load(mca.Sources{NoFiles: true, Program: append([]params.Setting{list}, k.settings...)})
 	if err != nil {
 		return nil, nil, err
 	}
-	stack, err := btl.Framework.Register([]framework.Factory{k.factory}, set, io.Discard)
+	stack, err := registry.Register(btl.Framework, []framework.Factory{k.factory}, set, io.Discard)
 	return set, stack, err
 }
 

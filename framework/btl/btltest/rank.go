@@ -2,15 +2,13 @@ package btltest
 
 import (
 	"errors"
-	"io"
 
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/initshm"
-	"github.com/ompi-go/ompi-go/internal/mca"
-	"github.com/ompi-go/ompi-go/params"
+	"github.com/ompi-go/ompi-go/internal/routing"
 )
 
 // rank is a session with nothing but the BTL in it. The session's lock guards it.
@@ -19,7 +17,7 @@ type rank struct {
 	rank   int
 	engine *progress.Engine
 	memory *initshm.Memory
-	router *btl.Router
+	router *routing.Router
 	spy    *spy
 
 	placing    bool           // Place gives memory
@@ -51,11 +49,14 @@ func (r *rank) start(addProcs bool) error {
 		func(peer int, cause error) { r.router.Lose(peer, cause) })
 	host.Memory = r.memory
 
-	stack, err := r.register(host)
+	_, stack, err := r.job.load()
 	if err != nil {
 		return err
 	}
-	if r.router, err = btl.Open(stack, host, launcher); err != nil {
+	entry := stack.Entries()[0]
+	r.spy = &spy{Component: entry.Component, rank: r}
+	entry.Component = r.spy
+	if r.router, err = routing.Open(stack, host, launcher); err != nil {
 		return err
 	}
 	if len(stack.Usable()) == 0 {
@@ -83,29 +84,6 @@ func (r *rank) start(addProcs bool) error {
 		}
 	}
 	return nil
-}
-
-// register returns a stack that holds the BTL inside a spy.
-func (r *rank) register(host framework.Host) (*framework.Stack[btl.Component], error) {
-	_, inner, err := r.job.load()
-	if err != nil {
-		return nil, err
-	}
-	// A stack shows its components only to the function that opens them.
-	err = inner.Open(host, func(e *framework.Entry[btl.Component], _ *framework.Host) error {
-		r.spy = &spy{Component: e.Component, rank: r}
-		return framework.Decline("the spy opens it")
-	})
-	if err != nil || r.spy == nil {
-		return nil, errors.Join(err, errors.New(inner.Explain()))
-	}
-	name := r.job.factory.Info().Name
-	set, err := mca.Load(mca.Sources{NoFiles: true, Program: []params.Setting{{Name: "btl", Value: name}}})
-	if err != nil {
-		return nil, err
-	}
-	factory := btl.Framework.Factory(framework.Info{Name: name}, func(*params.Scope) btl.Component { return r.spy })
-	return btl.Framework.Register([]framework.Factory{factory}, set, io.Discard)
 }
 
 // limits returns those that the checks go by for a peer that can be reached.

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/coll"
+	"github.com/ompi-go/ompi-go/internal/registry"
 )
 
 // checker is the state of one Check.
@@ -18,7 +18,7 @@ type checker struct {
 	turn     int // which variation is tried first
 }
 
-func (c *checker) checkComm(comm Comm, stack *framework.Stack[coll.Component]) error {
+func (c *checker) checkComm(comm Comm, stack *registry.Stack[coll.Component]) error {
 	w := newWorld(comm)
 	defer w.free()
 	if err := w.makeModules(stack); err != nil {

@@ -28,6 +28,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/framework/progress"
+	"github.com/ompi-go/ompi-go/internal/registry"
 )
 
 // Options says which calls to try. The zero Options tries every operation with
@@ -88,7 +89,7 @@ func Check(factory framework.Factory, opts Options) (err error) {
 	}
 
 	c := checker{opts: opts, subject: factory.Info().Name, refusals: map[string]bool{}}
-	if !slices.ContainsFunc(stack.Usable(), func(e *framework.Entry[coll.Component]) bool { return e.Name == c.subject }) {
+	if !slices.ContainsFunc(stack.Usable(), func(e *registry.Entry[coll.Component]) bool { return e.Name == c.subject }) {
 		return fmt.Errorf("colltest: the component is not open: %s", stack.Explain())
 	}
 	for _, comm := range opts.Comms {

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/coll"
+	"github.com/ompi-go/ompi-go/internal/registry"
 )
 
 // Comm describes a communicator.
@@ -89,7 +89,7 @@ type module struct {
 	refusal   error
 }
 
-func (w *world) makeModules(stack *framework.Stack[coll.Component]) (err error) {
+func (w *world) makeModules(stack *registry.Stack[coll.Component]) (err error) {
 	defer guard(&err)
 	for _, v := range w.views {
 		for _, e := range stack.Usable() {

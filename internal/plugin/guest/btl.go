@@ -1,9 +1,9 @@
 package guest
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"time"
@@ -15,15 +15,17 @@ import (
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/internal/plugin/protocol"
-	"github.com/ompi-go/ompi-go/params"
+	"github.com/ompi-go/ompi-go/internal/registry"
+	"github.com/ompi-go/ompi-go/internal/routing"
 )
 
 // transport runs a BTL under a router of its own, and relays its frames.
 type transport struct {
 	*guest
+	stack     *registry.Stack[btl.Component]
 	component btl.Component
-	router    *btl.Router
-	directory directory
+	router    *routing.Router
+	addresses addresses
 	channel   *protocol.Channel
 	owed      []int // by peer: the credit that the rank has not been told of
 	queued    int   // frames that wait for room in the BTL
@@ -31,7 +33,7 @@ type transport struct {
 }
 
 func (t *transport) register(factory framework.Factory, set *mca.Set) (err error) {
-	t.component, err = create(btl.Framework, factory, set)
+	t.stack, err = create(btl.Framework, factory, set)
 	return err
 }
 
@@ -52,21 +54,35 @@ func (o *opener) Open(host *btl.Host) error {
 	return o.err
 }
 
+// addresses stands in for the launcher, for one BTL.
+type addresses struct {
+	name string
+	own  []byte
+	all  [][]byte // by rank; nil until Meet
+}
+
+func (a *addresses) Publish(own map[string][]byte) error {
+	a.own = own[a.name]
+	return nil
+}
+
+func (a *addresses) Lookup(peer int) (map[string][]byte, error) {
+	switch {
+	case peer >= len(a.all):
+		return nil, errors.New("no address is known before the first AddProcs")
+	case a.all[peer] == nil:
+		return nil, nil
+	}
+	return map[string][]byte{a.name: a.all[peer]}, nil
+}
+
 func (t *transport) open(host framework.Host) (opened protocol.Opened, err error) {
-	t.directory.name, t.owed = t.factory.Info().Name, make([]int, host.Size)
+	entry := t.stack.Entries()[0]
+	t.component, t.addresses.name, t.owed = entry.Component, entry.Name, make([]int, host.Size)
 	o := &opener{Component: t.component, host: host}
-	factory := btl.Framework.Factory(framework.Info{Name: t.directory.name}, func(*params.Scope) btl.Component { return o })
-	set, err := mca.Load(mca.Sources{NoFiles: true})
-	if err != nil {
-		return opened, err
-	}
-	stack, err := btl.Framework.Register([]framework.Factory{factory}, set, io.Discard)
-	if err != nil {
-		return opened, err
-	}
-	if t.router, err = btl.Open(stack, host, &t.directory); o.err != nil {
-		return opened, o.err
-	} else if err != nil {
+	entry.Component = o
+	t.router, err = routing.OpenWith(t.stack, host, &t.addresses)
+	if err = cmp.Or(o.err, err); err != nil {
 		return opened, err
 	}
 	wake := func() { t.engine.Wake(); t.stir() }
@@ -78,11 +94,11 @@ func (t *transport) open(host framework.Host) (opened protocol.Opened, err error
 	}
 	t.router.OnLost(t.lost)
 	t.engine.Watch(t)
-	return protocol.Opened{Note: note(t.component), Address: t.directory.own}, nil
+	return protocol.Opened{Note: note(t.component), Address: t.addresses.own}, nil
 }
 
-func (t *transport) meet(addresses [][]byte) (protocol.None, error) {
-	t.directory.addresses = addresses
+func (t *transport) meet(all [][]byte) (protocol.None, error) {
+	t.addresses.all = all
 	t.router.AddFirstProcs()
 	return protocol.None{}, nil
 }
@@ -90,16 +106,16 @@ func (t *transport) meet(addresses [][]byte) (protocol.None, error) {
 func (t *transport) start(protocol.None) (protocol.None, error) { return start(t.component) }
 
 func (t *transport) reach(peer int) (btl.Limits, error) {
-	link := t.router.Link(peer)
-	if _, refusals := link.Choice(); len(refusals) > 0 {
+	if _, refusals := t.router.Choice(peer); len(refusals) > 0 {
 		return btl.Limits{}, framework.Decline("%s", t.ownWords(refusals[0]))
 	}
+	link := t.router.Link(peer)
 	return link.Limits(), link.Err()
 }
 
 // ownWords takes off what the router puts before the BTL's reason, as the rank's will again.
 func (t *transport) ownWords(text string) string {
-	if _, reason, ok := strings.Cut(text, t.directory.name+": "); ok {
+	if _, reason, ok := strings.Cut(text, t.addresses.name+": "); ok {
 		return reason
 	}
 	return text

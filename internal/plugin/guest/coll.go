@@ -23,8 +23,11 @@ type module struct {
 	absent error
 }
 
-func (p *planner) register(factory framework.Factory, set *mca.Set) (err error) {
-	p.component, err = create(coll.Framework, factory, set)
+func (p *planner) register(factory framework.Factory, set *mca.Set) error {
+	stack, err := create(coll.Framework, factory, set)
+	if err == nil {
+		p.component = stack.Entries()[0].Component
+	}
 	return err
 }
 

@@ -3,7 +3,6 @@
 package guest
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -23,7 +22,9 @@ import (
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/mca"
+	"github.com/ompi-go/ompi-go/internal/nomemory"
 	"github.com/ompi-go/ompi-go/internal/plugin/protocol"
+	"github.com/ompi-go/ompi-go/internal/registry"
 )
 
 // role is the part of a guest that depends on the framework.
@@ -119,24 +120,15 @@ func (g *guest) open(s protocol.Session) (protocol.Opened, error) {
 	log := slog.New(slog.NewTextHandler(g.stderr, &slog.HandlerOptions{Level: s.LogLevel}))
 	return g.role.open(framework.Host{
 		Rank: s.Rank, Size: len(s.Hosts), Topology: node.NewTopology(s.Rank, s.Hosts, s.Cut),
-		Memory: noMemory{}, Progress: g.engine, Named: s.Named,
+		Memory:   nomemory.Off(errors.New("a plugin has no part in the node's shared memory")),
+		Progress: g.engine, Named: s.Named,
 		Log: log.With("framework", g.factory.Framework(), "component", g.factory.Info().Name, "rank", s.Rank),
 	})
 }
 
-// create runs the factory of a component of f.
-func create[C framework.Component](f framework.Framework[C], factory framework.Factory, set *mca.Set) (component C, err error) {
-	stack, err := f.Register([]framework.Factory{factory}, set, io.Discard)
-	if err != nil {
-		return component, err
-	}
-	// A stack shows its components only to the function that opens them.
-	found := errors.New("the component is turned off")
-	err = stack.Open(framework.Host{}, func(e *framework.Entry[C], _ *framework.Host) error {
-		component, found = e.Component, nil
-		return nil
-	})
-	return component, cmp.Or(err, found)
+// create runs the factory of a component of f, and returns a stack that holds just that.
+func create[C framework.Component](f framework.Framework[C], factory framework.Factory, set *mca.Set) (*registry.Stack[C], error) {
+	return registry.Register(f, []framework.Factory{factory}, set, io.Discard)
 }
 
 func note(component framework.Component) string {
@@ -152,18 +144,3 @@ func start(component framework.Component) (none protocol.None, err error) {
 	}
 	return none, err
 }
-
-var errNoMemory = errors.New("a plugin has no part in the node's shared memory")
-
-// noMemory is a node.Memory that is off.
-type noMemory struct{}
-
-func (noMemory) Enable() error                                  { return errNoMemory }
-func (noMemory) Off() error                                     { return errNoMemory }
-func (noMemory) Alloc(string, []int, int) (node.Segment, error) { return nil, errNoMemory }
-func (noMemory) Group(string, []int) (node.Group, error)        { return nil, errNoMemory }
-func (noMemory) Offer(string, int, int) (node.Segment, error)   { return nil, errNoMemory }
-func (noMemory) OnOffer(string, func(int, node.Segment, error)) {}
-func (m noMemory) Unless(func() error) node.Memory              { return m }
-func (noMemory) Ring(int)                                       {}
-func (noMemory) Failed(int) error                               { return nil }

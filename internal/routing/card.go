@@ -1,4 +1,4 @@
-package btl
+package routing
 
 import (
 	"encoding/binary"
@@ -15,31 +15,40 @@ type card map[string][]byte
 
 func cardKey(rank int) string { return "btl-" + strconv.Itoa(rank) }
 
-func (r *Router) publish(own card) error {
-	r.cards[r.rank] = own
-	if len(own) == 0 {
-		return nil
-	}
-	return r.directory.Put(cardKey(r.rank), own.encode())
+// Directory is the launcher's store of keys.
+type Directory interface {
+	Put(key string, value []byte) error
+	Get(key string) (value []byte, found bool, err error)
 }
 
-func (r *Router) card(peer int) (card, error) {
-	if peer < 0 || peer >= len(r.links) {
-		return nil, fmt.Errorf("the job has no rank %d", peer)
+// cards keeps the addresses of a job in its launcher's directory.
+type cards struct {
+	directory Directory
+	rank      int
+	known     map[int]card
+}
+
+func (c cards) Publish(own map[string][]byte) error {
+	if c.known[c.rank] = own; len(own) == 0 {
+		return nil
 	}
-	if c, ok := r.cards[peer]; ok {
-		return c, nil
+	return c.directory.Put(cardKey(c.rank), card(own).encode())
+}
+
+func (c cards) Lookup(peer int) (map[string][]byte, error) {
+	if found, ok := c.known[peer]; ok {
+		return found, nil
 	}
-	value, _, err := r.directory.Get(cardKey(peer))
+	value, _, err := c.directory.Get(cardKey(peer))
 	if err != nil {
 		return nil, fmt.Errorf("asking the launcher for the address of rank %d: %w", peer, err)
 	}
-	c, err := decodeCard(value)
+	found, err := decodeCard(value)
 	if err != nil {
 		return nil, fmt.Errorf("the address of rank %d: %w", peer, err)
 	}
-	r.cards[peer] = c
-	return c, nil
+	c.known[peer] = found
+	return found, nil
 }
 
 func (c card) encode() (b []byte) {

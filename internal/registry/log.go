@@ -1,4 +1,4 @@
-package framework
+package registry
 
 import (
 	"io"

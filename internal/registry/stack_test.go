@@ -1,4 +1,4 @@
-package framework
+package registry
 
 import (
 	"errors"
@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/params"
 )
@@ -24,7 +25,7 @@ func (f *fruit) Close() error {
 	return nil
 }
 
-var fruits = Framework[*fruit]{Name: "fruit", PrioritySynonyms: []string{"exclusivity"}}
+var fruits = framework.Framework[*fruit]{Name: "fruit", PrioritySynonyms: []string{"exclusivity"}}
 
 type orchard struct {
 	*Stack[*fruit]
@@ -45,19 +46,19 @@ func plant(t *testing.T, plumErr error, settings ...string) (*orchard, error) {
 		t.Fatal(err)
 	}
 	o := new(orchard)
-	factory := func(info Info, openErr error) Factory {
+	factory := func(info framework.Info, openErr error) framework.Factory {
 		return fruits.Factory(info, func(*params.Scope) *fruit { return &fruit{info.Name, openErr, &o.events} })
 	}
-	o.Stack, err = fruits.Register([]Factory{
-		factory(Info{Name: "pear", Priority: 10}, nil),
-		factory(Info{Name: "plum", Priority: 20, Aliases: []string{"prune"}}, plumErr),
-		factory(Info{Name: "apple", Priority: 10}, nil),
-		factory(Info{Name: "seed", Always: true}, nil),
+	o.Stack, err = Register(fruits, []framework.Factory{
+		factory(framework.Info{Name: "pear", Priority: 10}, nil),
+		factory(framework.Info{Name: "plum", Priority: 20, Aliases: []string{"prune"}}, plumErr),
+		factory(framework.Info{Name: "apple", Priority: 10}, nil),
+		factory(framework.Info{Name: "seed", Always: true}, nil),
 	}, set, &o.logs)
 	if err := errors.Join(err, set.Err()); err != nil {
 		t.Fatal(err)
 	}
-	return o, o.Open(Host{}, func(e *Entry[*fruit], _ *Host) error {
+	return o, o.Open(framework.Host{}, func(e *Entry[*fruit], _ *framework.Host) error {
 		e.Component.note("open")
 		return e.Component.openErr
 	})
@@ -84,7 +85,7 @@ func TestSelection(t *testing.T) {
 }
 
 func TestRefusalsKeepTheirReasons(t *testing.T) {
-	o, err := plant(t, Decline("not ripe"), "fruit=^pear", "fruit_base_verbose=1")
+	o, err := plant(t, framework.Decline("not ripe"), "fruit=^pear", "fruit_base_verbose=1")
 	if want := "apple: too sour; plum: not ripe; pear: excluded by fruit = ^pear"; err != nil || o.Explain("apple: too sour") != want {
 		t.Errorf("got %q, %v; want %q", o.Explain("apple: too sour"), err, want)
 	}
@@ -108,12 +109,12 @@ func TestAFailureToOpenIsNoRefusal(t *testing.T) {
 
 func TestBadNamesAreRefused(t *testing.T) {
 	for _, names := range [][]string{{""}, {"Fig"}, {"a,b"}, {"base"}, {"fig", "fig"}} {
-		var factories []Factory
+		var factories []framework.Factory
 		for _, name := range names {
-			factories = append(factories, fruits.Factory(Info{Name: name}, func(*params.Scope) *fruit { return new(fruit) }))
+			factories = append(factories, fruits.Factory(framework.Info{Name: name}, func(*params.Scope) *fruit { return new(fruit) }))
 		}
 		set, _ := mca.Load(mca.Sources{NoFiles: true})
-		if _, err := fruits.Register(factories, set, io.Discard); err == nil {
+		if _, err := Register(fruits, factories, set, io.Discard); err == nil {
 			t.Errorf("%q was registered", names)
 		}
 	}

@@ -1,4 +1,4 @@
-package btl
+package routing
 
 import (
 	"bytes"

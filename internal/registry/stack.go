@@ -1,4 +1,7 @@
-package framework
+// Package registry is the session's side of package framework: it makes a
+// framework's components, applies the list and the priorities, and takes them
+// through their life cycle.
+package registry
 
 import (
 	"cmp"
@@ -6,35 +9,34 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/params"
 )
 
 // Status is what has become of a component in one session.
 type Status struct {
-	Framework string
-	Info             // with the priority that is in force
-	Excluded  bool   // by the framework's list
-	Open      bool   // it can run here
-	Taken     bool   // it has been chosen, for the job or for some peer, communicator or window
-	Reason    string // why it is not open
-	Note      string // what a Describer says of itself
-	_         struct{}
+	Framework      string
+	framework.Info        // with the priority that is in force
+	Excluded       bool   // by the framework's list
+	Open           bool   // it can run here
+	Taken          bool   // it has been chosen, for the job or for some peer, communicator or window
+	Reason         string // why it is not open
+	Note           string // what a Describer says of itself
 }
 
 // Entry is a component with its status.
-type Entry[C Component] struct {
+type Entry[C framework.Component] struct {
 	Status
 	Component C
 	Log       *slog.Logger
 }
 
 // Stack holds one session's components of one framework, best first.
-type Stack[C Component] struct {
+type Stack[C framework.Component] struct {
 	name      string
 	entries   []*Entry[C]
 	open      []*Entry[C]
@@ -42,12 +44,15 @@ type Stack[C Component] struct {
 	log       *slog.Logger
 }
 
-var componentName = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
+// ValidName reports whether name is lower-case letters, digits and underscores, and starts with a letter.
+func ValidName(name string) bool {
+	return name != "" && name[0] >= 'a' && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_") == ""
+}
 
 // Register makes those of the factories' components that belong to f, and
 // declares their parameters and f's own in set. Logs go to the writer.
-func (f Framework[C]) Register(factories []Factory, set *mca.Set, logs io.Writer) (*Stack[C], error) {
-	factories = slices.DeleteFunc(slices.Clone(factories), func(c Factory) bool { return c.framework != f.Name })
+func Register[C framework.Component](f framework.Framework[C], factories []framework.Factory, set *mca.Set, logs io.Writer) (*Stack[C], error) {
+	factories = slices.DeleteFunc(slices.Clone(factories), func(c framework.Factory) bool { return c.Framework() != f.Name })
 	known, err := knownNames(factories)
 	if err != nil {
 		return nil, err
@@ -63,12 +68,12 @@ func (f Framework[C]) Register(factories []Factory, set *mca.Set, logs io.Writer
 	}
 
 	for _, factory := range factories {
-		info := factory.info
+		info := factory.Info()
 		scope := set.Scope(f.Name, info.Name, info.Aliases...)
 		info.Priority = scope.Int("priority", info.Priority,
 			"Priority of this component: the highest is asked first, and a negative one turns it off",
 			mca.Level(6), mca.Synonyms(f.PrioritySynonyms...))
-		component, ok := factory.create((*params.Scope)(scope)).(C)
+		component, ok := factory.New((*params.Scope)(scope)).(C)
 		if !ok {
 			return nil, fmt.Errorf("the factory of %s %s made no %s component", f.Name, info.Name, f.Name)
 		}
@@ -80,10 +85,10 @@ func (f Framework[C]) Register(factories []Factory, set *mca.Set, logs io.Writer
 	return s, nil
 }
 
-func namesOnlyWrappers(list mca.Selection, factories []Factory) (only bool) {
+func namesOnlyWrappers(list mca.Selection, factories []framework.Factory) (only bool) {
 	for _, f := range factories {
-		if list.Names(f.info.Name) {
-			if only = f.info.Wraps; !only {
+		if list.Names(f.Info().Name) {
+			if only = f.Info().Wraps; !only {
 				break
 			}
 		}
@@ -91,25 +96,25 @@ func namesOnlyWrappers(list mca.Selection, factories []Factory) (only bool) {
 	return only
 }
 
-func knownNames(factories []Factory) ([]mca.KnownComponent, error) {
+func knownNames(factories []framework.Factory) ([]mca.KnownComponent, error) {
 	var known []mca.KnownComponent
 	taken := map[string]bool{"base": true}
 	for _, f := range factories {
-		for _, name := range append([]string{f.info.Name}, f.info.Aliases...) {
-			if !componentName.MatchString(name) {
-				return nil, fmt.Errorf("%q cannot name a %s component: use lower-case letters, digits and underscores", name, f.framework)
+		for _, name := range append([]string{f.Info().Name}, f.Info().Aliases...) {
+			if !ValidName(name) {
+				return nil, fmt.Errorf("%q cannot name a %s component: use lower-case letters, digits and underscores", name, f.Framework())
 			}
 			if taken[name] {
-				return nil, fmt.Errorf("the name %q is taken in the %s framework: give the component another", name, f.framework)
+				return nil, fmt.Errorf("the name %q is taken in the %s framework: give the component another", name, f.Framework())
 			}
 			taken[name] = true
 		}
-		known = append(known, mca.KnownComponent{Name: f.info.Name, Aliases: f.info.Aliases})
+		known = append(known, mca.KnownComponent{Name: f.Info().Name, Aliases: f.Info().Aliases})
 	}
 	return known, nil
 }
 
-func (s *Stack[C]) newEntry(info Info, component C) *Entry[C] {
+func (s *Stack[C]) newEntry(info framework.Info, component C) *Entry[C] {
 	e := &Entry[C]{Status: Status{Framework: s.name, Info: info}, Component: component, Log: s.log.With("component", info.Name)}
 	switch {
 	case info.Always:
@@ -126,7 +131,7 @@ func (s *Stack[C]) newEntry(info Info, component C) *Entry[C] {
 // Open calls open for each component that is not excluded, with that
 // component's own copy of host. It keeps each Refusal and goes on; any other
 // error ends it.
-func (s *Stack[C]) Open(host Host, open func(*Entry[C], *Host) error) error {
+func (s *Stack[C]) Open(host framework.Host, open func(*Entry[C], *framework.Host) error) error {
 	s.log = s.log.With("rank", host.Rank)
 	for _, e := range s.entries {
 		e.Log = e.Log.With("rank", host.Rank)
@@ -138,7 +143,7 @@ func (s *Stack[C]) Open(host Host, open func(*Entry[C], *Host) error) error {
 		own.Log, own.Named = e.Log, s.selection.Names(e.Name)
 		if err := open(e, &own); err != nil {
 			e.Reason = err.Error()
-			if _, declined := errors.AsType[*Refusal](err); !declined {
+			if _, declined := errors.AsType[*framework.Refusal](err); !declined {
 				return fmt.Errorf("%s %s: %w", s.name, e.Name, err)
 			}
 			e.Log.Info("not taken", "reason", e.Reason)
@@ -146,7 +151,7 @@ func (s *Stack[C]) Open(host Host, open func(*Entry[C], *Host) error) error {
 		}
 		e.Open = true
 		s.open = append(s.open, e)
-		if d, ok := Component(e.Component).(Describer); ok {
+		if d, ok := framework.Component(e.Component).(framework.Describer); ok {
 			e.Note = d.Describe()
 			e.Log.Info(e.Note)
 		}
@@ -160,7 +165,7 @@ func (s *Stack[C]) Open(host Host, open func(*Entry[C], *Host) error) error {
 func (s *Stack[C]) Start() error {
 	byName := slices.SortedFunc(slices.Values(s.open), func(a, b *Entry[C]) int { return cmp.Compare(a.Name, b.Name) })
 	for _, e := range byName {
-		if starter, ok := Component(e.Component).(Starter); ok {
+		if starter, ok := framework.Component(e.Component).(framework.Starter); ok {
 			if err := starter.Start(); err != nil {
 				return fmt.Errorf("%s %s: %w", s.name, e.Name, err)
 			}
@@ -168,6 +173,9 @@ func (s *Stack[C]) Start() error {
 	}
 	return nil
 }
+
+// Entries returns all the components, best first. The caller must not change the slice.
+func (s *Stack[C]) Entries() []*Entry[C] { return s.entries }
 
 // Usable returns the open components, best first. The caller must not change the slice.
 func (s *Stack[C]) Usable() []*Entry[C] { return s.open }

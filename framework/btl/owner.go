@@ -1,0 +1,96 @@
+package btl
+
+import (
+	"iter"
+
+	"github.com/ompi-go/ompi-go/framework"
+	"github.com/ompi-go/ompi-go/internal/registry"
+	"github.com/ompi-go/ompi-go/internal/routing/owner"
+)
+
+func init() { owner.Lent = owner.Open[Component, Router](open) }
+
+func open(stack *registry.Stack[Component], host framework.Host, addresses owner.Addresses) (*Router, owner.Controls, error) {
+	r := &Router{
+		stack: stack, engine: host.Progress, addresses: addresses, rank: host.Rank,
+		links: make([]*Link, host.Size), lost: map[int]error{},
+	}
+	own := map[string][]byte{}
+	err := stack.Open(host, func(e *registry.Entry[Component], base *framework.Host) error {
+		h := &Host{Host: *base, router: r, name: e.Name, status: &e.Status, component: e.Component}
+		if err := e.Component.Open(h); err != nil {
+			return err
+		}
+		if h.address != nil {
+			own[h.name] = h.address
+		}
+		r.hosts = append(r.hosts, h)
+		return nil
+	})
+	if err == nil {
+		err = addresses.Publish(own)
+	}
+	return r, controls{r}, err
+}
+
+// controls implements owner.Controls.
+type controls struct{ *Router }
+
+func (r controls) AddFirstProcs() {
+	for _, h := range r.hosts {
+		peers := []int{r.rank}
+		if h.wholeJob {
+			peers = make([]int, len(r.links))
+			for i := range peers {
+				peers[i] = i
+			}
+		}
+		h.routes = make(map[int]Route, len(peers))
+		for i, route := range h.addProcs(peers) {
+			h.routes[peers[i]] = route
+		}
+	}
+}
+
+func (r controls) Screen(f func(peer int, cause error)) (drop func(peer int, err error)) {
+	r.screen, r.doomed = f, map[int]bool{}
+	return r.drop
+}
+
+func (r controls) Choice(peer int) (name string, refusals []string) {
+	link := r.Link(peer)
+	if link.host != nil {
+		name = link.host.name
+	}
+	return name, link.refusals
+}
+
+func (r controls) Watches(peer int) bool {
+	sentinel, ok := r.Link(peer).endpoint.(Sentinel)
+	return ok && sentinel.Watches()
+}
+
+func (r controls) Traffic() iter.Seq2[string, owner.Traffic] {
+	return func(yield func(string, owner.Traffic) bool) {
+		for _, h := range r.hosts {
+			traffic := h.traffic
+			for _, l := range r.links {
+				if l != nil && l.host == h {
+					traffic.FramesSent += l.messages
+					traffic.BytesSent += l.messageBytes
+					traffic.Queued += l.ordered.len() + l.bulk.len()
+				}
+			}
+			if !yield(h.name, traffic) {
+				return
+			}
+		}
+	}
+}
+
+func (r controls) Abandon() { r.quitting = true }
+
+func (r controls) Close() error {
+	r.closed = true
+	return r.stack.Close()
+}
