@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -19,9 +20,13 @@ import (
 var (
 	soakMessages = flag.Int("soak.messages", 120_000, "least number of point-to-point messages in the soak, over all its jobs")
 	soakSeed     = flag.Uint64("soak.seed", 1, "what decides the soak's traffic")
+	soakProfiles = flag.String("soak.profiles", "", "folder for the ranks' heap profiles")
 )
 
-const soakRanks = 4
+const (
+	soak      = "./internal/e2e/proof/testdata/soak"
+	soakRanks = 4
+)
 
 func TestSoak(t *testing.T) {
 	heavy(t)
@@ -39,7 +44,7 @@ func TestSoak(t *testing.T) {
 	for _, j := range jobs {
 		t.Run(j.name, func(t *testing.T) {
 			job := e2e.Mpirun(t, slices.Concat(j.options, []string{
-				"-n", strconv.Itoa(soakRanks), e2e.Build(t, "./internal/e2e/proof/testdata/soak"),
+				"-n", strconv.Itoa(soakRanks), e2e.Build(t, soak), "-profiles=" + profileFolder(t, j.name),
 				fmt.Sprint("-seed=", *soakSeed), fmt.Sprint("-epochs=", epochs), fmt.Sprint("-messages=", share/epochs+1),
 			})...).Setenv("GOMAXPROCS=" + j.procs).Start()
 			stops := keepStopping(t, pids(job.Await("pid ", soakRanks).Stdout))
@@ -54,9 +59,30 @@ func TestSoak(t *testing.T) {
 				t.Errorf("%v messages were received, want %d", received, share)
 			}
 			t.Logf("seed %d: %v messages, %d stops", *soakSeed, received, stopped)
-			checkGrowth(t, samples(t, out, epochs/4, soakRanks), samples(t, out, epochs-1, soakRanks))
+			if grown := growth(t, out, epochs); len(grown) > 0 {
+				t.Error("these have grown:", grown)
+			}
 		})
 	}
+}
+
+func TestTheSoakNoticesLeaks(t *testing.T) {
+	heavy(t)
+	const epochs = 2
+	r := e2e.Mpirun(t, "-n", strconv.Itoa(soakRanks), e2e.Build(t, soak), fmt.Sprint("-epochs=", epochs), "-leak").Run().OK()
+	want := []string{"heap of rank 0", "shared memory of rank 0", "resident memory of rank 0", "descriptors of rank 0", "goroutines of rank 0"}
+	if got := growth(t, r.Stdout, epochs); !slices.Equal(got, want) {
+		t.Errorf("%q have grown, want %q", got, want)
+	}
+}
+
+func profileFolder(t *testing.T, job string) string {
+	if *soakProfiles == "" {
+		return ""
+	}
+	folder := filepath.Join(*soakProfiles, job)
+	must(t, os.MkdirAll(folder, 0o750))
+	return folder
 }
 
 // keepStopping stops and continues random ranks, until the function that it
@@ -94,17 +120,42 @@ func keepStopping(t *testing.T, pids []int) func() int {
 	}
 }
 
-// checkGrowth allows for pools and segments that are still filling, and for
-// connections that are made late. None of that grows with the messages.
-func checkGrowth(t *testing.T, early, late []usage.Sample) {
-	for rank, a := range early {
-		b := late[rank]
-		t.Logf("from %+v\n  to %+v", a, b)
-		if b.Heap > a.Heap+16<<20 || b.Shared > a.Shared+32<<20 || b.Resident > a.Resident+64<<20 ||
-			b.Descriptors > a.Descriptors+2*soakRanks || b.Goroutines > a.Goroutines+4*soakRanks {
-			t.Errorf("rank %d has grown", rank)
+// gauges are what a rank holds. The slack is for bounded pools that are still
+// filling, and for segments and connections that are made late. It is the same
+// however long the soak, so a longer one finds a smaller leak.
+var gauges = []struct {
+	name  string
+	read  func(usage.Sample) int
+	slack int
+}{
+	{"heap", func(s usage.Sample) int { return s.Heap }, 6 << 20},
+	{"shared memory", func(s usage.Sample) int { return s.Shared }, 48 << 20},
+	{"resident memory", func(s usage.Sample) int { return s.Resident }, 32 << 20},
+	{"descriptors", func(s usage.Sample) int { return s.Descriptors }, 2 * soakRanks},
+	{"goroutines", func(s usage.Sample) int { return s.Goroutines }, 4 * soakRanks},
+}
+
+// growth names what is higher all through the last quarter of the epochs than
+// it ever was in the first half. Caches that fill and are emptied are not.
+func growth(t *testing.T, output string, epochs int) (grown []string) {
+	var stages [][]usage.Sample
+	for epoch := range epochs {
+		stages = append(stages, samples(t, output, epoch, soakRanks))
+	}
+	for rank := range soakRanks {
+		for _, g := range gauges {
+			var series []int
+			for _, stage := range stages {
+				series = append(series, g.read(stage[rank]))
+			}
+			name := fmt.Sprintf("%s of rank %d", g.name, rank)
+			t.Logf("%s: %v", name, slices.Compact(slices.Clone(series)))
+			if slices.Min(series[epochs*3/4:]) > slices.Max(series[:epochs/2])+g.slack {
+				grown = append(grown, name)
+			}
 		}
 	}
+	return grown
 }
 
 // samples returns those of one stage, by rank.

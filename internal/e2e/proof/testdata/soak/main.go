@@ -3,10 +3,14 @@
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
+	"runtime"
+	"runtime/pprof"
 
 	"github.com/ompi-go/ompi-go/internal/e2e/proof/usage"
 	"github.com/ompi-go/ompi-go/mpi"
@@ -18,6 +22,8 @@ var (
 	seed     = flag.Uint64("seed", 1, "what decides all traffic")
 	epochs   = flag.Int("epochs", 1, "how many epochs")
 	messages = flag.Int("messages", 1000, "least number of point-to-point messages in an epoch, over all ranks")
+	profiles = flag.String("profiles", "", "folder for each rank's heap profile after each epoch")
+	leaks    = flag.Bool("leak", false, "have rank 0 leak all that is measured, to show that this is noticed")
 )
 
 // lane is one goroutine's share of the work. Its random numbers are the same on
@@ -36,6 +42,10 @@ type lane struct {
 
 func main() {
 	flag.Parse()
+	if *profiles != "" {
+		runtime.MemProfileRate = 16 << 10
+	}
+	makeNoise()
 	mpi.Main(func(world *mpi.Comm) error {
 		all := make([]*lane, lanes)
 		for i := range all {
@@ -76,13 +86,29 @@ func runEpoch(world *mpi.Comm, all []*lane, epoch int) error {
 			return err
 		}
 	}
+	if *leaks && world.Rank() == 0 && epoch > 0 {
+		if err := leak(); err != nil {
+			return err
+		}
+	}
 	if err := world.Barrier(); err != nil {
 		return err
 	}
-	if err := usage.Print(world.Rank(), epoch); err != nil {
+	if err := errors.Join(usage.Print(world.Rank(), epoch), writeProfile(world.Rank(), epoch)); err != nil {
 		return err
 	}
 	return world.Barrier()
+}
+
+func writeProfile(rank, epoch int) error {
+	if *profiles == "" {
+		return nil
+	}
+	file, err := os.Create(filepath.Join(*profiles, fmt.Sprintf("rank%d-epoch%d.pprof", rank, epoch)))
+	if err != nil {
+		return err
+	}
+	return errors.Join(pprof.WriteHeapProfile(file), file.Close())
 }
 
 // run goes on until the lanes have planned that many messages between them.

@@ -27,7 +27,7 @@ func (l *lane) bcast() error {
 	root, key, n := l.IntN(l.size), l.Uint64(), 4*l.length()
 	data := make([]byte, n)
 	if l.rank == root {
-		data = payload(key, n)
+		copy(data, payload(key, n))
 	}
 	return cmp.Or(l.own.Bcast(mpi.Slice(data), root), verify(data, key, n))
 }
