@@ -62,7 +62,7 @@ func (j *Job) Look() (stalled bool) {
 
 func (j *Job) look() (stalled bool) {
 	w := &j.watch
-	activity, waits := j.Progress.Activity(), len(j.Progress.Traces()) > 0
+	activity, waits := j.Progress.Activity()+j.carried(), len(j.Progress.Traces()) > 0
 	if w.subject != nil {
 		made, open := w.subject.Channels()
 		activity, waits = activity+made, waits || open
@@ -79,6 +79,15 @@ func (j *Job) look() (stalled bool) {
 		return j.StallReport > 0 && time.Since(w.since) >= j.StallReport
 	}
 	return false
+}
+
+// carried counts the payload that has left or arrived, which is all that changes
+// during a long transfer. Frames would not do: the watch for deaths sends empty ones.
+func (j *Job) carried() (bytes uint64) {
+	for _, traffic := range j.Router.Traffic() {
+		bytes += traffic.BytesSent + traffic.BytesReceived
+	}
+	return bytes
 }
 
 // Inspect returns what the rank is doing. Call it without the lock.
