@@ -127,6 +127,7 @@ func (c *Comm) planSub(p *plan, step int) (*plan, error) {
 			return nil, err
 		}
 		p.subs[step].calls = &c.rt.subCalls
+		c.plans.weight += p.subs[step].weight() // it is kept for as long as p is
 	}
 	return p.subs[step], nil
 }
