@@ -190,12 +190,9 @@ func (c *Comm) deliverEdges(sources, destinations, weights []int) (Adjacency, er
 	if err != nil {
 		return Adjacency{}, err
 	}
-	total := 0
-	for _, count := range recvCounts {
-		total += count
-	}
+	total, fault := boundEdges(recvCounts)
 	arrived := make([]edgeEnd, total)
-	err = c.Alltoallv(Slice(slices.Concat(ends...)), sendCounts, nil, Slice(arrived), recvCounts, nil)
+	err = cmp.Or(fault, c.Alltoallv(Slice(slices.Concat(ends...)), sendCounts, nil, Slice(arrived), recvCounts, nil))
 
 	own := Adjacency{SourceWeights: []int{}, DestinationWeights: []int{}}
 	for _, end := range arrived {
@@ -209,6 +206,20 @@ func (c *Comm) deliverEdges(sources, destinations, weights []int) (Adjacency, er
 		own.SourceWeights, own.DestinationWeights = nil, nil
 	}
 	return own, err
+}
+
+// maxEdges bounds what the counts of other ranks can make this one allocate.
+const maxEdges = 1 << 28
+
+// boundEdges adds up how many edges each rank announces, and zeroes the counts that cannot be taken.
+func boundEdges(counts []int) (total int, err error) {
+	for rank, count := range counts {
+		if count < 0 || count > maxEdges-total {
+			counts[rank], err = 0, mpierr.New(ErrTopology, "rank %d announces %d edges, and a rank may have %d in all", rank, count, maxEdges)
+		}
+		total += counts[rank]
+	}
+	return total, err
 }
 
 // DistGraphNeighbors returns the caller's edges, in the order that neighbourhood
