@@ -2,7 +2,6 @@ package diagnose
 
 import (
 	"fmt"
-
 	"path"
 	"runtime"
 	"slices"

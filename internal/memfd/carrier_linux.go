@@ -29,7 +29,8 @@ const (
 	maxName   = 256
 )
 
-var errHungUp = errors.New("it ended without finalizing")
+// unknown is the rank of a caller that has not said hello yet.
+const unknown = -1
 
 type carrier struct {
 	nodeName string
@@ -78,7 +79,7 @@ func (c *carrier) acceptAll() {
 		case sameUser(conn) != nil:
 			_ = conn.Close()
 		default:
-			c.serve(conn, -1)
+			c.serve(conn, unknown)
 		}
 	}
 }
@@ -140,7 +141,7 @@ func (c *carrier) dial(peer int) (*net.UnixConn, error) {
 	return conn, nil
 }
 
-// serve reads a connection until it ends. The peer is -1 until it says hello.
+// serve reads a connection until it ends. The peer may be unknown.
 func (c *carrier) serve(conn *net.UnixConn, peer int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -156,30 +157,6 @@ func (c *carrier) serve(conn *net.UnixConn, peer int) {
 		delete(c.conns, conn)
 		_ = conn.Close()
 	})
-}
-
-func (c *carrier) read(conn *net.UnixConn, peer int) {
-	packet, control := make([]byte, maxPacket), make([]byte, unix.CmsgSpace(4))
-	for {
-		n, controlLen, _, _, err := conn.ReadMsgUnix(packet, control)
-		switch {
-		case errors.Is(err, net.ErrClosed):
-			return
-		case err != nil || n == 0:
-			if peer >= 0 {
-				c.inbox.Gone(peer, errHungUp)
-			}
-			return
-		case peer >= 0 && packet[0] == ring:
-			c.inbox.Rung()
-		case peer >= 0 && (packet[0] == offer || packet[0] == noOffer):
-			c.receiveOffer(peer, packet[:n], control[:controlLen])
-		case peer < 0 && packet[0] == hello && n == 5:
-			peer = int(binary.LittleEndian.Uint32(packet[1:]))
-		default: // not one of us
-			return
-		}
-	}
 }
 
 func (c *carrier) Offer(name string, size int, peers []int) (node.Segment, error) {

@@ -1,7 +1,10 @@
 package memfd
 
 import (
+	"encoding/binary"
+	"errors"
 	"fmt"
+	"net"
 	"strings"
 
 	"golang.org/x/sys/unix"
@@ -10,14 +13,55 @@ import (
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
+var errHungUp = errors.New("it ended without finalizing")
+
+// read takes packets until the connection ends, or brings one that no rank would send.
+func (c *carrier) read(conn *net.UnixConn, peer int) {
+	packet, control := make([]byte, maxPacket), make([]byte, unix.CmsgSpace(4))
+	for more := true; more; {
+		n, controlLen, _, _, err := conn.ReadMsgUnix(packet, control)
+		fds := passed(control[:max(controlLen, 0)])
+		switch {
+		case errors.Is(err, net.ErrClosed):
+			more = false
+		case err != nil || n == 0:
+			if peer != unknown {
+				c.inbox.Gone(peer, errHungUp)
+			}
+			more = false
+		case peer != unknown && packet[0] == ring:
+			c.inbox.Rung()
+		case peer != unknown && (packet[0] == offer || packet[0] == noOffer):
+			c.receiveOffer(peer, packet[:n], fds)
+		case peer == unknown && packet[0] == hello && n == 5:
+			peer = int(binary.LittleEndian.Uint32(packet[1:]))
+		default:
+			more = false
+		}
+		for _, fd := range fds {
+			_ = unix.Close(fd) // a mapping keeps its memory
+		}
+	}
+}
+
+// passed returns the descriptors that have come with a packet.
+func passed(control []byte) []int {
+	messages, err := unix.ParseSocketControlMessage(control)
+	if err != nil || len(messages) == 0 {
+		return nil
+	}
+	fds, _ := unix.ParseUnixRights(&messages[0]) // any other message brings none
+	return fds
+}
+
 // receiveOffer maps the segment that a packet brings, and hands it on.
-func (c *carrier) receiveOffer(from int, packet, control []byte) {
+func (c *carrier) receiveOffer(from int, packet []byte, fds []int) {
 	name, reason, _ := strings.Cut(string(packet[1:]), "\x00")
 	if packet[0] == noOffer {
 		c.inbox.Offered(from, name, nil, mpierr.New(mpierr.NoMem, "rank %d: %s", from, reason))
 		return
 	}
-	s, err := attachPassed(control)
+	s, err := attachPassed(fds)
 	if err != nil {
 		c.inbox.Offered(from, name, nil, mpierr.New(mpierr.NoMem, "shared memory from rank %d: %w", from, err))
 		return
@@ -25,24 +69,9 @@ func (c *carrier) receiveOffer(from int, packet, control []byte) {
 	c.inbox.Offered(from, name, s, nil)
 }
 
-// errDropped is for a descriptor that the kernel has dropped, for want of room in this process.
-func errDropped() error {
-	return fmt.Errorf("its descriptor did not arrive: %w", fdlimit.Explain(unix.EMFILE))
-}
-
-func attachPassed(control []byte) (*segment, error) {
-	messages, err := unix.ParseSocketControlMessage(control)
-	if err != nil || len(messages) != 1 {
-		return nil, errDropped()
+func attachPassed(fds []int) (*segment, error) {
+	if len(fds) == 0 { // the kernel drops a descriptor for which this process has no room
+		return nil, fmt.Errorf("its descriptor did not arrive: %w", fdlimit.Explain(unix.EMFILE))
 	}
-	fds, err := unix.ParseUnixRights(&messages[0])
-	if err != nil || len(fds) == 0 {
-		return nil, errDropped()
-	}
-	defer func() {
-		for _, fd := range fds {
-			_ = unix.Close(fd)
-		}
-	}()
 	return attach(fds[0])
 }

@@ -45,6 +45,14 @@ func (r row) cells(yield func(int, cell) bool) {
 	}
 }
 
+// has reports whether the row has just n cells.
+func (r row) has(n int) bool {
+	for range r.cells {
+		n--
+	}
+	return n == 0
+}
+
 // Finish implements pml.Finisher. Its own messages are not recorded.
 func (m *monitor) Finish() error {
 	if m.output == toNowhere {
@@ -64,6 +72,8 @@ func (m *monitor) Finish() error {
 		var received row
 		if n, err := m.exchange(m.recorder.Recv, rank, rank, buffer); err != nil {
 			m.host.Log.Warn("the matrix lacks a row", "sender", rank, "reason", err)
+		} else if !row(buffer[:n]).has(m.host.Size) {
+			m.host.Log.Warn("the matrix lacks a row", "sender", rank, "reason", "what it sent is malformed")
 		} else {
 			received = append(received, buffer[:n]...)
 		}
