@@ -1,6 +1,7 @@
 package mpi_test
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -20,6 +21,7 @@ import (
 type ether struct {
 	hosts sync.Map // of the ranks that are open
 	cut   func(from, to int) bool
+	cause error // of a failed send, if not errNoRoute
 }
 
 func (e *ether) option() mpi.Option {
@@ -64,7 +66,7 @@ var errNoRoute = errors.New(strings.Repeat("no route; ", 60) + "none at all")
 func (b beam) Send(h *btl.Header, data datatype.Data) bool {
 	found, open := b.hosts.Load(b.peer)
 	if !open || b.cut != nil && b.cut(b.host.Rank, b.peer) {
-		b.host.Lost(b.peer, errNoRoute)
+		b.host.Lost(b.peer, cmp.Or(b.cause, errNoRoute))
 		return false
 	}
 	to, header, payload := found.(*btl.Host), *h, make([]byte, data.Len())
@@ -102,6 +104,21 @@ func TestARankOutOfReachIsCutOff(t *testing.T) {
 		rest, err := world.Shrink()
 		must(t, err)
 		wantSum(t, rest, 1, 6)
+	}, network.option())
+}
+
+func TestALongCauseOfDeathIsCut(t *testing.T) {
+	const prefix, letter = "ether: ", "𝔵" // of four bytes
+	network := &ether{cut: func(from, to int) bool { return from == 1 && to == 5 }, cause: errors.New(strings.Repeat(letter, 5000))}
+	mortalRanks(t, 7, []string{"btl", "ether"}, func(world *mpi.Comm) {
+		switch world.Rank() {
+		case 1:
+			wantFailure(t, "Send", world.Send(mpi.Buffer{}, 5, 0), network.cause.Error())
+		case 0:
+			heard := "rank 5 is gone: " + prefix + strings.Repeat(letter, 1024-len(prefix)) + " (as rank 1 reports)"
+			wantFailure(t, "Recv", second(world.Recv(mpi.Buffer{}, 5, 0)), heard)
+		}
+		wantFailure(t, "Barrier", world.Barrier())
 	}, network.option())
 }
 

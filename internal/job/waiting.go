@@ -1,6 +1,7 @@
 package job
 
 import (
+	"math"
 	"os"
 	"runtime"
 	"time"
@@ -14,13 +15,20 @@ const thriftySpin = 50 * time.Microsecond
 
 // waiting says how this rank should wait.
 func (j *Job) waiting() progress.Options {
-	// Under a quota, the time that one rank spins away is taken from all.
-	thrifty := j.yield || j.world == nil && hardware.Quota(os.DirFS("/")) < float64(j.Topology.HostSize())
-	opts := progress.Options{
-		Spin:      j.spin,
-		Crowded:   thrifty || j.Topology.HostSize() > runtime.NumCPU(),
-		InProcess: j.world != nil,
+	quota := math.Inf(1)
+	if j.world == nil {
+		quota = hardware.Quota(os.DirFS("/"))
 	}
+	opts := j.waitingAmong(j.Topology.HostSize(), runtime.NumCPU(), quota)
+	opts.InProcess = j.world != nil
+	return opts
+}
+
+// waitingAmong is for a host's ranks, which may run on so many CPUs for so many CPUs' worth of time.
+func (c *Config) waitingAmong(ranks, cpus int, quota float64) progress.Options {
+	// Under a quota, the time that one rank spins away is taken from all.
+	thrifty := c.yield || quota < float64(ranks)
+	opts := progress.Options{Spin: c.spin, Crowded: thrifty || ranks > cpus}
 	if thrifty {
 		opts.Spin = min(opts.Spin, thriftySpin)
 	}

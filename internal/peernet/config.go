@@ -3,8 +3,8 @@
 //
 // A rank calls [Listen], publishes [Network.Address] through the launcher, and
 // calls [Network.Serve] once it can look up what others published. The address
-// holds the public half of a key made for this session, and where the rank
-// listens. [Network.Dial] tries those places until the holder of the key answers.
+// holds the public half of a key that the rank makes anew at each Init, and where
+// it listens. [Network.Dial] tries those places until the holder of the key answers.
 //
 // Ranks of one machine always meet on loopback, and a job on one host listens
 // nowhere else.

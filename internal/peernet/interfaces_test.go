@@ -2,7 +2,9 @@ package peernet
 
 import (
 	"fmt"
+	"log/slog"
 	"net/netip"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -74,4 +76,27 @@ func TestPlan(t *testing.T) {
 			t.Errorf("for a peer at %s, tries %v, want %s", published, got, want)
 		}
 	}
+}
+
+func TestAddressesPastTheLimitGoUnusedWithAWarning(t *testing.T) {
+	var log strings.Builder
+	n := &Network{config: must(configure(t)), log: slog.New(slog.NewTextHandler(&log, nil))}
+	offered := slices.Repeat([]netip.Addr{netip.MustParseAddr("192.0.2.1")}, maxPlaces)
+	if kept := n.trim(offered[1:]); len(kept) != maxPlaces-1 || log.Len() > 0 {
+		t.Errorf("at the limit, %d were kept, with the log %q", len(kept), &log)
+	}
+	if kept := n.trim(offered); len(kept) != maxPlaces-1 || !strings.Contains(log.String(), "only the first 31 of this host's 32 addresses") {
+		t.Errorf("past the limit, %d were kept, with the log %q", len(kept), &log)
+	}
+}
+
+func FuzzSelector(f *testing.F) {
+	for _, text := range []string{"eth0", "10.1.0.0/16", "10.1", "fe80::1%eth0", "::/0"} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if sel, err := parseSelector(text); err == nil && (sel.text != text || !sel.subnet.IsValid() && strings.Contains(text, "/")) {
+			t.Errorf("%q was taken for %+v", text, sel)
+		}
+	})
 }

@@ -113,12 +113,17 @@ func (n *Network) survey(host *framework.Host) (offered []netip.Addr, err error)
 			n.log.Warn(warning)
 		}
 	}
-	if len(offered) >= maxPlaces {
-		n.log.Warn(fmt.Sprintf("only the first %d of this host's %d addresses are used; choose with %s_if_include",
-			maxPlaces-1, len(offered), c.prefix))
-		offered = offered[:maxPlaces-1]
+	return n.trim(offered), nil
+}
+
+// trim leaves out the addresses that a peer would refuse, counting one for loopback.
+func (n *Network) trim(offered []netip.Addr) []netip.Addr {
+	if len(offered) < maxPlaces {
+		return offered
 	}
-	return offered, nil
+	n.log.Warn(fmt.Sprintf("only the first %d of this host's %d addresses are used; choose with %s_if_include",
+		maxPlaces-1, len(offered), n.config.prefix))
+	return offered[:maxPlaces-1]
 }
 
 // listenOnLoopback takes IPv6 only where IPv4 is not to be had.

@@ -60,6 +60,14 @@ func TestAGatherWhoseTotalPasses2GiB(t *testing.T) {
 	})
 }
 
+func TestAValueOver2GiBIsNotSent(t *testing.T) {
+	heavy(t)
+	t.Cleanup(debug.FreeOSMemory)
+	mpitest.Run(t, 1, func(t testing.TB, world *mpi.Comm) {
+		wantRefusal(t, mpi.SendValue(world, make([]byte, 1<<31+1), 0, 0), mpi.ErrType, "the limit is 2147483648")
+	})
+}
+
 // A segment of 1,001 bytes ends inside an item, however a rank counts them.
 func TestASegmentedBcastBetweenTypesThatDiffer(t *testing.T) {
 	const ranks, n = 6, 20_000

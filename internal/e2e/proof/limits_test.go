@@ -2,8 +2,10 @@ package proof
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -95,13 +97,26 @@ func TestAProgramDoesNotStartPastALimit(t *testing.T) {
 	must(t, os.WriteFile(rules, nil, 0o600))
 	must(t, os.Truncate(rules, 16<<20+1))
 	program := e2e.Build(t, "./examples/primes")
-	for limit, env := range map[string][]string{
-		"16 MiB":     {"OMPI_MCA_coll_tuned_dynamic_rules_filename=" + rules},
-		"4194304":    {"OMPI_MCA_btl_tcp_eager_limit=4194305"},
-		"268435456":  {"OMPI_MCA_btl_shm_eager_limit=268435457"},
-		"1073741824": {"OMPI_MCA_btl_portals4_eager_limit=1073741825"},
-		"16777216":   {"PMI_FD=9", "PMI_RANK=0", "PMI_SIZE=16777217"},
+	e2e.Command(t, program).Setenv("OMPI_MCA_coll_tuned_dynamic_rules_filename="+rules).Run().Exits(1, "16 MiB")
+	e2e.Command(t, program).Setenv("PMI_FD=9", "PMI_RANK=0", "PMI_SIZE=16777217").Run().Exits(1, "16777216")
+	for name, limit := range map[string]int{
+		"btl_tcp_eager_limit": 4 << 20, "btl_tcp_max_send_size": 4 << 20,
+		"btl_shm_eager_limit": 256 << 20, "btl_shm_max_send_size": 256 << 20,
+		"btl_self_eager_limit":     1 << 30,
+		"btl_portals4_eager_limit": 1 << 30, "btl_portals4_max_send_size": 1 << 30, "btl_portals4_max_msg_size": 1 << 30,
 	} {
-		e2e.Command(t, program).Setenv(env...).Run().Exits(1, limit)
+		e2e.Command(t, program).Setenv(fmt.Sprint("OMPI_MCA_", name, "=", limit+1)).Run().Exits(1, name, strconv.Itoa(limit))
+	}
+}
+
+func TestTooLongALineOfOutputIsPassedOnInPieces(t *testing.T) {
+	const limit = 1 << 20
+	job := e2e.Mpirun(t, "-n", "1", "sh", "-c", fmt.Sprintf(`head -c %d /dev/zero | tr '\0' x; read -r _; echo`, 3*limit))
+	input, err := job.StdinPipe()
+	must(t, err)
+	job.Start().Await("x", 2*limit) // though the line has not ended
+	must(t, input.Close())
+	if out := job.Wait().OK().Stdout; strings.Count(out, "x") != 3*limit {
+		t.Errorf("%d bytes came out", len(out))
 	}
 }
