@@ -57,6 +57,7 @@ func (c *command) checkFile(file string) fileCheck {
 	result := fileCheck{File: file, Errors: []string{}, Warnings: []string{}, Unused: []unusedLine{}}
 	config, err := job.Configure(mca.Sources{
 		TuneFiles: []string{file},
+		Checking:  true,
 		Environ:   []string{"HOME=" + inherit.Getenv(c.sources.Environ, "HOME"), "OMPI_MCA_mca_base_param_files=none"},
 	})
 	if err != nil {

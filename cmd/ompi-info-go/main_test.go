@@ -157,7 +157,7 @@ func TestCheck(t *testing.T) {
 		userFile: "not read",
 		"good":   "btl = sm\nmtl = ^ofi\nbtl = self,sm\npml = ucx\nbtl_base_verbos = 1",
 		"bad":    "pml_ob1_priority = high\nbtl = smh",
-		"broken": "pml ob1\n\nbtl self",
+		"broken": "pml ob1\n\nbtl self\nmpi_spin_time = long\nbtl = \"smh\" x\nbtl_base_verbos = 1",
 	}
 	info(t, files, "--check", "good").Run().OK().Prints(
 		"warning: good:4: pml = ucx: ompi-go lacks Open MPI's ucx; choosing among all of its own",
@@ -166,5 +166,6 @@ func TestCheck(t *testing.T) {
 		`unused: good:5: btl_base_verbos = 1: there is no such parameter (did you mean "btl_base_verbose"?)`,
 		"good: settings 2, unused 3, warnings 1, errors 0")
 	r := info(t, files, "--check", "bad", "--check", "broken").Setenv("OMPI_MCA_pml_ob1_priority=1").Run().Exits(1, "bad or broken")
-	shows(t, r, "error: bad:1: ", "error: bad:2: ", "error: broken:1: ", "error: broken:3: ")
+	shows(t, r, "error: bad:1: ", "error: bad:2: ", "error: broken:1: ", "error: broken:3: ",
+		"error: broken:4: mpi_spin_time = long: not a duration", "error: broken:5: ", "!broken:5: btl = smh", "unused: broken:6: ")
 }

@@ -27,7 +27,6 @@ type Parameter struct {
 	Value     string
 	Origin    Origin
 	Given     []Assignment // by every source, strongest first
-	_         struct{}
 }
 
 // Parameters returns all that is declared, sorted by framework, then by
@@ -73,7 +72,6 @@ type Unused struct {
 	Assignment Assignment
 	Reason     string
 	Suspect    bool // it is probably a mistake, and Warnings has it too
-	_          struct{}
 }
 
 // Unused returns the assignments that lost to another or name no parameter,

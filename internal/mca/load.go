@@ -30,7 +30,9 @@ type Sources struct {
 	// Launcher says that the program may hold components that are not declared
 	// here, so a name that is merely unknown is left for the ranks to judge.
 	Launcher bool
-	_        struct{}
+	// Checking leaves a file's bad lines for Set.Err, so that the values on its
+	// other lines are judged too. No job may start from such a Set.
+	Checking bool
 }
 
 // The parameters that name files, which therefore no file can set.
@@ -63,7 +65,10 @@ func Load(src Sources) (*Set, error) {
 		l.restack()
 	}
 	if err := errors.Join(l.errs...); err != nil {
-		return nil, err
+		if !src.Checking {
+			return nil, err
+		}
+		l.problems = append(l.problems, err)
 	}
 	l.declareOwn()
 	return l.Set, nil

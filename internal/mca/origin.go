@@ -38,7 +38,6 @@ type Origin struct {
 	Layer Layer
 	File  string // empty unless the layer is a file
 	Line  int
-	_     struct{}
 }
 
 // IsDefault reports whether no source set the value.
@@ -57,7 +56,6 @@ func (o Origin) String() string {
 type Assignment struct {
 	Name, Value string
 	Origin      Origin
-	_           struct{}
 }
 
 // String spells the assignment as its source does, so that it can be found.

@@ -25,16 +25,15 @@ func parseConf(path, text string) ([]Entry, error) {
 	s := &scanner{rest: text, line: 1}
 	var errs []error
 	for s.rest != "" && len(errs) < maxErrors {
+		good := len(s.entries)
 		if err := s.statement(); err != nil {
+			s.entries = s.entries[:good]
 			errs = append(errs, errorAt(path, s.line, err))
 		}
 		_, s.rest, _ = strings.Cut(s.rest, "\n")
 		s.line++
 	}
-	if errs != nil {
-		return nil, errors.Join(errs...)
-	}
-	return s.entries, nil
+	return s.entries, errors.Join(errs...)
 }
 
 // statement reads up to the end of a line.

@@ -3,16 +3,11 @@
 package paramfile
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/ompi-go/ompi-go/internal/textfile"
 )
 
 // MaxSize is the size of the largest file that is read.
@@ -37,12 +32,7 @@ type Entry struct {
 
 // Read parses the file at path, which may be a pipe.
 func Read(path string) ([]Entry, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(f, MaxSize+1))
+	data, err := textfile.Read(path, MaxSize)
 	if err != nil {
 		return nil, err
 	}
@@ -51,19 +41,14 @@ func Read(path string) ([]Entry, error) {
 
 // Parse returns the entries of data in order. The extension of path chooses the
 // format, and every error starts with path and, where there is one, the line.
+// In Open MPI's format the good lines' entries come with the error.
 func Parse(path string, data []byte) ([]Entry, error) {
 	if len(data) > MaxSize {
 		return nil, fmt.Errorf("%s: a parameter file may hold at most 1 MiB; is this the right file?", path)
 	}
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	data, err := textfile.Decode(path, data)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
-	data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
-	if before, _, found := bytes.Cut(data, []byte{0}); found {
-		line := 1 + bytes.Count(before, []byte("\n"))
-		return nil, errorAt(path, line, errors.New("a NUL byte: this is not text; save the file as UTF-8"))
+		return nil, err
 	}
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".toml":

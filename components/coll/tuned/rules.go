@@ -4,12 +4,11 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
-	"io"
 	"math"
-	"os"
 	"slices"
 
 	"github.com/ompi-go/ompi-go/framework/coll"
+	"github.com/ompi-go/ompi-go/internal/textfile"
 )
 
 // maxRulesFile stops a mistaken path, such as a device's, from filling the memory.
@@ -82,12 +81,7 @@ func (r *rules) digest() string {
 }
 
 func loadRules(path string) (rules, []string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return rules{}, nil, err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, maxRulesFile+1))
+	text, err := textfile.Read(path, maxRulesFile)
 	if err != nil {
 		return rules{}, nil, err
 	}
@@ -99,7 +93,10 @@ func loadRules(path string) (rules, []string, error) {
 
 // parseRules returns the rules in text, and warnings about them.
 func parseRules(name string, text []byte) (rules, []string, error) {
-	text = bytes.TrimPrefix(text, []byte("\ufeff"))
+	text, err := textfile.Decode(name, text)
+	if err != nil {
+		return rules{}, nil, err
+	}
 	r := &reading{name: name, line: 1, warned: map[string]bool{}}
 	parse := parseClassic
 	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {

@@ -92,7 +92,7 @@ func mustParse(t *testing.T, text string) *rules {
 }
 
 func TestRulesMatch(t *testing.T) {
-	for _, text := range []string{classicRules, "\ufeff" + strings.ReplaceAll(classicRules, "\n", "\r\n"), jsonText} {
+	for _, text := range []string{classicRules, "\ufeff" + strings.ReplaceAll(classicRules, "\n", "\r\n"), strings.ReplaceAll(classicRules, "\n", "\r"), jsonText} {
 		r := mustParse(t, text)
 		for _, c := range []struct {
 			op          coll.Op

@@ -2,15 +2,14 @@
 package place
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"net/netip"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/ompi-go/ompi-go/internal/textfile"
 )
 
 // Limits on what a user can ask for.
@@ -42,12 +41,7 @@ func ParseList(list string) ([]Host, error) {
 
 // ReadFile reads a hostfile.
 func ReadFile(path string) ([]Host, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the hostfile: %w", err)
-	}
-	defer f.Close()
-	text, err := io.ReadAll(io.LimitReader(f, MaxHostfile+1))
+	text, err := textfile.Read(path, MaxHostfile)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the hostfile: %w", err)
 	}
@@ -60,9 +54,13 @@ func ParseFile(path string, text []byte) ([]Host, error) {
 	if len(text) > MaxHostfile {
 		return nil, fmt.Errorf("%s: a hostfile is at most %d MiB", path, MaxHostfile>>20)
 	}
+	text, err := textfile.Decode(path, text)
+	if err != nil {
+		return nil, err
+	}
 	var hosts []Host
 	number := 0
-	for line := range strings.Lines(string(bytes.TrimPrefix(text, []byte("\uFEFF")))) {
+	for line := range strings.Lines(string(text)) {
 		number++
 		line, _, _ = strings.Cut(line, "#")
 		if strings.TrimSpace(line) == "" {

@@ -10,6 +10,9 @@ import (
 var hostfiles = map[string][]Host{
 	"a slots=2 max_slots=4 # big\n\n# none\nb\n": {{"a", 2, 4}, {"b", 0, 0}},
 	"\uFEFFa:2\r\nb:3\r\n":                       {{"a", 2, 0}, {"b", 3, 0}},
+	"a:2 # old Mac\rb:3\r":                       {{"a", 2, 0}, {"b", 3, 0}},
+	"\uFEFFa:2\n\uFEFFb:3 # two files, joined":   {{"a", 2, 0}, {"b", 3, 0}},
+	"\xff\xfea\x00:\x002\x00\r\x00\n\x00":        {{"a", 2, 0}},
 	"a\nb\na\na slots = 2":                       {{"a", 4, 0}, {"b", 0, 0}},
 	"a max-slots=3\nb:2 user=ana\nbo@c cpu=5":    {{"a", 3, 3}, {"ana@b", 2, 0}, {"bo@c", 5, 0}},
 	"fd00::2\n[fd00::3]:2\n10.0.0.1:3\n[::1]":    {{"fd00::2", 0, 0}, {"fd00::3", 2, 0}, {"10.0.0.1", 3, 0}, {"::1", 0, 0}},
@@ -31,7 +34,7 @@ var badHostfiles = map[string]string{
 	"a;b":                    "not a host name",
 	"node[1-4]":              "not a host name",
 	"[a]:2":                  "not [ADDRESS]",
-	"\xff\xfea\x00\n\x00":    "not a host name",
+	"a\nb\x00":               "f:2: a NUL byte",
 }
 
 func TestHostfiles(t *testing.T) {
