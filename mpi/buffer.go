@@ -20,7 +20,8 @@ type Buffer struct {
 	fault  func() error   // a func, so that Buffers cannot be compared
 }
 
-// InPlace is the send buffer of a collective whose data is in the receive buffer.
+// InPlace is the send buffer of a collective whose data is in the receive buffer,
+// or the receive buffer of a scatter's root, whose own block stays where it is.
 var InPlace = Buffer{count: inPlaceCount, fault: func() error {
 	return mpierr.New(ErrBuffer, "InPlace cannot stand for this buffer")
 }}

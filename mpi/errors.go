@@ -2,55 +2,68 @@ package mpi
 
 import "github.com/ompi-go/ompi-go/mpierr"
 
-// Error is the type of every error that this package returns. It unwraps to its
-// cause, and errors.Is matches its class.
+// Error is the type of every error that this package returns. Its field Call names
+// the call, and its field Class is one of the Err constants, which [errors.Is]
+// matches. It unwraps to its cause.
 type Error = mpierr.Error
 
-// The classes of error: those of the MPI standard, and ErrCanceled.
+// The classes of a caller's mistakes.
 const (
-	ErrOther                = mpierr.Other
-	ErrBuffer               = mpierr.Buffer
-	ErrCount                = mpierr.Count
-	ErrType                 = mpierr.Type
-	ErrTag                  = mpierr.Tag
-	ErrComm                 = mpierr.Comm
-	ErrRank                 = mpierr.Rank
-	ErrRequest              = mpierr.Request
-	ErrRoot                 = mpierr.Root
-	ErrGroup                = mpierr.Group
-	ErrOp                   = mpierr.Op
-	ErrTopology             = mpierr.Topology
-	ErrDims                 = mpierr.Dims
-	ErrArg                  = mpierr.Arg
-	ErrUnknown              = mpierr.Unknown
-	ErrTruncate             = mpierr.Truncate
-	ErrIntern               = mpierr.Intern
-	ErrInStatus             = mpierr.InStatus
-	ErrPending              = mpierr.Pending
-	ErrKeyval               = mpierr.Keyval
+	ErrArg       = mpierr.Arg    // an argument that no other class covers
+	ErrBuffer    = mpierr.Buffer // a buffer that cannot serve, or no room for a Bsend
+	ErrCount     = mpierr.Count  // a count that is negative, too large or not the expected one
+	ErrType      = mpierr.Type   // a Go type or a datatype that cannot serve
+	ErrTag       = mpierr.Tag
+	ErrRank      = mpierr.Rank
+	ErrRoot      = mpierr.Root
+	ErrOp        = mpierr.Op // an operator that is nil, or not defined on the type
+	ErrComm      = mpierr.Comm
+	ErrGroup     = mpierr.Group
+	ErrRequest   = mpierr.Request
+	ErrSession   = mpierr.Session // also any call after Finalize
+	ErrTopology  = mpierr.Topology
+	ErrDims      = mpierr.Dims
+	ErrKeyval    = mpierr.Keyval
+	ErrInfoValue = mpierr.InfoValue
+	ErrTruncate  = mpierr.Truncate // a message that is longer than its receive buffer
+	ErrNotSame   = mpierr.NotSame  // ranks that disagree on a collective call
+)
+
+// The classes of what can befall a correct call.
+const (
+	ErrProcFailed           = mpierr.ProcFailed  // a rank that the call needs has died
+	ErrProcAborted          = mpierr.ProcAborted // the job, or a call of Threads, is being given up
+	ErrRevoked              = mpierr.Revoked     // some rank has called Revoke
+	ErrCanceled             = mpierr.Canceled    // Cancel took effect, or a probe's context ended
+	ErrPending              = mpierr.Pending     // WaitContext's context ended, and the operation goes on
 	ErrNoMem                = mpierr.NoMem
-	ErrBase                 = mpierr.Base
-	ErrInfo                 = mpierr.Info
-	ErrInfoKey              = mpierr.InfoKey
-	ErrInfoValue            = mpierr.InfoValue
-	ErrInfoNoKey            = mpierr.InfoNoKey
-	ErrWin                  = mpierr.Win
-	ErrSize                 = mpierr.Size
-	ErrDisp                 = mpierr.Disp
-	ErrLockType             = mpierr.LockType
-	ErrAssert               = mpierr.Assert
-	ErrRMAConflict          = mpierr.RMAConflict
-	ErrRMASync              = mpierr.RMASync
-	ErrRMARange             = mpierr.RMARange
-	ErrRMAAttach            = mpierr.RMAAttach
-	ErrRMAShared            = mpierr.RMAShared
-	ErrRMAFlavor            = mpierr.RMAFlavor
-	ErrNotSame              = mpierr.NotSame
-	ErrSession              = mpierr.Session
-	ErrUnsupportedOperation = mpierr.UnsupportedOperation
-	ErrValueTooLarge        = mpierr.ValueTooLarge
-	ErrProcAborted          = mpierr.ProcAborted
-	ErrProcFailed           = mpierr.ProcFailed
-	ErrRevoked              = mpierr.Revoked
-	ErrCanceled             = mpierr.Canceled
+	ErrUnsupportedOperation = mpierr.UnsupportedOperation // no component serves the call
+	ErrOther                = mpierr.Other                // such as a collective that failed on another rank
+)
+
+// The classes of one-sided communication.
+const (
+	ErrWin       = mpierr.Win
+	ErrSize      = mpierr.Size
+	ErrDisp      = mpierr.Disp
+	ErrLockType  = mpierr.LockType
+	ErrAssert    = mpierr.Assert
+	ErrRMASync   = mpierr.RMASync  // no epoch covers the access, or epochs do not pair up
+	ErrRMARange  = mpierr.RMARange // the access reaches outside the target's part
+	ErrRMAAttach = mpierr.RMAAttach
+	ErrRMAShared = mpierr.RMAShared // the ranks cannot share memory
+	ErrRMAFlavor = mpierr.RMAFlavor // the call is for another kind of window
+)
+
+// The standard's other classes, which the C library and components may use.
+const (
+	ErrUnknown       = mpierr.Unknown
+	ErrIntern        = mpierr.Intern
+	ErrInStatus      = mpierr.InStatus
+	ErrBase          = mpierr.Base
+	ErrInfo          = mpierr.Info
+	ErrInfoKey       = mpierr.InfoKey
+	ErrInfoNoKey     = mpierr.InfoNoKey
+	ErrRMAConflict   = mpierr.RMAConflict
+	ErrValueTooLarge = mpierr.ValueTooLarge
 )

@@ -13,8 +13,9 @@ const (
 	exitPanic = 2
 )
 
-// Main calls Init, then body, then Finalize. If any of them fails, or body
-// panics, it reports that and ends the whole job; otherwise it returns.
+// Main calls [Init], then body, then [Session.Finalize], and returns if all succeed.
+// Otherwise it reports why and ends the whole job, so that no rank waits for this
+// one. The exit code is then 1, or 2 if body has panicked.
 func Main(body func(world *Comm) error, opts ...Option) {
 	j, err := start(opts)
 	if err != nil {

@@ -6,8 +6,9 @@ import "strconv"
 // errors.Is(err, Truncate) finds every Error of that class.
 type Class int
 
-// The classes of the MPI standard, without those of files, spawning and the
-// tool interface, and Canceled.
+// The classes: Canceled, and MPI's but for those of files, spawning and the tool
+// interface. Package mpi has each with the prefix Err. Their numbers are not
+// those of any C library.
 const (
 	Other Class = iota + 1
 	Buffer

@@ -34,7 +34,8 @@ func In(call string, err error) error {
 	return &Error{Class: ClassOf(err), Call: call, cause: err}
 }
 
-// ClassOf returns the class of the first Error in err's chain, or Other.
+// ClassOf returns the class of the first Error in err's chain, or else the first
+// Class in it, or else Other.
 func ClassOf(err error) Class {
 	if e, ok := errors.AsType[*Error](err); ok {
 		return e.Class

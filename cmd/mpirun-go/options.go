@@ -57,7 +57,7 @@ func options() []option {
 			c.sources.CommandLine = append(c.sources.CommandLine, mca.Setting{Name: v[0], Value: v[1]})
 			return nil
 		}},
-		{"tune", "FILE", "read parameters from FILE", func(c *commandLine, v []string) error {
+		{"tune", "FILE", "read parameters from FILE, or from a built-in profile such as debug", func(c *commandLine, v []string) error {
 			c.sources.TuneFiles = append(c.sources.TuneFiles, v[0])
 			return nil
 		}},
