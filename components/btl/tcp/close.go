@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/ompi-go/ompi-go/framework/btl"
 )
 
 // lingerMillis is the longest sleep while closing, since no event tells of an acknowledgement.
@@ -35,6 +37,7 @@ func (c *component) Close() error {
 		return nil
 	}
 	defer c.poller.close()
+	defer c.splicer.Close()
 	return c.takeLeave(c.host.Abandoned())
 }
 
@@ -49,7 +52,11 @@ type parting struct {
 func (c *component) takeLeave(abandoned bool) error {
 	var partings []*parting
 	for _, rank := range slices.Sorted(maps.Keys(c.poller.endpoints)) {
-		partings = append(partings, &parting{endpoint: c.endpoints[rank], owesGoodbye: !abandoned})
+		e := c.endpoints[rank]
+		if e.in.placed != nil { // a receiver's memory, which is no longer ours to fill
+			e.in.placed = make([]byte, len(e.in.placed))
+		}
+		partings = append(partings, &parting{endpoint: e, owesGoodbye: !abandoned})
 	}
 	scrap := make([]byte, readSize)
 	for deadline := time.Now().Add(c.closeTimeout); ; awaitAny(partings) {
@@ -71,26 +78,46 @@ func (c *component) takeLeave(abandoned bool) error {
 func (p *parting) step(scrap []byte) bool {
 	err := p.finishWriting()
 	for i, n := 0, 1; i < readsPerTurn && n > 0 && err == nil; i++ {
-		n, err = p.socket.Read(scrap)
+		if p.out.splicing || len(p.spliced) > 0 {
+			n, err = p.readReceipts()
+		} else {
+			n, err = p.socket.Read(scrap)
+		}
 	}
-	if err != nil || p.shut && p.socket.Acknowledged() {
+	if err != nil || p.shut && len(p.spliced) == 0 && p.socket.Acknowledged() {
 		p.end(errors.New("the peer closed its connection first"))
 		return true
 	}
 	return false
 }
 
+// readReceipts reads, and drops all but receipts.
+func (p *parting) readReceipts() (int, error) {
+	n, err := p.socket.Read(p.in.space())
+	if n > 0 {
+		err = p.decode(n, nowhere{})
+	}
+	return n, err
+}
+
+type nowhere struct{}
+
+func (nowhere) Place(int, *btl.Header, int) []byte { return nil }
+func (nowhere) Deliver(int, *btl.Header, []byte)   {}
+
 func (p *parting) finishWriting() error {
 	for !p.shut {
 		if done, err := p.transmit(); !done {
 			return err
 		}
-		p.settleLoan()
+		if p.settleLoan(); p.addReceipts() {
+			continue
+		}
 		if !p.owesGoodbye {
 			p.shut = true
 			return p.socket.CloseWrite()
 		}
-		p.out.addGoodbye()
+		p.out.addSignal(goodbye)
 		p.owesGoodbye = false
 	}
 	return nil

@@ -1,6 +1,7 @@
 package tcp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -33,12 +34,13 @@ type endpoint struct {
 	called bool // the peer has begun to connect to this rank
 	hangUp context.CancelFunc
 
-	socket socket.Socket
-	cipher *cipher // nil without TLS
-	in     decoder
-	out    outbox
-	burst  burst
-	pulse  peernet.Pulse
+	socket  socket.Socket
+	cipher  *cipher // nil without TLS
+	in      decoder
+	out     outbox
+	burst   burst
+	spliced []btl.Loan // those that wait for receipts, oldest first
+	pulse   peernet.Pulse
 
 	refused  bool  // the host is owed a call of Ready
 	blocked  bool  // the poller watches for room
@@ -98,9 +100,8 @@ func (e *endpoint) receive() (moved bool) {
 		n, err := e.read(space)
 		if n > 0 {
 			moved = true
-			if stop := e.in.advance(n, e.rank, e.c.host); stop != nil {
-				err = stop
-			}
+			err = cmp.Or(e.decode(n, e.c.host), err)
+			e.sendReceipts()
 		}
 		if err != nil {
 			e.fail(err)
@@ -113,6 +114,12 @@ func (e *endpoint) receive() (moved bool) {
 	e.unread = true
 	e.c.poller.schedule(e)
 	return true
+}
+
+// decode takes n bytes that have been read, and returns why no more may be.
+func (e *endpoint) decode(n int, to sink) error {
+	stop := e.in.advance(n, e.rank, to)
+	return cmp.Or(e.takeReceipts(), stop)
 }
 
 func (e *endpoint) read(p []byte) (int, error) {
@@ -138,7 +145,7 @@ func (e *endpoint) fail(err error) {
 		return
 	}
 	switch {
-	case errors.Is(err, errGoodbye) && !e.refused && e.out.empty():
+	case errors.Is(err, errGoodbye) && !e.refused && e.out.empty() && len(e.spliced) == 0:
 		e.disconnect()
 		e.state = departed
 	case errors.Is(err, syscall.ETIMEDOUT), errors.Is(e.writeErr, syscall.ETIMEDOUT):
@@ -157,21 +164,28 @@ func (e *endpoint) lose(cause error) {
 	}
 }
 
-// disconnect gives up the connection and the buffers. A loan waits for the DelProcs that follows a loss.
+// disconnect gives up the connection and the buffers. Loans wait for the DelProcs that follows a loss.
 func (e *endpoint) disconnect() {
 	e.stopDialing()
 	if e.state == connected {
 		e.c.poller.remove(e)
+		if e.out.splicing || len(e.spliced) > 0 {
+			e.socket.DropUnsent() // its owner is about to have that memory back
+		}
 		e.socket.Close()
 	}
 	e.state, e.cipher, e.in, e.out = ended, nil, decoder{}, outbox{loan: e.out.loan}
 }
 
-// end disconnects, and returns a loan with the cause.
+// end disconnects, and returns the loans with the cause.
 func (e *endpoint) end(cause error) {
 	e.disconnect()
-	if loan := e.out.loan; loan != nil {
-		e.out.loan = nil
+	loans := e.spliced
+	if e.out.loan != nil {
+		loans = append(loans, e.out.loan)
+	}
+	e.spliced, e.out.loan = nil, nil
+	for _, loan := range loans {
 		loan.Return(cause)
 	}
 }

@@ -14,8 +14,12 @@ const (
 	prefixSize = lengthSize + btl.HeaderSize
 	maxPayload = 4 << 20
 
-	// goodbye, as a length, is the last that a finalizing rank sends.
-	goodbye = 1<<32 - 1
+	// wantsReceipt is added to the length of a frame whose arrival is to be confirmed.
+	wantsReceipt = 1 << 31
+
+	// Two lengths are signals, and all of their frames.
+	goodbye = 1<<32 - 1 // the last that a finalizing rank sends
+	receipt = 1<<32 - 2 // for the oldest frame that wants one
 )
 
 // A connection's input buffer starts small, and grows to readSize if it is kept
@@ -41,6 +45,10 @@ type decoder struct {
 
 	placed []byte // where the payload of that frame is bound
 	filled int
+
+	confirm  bool // that frame wants a receipt
+	owed     int  // receipts that are yet to be sent
+	receipts int  // those that have come, and are yet to be taken
 }
 
 // space returns where the next bytes go. It is never empty.
@@ -65,7 +73,7 @@ func (d *decoder) advance(n, peer int, to sink) error {
 		if d.filled += n; d.filled == len(d.placed) {
 			payload := d.placed
 			d.placed = nil
-			to.Deliver(peer, &d.header, payload)
+			d.deliver(peer, payload, to)
 		}
 		return nil
 	}
@@ -83,23 +91,36 @@ func (d *decoder) advance(n, peer int, to sink) error {
 	return err
 }
 
+func (d *decoder) deliver(peer int, payload []byte, to sink) {
+	if d.confirm {
+		d.owed++
+	}
+	to.Deliver(peer, &d.header, payload)
+}
+
 // cut delivers the whole frames in b, and returns what must be kept of the next.
 func (d *decoder) cut(b []byte, peer int, to sink) (rest []byte, err error) {
 	d.wanted = 0
 	for len(b) >= lengthSize {
-		length := binary.LittleEndian.Uint32(b)
+		word := binary.LittleEndian.Uint32(b)
+		length := word &^ wantsReceipt
 		switch {
-		case length == goodbye:
+		case word == goodbye:
 			return nil, errGoodbye
+		case word == receipt:
+			d.receipts++
+			b = b[lengthSize:]
+			continue
 		case length > maxPayload:
 			return nil, fmt.Errorf("it sent a frame of %d bytes, and the limit is %d", length, maxPayload)
 		case len(b) < prefixSize:
 			return b, nil
 		}
 		d.header.Decode(b[lengthSize:])
+		d.confirm = word != length
 		end := prefixSize + int(length)
 		if end <= len(b) {
-			to.Deliver(peer, &d.header, b[prefixSize:end:end])
+			d.deliver(peer, b[prefixSize:end:end], to)
 			b = b[end:]
 			continue
 		}

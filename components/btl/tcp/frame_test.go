@@ -29,21 +29,28 @@ func (r *recorder) Deliver(_ int, h *btl.Header, payload []byte) {
 	r.frames = append(r.frames, frame{*h, string(payload)})
 }
 
-// parse is the decoder for a stream that is all there.
-func parse(b []byte) (frames []frame, stopped bool) {
+// parse is the decoder for a stream that is all there. It counts the receipts that came, and those that are owed.
+func parse(b []byte) (frames []frame, counts [2]int, stopped bool) {
 	for len(b) >= lengthSize {
-		length := int(binary.LittleEndian.Uint32(b))
+		word := binary.LittleEndian.Uint32(b)
+		if word == receipt {
+			counts[0]++
+			b = b[lengthSize:]
+			continue
+		}
+		length := int(word % wantsReceipt)
 		if length > maxPayload {
-			return frames, true
+			return frames, counts, true
 		}
 		if len(b) < prefixSize+length {
 			break
 		}
 		f := frame{payload: string(b[prefixSize:][:length])}
 		f.header.Decode(b[lengthSize:])
+		counts[1] += int(word / wantsReceipt)
 		frames, b = append(frames, f), b[prefixSize+length:]
 	}
-	return frames, false
+	return frames, counts, false
 }
 
 func FuzzDecoder(f *testing.F) {
@@ -52,7 +59,10 @@ func FuzzDecoder(f *testing.F) {
 		out.addPrefix(&btl.Header{Tag: int32(tag)}, size)
 		out.addPayload(datatype.Bytes(content(tag, size)))
 	}
-	out.addGoodbye()
+	out.addSignal(receipt)
+	out.addPrefix(&btl.Header{Tag: 1}, firstReadSize|wantsReceipt)
+	out.addPayload(datatype.Bytes(content(0, firstReadSize)))
+	out.addSignal(goodbye)
 	for _, step := range []uint16{0, 2, prefixSize, 4999, 65535} {
 		f.Add(out.own(), step)
 	}
@@ -72,7 +82,11 @@ func FuzzDecoder(f *testing.F) {
 			}
 			rest, err = rest[n:], d.advance(n, 0, &got)
 		}
-		if want, stopped := parse(stream); !reflect.DeepEqual(got.frames, want) || stopped != (err != nil) {
+		want, counts, stopped := parse(stream)
+		if counts != [2]int{d.receipts, d.owed} {
+			t.Errorf("%d receipts came and %d are owed; want %v", d.receipts, d.owed, counts)
+		}
+		if !reflect.DeepEqual(got.frames, want) || stopped != (err != nil) {
 			t.Errorf("got %d frames and the error %v; want %d frames, and an error: %t", len(got.frames), err, len(want), stopped)
 		}
 	})

@@ -39,6 +39,7 @@ func eachVariant(t *testing.T, test func(*testing.T, variant)) {
 	for name, v := range map[string]variant{
 		"plain":         {},
 		"tls":           {settings: []string{"tls=true"}},
+		"copying":       {settings: []string{"zero_copy_min=0"}},
 		"poll":          {usePoll: true},
 		"small buffers": {settings: []string{"sndbuf=48k", "rcvbuf=128k"}},
 	} {

@@ -14,6 +14,7 @@ type outbox struct {
 	sent     int // of buffer
 	borrowed []byte
 	loan     btl.Loan // of borrowed, unless that is borrowed only for the length of a Send
+	splicing bool     // borrowed is to be spliced
 }
 
 func (o *outbox) own() []byte { return o.buffer[o.sent:] }
@@ -38,7 +39,9 @@ func (o *outbox) addPrefix(h *btl.Header, length int) {
 
 func (o *outbox) addPayload(payload datatype.Data) { payload.Pack(o.extend(payload.Len())) }
 
-func (o *outbox) addGoodbye() { binary.LittleEndian.PutUint32(o.extend(lengthSize), goodbye) }
+func (o *outbox) addSignal(signal uint32) {
+	binary.LittleEndian.PutUint32(o.extend(lengthSize), signal)
+}
 
 // keep copies what is left of the borrowed bytes.
 func (o *outbox) keep() {

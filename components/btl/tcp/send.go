@@ -60,10 +60,15 @@ func (e *endpoint) Lend(h *btl.Header, payload []byte, loan btl.Loan) bool {
 	if !e.admits() {
 		return false
 	}
-	e.out.addPrefix(h, len(payload))
+	length := len(payload)
+	if e.out.splicing = e.splices(length); e.out.splicing {
+		length |= wantsReceipt
+	}
+	e.out.addPrefix(h, length)
 	e.out.borrowed, e.out.loan = payload, loan
 	e.push()
 	e.settleLoan()
+	e.sendReceipts()
 	return true
 }
 
@@ -82,6 +87,7 @@ func (e *endpoint) flush() {
 	}
 	e.write()
 	e.settleLoan()
+	e.sendReceipts()
 	if e.refused && e.out.empty() && e.writeErr == nil {
 		e.refused = false
 		e.c.host.Ready(e.rank)
@@ -89,8 +95,13 @@ func (e *endpoint) flush() {
 }
 
 func (e *endpoint) settleLoan() {
-	if loan := e.out.loan; loan != nil && e.out.empty() {
-		e.out.borrowed, e.out.loan = nil, nil
+	loan, spliced := e.out.loan, e.out.splicing
+	if loan == nil || !e.out.empty() {
+		return
+	}
+	if e.out.borrowed, e.out.loan, e.out.splicing = nil, nil, false; spliced {
+		e.spliced = append(e.spliced, loan)
+	} else {
 		loan.Return(nil)
 	}
 }
@@ -118,6 +129,9 @@ func (e *endpoint) transmit() (done bool, err error) {
 	}
 	if e.out.empty() {
 		return true, nil
+	}
+	if e.out.splicing {
+		return e.splice()
 	}
 	n, err := e.socket.Write(e.out.own(), e.out.borrowed)
 	e.out.consume(n)

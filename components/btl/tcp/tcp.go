@@ -40,6 +40,7 @@ type component struct {
 	config       peernet.Config
 	limits       btl.Limits
 	closeTimeout time.Duration
+	zeroCopyMin  int
 	newSet       func(ring func()) (socket.Set, error)
 
 	host      *btl.Host
@@ -50,6 +51,7 @@ type component struct {
 	poller    *poller // nil until the first connection
 	watchdog  *time.Timer
 	gatherer  gatherer
+	splicer   socket.Splicer
 
 	// For the goroutines that make connections.
 	ctx     context.Context // ends, with the lock held, as Close begins
@@ -69,6 +71,9 @@ func newComponent(s *params.Scope) *component {
 	frame := s.Size("max_send_size", 128<<10, "Size of the pieces in which data that is not contiguous is sent",
 		params.Range(btl.MinFrame, maxPayload))
 	c.limits = btl.Limits{Eager: eager, Frame: max(frame, eager), Loan: max(frame, eager, loanSize)}
+	c.zeroCopyMin = s.Size("zero_copy_min", 384<<10,
+		"Least piece of a long message that is sent without a copy, and so completes only when it has arrived; 0 always copies",
+		params.Level(5), params.Range(0, maxPayload))
 	c.gatherer = gatherer{
 		on:    s.Bool("gather", true, "Send a burst of small messages to one peer in few packets", params.Level(5)),
 		epoch: time.Now(),

@@ -221,8 +221,47 @@ func TestPeerGivenUpCannotConnect(t *testing.T) {
 
 func TestOversizedFrameLosesThePeer(t *testing.T) {
 	a, b := connectedPair(t, variant{})
-	a.do(func() { must(a.c.endpoints[b.number].socket.Write(binary.LittleEndian.AppendUint32(nil, 1<<31), nil)) })
-	b.awaitLoss(a, "a frame of 2147483648 bytes")
+	a.do(func() { must(a.c.endpoints[b.number].socket.Write(binary.LittleEndian.AppendUint32(nil, 1<<30), nil)) })
+	b.awaitLoss(a, "a frame of 1073741824 bytes")
+}
+
+func TestStrayReceiptLosesThePeer(t *testing.T) {
+	a, b := connectedPair(t, variant{})
+	a.do(func() { must(a.c.endpoints[b.number].socket.Write(binary.LittleEndian.AppendUint32(nil, receipt), nil)) })
+	b.awaitLoss(a, "a receipt that was not asked for")
+}
+
+// The system reads spliced memory late, so its owner must not have it back while the socket holds it.
+func TestSplicedPayloadIsLentUntilItIsRead(t *testing.T) {
+	a, b := connectedPair(t, with("zero_copy_min=1", "max_send_size=4k", "eager_limit=4k"))
+	b.do(func() {
+		a.send(b, 8<<10) // far less than a socket takes
+		a.do(func() {
+			if !a.c.splicer.Usable() {
+				t.Skip("this system does not splice")
+			}
+			if a.engine.Poll(); a.unfinished != 1 {
+				t.Error("the transfer ended before its peer had read it")
+			}
+		})
+	})
+	a.await("the receipt", func() bool { return a.unfinished == 0 && a.sendErr == nil })
+	b.awaitAllFrom(a)
+}
+
+func TestLoansCrossWithoutDeadlock(t *testing.T) {
+	eachVariant(t, func(t *testing.T, v variant) {
+		a, b := connectedPair(t, v)
+		for range 8 {
+			a.send(b, loanSize, 1, loanSize/2)
+			b.send(a, loanSize, 1, loanSize/2)
+		}
+		for _, r := range []*rank{a, b} {
+			r.await("its loans", func() bool { return r.unfinished == 0 && r.sendErr == nil })
+		}
+		a.awaitAllFrom(b)
+		b.awaitAllFrom(a)
+	})
 }
 
 func TestTLSMismatchIsExplained(t *testing.T) {

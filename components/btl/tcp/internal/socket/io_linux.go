@@ -31,10 +31,3 @@ func sendBoth(fd int, head, tail []byte) (int, error) {
 	n, _, errno := syscall.RawSyscall(unix.SYS_SENDMSG, uintptr(fd), uintptr(unsafe.Pointer(&message)), unix.MSG_NOSIGNAL)
 	return result(n, errno)
 }
-
-func result(n uintptr, errno syscall.Errno) (int, error) {
-	if errno != 0 {
-		return 0, errno
-	}
-	return int(n), nil
-}

@@ -61,5 +61,10 @@ func settle(n int, err error) (int, error) {
 // CloseWrite tells the other end that nothing more will come.
 func (s Socket) CloseWrite() error { return unix.Shutdown(int(s), unix.SHUT_WR) }
 
+// DropUnsent makes Close reset the connection, and throw away what has not been sent.
+func (s Socket) DropUnsent() {
+	_ = unix.SetsockoptLinger(int(s), unix.SOL_SOCKET, unix.SO_LINGER, &unix.Linger{Onoff: 1}) // every socket has this option
+}
+
 // Close releases the descriptor.
 func (s Socket) Close() { _ = unix.Close(int(s)) } // a socket has nothing to report here
