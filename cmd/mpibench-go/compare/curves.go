@@ -15,7 +15,7 @@ const largestMessage = 64 << 20
 func curveSizes() (sizes []int) {
 	for n := 1; n <= largestMessage; n *= 2 {
 		sizes = append(sizes, n)
-		if n >= 16 && n <= 256<<10 {
+		if n >= 16 && n <= 512<<10 {
 			sizes = append(sizes, n+n/4)
 		}
 	}
@@ -29,6 +29,7 @@ func drawCurves(mpis []contender, runs int, dir string) error {
 		name    string
 		setting setting
 	}{{"shm", shm}, {"tcp", tcp}} {
+		transport.setting.options = "--round 6ms" // there are many sizes
 		var rows []row
 		for _, n := range sizes {
 			rows = append(rows, row{name: transport.name + " ping-pong", setting: transport.setting, spec: "pingpong:" + strconv.Itoa(n)})

@@ -18,7 +18,7 @@ type contender struct {
 	launch func(setting) []string // the launcher and its flags, or nil if it has no such row
 }
 
-// prepare builds and installs all that is compared. Ours comes first.
+// prepare builds and installs all that is compared. Ours comes first, and ours from C last.
 func prepare(peers, bin string) ([]contender, error) {
 	if _, err := os.Stat("cmd/mpibench-go/twin"); err != nil {
 		return nil, fmt.Errorf("run this from the root of the module: %w", err)

@@ -50,7 +50,7 @@ func compare() error {
 		return err
 	}
 	if *curves != "" {
-		return drawCurves(mpis, *runs, *curves)
+		return drawCurves(mpis[:len(mpis)-1], *runs, *curves)
 	}
 	return printTables(mpis, filter, *runs)
 }

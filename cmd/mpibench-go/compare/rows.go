@@ -10,7 +10,7 @@ type setting struct {
 	program string // "mpibench" or "heat"
 	ranks   int
 	tcp     bool // between all ranks; MPICH has no such row
-	touch   bool
+	options string // for the program
 	flags   string // for mpirun-go
 	launch  bool   // time the whole job, which does nothing
 }
@@ -27,7 +27,7 @@ var (
 	shm      = setting{program: "mpibench", ranks: 2}
 	tcp      = setting{program: "mpibench", ranks: 2, tcp: true}
 	crowded  = setting{program: "mpibench", ranks: 8}
-	touching = setting{program: "mpibench", ranks: 2, touch: true}
+	touching = setting{program: "mpibench", ranks: 2, options: "--touch"}
 )
 
 var rows = []row{

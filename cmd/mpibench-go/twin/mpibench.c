@@ -2,7 +2,7 @@
  * method and output.
  *
  *     mpicc -O2 -o mpibench mpibench.c
- *     mpirun -n 2 ./mpibench [--touch] CASE[:BYTES]...
+ *     mpirun -n 2 ./mpibench [--touch] [--round 30ms] CASE[:BYTES]...
  */
 #include <mpi.h>
 #include <stdio.h>
@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum { ROUNDS = 5, WINDOW = 32, LINE = 64, PAGE = 4096 };
-static const double round_length = 0.030;
+static double round_length = 0.030;
 
 /* The run that is being measured. */
 static MPI_Comm comm;
@@ -273,6 +273,10 @@ int main(int argc, char **argv)
     for (int i = 1; i < argc; i++) {
         if (strcmp(argv[i], "--touch") == 0) {
             touch = 1;
+            continue;
+        }
+        if (strcmp(argv[i], "--round") == 0 && i + 1 < argc) {
+            round_length = atof(argv[++i]) / 1000;
             continue;
         }
         const struct bench_case *c = parse(argv[i]);

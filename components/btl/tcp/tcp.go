@@ -67,8 +67,8 @@ func newComponent(s *params.Scope) *component {
 	c.closeTimeout = s.Duration("close_timeout", 10*time.Second,
 		"How long finalizing waits for peers to take what was sent to them", params.Level(3), params.Range(int(time.Millisecond), math.MaxInt))
 
-	eager := s.Size("eager_limit", 64<<10, "Largest message that is sent before its receiver asks for it", params.Range(0, maxPayload))
-	frame := s.Size("max_send_size", 128<<10, "Size of the pieces in which data that is not contiguous is sent",
+	eager := s.Size("eager_limit", 256<<10, "Largest message that is sent before its receiver asks for it", params.Range(0, maxPayload))
+	frame := s.Size("max_send_size", 256<<10, "Size of the pieces in which data that is not contiguous is sent",
 		params.Range(btl.MinFrame, maxPayload))
 	c.limits = btl.Limits{Eager: eager, Frame: max(frame, eager), Loan: max(frame, eager, loanSize)}
 	c.zeroCopyMin = s.Size("zero_copy_min", 384<<10,

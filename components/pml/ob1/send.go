@@ -7,6 +7,10 @@ import (
 	"github.com/ompi-go/ompi-go/framework/pml"
 )
 
+// headStart is the most that travels with an announcement. It is copied once
+// more than the rest, which a BTL may put straight in its place.
+const headStart = 16 << 10
+
 // Send implements pml.Module.
 func (m *module) Send(r *pml.Request) {
 	o, p, size := m.operation(r), m.peer(r.Peer), r.Data.Len()
@@ -22,7 +26,7 @@ func (m *module) Send(r *pml.Request) {
 		p.queuedEager.add(size)
 	} else {
 		// The first bytes travel while the answer is on its way.
-		if o.done = min(size, p.eager); o.done > p.credit {
+		if o.done = min(size, p.eager, headStart); o.done > p.credit {
 			o.done = 0
 		}
 		o.stage, t.Data = announcing, r.Data.Slice(0, o.done)
