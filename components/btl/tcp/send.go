@@ -96,7 +96,7 @@ func (e *endpoint) flush() {
 
 func (e *endpoint) settleLoan() {
 	loan, spliced := e.out.loan, e.out.splicing
-	if loan == nil || !e.out.empty() {
+	if loan == nil || !e.out.empty() || e.writeErr != nil {
 		return
 	}
 	if e.out.borrowed, e.out.loan, e.out.splicing = nil, nil, false; spliced {

@@ -200,8 +200,12 @@ func TestResetFailsALoan(t *testing.T) {
 	eachVariant(t, func(t *testing.T, v variant) {
 		a, b := connectedPair(t, v)
 		b.do(func() {
-			a.fill(b, loanSize)
-			b.c.endpoints[a.number].end(errGivenUp)
+			a.do(func() { // or the rest might yet go, as the socket's buffer grows
+				for a.unfinished == 0 {
+					a.post(b, loanSize)
+				}
+				b.c.endpoints[a.number].end(errGivenUp)
+			})
 		})
 		a.awaitLoss(b, "tcp: ")
 		a.do(func() {
