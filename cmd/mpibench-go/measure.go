@@ -8,7 +8,12 @@ import (
 	"github.com/ompi-go/ompi-go/mpi"
 )
 
-const rounds = 5
+const (
+	rounds = 5
+
+	// fallingAsleep is ample for the ranks that a case has no use for to stop spinning.
+	fallingAsleep = 100 * time.Millisecond
+)
 
 // run is a case at one size.
 type run struct {
@@ -35,6 +40,9 @@ func (r run) measure(world *mpi.Comm) (micros float64, err error) {
 			return 0, err
 		}
 		defer r.comm.Free() //nolint:errcheck // it has no attributes that could fail
+		if r.comm != nil {
+			time.Sleep(fallingAsleep)
+		}
 	}
 	if r.comm != nil {
 		if micros, err = r.median(); err != nil {

@@ -126,6 +126,12 @@ func (p *pace) rest() step {
 func (p *pace) offerCPU(now time.Time) step {
 	yieldCPU()
 	took := time.Since(now)
+	if p.shared == 0 && took > takenYield && took <= hoggedYield {
+		// A rare system call is slow for its cold caches alone. The second is not.
+		now = now.Add(took)
+		yieldCPU()
+		took = time.Since(now)
+	}
 	p.offered = now.Add(took)
 	switch {
 	case took > hoggedYield:

@@ -33,12 +33,13 @@ func (m *module) TrySend(e *pml.Envelope, to int, data datatype.Data) bool {
 	return true
 }
 
-// TryRecv implements pml.Module. With both queues empty, the peer's next frame
-// is the only candidate, so the receive need not be posted to wait for it.
+// TryRecv implements pml.Module. With no receive posted and no message of the
+// peer's unexpected, its next frame is the only candidate, so the receive need not
+// be posted to wait for it.
 func (m *module) TryRecv(e *pml.Envelope, from int, data datatype.Data) (int, bool) {
 	p := m.peers[from]
 	memory, contiguous := data.Contiguous()
-	if p == nil || p.inlet == nil || !contiguous || len(memory) > p.eager || !m.posted.empty() || !m.unexpected.empty() || m.sends.busy() {
+	if p == nil || p.inlet == nil || !contiguous || len(memory) > p.eager || !m.posted.empty() || p.unexpected > 0 || m.sends.busy() {
 		return 0, false
 	}
 	if m.direct++; m.direct%directRun == 0 {

@@ -15,6 +15,8 @@ type peer struct {
 	owed   int // how much of the peer's credit is due to go back
 	rank   int
 
+	unexpected int // how many of its messages are in that queue
+
 	queuedEager, rendezvous tally // the link counts the eager messages that went at once
 }
 

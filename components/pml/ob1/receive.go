@@ -16,7 +16,7 @@ func (m *module) Recv(r *pml.Request) {
 	if r.Peer != pml.Any {
 		p = m.peers[r.Peer]
 	}
-	if !reused || o.request != r || r.Mode == pml.Matched || !m.unexpected.empty() || p == nil || p.link.Err() != nil {
+	if !reused || o.request != r || r.Mode == pml.Matched || p == nil || p.unexpected > 0 || p.link.Err() != nil {
 		m.startReceive(m.operation(r))
 		return
 	}
@@ -58,13 +58,19 @@ func (m *module) startReceive(o *operation) {
 // matchWaiting gives a new request a message from the unexpected queue.
 func (m *module) matchWaiting(o *operation, msg *message) {
 	if o.request.Mode != pml.Probe {
-		m.unexpected.remove(&msg.entry)
+		m.dequeue(msg)
 	}
 	if o.request.Mode == pml.Standard {
 		m.receiveHeld(o, msg)
 		return
 	}
 	o.reportProbe(msg)
+}
+
+// dequeue takes a message out of the unexpected queue.
+func (m *module) dequeue(msg *message) {
+	m.unexpected.remove(&msg.entry)
+	msg.from.unexpected--
 }
 
 func (o *operation) reportProbe(msg *message) {
@@ -110,6 +116,7 @@ func (m *module) arrive(p *peer, h *btl.Header, payload []byte) error {
 		}
 		if e == nil {
 			m.unexpected.push(&held.entry)
+			p.unexpected++
 			return nil
 		}
 		claimed := e.value.request.Mode == pml.MatchedProbe
@@ -204,7 +211,7 @@ func (m *module) receiveData(p *peer, h *btl.Header, payload []byte) error {
 func (m *module) withdraw(p *peer, id uint32) {
 	for msg := range m.unexpected.values {
 		if msg.from == p && msg.header.Op == frameAnnounce && msg.header.ID == id {
-			m.unexpected.remove(&msg.entry)
+			m.dequeue(msg)
 			m.repay(p, len(msg.payload))
 			m.messages.put(msg)
 			m.notify(p, btl.Header{Op: frameWithdrawn, ID: id})
