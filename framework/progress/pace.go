@@ -23,10 +23,12 @@ const (
 	calmYields = 4
 
 	// One that takes longer than hoggedYield went to a task that computes and
-	// keeps the CPU for a whole time slice. A sleeper gets it back sooner than
-	// a yielder does, so for the next hoggedWaits waits there is no yielding.
+	// keeps the CPU for a whole time slice. A sleeper gets it back sooner than a
+	// yielder does. So if that happens again within hoggedAgain offers, some waits
+	// do not yield: four times as many each time, up to hoggedWaits.
 	hoggedYield = 2 * time.Millisecond
-	hoggedWaits = 64
+	hoggedAgain = 16
+	hoggedWaits = 256
 
 	// inProcessYields bounds the wait for a peer that is a goroutine, and so is
 	// cheap to be woken by.
@@ -52,7 +54,9 @@ type pace struct {
 	since    time.Time // the first yield of this wait
 
 	shared int // above zero while offers of the CPU are being taken
-	hogged int
+	hogged int // how many more waits must not yield
+	wary   int // above zero for hoggedAgain offers after one was hogged
+	pause  int // what hogged was last set to
 
 	offered time.Time // when the last offer ended
 	watch   stopwatch
@@ -133,9 +137,10 @@ func (p *pace) offerCPU(now time.Time) step {
 		took = time.Since(now)
 	}
 	p.offered = now.Add(took)
+	p.wary = max(p.wary-1, 0)
 	switch {
 	case took > hoggedYield:
-		p.shared, p.hogged = 0, hoggedWaits
+		p.beWary()
 	case took > takenYield:
 		p.shared = calmYields
 	case p.shared > 0:
@@ -145,4 +150,14 @@ func (p *pace) offerCPU(now time.Time) step {
 		return yieldGoroutine
 	}
 	return keepSpinning
+}
+
+func (p *pace) beWary() {
+	if p.wary == 0 {
+		p.pause = 1
+	} else {
+		p.pause = min(4*p.pause, hoggedWaits)
+		p.shared, p.hogged = 0, p.pause
+	}
+	p.wary = hoggedAgain
 }
