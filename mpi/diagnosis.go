@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/framework/progress"
@@ -133,7 +134,11 @@ func (d *description) addWaiter(trace progress.Trace) {
 	for _, o := range d.operations {
 		switch {
 		case trace.Event == &o.event:
-			d.addWait("in ", d.operation(o), site)
+			line := d.operation(o)
+			if site.Place != "" { // the application may have called RecvValue, say, and never Mprobe
+				line.Before = strings.Replace(line.Before, o.call, site.Call, 1)
+			}
+			d.addWait("in ", line, site)
 		case slices.Contains(o.watchers, trace.Event):
 			d.addWait("in "+site.Call+" for ", d.operation(o), site)
 		default:

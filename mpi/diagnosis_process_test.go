@@ -54,6 +54,19 @@ func TestReportOnSIGQUIT(t *testing.T) {
 	job.Wait().Exits(128 + int(syscall.SIGTERM))
 }
 
+func TestReportOfAJobThatMoves(t *testing.T) {
+	t.Parallel()
+	job := e2e.Mpirun(t, "-n", "2", stuck(t), "endless").Start()
+	job.Await("ready", 2)
+	want := "rank 1: in RecvValue from rank 0, tag 6, on world" + stuckAt(t, "value") + "; still moving"
+	reports := 0
+	e2e.Eventually(t, "a report shows "+want, func() bool {
+		job.Signal(syscall.SIGQUIT)
+		reports++
+		return strings.Contains(job.Await("the job goes on", reports).Stderr, want)
+	})
+}
+
 func TestReportOfRanksInInit(t *testing.T) {
 	t.Parallel()
 	job := e2e.Mpirun(t, "-n", "3", "sh", "-c", `echo ready; exec "$0" late`, stuck(t)).Start()

@@ -44,15 +44,18 @@ func (t *turns) late(turn Turn) []int {
 
 // awaited returns the ranks that s waits for. A receive from any source waits for none in particular.
 func (t *turns) awaited(s State) (ranks []int) {
+	var itself []int // last, since between goroutines such a wait is seldom the whole cycle
 	for _, line := range s.Waits {
 		if line.Turn != nil {
 			others := slices.DeleteFunc(slices.Clone(t.late(*line.Turn)), func(rank int) bool { return rank == s.Rank })
 			ranks = append(ranks, others...)
+		} else if line.Peer == s.Rank {
+			itself = []int{s.Rank}
 		} else if line.Peer != NoPeer {
 			ranks = append(ranks, line.Peer)
 		}
 	}
-	return ranks
+	return append(ranks, itself...)
 }
 
 // findCycle returns ranks of which each waits for the next and the last for the first, or nil.
@@ -69,7 +72,7 @@ func findCycle(states []State, t *turns) []int {
 			return path[slices.Index(path, rank):]
 		}
 		s, fresh := unseen[rank]
-		if !fresh {
+		if !fresh || s.Moving {
 			return nil
 		}
 		delete(unseen, rank)

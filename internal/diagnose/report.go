@@ -17,7 +17,7 @@ func Report(states []State, size int) string {
 		if len(s.Waits) == 0 {
 			waits = append(waits, row{s.Rank, Text(cmp.Or(s.Summary, "not waiting in MPI"))})
 		}
-		waits = turns.appendRows(waits, s.Rank, s.Waits)
+		waits = turns.appendRows(waits, s.Rank, s.markedWaits())
 		pending = turns.appendRows(pending, s.Rank, s.Pending)
 		unmatched = turns.appendRows(unmatched, s.Rank, s.Unmatched)
 	}
@@ -32,6 +32,15 @@ func Report(states []State, size int) string {
 		lines = append(lines, "  cycle: "+describeCycle(cycle))
 	}
 	return strings.Join(lines, "\n")
+}
+
+// markedWaits keeps a glimpse of a rank at work from reading as a hang.
+func (s State) markedWaits() []Line {
+	lines := slices.Clone(s.Waits)
+	for i := 0; s.Moving && i < len(lines); i++ {
+		lines[i].After += "; still moving"
+	}
+	return lines
 }
 
 // row is a line of one rank.

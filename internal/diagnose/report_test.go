@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"strconv"
+	"strings"
 	"testing"
 )
 
@@ -40,6 +41,22 @@ func TestRankThatHasLeftACollectiveIsNotAwaited(t *testing.T) {
 	const want = "  rank 0: from rank 1\n  rank 1: in Bcast; not yet called by rank 2\n  rank 2: not waiting in MPI"
 	if got := Report(states, 3); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestARankThatMovesIsInNoCycle(t *testing.T) {
+	states := receivers(1, 0)
+	states[1].Moving = true
+	if got, want := Report(states, 2), "  rank 0: from rank 1\n  rank 1: from rank 0; still moving"; got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestACycleThroughOtherRanksComesFirst(t *testing.T) {
+	states := receivers(0, 0)
+	states[0].Waits = append(states[0].Waits, Line{Before: "from ", Peer: 1})
+	if got := Report(states, 2); !strings.HasSuffix(got, "cycle: rank 0 waits for rank 1, which waits for rank 0") {
+		t.Error(got)
 	}
 }
 

@@ -13,6 +13,9 @@ type State struct {
 	// Stalled says that the rank has waited for mpi_stall_report with nothing moving.
 	Stalled bool
 
+	// Moving says that the rank moved while it was looked at, so its waits may be over already.
+	Moving bool
+
 	// Summary continues "rank R: ", for a rank that cannot list its waits.
 	Summary string
 

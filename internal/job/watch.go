@@ -62,11 +62,7 @@ func (j *Job) Look() (stalled bool) {
 
 func (j *Job) look() (stalled bool) {
 	w := &j.watch
-	activity, waits := j.Progress.Activity()+j.carried(), len(j.Progress.Traces()) > 0
-	if w.subject != nil {
-		made, open := w.subject.Channels()
-		activity, waits = activity+made, waits || open
-	}
+	activity, waits := j.activity()
 	waited := w.waits
 	w.waits = waits
 	switch {
@@ -81,13 +77,18 @@ func (j *Job) look() (stalled bool) {
 	return false
 }
 
-// carried counts the payload that has left or arrived, which is all that changes
-// during a long transfer. Frames would not do: the watch for deaths sends empty ones.
-func (j *Job) carried() (bytes uint64) {
+// activity returns a number that changes when the rank moves, and whether it waits.
+func (j *Job) activity() (activity uint64, waits bool) {
+	activity, waits = j.Progress.Activity(), len(j.Progress.Traces()) > 0
+	// Nothing else changes during a long transfer. Frames would not do: the watch for deaths sends empty ones.
 	for _, traffic := range j.Router.Traffic() {
-		bytes += traffic.BytesSent + traffic.BytesReceived
+		activity += traffic.BytesSent + traffic.BytesReceived
 	}
-	return bytes
+	if subject := j.watch.subject; subject != nil {
+		made, open := subject.Channels()
+		activity, waits = activity+made, waits || open
+	}
+	return activity, waits
 }
 
 // Inspect returns what the rank is doing. Call it without the lock.
@@ -95,6 +96,7 @@ func (j *Job) Inspect() diagnose.State {
 	e := j.Progress
 	e.Lock()
 	defer e.Unlock()
+	before, _ := j.activity()
 	e.Ask()
 	for looks := 0; looks < answerLooks && !e.Answered() && !j.watch.closed && (looks == 0 || len(e.Traces()) == 0); looks++ {
 		e.Unlock()
@@ -110,7 +112,8 @@ func (j *Job) Inspect() diagnose.State {
 	default:
 		state = j.watch.subject.Describe(e.Traces())
 	}
-	state.Rank, state.Stalled = j.Rank, j.look()
+	after, _ := j.activity()
+	state.Rank, state.Moving, state.Stalled = j.Rank, after != before, j.look()
 	return state
 }
 

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"strconv"
@@ -24,6 +25,8 @@ func main() {
 			return err
 		case "medley":
 			return medley(world)
+		case "endless":
+			return endless(world)
 		case "stopped":
 			if world.Rank() == 1 {
 				return syscall.Kill(os.Getpid(), syscall.SIGSTOP)
@@ -52,6 +55,20 @@ func medley(world *mpi.Comm) (err error) {
 	case 3:
 		for start := time.Now(); time.Since(start) < time.Hour; {
 			time.Sleep(time.Millisecond)
+		}
+	}
+	return err
+}
+
+// endless has rank 1 wait for value after value, which rank 0 is slow to send.
+func endless(world *mpi.Comm) (err error) {
+	fmt.Println("ready")
+	for err == nil {
+		if world.Rank() == 0 {
+			time.Sleep(2 * time.Millisecond)
+			err = mpi.SendValue(world, "more", 1, 6)
+		} else {
+			_, _, err = mpi.RecvValue[string](context.Background(), world, 0, 6) // value
 		}
 	}
 	return err
