@@ -9,10 +9,12 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 
 	"github.com/ompi-go/ompi-go/abi/internal/table"
 	"github.com/ompi-go/ompi-go/internal/e2e"
+	"github.com/ompi-go/ompi-go/internal/e2e/cluster"
 )
 
 var buildOnce = sync.OnceValues(func() (string, error) {
@@ -52,16 +54,45 @@ func onEachTransport(t *testing.T, dir string, args []string, check func(*testin
 	}
 }
 
-func TestCProgram(t *testing.T) {
+// cProgram compiles ours, which checks that ompi-go is the library in use.
+func cProgram(t *testing.T) string {
 	program := filepath.Join(t.TempDir(), "program")
 	e2e.Command(t, e2e.Need(t, "mpicc.mpich"), "-w", "-o", program, "testdata/program.c").Run().OK()
-	lines := []string{"rank 0 deleted 2", "rank 1 deleted 2", "rank 2 deleted 2"}
-	onEachTransport(t, ".", []string{"-n", "3", program}, func(_ *testing.T, r e2e.Result) { r.Prints(lines...) })
+	return program
+}
 
-	mpirun(t, "-n", "3", "sh", "-c", "true | cat && "+program).Run().OK().Prints(lines...)
+var cProgramPrints = []string{"rank 0 deleted 2", "rank 1 deleted 2", "rank 2 deleted 2"}
+
+func TestCProgram(t *testing.T) {
+	program := cProgram(t)
+	onEachTransport(t, ".", []string{"-n", "3", program}, func(_ *testing.T, r e2e.Result) { r.Prints(cProgramPrints...) })
+
+	mpirun(t, "-n", "3", "sh", "-c", "true | cat && "+program).Run().OK().Prints(cProgramPrints...)
 	mpirun(t, "-n", "2", program, "rank").Run().Exits(6, "MPI_Send: ", "rank 2")
 	mpirun(t, "-n", "1", program, "missing").Run().Exits(44, "MPI_Open_port: ", "does not have this function")
-	e2e.Command(t, e2e.Need(t, "mpiexec.hydra"), "-hosts", "localhost", "-n", "3", "-genv", "LD_PRELOAD", library(t), program).Run().OK().Prints(lines...)
+}
+
+func TestHangReportNamesTheCCall(t *testing.T) {
+	job := mpirun(t, "-n", "3", "--mca", "mpi_stall_report", "1s", cProgram(t), "hang").Start()
+	job.Await("nothing moving", 1)
+	job.Signal(syscall.SIGTERM)
+	job.Wait().Exits(128+int(syscall.SIGTERM),
+		"rank 0: in Wait for Irecv from rank 1, tag 5, on MPI_COMM_WORLD, in the C call MPI_Waitall",
+		"rank 1: in Win.Fence", ", in the C call MPI_Win_fence",
+		"rank 2: in Barrier on MPI_COMM_WORLD, in the C call MPI_Barrier")
+}
+
+func TestPreloadUnderOtherLaunchers(t *testing.T) {
+	program, library := cProgram(t), library(t)
+	t.Run("Hydra", func(t *testing.T) {
+		e2e.Command(t, e2e.Need(t, "mpiexec.hydra"), "-hosts", "localhost", "-n", "3", "-genv", "LD_PRELOAD", library, program).
+			Run().OK().Prints(cProgramPrints...)
+	})
+	t.Run("srun", func(t *testing.T) {
+		c := cluster.New(t, "a", "b")
+		c.StartSlurm()
+		c.Hosts[0].Command(t, "srun", "--mpi=pmi2", "-N2", "-n3", "env", "LD_PRELOAD="+library, program).Run().OK().Prints(cProgramPrints...)
+	})
 }
 
 func TestLauncherNeedsTheLibrary(t *testing.T) {

@@ -24,6 +24,19 @@ func Resized(base *Type, lb, extent int) (*Type, error) {
 	return c.derive(base.resized(lb, extent))
 }
 
+// Shifted returns base with its data and its bounds moved by disp bytes. It is an
+// [HIndexed] of one item, but allocates nothing when it is asked for the same again.
+func Shifted(base *Type, disp int) (*Type, error) {
+	if t := base.orEmpty().shifted.Load(); t != nil && t.contents.Addresses[0] == disp {
+		return t, nil
+	}
+	t, err := HIndexed([]int{1}, []int{disp}, base)
+	if err == nil {
+		base.shifted.Store(t)
+	}
+	return t, err
+}
+
 // Contiguous returns count items of base, one after the other.
 func Contiguous(count int, base *Type) (*Type, error) {
 	c := call(CombinerContiguous, []int{count}, nil, base)

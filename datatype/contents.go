@@ -50,7 +50,7 @@ type Contents struct {
 
 // Contents returns the call that made t. The slices are the caller's.
 func (t *Type) Contents() Contents {
-	c := t.contents
+	c := t.orEmpty().contents
 	c.Integers, c.Addresses, c.Types = slices.Clone(c.Integers), slices.Clone(c.Addresses), slices.Clone(c.Types)
 	return c
 }

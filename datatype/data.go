@@ -24,7 +24,7 @@ func Bytes(b []byte) Data {
 // At returns the Data of count items of t with displacement 0 at origin. Nothing
 // is checked: the caller vouches for the memory. [Within] is the safe form.
 func At(origin unsafe.Pointer, count int, t *Type) Data {
-	size := count * t.size
+	size := count * t.Size()
 	if size <= 0 {
 		return Data{}
 	}

@@ -50,7 +50,7 @@ func (s signature) repeated(count int) signature {
 // number of times. Layout plays no part, and Byte counts as Uint8. It compares
 // 61-bit digests: a guard against mistakes, not against forgery.
 func (t *Type) Repeats(unit *Type) bool {
-	if t == unit || t.size == 0 {
+	if t, unit = t.orEmpty(), unit.orEmpty(); t == unit || t.size == 0 {
 		return true
 	}
 	return unit.size > 0 && t.size%unit.size == 0 && unit.signature.repeated(t.size/unit.size) == t.signature
@@ -60,6 +60,7 @@ func (t *Type) Repeats(unit *Type) bool {
 // sequence of items hold, and whether those bytes end where an element does. A
 // pair is two elements. It is MPI_Get_elements.
 func (t *Type) Elements(bytes int) (n int, whole bool) {
+	t = t.orEmpty()
 	for bytes > 0 && t.size > 0 {
 		n += bytes / t.size * t.signature.elements
 		bytes %= t.size

@@ -12,12 +12,14 @@ package datatype
 import (
 	"fmt"
 	"math"
+	"sync/atomic"
 )
 
 // MaxDepth is how many constructors may be nested in one type.
 const MaxDepth = 256
 
-// Type is an immutable description of a memory layout.
+// Type is an immutable description of a memory layout. A nil *Type is an error
+// where one can be returned, and otherwise answers as a type without data.
 type Type struct {
 	shape
 	lb, extent int
@@ -30,29 +32,54 @@ type Type struct {
 	name      string // of a predefined type or a Go type
 	id        int    // of a predefined type: its index in predefined
 	pairValue *Type  // of a pair type: its first member
+
+	shifted atomic.Pointer[Type] // the latest result of Shifted
 }
 
+// orEmpty lets a method read a nil t.
+func (t *Type) orEmpty() *Type {
+	if t == nil {
+		return &empty
+	}
+	return t
+}
+
+var empty Type
+
 // Size returns the number of data bytes in one item, without gaps.
-func (t *Type) Size() int { return t.size }
+func (t *Type) Size() int {
+	if t == nil {
+		return 0
+	}
+	return t.size
+}
 
 // Extent returns the lower bound, and the distance in bytes from one item to the next.
-func (t *Type) Extent() (lb, extent int) { return t.lb, t.extent }
+func (t *Type) Extent() (lb, extent int) {
+	t = t.orEmpty()
+	return t.lb, t.extent
+}
 
 // TrueExtent returns the lowest displacement of an item's data and the number of
 // bytes that the data spans. Markers and padding do not count.
-func (t *Type) TrueExtent() (lb, extent int) { return t.data.lo, t.data.hi - t.data.lo }
+func (t *Type) TrueExtent() (lb, extent int) {
+	t = t.orEmpty()
+	return t.data.lo, t.data.hi - t.data.lo
+}
 
 // SinglePredefined returns the one predefined type that all of t's data is made
 // of, and how many of it an item holds. Markers and empty blocks do not count,
 // and a pair is one predefined type. ok is false if the data is mixed, or if
 // there is none.
 func (t *Type) SinglePredefined() (base *Type, elements int, ok bool) {
+	t = t.orEmpty()
 	return t.single, t.singles, t.single != nil
 }
 
 // FitsIn reports whether t may describe a slice whose element type is elem: it
 // is built only from basic types that elem holds, or elem holds only bytes.
 func (t *Type) FitsIn(elem *Type) bool {
+	t, elem = t.orEmpty(), elem.orEmpty()
 	return t.basics&^elem.basics == 0 || elem.basics == 1<<byteSymbol
 }
 

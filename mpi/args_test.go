@@ -126,6 +126,10 @@ func TestProcNull(t *testing.T) {
 func TestOriginAtTheEndOfTheSlice(t *testing.T) {
 	before, err := datatype.Indexed([]int{1}, []int{-2}, datatype.Int16)
 	must(t, err)
+	long := make([]int16, 9)
+	if n := testing.AllocsPerRun(100, func() { _, _ = mpi.TypedAt(long, 9, 2, before), mpi.TypedAt(long[:5], 5, 2, before) }); n > 0 {
+		t.Errorf("two Buffers took %v allocations", n)
+	}
 	mpitest.Run(t, 1, func(t testing.TB, world *mpi.Comm) {
 		got := make([]int16, 2)
 		wantStatus(t, 0, 0, 4)(world.Sendrecv(mpi.TypedAt([]int16{1, 2, 3}, 3, 2, before), 0, 0, mpi.Slice(got), 0, 0))

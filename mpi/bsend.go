@@ -66,19 +66,37 @@ func (s *Session) FlushBuffered() error {
 	if s == nil {
 		return mpierr.In("FlushBuffered", errNilSession)
 	}
-	var copies []Request
 	s.engine.Lock()
-	for _, o := range s.operations.active() {
-		if o.call == bsendCall {
-			copies = append(copies, o.request())
-		}
-	}
+	copies := s.bufferedCopies()
 	s.engine.Unlock()
 	_ = WaitAll(copies...) // each has left its error below
 
 	s.engine.Lock()
 	defer s.engine.Unlock()
-	err := s.buffered.err
-	s.buffered.err = nil
+	return s.buffered.takeError()
+}
+
+// IflushBuffered starts a FlushBuffered.
+func (s *Session) IflushBuffered() Request {
+	if s == nil {
+		return (*Comm)(nil).finished("IflushBuffered", errNilSession)
+	}
+	s.engine.Lock()
+	defer s.engine.Unlock()
+	return s.join("IflushBuffered", s.bufferedCopies(), func() (Status, error) { return emptyStatus, s.buffered.takeError() })
+}
+
+// bufferedCopies needs the lock.
+func (s *Session) bufferedCopies() (copies []Request) {
+	for _, o := range s.operations.active() {
+		if o.call == bsendCall {
+			copies = append(copies, o.request())
+		}
+	}
+	return copies
+}
+
+func (b *bufferedSends) takeError() (err error) {
+	err, b.err = b.err, nil
 	return err
 }

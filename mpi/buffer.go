@@ -61,7 +61,7 @@ func Ptr[T any](p *T) Buffer {
 func Typed[T any](s []T, count int, t *datatype.Type) Buffer { return TypedAt(s, 0, count, t) }
 
 // TypedAt is Typed with displacement 0 at s[origin], for types that reach below it.
-// The origin may be len(s), which alone of all good Buffers allocates.
+// The origin may be len(s).
 func TypedAt[T any](s []T, origin, count int, t *datatype.Type) Buffer {
 	elem, err := datatype.Of[T]()
 	if err != nil {
@@ -88,10 +88,11 @@ func typed(mem []byte, origin, count int, t, elem *datatype.Type) Buffer {
 		return Buffer{count: count, typ: t}
 	}
 	// Go allows no pointer past the end of a slice, so move the type instead.
-	if t, err = datatype.HIndexed([]int{1}, []int{origin}, t); err != nil {
+	_, step := elem.Extent()
+	if t, err = datatype.Shifted(t, step); err != nil {
 		return faulty(err)
 	}
-	return Buffer{origin: unsafe.Pointer(&mem[0]), count: count, typ: t}
+	return Buffer{origin: unsafe.Pointer(&mem[origin-step]), count: count, typ: t}
 }
 
 func faulty(err error) Buffer { return Buffer{fault: func() error { return err }} }

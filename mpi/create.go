@@ -92,24 +92,6 @@ func (c *Comm) idup(info Info, call string) (*Comm, Request) {
 	return made, request
 }
 
-// after has f called with r's error before anybody can see that r is complete.
-// It needs the lock, and so does f.
-func (r Request) after(f func(error)) {
-	if !r.pending() {
-		_, err := r.outcome()
-		f(err)
-		return
-	}
-	earlier := r.op.then
-	r.op.then = func(result *result) {
-		if earlier != nil {
-			earlier(result)
-		}
-		_, err := result.get()
-		f(err)
-	}
-}
-
 func (c *Comm) clone(context uint64, info Info) (*Comm, error) {
 	made := c.derive(context, c.rank, c.members, c.RemoteGroup().members)
 	made.topology, made.info = c.topology, maps.Clone(info)

@@ -40,8 +40,8 @@ func DimsCreate(n int, dims []int) error {
 	return nil
 }
 
-// factorSearch finds the descending factors whose first and last differ least.
-// It leaves out factors of 1.
+// factorSearch finds the descending factors whose first and last differ least. Of
+// several such, it takes those that end highest, as MPICH does. It leaves out factors of 1.
 type factorSearch struct {
 	divisors []int // ascending, without 1
 	best     []int
@@ -55,11 +55,13 @@ func (s *factorSearch) extend(factors []int, rest, slots int) {
 		if slots > 0 {
 			smallest = int(math.Pow(float64(rest), 1/float64(slots)) + 1e-6)
 		}
-		if factors[0]-smallest >= s.spread {
+		if factors[0]-smallest > s.spread {
 			return
 		}
 		if rest == 1 {
-			s.best, s.spread = slices.Clone(factors), factors[0]-smallest
+			if factors[0]-smallest < s.spread || endsHigher(factors, s.best) {
+				s.best, s.spread = slices.Clone(factors), factors[0]-smallest
+			}
 			return
 		}
 	}
@@ -71,6 +73,19 @@ func (s *factorSearch) extend(factors []int, rest, slots int) {
 			s.extend(append(factors, f), rest/f, slots-1)
 		}
 	}
+}
+
+// endsHigher compares two lists of factors from their ends, where the shorter has a 1.
+func endsHigher(a, b []int) bool {
+	if len(a) != len(b) {
+		return len(a) > len(b)
+	}
+	for i := len(a) - 1; i >= 0; i-- {
+		if a[i] != b[i] {
+			return a[i] > b[i]
+		}
+	}
+	return false
 }
 
 // divisors returns those of n above 1, in ascending order.

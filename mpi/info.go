@@ -1,8 +1,6 @@
 package mpi
 
-import (
-	"maps"
-)
+import "maps"
 
 // Info holds hints. A nil Info has none, and a key that a call does not know is
 // ignored. Calls keep a copy, never the map itself.

@@ -18,6 +18,7 @@ func TestDimsCreate(t *testing.T) {
 		{7, []int{0, 0}, []int{7, 1}},
 		{6, []int{0, 3, 0}, []int{2, 3, 1}},
 		{72, []int{0, 0}, []int{9, 8}},
+		{5040, []int{0, 0, 0}, []int{21, 16, 15}}, // as even as 20, 18, 14
 		{1, []int{}, []int{}},
 		{6, []int{2, 3}, []int{2, 3}},
 		{1 << 30, make([]int, 31), append(slices.Repeat([]int{2}, 30), 1)},

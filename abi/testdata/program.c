@@ -98,6 +98,89 @@ static void collectives(void) {
 	}
 }
 
+static MPI_Aint total_at;
+
+static void add_total(void *in, void *inout, int *n, MPI_Datatype *type) {
+	*(double *)((MPI_Aint)inout + total_at) += *(double *)((MPI_Aint)in + total_at);
+}
+
+static void reduction_at_absolute_address(void) {
+	double total = rank + 1;
+	MPI_Datatype type;
+	MPI_Op op;
+	MPI_Get_address(&total, &total_at);
+	MPI_Type_create_hindexed_block(1, 1, &total_at, MPI_DOUBLE, &type);
+	MPI_Type_commit(&type);
+	MPI_Op_create(add_total, 1, &op);
+	MPI_Allreduce(MPI_IN_PLACE, MPI_BOTTOM, 1, type, op, WORLD);
+	CHECK(total == 6);
+	MPI_Allreduce(MPI_IN_PLACE, MPI_BOTTOM, 1, type, MPI_SUM, WORLD);
+	CHECK(total == 18);
+}
+
+// Each callback of a generalized request adds a digit to its log.
+static int on_query(void *log, MPI_Status *status) { return *(int *)log = *(int *)log * 10 + 1, status->MPI_TAG = 9, 0; }
+static int on_free(void *log) { return *(int *)log = *(int *)log * 10 + 2, 0; }
+static int on_cancel(void *log, int complete) { return *(int *)log = *(int *)log * 10 + 3 + complete, 0; }
+
+static void generalized_requests(void) {
+	int log = 0, done, got;
+	MPI_Request r[2], copy;
+	MPI_Status s[2];
+	MPI_Grequest_start(on_query, on_free, on_cancel, &log, &r[0]);
+	MPI_Isendrecv(&rank, 1, MPI_INT, next, 3, &got, 1, MPI_INT, previous, 3, WORLD, &r[1]);
+	MPI_Waitany(2, r, &done, s);
+	CHECK(done == 1 && got == previous);
+	MPI_Cancel(&r[0]);
+	MPI_Grequest_complete(r[0]);
+	MPI_Waitall(2, r, s);
+	CHECK(log == 312 && s[0].MPI_TAG == 9 && r[0] == MPI_REQUEST_NULL);
+	MPI_Grequest_start(on_query, on_free, on_cancel, &log, &r[0]);
+	copy = r[0];
+	MPI_Request_free(&r[0]);
+	CHECK(log == 312);
+	MPI_Grequest_complete(copy);
+	CHECK(log == 3122);
+}
+
+static void from_groups(void) {
+	MPI_Group all, sides[2];
+	MPI_Comm inter;
+	int n;
+	MPI_Comm_group(WORLD, &all);
+	MPI_Group_incl(all, 2, (int[]){2, 0}, &sides[0]);
+	MPI_Group_incl(all, 1, (int[]){1}, &sides[1]);
+	MPI_Intercomm_create_from_groups(sides[rank % 2], 0, sides[1 - rank % 2], 0, "sides", MPI_INFO_NULL, MPI_ERRORS_RETURN, &inter);
+	MPI_Allreduce(&rank, &n, 1, MPI_INT, MPI_SUM, inter);
+	CHECK(n == 1 + rank % 2 && class_of(PMPI_Send(&n, 1, MPI_INT, 2, 0, inter)) == MPI_ERR_RANK);
+	MPI_Comm_disconnect(&inter);
+	CHECK(inter == MPI_COMM_NULL);
+}
+
+// Whatever a long double is here, external32 has it as a number of 16 bytes.
+static void external_long_double(void) {
+	long double value = -1.5L - 0x1p-63L, back = 0;
+	char bytes[16];
+	MPI_Aint at = 0;
+	MPI_Pack_external("external32", &value, 1, MPI_LONG_DOUBLE, bytes, 16, &at);
+	CHECK(at == 16 && !memcmp(bytes, "\xbf\xff\x80\0\0\0\0\0\0\x02\0\0\0\0\0\0", 16));
+	at = 0;
+	MPI_Unpack_external("external32", bytes, 16, &at, &back, 1, MPI_LONG_DOUBLE);
+	CHECK(back == value);
+}
+
+static void hang(void) {
+	MPI_Request request;
+	MPI_Win win;
+	MPI_Win_create(NULL, 0, 1, MPI_INFO_NULL, WORLD, &win);
+	if (rank == 1)
+		MPI_Win_fence(0, win);
+	if (rank == 2)
+		MPI_Barrier(WORLD);
+	MPI_Irecv(NULL, 0, MPI_INT, next, 5, WORLD, &request);
+	MPI_Waitall(1, &request, MPI_STATUSES_IGNORE);
+}
+
 static int deleted, handled;
 static int on_delete(MPI_Comm comm, int key, void *value, void *extra) { return deleted += (long)value, MPI_SUCCESS; }
 static void on_error(MPI_Comm *comm, int *code, ...) { handled = class_of(*code); }
@@ -140,11 +223,17 @@ int main(int argc, char **argv) {
 		MPI_Send(&rank, 1, MPI_INT, size, 0, WORLD);
 	if (argc > 1 && !strcmp(argv[1], "missing"))
 		MPI_Open_port(MPI_INFO_NULL, text);
+	if (argc > 1 && !strcmp(argv[1], "hang"))
+		hang();
 	CHECK(size == 3);
 	accumulate_with_marker();
 	absolute_addresses();
 	requests();
 	collectives();
+	reduction_at_absolute_address();
+	generalized_requests();
+	from_groups();
+	external_long_double();
 	callbacks();
 	MPI_Finalize();
 	printf("rank %d deleted %d\n", rank, deleted);

@@ -11,6 +11,9 @@ import (
 
 const module = "github.com/ompi-go/ompi-go/"
 
+// cMethod begins the names of the C library's methods, of which each C function has one.
+const cMethod = module + "abi/internal/cmpi.(*call)."
+
 // Site is where an application has called package mpi.
 type Site struct {
 	Call  string // such as "Recv" or "Win.Lock"
@@ -31,6 +34,9 @@ func SiteOf(callers []uintptr) Site {
 		switch {
 		case name == "Main", strings.HasPrefix(frame.Function, module+"mpi/mpitest.(*testJob)"):
 			return site
+		case strings.HasPrefix(frame.Function, cMethod+"MPI") && !strings.Contains(frame.Function[len(cMethod):], "."):
+			site.Place = ", in the C call " + frame.Function[len(cMethod):]
+			return site
 		case strings.HasSuffix(frame.File, "_test.go"), !inMPI && !inLibrary(frame.Function):
 			dir, file := path.Split(frame.File)
 			site.Place = fmt.Sprintf(", at %s:%d", path.Join(path.Base(dir), file), frame.Line)
@@ -45,7 +51,7 @@ func SiteOf(callers []uintptr) Site {
 }
 
 func inLibrary(function string) bool {
-	prefixes := []string{module + "framework", module + "components/", module + "internal/", "sync.", "runtime."}
+	prefixes := []string{module + "framework", module + "components/", module + "internal/", module + "abi/", "sync.", "runtime."}
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(function, prefix) })
 }
 

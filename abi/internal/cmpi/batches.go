@@ -51,7 +51,7 @@ func (c *call) finishMany(b batch, n int, index func(k int) int, statuses Word) 
 		s := statusAt(statuses, k)
 		err := c.finishAt(b, index(k), s)
 		if err != nil && first == nil {
-			first = mpierr.New(mpi.ErrInStatus, "request %d: %w", index(k), err)
+			first = mpierr.New(mpi.ErrInStatus, "request %d: %s", index(k), err.Error()) // a callback's code must not show through
 			for earlier := 0; s != nil && earlier < k; earlier++ {
 				statusAt(statuses, earlier).code = MPI_SUCCESS
 			}

@@ -163,7 +163,35 @@ type reduction struct {
 }
 
 func (c *call) reduction(send, recv, count, dtype, op Word) reduction {
-	return reduction{send: c.data(send, count, dtype), recv: c.data(recv, count, dtype), op: c.operator(op, dtype)}
+	return c.reductionOf(send, recv, count, count, dtype, op)
+}
+
+func (c *call) reductionOf(send, recv, sendCount, recvCount, dtype, op Word) reduction {
+	if t := c.types.find(handle(dtype)); t != nil && t.made != nil && t.absolute() {
+		return c.absoluteReduction(send, recv, sendCount, recvCount, t, op)
+	}
+	return reduction{send: c.data(send, sendCount, dtype), recv: c.data(recv, recvCount, dtype), op: c.operator(op, dtype, 0)}
+}
+
+// absoluteReduction moves the type down to displacement 0 and the buffers up by as
+// much, so that an operator's operands can be laid out in a small piece of memory.
+func (c *call) absoluteReduction(send, recv, sendCount, recvCount Word, t *typeObject, op Word) reduction {
+	const alignment = 64
+	lb, _ := t.TrueExtent()
+	_, extent := t.Extent()
+	shift := lb &^ (alignment - 1)
+	moved, err := datatype.Shifted(t.Type, -shift)
+	if err == nil {
+		moved, err = datatype.Resized(moved, 0, extent)
+	}
+	c.fail(err)
+	data := func(address, count Word) mpi.Buffer {
+		if address == MPI_IN_PLACE {
+			return mpi.InPlace
+		}
+		return buffer(address+Word(shift), int(count), moved)
+	}
+	return reduction{send: data(send, sendCount), recv: data(recv, recvCount), op: c.operator(op, Word(t.handle), Word(shift))}
 }
 
 func (c *call) scattered(send, recv, count, dtype, op Word) reduction {
@@ -187,5 +215,5 @@ func (c *call) scatteredParts(send, recv, all, own, dtype, op Word) reduction {
 	if send == MPI_IN_PLACE {
 		own = all
 	}
-	return reduction{send: c.data(send, all, dtype), recv: c.data(recv, own, dtype), op: c.operator(op, dtype)}
+	return c.reductionOf(send, recv, all, own, dtype, op)
 }

@@ -48,6 +48,8 @@ var functionNames = [...]string{
 	"MPI_Recv_init",
 	"MPI_Sendrecv",
 	"MPI_Sendrecv_replace",
+	"MPI_Isendrecv",
+	"MPI_Isendrecv_replace",
 	"MPI_Probe",
 	"MPI_Iprobe",
 	"MPI_Mprobe",
@@ -57,9 +59,11 @@ var functionNames = [...]string{
 	"MPI_Buffer_attach",
 	"MPI_Buffer_detach",
 	"MPI_Buffer_flush",
+	"MPI_Buffer_iflush",
 	"MPI_Comm_attach_buffer",
 	"MPI_Comm_detach_buffer",
 	"MPI_Comm_flush_buffer",
+	"MPI_Comm_iflush_buffer",
 	"MPI_Wait",
 	"MPI_Test",
 	"MPI_Waitall",
@@ -76,6 +80,8 @@ var functionNames = [...]string{
 	"MPI_Startall",
 	"MPI_Cancel",
 	"MPI_Request_free",
+	"MPI_Grequest_start",
+	"MPI_Grequest_complete",
 	"MPI_Test_cancelled",
 	"MPI_Get_count",
 	"MPI_Get_elements",
@@ -120,11 +126,15 @@ var functionNames = [...]string{
 	"MPI_Type_get_contents",
 	"MPI_Type_get_contents_c",
 	"MPI_Type_match_size",
+	"MPI_Type_get_value_index",
 	"MPI_Type_set_name",
 	"MPI_Type_get_name",
 	"MPI_Pack",
 	"MPI_Unpack",
 	"MPI_Pack_size",
+	"MPI_Pack_external",
+	"MPI_Unpack_external",
+	"MPI_Pack_external_size",
 	"MPI_Barrier",
 	"MPI_Ibarrier",
 	"MPI_Barrier_init",
@@ -218,13 +228,16 @@ var functionNames = [...]string{
 	"MPI_Comm_idup_with_info",
 	"MPI_Comm_create",
 	"MPI_Comm_create_group",
+	"MPI_Comm_create_from_group",
 	"MPI_Comm_split",
 	"MPI_Comm_split_type",
 	"MPI_Comm_free",
+	"MPI_Comm_disconnect",
 	"MPI_Comm_test_inter",
 	"MPI_Comm_remote_size",
 	"MPI_Comm_remote_group",
 	"MPI_Intercomm_create",
+	"MPI_Intercomm_create_from_groups",
 	"MPI_Intercomm_merge",
 	"MPI_Comm_set_name",
 	"MPI_Comm_get_name",
@@ -510,7 +523,6 @@ var functionNames = [...]string{
 	"MPI_Close_port",
 	"MPI_Comm_accept",
 	"MPI_Comm_connect",
-	"MPI_Comm_disconnect",
 	"MPI_Comm_join",
 	"MPI_Comm_spawn",
 	"MPI_Comm_spawn_multiple",
@@ -518,9 +530,7 @@ var functionNames = [...]string{
 	"MPI_Open_port",
 	"MPI_Publish_name",
 	"MPI_Unpublish_name",
-	"MPI_Comm_create_from_group",
 	"MPI_Group_from_session_pset",
-	"MPI_Intercomm_create_from_groups",
 	"MPI_Session_attach_buffer",
 	"MPI_Session_call_errhandler",
 	"MPI_Session_create_errhandler",
@@ -547,20 +557,10 @@ var functionNames = [...]string{
 	"MPI_Abi_get_version",
 	"MPI_Abi_set_fortran_booleans",
 	"MPI_Abi_set_fortran_info",
-	"MPI_Buffer_iflush",
-	"MPI_Comm_iflush_buffer",
 	"MPI_Get_hw_resource_info",
-	"MPI_Grequest_complete",
-	"MPI_Grequest_start",
-	"MPI_Isendrecv",
-	"MPI_Isendrecv_replace",
-	"MPI_Pack_external",
-	"MPI_Pack_external_size",
 	"MPI_Type_create_f90_complex",
 	"MPI_Type_create_f90_integer",
 	"MPI_Type_create_f90_real",
-	"MPI_Type_get_value_index",
-	"MPI_Unpack_external",
 }
 
 func (c *call) dispatch(a *arguments) error {
@@ -630,600 +630,626 @@ func (c *call) dispatch(a *arguments) error {
 	case 36:
 		return c.MPI_Sendrecv_replace(a)
 	case 37:
-		return c.MPI_Probe(a)
+		return c.MPI_Isendrecv(a)
 	case 38:
-		return c.MPI_Iprobe(a)
+		return c.MPI_Isendrecv_replace(a)
 	case 39:
-		return c.MPI_Mprobe(a)
+		return c.MPI_Probe(a)
 	case 40:
-		return c.MPI_Improbe(a)
+		return c.MPI_Iprobe(a)
 	case 41:
-		return c.MPI_Mrecv(a)
+		return c.MPI_Mprobe(a)
 	case 42:
-		return c.MPI_Imrecv(a)
+		return c.MPI_Improbe(a)
 	case 43:
-		return c.MPI_Buffer_attach(a)
+		return c.MPI_Mrecv(a)
 	case 44:
-		return c.MPI_Buffer_detach(a)
+		return c.MPI_Imrecv(a)
 	case 45:
-		return c.MPI_Buffer_flush(a)
+		return c.MPI_Buffer_attach(a)
 	case 46:
-		return c.MPI_Comm_attach_buffer(a)
+		return c.MPI_Buffer_detach(a)
 	case 47:
-		return c.MPI_Comm_detach_buffer(a)
+		return c.MPI_Buffer_flush(a)
 	case 48:
-		return c.MPI_Comm_flush_buffer(a)
+		return c.MPI_Buffer_iflush(a)
 	case 49:
-		return c.MPI_Wait(a)
+		return c.MPI_Comm_attach_buffer(a)
 	case 50:
-		return c.MPI_Test(a)
+		return c.MPI_Comm_detach_buffer(a)
 	case 51:
-		return c.MPI_Waitall(a)
+		return c.MPI_Comm_flush_buffer(a)
 	case 52:
-		return c.MPI_Testall(a)
+		return c.MPI_Comm_iflush_buffer(a)
 	case 53:
-		return c.MPI_Waitany(a)
+		return c.MPI_Wait(a)
 	case 54:
-		return c.MPI_Testany(a)
+		return c.MPI_Test(a)
 	case 55:
-		return c.MPI_Waitsome(a)
+		return c.MPI_Waitall(a)
 	case 56:
-		return c.MPI_Testsome(a)
+		return c.MPI_Testall(a)
 	case 57:
-		return c.MPI_Request_get_status(a)
+		return c.MPI_Waitany(a)
 	case 58:
-		return c.MPI_Request_get_status_all(a)
+		return c.MPI_Testany(a)
 	case 59:
-		return c.MPI_Request_get_status_any(a)
+		return c.MPI_Waitsome(a)
 	case 60:
-		return c.MPI_Request_get_status_some(a)
+		return c.MPI_Testsome(a)
 	case 61:
-		return c.MPI_Start(a)
+		return c.MPI_Request_get_status(a)
 	case 62:
-		return c.MPI_Startall(a)
+		return c.MPI_Request_get_status_all(a)
 	case 63:
-		return c.MPI_Cancel(a)
+		return c.MPI_Request_get_status_any(a)
 	case 64:
-		return c.MPI_Request_free(a)
+		return c.MPI_Request_get_status_some(a)
 	case 65:
-		return c.MPI_Test_cancelled(a)
+		return c.MPI_Start(a)
 	case 66:
-		return c.MPI_Get_count(a)
+		return c.MPI_Startall(a)
 	case 67:
-		return c.MPI_Get_elements(a)
+		return c.MPI_Cancel(a)
 	case 68:
-		return c.MPI_Get_elements_x(a)
+		return c.MPI_Request_free(a)
 	case 69:
-		return c.MPI_Status_set_elements(a)
+		return c.MPI_Grequest_start(a)
 	case 70:
-		return c.MPI_Status_set_elements_x(a)
+		return c.MPI_Grequest_complete(a)
 	case 71:
-		return c.MPI_Status_set_cancelled(a)
+		return c.MPI_Test_cancelled(a)
 	case 72:
-		return c.MPI_Status_get_source(a)
+		return c.MPI_Get_count(a)
 	case 73:
-		return c.MPI_Status_get_tag(a)
+		return c.MPI_Get_elements(a)
 	case 74:
-		return c.MPI_Status_get_error(a)
+		return c.MPI_Get_elements_x(a)
 	case 75:
-		return c.MPI_Status_set_source(a)
+		return c.MPI_Status_set_elements(a)
 	case 76:
-		return c.MPI_Status_set_tag(a)
+		return c.MPI_Status_set_elements_x(a)
 	case 77:
-		return c.MPI_Status_set_error(a)
+		return c.MPI_Status_set_cancelled(a)
 	case 78:
-		return c.MPI_Type_contiguous(a)
+		return c.MPI_Status_get_source(a)
 	case 79:
-		return c.MPI_Type_vector(a)
+		return c.MPI_Status_get_tag(a)
 	case 80:
-		return c.MPI_Type_create_hvector(a)
+		return c.MPI_Status_get_error(a)
 	case 81:
-		return c.MPI_Type_hvector(a)
+		return c.MPI_Status_set_source(a)
 	case 82:
-		return c.MPI_Type_indexed(a)
+		return c.MPI_Status_set_tag(a)
 	case 83:
-		return c.MPI_Type_create_hindexed(a)
+		return c.MPI_Status_set_error(a)
 	case 84:
-		return c.MPI_Type_hindexed(a)
+		return c.MPI_Type_contiguous(a)
 	case 85:
-		return c.MPI_Type_create_indexed_block(a)
+		return c.MPI_Type_vector(a)
 	case 86:
-		return c.MPI_Type_create_hindexed_block(a)
+		return c.MPI_Type_create_hvector(a)
 	case 87:
-		return c.MPI_Type_create_struct(a)
+		return c.MPI_Type_hvector(a)
 	case 88:
-		return c.MPI_Type_struct(a)
+		return c.MPI_Type_indexed(a)
 	case 89:
-		return c.MPI_Type_create_subarray(a)
+		return c.MPI_Type_create_hindexed(a)
 	case 90:
-		return c.MPI_Type_create_darray(a)
+		return c.MPI_Type_hindexed(a)
 	case 91:
-		return c.MPI_Type_create_resized(a)
+		return c.MPI_Type_create_indexed_block(a)
 	case 92:
-		return c.MPI_Type_dup(a)
+		return c.MPI_Type_create_hindexed_block(a)
 	case 93:
-		return c.MPI_Type_commit(a)
+		return c.MPI_Type_create_struct(a)
 	case 94:
-		return c.MPI_Type_free(a)
+		return c.MPI_Type_struct(a)
 	case 95:
-		return c.MPI_Type_size(a)
+		return c.MPI_Type_create_subarray(a)
 	case 96:
-		return c.MPI_Type_size_x(a)
+		return c.MPI_Type_create_darray(a)
 	case 97:
-		return c.MPI_Type_get_extent(a)
+		return c.MPI_Type_create_resized(a)
 	case 98:
-		return c.MPI_Type_get_extent_x(a)
+		return c.MPI_Type_dup(a)
 	case 99:
-		return c.MPI_Type_get_true_extent(a)
+		return c.MPI_Type_commit(a)
 	case 100:
-		return c.MPI_Type_get_true_extent_x(a)
+		return c.MPI_Type_free(a)
 	case 101:
-		return c.MPI_Type_extent(a)
+		return c.MPI_Type_size(a)
 	case 102:
-		return c.MPI_Type_lb(a)
+		return c.MPI_Type_size_x(a)
 	case 103:
-		return c.MPI_Type_ub(a)
+		return c.MPI_Type_get_extent(a)
 	case 104:
-		return c.MPI_Type_get_envelope(a)
+		return c.MPI_Type_get_extent_x(a)
 	case 105:
-		return c.MPI_Type_get_envelope_c(a)
+		return c.MPI_Type_get_true_extent(a)
 	case 106:
-		return c.MPI_Type_get_contents(a)
+		return c.MPI_Type_get_true_extent_x(a)
 	case 107:
-		return c.MPI_Type_get_contents_c(a)
+		return c.MPI_Type_extent(a)
 	case 108:
-		return c.MPI_Type_match_size(a)
+		return c.MPI_Type_lb(a)
 	case 109:
-		return c.MPI_Type_set_name(a)
+		return c.MPI_Type_ub(a)
 	case 110:
-		return c.MPI_Type_get_name(a)
+		return c.MPI_Type_get_envelope(a)
 	case 111:
-		return c.MPI_Pack(a)
+		return c.MPI_Type_get_envelope_c(a)
 	case 112:
-		return c.MPI_Unpack(a)
+		return c.MPI_Type_get_contents(a)
 	case 113:
-		return c.MPI_Pack_size(a)
+		return c.MPI_Type_get_contents_c(a)
 	case 114:
-		return c.MPI_Barrier(a)
+		return c.MPI_Type_match_size(a)
 	case 115:
-		return c.MPI_Ibarrier(a)
+		return c.MPI_Type_get_value_index(a)
 	case 116:
-		return c.MPI_Barrier_init(a)
+		return c.MPI_Type_set_name(a)
 	case 117:
-		return c.MPI_Bcast(a)
+		return c.MPI_Type_get_name(a)
 	case 118:
-		return c.MPI_Ibcast(a)
+		return c.MPI_Pack(a)
 	case 119:
-		return c.MPI_Bcast_init(a)
+		return c.MPI_Unpack(a)
 	case 120:
-		return c.MPI_Gather(a)
+		return c.MPI_Pack_size(a)
 	case 121:
-		return c.MPI_Igather(a)
+		return c.MPI_Pack_external(a)
 	case 122:
-		return c.MPI_Gather_init(a)
+		return c.MPI_Unpack_external(a)
 	case 123:
-		return c.MPI_Gatherv(a)
+		return c.MPI_Pack_external_size(a)
 	case 124:
-		return c.MPI_Igatherv(a)
+		return c.MPI_Barrier(a)
 	case 125:
-		return c.MPI_Gatherv_init(a)
+		return c.MPI_Ibarrier(a)
 	case 126:
-		return c.MPI_Scatter(a)
+		return c.MPI_Barrier_init(a)
 	case 127:
-		return c.MPI_Iscatter(a)
+		return c.MPI_Bcast(a)
 	case 128:
-		return c.MPI_Scatter_init(a)
+		return c.MPI_Ibcast(a)
 	case 129:
-		return c.MPI_Scatterv(a)
+		return c.MPI_Bcast_init(a)
 	case 130:
-		return c.MPI_Iscatterv(a)
+		return c.MPI_Gather(a)
 	case 131:
-		return c.MPI_Scatterv_init(a)
+		return c.MPI_Igather(a)
 	case 132:
-		return c.MPI_Allgather(a)
+		return c.MPI_Gather_init(a)
 	case 133:
-		return c.MPI_Iallgather(a)
+		return c.MPI_Gatherv(a)
 	case 134:
-		return c.MPI_Allgather_init(a)
+		return c.MPI_Igatherv(a)
 	case 135:
-		return c.MPI_Allgatherv(a)
+		return c.MPI_Gatherv_init(a)
 	case 136:
-		return c.MPI_Iallgatherv(a)
+		return c.MPI_Scatter(a)
 	case 137:
-		return c.MPI_Allgatherv_init(a)
+		return c.MPI_Iscatter(a)
 	case 138:
-		return c.MPI_Alltoall(a)
+		return c.MPI_Scatter_init(a)
 	case 139:
-		return c.MPI_Ialltoall(a)
+		return c.MPI_Scatterv(a)
 	case 140:
-		return c.MPI_Alltoall_init(a)
+		return c.MPI_Iscatterv(a)
 	case 141:
-		return c.MPI_Alltoallv(a)
+		return c.MPI_Scatterv_init(a)
 	case 142:
-		return c.MPI_Ialltoallv(a)
+		return c.MPI_Allgather(a)
 	case 143:
-		return c.MPI_Alltoallv_init(a)
+		return c.MPI_Iallgather(a)
 	case 144:
-		return c.MPI_Alltoallw(a)
+		return c.MPI_Allgather_init(a)
 	case 145:
-		return c.MPI_Ialltoallw(a)
+		return c.MPI_Allgatherv(a)
 	case 146:
-		return c.MPI_Alltoallw_init(a)
+		return c.MPI_Iallgatherv(a)
 	case 147:
-		return c.MPI_Reduce(a)
+		return c.MPI_Allgatherv_init(a)
 	case 148:
-		return c.MPI_Ireduce(a)
+		return c.MPI_Alltoall(a)
 	case 149:
-		return c.MPI_Reduce_init(a)
+		return c.MPI_Ialltoall(a)
 	case 150:
-		return c.MPI_Allreduce(a)
+		return c.MPI_Alltoall_init(a)
 	case 151:
-		return c.MPI_Iallreduce(a)
+		return c.MPI_Alltoallv(a)
 	case 152:
-		return c.MPI_Allreduce_init(a)
+		return c.MPI_Ialltoallv(a)
 	case 153:
-		return c.MPI_Scan(a)
+		return c.MPI_Alltoallv_init(a)
 	case 154:
-		return c.MPI_Iscan(a)
+		return c.MPI_Alltoallw(a)
 	case 155:
-		return c.MPI_Scan_init(a)
+		return c.MPI_Ialltoallw(a)
 	case 156:
-		return c.MPI_Exscan(a)
+		return c.MPI_Alltoallw_init(a)
 	case 157:
-		return c.MPI_Iexscan(a)
+		return c.MPI_Reduce(a)
 	case 158:
-		return c.MPI_Exscan_init(a)
+		return c.MPI_Ireduce(a)
 	case 159:
-		return c.MPI_Reduce_scatter_block(a)
+		return c.MPI_Reduce_init(a)
 	case 160:
-		return c.MPI_Ireduce_scatter_block(a)
+		return c.MPI_Allreduce(a)
 	case 161:
-		return c.MPI_Reduce_scatter_block_init(a)
+		return c.MPI_Iallreduce(a)
 	case 162:
-		return c.MPI_Reduce_scatter(a)
+		return c.MPI_Allreduce_init(a)
 	case 163:
-		return c.MPI_Ireduce_scatter(a)
+		return c.MPI_Scan(a)
 	case 164:
-		return c.MPI_Reduce_scatter_init(a)
+		return c.MPI_Iscan(a)
 	case 165:
-		return c.MPI_Neighbor_allgather(a)
+		return c.MPI_Scan_init(a)
 	case 166:
-		return c.MPI_Ineighbor_allgather(a)
+		return c.MPI_Exscan(a)
 	case 167:
-		return c.MPI_Neighbor_allgather_init(a)
+		return c.MPI_Iexscan(a)
 	case 168:
-		return c.MPI_Neighbor_allgatherv(a)
+		return c.MPI_Exscan_init(a)
 	case 169:
-		return c.MPI_Ineighbor_allgatherv(a)
+		return c.MPI_Reduce_scatter_block(a)
 	case 170:
-		return c.MPI_Neighbor_allgatherv_init(a)
+		return c.MPI_Ireduce_scatter_block(a)
 	case 171:
-		return c.MPI_Neighbor_alltoall(a)
+		return c.MPI_Reduce_scatter_block_init(a)
 	case 172:
-		return c.MPI_Ineighbor_alltoall(a)
+		return c.MPI_Reduce_scatter(a)
 	case 173:
-		return c.MPI_Neighbor_alltoall_init(a)
+		return c.MPI_Ireduce_scatter(a)
 	case 174:
-		return c.MPI_Neighbor_alltoallv(a)
+		return c.MPI_Reduce_scatter_init(a)
 	case 175:
-		return c.MPI_Ineighbor_alltoallv(a)
+		return c.MPI_Neighbor_allgather(a)
 	case 176:
-		return c.MPI_Neighbor_alltoallv_init(a)
+		return c.MPI_Ineighbor_allgather(a)
 	case 177:
-		return c.MPI_Neighbor_alltoallw(a)
+		return c.MPI_Neighbor_allgather_init(a)
 	case 178:
-		return c.MPI_Ineighbor_alltoallw(a)
+		return c.MPI_Neighbor_allgatherv(a)
 	case 179:
-		return c.MPI_Neighbor_alltoallw_init(a)
+		return c.MPI_Ineighbor_allgatherv(a)
 	case 180:
-		return c.MPI_Reduce_local(a)
+		return c.MPI_Neighbor_allgatherv_init(a)
 	case 181:
-		return c.MPI_Op_create(a)
+		return c.MPI_Neighbor_alltoall(a)
 	case 182:
-		return c.MPI_Op_create_c(a)
+		return c.MPI_Ineighbor_alltoall(a)
 	case 183:
-		return c.MPI_Op_commutative(a)
+		return c.MPI_Neighbor_alltoall_init(a)
 	case 184:
-		return c.MPI_Op_free(a)
+		return c.MPI_Neighbor_alltoallv(a)
 	case 185:
-		return c.MPI_Group_size(a)
+		return c.MPI_Ineighbor_alltoallv(a)
 	case 186:
-		return c.MPI_Group_rank(a)
+		return c.MPI_Neighbor_alltoallv_init(a)
 	case 187:
-		return c.MPI_Group_compare(a)
+		return c.MPI_Neighbor_alltoallw(a)
 	case 188:
-		return c.MPI_Group_union(a)
+		return c.MPI_Ineighbor_alltoallw(a)
 	case 189:
-		return c.MPI_Group_intersection(a)
+		return c.MPI_Neighbor_alltoallw_init(a)
 	case 190:
-		return c.MPI_Group_difference(a)
+		return c.MPI_Reduce_local(a)
 	case 191:
-		return c.MPI_Group_incl(a)
+		return c.MPI_Op_create(a)
 	case 192:
-		return c.MPI_Group_excl(a)
+		return c.MPI_Op_create_c(a)
 	case 193:
-		return c.MPI_Group_range_incl(a)
+		return c.MPI_Op_commutative(a)
 	case 194:
-		return c.MPI_Group_range_excl(a)
+		return c.MPI_Op_free(a)
 	case 195:
-		return c.MPI_Group_translate_ranks(a)
+		return c.MPI_Group_size(a)
 	case 196:
-		return c.MPI_Group_free(a)
+		return c.MPI_Group_rank(a)
 	case 197:
-		return c.MPI_Comm_rank(a)
+		return c.MPI_Group_compare(a)
 	case 198:
-		return c.MPI_Comm_size(a)
+		return c.MPI_Group_union(a)
 	case 199:
-		return c.MPI_Comm_group(a)
+		return c.MPI_Group_intersection(a)
 	case 200:
-		return c.MPI_Comm_compare(a)
+		return c.MPI_Group_difference(a)
 	case 201:
-		return c.MPI_Comm_dup(a)
+		return c.MPI_Group_incl(a)
 	case 202:
-		return c.MPI_Comm_dup_with_info(a)
+		return c.MPI_Group_excl(a)
 	case 203:
-		return c.MPI_Comm_idup(a)
+		return c.MPI_Group_range_incl(a)
 	case 204:
-		return c.MPI_Comm_idup_with_info(a)
+		return c.MPI_Group_range_excl(a)
 	case 205:
-		return c.MPI_Comm_create(a)
+		return c.MPI_Group_translate_ranks(a)
 	case 206:
-		return c.MPI_Comm_create_group(a)
+		return c.MPI_Group_free(a)
 	case 207:
-		return c.MPI_Comm_split(a)
+		return c.MPI_Comm_rank(a)
 	case 208:
-		return c.MPI_Comm_split_type(a)
+		return c.MPI_Comm_size(a)
 	case 209:
-		return c.MPI_Comm_free(a)
+		return c.MPI_Comm_group(a)
 	case 210:
-		return c.MPI_Comm_test_inter(a)
+		return c.MPI_Comm_compare(a)
 	case 211:
-		return c.MPI_Comm_remote_size(a)
+		return c.MPI_Comm_dup(a)
 	case 212:
-		return c.MPI_Comm_remote_group(a)
+		return c.MPI_Comm_dup_with_info(a)
 	case 213:
-		return c.MPI_Intercomm_create(a)
+		return c.MPI_Comm_idup(a)
 	case 214:
-		return c.MPI_Intercomm_merge(a)
+		return c.MPI_Comm_idup_with_info(a)
 	case 215:
-		return c.MPI_Comm_set_name(a)
+		return c.MPI_Comm_create(a)
 	case 216:
-		return c.MPI_Comm_get_name(a)
+		return c.MPI_Comm_create_group(a)
 	case 217:
-		return c.MPI_Comm_set_info(a)
+		return c.MPI_Comm_create_from_group(a)
 	case 218:
-		return c.MPI_Comm_get_info(a)
+		return c.MPI_Comm_split(a)
 	case 219:
-		return c.MPI_Comm_get_parent(a)
+		return c.MPI_Comm_split_type(a)
 	case 220:
-		return c.MPIX_Comm_revoke(a)
+		return c.MPI_Comm_free(a)
 	case 221:
-		return c.MPIX_Comm_shrink(a)
+		return c.MPI_Comm_disconnect(a)
 	case 222:
-		return c.MPIX_Comm_agree(a)
+		return c.MPI_Comm_test_inter(a)
 	case 223:
-		return c.MPIX_Comm_get_failed(a)
+		return c.MPI_Comm_remote_size(a)
 	case 224:
-		return c.MPIX_Comm_failure_ack(a)
+		return c.MPI_Comm_remote_group(a)
 	case 225:
-		return c.MPIX_Comm_failure_get_acked(a)
+		return c.MPI_Intercomm_create(a)
 	case 226:
-		return c.MPI_Topo_test(a)
+		return c.MPI_Intercomm_create_from_groups(a)
 	case 227:
-		return c.MPI_Dims_create(a)
+		return c.MPI_Intercomm_merge(a)
 	case 228:
-		return c.MPI_Cart_create(a)
+		return c.MPI_Comm_set_name(a)
 	case 229:
-		return c.MPI_Cart_map(a)
+		return c.MPI_Comm_get_name(a)
 	case 230:
-		return c.MPI_Cartdim_get(a)
+		return c.MPI_Comm_set_info(a)
 	case 231:
-		return c.MPI_Cart_get(a)
+		return c.MPI_Comm_get_info(a)
 	case 232:
-		return c.MPI_Cart_rank(a)
+		return c.MPI_Comm_get_parent(a)
 	case 233:
-		return c.MPI_Cart_coords(a)
+		return c.MPIX_Comm_revoke(a)
 	case 234:
-		return c.MPI_Cart_shift(a)
+		return c.MPIX_Comm_shrink(a)
 	case 235:
-		return c.MPI_Cart_sub(a)
+		return c.MPIX_Comm_agree(a)
 	case 236:
-		return c.MPI_Graph_create(a)
+		return c.MPIX_Comm_get_failed(a)
 	case 237:
-		return c.MPI_Graph_map(a)
+		return c.MPIX_Comm_failure_ack(a)
 	case 238:
-		return c.MPI_Graphdims_get(a)
+		return c.MPIX_Comm_failure_get_acked(a)
 	case 239:
-		return c.MPI_Graph_get(a)
+		return c.MPI_Topo_test(a)
 	case 240:
-		return c.MPI_Graph_neighbors_count(a)
+		return c.MPI_Dims_create(a)
 	case 241:
-		return c.MPI_Graph_neighbors(a)
+		return c.MPI_Cart_create(a)
 	case 242:
-		return c.MPI_Dist_graph_create(a)
+		return c.MPI_Cart_map(a)
 	case 243:
-		return c.MPI_Dist_graph_create_adjacent(a)
+		return c.MPI_Cartdim_get(a)
 	case 244:
-		return c.MPI_Dist_graph_neighbors_count(a)
+		return c.MPI_Cart_get(a)
 	case 245:
-		return c.MPI_Dist_graph_neighbors(a)
+		return c.MPI_Cart_rank(a)
 	case 246:
-		return c.MPI_Win_create(a)
+		return c.MPI_Cart_coords(a)
 	case 247:
-		return c.MPI_Win_create_dynamic(a)
+		return c.MPI_Cart_shift(a)
 	case 248:
-		return c.MPI_Win_allocate(a)
+		return c.MPI_Cart_sub(a)
 	case 249:
-		return c.MPI_Win_allocate_shared(a)
+		return c.MPI_Graph_create(a)
 	case 250:
-		return c.MPI_Win_shared_query(a)
+		return c.MPI_Graph_map(a)
 	case 251:
-		return c.MPI_Win_attach(a)
+		return c.MPI_Graphdims_get(a)
 	case 252:
-		return c.MPI_Win_detach(a)
+		return c.MPI_Graph_get(a)
 	case 253:
-		return c.MPI_Win_free(a)
+		return c.MPI_Graph_neighbors_count(a)
 	case 254:
-		return c.MPI_Win_get_group(a)
+		return c.MPI_Graph_neighbors(a)
 	case 255:
-		return c.MPI_Win_set_name(a)
+		return c.MPI_Dist_graph_create(a)
 	case 256:
-		return c.MPI_Win_get_name(a)
+		return c.MPI_Dist_graph_create_adjacent(a)
 	case 257:
-		return c.MPI_Win_set_info(a)
+		return c.MPI_Dist_graph_neighbors_count(a)
 	case 258:
-		return c.MPI_Win_get_info(a)
+		return c.MPI_Dist_graph_neighbors(a)
 	case 259:
-		return c.MPI_Put(a)
+		return c.MPI_Win_create(a)
 	case 260:
-		return c.MPI_Get(a)
+		return c.MPI_Win_create_dynamic(a)
 	case 261:
-		return c.MPI_Accumulate(a)
+		return c.MPI_Win_allocate(a)
 	case 262:
-		return c.MPI_Get_accumulate(a)
+		return c.MPI_Win_allocate_shared(a)
 	case 263:
-		return c.MPI_Rput(a)
+		return c.MPI_Win_shared_query(a)
 	case 264:
-		return c.MPI_Rget(a)
+		return c.MPI_Win_attach(a)
 	case 265:
-		return c.MPI_Raccumulate(a)
+		return c.MPI_Win_detach(a)
 	case 266:
-		return c.MPI_Rget_accumulate(a)
+		return c.MPI_Win_free(a)
 	case 267:
-		return c.MPI_Fetch_and_op(a)
+		return c.MPI_Win_get_group(a)
 	case 268:
-		return c.MPI_Compare_and_swap(a)
+		return c.MPI_Win_set_name(a)
 	case 269:
-		return c.MPI_Win_fence(a)
+		return c.MPI_Win_get_name(a)
 	case 270:
-		return c.MPI_Win_post(a)
+		return c.MPI_Win_set_info(a)
 	case 271:
-		return c.MPI_Win_start(a)
+		return c.MPI_Win_get_info(a)
 	case 272:
-		return c.MPI_Win_complete(a)
+		return c.MPI_Put(a)
 	case 273:
-		return c.MPI_Win_wait(a)
+		return c.MPI_Get(a)
 	case 274:
-		return c.MPI_Win_test(a)
+		return c.MPI_Accumulate(a)
 	case 275:
-		return c.MPI_Win_lock(a)
+		return c.MPI_Get_accumulate(a)
 	case 276:
-		return c.MPI_Win_unlock(a)
+		return c.MPI_Rput(a)
 	case 277:
-		return c.MPI_Win_lock_all(a)
+		return c.MPI_Rget(a)
 	case 278:
-		return c.MPI_Win_unlock_all(a)
+		return c.MPI_Raccumulate(a)
 	case 279:
-		return c.MPI_Win_flush(a)
+		return c.MPI_Rget_accumulate(a)
 	case 280:
-		return c.MPI_Win_flush_all(a)
+		return c.MPI_Fetch_and_op(a)
 	case 281:
-		return c.MPI_Win_flush_local(a)
+		return c.MPI_Compare_and_swap(a)
 	case 282:
-		return c.MPI_Win_flush_local_all(a)
+		return c.MPI_Win_fence(a)
 	case 283:
-		return c.MPI_Win_sync(a)
+		return c.MPI_Win_post(a)
 	case 284:
-		return c.MPI_Comm_create_keyval(a)
+		return c.MPI_Win_start(a)
 	case 285:
-		return c.MPI_Keyval_create(a)
+		return c.MPI_Win_complete(a)
 	case 286:
-		return c.MPI_Type_create_keyval(a)
+		return c.MPI_Win_wait(a)
 	case 287:
-		return c.MPI_Win_create_keyval(a)
+		return c.MPI_Win_test(a)
 	case 288:
-		return c.MPI_Comm_free_keyval(a)
+		return c.MPI_Win_lock(a)
 	case 289:
-		return c.MPI_Keyval_free(a)
+		return c.MPI_Win_unlock(a)
 	case 290:
-		return c.MPI_Type_free_keyval(a)
+		return c.MPI_Win_lock_all(a)
 	case 291:
-		return c.MPI_Win_free_keyval(a)
+		return c.MPI_Win_unlock_all(a)
 	case 292:
-		return c.MPI_Comm_set_attr(a)
+		return c.MPI_Win_flush(a)
 	case 293:
-		return c.MPI_Attr_put(a)
+		return c.MPI_Win_flush_all(a)
 	case 294:
-		return c.MPI_Type_set_attr(a)
+		return c.MPI_Win_flush_local(a)
 	case 295:
-		return c.MPI_Win_set_attr(a)
+		return c.MPI_Win_flush_local_all(a)
 	case 296:
-		return c.MPI_Comm_get_attr(a)
+		return c.MPI_Win_sync(a)
 	case 297:
-		return c.MPI_Attr_get(a)
+		return c.MPI_Comm_create_keyval(a)
 	case 298:
-		return c.MPI_Type_get_attr(a)
+		return c.MPI_Keyval_create(a)
 	case 299:
-		return c.MPI_Win_get_attr(a)
+		return c.MPI_Type_create_keyval(a)
 	case 300:
-		return c.MPI_Comm_delete_attr(a)
+		return c.MPI_Win_create_keyval(a)
 	case 301:
-		return c.MPI_Attr_delete(a)
+		return c.MPI_Comm_free_keyval(a)
 	case 302:
-		return c.MPI_Type_delete_attr(a)
+		return c.MPI_Keyval_free(a)
 	case 303:
-		return c.MPI_Win_delete_attr(a)
+		return c.MPI_Type_free_keyval(a)
 	case 304:
-		return c.MPI_Info_create(a)
+		return c.MPI_Win_free_keyval(a)
 	case 305:
-		return c.MPI_Info_create_env(a)
+		return c.MPI_Comm_set_attr(a)
 	case 306:
-		return c.MPI_Info_dup(a)
+		return c.MPI_Attr_put(a)
 	case 307:
-		return c.MPI_Info_free(a)
+		return c.MPI_Type_set_attr(a)
 	case 308:
-		return c.MPI_Info_set(a)
+		return c.MPI_Win_set_attr(a)
 	case 309:
-		return c.MPI_Info_delete(a)
+		return c.MPI_Comm_get_attr(a)
 	case 310:
-		return c.MPI_Info_get(a)
+		return c.MPI_Attr_get(a)
 	case 311:
-		return c.MPI_Info_get_string(a)
+		return c.MPI_Type_get_attr(a)
 	case 312:
-		return c.MPI_Info_get_valuelen(a)
+		return c.MPI_Win_get_attr(a)
 	case 313:
-		return c.MPI_Info_get_nkeys(a)
+		return c.MPI_Comm_delete_attr(a)
 	case 314:
-		return c.MPI_Info_get_nthkey(a)
+		return c.MPI_Attr_delete(a)
 	case 315:
-		return c.MPI_Comm_create_errhandler(a)
+		return c.MPI_Type_delete_attr(a)
 	case 316:
-		return c.MPI_Errhandler_create(a)
+		return c.MPI_Win_delete_attr(a)
 	case 317:
-		return c.MPI_Win_create_errhandler(a)
+		return c.MPI_Info_create(a)
 	case 318:
-		return c.MPI_Comm_set_errhandler(a)
+		return c.MPI_Info_create_env(a)
 	case 319:
-		return c.MPI_Errhandler_set(a)
+		return c.MPI_Info_dup(a)
 	case 320:
-		return c.MPI_Win_set_errhandler(a)
+		return c.MPI_Info_free(a)
 	case 321:
-		return c.MPI_Comm_get_errhandler(a)
+		return c.MPI_Info_set(a)
 	case 322:
-		return c.MPI_Errhandler_get(a)
+		return c.MPI_Info_delete(a)
 	case 323:
-		return c.MPI_Win_get_errhandler(a)
+		return c.MPI_Info_get(a)
 	case 324:
-		return c.MPI_Comm_call_errhandler(a)
+		return c.MPI_Info_get_string(a)
 	case 325:
-		return c.MPI_Win_call_errhandler(a)
+		return c.MPI_Info_get_valuelen(a)
 	case 326:
-		return c.MPI_Errhandler_free(a)
+		return c.MPI_Info_get_nkeys(a)
 	case 327:
-		return c.MPI_Error_class(a)
+		return c.MPI_Info_get_nthkey(a)
 	case 328:
-		return c.MPI_Error_string(a)
+		return c.MPI_Comm_create_errhandler(a)
 	case 329:
-		return c.MPI_Add_error_class(a)
+		return c.MPI_Errhandler_create(a)
 	case 330:
-		return c.MPI_Add_error_code(a)
+		return c.MPI_Win_create_errhandler(a)
 	case 331:
-		return c.MPI_Add_error_string(a)
+		return c.MPI_Comm_set_errhandler(a)
 	case 332:
-		return c.MPI_Remove_error_class(a)
+		return c.MPI_Errhandler_set(a)
 	case 333:
-		return c.MPI_Remove_error_code(a)
+		return c.MPI_Win_set_errhandler(a)
 	case 334:
+		return c.MPI_Comm_get_errhandler(a)
+	case 335:
+		return c.MPI_Errhandler_get(a)
+	case 336:
+		return c.MPI_Win_get_errhandler(a)
+	case 337:
+		return c.MPI_Comm_call_errhandler(a)
+	case 338:
+		return c.MPI_Win_call_errhandler(a)
+	case 339:
+		return c.MPI_Errhandler_free(a)
+	case 340:
+		return c.MPI_Error_class(a)
+	case 341:
+		return c.MPI_Error_string(a)
+	case 342:
+		return c.MPI_Add_error_class(a)
+	case 343:
+		return c.MPI_Add_error_code(a)
+	case 344:
+		return c.MPI_Add_error_string(a)
+	case 345:
+		return c.MPI_Remove_error_class(a)
+	case 346:
+		return c.MPI_Remove_error_code(a)
+	case 347:
 		return c.MPI_Remove_error_string(a)
 	}
 	return errMissing
@@ -1693,6 +1719,45 @@ func (c *call) MPI_Sendrecv_replace(a *arguments) error {
 	return c.err
 }
 
+func (c *call) MPI_Isendrecv(a *arguments) error {
+	comm := c.comm(a[10])
+	if c.err != nil {
+		return c.err
+	}
+	send := c.data(a[0], a[1], a[2])
+	to := c.rank(a[3])
+	tag := c.tag(a[4])
+	recv := c.data(a[5], a[6], a[7])
+	from := c.rank(a[8])
+	recvTag := c.tag(a[9])
+	c.need(a[11])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := comm.Isendrecv(send, to, tag, recv, from, recvTag)
+	c.putRequest(a[11], r0)
+	return c.err
+}
+
+func (c *call) MPI_Isendrecv_replace(a *arguments) error {
+	comm := c.comm(a[7])
+	if c.err != nil {
+		return c.err
+	}
+	data := c.data(a[0], a[1], a[2])
+	to := c.rank(a[3])
+	tag := c.tag(a[4])
+	from := c.rank(a[5])
+	recvTag := c.tag(a[6])
+	c.need(a[8])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := comm.IsendrecvReplace(data, to, tag, from, recvTag)
+	c.putRequest(a[8], r0)
+	return c.err
+}
+
 func (c *call) MPI_Probe(a *arguments) error {
 	comm := c.comm(a[2])
 	if c.err != nil {
@@ -1838,6 +1903,19 @@ func (c *call) MPI_Buffer_flush(a *arguments) error {
 	return c.flushBuffered()
 }
 
+func (c *call) MPI_Buffer_iflush(a *arguments) error {
+	c.need(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := c.iflushBuffered()
+	if err != nil {
+		return err
+	}
+	c.putRequest(a[0], r0)
+	return c.err
+}
+
 func (c *call) MPI_Comm_attach_buffer(a *arguments) error {
 	comm := c.comm(a[0])
 	if c.err != nil {
@@ -1879,6 +1957,20 @@ func (c *call) MPI_Comm_flush_buffer(a *arguments) error {
 		return c.err
 	}
 	return comm.Session().FlushBuffered()
+}
+
+func (c *call) MPI_Comm_iflush_buffer(a *arguments) error {
+	comm := c.comm(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	c.need(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := comm.Session().IflushBuffered()
+	c.putRequest(a[1], r0)
+	return c.err
 }
 
 func (c *call) MPI_Wait(a *arguments) error {
@@ -2101,6 +2193,31 @@ func (c *call) MPI_Request_free(a *arguments) error {
 	}
 	c.putHandle(a[0], c.requests.null)
 	return c.err
+}
+
+func (c *call) MPI_Grequest_start(a *arguments) error {
+	query := a[0]
+	free := a[1]
+	cancel := a[2]
+	extra := a[3]
+	c.need(a[4])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := c.startGeneralized(query, free, cancel, extra)
+	if err != nil {
+		return err
+	}
+	c.putHandle(a[4], r0)
+	return c.err
+}
+
+func (c *call) MPI_Grequest_complete(a *arguments) error {
+	request := c.request(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	return c.completeGeneralized(request)
 }
 
 func (c *call) MPI_Test_cancelled(a *arguments) error {
@@ -2726,6 +2843,18 @@ func (c *call) MPI_Type_match_size(a *arguments) error {
 	return c.err
 }
 
+func (c *call) MPI_Type_get_value_index(a *arguments) error {
+	value := c.dtype(a[0])
+	index := c.dtype(a[1])
+	c.need(a[2])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := pairType(value, index)
+	c.putHandle(a[2], r0)
+	return c.err
+}
+
 func (c *call) MPI_Type_set_name(a *arguments) error {
 	dtype := c.dtype(a[0])
 	stringArg := c.string(a[1])
@@ -2757,13 +2886,11 @@ func (c *call) MPI_Pack(a *arguments) error {
 		return c.err
 	}
 	data := c.data(a[0], a[1], a[2])
-	ptr := a[3]
-	count := c.count(a[4])
-	countp := a[5]
+	packing := c.packing(a[3], a[4], a[5])
 	if c.err != nil {
 		return c.err
 	}
-	return c.pack(data, ptr, count, countp)
+	return packing.pack(data)
 }
 
 func (c *call) MPI_Unpack(a *arguments) error {
@@ -2771,14 +2898,12 @@ func (c *call) MPI_Unpack(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	ptr := a[0]
-	count := c.count(a[1])
-	countp := a[2]
+	packing := c.packing(a[0], a[1], a[2])
 	data := c.data(a[3], a[4], a[5])
 	if c.err != nil {
 		return c.err
 	}
-	return c.unpack(ptr, count, countp, data)
+	return packing.unpack(data)
 }
 
 func (c *call) MPI_Pack_size(a *arguments) error {
@@ -2797,6 +2922,46 @@ func (c *call) MPI_Pack_size(a *arguments) error {
 		return err
 	}
 	c.putCount(a[3], r0)
+	return c.err
+}
+
+func (c *call) MPI_Pack_external(a *arguments) error {
+	form := c.string(a[0])
+	ptr := a[1]
+	count := c.count(a[2])
+	dtype := c.dtype(a[3])
+	to := c.packingFar(a[4], a[5], a[6])
+	if c.err != nil {
+		return c.err
+	}
+	return to.packExternal(form, ptr, count, dtype)
+}
+
+func (c *call) MPI_Unpack_external(a *arguments) error {
+	form := c.string(a[0])
+	from := c.packingFar(a[1], a[2], a[3])
+	ptr := a[4]
+	count := c.count(a[5])
+	dtype := c.dtype(a[6])
+	if c.err != nil {
+		return c.err
+	}
+	return from.unpackExternal(form, ptr, count, dtype)
+}
+
+func (c *call) MPI_Pack_external_size(a *arguments) error {
+	form := c.string(a[0])
+	count := c.count(a[1])
+	dtype := c.dtype(a[2])
+	c.need(a[3])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := dtype.externalSize(form, count)
+	if err != nil {
+		return err
+	}
+	c.putAint(a[3], r0)
 	return c.err
 }
 
@@ -4259,6 +4424,23 @@ func (c *call) MPI_Comm_create_group(a *arguments) error {
 	return c.err
 }
 
+func (c *call) MPI_Comm_create_from_group(a *arguments) error {
+	group := c.group(a[0])
+	tag := c.string(a[1])
+	info := c.info(a[2])
+	handler := c.handler(a[3])
+	c.need(a[4])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := c.fromGroup(group, tag, info, handler)
+	if err != nil {
+		return err
+	}
+	c.putComm(a[4], r0)
+	return c.err
+}
+
 func (c *call) MPI_Comm_split(a *arguments) error {
 	comm := c.comm(a[0])
 	if c.err != nil {
@@ -4307,6 +4489,22 @@ func (c *call) MPI_Comm_free(a *arguments) error {
 		return c.err
 	}
 	err := c.freeComm(comm)
+	if err != nil {
+		return err
+	}
+	c.putHandle(a[0], c.comms.null)
+	return c.err
+}
+
+func (c *call) MPI_Comm_disconnect(a *arguments) error {
+	comm := c.comm(c.handleAt(a[0]))
+	if c.err != nil {
+		return c.err
+	}
+	if c.err != nil {
+		return c.err
+	}
+	err := c.disconnect(comm)
 	if err != nil {
 		return err
 	}
@@ -4374,6 +4572,26 @@ func (c *call) MPI_Intercomm_create(a *arguments) error {
 		return err
 	}
 	c.putComm(a[5], r0)
+	return c.err
+}
+
+func (c *call) MPI_Intercomm_create_from_groups(a *arguments) error {
+	local := c.group(a[0])
+	leader := c.int(a[1])
+	remote := c.group(a[2])
+	other := c.int(a[3])
+	tag := c.string(a[4])
+	info := c.info(a[5])
+	handler := c.handler(a[6])
+	c.need(a[7])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := c.fromGroups(local, leader, remote, other, tag, info, handler)
+	if err != nil {
+		return err
+	}
+	c.putComm(a[7], r0)
 	return c.err
 }
 

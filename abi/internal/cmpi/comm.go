@@ -1,7 +1,9 @@
 package cmpi
 
 import (
+	"cmp"
 	"errors"
+	"hash/crc32"
 
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpierr"
@@ -84,6 +86,50 @@ func (l *Library) freeComm(comm *commObject) error {
 	return l.comms.release(comm.handle)
 }
 
+func (l *Library) disconnect(comm *commObject) error {
+	if err := l.comms.mortal(comm.handle); err != nil {
+		return err
+	}
+	if err := comm.Barrier(); err != nil {
+		return err
+	}
+	return l.freeComm(comm)
+}
+
+// fromGroup makes a communicator without a parent. Every group is a part of the world, which stands in for one.
+func (c *call) fromGroup(group *groupObject, tag string, info mpi.Info, handler *handlerObject) (*mpi.Comm, error) {
+	c.on = &object{handle: MPI_COMM_NULL}
+	c.on.handler.Store(handler)
+	if err := c.running(); err != nil {
+		return nil, err
+	}
+	made, err := c.world.CreateGroup(group.Group, numberOfTag(tag))
+	if made == nil {
+		return nil, err
+	}
+	return made, made.SetInfo(info)
+}
+
+func (c *call) fromGroups(local *groupObject, leader int, remote *groupObject, remoteLeader int,
+	tag string, info mpi.Info, handler *handlerObject,
+) (*mpi.Comm, error) {
+	if remote.Size() == 0 {
+		local = remote // either empty group gives the null handle
+	}
+	side, err := c.fromGroup(local, tag, nil, handler)
+	if side == nil {
+		return nil, err
+	}
+	inWorld := []int{mpi.Undefined} // which IntercommCreate refuses, on the leader alone
+	if found, err := remote.TranslateRanks([]int{remoteLeader}, c.world.Group()); err == nil {
+		inWorld = found
+	}
+	made, err := side.IntercommCreate(leader, c.world.Comm, inWorld[0], numberOfTag(tag))
+	return made, cmp.Or(err, made.SetInfo(info), side.Free())
+}
+
+func numberOfTag(tag string) int { return int(crc32.ChecksumIEEE([]byte(tag)) & mpi.MaxTag) }
+
 // peers returns the group that the ranks in a message refer to.
 func (comm *commObject) peers() mpi.Group {
 	if comm.IsInter() {
@@ -104,35 +150,4 @@ func agree(comm *commObject, flag Word) error {
 	agreed, err := comm.Agree(int(*at[int32](flag)))
 	*at[int32](flag) = int32(agreed)
 	return err
-}
-
-type groupObject struct {
-	handle handle
-	mpi.Group
-}
-
-func (c *call) group(w Word) *groupObject { return lookup(c, &c.groups, w) }
-
-func (c *call) putGroup(w Word, made mpi.Group) {
-	group := &groupObject{MPI_GROUP_EMPTY, made}
-	if made.Size() > 0 {
-		group.handle = c.groups.add(group)
-	}
-	c.putHandle(w, group.handle)
-}
-
-func (l *Library) freeGroup(group *groupObject) error {
-	if group.handle == MPI_GROUP_EMPTY { // which constructors return
-		return nil
-	}
-	return l.groups.release(group.handle)
-}
-
-func (c *call) ranges(w Word, n int) [][3]int {
-	flat := c.ints(w, 3*n)
-	ranges := make([][3]int, len(flat)/3)
-	for i := range ranges {
-		ranges[i] = [3]int(flat[3*i:])
-	}
-	return ranges
 }

@@ -29,6 +29,9 @@ type Host interface {
 	Reduce(fn, in, inout Word, count int, t int32, large bool)
 	CopyAttribute(fn Word, object, key int32, extra, value Word) (copied Word, keep bool, code int)
 	DeleteAttribute(fn Word, object, key int32, value, extra Word) (code int)
+	QueryRequest(fn, extra, status Word) (code int)
+	FreeRequest(fn, extra Word) (code int)
+	CancelRequest(fn, extra Word, complete bool) (code int)
 	HandleError(fn Word, object int32, code int)
 	LongDouble(a Arithmetic, in, inout []byte) // on packed data
 }

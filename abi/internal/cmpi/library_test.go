@@ -95,3 +95,55 @@ func TestSpentRequestIsRefused(t *testing.T) {
 	p.fails(MPI_ERR_REQUEST, "MPI_Wait", request, MPI_STATUS_IGNORE)
 	p.fails(MPI_ERR_REQUEST, "MPI_Request_free", request)
 }
+
+func TestExternal32(t *testing.T) {
+	type record struct {
+		long     int64
+		unsigned uint64
+		complex  complex64
+		pair     struct {
+			short int16
+			index int32
+		}
+	}
+	p := newProgram(t)
+	sent := record{long: -2, unsigned: 0x80000001, complex: 1 - 2i}
+	sent.pair.short, sent.pair.index = 3, 4
+	const want = "\xff\xff\xff\xfe" + "\x80\x00\x00\x01" + "\x3f\x80\x00\x00\xc0\x00\x00\x00" + "\x00\x03\x00\x00\x00\x04"
+
+	_, lengths := memory[int32](p, 1, 1, 1, 0, 1)
+	_, places := memory(p, 0, 8, 16, 0, 24)
+	_, members := memory[handle](p, MPI_LONG, MPI_UNSIGNED_LONG, MPI_C_FLOAT_COMPLEX, MPI_DOUBLE, MPI_SHORT_INT)
+	made, out := memory[handle](p, 0)
+	p.ok("MPI_Type_create_struct", 5, lengths, places, members, out)
+	p.ok("MPI_Type_contiguous", 2, Word(made[0]), out)
+	two := Word(made[0])
+
+	_, form := memory(p, []byte("external32\x00")...)
+	records, data := memory(p, sent, sent)
+	packed, room := memory(p, make([]byte, 2*len(want))...)
+	number, position := memory(p, 0)
+	p.fails(MPI_ERR_ARG, "MPI_Pack_external", form+1, data, 1, two, room, Word(len(packed)), position)
+	p.fails(MPI_ERR_TRUNCATE, "MPI_Pack_external", form, data, 1, two, room, Word(len(packed)-1), position)
+	p.ok("MPI_Pack_external", form, data, 1, two, room, Word(len(packed)), position)
+	if string(packed) != want+want || number[0] != len(packed) {
+		t.Errorf("packed %x, up to %d", packed, number[0])
+	}
+	clear(records)
+	clear(number)
+	p.ok("MPI_Unpack_external", form, room, Word(len(packed)), position, data, 1, two)
+	if records[0] != sent || records[1] != sent {
+		t.Errorf("unpacked %v", records)
+	}
+}
+
+func TestTypesThatAreLookedUp(t *testing.T) {
+	p := newProgram(t)
+	found, out := memory[handle](p, 0, 0, 0)
+	p.ok("MPI_Type_match_size", MPI_TYPECLASS_REAL, 16, out)
+	p.ok("MPI_Type_get_value_index", MPI_DOUBLE, MPI_INT, out+4)
+	p.ok("MPI_Type_get_value_index", MPI_DOUBLE, MPI_FLOAT, out+8)
+	if !slices.Equal(found, []handle{MPI_LONG_DOUBLE, MPI_DOUBLE_INT, MPI_DATATYPE_NULL}) {
+		t.Errorf("found %x", found)
+	}
+}

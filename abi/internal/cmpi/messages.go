@@ -147,3 +147,7 @@ func (l *Library) flushBuffered() error {
 	}
 	return l.session.Load().FlushBuffered()
 }
+
+func (l *Library) iflushBuffered() (mpi.Request, error) {
+	return l.session.Load().IflushBuffered(), l.running()
+}

@@ -28,8 +28,8 @@ func (c *call) newOp(fn Word, commutative bool) (handle, error) {
 	return o.handle, nil
 }
 
-// operator reads the operator of a reduction of dtype.
-func (c *call) operator(w, dtype Word) *mpi.Op {
+// operator reads the operator of a reduction of dtype, whose buffers have been moved up by shift.
+func (c *call) operator(w, dtype, shift Word) *mpi.Op {
 	o, host := c.op(w), c.host
 	if o == nil {
 		return nil
@@ -39,7 +39,7 @@ func (c *call) operator(w, dtype Word) *mpi.Op {
 			const most = 1 << 30 // for an int
 			_, extent := t.Extent()
 			for done := 0; done < count; done += most {
-				skip := Word(done * extent)
+				skip := Word(done*extent) - shift
 				host.Reduce(o.fn, Word(uintptr(in))+skip, Word(uintptr(inout))+skip, min(most, count-done), int32(dtype), o.large)
 			}
 			runtime.KeepAlive([]unsafe.Pointer{in, inout})

@@ -1,6 +1,7 @@
 package cmpi
 
 import (
+	"cmp"
 	"errors"
 	"sync"
 
@@ -12,6 +13,7 @@ type requestObject struct {
 	mpi.Request // zero while a persistent one is not started
 	handle      handle
 	persistent  *mpi.Persistent
+	general     *generalized
 	on          *object
 
 	inUse     bool
@@ -94,6 +96,9 @@ func (c *call) putRequest(w Word, r mpi.Request) {
 func (c *call) putPersistent(w Word, p *mpi.Persistent) { c.addRequest(w).persistent = p }
 
 func (l *Library) freeRequest(r *requestObject) error {
+	if r.general != nil {
+		return l.letGo(r)
+	}
 	defer l.requests.recycle(r)
 	return r.persistent.Free()
 }
@@ -102,6 +107,9 @@ func (c *call) cancel(w Word) error {
 	r := c.request(c.handleAt(w))
 	if c.err != nil {
 		return c.err
+	}
+	if g := r.general; g != nil {
+		return callbackError(c.host.CancelRequest(g.cancel, g.extra, g.completed.Load()))
 	}
 	c.on = r.on
 	return r.Cancel()
@@ -137,8 +145,14 @@ func (c *call) finish(r *requestObject, h *handle, s *status) error {
 	} else if err != nil {
 		c.on = r.on
 	}
+	if r.general != nil && err == nil {
+		err = r.general.report(c.host, s)
+	}
 	switch {
 	case h == nil:
+	case r.general != nil:
+		*h = MPI_REQUEST_NULL
+		err = cmp.Or(c.letGo(r), err)
 	case r.persistent != nil:
 		r.Request = mpi.Request{}
 	default:

@@ -110,6 +110,13 @@ func (l *Library) freeType(t *typeObject) error {
 
 func (t *typeObject) Name() string { return t.name }
 
+// absolute reports whether t's data is so far from displacement 0 that it seems to hold addresses.
+func (t *typeObject) absolute() bool {
+	const far = 1 << 20
+	lb, _ := t.TrueExtent()
+	return lb > far || lb < -far
+}
+
 func (t *typeObject) lower() int {
 	lb, _ := t.Extent()
 	return lb
@@ -163,40 +170,10 @@ func matchSize(class, size int) (handle, error) {
 	return 0, mpierr.New(mpi.ErrArg, "there is no datatype of class %d with %d bytes", class, size)
 }
 
-// remainder returns the packed bytes from the position on.
-func (c *call) remainder(packed Word, size int, position Word) (rest []byte, from int) {
-	values := c.counts(position, 1)
-	if c.err != nil {
-		return nil, 0
+// pairType returns the null handle if there is no such predefined pair.
+func pairType(value, index *typeObject) handle {
+	if h, ok := pairTypes[[2]handle{value.handle, index.handle}]; ok {
+		return h
 	}
-	if from = values[0]; from < 0 || from > size {
-		c.fail(mpierr.New(mpi.ErrArg, "the position %d is outside a buffer of %d bytes", from, size))
-	}
-	if !c.readable(packed, size) {
-		return nil, 0
-	}
-	return array[byte](packed+Word(from), size-from), from
-}
-
-func (c *call) pack(data mpi.Buffer, packed Word, size int, position Word) error {
-	room, from := c.remainder(packed, size, position)
-	result, err := mpi.Pack(room[:0], data)
-	switch {
-	case c.err != nil || err != nil:
-		return cmp.Or(c.err, err)
-	case len(result) > len(room): // so it went elsewhere
-		return mpierr.New(mpi.ErrTruncate, "the data takes %d bytes, and only %d are left", len(result), len(room))
-	}
-	c.putCount(position, from+len(result))
-	return nil
-}
-
-func (c *call) unpack(packed Word, size int, position Word, data mpi.Buffer) error {
-	all, _ := c.remainder(packed, size, position)
-	if c.err != nil {
-		return c.err
-	}
-	rest, err := mpi.Unpack(all, data)
-	c.putCount(position, size-len(rest))
-	return err
+	return MPI_DATATYPE_NULL
 }

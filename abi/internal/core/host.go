@@ -34,6 +34,10 @@ static int delete_attribute(word fn, int object, int key, word value, word extra
 	return ((int (*)(int, int, word, word))fn)(object, key, value, extra);
 }
 
+static int query_request(word fn, word extra, word status) { return ((int (*)(word, word))fn)(extra, status); }
+static int free_request(word fn, word extra) { return ((int (*)(word))fn)(extra); }
+static int cancel_request(word fn, word extra, _Bool complete) { return ((int (*)(word, int))fn)(extra, complete); }
+
 static void handle_error(word fn, int object, int code) { ((void (*)(int *, int *, ...))fn)(&object, &code); }
 
 #define EACH(type, step, rule) \
@@ -90,6 +94,18 @@ func (host) CopyAttribute(fn cmpi.Word, object, key int32, extra, value cmpi.Wor
 
 func (host) DeleteAttribute(fn cmpi.Word, object, key int32, value, extra cmpi.Word) (code int) {
 	return int(C.delete_attribute(C.word(fn), C.int(object), C.int(key), C.word(value), C.word(extra)))
+}
+
+func (host) QueryRequest(fn, extra, status cmpi.Word) (code int) {
+	return int(C.query_request(C.word(fn), C.word(extra), C.word(status)))
+}
+
+func (host) FreeRequest(fn, extra cmpi.Word) (code int) {
+	return int(C.free_request(C.word(fn), C.word(extra)))
+}
+
+func (host) CancelRequest(fn, extra cmpi.Word, complete bool) (code int) {
+	return int(C.cancel_request(C.word(fn), C.word(extra), C._Bool(complete)))
 }
 
 func (host) HandleError(fn cmpi.Word, object int32, code int) {

@@ -25,6 +25,7 @@ var kinds = map[string]string{
 	"coords": "int*", "remain": "int*",
 	"graph": "int int* int*", "edges": "int int* int* int* int*", "adjacency": "int int* int* int int* int*",
 
+	"packing": "void* count count*", "packingFar": "void* long long*",
 	"data": "void* count int", "target": "int long count int",
 	"outgoing": "void* count int", "outgoingv": "void* count* count* int",
 	"incoming": "void* count int", "incomingv": "void* count* count* int",
@@ -33,12 +34,12 @@ var kinds = map[string]string{
 	"reduction": "void* void* count int int", "scattered": "void* void* count int int",
 	"scatteredv": "void* void* count* int int",
 
-	"ptr": "void*", "chars": "char*", "intp": "int*", "aintp": "long*", "countp": "count*", "statuses": "MPI_Status*",
+	"ptr": "void*", "chars": "char*", "intp": "int*", "aintp": "long*", "statuses": "MPI_Status*",
 }
 
 // raw reports whether the expression gets p as the address that it is.
 func (p parameter) raw() bool {
-	return slices.Contains([]string{"ptr", "chars", "intp", "aintp", "countp", "statuses"}, p.kind)
+	return slices.Contains([]string{"ptr", "chars", "intp", "aintp", "statuses"}, p.kind)
 }
 
 // turn orders the reading of inputs. The communicator or window comes first, because

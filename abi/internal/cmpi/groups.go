@@ -1,0 +1,34 @@
+package cmpi
+
+import "github.com/ompi-go/ompi-go/mpi"
+
+type groupObject struct {
+	handle handle
+	mpi.Group
+}
+
+func (c *call) group(w Word) *groupObject { return lookup(c, &c.groups, w) }
+
+func (c *call) putGroup(w Word, made mpi.Group) {
+	group := &groupObject{MPI_GROUP_EMPTY, made}
+	if made.Size() > 0 {
+		group.handle = c.groups.add(group)
+	}
+	c.putHandle(w, group.handle)
+}
+
+func (l *Library) freeGroup(group *groupObject) error {
+	if group.handle == MPI_GROUP_EMPTY { // which constructors return
+		return nil
+	}
+	return l.groups.release(group.handle)
+}
+
+func (c *call) ranges(w Word, n int) [][3]int {
+	flat := c.ints(w, 3*n)
+	ranges := make([][3]int, len(flat)/3)
+	for i := range ranges {
+		ranges[i] = [3]int(flat[3*i:])
+	}
+	return ranges
+}
