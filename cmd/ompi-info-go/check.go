@@ -33,7 +33,7 @@ type unusedLine struct {
 	text string
 }
 
-// check fails on what would stop a job.
+// check fails on what would stop a job before it opens its components.
 func (c *command) check() (report, error) {
 	var all checks
 	var bad []string
