@@ -31,6 +31,9 @@ linters:
     - wastedassign
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # The documentation shows examples as they stand, so they carry no nolint comments.
+      - {path: 'example_\w*test\.go', linters: [errcheck], source: 'defer \w+\.Free\(\)'}
   settings:
     nolintlint:
       require-explanation: true

@@ -39,6 +39,6 @@ func ExampleOp_Bind() {
 	if err := kernel.Apply(datatype.Bytes(own), datatype.Bytes(arrived), datatype.Bytes(own)); err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(own)
+	fmt.Printf("%d\n", own)
 	// Output: [4 8 6]
 }
