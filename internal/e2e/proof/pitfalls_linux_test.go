@@ -2,6 +2,7 @@ package proof
 
 import (
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strconv"
@@ -88,4 +89,26 @@ func TestARanksGoroutinesAreNotStarved(t *testing.T) {
 
 	// They run even if the waiter has the only thread and never sleeps.
 	e2e.Mpirun(t, "-n", "2", "--mca", "mpi_spin_time", "1h", e2e.Build(t, app), "goroutines").Setenv("GOMAXPROCS=1").Run().OK().Prints(cpus, cpus)
+}
+
+func TestTheToolAndTheJobAgreeOnAValueThatIsSetInSeveralPlaces(t *testing.T) {
+	const name = "btl_shm_eager_limit"
+	tune := filepath.Join(t.TempDir(), "tune.conf")
+	must(t, os.WriteFile(tune, []byte("btl_sm_eager_limit = 1000\n"), 0o600))
+	inEnvironment := []string{"OMPI_MCA_btl_vader_eager_limit=2000"}
+	for _, c := range []struct {
+		env, args     []string
+		value, source string
+	}{
+		{nil, []string{"--tune", tune}, "1000", "file"},
+		{inEnvironment, []string{"--tune", tune}, "2000", "environment"},
+		{inEnvironment, []string{"--mca", name, "3000", "--tune", tune}, "3000", "command line"},
+	} {
+		tool := e2e.Command(t, e2e.Build(t, "./cmd/ompi-info-go"), append(c.args, "--all", "--parsable")...).Setenv(c.env...).Run().OK()
+		if !strings.Contains(tool.Stdout, name+":value:"+c.value+"\n") || !strings.Contains(tool.Stdout, name+":source:"+c.source) {
+			t.Errorf("want %s from the %s\n%s", c.value, c.source, tool)
+		}
+		e2e.Mpirun(t, append(c.args, "--mca", "mpi_show_mca_params", "all", "-n", "2", e2e.Build(t, app), "goroutines")...).
+			Setenv(c.env...).Run().Exits(0, name+"="+c.value+" ("+c.source)
+	}
 }
