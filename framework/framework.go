@@ -1,9 +1,9 @@
-// Package framework is the Modular Component Architecture: how components are
-// registered, configured, opened and chosen. It knows nothing of MPI.
+// Package framework is what all components of the Modular Component Architecture
+// have in common. Applications do not need it; docs/components.md guides authors.
 //
-// A framework (btl, pml, coll, osc) is a contract, and a component is one way
-// to meet it. Every component of every framework lives the same life, once per
-// session:
+// A framework (btl, pml, coll, osc) is a contract, in the package of that name,
+// and a component is one way to meet it. Every component of every framework lives
+// the same life, once per session:
 //
 //  1. Register. Its [Factory] makes it, and it declares its parameters. This
 //     has no other effect, and happens even if the component is excluded.
@@ -15,6 +15,13 @@
 //
 // Those that opened are asked in falling priority, and equal priorities in the
 // order of their names, so that every rank decides alike.
+//
+// # How the contracts grow
+//
+// An interface that components implement never gains a method. New abilities come
+// as optional interfaces, such as [Starter], which the host looks for. Structs may
+// gain fields, whose zero values mean what was meant before, and sets of constants
+// may gain members. An interface that only the host implements may gain methods.
 package framework
 
 import (
@@ -34,12 +41,14 @@ type Component interface {
 // Starter is a Component with work to do once every rank has published its
 // address and the node's shared memory is up.
 type Starter interface {
+	// Start may wait for the Start of the same component in other ranks.
 	Start() error
 }
 
 // Describer is a Component with something to tell the administrator about how
 // it runs here. The text is logged at verbosity 1 and shown by ompi-info-go.
 type Describer interface {
+	// Describe is called once, after Open has succeeded.
 	Describe() string
 }
 
@@ -70,13 +79,20 @@ func (f Factory) Framework() string { return f.framework }
 func (f Factory) Info() Info { return f.info }
 
 // New makes the component, and declares its parameters in scope. Sessions call
-// it, and so may a factory whose own component wraps this one.
-func (f Factory) New(scope *params.Scope) Component { return f.create(scope) }
+// it, and so may a factory whose own component wraps this one. It returns nil
+// if the factory has no function to do so.
+func (f Factory) New(scope *params.Scope) Component {
+	if f.create == nil {
+		return nil
+	}
+	return f.create(scope)
+}
 
-// Framework describes a contract whose components are of type C.
+// Framework describes a contract whose components are of type C. There are four,
+// such as btl.Framework, and they must not be changed.
 type Framework[C Component] struct {
-	Name             string
-	Help             string
+	Name             string   // also that of the parameter that lists its components
+	Help             string   // of that parameter
 	PrioritySynonyms []string // other names for each component's priority
 	_                struct{}
 }
@@ -84,7 +100,11 @@ type Framework[C Component] struct {
 // Factory returns the factory of one of f's components. The function create
 // declares the component's parameters in the given scope and does nothing else.
 func (f Framework[C]) Factory(info Info, create func(*params.Scope) C) Factory {
-	return Factory{framework: f.Name, info: info, create: func(s *params.Scope) Component { return create(s) }}
+	factory := Factory{framework: f.Name, info: info}
+	if create != nil {
+		factory.create = func(s *params.Scope) Component { return create(s) }
+	}
+	return factory
 }
 
 // Refusal is a component's word that it cannot serve, so that the next one is

@@ -18,12 +18,13 @@ type Host struct {
 	// of a peer or a process, it means such a rank.
 	Rank, Size int
 
-	Topology *node.Topology
-	Memory   node.Memory
-	Progress *progress.Engine
+	Topology *node.Topology   // which processes share a host or a node
+	Memory   node.Memory      // shared among those of this node
+	Progress *progress.Engine // the session's lock, and its way to wait
 
 	// Fatal ends the whole job, for a cause that leaves this rank unable to
-	// answer its peers. It needs no lock, and may return.
+	// answer its peers. It needs no lock, and may return. In a plugin it ends
+	// the plugin, and counts as its crash.
 	Fatal func(cause error)
 
 	// Log follows <framework>_base_verbose. Levels Warn and Error always show,

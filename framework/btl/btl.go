@@ -13,7 +13,14 @@
 // A BTL makes progress as a progress.Source that it adds to the host's engine.
 // It calls Deliver, Place and Ready only from its Poll, from a function it has
 // posted to the engine, or from DelProcs; and it must expect Send, Lend and
-// AddProcs to be called from inside them.
+// AddProcs to be called from inside them. One that has goroutines of its own needs
+// no Source: they hand their work to the engine's Post, as examples/plugins/unix shows.
+//
+// A BTL implements [Component] and [Endpoint], and calls its [Host]. [Lender],
+// [Inlet] and [Sentinel] are optional. Package btltest checks the result.
+//
+// [Router], [Link], [Transfer] and [Handler] are the other side, for the PML and
+// osc components that send frames. A BTL needs none of them.
 package btl
 
 import (
@@ -50,7 +57,7 @@ type Component interface {
 // Route is the way to a peer, or the reason why the BTL has none.
 type Route struct {
 	Endpoint Endpoint
-	Err      error
+	Err      error // if not nil, the BTL with the next priority is asked
 	_        struct{}
 }
 
@@ -94,7 +101,7 @@ type Sentinel interface {
 	Watches() bool
 }
 
-// Loan is a payload in a BTL's hands.
+// Loan is a payload in a BTL's hands. A BTL that wraps another may implement it.
 type Loan interface {
 	// Return gives it back, exactly once: sent, or with the reason why not.
 	Return(err error)

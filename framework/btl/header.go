@@ -5,16 +5,17 @@ import "encoding/binary"
 // Kind says who handles a frame.
 type Kind uint8
 
-// The kinds of frame.
+// The kinds of frame. A BTL carries any kind, also one that is not listed here.
 const (
 	KindPML Kind = iota
 	KindOSC
-	KindControl
+	KindControl // the session's own: news of failures, and agreement
 	kinds
 )
 
 // Header goes before each payload. A BTL carries it unchanged; all fields but
-// Kind mean what that kind's handler says they mean.
+// Kind mean what that kind's handler says they mean. It is a format, and never
+// gains a field.
 type Header struct {
 	Context      uint64 // a communicator or window
 	Arg          uint64 // a size, or an offset that grows with each frame of a Transfer

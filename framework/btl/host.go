@@ -9,7 +9,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/routing/owner"
 )
 
-// Host is a BTL's view of its session.
+// Host is a BTL's view of its session. Its methods need the session's lock.
 type Host struct {
 	framework.Host
 
@@ -21,6 +21,7 @@ type Host struct {
 	wholeJob  bool
 	routes    map[int]Route // from the first AddProcs, until they are used
 	traffic   owner.Traffic
+	warned    bool // of a breach of the contract
 }
 
 // Publish sets the address that peers get from Address. Call it in Open. The
@@ -63,7 +64,8 @@ func (h *Host) refuse(peer int, kind Kind) {
 	h.Lost(peer, fmt.Errorf("it sent a frame of the unknown kind %d", kind))
 }
 
-// Count counts a frame that has arrived, with n bytes of payload.
+// Count enters a frame with n bytes of payload in the metrics. Deliver does so
+// itself; it is for the frames that leave through an [Inlet].
 func (h *Host) Count(n int) {
 	h.traffic.FramesReceived++
 	h.traffic.BytesReceived += uint64(n)
@@ -117,12 +119,22 @@ func (h *Host) addProcs(peers []int) []Route {
 	for i := range routes {
 		switch {
 		case len(answers) != len(peers):
-			routes[i].Err = fmt.Errorf("AddProcs gave %d routes for %d peers", len(answers), len(peers))
+			routes[i].Err = h.breach(fmt.Errorf("AddProcs gave %d routes for %d peers", len(answers), len(peers)))
 		case answers[i].Err == nil && answers[i].Endpoint == nil:
-			routes[i].Err = fmt.Errorf("AddProcs gave neither an endpoint nor a reason for rank %d", peers[i])
+			routes[i].Err = h.breach(fmt.Errorf("AddProcs gave neither an endpoint nor a reason for rank %d", peers[i]))
 		default:
 			routes[i] = answers[i]
 		}
 	}
 	return routes
+}
+
+// breach returns err, and warns of the first: the next BTL takes over, and the
+// author would not learn why.
+func (h *Host) breach(err error) error {
+	if !h.warned {
+		h.warned = true
+		h.Log.Warn("passed over", "reason", err)
+	}
+	return err
 }

@@ -71,8 +71,9 @@ func (l *Link) TrySend(h *Header, payload datatype.Data) bool {
 	return true
 }
 
-// TryMessage is TrySend for a frame that is a whole message of the PML's, which
-// must then call CountMessage. Apart, the two are small enough to inline.
+// TryMessage is TrySend without the count for the metrics, so a caller that gets
+// true must call CountMessage. Apart, the two are small enough to inline, which
+// is worth having on the way of a PML's short messages.
 func (l *Link) TryMessage(h *Header, payload datatype.Data) bool {
 	if l.ordered.first != nil || l.err != nil || !l.endpoint.Send(h, payload) {
 		return false

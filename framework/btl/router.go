@@ -41,7 +41,8 @@ type Router struct {
 	quitting bool
 }
 
-// Handle sends the frames of a kind to h.
+// Handle sends the frames of a kind to h. The PML that is chosen claims KindPML,
+// and the session claims the others.
 func (r *Router) Handle(kind Kind, h Handler) { r.handlers[kind] = h }
 
 func (r *Router) handler(kind Kind) Handler {
@@ -151,7 +152,8 @@ func (l *loss) Run() {
 func (l *Link) attach(h *Host, endpoint Endpoint) error {
 	limits := endpoint.Limits()
 	if limits.Frame < MinFrame || limits.Eager < 0 || limits.Eager > limits.Frame {
-		return fmt.Errorf("its limits (eager %d, frame %d) break the contract", limits.Eager, limits.Frame)
+		return h.breach(fmt.Errorf("its limits (eager %d, frame %d) break the contract: a frame must hold %d bytes, and what is eager",
+			limits.Eager, limits.Frame, MinFrame))
 	}
 	l.host, l.endpoint, l.limits = h, endpoint, limits
 	if limits.Loan > limits.Frame {

@@ -25,7 +25,8 @@ type place struct {
 }
 
 // NewTopology returns what the given rank sees of a job in which rank i runs
-// on the host that hosts[i] stands for.
+// on the host that hosts[i] stands for. A session makes its own; a component
+// needs this only in its tests.
 func NewTopology(rank int, hosts []int, cut Cut) *Topology {
 	type part struct{ host, index int }
 	hostSizes := map[int]int{}

@@ -8,7 +8,8 @@
 //
 // A plugin is another process, so a few things are beyond it. Its host's Memory
 // is off. Its aliases and Always are ignored. A coll plugin cannot add subgroups,
-// and a direct plan counts as a refusal. A BTL's frames are at most 64 KiB.
+// and a direct plan counts as a refusal. A BTL's frames are at most 64 KiB, and
+// it does not carry a rank's messages to itself.
 package plugin
 
 import (

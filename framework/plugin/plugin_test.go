@@ -3,10 +3,12 @@ package plugin_test
 import (
 	"encoding/json"
 	"fmt"
+	"go/build"
 	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -151,6 +153,18 @@ func TestOmpiInfoShowsPlugins(t *testing.T) {
 {chain ? /mca_coll_chain excluded by coll = ^chain}`
 	if strings.Join(got, "\n") != want {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestTheExamplesUsePublicPackagesOnly(t *testing.T) {
+	for _, name := range []string{"chain", "unix", "mca_coll_chain", "mca_btl_unix"} {
+		example, err := build.ImportDir(filepath.Join(e2e.Root(t), "examples", "plugins", name), 0)
+		check(t, err)
+		for _, path := range slices.Concat(example.Imports, example.TestImports, example.XTestImports) {
+			if strings.Contains(path, "/internal/") {
+				t.Errorf("%s imports %s", name, path)
+			}
+		}
 	}
 }
 

@@ -19,5 +19,6 @@ type ProtocolCounter interface {
 // PeerCounter is a Component whose counts appear in the metrics peer by peer.
 // It is asked after Close too.
 type PeerCounter interface {
+	// SentByPeer yields at most one count for each peer.
 	SentByPeer() iter.Seq[Count]
 }

@@ -8,6 +8,9 @@
 // A PML knows nothing of communicators. Its caller names the peer's process and
 // gives each message an [Envelope], whose context keeps communicators apart; a
 // message for a communicator that does not exist here yet simply waits.
+//
+// A component that only watches or changes messages need not match them: it
+// embeds the next one's Module, as components/pml/monitoring does.
 package pml
 
 import (
@@ -24,7 +27,7 @@ var Framework = framework.Framework[Component]{Name: "pml", Help: "Point-to-poin
 // Host is a PML's view of its session.
 type Host struct {
 	framework.Host
-	Router *btl.Router
+	Router *btl.Router // sends frames, and hands over those of btl.KindPML
 	_      struct{}
 }
 

@@ -11,6 +11,7 @@ type Envelope struct {
 	Source, Dest int32  // ranks in the communicator; one process may hold several
 	Tag          int32  // not negative
 	Flags        uint16 // the caller's own: collectives mark failures here
+	_            struct{}
 }
 
 // Mode says what a request does.
@@ -66,5 +67,6 @@ type Status struct {
 
 // Message is a module's handle on a message that a MatchedProbe has taken.
 type Message interface {
+	// Status describes the message.
 	Status() Status
 }

@@ -173,7 +173,7 @@ type fallible interface{ FailsAlone() }
 // theirs, they would wait for this one for ever, so the communicator ends.
 func (c *Comm) blame(module int, op coll.Op, err error) error {
 	entry := c.modules[module].entry
-	err = fmt.Errorf("coll %s could not plan a %v: %w", entry.Name, op, err)
+	err = fmt.Errorf("coll %s could not plan this %v: %w", entry.Name, op, err)
 	if _, alone := entry.Component.(fallible); alone && c.spec.Revoke != nil {
 		entry.Log.Error("revoking the communicator", "comm", c, "cause", err)
 		c.fault = err

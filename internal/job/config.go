@@ -70,8 +70,8 @@ func configure(sources mca.Sources, extra []framework.Factory, logs io.Writer) (
 		return nil, err
 	}
 	for _, factory := range extra {
-		if factory.Framework() == "" {
-			return nil, errors.New("a component's factory is the zero value: make it with a framework's Factory method")
+		if !slices.Contains([]string{btl.Framework.Name, pml.Framework.Name, coll.Framework.Name, osc.Framework.Name}, factory.Framework()) {
+			return nil, errors.New("a component's factory is the zero value, or of no known framework: make it with the Factory method of btl, pml, coll or osc's Framework")
 		}
 	}
 	factories := append(components.Builtin(), extra...)

@@ -10,11 +10,15 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/framework"
+	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/internal/e2e"
 	"github.com/ompi-go/ompi-go/internal/inproc"
 	"github.com/ompi-go/ompi-go/internal/job"
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpi/mpitest"
+	"github.com/ompi-go/ompi-go/params"
 )
 
 func bytes(n int) mpi.Buffer { return mpi.Slice(make([]byte, n)) }
@@ -86,6 +90,37 @@ func TestQueuesAndAWaitThatGoesOn(t *testing.T) {
 	})
 }
 
+// valve is a BTL for a job of one that takes no frame until it is opened, and then drops them.
+type valve struct {
+	host *btl.Host
+	open bool
+}
+
+func (v *valve) Open(host *btl.Host) error            { v.host = host; return nil }
+func (v *valve) AddProcs([]int) []btl.Route           { return []btl.Route{{Endpoint: v}} }
+func (v *valve) Send(*btl.Header, datatype.Data) bool { return v.open }
+func (*valve) Limits() btl.Limits                     { return btl.Limits{Eager: 256, Frame: 256} }
+func (*valve) DelProcs([]int)                         {}
+func (*valve) Close() error                           { return nil }
+
+func TestAStrangersBTLIsCountedWithItsQueue(t *testing.T) {
+	v := new(valve)
+	factory := btl.Framework.Factory(framework.Info{Name: "valve", Priority: 70000}, func(*params.Scope) btl.Component { return v })
+	mpitest.Run(t, 1, func(t testing.TB, world *mpi.Comm) {
+		sends := []mpi.Request{world.Isend(bytes(5), 0, 0), world.Isend(bytes(7), 0, 0)}
+		p := gather(t, world.Session())
+		p.expect(t, 2, "ompi_btl_queued_transfers", "btl=valve")
+		p.expect(t, 0, "ompi_btl_sent_frames_total")
+
+		v.host.Progress.Post(func() { v.open = true; v.host.Ready(0) })
+		check(t, mpi.WaitAll(sends...))
+		p = gather(t, world.Session())
+		p.expect(t, 0, "ompi_btl_queued_transfers")
+		p.expect(t, 2, "ompi_btl_sent_frames_total", "btl=valve")
+		p.expect(t, 12, "ompi_btl_sent_bytes_total", "btl=valve")
+	}, mpi.WithComponents(factory))
+}
+
 func TestEachCollectiveCountsOnce(t *testing.T) {
 	for component, opts := range map[string][]mpi.Option{
 		"shm":   {mpi.WithParam("coll_shm_warmup_calls", "0")},
@@ -116,9 +151,14 @@ func TestOneSidedOperations(t *testing.T) {
 			at := mpi.Target{Rank: 1 - world.Rank()}
 			longs := func(n int) mpi.Buffer { return mpi.Slice(make([]int64, n)) }
 			check(t, errors.Join(win.Fence(), win.Put(longs(4), at), win.Fence(), win.Put(longs(1), at), win.Fence(),
-				win.Get(longs(3), at), win.Fence(), win.Accumulate(longs(2), at, mpi.Sum), win.Fence(), win.Free()))
+				win.Get(longs(3), at), win.Fence(), win.Accumulate(longs(2), at, mpi.Sum), win.Fence(),
+				win.GetAccumulate(longs(4), longs(4), at, mpi.Sum), win.Fence(), win.FetchAndOp(longs(1), longs(1), at, mpi.Sum), win.Fence(),
+				win.CompareAndSwap(longs(1), longs(1), longs(1), at), win.Fence(), win.Free()))
 			p := gather(t, world.Session())
-			p.expect(t, 4, "ompi_osc_operations_total")
+			p.expect(t, 7, "ompi_osc_operations_total")
+			p.expect(t, 32, "ompi_osc_bytes_total", "operation=get_accumulate")
+			p.expect(t, 8, "ompi_osc_bytes_total", "operation=fetch_and_op")
+			p.expect(t, 8, "ompi_osc_bytes_total", "operation=compare_and_swap")
 			p.expect(t, 40, "ompi_osc_bytes_total", "operation=put")
 			p.expect(t, 24, "ompi_osc_bytes_total", "operation=get")
 			p.expect(t, 16, "ompi_osc_bytes_total", "operation=accumulate")

@@ -118,7 +118,9 @@ func startJob(t testing.TB, ranks int, args ...string) *runningJob {
 	var err error
 	j.stdin, err = j.StdinPipe()
 	check(t, err)
-	j.Start().Await("/metrics\n", 1)
+	if j.Start(); strings.Contains(strings.Join(args, " "), "listen 0") {
+		j.Await("/metrics\n", 1)
+	}
 	r := j.Await(", sent ", ranks)
 	j.url = regexp.MustCompile(`http://127\.0\.0\.1:\d+/metrics`).FindString(r.Stderr)
 	for _, line := range r.Lines() {

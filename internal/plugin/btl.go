@@ -113,13 +113,20 @@ func (t *transport) meet() error {
 	return err
 }
 
+// errOwnRank keeps the way to this rank itself off the plugin: a rank that is cut
+// off gives up only the others, and would wait for ever for its own messages.
+var errOwnRank = errors.New("a plugin does not carry a rank's messages to itself")
+
 func (t *transport) reach(p *peer) btl.Route {
+	if p.rank == t.host.Rank {
+		return btl.Route{Err: errOwnRank}
+	}
 	limits, err := ask(t.process, protocol.Reach, p.rank)
 	if err != nil {
 		return btl.Route{Err: err}
 	}
 	p.limits = btl.Limits{Eager: min(limits.Eager, protocol.MaxPayload), Frame: min(limits.Frame, protocol.MaxPayload)}
-	t.used = t.used || p.rank != t.host.Rank // a better BTL serves the rank itself
+	t.used = true
 	return btl.Route{Endpoint: p}
 }
 

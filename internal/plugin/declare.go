@@ -65,7 +65,7 @@ func (p *plugin) configure(set *mca.Set, scope *params.Scope) (err error) {
 	return nil
 }
 
-func (p *plugin) redeclare(scope *params.Scope, d mca.Parameter) error {
+func (p *plugin) redeclare(scope *params.Scope, d protocol.Parameter) error {
 	name, opts := p.short(d.Name), []params.Option{params.Level(d.Level), params.Range(d.Lowest, d.Highest)}
 	for _, synonym := range d.Synonyms {
 		if strings.HasPrefix(synonym, p.prefix()) { // and not an alias's

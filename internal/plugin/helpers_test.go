@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
 
 	"go.uber.org/goleak"
 
+	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/internal/e2e"
 	"github.com/ompi-go/ompi-go/internal/inproc"
 	"github.com/ompi-go/ompi-go/internal/job"
@@ -49,6 +51,15 @@ func folder(t testing.TB, names ...string) string {
 	return dir
 }
 
+// unixFolder returns a folder with mca_btl_unix.
+func unixFolder(t testing.TB) string {
+	t.Helper()
+	if runtime.GOOS != "linux" {
+		t.Skip("the unix BTL needs Linux")
+	}
+	return folder(t, "mca_btl_unix")
+}
+
 // script adds a shell script to a folder, and returns its path.
 func script(t testing.TB, dir, name, text string) string {
 	t.Helper()
@@ -79,6 +90,11 @@ func (l *log) Write(p []byte) (int, error) {
 
 // run runs a rank for each list of settings, and returns each one's first error and what all logged.
 func run(body func(world *mpi.Comm) error, ranks ...[]params.Setting) ([]error, string) {
+	return runWith(nil, body, ranks...)
+}
+
+// runWith is run with components compiled into rank 0.
+func runWith(extra []framework.Factory, body func(world *mpi.Comm) error, ranks ...[]params.Setting) ([]error, string) {
 	var (
 		world = inproc.NewWorld(make([]int, len(ranks)))
 		errs  = make([]error, len(ranks))
@@ -87,7 +103,12 @@ func run(body func(world *mpi.Comm) error, ranks ...[]params.Setting) ([]error, 
 	)
 	for rank := range ranks {
 		all.Go(func() {
-			session, err := mpi.Init(func(o *job.Options) { o.World, o.Rank, o.Logs, o.Params = world, rank, &logs, ranks[rank] })
+			session, err := mpi.Init(func(o *job.Options) {
+				o.World, o.Rank, o.Logs, o.Params = world, rank, &logs, ranks[rank]
+				if rank == 0 {
+					o.Components = extra
+				}
+			})
 			if errs[rank] = err; err != nil {
 				return
 			}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -15,10 +14,7 @@ import (
 )
 
 func TestTheRelayKeepsTheContractOfABTL(t *testing.T) {
-	if runtime.GOOS != "linux" {
-		t.Skip("the unix BTL needs Linux")
-	}
-	check(t, btltest.Check(plugin.TransportAt(filepath.Join(folder(t, "mca_btl_unix"), "mca_btl_unix"), "unix")))
+	check(t, btltest.Check(plugin.TransportAt(filepath.Join(unixFolder(t), "mca_btl_unix"), "unix")))
 }
 
 func broadcast(c *mpi.Comm, n int) error {
@@ -49,10 +45,22 @@ func TestAPlanIsAskedForOnce(t *testing.T) {
 	}
 }
 
+func TestPriorityChoosesAPlugin(t *testing.T) {
+	dir := folder(t, "mca_coll_odd")
+	for priority, want := range map[string]int{"9": 0, "51": 2} {
+		s := settings(dir, "coll_odd_priority", priority)
+		errs, logs := run(func(world *mpi.Comm) error { return broadcast(world, 101) }, s, s)
+		if check(t, errors.Join(errs...)); strings.Count(logs, "asked for 101") != want {
+			t.Errorf("at priority %s, want %d questions in:\n%s", priority, want, logs)
+		}
+	}
+}
+
 // faults are what a process can do wrong, with what the error then says.
 func faults() map[string]string {
 	return map[string]string{
 		"panic":  "ended (exit status 2) after panic: out of order",
+		"fatal":  "ended (exit status 1) after fatal error: beyond repair",
 		"orphan": "ended (exit status 7)",
 		"hang":   "in 3s, and was killed",
 		"stop":   "in 3s, and was killed",
@@ -67,12 +75,18 @@ func TestACollPluginFailsLater(t *testing.T) {
 			t.Parallel()
 			s := settings(dir, "coll_odd_fault", fault, "mca_base_component_timeout", "3s")
 			errs, _ := run(func(world *mpi.Comm) error {
-				err := errors.Join(broadcast(world, 12), world.Barrier())
+				other, err := world.Dup()
+				err = errors.Join(err, broadcast(world, 12), world.Barrier())
 				if err == nil {
 					err = broadcast(world, 13)
 				}
 				if err == nil {
 					err = world.Barrier() // it waits for rank 1, which never comes
+				}
+				// The rank that waited for its plugin has not failed, and other communicators go on.
+				next, previous := (world.Rank()+1)%3, (world.Rank()+2)%3
+				if _, err := other.Sendrecv(mpi.Buffer{}, next, 0, mpi.Buffer{}, previous, 0); err != nil {
+					t.Errorf("afterwards, rank %d got %v", world.Rank(), err)
 				}
 				return err
 			}, s, s, s)
@@ -102,5 +116,14 @@ func TestABTLPluginFailsLater(t *testing.T) {
 				wantError(t, err, "cut off from the job: sink: plugin "+filepath.Join(dir, "mca_btl_sink"), want)
 			}
 		})
+	}
+}
+
+// If it did, its crash would leave a rank waiting for its own messages.
+func TestAPluginNeverServesItsOwnRank(t *testing.T) {
+	s := settings(folder(t, "mca_btl_sink"), "btl_sink_priority", "70000", "btl_base_verbose", "1")
+	errs, logs := run(func(world *mpi.Comm) error { return swap(world, 0, 100) }, s)
+	if check(t, errs[0]); !strings.Contains(logs, "messages to itself") {
+		t.Errorf("it logged:\n%s", logs)
 	}
 }

@@ -181,7 +181,8 @@ func TestRanksMustHaveTheSameCollPlugins(t *testing.T) {
 	for want, other := range map[string][]mca.Setting{
 		"the list of coll components":              settings(""),
 		"the SHA-256 of the plugin mca_coll_chain": settings(rebuilt),
-		"coll_chain_segment_size":                  settings(dir, "coll_chain_segment_size", "7"),
+		"chain=1":                 settings(dir, "coll_chain_priority", "1"),
+		"coll_chain_segment_size": settings(dir, "coll_chain_segment_size", "7"),
 	} {
 		errs, _ := run(nil, settings(dir), other)
 		for _, err := range errs {

@@ -126,7 +126,11 @@ func (h *heatMap) drawAxes() {
 	h.printf(`<text x="%d" y="%d" text-anchor="middle">receiver</text>`, left+side/2, top-26)
 	h.printf(`<text transform="translate(22 %d) rotate(-90)" text-anchor="middle">sender</text>`, top+side/2)
 	n := len(h.squares)
-	for i := 0; i < n; i += ceilDiv(n, maxTicks) {
+	step := 1 // a power of two, as the patterns of most algorithms are
+	for n > step*maxTicks {
+		step *= 2
+	}
+	for i := 0; i < n; i += step {
 		middle := (float64(i) + 0.5) * h.pitch()
 		h.printf(`<text x="%.1f" y="%d" text-anchor="middle" font-size="11">%d</text>`, left+middle, top-7, i*h.block)
 		h.printf(`<text x="%d" y="%.1f" text-anchor="end" font-size="11">%d</text>`, left-7, top+middle+4, i*h.block)

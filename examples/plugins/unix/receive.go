@@ -61,7 +61,7 @@ func (t *transport) read(ctx context.Context, in io.Reader, deliver func(*btl.He
 			return fmt.Errorf("its connection ended: %w", err)
 		case length == goodbye:
 			return nil
-		case length > maxFrame:
+		case int(length) > t.frame:
 			return fmt.Errorf("it sent a frame of %d bytes", length)
 		}
 		frame := make([]byte, btl.HeaderSize+length)

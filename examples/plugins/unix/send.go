@@ -29,7 +29,7 @@ type endpoint struct {
 	hangUp  context.CancelFunc
 }
 
-func (e *endpoint) Limits() btl.Limits { return btl.Limits{Eager: 8 << 10, Frame: maxFrame} }
+func (e *endpoint) Limits() btl.Limits { return btl.Limits{Eager: min(8<<10, e.frame), Frame: e.frame} }
 
 func (e *endpoint) Send(h *btl.Header, payload datatype.Data) bool {
 	if e.frames == nil {

@@ -22,13 +22,12 @@ import (
 	"github.com/ompi-go/ompi-go/params"
 )
 
-const maxFrame = 32 << 10
-
 // Factory returns the component's factory. Its priority is between those of tcp and shm.
 func Factory() framework.Factory {
 	info := framework.Info{Name: "unix", Version: "1.0.0", Priority: 200, Help: "Unix sockets, between the ranks of one host"}
 	return btl.Framework.Factory(info, func(scope *params.Scope) btl.Component {
 		return &transport{
+			frame:  scope.Size("max_send_size", 32<<10, "The most payload in one frame", params.Range(btl.MinFrame, 16<<20), params.Uniform()),
 			depth:  scope.Int("queue_depth", 32, "Frames that may wait at each end of a connection", params.Range(1, 1<<16)),
 			linger: scope.Duration("linger", 5*time.Second, "How long a rank that ends waits for its last frames to leave"),
 			peers:  map[int]*peer{},
@@ -37,6 +36,7 @@ func Factory() framework.Factory {
 }
 
 type transport struct {
+	frame  int
 	depth  int
 	linger time.Duration
 

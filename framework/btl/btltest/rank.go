@@ -48,6 +48,7 @@ func (r *rank) start(addProcs bool) error {
 	r.memory = initshm.New(r.rank, host.Topology, r.engine, r.job.world.Carrier(r.rank),
 		func(peer int, cause error) { r.router.Lose(peer, cause) })
 	host.Memory = r.memory
+	host.Fatal = func(cause error) { r.job.report("rank %d called Fatal: %w", r.rank, cause) }
 
 	_, stack, err := r.job.load()
 	if err != nil {

@@ -170,7 +170,8 @@ func (t *transport) Deliver(peer int, h *btl.Header, payload []byte) {
 		return
 	}
 	if len(payload) > protocol.MaxPayload {
-		t.router.Lose(peer, fmt.Errorf("it sent a frame of %d bytes, and a plugin takes %d; if it has this BTL compiled in, all ranks must", len(payload), protocol.MaxPayload))
+		t.router.Lose(peer, fmt.Errorf("%s: it sent a frame of %d bytes, and a plugin takes %d; if it has this BTL compiled in, all ranks must",
+			t.addresses.name, len(payload), protocol.MaxPayload))
 		return
 	}
 	t.channel.Post(protocol.Record{Type: protocol.Frame, Peer: peer, Header: *h, Payload: payload})

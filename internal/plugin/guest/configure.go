@@ -27,16 +27,22 @@ func (g *guest) configure(settings []protocol.Setting) (protocol.Description, er
 	if err != nil {
 		return d, err
 	}
-	d.Parameters = slices.DeleteFunc(set.Parameters(), func(p mca.Parameter) bool {
+	declared := slices.DeleteFunc(set.Parameters(), func(p mca.Parameter) bool {
 		return p.Framework != d.Framework || p.Component != d.Info.Name || p.Name == priority.Name
 	})
+	for _, p := range declared {
+		d.Parameters = append(d.Parameters, protocol.Parameter{
+			Name: p.Name, Synonyms: p.Synonyms, Type: p.Type, Choices: p.Choices, Lowest: p.Lowest, Highest: p.Highest,
+			Level: p.Level, Help: p.Help, Uniform: p.Uniform, Default: p.Default,
+		})
+	}
 	if problems, ok := set.Err().(interface{ Unwrap() []error }); ok { //nolint:errorlint // the list itself is wanted
 		for _, problem := range problems.Unwrap() {
-			d.Rejections = append(d.Rejections, remark(d.Parameters, problem.Error()))
+			d.Rejections = append(d.Rejections, remark(declared, problem.Error()))
 		}
 	}
 	for _, warning := range set.Warnings() {
-		if r := remark(d.Parameters, warning); r.Name != "" {
+		if r := remark(declared, warning); r.Name != "" {
 			d.Warnings = append(d.Warnings, r)
 		}
 	}

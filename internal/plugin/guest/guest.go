@@ -121,9 +121,15 @@ func (g *guest) open(s protocol.Session) (protocol.Opened, error) {
 	return g.role.open(framework.Host{
 		Rank: s.Rank, Size: len(s.Hosts), Topology: node.NewTopology(s.Rank, s.Hosts, s.Cut),
 		Memory:   nomemory.Off(errors.New("a plugin has no part in the node's shared memory")),
-		Progress: g.engine, Named: s.Named,
+		Progress: g.engine, Named: s.Named, Fatal: g.fatal,
 		Log: log.With("framework", g.factory.Framework(), "component", g.factory.Info().Name, "rank", s.Rank),
 	})
+}
+
+// fatal ends the plugin in the words of a crash, which the rank quotes.
+func (g *guest) fatal(cause error) {
+	_, _ = fmt.Fprintln(g.stderr, "fatal error:", cause)
+	os.Exit(1)
 }
 
 // create runs the factory of a component of f, and returns a stack that holds just that.

@@ -3,7 +3,8 @@
 // two rings.
 //
 // Plugins outlive releases, so version 1 never changes. A field may be added if
-// its absence means what was meant before; anything else, a new kind of frame
+// its absence means what was meant before, since each side skips those that it does
+// not know; anything else, a new kind of frame
 // too, takes a new version beside this one. The public structs in the messages go
 // by their fields' names and their constants' numbers, which are promised anyway.
 package protocol
@@ -18,7 +19,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/framework/node"
-	"github.com/ompi-go/ompi-go/internal/mca"
+	"github.com/ompi-go/ompi-go/params"
 )
 
 // Version is that of the protocol.
@@ -73,9 +74,22 @@ type Setting struct {
 type Description struct {
 	Framework  string
 	Info       framework.Info
-	Parameters []mca.Parameter // without the priority
+	Parameters []Parameter // without the priority
 	Rejections []Remark
 	Warnings   []Remark
+}
+
+// Parameter is one declaration of a factory's. Its names are in full.
+type Parameter struct {
+	Name            string
+	Synonyms        []string
+	Type            string // int, size, bool, duration, list, enum or verbosity; any other passes as a string
+	Choices         []params.Choice
+	Lowest, Highest int
+	Level           int
+	Help            string
+	Uniform         bool
+	Default         string
 }
 
 // Remark is a verdict on a parameter, by its full name, or on none.

@@ -48,6 +48,14 @@ func TestVersion1IsStillUnderstood(t *testing.T) {
 	}
 }
 
+func TestFieldsOfALaterReleaseAreSkipped(t *testing.T) {
+	var q Question
+	message := `{"Later": [1], "Module": 2, "Comm": {"Later": {}, "Rank": 3}, "Call": {"Later": true, "Bytes": 4}}`
+	if err := (Codec{}).Unmarshal([]byte(message), &q); err != nil || q.Module != 2 || q.Comm.Rank != 3 || q.Call.Bytes != 4 {
+		t.Errorf("got %+v, %v", q, err)
+	}
+}
+
 func TestTheRingsLayoutIsThatOfVersion1(t *testing.T) {
 	mem := overlay.Aligned(ringSize)
 	header := btl.Header{Context: 1, Arg: 2, Source: 3, Dest: 4, Tag: 5, ID: 6, Aux: 7, Flags: 8, Op: 9, Kind: btl.KindControl}

@@ -35,6 +35,8 @@ func (m Method[Q, A]) Call(ctx context.Context, conn *grpc.ClientConn, question 
 		return answer, framework.Decline("%s", s.Message())
 	case codes.Aborted:
 		return answer, errors.New(s.Message())
+	case codes.ResourceExhausted:
+		return answer, fmt.Errorf("a question to a plugin, or its answer, may take %d MiB, and this %s takes more: %s", MaxMessage>>20, m, s.Message())
 	default:
 		return answer, fmt.Errorf("%w to %s: %s", ErrNoAnswer, m, s.Message())
 	}

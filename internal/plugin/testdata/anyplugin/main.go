@@ -24,6 +24,9 @@ import (
 // stderr is the real one, whose lines have all arrived when the plugin has been stopped.
 var stderr = os.Stderr
 
+// fatal is the host's, from Open on.
+var fatal func(error)
+
 func main() {
 	switch filepath.Base(os.Args[0]) {
 	case "mca_btl_unix":
@@ -40,6 +43,8 @@ func main() {
 // misbehave returns only if the fault is not one of the process.
 func misbehave(fault string) {
 	switch fault {
+	case "fatal":
+		fatal(errors.New("beyond repair"))
 	case "panic":
 		panic("out of order")
 	case "orphan": // what is left holds the pipes
@@ -80,7 +85,8 @@ func newOdd(s *params.Scope) coll.Component {
 func (o *odd) Describe() string { return "saw " + o.seen }
 func (o *odd) Close() error     { return nil }
 
-func (o *odd) Open(*framework.Host) error {
+func (o *odd) Open(host *framework.Host) error {
+	fatal = host.Fatal
 	if o.fault == "decline" {
 		return framework.Decline("not today")
 	}
@@ -102,6 +108,9 @@ func (o *odd) Module(comm coll.Comm) (coll.Module, error) {
 			if misbehave(o.fault); o.fault == "error" {
 				return coll.Plan{}, errors.New("thirteen is unlucky")
 			}
+			if o.fault == "long answer" {
+				return coll.Plan{Algorithm: strings.Repeat("x", 256<<20)}, nil
+			}
 			data.Len++
 		}
 		var b coll.Builder
@@ -117,11 +126,17 @@ func (o *odd) Module(comm coll.Comm) (coll.Module, error) {
 }
 
 // sink swallows frames, and misbehaves at one with the tag 13.
-type sink struct{ fault string }
+type sink struct {
+	fault string
+	frame int
+}
 
-func newSink(s *params.Scope) btl.Component { return sink{s.String("fault", "", "What goes wrong")} }
+func newSink(s *params.Scope) btl.Component {
+	return sink{s.String("fault", "", "What goes wrong"), s.Size("frame", 1024, "Its limit")}
+}
 
 func (sink) Open(host *btl.Host) error {
+	fatal = host.Fatal
 	for _, entry := range os.Environ() {
 		if strings.HasPrefix(entry, "PMI_") {
 			return fmt.Errorf("it was given %s", entry)
@@ -130,9 +145,9 @@ func (sink) Open(host *btl.Host) error {
 	return nil
 }
 
-func (sink) DelProcs([]int)     {}
-func (sink) Close() error       { return nil }
-func (sink) Limits() btl.Limits { return btl.Limits{Eager: 1024, Frame: 1024} }
+func (sink) DelProcs([]int)       {}
+func (sink) Close() error         { return nil }
+func (s sink) Limits() btl.Limits { return btl.Limits{Eager: s.frame, Frame: s.frame} }
 
 func (s sink) AddProcs(peers []int) []btl.Route {
 	routes := make([]btl.Route, len(peers))
