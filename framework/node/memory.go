@@ -10,7 +10,7 @@ import "github.com/ompi-go/ompi-go/internal/sealed"
 // component's name. Methods need the session's lock, and those that wait give
 // it up meanwhile, so they must not be called from a callback.
 //
-// Only the library implements Memory, Group and Segment.
+// Only the library implements Memory and Group, and they may gain methods.
 type Memory interface {
 	// Enable turns shared memory on for this process, or says why it cannot
 	// be. The shm BTL calls it as it opens, and nothing else should.

@@ -10,6 +10,7 @@ import (
 )
 
 func FuzzStream(f *testing.F) {
+	const maxFrame = 32 << 10
 	for _, length := range []uint32{0, 5, maxFrame + 1, goodbye} {
 		f.Add(append(binary.LittleEndian.AppendUint32(nil, length), make([]byte, btl.HeaderSize+5)...))
 	}
@@ -17,7 +18,7 @@ func FuzzStream(f *testing.F) {
 		host := new(btl.Host)
 		host.Progress = progress.New(progress.Options{})
 		defer host.Progress.Close()
-		reader, taken := &transport{host: host, depth: 1, open: t.Context()}, 0
+		reader, taken := &transport{host: host, frame: maxFrame, depth: 1, open: t.Context()}, 0
 		_ = reader.read(t.Context(), bytes.NewReader(stream), func(_ *btl.Header, payload []byte) {
 			if taken += btl.HeaderSize + len(payload); len(payload) > maxFrame || taken > len(stream) {
 				t.Errorf("a frame of %d bytes makes %d of %d", len(payload), taken, len(stream))

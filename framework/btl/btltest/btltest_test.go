@@ -57,6 +57,7 @@ func TestFaultsAreFound(t *testing.T) {
 		"leaks a goroutine":       "(*toy).Open.func1",
 		"blocks":                  "(*toyEndpoint).Send",
 		"has tiny frames":         "break the contract",
+		"ends the job":            "called Fatal: beyond repair",
 		"declines":                "no device",
 	} {
 		all.Go(func() {

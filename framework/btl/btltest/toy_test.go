@@ -66,6 +66,9 @@ func (t *toy) Open(host *btl.Host) error {
 	if t.fault == "declines" {
 		return framework.Decline("no device")
 	}
+	if t.fault == "ends the job" {
+		host.Fatal(errors.New("beyond repair"))
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.host, t.toys = host, append(t.toys, t)
