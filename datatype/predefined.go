@@ -49,8 +49,8 @@ var (
 	ShortInt  = pair("ShortInt", Int16, Int32)
 )
 
-// C's long double, its complex form and its pair. Go has no arithmetic for them,
-// so of the predefined operators only Replace and NoOp take them.
+// C's long double, its complex form and its pair. Go has no such number, but the
+// predefined operators take them.
 var (
 	LongDouble        = basic("LongDouble", 14, 16, 16)
 	LongDoubleComplex = basic("LongDoubleComplex", 15, 32, 16)

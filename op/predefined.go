@@ -52,13 +52,13 @@ func init() {
 	addLogical[uint8](datatype.Bool)
 	addBitwise[uint8](datatype.Byte)
 	addCopies(datatype.Complex128, datatype.Complex64, datatype.Bool, datatype.Byte)
-	addCopies(datatype.LongDouble, datatype.LongDoubleComplex, datatype.LongDoubleInt)
 
 	addPair[float64, int32](datatype.DoubleInt)
 	addPair[float32, int32](datatype.FloatInt)
 	addPair[int64, int32](datatype.LongInt)
 	addPair[int32, int32](datatype.TwoInt)
 	addPair[int16, int32](datatype.ShortInt)
+	addLongDoubles()
 }
 
 // add defines o on base. vector names its vector loop, where the CPU has one.

@@ -43,6 +43,9 @@ func TestVectorLoopsGiveThePlainBits(t *testing.T) {
 	g := typecases.NewGenerator(1)
 	for _, o := range []*Op{Sum, Prod, Min, Max, BAnd, BOr, BXor} {
 		for _, l := range o.loops {
+			if l.base == datatype.LongDouble || l.base == datatype.LongDoubleComplex {
+				continue
+			}
 			width := l.grain
 			if l.base == datatype.Complex64 || l.base == datatype.Complex128 {
 				if width /= 2; o == Prod {

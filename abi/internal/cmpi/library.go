@@ -33,7 +33,6 @@ type Host interface {
 	FreeRequest(fn, extra Word) (code int)
 	CancelRequest(fn, extra Word, complete bool) (code int)
 	HandleError(fn Word, object int32, code int)
-	LongDouble(a Arithmetic, in, inout []byte) // on packed data
 }
 
 // Library is the state of C's MPI in one process.

@@ -45,50 +45,5 @@ func (c *call) operator(w, dtype, shift Word) *mpi.Op {
 			runtime.KeepAlive([]unsafe.Pointer{in, inout})
 		}, o.commutative)
 	}
-	if t := c.types.find(handle(dtype)); t != nil && t.Size() >= datatype.LongDouble.Size() {
-		base, _, _ := t.SinglePredefined()
-		if a, ok := longDoubles[longDoubleCase{o.Op, base}]; ok {
-			return longDoubleOp(host, a)
-		}
-	}
 	return o.Op
-}
-
-// Arithmetic is a predefined operator on long doubles, for which Go has no type.
-type Arithmetic int
-
-const (
-	sum Arithmetic = iota
-	product
-	minimum
-	maximum
-	complexProduct
-	minLoc
-	maxLoc
-)
-
-type longDoubleCase struct {
-	op *mpi.Op
-	t  *datatype.Type
-}
-
-var longDoubles = map[longDoubleCase]Arithmetic{
-	{mpi.Sum, datatype.LongDouble}:         sum,
-	{mpi.Prod, datatype.LongDouble}:        product,
-	{mpi.Min, datatype.LongDouble}:         minimum,
-	{mpi.Max, datatype.LongDouble}:         maximum,
-	{mpi.Sum, datatype.LongDoubleComplex}:  sum,
-	{mpi.Prod, datatype.LongDoubleComplex}: complexProduct,
-	{mpi.MinLoc, datatype.LongDoubleInt}:   minLoc,
-	{mpi.MaxLoc, datatype.LongDoubleInt}:   maxLoc,
-}
-
-func longDoubleOp(host Host, a Arithmetic) *mpi.Op {
-	return op.NewRaw(func(in, inout unsafe.Pointer, count int, t *datatype.Type) {
-		left, right := make([]byte, count*t.Size()), make([]byte, count*t.Size())
-		datatype.At(in, count, t).Pack(left)
-		datatype.At(inout, count, t).Pack(right)
-		host.LongDouble(a, left, right)
-		datatype.At(inout, count, t).Unpack(right)
-	}, true)
 }

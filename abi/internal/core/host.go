@@ -5,7 +5,6 @@ package main
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 typedef intptr_t word;
 typedef struct { int code, keep; word value; } copied;
@@ -39,38 +38,10 @@ static int free_request(word fn, word extra) { return ((int (*)(word))fn)(extra)
 static int cancel_request(word fn, word extra, _Bool complete) { return ((int (*)(word, int))fn)(extra, complete); }
 
 static void handle_error(word fn, int object, int code) { ((void (*)(int *, int *, ...))fn)(&object, &code); }
-
-#define EACH(type, step, rule) \
-	for (size_t at = 0; at < size; at += step) { \
-		type a, b; \
-		memcpy(&a, in + at, step), memcpy(&b, inout + at, step); \
-		b = rule; \
-		memcpy(inout + at, &b, step); \
-	} \
-	break
-
-typedef struct { long double value; int index; } located;
-
-// The cases are the values of cmpi.Arithmetic.
-static void long_double(int arithmetic, char *in, char *inout, size_t size) {
-	switch (arithmetic) {
-	case 0: EACH(long double, 16, a + b);
-	case 1: EACH(long double, 16, a * b);
-	case 2: EACH(long double, 16, a < b || a != a ? a : b);
-	case 3: EACH(long double, 16, a > b || a != a ? a : b);
-	case 4: EACH(long double _Complex, 32, a * b);
-	case 5: EACH(located, 20, a.value < b.value || (a.value == b.value && a.index < b.index) ? a : b);
-	case 6: EACH(located, 20, a.value > b.value || (a.value == b.value && a.index < b.index) ? a : b);
-	}
-}
 */
 import "C"
 
-import (
-	"unsafe"
-
-	"github.com/ompi-go/ompi-go/abi/internal/cmpi"
-)
+import "github.com/ompi-go/ompi-go/abi/internal/cmpi"
 
 // host is a cmpi.Host.
 type host struct{}
@@ -110,9 +81,4 @@ func (host) CancelRequest(fn, extra cmpi.Word, complete bool) (code int) {
 
 func (host) HandleError(fn cmpi.Word, object int32, code int) {
 	C.handle_error(C.word(fn), C.int(object), C.int(code))
-}
-
-func (host) LongDouble(a cmpi.Arithmetic, in, inout []byte) {
-	chars := func(b []byte) *C.char { return (*C.char)(unsafe.Pointer(unsafe.SliceData(b))) }
-	C.long_double(C.int(a), chars(in), chars(inout), C.size_t(len(in)))
 }
