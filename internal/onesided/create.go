@@ -24,6 +24,10 @@ type Spec struct {
 	Part   osc.Part
 	Memory []byte // of FlavorCreate
 	Err    error  // what is wrong with this rank's arguments; it takes part all the same
+
+	// Flat says that what is attached is not Go's memory, so an access may run on from
+	// one region into another that touches it. Two Go slices may touch by chance.
+	Flat bool
 }
 
 // NewWindow is called by all ranks of spec.Comm. If it fails on one, it fails on all.
@@ -31,7 +35,7 @@ func (m *Manager) NewWindow(spec Spec) (*Window, osc.Module, error) {
 	if m.err != nil {
 		return nil, nil, m.err
 	}
-	w := &Window{Comm: spec.Comm, flavor: spec.Flavor, info: spec.Info, manager: m, rank: spec.Comm.Rank()}
+	w := &Window{Comm: spec.Comm, flavor: spec.Flavor, info: spec.Info, flat: spec.Flat, manager: m, rank: spec.Comm.Rank()}
 	for rank := range spec.Comm.Size() {
 		if w.lost(rank) != nil {
 			w.hurt.Store(true)

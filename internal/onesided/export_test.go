@@ -12,6 +12,9 @@ func Shut(w *Window, rank int) (open func()) {
 // Enter goes inside the gate of a rank's part as a single atomic does, and stays.
 func Enter(w *Window, rank int) { w.gates.enter(w.viewOf(rank)) }
 
+// Flatten makes w like a window of a C program.
+func Flatten(w *Window) { w.flat = true }
+
 // CountsOf returns the counters of w's session.
 func CountsOf(w *Window) Counts { return w.manager.Counts }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
+	"unsafe"
 
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/osc"
@@ -108,9 +109,10 @@ func (w *Window) Locate(at osc.Target) (datatype.Data, error) {
 	return data, nil
 }
 
-// attached returns the region in which a target starts, if any, and the target's offset in it.
+// attached returns the region in which a target starts, if any, with those that
+// continue it in flat memory, and the target's offset in it.
 func (w *Window) attached(at osc.Target) ([]byte, int) {
-	lo, _, ok := reach(&at)
+	lo, hi, ok := reach(&at)
 	i, found := w.findRegion(lo)
 	if !found {
 		i--
@@ -118,7 +120,12 @@ func (w *Window) attached(at osc.Target) ([]byte, int) {
 	if !ok || i < 0 || at.Rank != w.rank {
 		return nil, 0
 	}
-	return w.regions[i].memory, at.Offset - w.regions[i].address
+	first := w.regions[i]
+	end := first.address + len(first.memory)
+	for i++; w.flat && end < hi && i < len(w.regions) && w.regions[i].address == end; i++ {
+		end += len(w.regions[i].memory)
+	}
+	return unsafe.Slice(&first.memory[0], end-first.address), at.Offset - first.address
 }
 
 // Put implements osc.Window.

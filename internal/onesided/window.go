@@ -26,6 +26,7 @@ type Window struct {
 	own     []byte
 	views   [][]byte // of the local ranks, if they share their memory
 	regions []region // of a dynamic window, by address
+	flat    bool     // see Spec
 	gates   gates
 
 	module  osc.Module

@@ -210,3 +210,35 @@ func TestAccessesAreCounted(t *testing.T) {
 		}
 	})
 }
+
+func TestAnAccessCrossesRegionsThatTouchOnlyInFlatMemory(t *testing.T) {
+	for _, flat := range []bool{false, true} {
+		mpitest.Run(t, 2, func(t testing.TB, world *mpi.Comm) {
+			w, err := mpi.WinCreateDynamic(world, nil)
+			must(t, err)
+			memory, address := make([]byte, 8), 0
+			for _, region := range [][]byte{memory[7:], memory[4:6], memory[2:4], memory[:2]} {
+				address, err = w.Attach(mpi.Slice(region))
+				must(t, err)
+			}
+			must(t, cmp.Or(world.Bcast(mpi.Ptr(&address), 0), w.LockAll()))
+			if world.Rank() == 1 {
+				for n, fits := range map[int]bool{1: true, 2: flat, 5: flat, 6: false, 7: false} {
+					err := cmp.Or(w.Put(mpi.Slice([]byte("abcdefg")[:n]), mpi.Target{Disp: address + 1}), w.Flush(0))
+					if fits && err != nil || !fits && !errors.Is(err, mpi.ErrRMARange) {
+						t.Errorf("flat %t: a Put of %d bytes gave %v", flat, n, err)
+					}
+				}
+			}
+			must(t, cmp.Or(w.UnlockAll(), w.Free()))
+			if want := map[bool]string{false: "a", true: "abcde"}[flat]; world.Rank() == 0 && strings.Trim(string(memory), "\x00") != want {
+				t.Errorf("flat %t: the memory holds %q, want %q", flat, memory, want)
+			}
+		}, withStranger(func(seen osc.Window) (osc.Module, error) {
+			if w, ok := seen.(*onesided.Window); ok && flat {
+				onesided.Flatten(w)
+			}
+			return nil, framework.Decline("it only looks")
+		}))
+	}
+}
