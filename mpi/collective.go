@@ -94,11 +94,9 @@ func (c *Comm) start(call string, a *arguments) Request {
 
 // persist knows no hints.
 func (c *Comm) persist(call string, a *arguments, _ Info) (*Persistent, error) {
-	if a.refusal != nil {
-		return nil, c.report(call, a.refusal)
-	}
 	var series *collective.Series
-	if err := cmp.Or(c.update(func() { series = c.collectives().NewSeries() }), a.Fault); err != nil {
+	fault := cmp.Or(a.refusal, a.Fault)
+	if err := cmp.Or(c.update(func() { series = c.collectives().NewSeries(fault) }), fault); err != nil {
 		return nil, c.report(call, err)
 	}
 	s, args := c.session, a.Args

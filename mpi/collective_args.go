@@ -159,7 +159,7 @@ func (a *arguments) blocks(b Buffer, counts, displs []int, n int, written bool) 
 	if packed {
 		return whole.Slice(first*itemSize, end*itemSize), sizes
 	}
-	if written {
+	if written && itemSize > 0 {
 		a.fault(checkDisjoint(counts, displs))
 	}
 	t, err := datatype.Indexed(counts, displs, b.typ)

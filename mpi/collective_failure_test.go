@@ -279,3 +279,55 @@ func TestRanksThatWouldChooseDifferentlyDoNotStart(t *testing.T) {
 		})
 	}
 }
+
+func TestAPersistentCollectiveThatOneRankCouldNotMakeFailsOnTheOthers(t *testing.T) {
+	for _, checked := range []string{"true", "false"} {
+		runOnNodes(t, "AAAB", func(t testing.TB, world *mpi.Comm) {
+			odd, v := world.Rank() == 2, world.Rank()
+			badRoot, rootErr := world.BcastInit(mpi.Ptr(new(int)), pick(odd, 0, 9), nil)
+			badBuffer, bufferErr := world.ReduceInit(pick(odd, mpi.Ptr(new(int)), mpi.Ptr(new(string))), mpi.Ptr(new(int)), mpi.Sum, 0, nil)
+			sound, err := world.BcastInit(mpi.Ptr(&v), 3, nil)
+			if must(t, err); odd {
+				wantClass(t, rootErr, mpi.ErrRoot)
+				wantClass(t, bufferErr, mpi.ErrType)
+			} else {
+				for _, p := range []*mpi.Persistent{badRoot, badBuffer, badRoot} {
+					wantWords(t, waitFor(p.Start()), "failed on rank 2")
+				}
+			}
+			if must(t, waitFor(sound.Start())); v != 3 {
+				t.Errorf("the next one gave %d, want 3", v)
+			}
+		}, "mpi_check_collectives", checked)
+	}
+}
+
+func TestMakingAndStartingAPersistentCollectiveWaitForNobody(t *testing.T) {
+	runOnNodes(t, "AA", func(t testing.TB, world *mpi.Comm) {
+		c, err := world.Dup()
+		if must(t, err); world.Rank() == 1 {
+			must(t, second(world.Recv(mpi.Buffer{}, 0, 0)))
+		}
+		v := 1
+		p, err := c.AllreduceInit(mpi.InPlace, mpi.Ptr(&v), mpi.Sum, nil)
+		must(t, err)
+		request := p.Start()
+		if must(t, c.Free()); world.Rank() == 0 {
+			must(t, world.Send(mpi.Buffer{}, 1, 0))
+		}
+		if must(t, waitFor(request)); v != 2 {
+			t.Errorf("got %d, want 2", v)
+		}
+	})
+}
+
+func TestBlocksOfAnEmptyTypeDoNotOverlap(t *testing.T) {
+	runOnNodes(t, "AAA", func(t testing.TB, world *mpi.Comm) {
+		empty, err := datatype.Contiguous(0, datatype.Int64)
+		must(t, err)
+		recv, ones, zeros := mpi.Typed([]int64{0}, 1, empty), []int{1, 1, 1}, []int{0, 0, 0}
+		must(t, world.Alltoallv(mpi.Buffer{}, zeros, zeros, recv, ones, zeros))
+		must(t, world.Allgatherv(mpi.Buffer{}, recv, ones, zeros))
+		must(t, world.Gatherv(mpi.Buffer{}, recv, ones, zeros, 1))
+	})
+}

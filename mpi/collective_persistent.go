@@ -4,7 +4,8 @@ import "github.com/ompi-go/ompi-go/datatype"
 
 // All ranks make the persistent collectives of a communicator in the same order,
 // and may then start them in any. Each start reads the buffers anew; counts and
-// displacements are copied when it is made.
+// displacements are copied when it is made. Making one waits for nobody. If it
+// fails on some rank, each start fails on the others.
 
 // BarrierInit returns a persistent Barrier.
 func (c *Comm) BarrierInit(info Info) (*Persistent, error) {

@@ -174,13 +174,16 @@ func (c countingCarrier) Offer(name string, size int, peers []int) (node.Segment
 
 func (s countedSegment) Release() { s.held.Add(-1) }
 
-func TestSegmentsAreFewAndComeBack(t *testing.T) {
-	var made, held atomic.Int32
-	counting := func(o *job.Options) {
+func countingSegments(made, held *atomic.Int32) mpi.Option {
+	return func(o *job.Options) {
 		if o.World != nil {
-			o.Carrier = countingCarrier{o.World.Carrier(o.Rank), &made, &held}
+			o.Carrier = countingCarrier{o.World.Carrier(o.Rank), made, held}
 		}
 	}
+}
+
+func TestSegmentsAreFewAndComeBack(t *testing.T) {
+	var made, held atomic.Int32
 	mpitest.Run(t, 3, func(t testing.TB, world *mpi.Comm) {
 		expect := func(wantMade, wantHeld int32) {
 			if world.Rank() == 0 && (made.Load() != wantMade || held.Load() != wantHeld) {
@@ -208,7 +211,7 @@ func TestSegmentsAreFewAndComeBack(t *testing.T) {
 		expect(4, 2)
 		use(comms[5], 20)
 		expect(5, 3)
-	}, counting, mpi.WithParam("coll_shm_max_segments", "4"))
+	}, countingSegments(&made, &held), mpi.WithParam("coll_shm_max_segments", "4"))
 	if held.Load() != 0 {
 		t.Errorf("%d segments outlived the session", held.Load())
 	}
@@ -223,4 +226,25 @@ func TestOneRankWithoutRoomKeepsAllOnMessages(t *testing.T) {
 		}
 		must(t, s.Finalize())
 	})
+}
+
+func TestSharedMemoryServesNoMoreThan256Ranks(t *testing.T) {
+	const limit = 256
+	if testing.Short() {
+		t.Skip("it takes hundreds of ranks")
+	}
+	var made, held atomic.Int32
+	mpitest.Run(t, limit+1, func(t testing.TB, world *mpi.Comm) {
+		most, err := world.Split(world.Rank()/limit, 0)
+		must(t, err)
+		for segments, c := range []*mpi.Comm{world, most} {
+			v := c.Rank()
+			if must(t, c.Bcast(mpi.Ptr(&v), c.Size()-1)); v != c.Size()-1 {
+				t.Errorf("the last of %d ranks has broadcast %d", c.Size(), v)
+			}
+			if world.Rank() == 0 && int(made.Load()) != segments {
+				t.Errorf("after a call on %d ranks, %d segments have been made, want %d", c.Size(), made.Load(), segments)
+			}
+		}
+	}, countingSegments(&made, &held), mpi.WithParam("coll_shm_warmup_calls", "0"), mpi.WithParam("mpi_check_collectives", "false"))
 }

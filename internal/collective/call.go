@@ -186,22 +186,6 @@ type Owner interface {
 // Start starts a nonblocking operation.
 func (c *Comm) Start(a *Args, owner Owner) { c.start(a, nil, owner) }
 
-// Series numbers the starts of a persistent operation. Ranks make their
-// persistent operations in the same order, but may start them in any.
-type Series struct {
-	comm *Comm
-	tags tags
-}
-
-// NewSeries returns the Series of the communicator's next persistent operation.
-func (c *Comm) NewSeries() *Series {
-	c.persistents++
-	return &Series{comm: c, tags: tags{context: c.spec.Context + persistentContexts, call: c.persistents}}
-}
-
-// Start starts the operation, whose previous start must be complete.
-func (s *Series) Start(a *Args, owner Owner) { s.comm.start(a, &s.tags, owner) }
-
 func (c *Comm) start(a *Args, series *tags, owner Owner) {
 	var turn uint32
 	if series == nil {

@@ -32,7 +32,8 @@ func (c *Comm) Running(owner Owner) (turn uint32, running bool) {
 		}
 	}
 	for _, r := range c.rt.active {
-		if r.comm == c && r.owner == owner {
+		series, _ := r.owner.(*Series)
+		if r.comm == c && (r.owner == owner || series != nil && series.owner == owner) {
 			return r.turn, true
 		}
 	}
