@@ -11,6 +11,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/collective"
 	"github.com/ompi-go/ompi-go/internal/diagnose"
+	"github.com/ompi-go/ompi-go/internal/onesided"
 )
 
 // witness is the side of a session that reports on it. It implements
@@ -68,7 +69,7 @@ func (w *witness) Describe(traces []progress.Trace) diagnose.State {
 			pending.Add(d.operation(o))
 		}
 	}
-	state := diagnose.State{Waits: d.waits.Lines(), Pending: pending.Lines(), Unmatched: d.unmatched(true)}
+	state := diagnose.State{Waits: d.waits.Lines(), Pending: pending.Lines(), Unmatched: d.unmatched(true), Locks: d.locks()}
 	state.Entered = []diagnose.Turn{{}}
 	if w.err != nil {
 		state.Entered[0] = finalizeTurn
@@ -130,6 +131,10 @@ func (d *description) addWaiter(trace progress.Trace) {
 		d.addPoller(site)
 		return
 	}
+	if wait, ok := trace.Condition.(*onesided.Wait); ok {
+		d.addWindowWait("in ", wait, site)
+		return
+	}
 	found := false
 	for _, o := range d.operations {
 		switch {
@@ -160,6 +165,10 @@ func (d *description) addWaiter(trace progress.Trace) {
 
 // addPoller is for a loop of probes or tests. Any request may be the one that it tests.
 func (d *description) addPoller(site diagnose.Site) {
+	if site.Call == "Win.Test" {
+		d.addWindowPoller(site)
+		return
+	}
 	if c := &d.clues; c.prober != nil && c.probedAt == d.engine.Activity() && (site.Call == "Iprobe" || site.Call == "Improbe") {
 		d.addWait("polling with ", c.prober.receiveLine(site.Call, c.probe), site)
 		return
@@ -208,7 +217,7 @@ func (d *description) operation(o *operation) diagnose.Line {
 			return c.collectiveLine(o.call, diagnose.Turn{Group: c.turn().Group, Count: count})
 		}
 	}
-	return diagnose.Text(o.call)
+	return d.accessLine(o)
 }
 
 // unmatched lists the application's messages that wait for a receive, and perhaps the library's own.
@@ -280,6 +289,8 @@ func (c *Comm) turn() diagnose.Turn {
 
 func (c *Comm) label() string {
 	switch {
+	case c.windowOf != 0:
+		return c.windowLabel()
 	case c.name == "":
 		return contextLabel(c.context)
 	case c == c.session.world || c == c.session.self:

@@ -25,7 +25,6 @@ type Win struct {
 	direct directParts
 	visits uint // calls that may be part of a loop that waits
 
-	name    string
 	info    Info // replaced, never changed
 	attrs   attributes
 	freeing bool
@@ -110,13 +109,13 @@ func (w *Win) Name() string {
 	}
 	w.engine.Lock()
 	defer w.engine.Unlock()
-	return w.name
+	return w.comm.name
 }
 
 // SetName names w on this rank, for reports.
 func (w *Win) SetName(name string) error {
 	return w.do("SetName", func() error {
-		w.name = name
+		w.comm.name = name
 		return nil
 	})
 }

@@ -120,22 +120,22 @@ func (w *Win) CompareAndSwap(origin, compare, result Buffer, at Target) error {
 // Rput is a Put whose request completes when origin may be changed again. The
 // target may get the data as late as the next flush.
 func (w *Win) Rput(origin Buffer, at Target) Request {
-	return w.request("Rput", func(done osc.Completion) error { return w.put(origin, &at, done) })
+	return w.request("Rput", at.Rank, func(done osc.Completion) error { return w.put(origin, &at, done) })
 }
 
 // Rget is a Get whose request completes when result has the data.
 func (w *Win) Rget(result Buffer, at Target) Request {
-	return w.request("Rget", func(done osc.Completion) error { return w.get(result, &at, done) })
+	return w.request("Rget", at.Rank, func(done osc.Completion) error { return w.get(result, &at, done) })
 }
 
 // Raccumulate is an Accumulate whose request completes when origin may be changed again.
 func (w *Win) Raccumulate(origin Buffer, at Target, op *Op) Request {
-	return w.request("Raccumulate", func(done osc.Completion) error { return w.accumulate(origin, &at, op, done) })
+	return w.request("Raccumulate", at.Rank, func(done osc.Completion) error { return w.accumulate(origin, &at, op, done) })
 }
 
 // RgetAccumulate is a GetAccumulate whose request completes when result has the data.
 func (w *Win) RgetAccumulate(origin, result Buffer, at Target, op *Op) Request {
-	return w.request("RgetAccumulate", func(done osc.Completion) error {
+	return w.request("RgetAccumulate", at.Rank, func(done osc.Completion) error {
 		return w.fetch(origin, result, &at, op, &w.counts.GetAccumulate, done)
 	})
 }
@@ -149,10 +149,11 @@ func (w *Win) leave(call string, err error) error {
 	return w.report(call, err)
 }
 
-func (w *Win) request(call string, start func(osc.Completion) error) (request Request) {
+func (w *Win) request(call string, rank int, start func(osc.Completion) error) (request Request) {
 	err := w.do(call, func() error {
 		var o *operation
 		o, request = w.comm.session.begin(call)
+		o.Context, o.Dest = w.comm.context, int32(rank) // for reports
 		// If start has waited, Finalize may have finished o meanwhile.
 		if err := start((*accessRequest)(o)); err != nil && request.pending() {
 			o.finish(emptyStatus, err)

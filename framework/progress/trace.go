@@ -25,9 +25,10 @@ func (s *stack) list() []uintptr { return slices.Clone(s.callers[:s.depth]) }
 
 // Trace describes a goroutine that waits, for a report.
 type Trace struct {
-	Event   *Event    // nil if it tests in a loop of its own
-	Callers []uintptr // as from runtime.Callers
-	_       struct{}
+	Event     *Event    // nil if it tests in a loop of its own
+	Condition Condition // what Event stands for, if it is in WaitUntil
+	Callers   []uintptr // as from runtime.Callers
+	_         struct{}
 }
 
 // sampler finds the goroutines that wait without parking.
@@ -68,13 +69,23 @@ func (e *Engine) answer(ev *Event) {
 // unless there has been activity since.
 func (e *Engine) Traces() (traces []Trace) {
 	for w := e.parked.first; w != nil; w = w.next {
-		traces = append(traces, Trace{Event: w.event, Callers: w.stack.list()})
+		traces = append(traces, e.trace(w.event, &w.stack))
 	}
 	s := &e.sampler
 	spins := s.event != nil && e.driving && !s.event.fired && s.event.waiter == nil
 	polls := s.event == nil && time.Since(s.taken) < pollGap
 	if s.at == e.Activity() && (spins || polls) {
-		traces = append(traces, Trace{Event: s.event, Callers: s.stack.list()})
+		traces = append(traces, e.trace(s.event, &s.stack))
 	}
 	return traces
+}
+
+func (e *Engine) trace(ev *Event, at *stack) Trace {
+	t := Trace{Event: ev, Callers: at.list()}
+	for _, c := range e.conditions {
+		if &c.event == ev {
+			t.Condition = c.Condition
+		}
+	}
+	return t
 }

@@ -59,10 +59,14 @@ func (t *turns) awaited(s State) (ranks []int) {
 }
 
 // findCycle returns ranks of which each waits for the next and the last for the first, or nil.
-func findCycle(states []State, t *turns) []int {
+func findCycle(states []State, t *turns, locks []row) []int {
 	unseen := map[int]State{}
 	for _, s := range states {
 		unseen[s.Rank] = s
+	}
+	ahead := map[int][]int{}
+	for _, lock := range locks {
+		ahead[lock.rank] = append(ahead[lock.rank], lock.Peer)
 	}
 	var path []int
 	onPath := map[int]bool{}
@@ -77,7 +81,7 @@ func findCycle(states []State, t *turns) []int {
 		}
 		delete(unseen, rank)
 		path, onPath[rank] = append(path, rank), true
-		for _, next := range t.awaited(s) {
+		for _, next := range append(t.awaited(s), ahead[rank]...) {
 			if cycle := visit(next); cycle != nil {
 				return cycle
 			}

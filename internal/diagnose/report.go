@@ -22,13 +22,17 @@ func Report(states []State, size int) string {
 		unmatched = turns.appendRows(unmatched, s.Rank, s.Unmatched)
 	}
 	lines := merge(waits, size, "  ")
+	locks := lockRows(states)
+	if len(locks) > 0 {
+		lines = slices.Concat(lines, []string{"  locks that are waited for:"}, merge(locks, size, "    "))
+	}
 	if len(pending) > 0 {
 		lines = slices.Concat(lines, []string{"  other requests that are pending:"}, merge(pending, size, "    "))
 	}
 	if len(unmatched) > 0 {
 		lines = slices.Concat(lines, []string{"  messages that arrived and matched nothing:"}, merge(unmatched, size, "    "))
 	}
-	if cycle := findCycle(states, turns); cycle != nil {
+	if cycle := findCycle(states, turns, locks); cycle != nil {
 		lines = append(lines, "  cycle: "+describeCycle(cycle))
 	}
 	return strings.Join(lines, "\n")
@@ -59,6 +63,17 @@ func (t *turns) appendRows(rows []row, rank int, lines []Line) []row {
 		}
 		rows = append(rows, row{rank, line})
 	}
+	return rows
+}
+
+// lockRows returns the locks that any rank knows of, under the ranks that wait for them.
+func lockRows(states []State) (rows []row) {
+	for _, s := range states {
+		for _, lock := range s.Locks {
+			rows = append(rows, row{lock.Waiter, lock.Line})
+		}
+	}
+	slices.SortStableFunc(rows, func(a, b row) int { return a.rank - b.rank })
 	return rows
 }
 

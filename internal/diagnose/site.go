@@ -37,7 +37,7 @@ func SiteOf(callers []uintptr) Site {
 		case strings.HasPrefix(frame.Function, cMethod+"MPI") && !strings.Contains(frame.Function[len(cMethod):], "."):
 			site.Place = ", in the C call " + frame.Function[len(cMethod):]
 			return site
-		case strings.HasSuffix(frame.File, "_test.go"), !inMPI && !inLibrary(frame.Function):
+		case strings.HasSuffix(frame.File, "_test.go"), !inMPI && !inLibrary(frame.Function) && path.Dir(frame.File) != mpiFolder():
 			dir, file := path.Split(frame.File)
 			site.Place = fmt.Sprintf(", at %s:%d", path.Join(path.Base(dir), file), frame.Line)
 			return site
@@ -48,6 +48,13 @@ func SiteOf(callers []uintptr) Site {
 		}
 	}
 	return site
+}
+
+// mpiFolder returns where package mpi was compiled. Only that gives away a closure
+// of a method that was inlined, since it takes the name of the method's caller.
+func mpiFolder() string {
+	_, self, _, _ := runtime.Caller(0)
+	return path.Join(self, "../../../mpi")
 }
 
 func inLibrary(function string) bool {

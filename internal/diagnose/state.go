@@ -23,6 +23,9 @@ type State struct {
 	Pending   []Line // the requests that no goroutine waits for
 	Unmatched []Line
 
+	// Locks may be about other ranks, since the rank that is locked may be the only one to know.
+	Locks []Lock
+
 	// Entered holds the rank's place in each of its communicators.
 	Entered []Turn
 }
@@ -35,6 +38,15 @@ type Line struct {
 	// Turn is the collective that the line is about, which needs every rank of its group.
 	Turn *Turn
 }
+
+// Lock says that Waiter cannot have a lock before the line's Peer has released it.
+type Lock struct {
+	Waiter int
+	Line   Line
+}
+
+// MaxLocks bounds the Locks of a State.
+const MaxLocks = 1024
 
 // NoPeer is the Peer of a Line that names none.
 const NoPeer = -1

@@ -49,11 +49,13 @@ func (c *component) Open(host *osc.Host) error {
 
 func (c *component) Close() error { return nil }
 
-func (c *component) Module(w osc.Window) (osc.Module, error) {
+func (c *component) Module(w osc.Window) (osc.Module, error) { return c.newModule(w), nil }
+
+func (c *component) newModule(w osc.Window) *module {
 	return &module{
 		component: c, window: w, rank: w.Rank(), context: w.Context(),
 		targets: map[int]*target{}, origins: map[int]*origin{},
-	}, nil
+	}
 }
 
 // module is an osc.Module and a btl.Handler.

@@ -28,10 +28,12 @@ const (
 	credit   = 128 << 10
 )
 
-// rank is one of two ranks that share a window. As a component it gets at their links.
+// rank is one of two ranks that share a window. It is the component that
+// makes their modules, and so gets at those and at the links.
 type rank struct {
 	host    *osc.Host
 	context uint64
+	handler btl.Handler // its module
 	world   *mpi.Comm
 	win     *mpi.Win
 	part    guarded
@@ -46,7 +48,9 @@ func (r *rank) Close() error { return nil }
 
 func (r *rank) Module(w osc.Window) (osc.Module, error) {
 	r.context = w.Context()
-	return nil, framework.Decline("it only looks")
+	module, handler := am.NewModule(r.host, w, credit)
+	r.handler = handler
+	return module, nil
 }
 
 // Deliver and Place make a rank deaf.
@@ -93,8 +97,7 @@ func twoRanks(t *testing.T, assert mpi.Assert, bodies ...func(*rank)) {
 		all.Go(func() {
 			r := new(rank)
 			factory := osc.Framework.Factory(framework.Info{Name: "tap", Priority: 200}, func(*params.Scope) osc.Component { return r })
-			session, err := mpi.Init(func(o *job.Options) { o.World, o.Rank = world, i }, mpi.WithComponents(factory),
-				mpi.WithParam("btl", "shm"), mpi.WithParam("osc_am_backlog_limit", "128k"))
+			session, err := mpi.Init(func(o *job.Options) { o.World, o.Rank = world, i }, mpi.WithComponents(factory), mpi.WithParam("btl", "shm"))
 			must(t, err)
 			r.world = session.World()
 			r.win, err = mpi.WinCreate(r.world, mpi.Slice(r.part.inside()), nil)
@@ -225,5 +228,51 @@ func TestAnOriginWaitsForATargetThatIsStalled(t *testing.T) {
 			must(t, r.win.Accumulate(mpi.Slice(one), mpi.Target{}, mpi.Sum))
 		}
 		must(t, r.win.Fence())
+	})
+}
+
+func TestRevokeEndsTheRequestsToATargetThatIsStalled(t *testing.T) {
+	stalled, ended := make(chan struct{}), make(chan struct{})
+	twoRanks(t, 0, func(r *rank) {
+		r.locked(func() {
+			close(stalled)
+			<-ended
+		})
+	}, func(r *rank) {
+		defer close(ended)
+		<-stalled
+		requests := []mpi.Request{
+			r.win.Rget(mpi.Slice(make([]byte, 8)), mpi.Target{}),
+			r.win.RgetAccumulate(mpi.Slice([]byte{1}), mpi.Slice([]byte{0}), mpi.Target{}, mpi.Sum),
+		}
+		must(t, r.world.Revoke())
+		for _, request := range requests {
+			if _, done, err := request.Test(); !done || !errors.Is(err, mpi.ErrRevoked) {
+				t.Errorf("the request is done: %t, with %v; want it revoked", done, err)
+			}
+		}
+	})
+}
+
+// The test plays a BTL that takes its time to fill the memory that Place gave.
+func TestARevokedRequestKeepsItsBufferWhileAFrameLandsInIt(t *testing.T) {
+	deaf := make(chan struct{})
+	twoRanks(t, 0, func(r *rank) {
+		r.locked(func() { r.host.Router.Handle(btl.KindOSC, r) })
+		close(deaf)
+	}, func(r *rank) {
+		<-deaf
+		request := r.win.Rget(mpi.Slice(make([]byte, 8)), mpi.Target{})
+		answer := am.Answer()
+		var memory []byte
+		r.locked(func() { memory = r.handler.Place(0, &answer, 8) })
+		must(t, r.world.Revoke())
+		if _, done, _ := request.Test(); done || len(memory) != 8 {
+			t.Errorf("the request is done: %t, while a BTL has %d bytes of its buffer", done, len(memory))
+		}
+		r.locked(func() { r.handler.Deliver(0, &answer, memory) })
+		if _, done, err := request.Test(); !done || !errors.Is(err, mpi.ErrRevoked) {
+			t.Errorf("the request is done: %t, with %v; want it revoked", done, err)
+		}
 	})
 }

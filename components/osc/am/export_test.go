@@ -17,6 +17,15 @@ type Frame struct {
 	Payload []byte
 }
 
+// NewModule returns the module of a component with the given credit.
+func NewModule(host *osc.Host, w osc.Window, credit int) (osc.Module, btl.Handler) {
+	m := (&component{host: host, credit: credit, typeLimit: 1 << 20}).newModule(w)
+	return m, m
+}
+
+// Answer is the start of the first answer of rank 0.
+func Answer() btl.Header { return btl.Header{Op: frameAnswer} }
+
 // Get asks for some bytes.
 func Get(offset, n int) Frame {
 	return Frame{Header: accessHeader(frameGet, osc.Target{Offset: offset, Count: n}, byteSlot, 0)}
