@@ -166,7 +166,7 @@ func (c *Comm) forWindow() (*Comm, error) {
 	return c.derive(context, c.rank, c.members, c.RemoteGroup().members), nil
 }
 
-// winComm is an osc.Comm.
+// winComm is an onesided.Comm.
 type winComm Comm
 
 func (c *winComm) Rank() int            { return c.rank }

@@ -4,7 +4,7 @@ package coll
 const tempAlign = 64
 
 // Builder writes a schedule. The zero Builder is ready to use. It checks
-// nothing: [Schedule.Validate] and package colltest do.
+// nothing: the host and package colltest do.
 type Builder struct {
 	steps []Step
 	temp  int

@@ -1,6 +1,10 @@
 package coll
 
-import "strconv"
+import (
+	"strconv"
+
+	"github.com/ompi-go/ompi-go/internal/sealed"
+)
 
 // Comm is what a component sees of a communicator. The host implements it, and
 // may add methods. On an intercommunicator it describes the local group, and
@@ -44,6 +48,8 @@ type Comm interface {
 
 	// Err is non-nil once a member has died or the communicator is revoked.
 	Err() error
+
+	sealed.Interface
 }
 
 // Group is the index of a subgroup in its communicator. It names a level: under

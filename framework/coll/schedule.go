@@ -54,11 +54,6 @@ func (r Range) At(turn int) Range {
 // End returns the offset just past r.
 func (r Range) End() int { return r.Offset + r.Len }
 
-// Overlaps reports whether r and other have a byte in common.
-func (r Range) Overlaps(other Range) bool {
-	return r.Space == other.Space && max(r.Offset, other.Offset) < min(r.End(), other.End())
-}
-
 // String returns r in the form Recv[8:16].
 func (r Range) String() string {
 	s := fmt.Sprintf("%v[%d:%d]", r.Space, r.Offset, r.End())

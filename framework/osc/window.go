@@ -1,23 +1,9 @@
 package osc
 
-import "github.com/ompi-go/ompi-go/datatype"
-
-// Comm is a window's own communicator. Each of its ranks is another process.
-type Comm interface {
-	Rank() int
-	Size() int
-
-	// Process returns the job-wide rank of the process that holds rank.
-	Process(rank int) int
-
-	// Context is equal on all members, and differs from that of any other
-	// communicator that one of them belongs to.
-	Context() uint64
-
-	// Barrier and Allgather give up the session's lock while they wait.
-	Barrier() error
-	Allgather(mine, all []byte) error
-}
+import (
+	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/internal/sealed"
+)
 
 // Flavor says where a window's memory comes from.
 type Flavor int
@@ -40,7 +26,20 @@ type Part struct {
 // Window is what a component sees of a window. The host implements it, and may
 // add methods. They all need the session's lock.
 type Window interface {
-	Comm
+	// Rank and Size are within the window. Each of its ranks is another process.
+	Rank() int
+	Size() int
+
+	// Process returns the job-wide rank of the process that holds rank.
+	Process(rank int) int
+
+	// Context is equal on all members, and differs from that of any other
+	// window or communicator that one of them belongs to.
+	Context() uint64
+
+	// Barrier and Allgather give up the session's lock while they wait.
+	Barrier() error
+	Allgather(mine, all []byte) error
 
 	Flavor() Flavor
 
@@ -99,4 +98,6 @@ type Window interface {
 	// Watch is Failed for a rank that is being waited for: it sees to it that its
 	// death is noticed.
 	Watch(rank int) error
+
+	sealed.Interface
 }

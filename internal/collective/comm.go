@@ -12,6 +12,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/internal/ranks"
 	"github.com/ompi-go/ompi-go/internal/registry"
+	"github.com/ompi-go/ompi-go/internal/sealed"
 )
 
 // PreferenceKey is the Info key that reorders a communicator's components. Those
@@ -32,6 +33,7 @@ type Spec struct {
 // Comm is one rank's side of a communicator's collectives. It is the coll.Comm
 // that components see.
 type Comm struct {
+	sealed.Mark
 	rt    *Runtime
 	err   error
 	fault error // why this rank had to revoke it

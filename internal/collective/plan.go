@@ -6,6 +6,7 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/coll"
+	"github.com/ompi-go/ompi-go/internal/schedule"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -119,7 +120,7 @@ func (c *Comm) planSub(p *plan, step int) (*plan, error) {
 	}
 	if p.subs[step] == nil {
 		sub := p.Schedule.Steps[step].Sub
-		call, err := p.call.Sub(sub, c.Subgroup(sub.Group))
+		call, err := schedule.Sub(&p.call, sub, c.Subgroup(sub.Group))
 		if err != nil {
 			return nil, c.blame(p.module, p.call.Op, err)
 		}
@@ -187,7 +188,7 @@ func (p *plan) ready() error {
 	if p.Direct != nil && !p.call.Blocking {
 		return framework.Decline("its algorithm %q serves only blocking calls", p.Algorithm)
 	}
-	if err := p.Schedule.Validate(&p.call); err != nil {
+	if err := schedule.Validate(&p.Schedule, &p.call); err != nil {
 		return err
 	}
 	type direction struct {

@@ -18,7 +18,7 @@ import (
 
 // Spec is what one rank brings to a new window.
 type Spec struct {
-	Comm   osc.Comm
+	Comm   Comm
 	Flavor osc.Flavor
 	Info   map[string]string
 	Part   osc.Part

@@ -6,11 +6,23 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/osc"
+	"github.com/ompi-go/ompi-go/internal/sealed"
 )
+
+// Comm is a window's own communicator, with the methods that osc.Window describes.
+type Comm interface {
+	Rank() int
+	Size() int
+	Process(rank int) int
+	Context() uint64
+	Barrier() error
+	Allgather(mine, all []byte) error
+}
 
 // Window is one rank's view of a window. It is the osc.Window that components see.
 type Window struct {
-	osc.Comm
+	sealed.Mark
+	Comm
 	flavor osc.Flavor
 	info   map[string]string
 

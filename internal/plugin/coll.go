@@ -7,6 +7,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/internal/plugin/protocol"
+	"github.com/ompi-go/ompi-go/internal/schedule"
 )
 
 // planner stands in for a coll plugin. The session keeps its plans as any
@@ -62,7 +63,7 @@ func (m *module) Plan(call *coll.Call) (coll.Plan, error) {
 }
 
 func (p *plugin) accept(answer protocol.Answer, call *coll.Call) (coll.Plan, error) {
-	if err := answer.Schedule.Validate(call); err != nil {
+	if err := schedule.Validate(&answer.Schedule, call); err != nil {
 		return coll.Plan{}, fmt.Errorf("plugin %s gave a schedule that cannot be run: %w", p.path, err)
 	}
 	return coll.Plan{Algorithm: answer.Algorithm, Schedule: answer.Schedule}, nil

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/internal/plugin/protocol"
+	"github.com/ompi-go/ompi-go/internal/schedule"
 )
 
 // FuzzSchedule takes the steps of whatever answer is accepted, as a session would.
@@ -83,7 +84,7 @@ func (w walker) take(s coll.Step, turn int) {
 		written, read = s.Dst, []coll.Range{s.Src, s.Right}
 	case coll.StepSub:
 		written, read = s.Sub.Recv, []coll.Range{s.Sub.Send}
-		if sub, err := w.call.Sub(s.Sub, coll.Subgroup{Rank: 1, Size: 2}); err == nil && sub.Output().Len > written.Len {
+		if sub, err := schedule.Sub(w.call, s.Sub, coll.Subgroup{Rank: 1, Size: 2}); err == nil && sub.Output().Len > written.Len {
 			w.Fatalf("%v has more output than room", &s)
 		}
 	case coll.StepWait:

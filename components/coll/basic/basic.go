@@ -1,5 +1,5 @@
 // Package basic is the collective component of last resort: a plain algorithm
-// for every operation, on any communicator. It declines nothing.
+// for every operation, on any communicator.
 package basic
 
 import (

@@ -16,6 +16,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/coll/colltest"
 	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/internal/registry"
+	"github.com/ompi-go/ompi-go/internal/schedule"
 )
 
 // The same rules in both formats.
@@ -234,7 +235,7 @@ func FuzzRules(f *testing.F) {
 				for _, r := range s.rules {
 					if menu := catalog[op]; menu.serves(r.number, call) {
 						plan := menu[r.number-1].algorithm.Plan("", call, r.Tuning)
-						if err := plan.Schedule.Validate(call); err != nil {
+						if err := schedule.Validate(&plan.Schedule, call); err != nil {
 							t.Fatalf("%v with %+v: %v", call.Op, r, err)
 						}
 					}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ompi-go/ompi-go/framework/coll"
+	"github.com/ompi-go/ompi-go/internal/schedule"
 )
 
 // simulation follows all ranks through one call.
@@ -108,7 +109,7 @@ func (m module) plan(call *coll.Call) (plan coll.Plan, err error) {
 	case plan.Direct != nil && len(plan.Schedule.Steps) == 0:
 		return plan, errDirect
 	default:
-		return plan, plan.Schedule.Validate(call)
+		return plan, schedule.Validate(&plan.Schedule, call)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ompi-go/ompi-go/framework/coll"
+	"github.com/ompi-go/ompi-go/internal/schedule"
 )
 
 // choice is who serves a call. The zero choice is a refusal.
@@ -46,7 +47,7 @@ type meeting struct {
 // descend starts a sub-call.
 func (r *rank) descend(sub *coll.SubCall) error {
 	parent, group := r.top(), r.view.Subgroup(sub.Group)
-	call, err := parent.call.Sub(sub, group)
+	call, err := schedule.Sub(parent.call, sub, group)
 	if err != nil {
 		return err
 	}

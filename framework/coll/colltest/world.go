@@ -9,6 +9,7 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/internal/registry"
+	"github.com/ompi-go/ompi-go/internal/sealed"
 )
 
 // Comm describes a communicator.
@@ -155,6 +156,7 @@ type place struct {
 
 // view is a communicator as one rank sees it.
 type view struct {
+	sealed.Mark
 	group   *group
 	rank    int
 	added   [][]int

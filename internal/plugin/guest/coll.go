@@ -9,6 +9,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/internal/plugin/protocol"
+	"github.com/ompi-go/ompi-go/internal/sealed"
 )
 
 // planner runs a coll component.
@@ -54,7 +55,7 @@ func (p *planner) plan(q protocol.Question) (answer protocol.Answer, err error) 
 	}
 	m, known := p.modules[q.Module]
 	if q.Comm != nil {
-		m.Module, m.absent = p.component.Module(comm{q.Comm})
+		m.Module, m.absent = p.component.Module(comm{d: q.Comm})
 		p.modules[q.Module] = m
 	} else if !known {
 		return answer, errors.New("the communicator was never described")
@@ -84,7 +85,10 @@ func (p *planner) close(protocol.Closing) (protocol.None, error) {
 }
 
 // comm is a coll.Comm from its description.
-type comm struct{ d *protocol.Comm }
+type comm struct {
+	sealed.Mark
+	d *protocol.Comm
+}
 
 func (c comm) Rank() int            { return c.d.Rank }
 func (c comm) Size() int            { return len(c.d.Processes) }

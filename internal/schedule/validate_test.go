@@ -1,4 +1,4 @@
-package coll_test
+package schedule_test
 
 import (
 	"math"
@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/ompi-go/ompi-go/framework/coll"
+	"github.com/ompi-go/ompi-go/internal/schedule"
 )
 
 func wantError(t *testing.T, err error, words string) {
@@ -58,11 +59,10 @@ func TestValidate(t *testing.T) {
 		{"cannot be a sub-call", steps{sub(coll.SubCall{Op: coll.NeighborAlltoall, Group: coll.NUMA})}},
 		{"Send and Recv overlap", steps{sub(coll.SubCall{Op: coll.Scan, Group: coll.NUMA, Send: recv, Recv: recv})}},
 	} {
-		schedule := coll.Schedule{Steps: c.steps}
-		t.Run(c.want, func(t *testing.T) { wantError(t, schedule.Validate(call), c.want) })
+		t.Run(c.want, func(t *testing.T) { wantError(t, schedule.Validate(&coll.Schedule{Steps: c.steps}, call), c.want) })
 	}
-	wantError(t, (&coll.Schedule{Temp: 1 << 40}).Validate(call), "out of all proportion")
-	wantError(t, (&coll.Schedule{Steps: steps{reducing(head, head, head)}}).Validate(&coll.Call{Op: coll.Bcast, Size: 1, Bytes: 8}), "no operator")
+	wantError(t, schedule.Validate(&coll.Schedule{Temp: 1 << 40}, call), "out of all proportion")
+	wantError(t, schedule.Validate(&coll.Schedule{Steps: steps{reducing(head, head, head)}}, &coll.Call{Op: coll.Bcast, Size: 1, Bytes: 8}), "no operator")
 }
 
 func TestSubIsChecked(t *testing.T) {
@@ -76,17 +76,7 @@ func TestSubIsChecked(t *testing.T) {
 		"no multiple of the grain": {Op: coll.Scan, Bytes: 4},
 		"is given 0 and 16":        {Op: coll.Allreduce, Bytes: 16, Recv: call.Recv()},
 	} {
-		_, err := call.Sub(&sub, coll.Subgroup{Rank: 1, Size: 2})
+		_, err := schedule.Sub(call, &sub, coll.Subgroup{Rank: 1, Size: 2})
 		wantError(t, err, want)
-	}
-}
-
-func TestAttrKeepsItsFieldsApart(t *testing.T) {
-	a := coll.Attr(0).WithGroup(coll.MaxGroups - 1)
-	if a.Failed() || a.Threads() {
-		t.Errorf("%#x has a flag set", a)
-	}
-	if a = a.WithFailed().WithThreads().WithGroup(coll.Node); !a.Failed() || !a.Threads() || a.Group() != coll.Node {
-		t.Errorf("%#x has lost a field", a)
 	}
 }

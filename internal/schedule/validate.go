@@ -1,8 +1,11 @@
-package coll
+// Package schedule checks what a coll component has planned, before it is run or proved.
+package schedule
 
 import (
 	"errors"
 	"fmt"
+
+	"github.com/ompi-go/ompi-go/framework/coll"
 )
 
 // maxTurns keeps a loop's message count, and so all sums over it, far from overflow.
@@ -10,11 +13,11 @@ const maxTurns = 1 << 40
 
 // Validate checks that running s for call stays within its spaces and its
 // subgroup, in time that does not grow with the turns of its loops. It does not
-// check that the result is right: package colltest does.
-func (s *Schedule) Validate(call *Call) error {
+// check that the result is right: package scheduletest does.
+func Validate(s *coll.Schedule, call *coll.Call) error {
 	v := validator{call: call, sizes: [...]int{call.Send().Len, call.Recv().Len, s.Temp}}
 	// No algorithm needs more than a few copies of everybody's data.
-	plenty := 1<<30 + 4*float64(call.Size+call.RemoteSize)*float64(max(v.sizes[SendSpace], v.sizes[RecvSpace]))
+	plenty := 1<<30 + 4*float64(call.Size+call.RemoteSize)*float64(max(v.sizes[coll.SendSpace], v.sizes[coll.RecvSpace]))
 	if s.Temp < 0 || float64(s.Temp) > plenty {
 		return fmt.Errorf("a Temp space of %d bytes is out of all proportion to the call", s.Temp)
 	}
@@ -27,9 +30,9 @@ func (s *Schedule) Validate(call *Call) error {
 		}
 		var err error
 		switch {
-		case inLoop && (step.Kind == StepLoop || step.Kind == StepSub):
+		case inLoop && (step.Kind == coll.StepLoop || step.Kind == coll.StepSub):
 			err = errors.New("it cannot be inside a loop")
-		case step.Kind != StepLoop:
+		case step.Kind != coll.StepLoop:
 			err = v.step(step)
 		case step.Turns < 1 || step.Turns > maxTurns:
 			err = errors.New("that is no possible number of turns")
@@ -46,24 +49,24 @@ func (s *Schedule) Validate(call *Call) error {
 }
 
 type validator struct {
-	call  *Call
-	sizes [TempSpace + 1]int
+	call  *coll.Call
+	sizes [coll.TempSpace + 1]int
 	turns int // of the loop around the step, or 1
 }
 
-func (v *validator) step(s *Step) error {
+func (v *validator) step(s *coll.Step) error {
 	switch s.Kind {
-	case StepSend:
+	case coll.StepSend:
 		return errors.Join(v.peer(s.Peer), v.readable(s.Src))
-	case StepRecv:
+	case coll.StepRecv:
 		return errors.Join(v.peer(s.Peer), v.writable(s.Dst))
-	case StepWait:
+	case coll.StepWait:
 		return nil
-	case StepCopy:
+	case coll.StepCopy:
 		return v.operand(s.Dst, s.Src, false)
-	case StepReduce:
+	case coll.StepReduce:
 		return errors.Join(v.operand(s.Dst, s.Src, true), v.operand(s.Dst, s.Right, true), v.grains(s.Dst, s.Src, s.Right))
-	case StepSub:
+	case coll.StepSub:
 		return v.sub(s.Sub)
 	default:
 		return errors.New("there is no such kind")
@@ -77,8 +80,8 @@ func (v *validator) peer(peer int) error {
 	return nil
 }
 
-func (v *validator) readable(r Range) error {
-	if r.Space > TempSpace {
+func (v *validator) readable(r coll.Range) error {
+	if r.Space > coll.TempSpace {
 		return fmt.Errorf("there is no %v", r.Space)
 	}
 	size := v.sizes[r.Space]
@@ -93,14 +96,14 @@ func (v *validator) readable(r Range) error {
 	return nil
 }
 
-func (v *validator) writable(r Range) error {
-	if r.Space == SendSpace && r.Len != 0 {
+func (v *validator) writable(r coll.Range) error {
+	if r.Space == coll.SendSpace && r.Len != 0 {
 		return errors.New("it writes to the Send space")
 	}
 	return v.readable(r)
 }
 
-func (v *validator) operand(dst, src Range, mayBeSame bool) error {
+func (v *validator) operand(dst, src coll.Range, mayBeSame bool) error {
 	if err := errors.Join(v.writable(dst), v.readable(src)); err != nil {
 		return err
 	}
@@ -112,41 +115,41 @@ func (v *validator) operand(dst, src Range, mayBeSame bool) error {
 		return nil
 	}
 	// Both move steadily, so they stay apart if they start and end apart in the same order.
-	below := func(a, b Range) bool { return a.End() <= b.Offset && a.At(last).End() <= b.At(last).Offset }
+	below := func(a, b coll.Range) bool { return a.End() <= b.Offset && a.At(last).End() <= b.At(last).Offset }
 	if !below(dst, src) && !below(src, dst) {
 		return fmt.Errorf("%v and %v overlap", dst, src)
 	}
 	return nil
 }
 
-func (v *validator) grains(ranges ...Range) error {
+func (v *validator) grains(ranges ...coll.Range) error {
 	if !v.call.Op.Reduces() {
 		return fmt.Errorf("%v has no operator", v.call.Op)
 	}
 	grain := max(v.call.Grain, 1)
 	for _, r := range ranges {
-		if r.Len%grain != 0 || r.Space != TempSpace && (r.Offset%grain != 0 || r.Stride%grain != 0) {
+		if r.Len%grain != 0 || r.Space != coll.TempSpace && (r.Offset%grain != 0 || r.Stride%grain != 0) {
 			return fmt.Errorf("%v is not cut at multiples of the grain, %d", r, grain)
 		}
 	}
 	return nil
 }
 
-func (v *validator) sub(sub *SubCall) error {
+func (v *validator) sub(sub *coll.SubCall) error {
 	switch {
 	case sub == nil:
 		return errors.New("it has no sub-call")
 	case v.call.Inter():
 		return errors.New("an intercommunicator has no subgroups")
-	case sub.Op >= NumOps || sub.Op.Neighborhood():
+	case sub.Op >= coll.NumOps || sub.Op.Neighborhood():
 		return errors.New("that operation cannot be a sub-call")
-	case sub.Group <= v.call.Attr.Group() || sub.Group >= MaxGroups:
-		return fmt.Errorf("its subgroup must have an index above %d and below %d", v.call.Attr.Group(), MaxGroups)
+	case sub.Group <= v.call.Attr.Group() || sub.Group >= coll.MaxGroups:
+		return fmt.Errorf("its subgroup must have an index above %d and below %d", v.call.Attr.Group(), coll.MaxGroups)
 	}
 	if err := errors.Join(v.readable(sub.Send), v.writable(sub.Recv)); err != nil {
 		return err
 	}
-	if sub.Send.Overlaps(sub.Recv) {
+	if a, b := sub.Send, sub.Recv; a.Space == b.Space && max(a.Offset, b.Offset) < min(a.End(), b.End()) {
 		return errors.New("its Send and Recv overlap")
 	}
 	if sub.Op.Reduces() {
