@@ -52,7 +52,7 @@ type Memory interface {
 	sealed.Interface
 }
 
-// Segment is one process's view of shared memory.
+// Segment is one process's view of shared memory. It never gains a method.
 type Segment interface {
 	// Bytes returns the memory, aligned to at least a cache line. Its address
 	// differs between processes.
