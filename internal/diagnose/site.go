@@ -17,7 +17,7 @@ const cMethod = module + "abi/internal/cmpi.(*call)."
 // Site is where an application has called package mpi.
 type Site struct {
 	Call  string // such as "Recv" or "Win.Lock"
-	Place string // such as ", at solver/main.go:12"; empty if the library or a C program made the call
+	Place string // such as ", at solver/main.go:12"; empty if the library made the call
 }
 
 // SiteOf reads a stack, as runtime.Callers gives it.
@@ -27,9 +27,6 @@ func SiteOf(callers []uintptr) Site {
 	for more := len(callers) > 0; more; {
 		var frame runtime.Frame
 		frame, more = frames.Next()
-		if strings.HasPrefix(frame.Function, module+"abi/") { // the caller is in C, out of sight
-			return site
-		}
 		name, inMPI := strings.CutPrefix(frame.Function, module+"mpi.")
 		switch {
 		case name == "Main", strings.HasPrefix(frame.Function, module+"mpi/mpitest.(*testJob)"):
