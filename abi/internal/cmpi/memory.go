@@ -43,6 +43,11 @@ func buffer(w Word, count int, t *datatype.Type) mpi.Buffer {
 		}
 		w = 0
 	}
+	return ordinary(w, count, t)
+}
+
+// ordinary is buffer without its checks.
+func ordinary(w Word, count int, t *datatype.Type) mpi.Buffer {
 	return raw.Buffer(unsafe.Add(nil, w), count, t)
 }
 
