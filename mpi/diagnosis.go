@@ -12,6 +12,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/collective"
 	"github.com/ompi-go/ompi-go/internal/diagnose"
 	"github.com/ompi-go/ompi-go/internal/onesided"
+	"github.com/ompi-go/ompi-go/internal/waits"
 )
 
 // witness is the side of a session that reports on it. It implements
@@ -38,7 +39,7 @@ func (o *operation) makeChannel() {
 // missedProbe notes a probe that found nothing, in case it is part of a loop.
 func (c *Comm) missedProbe(envelope pml.Envelope) {
 	s := c.session
-	s.clues.probe, s.clues.prober, s.clues.probedAt = envelope, c, s.engine.Activity()
+	s.clues.probe, s.clues.prober, s.clues.probedAt = envelope, c, s.job.Waits.Activity()
 }
 
 func (w *witness) Channels() (made uint64, open bool) {
@@ -56,7 +57,7 @@ var finalizeTurn = diagnose.Turn{Count: 1}
 // maxGroups bounds the communicators whose places go into a report.
 const maxGroups = 4096
 
-func (w *witness) Describe(traces []progress.Trace) diagnose.State {
+func (w *witness) Describe(traces []waits.Trace[progress.Event]) diagnose.State {
 	d := w.newDescription()
 	for _, trace := range traces {
 		d.addWaiter(trace)
@@ -125,7 +126,7 @@ func (d *description) addWait(prefix string, line diagnose.Line, site diagnose.S
 	d.waits.Add(line)
 }
 
-func (d *description) addWaiter(trace progress.Trace) {
+func (d *description) addWaiter(trace waits.Trace[progress.Event]) {
 	site := diagnose.SiteOf(trace.Callers)
 	if trace.Event == nil {
 		d.addPoller(site)
@@ -169,7 +170,7 @@ func (d *description) addPoller(site diagnose.Site) {
 		d.addWindowPoller(site)
 		return
 	}
-	if c := &d.clues; c.prober != nil && c.probedAt == d.engine.Activity() && (site.Call == "Iprobe" || site.Call == "Improbe") {
+	if c := &d.clues; c.prober != nil && c.probedAt == d.job.Waits.Activity() && (site.Call == "Iprobe" || site.Call == "Improbe") {
 		d.addWait("polling with ", c.prober.receiveLine(site.Call, c.probe), site)
 		return
 	}

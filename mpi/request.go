@@ -156,7 +156,7 @@ func (s *Session) test(done func() bool) bool {
 		return true
 	}
 	// Rest gives up the lock, and a report made meanwhile must not take this poll for progress.
-	if s.engine.Missed(); !moved {
+	if s.job.Waits.Missed(); !moved {
 		s.engine.Rest()
 	}
 	return done()

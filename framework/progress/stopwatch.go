@@ -33,10 +33,7 @@ func (w *stopwatch) wake() {
 	}
 }
 
-// Waited returns for how long goroutines have waited with nothing moving, the
-// present wait included. Waits that overlap count once, and the first few
-// hundred polls of each are not timed.
-func (e *Engine) Waited() time.Duration {
+func (e *observer) Waited() time.Duration {
 	w := &e.pace.watch
 	if w.asleep {
 		w.lap(time.Now(), true)

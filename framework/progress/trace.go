@@ -4,6 +4,8 @@ import (
 	"runtime"
 	"slices"
 	"time"
+
+	"github.com/ompi-go/ompi-go/internal/waits"
 )
 
 // traceDepth reaches the application from the deepest wait in the library.
@@ -23,13 +25,10 @@ func (s *stack) take() { s.depth = runtime.Callers(3, s.callers[:]) }
 
 func (s *stack) list() []uintptr { return slices.Clone(s.callers[:s.depth]) }
 
-// Trace describes a goroutine that waits, for a report.
-type Trace struct {
-	Event     *Event    // nil if it tests in a loop of its own
-	Condition Condition // what Event stands for, if it is in WaitUntil
-	Callers   []uintptr // as from runtime.Callers
-	_         struct{}
-}
+// observer is an Engine as a waits.Observer, which components have no use for.
+type observer Engine
+
+func init() { waits.Lent = func(e *Engine) waits.Observer[Event] { return (*observer)(e) } }
 
 // sampler finds the goroutines that wait without parking.
 type sampler struct {
@@ -42,32 +41,25 @@ type sampler struct {
 	stack stack
 }
 
-// Activity returns a number that changes when the application begins a wait, or
-// polls with success.
-func (e *Engine) Activity() uint64 { return e.polls - e.sampler.misses }
+func (e *observer) Activity() uint64 { return e.polls - e.sampler.misses }
 
-// Missed says that the caller has polled once, and lacks what it polled for.
-func (e *Engine) Missed() {
+func (e *observer) Missed() {
 	e.sampler.misses++
-	e.answer(nil)
+	(*Engine)(e).answer(nil)
 }
 
-// Ask has the next goroutine that spins or misses leave its Trace.
-func (e *Engine) Ask() { e.sampler.asked = true }
+func (e *observer) Ask() { e.sampler.asked = true }
 
-// Answered reports whether one has done so since Ask.
-func (e *Engine) Answered() bool { return !e.sampler.asked }
+func (e *observer) Answered() bool { return !e.sampler.asked }
 
 func (e *Engine) answer(ev *Event) {
 	if s := &e.sampler; s.asked {
-		s.asked, s.taken, s.at, s.event = false, time.Now(), e.Activity(), ev
+		s.asked, s.taken, s.at, s.event = false, time.Now(), (*observer)(e).Activity(), ev
 		s.stack.take()
 	}
 }
 
-// Traces returns the goroutines that are parked, and the last that answered Ask
-// unless there has been activity since.
-func (e *Engine) Traces() (traces []Trace) {
+func (e *observer) Traces() (traces []waits.Trace[Event]) {
 	for w := e.parked.first; w != nil; w = w.next {
 		traces = append(traces, e.trace(w.event, &w.stack))
 	}
@@ -80,8 +72,8 @@ func (e *Engine) Traces() (traces []Trace) {
 	return traces
 }
 
-func (e *Engine) trace(ev *Event, at *stack) Trace {
-	t := Trace{Event: ev, Callers: at.list()}
+func (e *observer) trace(ev *Event, at *stack) waits.Trace[Event] {
+	t := waits.Trace[Event]{Event: ev, Callers: at.list()}
 	for _, c := range e.conditions {
 		if &c.event == ev {
 			t.Condition = c.Condition

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/pml"
+	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/collective"
 	"github.com/ompi-go/ompi-go/internal/control"
 	"github.com/ompi-go/ompi-go/internal/failure"
@@ -18,6 +19,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/metrics"
 	"github.com/ompi-go/ompi-go/internal/onesided"
 	"github.com/ompi-go/ompi-go/internal/routing"
+	"github.com/ompi-go/ompi-go/internal/waits"
 )
 
 // Options are what a program may say about its start.
@@ -85,6 +87,7 @@ type Job struct {
 
 	otherReports bool // the start failed, and another rank is the one to say why
 
+	Waits     waits.Observer[progress.Event]
 	watch     watch
 	ended     chan struct{}
 	listeners sync.WaitGroup

@@ -22,6 +22,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/onesided"
 	"github.com/ompi-go/ompi-go/internal/pmi"
 	"github.com/ompi-go/ompi-go/internal/routing"
+	"github.com/ompi-go/ompi-go/internal/waits"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -52,6 +53,7 @@ func Start(opts Options) (*Job, error) {
 	}
 	j.Topology = node.NewTopology(j.Rank, hosts, j.cut)
 	j.Progress = progress.New(j.waiting())
+	j.Waits = waits.Of[progress.Event](j.Progress)
 	j.Progress.Lock()
 	defer j.Progress.Unlock()
 

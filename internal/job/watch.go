@@ -7,12 +7,13 @@ import (
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/control"
 	"github.com/ompi-go/ompi-go/internal/diagnose"
+	"github.com/ompi-go/ompi-go/internal/waits"
 )
 
 // Subject is the session, which knows what the job's waits mean. Its methods need the lock.
 type Subject interface {
 	// Describe lists the rank's waits, requests and messages.
-	Describe(traces []progress.Trace) diagnose.State
+	Describe(traces []waits.Trace[progress.Event]) diagnose.State
 
 	// Channels counts the Done channels that have been made, and reports whether one is still open.
 	Channels() (made uint64, open bool)
@@ -56,7 +57,7 @@ func (j *Job) Look() (stalled bool) {
 	j.Progress.Lock()
 	defer j.Progress.Unlock()
 	stalled = j.look()
-	j.Progress.Ask()
+	j.Waits.Ask()
 	return stalled
 }
 
@@ -79,7 +80,7 @@ func (j *Job) look() (stalled bool) {
 
 // activity returns a number that changes when the rank moves, and whether it waits.
 func (j *Job) activity() (activity uint64, waits bool) {
-	activity, waits = j.Progress.Activity(), len(j.Progress.Traces()) > 0
+	activity, waits = j.Waits.Activity(), len(j.Waits.Traces()) > 0
 	// Nothing else changes during a long transfer. Frames would not do: the watch for deaths sends empty ones.
 	for _, traffic := range j.Router.Traffic() {
 		activity += traffic.BytesSent + traffic.BytesReceived
@@ -97,8 +98,8 @@ func (j *Job) Inspect() diagnose.State {
 	e.Lock()
 	defer e.Unlock()
 	before, _ := j.activity()
-	e.Ask()
-	for looks := 0; looks < answerLooks && !e.Answered() && !j.watch.closed && (looks == 0 || len(e.Traces()) == 0); looks++ {
+	j.Waits.Ask()
+	for looks := 0; looks < answerLooks && !j.Waits.Answered() && !j.watch.closed && (looks == 0 || len(j.Waits.Traces()) == 0); looks++ {
 		e.Unlock()
 		time.Sleep(answerPause)
 		e.Lock()
@@ -110,7 +111,7 @@ func (j *Job) Inspect() diagnose.State {
 	case j.watch.subject == nil:
 		state.Summary = "in Init"
 	default:
-		state = j.watch.subject.Describe(e.Traces())
+		state = j.watch.subject.Describe(j.Waits.Traces())
 	}
 	after, _ := j.activity()
 	state.Rank, state.Moving, state.Stalled = j.Rank, after != before, j.look()

@@ -12,6 +12,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/onesided"
 	"github.com/ompi-go/ompi-go/internal/registry"
 	"github.com/ompi-go/ompi-go/internal/routing"
+	"github.com/ompi-go/ompi-go/internal/waits"
 )
 
 // Source is where one rank's counters lie. They can still be read after its end.
@@ -43,7 +44,7 @@ func (r *reading) add(name string, value uint64, labels ...string) {
 func (s *Source) read() []sample {
 	s.Engine.Lock()
 	defer s.Engine.Unlock()
-	r := reading{{Name: waited, Value: s.Engine.Waited().Seconds()}}
+	r := reading{{Name: waited, Value: waits.Of[progress.Event](s.Engine).Waited().Seconds()}}
 	for name, traffic := range s.Router.Traffic() {
 		r.add(sentFrames, traffic.FramesSent, name)
 		r.add(sentBytes, traffic.BytesSent, name)
