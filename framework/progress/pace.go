@@ -16,11 +16,11 @@ const (
 	// so that a short wait has none. It divides both of the above.
 	timedSpins = 256
 
-	// An offer of the CPU that takes longer than takenYield was taken: other
-	// ranks share the CPU, and spinning only delays them. After calmYields
-	// offers in a row that nobody took, spinning pays again.
-	takenYield = 1500 * time.Nanosecond
-	calmYields = 4
+	// If an offer of the CPU is taken, other ranks share the CPU, and spinning only
+	// delays them. After calmYields offers in a row that nobody took, spinning pays
+	// again. Finding out has a cost, so trustedYields offers follow a taken one unchecked.
+	calmYields    = 4
+	trustedYields = 32
 
 	// One that takes longer than hoggedYield went to a task that computes and
 	// keeps the CPU for a whole time slice. A sleeper gets it back sooner than a
@@ -53,10 +53,11 @@ type pace struct {
 	yields   int
 	since    time.Time // the first yield of this wait
 
-	shared int // above zero while offers of the CPU are being taken
-	hogged int // how many more waits must not yield
-	wary   int // above zero for hoggedAgain offers after one was hogged
-	pause  int // what hogged was last set to
+	shared  int // above zero while offers of the CPU are being taken
+	trusted int
+	hogged  int // how many more waits must not yield
+	wary    int // above zero for hoggedAgain offers after one was hogged
+	pause   int // what hogged was last set to
 
 	offered time.Time // when the last offer ended
 	watch   stopwatch
@@ -128,23 +129,22 @@ func (p *pace) rest() step {
 }
 
 func (p *pace) offerCPU(now time.Time) step {
-	yieldCPU()
-	took := time.Since(now)
-	if p.shared == 0 && took > takenYield && took <= hoggedYield {
-		// A rare system call is slow for its cold caches alone. The second is not.
-		now = now.Add(took)
+	if p.trusted > 0 {
+		p.trusted--
 		yieldCPU()
-		took = time.Since(now)
-	}
-	p.offered = now.Add(took)
-	p.wary = max(p.wary-1, 0)
-	switch {
-	case took > hoggedYield:
-		p.beWary()
-	case took > takenYield:
+	} else if yieldIsTaken() {
+		// One alone may have gone to a thread of this rank's runtime.
+		if p.shared > 0 {
+			p.trusted = trustedYields
+		}
 		p.shared = calmYields
-	case p.shared > 0:
+	} else if p.shared > 0 {
 		p.shared--
+	}
+	took := time.Since(now)
+	p.offered = now.Add(took)
+	if p.wary = max(p.wary-1, 0); took > hoggedYield {
+		p.beWary()
 	}
 	if p.alone {
 		return yieldGoroutine
@@ -157,7 +157,7 @@ func (p *pace) beWary() {
 		p.pause = 1
 	} else {
 		p.pause = min(4*p.pause, hoggedWaits)
-		p.shared, p.hogged = 0, p.pause
+		p.shared, p.trusted, p.hogged = 0, 0, p.pause
 	}
 	p.wary = hoggedAgain
 }

@@ -7,3 +7,17 @@ import "syscall"
 func yieldCPU() {
 	_, _, _ = syscall.RawSyscall(syscall.SYS_SCHED_YIELD, 0, 0, 0)
 }
+
+// yieldIsTaken is yieldCPU, and reports whether another task ran. The time that
+// it takes cannot tell: on some systems the call alone costs half a switch.
+func yieldIsTaken() bool {
+	before := preemptions()
+	yieldCPU()
+	return preemptions() != before
+}
+
+func preemptions() int64 {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_THREAD, &usage) // its arguments cannot be wrong
+	return int64(usage.Nivcsw)                           //nolint:unconvert // it is narrower on 32-bit systems
+}
