@@ -63,16 +63,16 @@ func Typed[T any](s []T, count int, t *datatype.Type) Buffer { return TypedAt(s,
 // TypedAt is Typed with displacement 0 at s[origin], for types that reach below it.
 // The origin may be len(s).
 func TypedAt[T any](s []T, origin, count int, t *datatype.Type) Buffer {
-	elem, err := datatype.Of[T]()
-	if err != nil {
-		return faulty(err)
+	whole := Slice(s)
+	if whole.fault != nil {
+		return whole
 	}
 	if origin < 0 || origin > len(s) {
 		return faulty(mpierr.New(ErrBuffer, "the origin %d is outside a slice of length %d", origin, len(s)))
 	}
 	var zero T
 	size := int(unsafe.Sizeof(zero))
-	return typed(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*size), origin*size, count, t, elem)
+	return typed(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*size), origin*size, count, t, whole.typ)
 }
 
 func typed(mem []byte, origin, count int, t, elem *datatype.Type) Buffer {

@@ -51,22 +51,20 @@ func (t *tile) line(row, col int) []float64 { return t.cells[t.at(row, col):][:t
 
 // step gives each cell the mean of itself and its four neighbours.
 func (t *tile) step() {
-	c, stride := t.cells, t.stride()
-	for at, end := t.at(0, 0), t.at(t.rows.n, 0); at < end; at += stride {
-		blend(t.next[at:][:t.cols.n], 0.2, c[at:], c[at-stride:], c[at+stride:], c[at-1:], c[at+1:])
-	}
+	blend(t.next, t.cells, t.stride(), 0.2)
 	t.cells, t.next = t.next, t.cells
 }
 
-// blend computes one row. By itself, the loop has all the registers.
+// blend is kept out of line, so that its loop has all the registers.
 //
 //go:noinline
-func blend(out []float64, weight float64, centre, up, down, left, right []float64) {
-	// With equal lengths, it needs no bounds checks.
-	n := len(out)
-	centre, up, down, left, right = centre[:n], up[:n], down[:n], left[:n], right[:n]
-	for i := range out {
-		out[i] = weight * (centre[i] + up[i] + down[i] + left[i] + right[i])
+func blend(next, cells []float64, stride int, weight float64) {
+	for at := stride; at+stride < len(cells); at += stride {
+		// With equal lengths, the loop needs no bounds checks.
+		up, row, down, out := cells[at-stride:][:stride], cells[at:][:stride], cells[at+stride:][:stride], next[at:][:stride]
+		for i := 2; i < len(row); i++ {
+			out[i-1] = weight * (row[i-1] + up[i-1] + down[i-1] + row[i-2] + row[i])
+		}
 	}
 }
 

@@ -51,7 +51,7 @@ type pace struct {
 	patience int // crowdedSpins or roomySpins
 	spins    int
 	yields   int
-	since    time.Time // the first yield of this wait
+	since    time.Duration // the first yield of this wait
 
 	shared  int // above zero while offers of the CPU are being taken
 	trusted int
@@ -59,12 +59,12 @@ type pace struct {
 	wary    int // above zero for hoggedAgain offers after one was hogged
 	pause   int // what hogged was last set to
 
-	offered time.Time // when the last offer ended
+	offered time.Duration // when the last offer ended
 	watch   stopwatch
 }
 
 func newPace(opts Options) pace {
-	p := pace{Options: opts, alone: runtime.GOMAXPROCS(0) == 1, patience: roomySpins}
+	p := pace{Options: opts, alone: runtime.GOMAXPROCS(0) == 1, patience: roomySpins, watch: stopwatch{epoch: time.Now()}}
 	if opts.Crowded || p.alone {
 		p.patience = crowdedSpins
 	}
@@ -88,7 +88,7 @@ func (p *pace) idle() step {
 func (p *pace) yield() step {
 	timed := p.spins > timedSpins || p.yields > 0
 	if p.spins < p.patience && p.spinsFirst() {
-		p.watch.lap(time.Now(), timed)
+		p.watch.lap(p.watch.now(), timed)
 		return keepSpinning
 	}
 	p.spins = 0
@@ -103,12 +103,12 @@ func (p *pace) yield() step {
 		p.hogged--
 		return sleep
 	}
-	now := time.Now()
+	now := p.watch.now()
 	p.watch.lap(now, timed)
 	if p.yields == 1 {
 		p.since = now
 	}
-	if now.Sub(p.since) >= p.Spin {
+	if now-p.since >= p.Spin {
 		return sleep
 	}
 	next := p.offerCPU(now)
@@ -125,10 +125,10 @@ func (p *pace) rest() step {
 		return keepSpinning
 	}
 	p.spins = 0
-	return p.offerCPU(time.Now())
+	return p.offerCPU(p.watch.now())
 }
 
-func (p *pace) offerCPU(now time.Time) step {
+func (p *pace) offerCPU(now time.Duration) step {
 	if p.trusted > 0 {
 		p.trusted--
 		yieldCPU()
@@ -141,9 +141,8 @@ func (p *pace) offerCPU(now time.Time) step {
 	} else if p.shared > 0 {
 		p.shared--
 	}
-	took := time.Since(now)
-	p.offered = now.Add(took)
-	if p.wary = max(p.wary-1, 0); took > hoggedYield {
+	p.offered = p.watch.now()
+	if p.wary = max(p.wary-1, 0); p.offered-now > hoggedYield {
 		p.beWary()
 	}
 	if p.alone {

@@ -6,29 +6,33 @@ import "time"
 // A spinning waiter times laps. Once one has gone to sleep, the watch runs by
 // itself until none is parked.
 type stopwatch struct {
+	epoch  time.Time
 	total  time.Duration
-	mark   time.Time // up to where total has counted
+	mark   time.Duration // up to where total has counted
 	asleep bool
 }
 
+// now reads only the monotonic clock, at half the cost of time.Now.
+func (w *stopwatch) now() time.Duration { return time.Since(w.epoch) }
+
 // lap takes a reading of the clock, and counts the time since the last one if
 // that was in the same wait.
-func (w *stopwatch) lap(now time.Time, sameWait bool) {
+func (w *stopwatch) lap(now time.Duration, sameWait bool) {
 	if sameWait || w.asleep {
-		w.total += max(now.Sub(w.mark), 0)
+		w.total += max(now-w.mark, 0)
 	}
 	w.mark = now
 }
 
 func (w *stopwatch) sleep() {
 	if !w.asleep {
-		w.mark, w.asleep = time.Now(), true
+		w.mark, w.asleep = w.now(), true
 	}
 }
 
 func (w *stopwatch) wake() {
 	if w.asleep {
-		w.lap(time.Now(), true)
+		w.lap(w.now(), true)
 		w.asleep = false
 	}
 }
@@ -36,7 +40,7 @@ func (w *stopwatch) wake() {
 func (e *observer) Waited() time.Duration {
 	w := &e.pace.watch
 	if w.asleep {
-		w.lap(time.Now(), true)
+		w.lap(w.now(), true)
 	}
 	return w.total
 }
