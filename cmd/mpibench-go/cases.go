@@ -25,6 +25,7 @@ var cases = []benchCase{
 	{"pingpong", "half a round trip between two ranks", true, pingPong},
 	{"strided", "pingpong of every second float64", true, strided},
 	{"stream", "one of 32 nonblocking sends that an empty reply follows", true, stream},
+	{"exchange", "a nonblocking send each way at once, as of a halo", true, exchange},
 	{"barrier", "a barrier", false, barrier},
 	{"allreduce", "a sum of float64", false, allreduce},
 	{"bcast", "a broadcast, whose root rotates", false, bcast},
@@ -129,6 +130,20 @@ func stream(r run) (work, error) {
 			read(in, bytesPerLine)
 		}
 		return c.Send(mpi.Buffer{}, 0, 1)
+	}}, nil
+}
+
+func exchange(r run) (work, error) {
+	c, peer, out, in := r.comm, 1-r.comm.Rank(), filled[byte](r.bytes), filled[byte](r.bytes)
+	return work{operations: 1, step: func(i int) error {
+		if r.touch {
+			rewrite(out, bytesPerLine, i)
+		}
+		err := mpi.WaitAll(c.Irecv(mpi.Slice(in), peer, 0), c.Isend(mpi.Slice(out), peer, 0))
+		if r.touch {
+			read(in, bytesPerLine)
+		}
+		return err
 	}}, nil
 }
 

@@ -62,8 +62,11 @@ func blend(next, cells []float64, stride int, weight float64) {
 	for at := stride; at+stride < len(cells); at += stride {
 		// With equal lengths, the loop needs no bounds checks.
 		up, row, down, out := cells[at-stride:][:stride], cells[at:][:stride], cells[at+stride:][:stride], next[at:][:stride]
+		left, centre := row[0], row[1]
 		for i := 2; i < len(row); i++ {
-			out[i-1] = weight * (row[i-1] + up[i-1] + down[i-1] + row[i-2] + row[i])
+			right := row[i]
+			out[i-1] = weight * (centre + up[i-1] + down[i-1] + left + right)
+			left, centre = centre, right
 		}
 	}
 }

@@ -11,3 +11,8 @@ func prefetchForWrite(a, b, c *cell)
 //
 //go:noescape
 func prefetchBytesForWrite(b []byte)
+
+// prefetchForRead starts to fetch a cell's first line.
+//
+//go:noescape
+func prefetchForRead(c *cell)

@@ -26,3 +26,9 @@ line:
 	SUBQ $64, CX
 	JG   line
 	RET
+
+// func prefetchForRead(c *cell)
+TEXT ·prefetchForRead(SB), NOSPLIT, $0-8
+	MOVQ       c+0(FP), AX
+	PREFETCHT0 (AX)
+	RET

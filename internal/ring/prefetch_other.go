@@ -5,3 +5,5 @@ package ring
 func prefetchForWrite(_, _, _ *cell) {}
 
 func prefetchBytesForWrite([]byte) {}
+
+func prefetchForRead(*cell) {}

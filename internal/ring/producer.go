@@ -24,6 +24,7 @@ type Producer struct {
 	consumed position // as last seen
 	skip     uint32   // from the end of the last payload to the lines that are ready for the next
 	signals  Signals
+	reverse  *Consumer // may be nil
 	writer   handoff.Writer
 
 	// Frames that are sent with no tick of the owner's clock between them are a burst.
@@ -42,6 +43,9 @@ func (p *Producer) Attach(mem []byte) (err error) {
 	p.layout, err = newLayout(mem)
 	return err
 }
+
+// Face names the ring that comes the other way.
+func (p *Producer) Face(reverse *Consumer) { p.reverse = reverse }
 
 // Detach takes the ring away again.
 func (p *Producer) Detach() { *p = NewProducer(p.signals, p.clock) }
@@ -80,6 +84,9 @@ func (p *Producer) sendAny(h *btl.Header, payload datatype.Data) bool {
 			return false
 		}
 		space = p.reserve(n)
+	}
+	if p.reverse != nil { // in an exchange, that frame can cross while this one waits for its lines
+		prefetchForRead(p.reverse.next)
 	}
 	p.writer.Pack(space, payload)
 	c := p.cell()

@@ -43,6 +43,7 @@ var rows = []row{
 	{"allreduce, 1 MiB", shm, "allreduce:1048576", 0.8, 0.5},
 	{"bcast, 1 MiB", shm, "bcast:1048576", 0.8, 0.5},
 	{"alltoall, 64 KiB a pair", shm, "alltoall:65536", 0.9, 0.6},
+	{"exchange, 512 B", shm, "exchange:512", 1, 0},
 	{"put and flush, 8 B", shm, "put:8", 1, 0},
 	{"get and flush, 8 B", shm, "get:8", 1, 0},
 	{"fetch-and-op and flush", shm, "fetchop", 1, 0},

@@ -64,8 +64,13 @@ static void step(void)
     for (int row = 0; row < rows; row++) {
         const double *in = &cells[at(row, 0)];
         double *out = &next[at(row, 0)];
-        for (int i = 0; i < cols; i++)
-            out[i] = 0.2 * (in[i] + in[i - stride] + in[i + stride] + in[i - 1] + in[i + 1]);
+        double left = in[-1], centre = in[0];
+        for (int i = 0; i < cols; i++) {
+            double right = in[i + 1];
+            out[i] = 0.2 * (centre + in[i - stride] + in[i + stride] + left + right);
+            left = centre;
+            centre = right;
+        }
     }
     double *old = cells;
     cells = next;

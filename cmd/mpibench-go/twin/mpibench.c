@@ -101,6 +101,17 @@ static void stream(long i)
     MPI_Send(NULL, 0, MPI_BYTE, 0, 1, comm);
 }
 
+static void exchange(long i)
+{
+    MPI_Request requests[2];
+    MPI_Status statuses[2];
+    rewrite(i);
+    MPI_Irecv(in, count, MPI_BYTE, 1 - rank, 0, comm, &requests[0]);
+    MPI_Isend(out, count, MPI_BYTE, 1 - rank, 0, comm, &requests[1]);
+    MPI_Waitall(2, requests, statuses);
+    read_back(in, in_bytes);
+}
+
 static void barrier(long i)
 {
     (void)i;
@@ -197,6 +208,7 @@ static const struct bench_case {
     {"pingpong", 1, 2, prepare_pair, pingpong, NULL},
     {"strided", 1, 2, prepare_strided, pingpong, NULL},
     {"stream", 1, WINDOW, prepare_stream, stream, NULL},
+    {"exchange", 1, 1, prepare_pair, exchange, NULL},
     {"barrier", 0, 1, prepare_pair, barrier, NULL},
     {"allreduce", 0, 1, prepare_pair, allreduce, NULL},
     {"bcast", 0, 1, prepare_pair, bcast, NULL},

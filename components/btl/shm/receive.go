@@ -46,7 +46,7 @@ func (c *component) accept(from int, home node.Segment, err error) {
 	in := &inbound{Consumer: consumer, peer: from, home: home}
 	c.inbound[from] = in
 	if out := c.outbound[from]; out != nil && !out.closed {
-		out.from = in
+		out.face(in)
 	}
 	c.attend(in)
 	c.host.Progress.Nudge()

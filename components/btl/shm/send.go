@@ -22,9 +22,17 @@ type outbound struct {
 }
 
 func (c *component) newOutbound(peer int) *outbound {
-	o := &outbound{component: c, peer: peer, from: c.inbound[peer]}
+	o := &outbound{component: c, peer: peer}
 	o.Producer = ring.NewProducer(o, &c.polls)
+	if in := c.inbound[peer]; in != nil {
+		o.face(in)
+	}
 	return o
+}
+
+func (o *outbound) face(in *inbound) {
+	o.from = in
+	o.Face(&in.Consumer)
 }
 
 func (o *outbound) Limits() btl.Limits { return o.component.limits }
