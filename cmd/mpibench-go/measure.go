@@ -40,16 +40,31 @@ func (r run) measure(world *mpi.Comm) (micros float64, err error) {
 			return 0, err
 		}
 		defer r.comm.Free() //nolint:errcheck // it has no attributes that could fail
-		if r.comm != nil {
-			time.Sleep(fallingAsleep)
-		}
 	}
 	if r.comm != nil {
+		if r.comm != world {
+			if err := outlastSpinning(r.comm); err != nil {
+				return 0, err
+			}
+		}
 		if micros, err = r.median(); err != nil {
 			return 0, err
 		}
 	}
 	return micros, world.Barrier()
+}
+
+// outlastSpinning returns when the ranks outside c have fallen asleep. It keeps
+// those of c busy, since an idle virtual CPU may come back on another core.
+func outlastSpinning(c *mpi.Comm) error {
+	for total := time.Duration(0); total < fallingAsleep; {
+		took, err := timeSteps(c, func(int) error { return c.Barrier() }, 1000)
+		if err != nil {
+			return err
+		}
+		total += took
+	}
+	return nil
 }
 
 // median warms up, and returns the median of some rounds.

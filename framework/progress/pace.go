@@ -16,6 +16,12 @@ const (
 	// so that a short wait has none. It divides both of the above.
 	timedSpins = 256
 
+	// A poll that makes system calls takes a hundred times as long as one that does
+	// not. So where others may need the CPU, the clock is read every crowdedTimedSpins,
+	// and ends the spinning after crowdedTime.
+	crowdedTimedSpins = 8
+	crowdedTime       = 2 * time.Microsecond
+
 	// If an offer of the CPU is taken, other ranks share the CPU, and spinning only
 	// delays them. After calmYields offers in a row that nobody took, spinning pays
 	// again. Finding out has a cost, so trustedYields offers follow a taken one unchecked.
@@ -49,7 +55,9 @@ type pace struct {
 	alone bool // one processor: other goroutines run only if the waiter yields
 
 	patience int // crowdedSpins or roomySpins
+	lap      int // timedSpins or crowdedTimedSpins
 	spins    int
+	began    time.Duration // the first reading of the clock in this spin
 	yields   int
 	since    time.Duration // the first yield of this wait
 
@@ -64,9 +72,9 @@ type pace struct {
 }
 
 func newPace(opts Options) pace {
-	p := pace{Options: opts, alone: runtime.GOMAXPROCS(0) == 1, patience: roomySpins, watch: stopwatch{epoch: time.Now()}}
+	p := pace{Options: opts, alone: runtime.GOMAXPROCS(0) == 1, patience: roomySpins, lap: timedSpins, watch: stopwatch{epoch: time.Now()}}
 	if opts.Crowded || p.alone {
-		p.patience = crowdedSpins
+		p.patience, p.lap = crowdedSpins, crowdedTimedSpins
 	}
 	if opts.Crowded {
 		p.shared = calmYields
@@ -79,17 +87,22 @@ func (p *pace) restart() { p.spins, p.yields = 0, 0 }
 func (p *pace) spinsFirst() bool { return p.shared == 0 && !p.InProcess }
 
 func (p *pace) idle() step {
-	if p.spins++; p.spins&(timedSpins-1) != 0 && p.spinsFirst() {
+	if p.spins++; p.spins&(p.lap-1) != 0 && p.spinsFirst() {
 		return keepSpinning
 	}
 	return p.yield()
 }
 
 func (p *pace) yield() step {
-	timed := p.spins > timedSpins || p.yields > 0
+	timed := p.spins > p.lap || p.yields > 0
 	if p.spins < p.patience && p.spinsFirst() {
-		p.watch.lap(p.watch.now(), timed)
-		return keepSpinning
+		now := p.watch.now()
+		if p.watch.lap(now, timed); p.spins == p.lap {
+			p.began = now
+		}
+		if p.patience == roomySpins || now-p.began < crowdedTime {
+			return keepSpinning
+		}
 	}
 	p.spins = 0
 	p.yields++
