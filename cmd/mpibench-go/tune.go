@@ -13,9 +13,12 @@ import (
 	"github.com/ompi-go/ompi-go/mpi"
 )
 
-// An algorithm replaces tuned's own choice only if it takes at most this share
-// of its time, so that noise writes no rules.
-const clearWin = 0.9
+// An algorithm replaces tuned's own choice only if it takes at most clearWin of
+// its time, and does so again in every rematch, so that noise writes no rules.
+const (
+	clearWin  = 0.9
+	rematches = 3
+)
 
 // tuner times every algorithm of tuned, and writes the winners as a rules file.
 type tuner struct {
@@ -146,21 +149,34 @@ func (t tuner) fastest(c *mpi.Comm, o tunedOp, bytes int) (best mca.Choice, _ er
 	if err != nil {
 		return best, err
 	}
-	var toBeat float64
-	for i, algorithm := range algorithms {
-		trial, err := onTrial(c, o.op, algorithm)
-		if err != nil {
-			return best, err
+	timeOf := func(algorithm mca.Choice) float64 {
+		var micros float64
+		if err == nil {
+			micros, err = t.try(c, o, bytes, algorithm)
 		}
-		micros, err := run{benchCase: benchCase{prepare: o.prepare}, bytes: bytes, round: t.round, comm: trial}.median()
-		if err = cmp.Or(err, trial.Free()); err != nil {
-			return best, err
-		}
-		if i == 0 {
-			best, toBeat = algorithm, clearWin*micros
-		} else if micros < toBeat {
+		return micros
+	}
+	builtIn := algorithms[0]
+	best, toBeat := builtIn, clearWin*timeOf(builtIn)
+	for _, algorithm := range algorithms[1:] {
+		if micros := timeOf(algorithm); micros < toBeat {
 			best, toBeat = algorithm, micros
 		}
 	}
-	return best, nil
+	for i := 0; i < rematches && best != builtIn; i++ {
+		if timeOf(best) > clearWin*timeOf(builtIn) {
+			best = builtIn
+		}
+	}
+	return best, err
+}
+
+// try returns the microseconds of one call by an algorithm.
+func (t tuner) try(c *mpi.Comm, o tunedOp, bytes int, algorithm mca.Choice) (float64, error) {
+	trial, err := onTrial(c, o.op, algorithm)
+	if err != nil {
+		return 0, err
+	}
+	micros, err := run{benchCase: benchCase{prepare: o.prepare}, bytes: bytes, round: t.round, comm: trial}.median()
+	return micros, cmp.Or(err, trial.Free())
 }
