@@ -53,8 +53,8 @@ func drawCurves(mpis []contender, runs int, dir string) error {
 			bandwidth.lines = append(bandwidth.lines, line{c.name, rates})
 		}
 		path := filepath.Join(dir, "curves-"+transport.name+".svg")
-		svg := fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" font-family="sans-serif" font-size="12">`+
-			"\n"+`<rect width="100%%" height="100%%" fill="white"/>`+"\n%s%s</svg>\n", 2*panelWidth, panelHeight, latency.svg(), bandwidth.svg())
+		svg := fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="-10 0 %d %d" font-family="sans-serif" font-size="12">`+
+			"\n"+`<rect x="-10" width="100%%" height="100%%" fill="white"/>`+"\n%s%s</svg>\n", 2*panelWidth, panelHeight, latency.svg(), bandwidth.svg())
 		if err := os.WriteFile(path, []byte(svg), 0o644); err != nil {
 			return err
 		}
