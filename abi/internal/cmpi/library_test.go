@@ -2,6 +2,7 @@ package cmpi
 
 import (
 	"slices"
+	"syscall"
 	"testing"
 	"unsafe"
 )
@@ -11,7 +12,6 @@ type program struct {
 	*Library
 	t     *testing.T
 	words arguments
-	kept  []any
 }
 
 // plainHost has no functions of the application's to call.
@@ -27,10 +27,16 @@ func newProgram(t *testing.T) *program {
 	return p
 }
 
-// memory returns values that stay where they are, and their address.
+// memory returns a copy of the values outside Go's heap, as C's are, and its address.
 func memory[T any](p *program, values ...T) ([]T, Word) {
-	p.kept = append(p.kept, values)
-	return values, addressOf(&values[0])
+	mapped, err := syscall.Mmap(-1, 0, len(values)*int(unsafe.Sizeof(values[0])), syscall.PROT_READ|syscall.PROT_WRITE,
+		syscall.MAP_ANON|syscall.MAP_PRIVATE)
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	p.t.Cleanup(func() { _ = syscall.Munmap(mapped) })
+	address := addressOfBytes(mapped)
+	return append(array[T](address, len(values))[:0], values...), address
 }
 
 func (p *program) call(name string, words ...Word) int {
