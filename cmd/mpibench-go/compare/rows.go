@@ -9,7 +9,7 @@ import (
 type setting struct {
 	program string // "mpibench" or "heat"
 	ranks   int
-	tcp     bool // between all ranks; MPICH has no such row
+	tcp     bool   // between all ranks; MPICH has no such row
 	options string // for the program
 	flags   string // for mpirun-go
 	launch  bool   // time the whole job, which does nothing

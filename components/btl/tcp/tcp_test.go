@@ -231,7 +231,9 @@ func TestOversizedFrameLosesThePeer(t *testing.T) {
 
 func TestStrayReceiptLosesThePeer(t *testing.T) {
 	a, b := connectedPair(t, variant{})
-	a.do(func() { must(a.c.endpoints[b.number].socket.Write(binary.LittleEndian.AppendUint32(nil, receipt), nil)) })
+	a.do(func() {
+		must(a.c.endpoints[b.number].socket.Write(binary.LittleEndian.AppendUint32(nil, receipt), nil))
+	})
 	b.awaitLoss(a, "a receipt that was not asked for")
 }
 

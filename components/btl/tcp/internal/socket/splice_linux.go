@@ -1,6 +1,7 @@
 package socket
 
 import (
+	"errors"
 	"syscall"
 	"unsafe"
 
@@ -52,8 +53,7 @@ func (z *Splicer) Write(s Socket, p []byte) (total int, err error) {
 			break
 		}
 		taken, err := z.drain(int(s), offered, total+offered < len(p))
-		switch err { //nolint:errorlint // a bare errno
-		case unix.ENOSYS, unix.EPERM, unix.EINVAL:
+		if errors.Is(err, unix.ENOSYS) || errors.Is(err, unix.EPERM) || errors.Is(err, unix.EINVAL) {
 			z.giveUp()
 			continue
 		}
