@@ -52,7 +52,7 @@ func (c *Consumer) Payload() []byte {
 func (c *Consumer) longPayload() []byte {
 	n, start := c.next.length, c.next.start()
 	offset := c.offset(start)
-	if n > uint32(len(c.data))-offset {
+	if int(n) > MaxPayload(len(c.data)) || n > uint32(len(c.data))-offset {
 		return nil
 	}
 	if c.after = start + n; c.after-c.publishedBytes >= c.publishStep() {

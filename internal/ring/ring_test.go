@@ -91,12 +91,13 @@ func FuzzPlaces(f *testing.F) {
 	f.Add(uint32(math.MaxUint32), uint32(inlineBytes+1))
 	f.Add(uint32(MinCapacity-4096), uint32(4096))
 	f.Add(uint32(64), uint32(math.MaxUint32))
+	f.Add(uint32(0), uint32(MaxPayload(MinCapacity)+1))
 	f.Fuzz(func(t *testing.T, start, length uint32) {
 		_, c := newRing(t, nil)
 		c.next.length = length
 		c.next.setStart(start)
 		payload := c.Payload()
-		possible := length <= inlineBytes || int(start%MinCapacity)+int(length) <= MinCapacity
+		possible := length <= inlineBytes || int(length) <= MaxPayload(MinCapacity) && int(start%MinCapacity)+int(length) <= MinCapacity
 		if possible != (payload != nil) || possible && len(payload) != int(length) {
 			t.Errorf("%d bytes at %d gave %d bytes", length, start, len(payload))
 		}
