@@ -78,7 +78,7 @@ func (c *component) takeLeave(abandoned bool) error {
 func (p *parting) step(scrap []byte) bool {
 	err := p.finishWriting()
 	for i, n := 0, 1; i < readsPerTurn && n > 0 && err == nil; i++ {
-		if p.out.splicing || len(p.spliced) > 0 {
+		if p.lendsPages() {
 			n, err = p.readReceipts()
 		} else {
 			n, err = p.socket.Read(scrap)

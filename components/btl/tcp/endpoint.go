@@ -169,7 +169,7 @@ func (e *endpoint) disconnect() {
 	e.stopDialing()
 	if e.state == connected {
 		e.c.poller.remove(e)
-		if e.out.splicing || len(e.spliced) > 0 {
+		if e.lendsPages() {
 			e.socket.DropUnsent() // its owner is about to have that memory back
 		}
 		e.socket.Close()

@@ -16,6 +16,9 @@ func (e *endpoint) splices(n int) bool {
 	return e.c.zeroCopyMin > 0 && n >= e.c.zeroCopyMin && e.cipher == nil && e.c.splicer.Usable()
 }
 
+// lendsPages reports whether the system may still read a sender's memory.
+func (e *endpoint) lendsPages() bool { return e.out.splicing || len(e.spliced) > 0 }
+
 // splice is transmit for an outbox whose borrowed bytes are to be spliced.
 func (e *endpoint) splice() (done bool, err error) {
 	if own := e.out.own(); len(own) > 0 {
