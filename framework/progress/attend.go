@@ -66,13 +66,15 @@ func (e *Engine) lookIn(applicationPolls bool) {
 // stops short when the application comes back to poll for itself.
 func (e *Engine) serve() bool {
 	var lastMove time.Time
+	rests := 0
 	for polls := e.polls; polls == e.polls && !e.driving && !e.stopping(); {
 		switch {
 		case e.sweep():
-			lastMove = time.Now()
-		case lastMove.IsZero() || time.Since(lastMove) > lingering:
+			lastMove, rests = time.Now(), 0
+		case lastMove.IsZero() || time.Since(lastMove) > lingering || e.pace.outOfYields(rests):
 			return true
 		default:
+			rests++
 			e.Rest()
 		}
 		if e.contended() {

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"go.uber.org/goleak"
@@ -134,4 +135,18 @@ func TestAWaiterStopsPolling(t *testing.T) {
 		}
 	}
 	t.Error("the engine polls for ever")
+}
+
+// The clock of a bubble stands still while any goroutine runs, so a spin that
+// only the clock ends would never end.
+func TestTheBackgroundGoroutineComesToRestInABubble(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		m := newMailbox(t, Options{InProcess: true})
+		served := false
+		m.engine.Post(func() { served = true })
+		synctest.Wait()
+		if !served || !m.armed.Load() {
+			t.Errorf("served: %v, armed: %v; want both", served, m.armed.Load())
+		}
+	})
 }

@@ -37,7 +37,8 @@ const (
 	hoggedWaits = 256
 
 	// inProcessYields bounds the wait for a peer that is a goroutine, and so is
-	// cheap to be woken by.
+	// cheap to be woken by. It is a count since the job may run in a bubble of
+	// testing/synctest, whose clock stands still while anything spins.
 	inProcessYields = 16
 )
 
@@ -86,6 +87,8 @@ func (p *pace) restart() { p.spins, p.yields = 0, 0 }
 
 func (p *pace) spinsFirst() bool { return p.shared == 0 && !p.InProcess }
 
+func (p *pace) outOfYields(yields int) bool { return p.InProcess && yields > inProcessYields }
+
 func (p *pace) idle() step {
 	if p.spins++; p.spins&(p.lap-1) != 0 && p.spinsFirst() {
 		return keepSpinning
@@ -106,10 +109,10 @@ func (p *pace) yield() step {
 	}
 	p.spins = 0
 	p.yields++
+	if p.outOfYields(p.yields) {
+		return sleep
+	}
 	if p.InProcess {
-		if p.yields > inProcessYields {
-			return sleep
-		}
 		return yieldGoroutine
 	}
 	if p.hogged > 0 {
