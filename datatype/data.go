@@ -135,8 +135,11 @@ func (d Data) Unpack(src []byte) int {
 // move packs or unpacks a Data that has a layout, from its packed byte at offset.
 func (d Data) move(offset int, packed []byte, dir direction) int {
 	packed = packed[:min(len(packed), d.size-offset)]
-	if len(packed) > 0 {
-		d.layout.stream.move(d.mem, d.start+offset, packed, dir)
+	switch t := d.layout; {
+	case t.fewRuns > 0 && len(packed) == t.size && d.start+offset == 0:
+		dir.strided(d.mem, t.layout.stride, address(packed), t.layout.unit, t.layout.unit, t.fewRuns)
+	case len(packed) > 0:
+		t.stream.move(d.mem, d.start+offset, packed, dir)
 	}
 	return len(packed)
 }

@@ -28,6 +28,9 @@ func (dir direction) strided(mem unsafe.Pointer, memStride int, packed unsafe.Po
 	}
 }
 
+// maxFewRuns is the most runs that a plain loop moves in less time than it takes to find a better way.
+const maxFewRuns = 64
+
 func address(b []byte) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(b)) }
 
 // move moves len(packed) bytes of s, which starts at mem, from its packed byte at

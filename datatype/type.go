@@ -27,6 +27,7 @@ type Type struct {
 
 	stream    span // any number of items, one extent apart
 	firstRun  int  // how many packed bytes of stream are contiguous in memory
+	fewRuns   int  // how many equal runs one item is, if they are few and evenly spaced, as in a column; else 0
 	depth     int
 	contents  Contents
 	name      string // of a predefined type or a Go type
@@ -134,6 +135,9 @@ func (t *Type) setShape(s shape) bool {
 	t.firstRun = math.MaxInt
 	if !t.stream.gapless() {
 		_, t.firstRun = t.stream.runAt(0)
+	}
+	if runs := s.size / s.layout.unit; s.layout.inner == nil && runs <= maxFewRuns {
+		t.fewRuns = runs
 	}
 	return true
 }
