@@ -98,7 +98,7 @@ func (l *layout) cell() *cell { return &l.cells[l.frames&uint32(len(l.cells)-1)]
 func (l *layout) offset(position uint32) uint32 { return position & uint32(len(l.data)-1) }
 
 // publishStep is how many bytes a consumer takes before it gives them back.
-func (l *layout) publishStep() uint32 { return uint32(len(l.data) / 16) }
+func (l *layout) publishStep() uint32 { return uint32(min(len(l.data)/16, 8<<10)) }
 
 // takeFlag clears a flag and reports whether it was set.
 func takeFlag(flag *atomic.Bool) bool { return flag.Load() && flag.Swap(false) }
