@@ -16,6 +16,7 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/framework/progress"
+	"github.com/ompi-go/ompi-go/internal/crowd"
 	"github.com/ompi-go/ompi-go/internal/overlay"
 	"github.com/ompi-go/ompi-go/internal/routing"
 	"github.com/ompi-go/ompi-go/internal/sealed"
@@ -44,6 +45,7 @@ type Memory struct {
 	off       error
 	bellsHome node.Segment
 	bells     []doorbell
+	usher     *crowd.Usher // its seats follow the bells
 	acceptors map[string]func(int, node.Segment, error)
 	offers    map[offerKey][]offer
 	failed    map[int]error
@@ -126,7 +128,8 @@ func (m *Memory) Start() error {
 		return nil
 	}
 	local := m.topology.Local()
-	home, err := m.Alloc("doorbells", local, len(local)*overlay.CacheLine)
+	bellBytes := len(local) * overlay.CacheLine
+	home, err := m.Alloc("doorbells", local, bellBytes+len(local)*overlay.SizeOf[crowd.Seat]())
 	if err != nil {
 		return err
 	}
@@ -137,6 +140,15 @@ func (m *Memory) Start() error {
 		}
 	})
 	return nil
+}
+
+// Spread has this rank keep to the emptier of the node's CPUs while it waits. Call it after Start.
+func (m *Memory) Spread() {
+	if m.bells != nil {
+		seats := overlay.Slice[crowd.Seat](m.bellsHome.Bytes()[len(m.bells)*overlay.CacheLine:], len(m.bells))
+		m.usher = crowd.NewUsher(seats, m.topology.LocalRank(m.rank))
+		m.engine.Watch(m.usher)
+	}
 }
 
 func (m *Memory) bell(proc int) *doorbell { return &m.bells[m.topology.LocalRank(proc)] }
@@ -188,6 +200,7 @@ func (m *Memory) Close(orderly bool) {
 	}
 	clear(m.offers)
 	if m.bells != nil {
+		m.engine.Unwatch(m.usher)
 		m.bells = nil
 		m.bellsHome.Release()
 	}

@@ -52,7 +52,8 @@ func Start(opts Options) (*Job, error) {
 		j.Params.Show(j.Logs)
 	}
 	j.Topology = node.NewTopology(j.Rank, hosts, j.cut)
-	j.Progress = progress.New(j.waiting())
+	waiting := j.waiting()
+	j.Progress = progress.New(waiting)
 	j.Waits = waits.Of[progress.Event](j.Progress)
 	j.Progress.Lock()
 	defer j.Progress.Unlock()
@@ -67,7 +68,13 @@ func Start(opts Options) (*Job, error) {
 	if opts.Started != nil {
 		opts.Started(j)
 	}
-	return j, j.start(opts)
+	if err := j.start(opts); err != nil {
+		return j, err
+	}
+	if waiting.Crowded && !waiting.InProcess {
+		j.memory.Spread()
+	}
+	return j, nil
 }
 
 // refuseForLauncher ends the job if what mpirun-go was given is bad. The launcher
