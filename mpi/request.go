@@ -165,21 +165,28 @@ func (s *Session) test(done func() bool) bool {
 // wait returns when a pending request is complete. It needs the lock.
 func (s *Session) wait(r Request) {
 	if s.engine.Poll(); r.pending() {
-		_ = s.waitAny(context.Background(), r)
+		event := s.spareEvent()
+		r.op.watchers = append(r.op.watchers, event)
+		s.engine.Wait(event)
+		s.spareEvents = append(s.spareEvents, event)
 	}
+}
+
+func (s *Session) spareEvent() *progress.Event {
+	last := len(s.spareEvents) - 1
+	if last < 0 {
+		return new(progress.Event)
+	}
+	event := s.spareEvents[last]
+	s.spareEvents = s.spareEvents[:last]
+	event.Reset()
+	return event
 }
 
 // waitAny returns when one of those requests that are pending now is complete,
 // or with the error of ctx. It needs the lock.
 func (s *Session) waitAny(ctx context.Context, reqs ...Request) error {
-	var event *progress.Event
-	if last := len(s.spareEvents) - 1; last >= 0 {
-		event, s.spareEvents = s.spareEvents[last], s.spareEvents[:last]
-		event.Reset()
-	} else {
-		event = new(progress.Event)
-	}
-	watched := 0
+	event, watched := s.spareEvent(), 0
 	for _, r := range reqs {
 		if r.pending() {
 			r.op.watchers = append(r.op.watchers, event)

@@ -30,11 +30,11 @@ const (
 
 	// One that takes longer than hoggedYield went to a task that computes and
 	// keeps the CPU for a whole time slice. A sleeper gets it back sooner than a
-	// yielder does. So if that happens again within hoggedAgain offers, some waits
-	// do not yield: four times as many each time, up to hoggedWaits.
-	hoggedYield = 2 * time.Millisecond
-	hoggedAgain = 16
-	hoggedWaits = 256
+	// yielder does. So if that happens again within hoggedAgain offers, yielding
+	// pauses: four times as long each time, up to longestPause.
+	hoggedYield  = 2 * time.Millisecond
+	hoggedAgain  = 16
+	longestPause = 64 * hoggedYield
 
 	// inProcessYields bounds the wait for a peer that is a goroutine, and so is
 	// cheap to be woken by. It is a count since the job may run in a bubble of
@@ -46,6 +46,7 @@ type step int
 
 const (
 	keepSpinning step = iota
+	offerCPU
 	yieldGoroutine
 	sleep
 )
@@ -62,14 +63,13 @@ type pace struct {
 	yields   int
 	since    time.Duration // the first yield of this wait
 
-	shared  int // above zero while offers of the CPU are being taken
-	trusted int
-	hogged  int // how many more waits must not yield
-	wary    int // above zero for hoggedAgain offers after one was hogged
-	pause   int // what hogged was last set to
+	shared             int // above zero while offers of the CPU are being taken
+	trusted            int
+	wary               int // above zero for hoggedAgain offers after one was hogged
+	pause, pausedUntil time.Duration
 
-	offered time.Duration // when the last offer ended
-	watch   stopwatch
+	offering time.Duration // when the latest offer began
+	watch    stopwatch
 }
 
 func newPace(opts Options) pace {
@@ -115,21 +115,16 @@ func (p *pace) yield() step {
 	if p.InProcess {
 		return yieldGoroutine
 	}
-	if p.hogged > 0 {
-		p.hogged--
-		return sleep
-	}
 	now := p.watch.now()
 	p.watch.lap(now, timed)
 	if p.yields == 1 {
 		p.since = now
 	}
-	if now-p.since >= p.Spin {
+	if now-p.since >= p.Spin || now < p.pausedUntil {
 		return sleep
 	}
-	next := p.offerCPU(now)
-	p.watch.lap(p.offered, true)
-	return next
+	p.offering = now
+	return offerCPU
 }
 
 // rest is idle for a caller that cannot sleep.
@@ -140,11 +135,12 @@ func (p *pace) rest() step {
 	if p.spins++; p.spins < p.patience && p.spinsFirst() {
 		return keepSpinning
 	}
-	p.spins = 0
-	return p.offerCPU(p.watch.now())
+	p.spins, p.offering = 0, p.watch.now()
+	return offerCPU
 }
 
-func (p *pace) offerCPU(now time.Duration) step {
+// offer gives the CPU to whoever wants it, and returns the time when it is back.
+func (p *pace) offer() (now time.Duration) {
 	if p.trusted > 0 {
 		p.trusted--
 		yieldCPU()
@@ -157,22 +153,23 @@ func (p *pace) offerCPU(now time.Duration) step {
 	} else if p.shared > 0 {
 		p.shared--
 	}
-	p.offered = p.watch.now()
-	if p.wary = max(p.wary-1, 0); p.offered-now > hoggedYield {
-		p.beWary()
+	now = p.watch.now()
+	if p.wary = max(p.wary-1, 0); now-p.offering > hoggedYield {
+		p.beWary(now)
 	}
-	if p.alone {
-		return yieldGoroutine
-	}
-	return keepSpinning
+	return now
 }
 
-func (p *pace) beWary() {
+// beWary follows an offer that was hogged. A pause ends at a round time of the wall clock,
+// so that all ranks yield again together. One that tried alone would take the waking and
+// sleeping of the others for a hog, and none would ever get out.
+func (p *pace) beWary(now time.Duration) {
 	if p.wary == 0 {
-		p.pause = 1
+		p.pause = hoggedYield
 	} else {
-		p.pause = min(4*p.pause, hoggedWaits)
-		p.shared, p.trusted, p.hogged = 0, 0, p.pause
+		p.pause = min(4*p.pause, longestPause)
+		p.shared, p.trusted = 0, 0
+		p.pausedUntil = now + p.pause - time.Duration(p.watch.epoch.Add(now).UnixNano())%p.pause
 	}
 	p.wary = hoggedAgain
 }

@@ -3,20 +3,35 @@ package progress
 import (
 	"slices"
 	"testing"
+	"time"
 )
 
+const ms = time.Millisecond
+
 func TestOnlyARecurringHogStopsTheYielding(t *testing.T) {
-	var p pace
-	var pauses []int
-	for range 6 {
-		p.beWary()
-		pauses = append(pauses, p.hogged)
+	p := pace{watch: stopwatch{epoch: time.Unix(0, 0)}}
+	var ends []time.Duration
+	for range 5 {
+		p.beWary(p.pausedUntil + ms)
+		ends = append(ends, p.pausedUntil)
 	}
-	if want := []int{0, 4, 16, 64, hoggedWaits, hoggedWaits}; !slices.Equal(pauses, want) {
-		t.Errorf("the pauses are %v, want %v", pauses, want)
+	if want := []time.Duration{0, 8 * ms, 32 * ms, longestPause, 2 * longestPause}; !slices.Equal(ends, want) {
+		t.Errorf("the pauses end at %v, want %v", ends, want)
 	}
-	p.hogged, p.wary = 0, 0
-	if p.beWary(); p.hogged != 0 {
-		t.Errorf("one hog after a calm stopped the yielding for %d waits", p.hogged)
+	p.wary = 0
+	if p.beWary(time.Second); p.pausedUntil > time.Second {
+		t.Errorf("one hog after a calm stopped the yielding until %v", p.pausedUntil)
+	}
+}
+
+func TestRanksYieldAgainTogether(t *testing.T) {
+	var ends []time.Time
+	for _, started := range []time.Duration{0, 7 * ms, 13 * ms} {
+		p := pace{watch: stopwatch{epoch: time.Unix(0, int64(started))}, wary: 1, pause: longestPause}
+		p.beWary(20*ms + started)
+		ends = append(ends, p.watch.epoch.Add(p.pausedUntil))
+	}
+	if len(slices.CompactFunc(slices.Clone(ends), time.Time.Equal)) != 1 {
+		t.Errorf("the pauses end at %v", ends)
 	}
 }

@@ -65,6 +65,10 @@ func (e *Engine) drive(ev *Event) {
 		}
 		switch e.pace.idle() {
 		case keepSpinning:
+		case offerCPU: // here and not deeper, since every return after a switch of processes is mispredicted
+			if e.pace.watch.lap(e.pace.offer(), true); e.pace.alone {
+				e.stepAside()
+			}
 		case yieldGoroutine:
 			e.stepAside()
 		case sleep:
@@ -88,7 +92,11 @@ func (e *Engine) stepAside() {
 // nothing. It lets whoever that caller is waiting for have the CPU, if they
 // are short of one. It may give up the lock meanwhile.
 func (e *Engine) Rest() {
-	if e.pace.rest() == yieldGoroutine || e.contended() {
+	next := e.pace.rest()
+	if next == offerCPU {
+		e.pace.offer()
+	}
+	if next == yieldGoroutine || next == offerCPU && e.pace.alone || e.contended() {
 		e.stepAside()
 	}
 }
