@@ -72,27 +72,23 @@ func TypedAt[T any](s []T, origin, count int, t *datatype.Type) Buffer {
 	}
 	var zero T
 	size := int(unsafe.Sizeof(zero))
-	return typed(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*size), origin*size, count, t, whole.typ)
-}
-
-func typed(mem []byte, origin, count int, t, elem *datatype.Type) Buffer {
-	data, err := datatype.Within(mem, origin, count, t)
+	mem := unsafe.Slice((*byte)(whole.origin), len(s)*size)
+	data, err := datatype.Within(mem, origin*size, count, t)
 	switch {
 	case err != nil:
 		return faulty(err)
-	case !t.FitsIn(elem):
-		return faulty(mpierr.New(ErrType, "the datatype %v is not built from the elements of a slice of %v", t, elem))
-	case origin < len(mem):
-		return Buffer{origin: unsafe.Pointer(&mem[origin]), count: count, typ: t}
+	case !t.FitsIn(whole.typ):
+		return faulty(mpierr.New(ErrType, "the datatype %v is not built from the elements of a slice of %v", t, whole.typ))
+	case origin*size < len(mem):
+		return Buffer{origin: unsafe.Pointer(&s[origin]), count: count, typ: t}
 	case data.Len() == 0:
 		return Buffer{count: count, typ: t}
 	}
 	// Go allows no pointer past the end of a slice, so move the type instead.
-	_, step := elem.Extent()
-	if t, err = datatype.Shifted(t, step); err != nil {
+	if t, err = datatype.Shifted(t, size); err != nil {
 		return faulty(err)
 	}
-	return Buffer{origin: unsafe.Pointer(&mem[origin-step]), count: count, typ: t}
+	return Buffer{origin: unsafe.Pointer(&s[origin-1]), count: count, typ: t}
 }
 
 func faulty(err error) Buffer { return Buffer{fault: func() error { return err }} }

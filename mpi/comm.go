@@ -35,7 +35,7 @@ type Comm struct {
 	context uint64
 	rank    int
 	peers   ranks.List // those whom point-to-point calls name: members, or the remote group
-	err     error      // why it cannot be used any more
+	fitness
 
 	members  ranks.List // the local group
 	inter    bool
@@ -57,7 +57,7 @@ type Comm struct {
 // newComm returns an intracommunicator. It needs the lock.
 func (s *Session) newComm(name string, context uint64, rank int, members ranks.List) *Comm {
 	c := &Comm{session: s, context: context, rank: rank, peers: members, members: members, name: name}
-	c.err = c.revocation()
+	c.spoil(c.revocation())
 	s.comms.add(c)
 	return c
 }
@@ -144,7 +144,7 @@ func (c *Comm) retire() {
 	if c.err == errFreed { //nolint:errorlint // only this function stores it
 		return
 	}
-	c.err = errFreed
+	c.spoil(errFreed)
 	c.freeCollectives()
 	c.team.forget(c)
 	if c.hidden != nil {
@@ -169,8 +169,8 @@ func (c *Comm) update(change func()) error {
 // usable is unusable for callers that do not hold the lock. It takes a nil c.
 func (c *Comm) usable() error { return c.update(func() {}) }
 
-// open reports whether unusable would return nil. It needs the lock.
-func (c *Comm) open() bool { return c.err == nil && c.session.err == nil }
+// open reports whether unusable would return nil. It needs no lock.
+func (c *Comm) open() bool { return !c.spoiled.Load() && !c.session.spoiled.Load() }
 
 // unusable returns why c cannot be used, or nil. It needs the lock.
 func (c *Comm) unusable() error {

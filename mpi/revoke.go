@@ -63,7 +63,7 @@ func (c *Comm) revocation() error { return c.session.job.Failures.Revoked(c.fami
 func (s *Session) revoke(context uint64, err error) {
 	for _, p := range s.comms {
 		if c := p.Value(); c != nil && (c.family() == context || c.windowOf == context) && c.err == nil {
-			if c.err = err; c.stack != nil {
+			if c.spoil(err); c.stack != nil {
 				c.stack.Fail(err)
 			}
 			s.job.Windows.Fail(c.context, err)

@@ -103,13 +103,7 @@ func (c *Comm) plain(buf Buffer, peer, tag int) bool {
 // withNobody reports whether the arguments are right and the peer is ProcNull, as
 // at every edge of a grid, so that the call is done.
 func (c *Comm) withNobody(buf Buffer, peer, tag int) bool {
-	if peer != ProcNull || c == nil || buf.fault != nil || uint(tag) > MaxTag {
-		return false
-	}
-	c.session.engine.Lock()
-	open := c.open()
-	c.session.engine.Unlock()
-	return open
+	return peer == ProcNull && c != nil && buf.fault == nil && uint(tag) <= MaxTag && c.open()
 }
 
 // checkSend returns what is wrong with the arguments of a send. If nothing is,

@@ -20,7 +20,7 @@ import (
 type Session struct {
 	engine *progress.Engine // its lock guards all that changes in a session and its objects
 	pml    pml.Module
-	err    error // why no call can be made any more
+	fitness
 
 	outgoing, incoming pml.Envelope // for messages that need no operation
 
@@ -121,7 +121,7 @@ func (s *Session) Finalize() error {
 	s.finalize.Do(func() {
 		finalized := mpierr.New(ErrSession, "the session has been finalized")
 		s.engine.Lock()
-		s.err = finalized
+		s.spoil(finalized)
 		s.engine.Unlock()
 
 		err := leave()

@@ -105,7 +105,8 @@ func (c *Comm) threadMembers(bids []bid) (_ ranks.List, first int) {
 // adopt makes c end with t, which may be nil. It needs the lock.
 func (t *threadTeam) adopt(c *Comm) {
 	if t != nil {
-		t.comms[c], c.team, c.err = struct{}{}, t, cmp.Or(t.cause, c.err)
+		t.comms[c], c.team = struct{}{}, t
+		c.spoil(cmp.Or(t.cause, c.err))
 	}
 }
 
@@ -174,7 +175,7 @@ func (t *threadTeam) abort(culprit int) bool {
 	}
 	t.cause = mpierr.New(ErrProcAborted, "the body of rank %d of Threads has failed", culprit)
 	for c := range t.comms {
-		if c.err = t.cause; c.stack != nil {
+		if c.spoil(t.cause); c.stack != nil {
 			c.stack.Fail(t.cause)
 		}
 	}
