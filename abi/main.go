@@ -62,7 +62,7 @@ func build(folder string) error {
 	}
 	// A job may be running on the old file, so the new one takes its place whole.
 	front := filepath.Join(folder, frontName)
-	if _, err := run(table.C(functions), append(compiler, "-x", "c", "-", "-O1", "-shared", "-fPIC", "-pthread",
+	if _, err := run(table.C(functions), append(compiler, "-x", "c", "-", "-O2", "-shared", "-fPIC", "-pthread",
 		"-DCORE="+strconv.Quote(coreName), "-Wl,-soname,"+frontName, "-o", front+".new", "-ldl")...); err != nil {
 		return err
 	}

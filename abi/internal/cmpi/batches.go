@@ -19,7 +19,9 @@ func (c *call) batch(w Word, n int) batch {
 	}
 	b := batch{handles: array[handle](w, n)}
 	for _, h := range b.handles {
-		c.requestOrNull(h)
+		if r := c.requests.find(h); (r == nil || !r.inUse) && h != MPI_REQUEST_NULL {
+			c.fail(c.requests.unknown(h))
+		}
 	}
 	return b
 }
@@ -43,11 +45,11 @@ func (c *call) finishAt(b batch, i int, s *status) error {
 	return c.finish(c.requestOrNull(*h), h, s)
 }
 
-// finishMany finishes n requests, of which the k-th is at index(k). Only if one
-// has failed are the error fields of the statuses set, and then all of them.
-func (c *call) finishMany(b batch, n int, index func(k int) int, statuses Word) error {
+// finishMany finishes n requests but the first few, which are done; the k-th is at index(k).
+// Only if one has failed are the error fields of the statuses set, and then all of them.
+func (c *call) finishMany(b batch, done, n int, index func(k int) int, statuses Word) error {
 	var first error
-	for k := range n {
+	for k := done; k < n; k++ {
 		s := statusAt(statuses, k)
 		err := c.finishAt(b, index(k), s)
 		if err != nil && first == nil {
@@ -68,7 +70,34 @@ func (c *call) finishMany(b batch, n int, index func(k int) int, statuses Word) 
 }
 
 func (c *call) waitAll(b batch, statuses Word) error {
-	return c.finishMany(b, len(b.handles), func(k int) int { return k }, statuses)
+	done := 0
+	if !b.keep {
+		if done = c.finishPlain(b.handles, statuses); done == len(b.handles) {
+			return nil
+		}
+	}
+	return c.finishMany(b, done, len(b.handles), func(k int) int { return k }, statuses)
+}
+
+// finishPlain is finishMany up to the first request that is null, persistent or
+// generalized, or has failed. It returns how many it has finished.
+func (c *call) finishPlain(handles []handle, statuses Word) (done int) {
+	var spent spareRequests
+	for ; done < len(handles); done++ {
+		r := c.requests.find(handles[done])
+		if r == nil || !r.inUse || r.persistent != nil || r.general != nil {
+			break
+		}
+		result, err := r.Wait()
+		if err != nil {
+			break
+		}
+		statusAt(statuses, done).fill(result, false)
+		handles[done] = MPI_REQUEST_NULL
+		spent.add(r)
+	}
+	c.requests.keep(spent)
+	return done
 }
 
 func (c *call) testAll(b batch, statuses Word) (bool, error) {
@@ -107,5 +136,5 @@ func (c *call) some(take func([]mpi.Request) ([]int, []mpi.Status, error), b bat
 	if c.putInts(indices, len(done), done); c.err != nil {
 		return 0, c.err
 	}
-	return len(done), c.finishMany(b, len(done), func(k int) int { return done[k] }, statuses)
+	return len(done), c.finishMany(b, 0, len(done), func(k int) int { return done[k] }, statuses)
 }

@@ -12,10 +12,11 @@ import (
 // package mpi knows whether it counts on this rank.
 
 func (c *call) data(address, count, dtype Word) mpi.Buffer {
-	if address == MPI_IN_PLACE {
-		return mpi.InPlace
-	}
 	switch t := c.types.find(handle(dtype)); {
+	case t != nil && address >= firstPage && count >= 0:
+		return ordinary(address, int(count), t.Type)
+	case address == MPI_IN_PLACE:
+		return mpi.InPlace
 	case t != nil:
 		return buffer(address, int(count), t.Type)
 	case count == 0 && handle(dtype) == MPI_DATATYPE_NULL:

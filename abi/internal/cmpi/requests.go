@@ -44,13 +44,32 @@ func (t *requestTable) take() *requestObject {
 }
 
 func (t *requestTable) recycle(r *requestObject) {
+	var spent spareRequests
+	spent.add(r)
+	t.keep(spent)
+}
+
+func (t *requestTable) keep(spent spareRequests) {
+	if spent.first != nil {
+		t.spareMu.Lock()
+		spent.last.nextSpare, t.spare = t.spare, spent.first
+		t.spareMu.Unlock()
+	}
+}
+
+// spareRequests is a list of spent requests that goes back under one lock.
+type spareRequests struct {
+	first, last *requestObject
+}
+
+func (s *spareRequests) add(r *requestObject) {
 	if r.handle == doneRequest {
 		return
 	}
-	*r = requestObject{handle: r.handle}
-	t.spareMu.Lock()
-	r.nextSpare, t.spare = t.spare, r
-	t.spareMu.Unlock()
+	r.Request, r.persistent, r.general, r.on, r.inUse, r.nextSpare = mpi.Request{}, nil, nil, nil, false, s.first
+	if s.first = r; s.last == nil {
+		s.last = r
+	}
 }
 
 func (r *requestObject) active() bool { return r != nil && r.Request != mpi.Request{} }

@@ -16,8 +16,10 @@
 typedef intptr_t word;
 typedef struct { int fields[5]; } MPI_Status;
 
-static int (*core)(int number, word *arguments);
-static int forked;
+static int enter_first(int number, word *arguments);
+static int (*core)(int number, word *arguments) = enter_first;
+
+#define enter(...) __atomic_load_n(&core, __ATOMIC_ACQUIRE)(__VA_ARGS__)
 
 static void fail(const char *why) {
 	fprintf(stderr, "ompi-go: %s\n", why);
@@ -31,7 +33,7 @@ static int refuse(int number, word *arguments) {
 }
 
 // Go's threads do not survive a fork.
-static void in_child(void) { forked = 1; }
+static void in_child(void) { core = refuse; }
 
 static void load(void) {
 	Dl_info self;
@@ -48,11 +50,10 @@ static void load(void) {
 	__atomic_store_n(&core, entry, __ATOMIC_RELEASE);
 }
 
-static __attribute__((noinline)) int enter(int number, word *arguments) {
+static int enter_first(int number, word *arguments) {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
-	if (!__atomic_load_n(&core, __ATOMIC_ACQUIRE))
-		pthread_once(&once, load);
-	return (forked ? refuse : core)(number, arguments);
+	pthread_once(&once, load);
+	return enter(number, arguments);
 }
 
 // A profiler defines the MPI_ name, and calls the PMPI_ one.
