@@ -29,6 +29,8 @@ func init() {
 			})
 			return memory, unit, err
 		},
-		Abort: func(c *Comm, code int, reason error) { c.session.job.Abort(code, reason) },
+		SessionPool: func(c *Comm) bridge.BsendPool[Request] { return c.session.buffered },
+		CommPool:    func(c *Comm) bridge.BsendPool[Request] { return c.ownBsendPool() },
+		Abort:       func(c *Comm, code int, reason error) { c.session.job.Abort(code, reason) },
 	}
 }

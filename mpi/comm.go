@@ -41,8 +41,9 @@ type Comm struct {
 	inter    bool
 	topology *topology // nil if it has none; never changed
 
-	stack *collStack  // nil until the first collective
-	team  *threadTeam // nil unless it comes from Threads
+	stack    *collStack  // nil until the first collective
+	team     *threadTeam // nil unless it comes from Threads
+	buffered *bsendPool  // nil unless a C program has asked for it
 
 	windowOf uint64 // for a window's own communicator, the family of the one that it was made from
 

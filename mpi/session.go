@@ -28,7 +28,8 @@ type Session struct {
 	slab        *slab // the one that new requests go in
 	cellsLeft   uint32
 	spareEvents []*progress.Event
-	buffered    bufferedSends
+	buffered    *bsendPool
+	bsendErr    error // of the first buffered send that failed since the last flush
 	lost        []int // the processes that have failed
 
 	job         *job.Job
@@ -68,6 +69,7 @@ func start(opts []Option) (*job.Job, error) {
 
 func newSession(j *job.Job) *Session {
 	s := &Session{engine: j.Progress, pml: j.PML, job: j, binding: hardware.Current}
+	s.buffered = s.newBsendPool()
 	s.engine.Lock()
 	defer s.engine.Unlock()
 	s.world = s.newComm("world", worldContext, j.Rank, ranks.Range(0, j.Size))
@@ -128,7 +130,7 @@ func (s *Session) Finalize() error {
 
 		s.engine.Lock()
 		defer s.engine.Unlock()
-		s.finalizeErr = s.report("Finalize", cmp.Or(err, s.buffered.err, attrErr))
+		s.finalizeErr = s.report("Finalize", cmp.Or(err, s.bsendErr, attrErr))
 		for _, o := range s.operations.active() {
 			o.finish(emptyStatus, finalized)
 		}

@@ -1,5 +1,5 @@
 // Package bridge lends the C library those abilities of package mpi that no Go
-// program should have, because they trust raw addresses.
+// program should have, because they trust raw addresses or serve only C's ways.
 //
 // Package mpi imports this one, so its types appear here as type parameters.
 package bridge
@@ -31,8 +31,24 @@ type Funcs[Buffer, Request, Comm, Win any] struct {
 	// Query is SharedQuery in bytes, with the rank's displacement unit.
 	Query func(w *Win, rank int) (memory []byte, unit int, _ error)
 
+	// SessionPool is the pool of c's session, and CommPool c's own, which counts only while it has a buffer.
+	SessionPool, CommPool func(c *Comm) BsendPool[Request]
+
 	// Abort is Comm.Abort with a reason.
 	Abort func(c *Comm, code int, reason error)
+}
+
+// BsendPool accounts for the copies that buffered sends make.
+type BsendPool[Request any] interface {
+	// Attach bounds them as a buffer of that size would; a negative one grows as needed.
+	Attach(size int)
+
+	// Detach undoes that, and is a Flush.
+	Detach() error
+
+	// Flush and Iflush wait for the copies that it has now.
+	Flush() error
+	Iflush() Request
 }
 
 // Lent is the Funcs of package mpi, which sets it once as it is initialized.

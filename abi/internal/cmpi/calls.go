@@ -1873,21 +1873,23 @@ func (c *call) MPI_Imrecv(a *arguments) error {
 }
 
 func (c *call) MPI_Buffer_attach(a *arguments) error {
+	process := c.process()
 	ptr := a[0]
 	count := c.count(a[1])
 	if c.err != nil {
 		return c.err
 	}
-	return c.buffer.attach(ptr, count)
+	return process.attach(ptr, count)
 }
 
 func (c *call) MPI_Buffer_detach(a *arguments) error {
+	process := c.process()
 	c.need(a[0])
 	c.need(a[1])
 	if c.err != nil {
 		return c.err
 	}
-	r0, r1, err := c.detach(&c.buffer)
+	r0, r1, err := process.detach()
 	if err != nil {
 		return err
 	}
@@ -1897,21 +1899,20 @@ func (c *call) MPI_Buffer_detach(a *arguments) error {
 }
 
 func (c *call) MPI_Buffer_flush(a *arguments) error {
+	process := c.process()
 	if c.err != nil {
 		return c.err
 	}
-	return c.flushBuffered()
+	return process.pool.Flush()
 }
 
 func (c *call) MPI_Buffer_iflush(a *arguments) error {
+	process := c.process()
 	c.need(a[0])
 	if c.err != nil {
 		return c.err
 	}
-	r0, err := c.iflushBuffered()
-	if err != nil {
-		return err
-	}
+	r0 := process.pool.Iflush()
 	c.putRequest(a[0], r0)
 	return c.err
 }
@@ -1926,7 +1927,7 @@ func (c *call) MPI_Comm_attach_buffer(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	return comm.buffer.attach(ptr, count)
+	return comm.ownBuffer().attach(ptr, count)
 }
 
 func (c *call) MPI_Comm_detach_buffer(a *arguments) error {
@@ -1939,7 +1940,7 @@ func (c *call) MPI_Comm_detach_buffer(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0, r1, err := c.detach(&comm.buffer)
+	r0, r1, err := comm.ownBuffer().detach()
 	if err != nil {
 		return err
 	}
@@ -1956,7 +1957,7 @@ func (c *call) MPI_Comm_flush_buffer(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	return comm.Session().FlushBuffered()
+	return comm.ownBuffer().pool.Flush()
 }
 
 func (c *call) MPI_Comm_iflush_buffer(a *arguments) error {
@@ -1968,7 +1969,7 @@ func (c *call) MPI_Comm_iflush_buffer(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0 := comm.Session().IflushBuffered()
+	r0 := comm.ownBuffer().pool.Iflush()
 	c.putRequest(a[1], r0)
 	return c.err
 }

@@ -153,3 +153,20 @@ func TestTypesThatAreLookedUp(t *testing.T) {
 		t.Errorf("found %x", found)
 	}
 }
+
+func TestWaitallMarksEveryStatusIfOneFails(t *testing.T) {
+	p := newProgram(t)
+	_, data := memory[int32](p, 0, 0, 0, 0, 0)
+	handles, requests := memory[handle](p, 0, 0, 0)
+	statuses, out := memory(p, status{code: -1}, status{code: -1}, status{code: -1})
+	for i, count := range []Word{1, 2, 1} {
+		p.ok("MPI_Irecv", data+8+4*Word(i), 1, MPI_INT, 0, Word(i), MPI_COMM_WORLD, requests+4*Word(i))
+		p.ok("MPI_Send", data, count, MPI_INT, 0, Word(i), MPI_COMM_WORLD)
+	}
+	p.fails(MPI_ERR_IN_STATUS, "MPI_Waitall", 3, requests, out)
+	for i, want := range []int32{MPI_SUCCESS, MPI_ERR_TRUNCATE, MPI_SUCCESS} {
+		if s := statuses[i]; s.code&classMask != want || s.tag != int32(i) || handles[i] != MPI_REQUEST_NULL {
+			t.Errorf("request %d is now %#x, with %+v; want the class %d", i, handles[i], s, want)
+		}
+	}
+}

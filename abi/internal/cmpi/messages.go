@@ -117,37 +117,3 @@ func (c *call) improbe(comm *commObject, source, tag int) (bool, handle, mpi.Sta
 	m, s, err := comm.Improbe(source, tag)
 	return m != nil, c.messageHandle(m, s), s, err
 }
-
-// attachedBuffer is only remembered, to be given back: Bsend keeps its copies elsewhere.
-type attachedBuffer struct {
-	address Word
-	size    int
-}
-
-func (b *attachedBuffer) attach(address Word, size int) error {
-	switch {
-	case b.address != 0:
-		return mpierr.New(mpi.ErrBuffer, "a buffer is attached already; detach it first")
-	case size < 0:
-		return mpierr.New(mpi.ErrArg, "the size %d is negative", size)
-	}
-	*b = attachedBuffer{address, size}
-	return nil
-}
-
-func (l *Library) detach(b *attachedBuffer) (Word, int, error) {
-	old := *b
-	*b = attachedBuffer{}
-	return old.address, old.size, l.flushBuffered()
-}
-
-func (l *Library) flushBuffered() error {
-	if err := l.running(); err != nil {
-		return err
-	}
-	return l.session.Load().FlushBuffered()
-}
-
-func (l *Library) iflushBuffered() (mpi.Request, error) {
-	return l.session.Load().IflushBuffered(), l.running()
-}

@@ -28,13 +28,14 @@ const doneRequest = 0x6c000001
 
 // Special ranks, tags and addresses.
 const (
-	MPI_ANY_SOURCE    = -2
-	MPI_ANY_TAG       = -1
-	MPI_PROC_NULL     = -1
-	MPI_ROOT          = -3
-	MPI_UNDEFINED     = -32766
-	MPI_IN_PLACE      = -1
-	MPI_STATUS_IGNORE = 1
+	MPI_ANY_SOURCE       = -2
+	MPI_ANY_TAG          = -1
+	MPI_PROC_NULL        = -1
+	MPI_ROOT             = -3
+	MPI_UNDEFINED        = -32766
+	MPI_IN_PLACE         = -1
+	MPI_STATUS_IGNORE    = 1
+	MPI_BUFFER_AUTOMATIC = -2
 )
 
 // Null and predefined handles.

@@ -34,7 +34,14 @@ var kinds = map[string]string{
 	"reduction": "void* void* count int int", "scattered": "void* void* count int int",
 	"scatteredv": "void* void* count* int int",
 
+	"process": "", // the process's buffer for Bsend, which no argument names
+
 	"ptr": "void*", "chars": "char*", "intp": "int*", "aintp": "long*", "statuses": "MPI_Status*",
+}
+
+func isKind(name string) bool {
+	_, known := kinds[name]
+	return known
 }
 
 // raw reports whether the expression gets p as the address that it is.

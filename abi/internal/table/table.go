@@ -90,7 +90,7 @@ func parseRow(line, section string) ([]Function, error) {
 	}
 	for _, word := range strings.Fields(row[3]) {
 		m := parameterSyntax.FindStringSubmatch(word)
-		if m == nil || kinds[m[3]] == "" {
+		if m == nil || !isKind(m[3]) {
 			return nil, fmt.Errorf("%q is no parameter of a known kind", word)
 		}
 		p := parameter{mode: m[1], name: m[2], kind: m[3], length: m[4]}
