@@ -4,7 +4,8 @@
 //
 // It installs the peers from conda-forge if they are missing, which takes
 // micromamba and gcc, and runs the three in turn with their default settings.
-// Beside them it runs the C twin on our C library, which is no peer.
+// Beside them it runs the C twin on our C library, which is no peer, and says
+// how much more a call takes that way.
 // For each row it prints the lower quartile of each one's runs, the ratio of
 // ours to the faster peer's, and the quartiles of that ratio run by run. It
 // exits with 1 if a row misses its limit. Leave the machine idle meanwhile.

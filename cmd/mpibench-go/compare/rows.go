@@ -72,6 +72,15 @@ var rows = []row{
 	{"heat, 64×64, 8 ranks, 2,000 steps", setting{program: "heat", ranks: 8}, "-check=false -png= -size 64 -steps 2000", 1, 0},
 }
 
+// cCalls says how many calls a rank makes in one operation of the rows that are mostly calls.
+var cCalls = map[string]int{
+	"shm ping-pong, 8 B": 1, "shm ping-pong, 1 KiB": 1, "shm stream, 8 B": 1, "barrier": 1, "allreduce, 8 B": 1,
+	"exchange, 512 B": 3, "put and flush, 8 B": 2, "get and flush, 8 B": 2, "fetch-and-op and flush": 2,
+}
+
+// cAllowance is how many microseconds more a call may take from C than from Go.
+const cAllowance = 0.2
+
 // ownRows compare ompi-go with itself: in the setting of each row, over that of the baseline.
 var ownRows = []struct {
 	baseline setting

@@ -15,6 +15,7 @@ func printTables(mpis []contender, filter *regexp.Regexp, runs int) error {
 	if err := t.print(mpis, matching(rows, filter), runs); err != nil {
 		return err
 	}
+	t.printCCosts()
 	for _, own := range ownRows {
 		baseline := contender{name: "baseline", bin: mpis[0].bin, launch: func(setting) []string { return mpis[0].launch(own.baseline) }}
 		if err := t.print([]contender{mpis[0], baseline}, matching(own.rows, filter), runs); err != nil {
@@ -33,7 +34,29 @@ func printTables(mpis []contender, filter *regexp.Regexp, runs int) error {
 type tally struct {
 	header       string
 	rows, missed int
+	cCosts       [][]string // the cells of each line
 }
+
+func (t *tally) count(ok bool) {
+	if t.rows++; !ok {
+		t.missed++
+	}
+}
+
+func (t *tally) printCCosts() {
+	if len(t.cCosts) > 0 {
+		printHeader("| case | calls | more per call from C (µs) | must | verdict |")
+	}
+	for _, cells := range t.cCosts {
+		printLine(cells)
+	}
+}
+
+func printHeader(header string) {
+	fmt.Printf("\n%s\n|%s\n", header, strings.Repeat(" --- |", strings.Count(header, "|")-1))
+}
+
+func printLine(cells []string) { fmt.Printf("| %s |\n", strings.Join(cells, " | ")) }
 
 func (t *tally) print(mpis []contender, rows []row, runs int) error {
 	header := "| case |"
@@ -43,7 +66,7 @@ func (t *tally) print(mpis []contender, rows []row, runs int) error {
 	header += " ratio | spread | must / aim | verdict |"
 	if len(rows) > 0 && header != t.header {
 		t.header = header
-		fmt.Printf("\n%s\n|%s\n", header, strings.Repeat(" --- |", strings.Count(header, "|")-1))
+		printHeader(header)
 	}
 	for len(rows) > 0 {
 		n := 1
@@ -56,9 +79,12 @@ func (t *tally) print(mpis []contender, rows []row, runs int) error {
 		}
 		for r, row := range rows[:n] {
 			cells, ok := judge(mpis, times, r, row)
-			fmt.Printf("| %s |\n", strings.Join(cells, " | "))
-			if t.rows++; !ok {
-				t.missed++
+			printLine(cells)
+			t.count(ok)
+			if calls := cCalls[row.name]; calls > 0 {
+				cells, ok := judgeC(row.name, calls, times[0][r], times[len(mpis)-1][r])
+				t.cCosts = append(t.cCosts, cells)
+				t.count(ok)
 			}
 		}
 		rows = rows[n:]
@@ -88,6 +114,15 @@ func judge(mpis []contender, times samples, r int, row row) (cells []string, ok 
 	}
 	return append(cells, fmt.Sprintf("%.2f", ratio),
 		fmt.Sprintf("%.2f–%.2f", quantile(ratios, 0.25), quantile(ratios, 0.75)), limits, verdict), ratio <= row.must
+}
+
+func judgeC(name string, calls int, fromGo, fromC []float64) (cells []string, ok bool) {
+	more := (quantile(fromC, 0.25) - quantile(fromGo, 0.25)) / float64(calls)
+	verdict := "holds"
+	if more > cAllowance {
+		verdict = "MISSED"
+	}
+	return []string{name, strconv.Itoa(calls), fmt.Sprintf("%.3f", more), fmt.Sprint(cAllowance), verdict}, more <= cAllowance
 }
 
 // describe returns the lower quartile, to three digits.

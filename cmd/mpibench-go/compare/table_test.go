@@ -23,6 +23,20 @@ func TestARowIsJudgedByLowerQuartilesAgainstTheFasterPeer(t *testing.T) {
 	}
 }
 
+func TestTheCostOfCIsJudgedPerCall(t *testing.T) {
+	for calls, want := range map[int]string{2: "case|2|0.250|0.2|MISSED", 4: "case|4|0.125|0.2|holds"} {
+		cells, ok := judgeC("case", calls, []float64{1}, []float64{1.5})
+		if got := strings.Join(cells, "|"); got != want || ok != (calls == 4) {
+			t.Errorf("got %s, %v; want %s", got, ok, want)
+		}
+	}
+	for name := range cCalls {
+		if !slices.ContainsFunc(rows, func(r row) bool { return r.name == name }) {
+			t.Errorf("there is no row %q", name)
+		}
+	}
+}
+
 func TestParseTimes(t *testing.T) {
 	if got := parseTimes("a warning for us\nbarrier   0.25 us\nsolved in 0.5 s: 3 cells\n"); !slices.Equal(got, []float64{0.25, 500_000}) {
 		t.Errorf("got %v", got)
