@@ -71,7 +71,7 @@ func (e *Engine) serve() bool {
 		switch {
 		case e.sweep():
 			lastMove, rests = time.Now(), 0
-		case lastMove.IsZero() || time.Since(lastMove) > lingering || e.pace.outOfYields(rests):
+		case lastMove.IsZero() || timeIsUp(time.Since(lastMove), lingering, rests):
 			return true
 		default:
 			rests++

@@ -139,14 +139,20 @@ func TestAWaiterStopsPolling(t *testing.T) {
 
 // The clock of a bubble stands still while any goroutine runs, so a spin that
 // only the clock ends would never end.
-func TestTheBackgroundGoroutineComesToRestInABubble(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		m := newMailbox(t, Options{InProcess: true})
-		served := false
-		m.engine.Post(func() { served = true })
-		synctest.Wait()
-		if !served || !m.armed.Load() {
-			t.Errorf("served: %v, armed: %v; want both", served, m.armed.Load())
-		}
-	})
+func TestSpinsEndInABubble(t *testing.T) {
+	for _, opts := range []Options{{InProcess: true}, {Spin: time.Millisecond}, {Spin: time.Millisecond, Crowded: true}} {
+		synctest.Test(t, func(t *testing.T) {
+			m := newMailbox(t, opts)
+			served := false
+			m.engine.Post(func() { served = true })
+			if synctest.Wait(); !served || !m.armed.Load() {
+				t.Errorf("with %+v, served: %v, armed: %v; want both", opts, served, m.armed.Load())
+			}
+
+			var waits atomic.Int64
+			if waitOnce(m, 0, time.Hour, &waits); waits.Load() != 1 {
+				t.Errorf("with %+v, a wait ended before its event", opts)
+			}
+		})
+	}
 }

@@ -37,8 +37,7 @@ const (
 	longestPause = 64 * hoggedYield
 
 	// inProcessYields bounds the wait for a peer that is a goroutine, and so is
-	// cheap to be woken by. It is a count since the job may run in a bubble of
-	// testing/synctest, whose clock stands still while anything spins.
+	// cheap to be woken by.
 	inProcessYields = 16
 )
 
@@ -87,7 +86,12 @@ func (p *pace) restart() { p.spins, p.yields = 0, 0 }
 
 func (p *pace) spinsFirst() bool { return p.shared == 0 && !p.InProcess }
 
-func (p *pace) outOfYields(yields int) bool { return p.InProcess && yields > inProcessYields }
+// timeIsUp ends a spin after the limit, or if some tries have taken no time at all: in
+// a bubble of testing/synctest, the clock stands still for as long as anything spins.
+func timeIsUp(spent, limit time.Duration, tries int) bool {
+	const frozenTries = 16
+	return spent >= limit || spent == 0 && tries > frozenTries
+}
 
 func (p *pace) idle() step {
 	if p.spins++; p.spins&(p.lap-1) != 0 && p.spinsFirst() {
@@ -109,10 +113,10 @@ func (p *pace) yield() step {
 	}
 	p.spins = 0
 	p.yields++
-	if p.outOfYields(p.yields) {
-		return sleep
-	}
 	if p.InProcess {
+		if p.yields > inProcessYields {
+			return sleep
+		}
 		return yieldGoroutine
 	}
 	now := p.watch.now()
@@ -120,7 +124,7 @@ func (p *pace) yield() step {
 	if p.yields == 1 {
 		p.since = now
 	}
-	if now-p.since >= p.Spin || now < p.pausedUntil {
+	if timeIsUp(now-p.since, p.Spin, p.yields) || now < p.pausedUntil {
 		return sleep
 	}
 	p.offering = now
