@@ -10,6 +10,8 @@ package crowd
 import (
 	"sync/atomic"
 	"time"
+
+	"github.com/ompi-go/ompi-go/internal/hardware"
 )
 
 const (
@@ -49,6 +51,11 @@ type scheduler interface {
 	currentCPU() (cpu int, known bool)
 	moveTo(cpu int) (moved bool)
 }
+
+type kernel struct{}
+
+func (kernel) currentCPU() (int, bool) { return hardware.ThreadCPU() }
+func (kernel) moveTo(cpu int) bool     { return hardware.MoveThread(cpu) }
 
 // Usher is a progress.Source that never has work, and moves the thread that polls it.
 type Usher struct {

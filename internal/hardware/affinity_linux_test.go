@@ -1,4 +1,4 @@
-package crowd
+package hardware
 
 import (
 	"runtime"
@@ -8,17 +8,18 @@ import (
 )
 
 func TestAMoveKeepsToTheAllowedCPUsAndLeavesThem(t *testing.T) {
-	runtime.LockOSThread() // for good, so that the thread ends with the test
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
 	var allowed, after unix.CPUSet
 	if err := unix.SchedGetaffinity(0, &allowed); err != nil {
 		t.Fatal(err)
 	}
-	last := 0
-	for cpu := range 256 {
-		if moved := (kernel{}).moveTo(cpu); moved != allowed.IsSet(cpu) {
+	first := -1
+	for cpu := range 1024 {
+		if moved := MoveThread(cpu); moved != allowed.IsSet(cpu) {
 			t.Errorf("CPU %d is allowed: %v, but the thread moved: %v", cpu, allowed.IsSet(cpu), moved)
-		} else if moved {
-			last = cpu
+		} else if moved && first < 0 {
+			first = cpu
 		}
 	}
 	if err := unix.SchedGetaffinity(0, &after); err != nil || after != allowed {
@@ -26,11 +27,16 @@ func TestAMoveKeepsToTheAllowedCPUsAndLeavesThem(t *testing.T) {
 	}
 
 	var only unix.CPUSet
-	only.Set(last)
+	only.Set(first)
 	if err := unix.SchedSetaffinity(0, &only); err != nil {
 		t.Fatal(err)
 	}
-	if cpu, known := (kernel{}).currentCPU(); !known || cpu != last || (kernel{}).moveTo(last-1) {
-		t.Errorf("a thread bound to CPU %d is on %d (known: %v), or could leave", last, cpu, known)
+	defer func() {
+		if err := unix.SchedSetaffinity(0, &allowed); err != nil {
+			t.Error(err)
+		}
+	}()
+	if cpu, known := ThreadCPU(); !known || cpu != first || MoveThread(first+1) {
+		t.Errorf("a thread bound to CPU %d is on %d (known: %v), or could leave", first, cpu, known)
 	}
 }
