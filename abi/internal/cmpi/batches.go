@@ -19,9 +19,7 @@ func (c *call) batch(w Word, n int) batch {
 	}
 	b := batch{handles: array[handle](w, n)}
 	for _, h := range b.handles {
-		if r := c.requests.find(h); (r == nil || !r.inUse) && h != MPI_REQUEST_NULL {
-			c.fail(c.requests.unknown(h))
-		}
+		c.requestOrNull(h)
 	}
 	return b
 }

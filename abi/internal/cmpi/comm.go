@@ -21,10 +21,8 @@ func (c *call) comm(w Word) *commObject {
 		c.fail(c.running())
 		return nil
 	}
-	comm := c.comms.find(handle(w))
-	if comm == nil {
-		c.fail(c.comms.unknown(handle(w)))
-	} else if c.within == nil {
+	comm := lookup(c, &c.comms, w)
+	if comm != nil && c.within == nil {
 		c.within, c.on = comm, &comm.object
 	}
 	return comm
