@@ -131,7 +131,7 @@ func (p *pace) yield() step {
 	return offerCPU
 }
 
-// rest is idle for a caller that cannot sleep.
+// rest is idle for a caller that cannot sleep. It makes its offers itself.
 func (p *pace) rest() step {
 	if p.InProcess {
 		return yieldGoroutine
@@ -140,7 +140,10 @@ func (p *pace) rest() step {
 		return keepSpinning
 	}
 	p.spins, p.offering = 0, p.watch.now()
-	return offerCPU
+	if p.offer(); p.alone {
+		return yieldGoroutine
+	}
+	return keepSpinning
 }
 
 // offer gives the CPU to whoever wants it, and returns the time when it is back.

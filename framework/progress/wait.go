@@ -92,11 +92,7 @@ func (e *Engine) stepAside() {
 // nothing. It lets whoever that caller is waiting for have the CPU, if they
 // are short of one. It may give up the lock meanwhile.
 func (e *Engine) Rest() {
-	next := e.pace.rest()
-	if next == offerCPU {
-		e.pace.offer()
-	}
-	if next == yieldGoroutine || next == offerCPU && e.pace.alone || e.contended() {
+	if e.pace.rest() == yieldGoroutine || e.contended() {
 		e.stepAside()
 	}
 }
