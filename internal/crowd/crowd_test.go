@@ -3,6 +3,7 @@ package crowd
 import (
 	"slices"
 	"testing"
+	"testing/synctest"
 	"time"
 )
 
@@ -37,7 +38,7 @@ func newNode(cpus ...int) *node {
 	return n
 }
 
-// run has the first so many ranks look round 20 times, and returns how many are then on each of 3 CPUs.
+// run has the first so many ranks look round 20 times, and returns their spread.
 func (n *node) run(ranks int, gap time.Duration) (counts []int, moves int) {
 	for range 20 {
 		n.now = n.now.Add(gap)
@@ -45,6 +46,11 @@ func (n *node) run(ranks int, gap time.Duration) (counts []int, moves int) {
 			u.look(n.now)
 		}
 	}
+	return n.spread(ranks)
+}
+
+// spread returns how many of the first so many ranks are on each of 3 CPUs.
+func (n *node) spread(ranks int) (counts []int, moves int) {
 	counts = make([]int, 3)
 	for _, t := range n.threads[:ranks] {
 		counts[t.cpu]++
@@ -71,6 +77,21 @@ func TestRanksSpreadWithTheFewestMoves(t *testing.T) {
 			t.Errorf("%s: %v after %d moves, want %v after %d", name, got, moves, c.want, c.moves)
 		}
 	}
+}
+
+func TestPollingSpreadsRanksAndIsNoWork(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		n := newNode(1, 0, 0, 0)
+		for range 4 * pollsPerLook {
+			time.Sleep(time.Millisecond / pollsPerLook)
+			if slices.ContainsFunc(n.ushers, (*Usher).Poll) {
+				t.Fatal("a poll found work")
+			}
+		}
+		if got, moves := n.spread(4); !slices.Equal(got, []int{2, 2, 0}) || moves != 1 {
+			t.Errorf("they are spread as %v after %d moves", got, moves)
+		}
+	})
 }
 
 func TestSleepersDoNotCount(t *testing.T) {

@@ -7,6 +7,17 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// arrives has many goes, since the kernel is free to undo a move at once.
+func arrives(cpu int) bool {
+	for range 100 {
+		MoveThread(cpu)
+		if now, known := ThreadCPU(); known && now == cpu {
+			return true
+		}
+	}
+	return false
+}
+
 func TestAMoveKeepsToTheAllowedCPUsAndLeavesThem(t *testing.T) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
@@ -18,6 +29,8 @@ func TestAMoveKeepsToTheAllowedCPUsAndLeavesThem(t *testing.T) {
 	for cpu := range 1024 {
 		if moved := MoveThread(cpu); moved != allowed.IsSet(cpu) {
 			t.Errorf("CPU %d is allowed: %v, but the thread moved: %v", cpu, allowed.IsSet(cpu), moved)
+		} else if moved && !arrives(cpu) {
+			t.Errorf("the thread is never on CPU %d after a move there", cpu)
 		} else if moved && first < 0 {
 			first = cpu
 		}
