@@ -26,6 +26,9 @@ import (
 // mpi_check_collectives is on unless an option turns it off. Shortly before the
 // test's deadline, Run fails the test with a report of what each rank waits for.
 // It logs that report earlier if all have waited for mpi_stall_report.
+//
+// In a bubble of testing/synctest, set the parameter btl to "self,shm": the
+// bubble's clock never advances while the tcp BTL listens.
 func Run(t testing.TB, ranks int, body func(t testing.TB, world *mpi.Comm), opts ...mpi.Option) {
 	t.Helper()
 	if ranks < 1 {
