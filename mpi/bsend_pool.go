@@ -1,7 +1,6 @@
 package mpi
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -96,8 +95,9 @@ func (p *bsendPool) hold(o *operation, n int) {
 	o.then = func(r *result) {
 		delete(p.copies, request)
 		p.payload -= n
-		_, err := r.get()
-		p.session.bsendErr = cmp.Or(p.session.bsendErr, err)
+		if _, err := r.get(); err != nil {
+			p.session.bsendFailures.add(p, err)
+		}
 	}
 }
 
@@ -123,17 +123,46 @@ func (p *bsendPool) Flush() error {
 
 	s.engine.Lock()
 	defer s.engine.Unlock()
-	return s.takeBsendErr()
+	return s.bsendFailures.take(p)
 }
 
 func (p *bsendPool) Iflush() Request {
 	s := p.session
 	s.engine.Lock()
 	defer s.engine.Unlock()
-	return s.join("IflushBuffered", p.pending(), func() (Status, error) { return emptyStatus, s.takeBsendErr() })
+	return s.join("IflushBuffered", p.pending(), func() (Status, error) { return emptyStatus, s.bsendFailures.take(p) })
 }
 
-func (s *Session) takeBsendErr() (err error) {
-	err, s.bsendErr = s.bsendErr, nil
+// bsendFailures holds the first error of each pool since its last flush. It is
+// the session's, so that Finalize finds those of pools that nobody has flushed.
+type bsendFailures []bsendFailure
+
+type bsendFailure struct {
+	pool *bsendPool
+	err  error
+}
+
+func (fs bsendFailures) index(p *bsendPool) int {
+	return slices.IndexFunc(fs, func(f bsendFailure) bool { return f.pool == p })
+}
+
+func (fs *bsendFailures) add(p *bsendPool, err error) {
+	if fs.index(p) < 0 {
+		*fs = append(*fs, bsendFailure{p, err})
+	}
+}
+
+func (fs *bsendFailures) take(p *bsendPool) (err error) {
+	if i := fs.index(p); i >= 0 {
+		err = (*fs)[i].err
+		*fs = slices.Delete(*fs, i, i+1)
+	}
 	return err
+}
+
+func (fs bsendFailures) first() error {
+	if len(fs) == 0 {
+		return nil
+	}
+	return fs[0].err
 }

@@ -142,7 +142,7 @@ var errFreed = mpierr.New(ErrComm, "the communicator has been freed")
 
 // retire lets go of all that c holds. It needs the lock.
 func (c *Comm) retire() {
-	if c.err == errFreed { //nolint:errorlint // only this function stores it
+	if c.err() == errFreed { //nolint:errorlint // only this function stores it
 		return
 	}
 	c.spoil(errFreed)
@@ -171,12 +171,12 @@ func (c *Comm) update(change func()) error {
 func (c *Comm) usable() error { return c.update(func() {}) }
 
 // open reports whether unusable would return nil. It needs no lock.
-func (c *Comm) open() bool { return !c.spoiled.Load() && !c.session.spoiled.Load() }
+func (c *Comm) open() bool { return c.fit() && c.session.fit() }
 
 // unusable returns why c cannot be used, or nil. It needs the lock.
 func (c *Comm) unusable() error {
-	if c.session.err != nil {
-		return c.session.err
+	if err := c.session.err(); err != nil {
+		return err
 	}
-	return c.err
+	return c.err()
 }

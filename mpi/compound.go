@@ -20,8 +20,8 @@ func (s *Session) NewRequest() (request Request, complete func(error)) {
 	s.engine.Lock()
 	defer s.engine.Unlock()
 	o, request := s.begin(call)
-	if s.err != nil {
-		o.finish(emptyStatus, s.err)
+	if err := s.err(); err != nil {
+		o.finish(emptyStatus, err)
 	}
 	return request, func(err error) {
 		s.engine.Lock()

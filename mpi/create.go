@@ -82,11 +82,11 @@ func (c *Comm) idup(info Info, call string) (*Comm, Request) {
 
 	s.engine.Lock()
 	defer s.engine.Unlock()
-	made.err = errNotReady
+	made.spoil(errNotReady)
 	request.after(func(err error) {
-		if made.err == errNotReady { //nolint:errorlint // otherwise it has been freed
+		if made.err() == errNotReady { //nolint:errorlint // otherwise it has been freed
 			made.context = context
-			made.err = cmp.Or(mpierr.In(inner, err), made.revocation())
+			made.spoil(cmp.Or(mpierr.In(inner, err), made.revocation()))
 		}
 	})
 	return made, request

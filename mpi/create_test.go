@@ -60,6 +60,20 @@ func TestEachCommunicatorHasItsOwnMessages(t *testing.T) {
 	})
 }
 
+// wantUnusable checks the calls that have a short way of their own, and one that has none.
+func wantUnusable(t testing.TB, c *mpi.Comm, words string) {
+	t.Helper()
+	for _, peer := range []int{0, mpi.ProcNull} {
+		wantWords(t, c.Send(mpi.Buffer{}, peer, 0), words)
+		wantWords(t, second(c.Recv(mpi.Buffer{}, peer, 0)), words)
+		for _, r := range []mpi.Request{c.Isend(mpi.Buffer{}, peer, 0), c.Irecv(mpi.Buffer{}, peer, 0)} {
+			_, _, err := r.Test()
+			wantWords(t, err, words)
+		}
+	}
+	wantWords(t, c.Barrier(), words)
+}
+
 func TestIdupDoesNotWait(t *testing.T) {
 	mpitest.Run(t, 2, func(t testing.TB, world *mpi.Comm) {
 		if world.Rank() == 0 {
@@ -69,7 +83,7 @@ func TestIdupDoesNotWait(t *testing.T) {
 		c, made := world.IdupWithInfo(info)
 		clear(info)
 		if world.Rank() == 1 {
-			wantWords(t, c.Barrier(), "not ready")
+			wantUnusable(t, c, "not ready")
 			must(t, world.Send(mpi.Buffer{}, 0, 0))
 		}
 		surely(made.Wait())

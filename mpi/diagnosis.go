@@ -72,7 +72,7 @@ func (w *witness) Describe(traces []waits.Trace[progress.Event]) diagnose.State 
 	}
 	state := diagnose.State{Waits: d.waits.Lines(), Pending: pending.Lines(), Unmatched: d.unmatched(true), Locks: d.locks()}
 	state.Entered = []diagnose.Turn{{}}
-	if w.err != nil {
+	if !w.fit() {
 		state.Entered[0] = finalizeTurn
 	}
 	for _, c := range d.comms[:min(len(d.comms), maxGroups)] {
@@ -114,7 +114,7 @@ func (w *witness) newDescription() *description {
 	d := &description{witness: w, operations: w.operations.active(), awaited: map[*operation]bool{}}
 	d.operations = slices.DeleteFunc(d.operations, (*operation).isAlarm)
 	for _, p := range w.comms {
-		if c := p.Value(); c != nil && c.err != errFreed { //nolint:errorlint // only retire stores it
+		if c := p.Value(); c != nil && c.err() != errFreed { //nolint:errorlint // only retire stores it
 			d.comms = append(d.comms, c)
 		}
 	}

@@ -2,13 +2,26 @@ package mpi
 
 import "sync/atomic"
 
-// fitness says whether a session or a communicator can still be used.
+// fitness says whether a session or a communicator can still be used. Changing
+// it needs the session's lock, and reading it does not.
 type fitness struct {
-	err     error       // why not; the session's lock guards it
-	spoiled atomic.Bool // err != nil, for calls that need the lock for nothing else
+	cause atomic.Pointer[error] // why not
 }
 
+// spoil sets what err returns, which may be nil again.
 func (f *fitness) spoil(err error) {
-	f.err = err
-	f.spoiled.Store(err != nil)
+	if err == nil {
+		f.cause.Store(nil)
+	} else {
+		f.cause.Store(new(err))
+	}
+}
+
+func (f *fitness) fit() bool { return f.cause.Load() == nil }
+
+func (f *fitness) err() error {
+	if cause := f.cause.Load(); cause != nil {
+		return *cause
+	}
+	return nil
 }

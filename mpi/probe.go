@@ -104,8 +104,8 @@ func (m *Message) recv(buf Buffer, call string) Request {
 	defer s.engine.Unlock()
 	o, request := s.begin(call)
 	switch {
-	case s.err != nil:
-		o.finish(emptyStatus, s.err)
+	case !s.fit():
+		o.finish(emptyStatus, s.err())
 	case m.received:
 		o.finish(emptyStatus, mpierr.New(ErrArg, "the message has been received already"))
 	case m.claimed == nil:

@@ -82,6 +82,8 @@ func TestRevokeOvertakesCreation(t *testing.T) {
 		}
 		wantClass(t, second(c.Recv(mpi.Buffer{}, 0, 0)), mpi.ErrRevoked)
 		wantClass(t, second(later.Recv(mpi.Buffer{}, 0, 0)), mpi.ErrRevoked)
+		wantUnusable(t, c, "revoked")
+		wantUnusable(t, later, "revoked")
 		must(t, world.Barrier())
 		if err := world.Session().Self().Barrier(); errors.Is(err, mpi.ErrRevoked) != (world.Rank() == 0) {
 			t.Errorf("after rank 0 has revoked its Self, a barrier gives %v", err)

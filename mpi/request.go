@@ -137,7 +137,7 @@ func (r Request) Cancel() error {
 	s.engine.Lock()
 	defer s.engine.Unlock()
 	switch {
-	case !r.pending() || s.err != nil:
+	case !r.pending() || !s.fit():
 	case r.op.comm == nil:
 		return s.report("Cancel", mpierr.New(ErrRequest, "only sends and receives can be canceled, not %s", r.op.call))
 	default:

@@ -62,7 +62,7 @@ func (c *Comm) revocation() error { return c.session.job.Failures.Revoked(c.fami
 // revoke needs the lock.
 func (s *Session) revoke(context uint64, err error) {
 	for _, p := range s.comms {
-		if c := p.Value(); c != nil && (c.family() == context || c.windowOf == context) && c.err == nil {
+		if c := p.Value(); c != nil && (c.family() == context || c.windowOf == context) && c.fit() {
 			if c.spoil(err); c.stack != nil {
 				c.stack.Fail(err)
 			}
@@ -84,7 +84,7 @@ func (l *commList) add(c *Comm) {
 	if len(*l) == cap(*l) {
 		*l = slices.DeleteFunc(*l, func(p weak.Pointer[Comm]) bool {
 			other := p.Value()
-			return other == nil || other.err == errFreed //nolint:errorlint // only retire stores it
+			return other == nil || other.err() == errFreed //nolint:errorlint // only retire stores it
 		})
 		*l = slices.Grow(*l, len(*l)) // so that the next pruning is far off
 	}

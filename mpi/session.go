@@ -24,13 +24,13 @@ type Session struct {
 
 	outgoing, incoming pml.Envelope // for messages that need no operation
 
-	operations  operationPool
-	slab        *slab // the one that new requests go in
-	cellsLeft   uint32
-	spareEvents []*progress.Event
-	buffered    *bsendPool
-	bsendErr    error // of the first buffered send that failed since the last flush
-	lost        []int // the processes that have failed
+	operations    operationPool
+	slab          *slab // the one that new requests go in
+	cellsLeft     uint32
+	spareEvents   []*progress.Event
+	buffered      *bsendPool
+	bsendFailures bsendFailures
+	lost          []int // the processes that have failed
 
 	job         *job.Job
 	comms       commList
@@ -130,7 +130,7 @@ func (s *Session) Finalize() error {
 
 		s.engine.Lock()
 		defer s.engine.Unlock()
-		s.finalizeErr = s.report("Finalize", cmp.Or(err, s.bsendErr, attrErr))
+		s.finalizeErr = s.report("Finalize", cmp.Or(err, s.bsendFailures.first(), attrErr))
 		for _, o := range s.operations.active() {
 			o.finish(emptyStatus, finalized)
 		}

@@ -106,7 +106,7 @@ func (c *Comm) threadMembers(bids []bid) (_ ranks.List, first int) {
 func (t *threadTeam) adopt(c *Comm) {
 	if t != nil {
 		t.comms[c], c.team = struct{}{}, t
-		c.spoil(cmp.Or(t.cause, c.err))
+		c.spoil(cmp.Or(t.cause, c.err()))
 	}
 }
 
@@ -170,7 +170,7 @@ func (t *threadTeam) raiseAlarm(culprit int) {
 // abort fails what is under way on the communicators, unless that has been done. It needs the lock.
 func (t *threadTeam) abort(culprit int) bool {
 	s := t.alarms.session
-	if t.cause != nil || s.err != nil {
+	if t.cause != nil || !s.fit() {
 		return false
 	}
 	t.cause = mpierr.New(ErrProcAborted, "the body of rank %d of Threads has failed", culprit)

@@ -50,7 +50,7 @@ func (w *Win) isNil() bool { return w == nil || w.engine == nil }
 
 // unusable returns why w cannot be used, or nil. It needs the lock.
 func (w *Win) unusable() error {
-	if err := w.comm.session.err; err != nil {
+	if err := w.comm.session.err(); err != nil {
 		return err
 	}
 	return w.window.Err()
@@ -184,7 +184,7 @@ func (w *Win) Free() error {
 	}
 	w.engine.Lock()
 	defer w.engine.Unlock()
-	if w.freeing || w.comm.session.err != nil {
+	if w.freeing || !w.comm.session.fit() {
 		return nil
 	}
 	err := w.window.Err()

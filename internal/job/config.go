@@ -127,7 +127,8 @@ func (c *Config) declare() {
 		"Compare the ranks' arguments before each collective, and fail it on all if they disagree; mpitest turns it on",
 		mca.Level(2), mca.Uniform())
 	c.BsendLimit = mpi.Size("bsend_limit", 1<<30,
-		"Most bytes of buffered sends that may be under way; past it, Bsend fails", mca.Level(5))
+		"Most bytes of buffered sends that may be under way; past it, Bsend fails. A buffer that a C program attaches sets its own limit",
+		mca.Level(5))
 }
 
 // Statuses returns what has become of every component, framework by framework.
