@@ -3,11 +3,13 @@
 // A rank that waits by yielding looks busy to the kernel, and always has warm caches. So
 // the kernel leaves six ranks on one CPU and two on the next for a long time, and the job
 // goes at the pace of the six. Binding would cure that, but would also keep two ranks that
-// compute on one CPU. Instead, a rank that finds its CPU fuller than another steps across,
-// and stays as free to be moved as it was.
+// compute on one CPU. Instead, the ranks that are polling step across to equal blocks, in the
+// order of their numbers, and stay as free to be moved as they were. Ranks with near numbers
+// tend to talk most, and on one CPU their messages stay in its cache.
 package crowd
 
 import (
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -23,6 +25,9 @@ const (
 	// yields, and the kernel places it well.
 	maxGap = 20 * time.Millisecond
 
+	// A seat that is older than so many of this rank's gaps belongs to a rank that does not poll.
+	staleGaps = 4
+
 	// settling follows a move, in case the kernel has reasons to undo it.
 	settling = 4 * time.Millisecond
 )
@@ -31,19 +36,27 @@ const (
 //
 // Ordering rule: none. Only its rank writes it, and a stale value can only cause a needless move.
 type Seat struct {
-	word atomic.Uint64 // microseconds of the wall clock, which all processes share, above the CPU
+	word atomic.Uint64 // microseconds of the wall clock, which all processes share, above the place
 }
 
-const cpuBits = 12
+// place is a CPU, and a bit for a rank that could not leave it.
+type place uint64
 
-func (s *Seat) take(cpu int, now time.Time) {
-	s.word.Store(uint64(now.UnixMicro())<<cpuBits | uint64(cpu))
+const (
+	bound     place = 1 << 12
+	placeBits       = 13
+)
+
+func (p place) cpu() int { return int(p &^ bound) }
+
+func (s *Seat) take(p place, now time.Time) {
+	s.word.Store(uint64(now.UnixMicro())<<placeBits | uint64(p))
 }
 
-// since returns the seat's CPU, and whether it was taken at the given time or later.
-func (s *Seat) since(then time.Time) (cpu int, taken bool) {
+// since returns the seat's place, and whether it was taken at the given time or later.
+func (s *Seat) since(then time.Time) (p place, taken bool) {
 	word := s.word.Load()
-	return int(word % (1 << cpuBits)), word >= uint64(then.UnixMicro())<<cpuBits
+	return place(word % (1 << placeBits)), word >= uint64(then.UnixMicro())<<placeBits
 }
 
 // scheduler is the kernel's, as the calling thread sees it.
@@ -60,17 +73,22 @@ func (kernel) moveTo(cpu int) bool     { return hardware.MoveThread(cpu) }
 // Usher is a progress.Source that never has work, and moves the thread that polls it.
 type Usher struct {
 	polls     uint32
-	own       *Seat
+	own       int
 	seats     []Seat
 	scheduler scheduler
 
 	looked, moved time.Time
-	ranksOn       map[int]int // by CPU
+	bound         bool         // a move has failed
+	loads         map[int]load // by CPU
+	cpus          []int        // the keys of loads
 }
+
+// load counts the ranks that poll on one CPU.
+type load struct{ all, bound int }
 
 // NewUsher returns the Usher of the rank that has seats[own].
 func NewUsher(seats []Seat, own int) *Usher {
-	return &Usher{own: &seats[own], seats: seats, scheduler: kernel{}, ranksOn: map[int]int{}}
+	return &Usher{own: own, seats: seats, scheduler: kernel{}, loads: map[int]load{}}
 }
 
 // Poll implements progress.Source.
@@ -91,36 +109,62 @@ func (u *Usher) look(now time.Time) {
 	}
 	u.looked = now
 	here, known := u.scheduler.currentCPU()
-	if !known || here >= 1<<cpuBits || gap > maxGap {
+	if !known || here >= int(bound) || gap > maxGap {
 		return
 	}
-	if u.own.take(here, now); now.Sub(u.moved) < settling {
+	seat := &u.seats[u.own]
+	if u.bound {
+		seat.take(place(here)|bound, now)
 		return
 	}
-	// Ranks on a fuller CPU poll no more often than this one, and have their own turn to move.
-	if there := u.emptiest(now.Add(-2 * gap)); u.ranksOn[here]-u.ranksOn[there] >= 2 {
-		u.moved = now
-		if u.own.take(there, now); !u.scheduler.moveTo(there) { // first, so that no other rank comes for the same place
-			u.own.take(here, now)
+	if seat.take(place(here), now); now.Sub(u.moved) < settling {
+		return
+	}
+	// One that is alone has the best of places. One whose block is fuller waits for others to leave it.
+	there := u.block(u.count(now.Add(-staleGaps * gap)))
+	if there != here && u.loads[here].all >= max(u.loads[there].all, 2) {
+		seat.take(place(there), now) // first, so that no other rank counts on the same room
+		if u.moved, u.bound = now, !u.scheduler.moveTo(there); u.bound {
+			seat.take(place(here)|bound, now)
 		}
 	}
 }
 
-// emptiest counts the ranks that have polled since then, and returns the CPU that has the
-// fewest. One with none is not a choice: the kernel fills it if it is idle, and else a
-// task that computes has it.
-func (u *Usher) emptiest(then time.Time) int {
-	clear(u.ranksOn)
+// count fills in the loads from the ranks that have polled since then. It returns how many
+// those are, and how many of them come before this one and are free to move.
+func (u *Usher) count(then time.Time) (polling, ahead int) {
+	clear(u.loads)
+	u.cpus = u.cpus[:0]
 	for i := range u.seats {
-		if cpu, taken := u.seats[i].since(then); taken {
-			u.ranksOn[cpu]++
+		p, taken := u.seats[i].since(then)
+		if !taken {
+			continue
+		}
+		polling++
+		l := u.loads[p.cpu()]
+		if l.all++; l.all == 1 {
+			u.cpus = append(u.cpus, p.cpu())
+		}
+		if p&bound != 0 {
+			l.bound++
+		} else if i < u.own {
+			ahead++
+		}
+		u.loads[p.cpu()] = l
+	}
+	slices.Sort(u.cpus)
+	return polling, ahead
+}
+
+// block returns the CPU for this rank. A CPU where no rank polls gets no block: the
+// kernel fills it if it is idle, and else a task that computes has it.
+func (u *Usher) block(polling, ahead int) (cpu int) {
+	for i := range u.cpus {
+		cpu = u.cpus[i]
+		share := (i+1)*polling/len(u.cpus) - i*polling/len(u.cpus)
+		if ahead -= max(share-u.loads[cpu].bound, 0); ahead < 0 {
+			break
 		}
 	}
-	emptiest, fewest := 0, len(u.seats)+1
-	for cpu, ranks := range u.ranksOn {
-		if ranks < fewest {
-			emptiest, fewest = cpu, ranks
-		}
-	}
-	return emptiest
+	return cpu
 }

@@ -1,10 +1,13 @@
 package crowd
 
 import (
+	"maps"
 	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"pgregory.net/rapid"
 )
 
 // thread is a scheduler that does as it is told, unless it is bound.
@@ -38,58 +41,80 @@ func newNode(cpus ...int) *node {
 	return n
 }
 
-// run has the first so many ranks look round 20 times, and returns their spread.
-func (n *node) run(ranks int, gap time.Duration) (counts []int, moves int) {
-	for range 20 {
+// run has the first so many ranks look round 40 times, and returns their CPUs.
+func (n *node) run(ranks int, gap time.Duration) (cpus []int) {
+	for range 40 {
 		n.now = n.now.Add(gap)
 		for _, u := range n.ushers[:ranks] {
 			u.look(n.now)
 		}
 	}
-	return n.spread(ranks)
+	return n.cpus()[:ranks]
 }
 
-// spread returns how many of the first so many ranks are on each of 3 CPUs.
-func (n *node) spread(ranks int) (counts []int, moves int) {
-	counts = make([]int, 3)
-	for _, t := range n.threads[:ranks] {
-		counts[t.cpu]++
+func (n *node) cpus() (cpus []int) {
+	for _, t := range n.threads {
+		cpus = append(cpus, t.cpu)
+	}
+	return cpus
+}
+
+func (n *node) moves() (moves int) {
+	for _, t := range n.threads {
 		moves += t.moves
 	}
-	return counts, moves
+	return moves
 }
 
-func TestRanksSpreadWithTheFewestMoves(t *testing.T) {
+func TestRanksFormEqualBlocks(t *testing.T) {
 	for name, c := range map[string]struct {
-		cpus  []int
-		gap   time.Duration
-		want  []int
-		moves int
+		cpus []int
+		gap  time.Duration
+		want []int
 	}{
-		"six and two":             {[]int{1, 1, 0, 0, 0, 0, 0, 0}, time.Millisecond, []int{4, 4, 0}, 2},
-		"three CPUs":              {[]int{1, 2, 0, 0, 0, 0, 0, 0, 0}, time.Millisecond, []int{3, 3, 3}, 4},
-		"as even as can be":       {[]int{0, 1, 0, 1, 0}, time.Millisecond, []int{3, 2, 0}, 0},
-		"no rank on other CPUs":   {[]int{2, 2, 2, 2}, time.Millisecond, []int{0, 0, 4}, 0},
-		"ranks that seldom poll":  {[]int{1, 0, 0, 0}, 2 * maxGap, []int{3, 1, 0}, 0},
-		"the fuller CPU is first": {[]int{0, 0, 0, 0, 0, 0, 1, 1}, time.Millisecond, []int{4, 4, 0}, 2},
+		"six and two":            {[]int{1, 1, 0, 0, 0, 0, 0, 0}, time.Millisecond, []int{0, 0, 0, 0, 1, 1, 1, 1}},
+		"three CPUs":             {[]int{1, 5, 0, 0, 0, 0, 0, 0, 0}, time.Millisecond, []int{0, 0, 0, 1, 1, 1, 5, 5, 5}},
+		"even, but mixed":        {[]int{0, 1, 0, 1, 0}, time.Millisecond, []int{0, 0, 1, 1, 1}},
+		"a CPU each":             {[]int{2, 1, 0}, time.Millisecond, []int{2, 1, 0}},
+		"no rank on other CPUs":  {[]int{2, 2, 2, 2}, time.Millisecond, []int{2, 2, 2, 2}},
+		"ranks that seldom poll": {[]int{1, 0, 0, 0}, 2 * maxGap, []int{1, 0, 0, 0}},
 	} {
-		if got, moves := newNode(c.cpus...).run(len(c.cpus), c.gap); !slices.Equal(got, c.want) || moves != c.moves {
-			t.Errorf("%s: %v after %d moves, want %v after %d", name, got, moves, c.want, c.moves)
+		if got := newNode(c.cpus...).run(len(c.cpus), c.gap); !slices.Equal(got, c.want) {
+			t.Errorf("%s: %v, want %v", name, got, c.want)
 		}
 	}
 }
 
-func TestPollingSpreadsRanksAndIsNoWork(t *testing.T) {
+func TestAnyCrowdEvensOutAndComesToRest(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		start := rapid.SliceOfN(rapid.IntRange(0, 5), 1, 24).Draw(t, "cpus")
+		n := newNode(start...)
+		loads := map[int]int{}
+		for _, cpu := range n.run(len(start), time.Millisecond) {
+			loads[cpu]++
+		}
+		counts := slices.Sorted(maps.Values(loads))
+		if len(counts) != len(slices.Compact(slices.Sorted(slices.Values(start)))) || counts[len(counts)-1]-counts[0] > 1 {
+			t.Errorf("they end as %v", n.cpus())
+		}
+		moves := n.moves()
+		if n.run(len(start), time.Millisecond); n.moves() != moves {
+			t.Errorf("they go on moving, and are at %v", n.cpus())
+		}
+	})
+}
+
+func TestPollingMovesRanksAndIsNoWork(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		n := newNode(1, 0, 0, 0)
-		for range 4 * pollsPerLook {
+		n := newNode(0, 0, 0, 1)
+		for range 20 * pollsPerLook {
 			time.Sleep(time.Millisecond / pollsPerLook)
 			if slices.ContainsFunc(n.ushers, (*Usher).Poll) {
 				t.Fatal("a poll found work")
 			}
 		}
-		if got, moves := n.spread(4); !slices.Equal(got, []int{2, 2, 0}) || moves != 1 {
-			t.Errorf("they are spread as %v after %d moves", got, moves)
+		if got := n.cpus(); !slices.Equal(got, []int{0, 0, 1, 1}) {
+			t.Errorf("they are on %v", got)
 		}
 	})
 }
@@ -97,15 +122,15 @@ func TestPollingSpreadsRanksAndIsNoWork(t *testing.T) {
 func TestSleepersDoNotCount(t *testing.T) {
 	n := newNode(0, 0, 0, 1, 1, 1)
 	n.run(6, time.Millisecond)
-	if got, _ := n.run(4, time.Millisecond); !slices.Equal(got, []int{2, 2, 0}) {
-		t.Errorf("the four that are awake are spread as %v", got)
+	if got := n.run(4, time.Millisecond); !slices.Equal(got, []int{0, 0, 1, 1}) {
+		t.Errorf("the four that are awake are on %v", got)
 	}
 }
 
 func TestBoundRanksLeaveTheMovingToOthers(t *testing.T) {
 	n := newNode(1, 0, 0, 0)
 	n.threads[1].bound, n.threads[2].bound = true, true
-	if got, _ := n.run(4, time.Millisecond); !slices.Equal(got, []int{2, 2, 0}) {
-		t.Errorf("they are spread as %v", got)
+	if got := n.run(4, time.Millisecond); !slices.Equal(got, []int{1, 0, 0, 1}) {
+		t.Errorf("they are on %v", got)
 	}
 }
