@@ -280,6 +280,18 @@ func TestRanksThatWouldChooseDifferentlyDoNotStart(t *testing.T) {
 	}
 }
 
+func TestRanksOfANodeWhoseRingsDifferDoNotStart(t *testing.T) {
+	eachRank(t, 2, func(rank int, inJob mpi.Option) {
+		s, err := mpi.Init(inJob, mpi.WithParam("btl_shm_ring_size", []string{"64k", "128k"}[rank]))
+		if rank == 1 {
+			wantWords(t, err, "btl_shm_ring_size")
+		} else if err == nil { // the first makes the rings, and waits for nobody
+			wantClass(t, s.World().Barrier(), mpi.ErrProcFailed)
+			_ = s.Finalize()
+		}
+	})
+}
+
 func TestAPersistentCollectiveThatOneRankCouldNotMakeFailsOnTheOthers(t *testing.T) {
 	for _, checked := range []string{"true", "false"} {
 		runOnNodes(t, "AAAB", func(t testing.TB, world *mpi.Comm) {

@@ -162,14 +162,24 @@ type countedSegment struct {
 	held *atomic.Int32
 }
 
-func (c countingCarrier) Offer(name string, size int, peers []int) (node.Segment, error) {
-	segment, err := c.Carrier.Offer(name, size, peers)
+type countedFile struct {
+	initshm.File
+	held *atomic.Int32
+}
+
+func (c countingCarrier) Offer(name string, size int, peers []int) (initshm.File, error) {
+	file, err := c.Carrier.Offer(name, size, peers)
 	if err != nil || !strings.HasPrefix(name, "coll shm") {
-		return segment, err
+		return file, err
 	}
 	c.made.Add(1)
-	c.held.Add(1)
-	return countedSegment{segment, c.held}, nil
+	return countedFile{file, c.held}, nil
+}
+
+func (f countedFile) Map(offset, size int) (node.Segment, error) {
+	segment, err := f.File.Map(offset, size)
+	f.held.Add(1)
+	return countedSegment{segment, f.held}, err
 }
 
 func (s countedSegment) Release() { s.held.Add(-1) }

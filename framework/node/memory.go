@@ -10,7 +10,7 @@ import "github.com/ompi-go/ompi-go/internal/sealed"
 // component's name. Methods need the session's lock, and those that wait give
 // it up meanwhile, so they must not be called from a callback.
 //
-// Only the library implements Memory and Group, and they may gain methods.
+// Only the library implements Memory, Array and Group, and they may gain methods.
 type Memory interface {
 	// Enable turns shared memory on for this process, or says why it cannot
 	// be. The shm BTL calls it as it opens, and nothing else should.
@@ -28,18 +28,13 @@ type Memory interface {
 	// Group is called like Alloc, and makes a Group of procs.
 	Group(name string, procs []int) (Group, error)
 
-	// Unless returns a view of the Memory whose Alloc, and whose Groups, give up
+	// Array is called like Alloc, and makes an Array of count segments of the given size.
+	Array(name string, procs []int, count, size int) (Array, error)
+
+	// Unless returns a view of the Memory whose calls, and whose Groups, give up
 	// waiting once stop returns an error, and return that. It is for callers that
 	// others may never join. Whoever makes stop fail must nudge the progress engine.
 	Unless(stop func() error) Memory
-
-	// Offer makes a zeroed segment and sends it to a peer that need not expect
-	// it. It does not wait.
-	Offer(name string, peer, size int) (Segment, error)
-
-	// OnOffer has accept called with each segment offered under the name, or
-	// with the reason why it could not be mapped.
-	OnOffer(name string, accept func(from int, s Segment, err error))
 
 	// Ring wakes a local process if it is asleep, and is nearly free if it is
 	// not. Call it after the atomic store that the process may be waiting for.
@@ -64,6 +59,19 @@ type Segment interface {
 	// Retire is Release for memory that an application has seen. The contents
 	// go, but touching it stays harmless.
 	Retire()
+}
+
+// Array is many zeroed segments, which take neither memory nor addresses until
+// they are mapped. So it can have one for each pair of processes.
+type Array interface {
+	// Map returns a view of segment i. It needs nothing of the other processes,
+	// so it never waits, and a callback may call it.
+	Map(i int) (Segment, error)
+
+	// Close ends the mapping of segments, but not the views that Map gave.
+	Close()
+
+	sealed.Interface
 }
 
 // SlotSize is the most that a member of a Group can Put.

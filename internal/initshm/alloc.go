@@ -8,8 +8,8 @@ import (
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
-// maxSegment is far beyond any machine, and keeps sizes from overflowing.
-const maxSegment = 1 << 46
+// maxFile is far beyond any machine, and keeps sizes from overflowing.
+const maxFile = 1 << 46
 
 type offerKey struct {
 	from int
@@ -17,13 +17,13 @@ type offerKey struct {
 }
 
 type offer struct {
-	segment node.Segment
-	err     error
+	file File
+	err  error
 }
 
 func (o offer) discard() {
 	if o.err == nil {
-		o.segment.Release()
+		o.file.Close()
 	}
 }
 
@@ -44,67 +44,43 @@ func (m *Memory) Alloc(name string, procs []int, size int) (node.Segment, error)
 }
 
 func (m stoppable) Alloc(name string, procs []int, size int) (node.Segment, error) {
+	if size < 0 || size > maxFile {
+		return nil, mpierr.New(mpierr.Size, "a shared segment cannot have %d bytes", size)
+	}
+	file, err := m.share(name, procs, size)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return file.Map(0, size)
+}
+
+// share gives each of procs the file that the first makes.
+func (m stoppable) share(name string, procs []int, size int) (File, error) {
 	if !slices.Contains(procs, m.rank) {
 		return nil, mpierr.New(mpierr.Arg, "rank %d is not among the processes %v that share %q", m.rank, procs, name)
 	}
-	if err := checkSize(size); err != nil {
-		return nil, err
-	}
 	if len(procs) == 1 {
-		return NewHeap(size), nil
+		return NewHeapFile(size), nil
 	}
 	if err := m.canShare(procs); err != nil {
 		return nil, err
 	}
 	if size == 0 {
-		return Heap{}, nil
+		return NewHeapFile(0), nil
 	}
 	if procs[0] == m.rank {
 		return m.carrier.Offer(name, size, procs[1:])
 	}
-	segment, err := m.accept(offerKey{procs[0], name})
+	file, err := m.accept(offerKey{procs[0], name})
 	if err != nil {
 		return nil, err
 	}
-	if got := len(segment.Bytes()); got != size {
-		segment.Release()
+	if got := file.Size(); got != size {
+		file.Close()
 		return nil, mpierr.New(mpierr.NotSame, "rank %d made %q with %d bytes, but rank %d asks for %d", procs[0], name, got, m.rank, size)
 	}
-	return segment, nil
-}
-
-// Offer implements node.Memory.
-func (m *Memory) Offer(name string, peer, size int) (node.Segment, error) {
-	if peer == m.rank || size == 0 {
-		return nil, mpierr.New(mpierr.Arg, "an offer needs another process and at least one byte")
-	}
-	if err := checkSize(size); err != nil {
-		return nil, err
-	}
-	if err := m.canShare([]int{peer}); err != nil {
-		return nil, err
-	}
-	return m.carrier.Offer(name, size, []int{peer})
-}
-
-// OnOffer implements node.Memory.
-func (m *Memory) OnOffer(name string, accept func(int, node.Segment, error)) {
-	m.acceptors[name] = accept
-	for key, waiting := range m.offers {
-		if key.name == name {
-			delete(m.offers, key)
-			for _, o := range waiting {
-				accept(key.from, o.segment, o.err)
-			}
-		}
-	}
-}
-
-func checkSize(size int) error {
-	if size < 0 || size > maxSegment {
-		return mpierr.New(mpierr.Size, "a shared segment cannot have %d bytes", size)
-	}
-	return nil
+	return file, nil
 }
 
 func (m *Memory) canShare(procs []int) error {
@@ -119,7 +95,7 @@ func (m *Memory) canShare(procs []int) error {
 	return nil
 }
 
-func (m stoppable) accept(key offerKey) (node.Segment, error) {
+func (m stoppable) accept(key offerKey) (File, error) {
 	m.engine.WaitUntil(arrival{m, key})
 	waiting := m.offers[key]
 	if len(waiting) == 0 {
@@ -128,7 +104,7 @@ func (m stoppable) accept(key offerKey) (node.Segment, error) {
 	if m.offers[key] = waiting[1:]; len(waiting) == 1 {
 		delete(m.offers, key)
 	}
-	return waiting[0].segment, waiting[0].err
+	return waiting[0].file, waiting[0].err
 }
 
 // arrival holds once an offer has come, or never will.
@@ -144,15 +120,11 @@ func (a arrival) Holds() bool {
 // inbox moves what the carrier brings under the session's lock.
 type inbox Memory
 
-func (in *inbox) Offered(from int, name string, s node.Segment, err error) {
+func (in *inbox) Offered(from int, name string, f File, err error) {
 	in.engine.Post(func() {
-		key, o := offerKey{from, name}, offer{s, err}
-		switch accept := in.acceptors[name]; {
-		case in.closed || !in.knows(from):
+		if key, o := (offerKey{from, name}), (offer{f, err}); in.closed || !in.knows(from) {
 			o.discard()
-		case accept != nil:
-			accept(from, s, err)
-		default:
+		} else {
 			in.offers[key] = append(in.offers[key], o)
 		}
 	})

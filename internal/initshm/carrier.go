@@ -1,11 +1,8 @@
 package initshm
 
-import (
-	"github.com/ompi-go/ompi-go/framework/node"
-	"github.com/ompi-go/ompi-go/internal/overlay"
-)
+import "github.com/ompi-go/ompi-go/framework/node"
 
-// Carrier makes segments and takes them, and the doorbell, to the other
+// Carrier makes files and takes them, and the doorbell, to the other
 // processes of a node. It is called with the session's lock held.
 type Carrier interface {
 	// Usable returns why there can be no shared memory here, or nil.
@@ -14,8 +11,8 @@ type Carrier interface {
 	// Listen makes this process reachable by those that know the node's name.
 	Listen(nodeName string, rank int, inbox Inbox) error
 
-	// Offer makes a segment and sends it to the peers, or else the reason why it could not.
-	Offer(name string, size int, peers []int) (node.Segment, error)
+	// Offer makes a file and sends it to the peers, or else the reason why it could not.
+	Offer(name string, size int, peers []int) (File, error)
 
 	// Ring wakes a peer.
 	Ring(peer int)
@@ -29,22 +26,18 @@ type Carrier interface {
 
 // Inbox takes what a Carrier brings, on any goroutine.
 type Inbox interface {
-	Offered(from int, name string, s node.Segment, err error)
+	Offered(from int, name string, f File, err error)
 	Rung()
 	Gone(peer int, cause error)
 }
 
-// Heap is a segment for ranks that share an address space.
-type Heap []byte
+// File is zeroed shared memory, before it is mapped.
+type File interface {
+	Size() int
 
-// NewHeap returns a zeroed Heap.
-func NewHeap(size int) Heap { return overlay.Aligned(size) }
+	// Map returns a view of a part that starts on a page. Two parts are the same, or apart.
+	Map(offset, size int) (node.Segment, error)
 
-// Bytes returns the memory.
-func (h Heap) Bytes() []byte { return h }
-
-// Release leaves the memory to the garbage collector.
-func (Heap) Release() {}
-
-// Retire leaves the memory to the garbage collector.
-func (Heap) Retire() {}
+	// Close leaves the views as they are.
+	Close()
+}

@@ -46,7 +46,6 @@ type Memory struct {
 	bellsHome node.Segment
 	bells     []doorbell
 	usher     *crowd.Usher // its seats follow the bells
-	acceptors map[string]func(int, node.Segment, error)
 	offers    map[offerKey][]offer
 	failed    map[int]error
 	closed    bool
@@ -57,10 +56,9 @@ type Memory struct {
 func New(rank int, topology *node.Topology, engine *progress.Engine, carrier Carrier, report func(peer int, cause error)) *Memory {
 	return &Memory{
 		rank: rank, topology: topology, engine: engine, carrier: carrier, report: report,
-		off:       fmt.Errorf("rank %d does not use the shm BTL", rank),
-		acceptors: map[string]func(int, node.Segment, error){},
-		offers:    map[offerKey][]offer{},
-		failed:    map[int]error{},
+		off:    fmt.Errorf("rank %d does not use the shm BTL", rank),
+		offers: map[offerKey][]offer{},
+		failed: map[int]error{},
 	}
 }
 
@@ -185,7 +183,7 @@ func (m *Memory) Lose(proc int, err error) { m.failed[proc] = err }
 
 // Close releases all that the Memory itself holds. Unless it is orderly, peers
 // take it for a death. The engine must be polled once more,
-// for segments that were on their way in.
+// for files that were on their way in.
 func (m *Memory) Close(orderly bool) {
 	m.closed = true
 	m.off = errors.New("the session is finalized")

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"runtime"
 	"strings"
@@ -121,6 +122,53 @@ func TestNodesOfOneAndThreeExchange(t *testing.T) {
 	if maps, err := os.ReadFile("/proc/self/maps"); err == nil && strings.Contains(string(maps), "memfd:ompi-go") {
 		t.Errorf("segments are left:\n%s", maps)
 	}
+}
+
+func TestAnArrayIsMappedPieceByPiece(t *testing.T) {
+	const count, size = 1 << 20, 100_000 // far more than the machine has
+	bothCarriers(t, func(t *testing.T, carrier carriers) {
+		run(t, carrier, []int{0, 0, 0}, -1, func(r *rank) {
+			a, err := r.Array("test", r.local, count, size)
+			r.require(err)
+			view := func(rank int) node.Segment {
+				s, err := a.Map(count - 1 - rank)
+				r.require(err)
+				return s
+			}
+			own := view(r.rank)
+			copy(own.Bytes(), bytes.Repeat([]byte{byte(r.rank + 1)}, size))
+			own.Release()
+			r.fence()
+
+			next := (r.rank + 1) % len(r.local)
+			theirs := view(next)
+			defer theirs.Release()
+			_, beyond := a.Map(count)
+			a.Close()
+			_, closed := a.Map(0)
+			if !errors.Is(beyond, mpierr.Arg) || !errors.Is(closed, mpierr.Arg) {
+				t.Errorf("a segment past the last gave %v, and one after Close %v", beyond, closed)
+			}
+			if got := theirs.Bytes(); len(got) != size || bytes.Count(got, []byte{byte(next + 1)}) != size {
+				t.Errorf("rank %d does not see what rank %d has written", r.rank, next)
+			}
+			r.fence()
+		})
+	})
+}
+
+func TestAnArrayThatCannotBeIsRefused(t *testing.T) {
+	run(t, (*inproc.World).Carrier, []int{0, 0}, -1, func(r *rank) {
+		for _, shape := range [][2]int{{0, 1}, {1, 0}, {-1, 1}, {1, -1}, {1, math.MaxInt}, {math.MaxInt, 1}, {1 << 32, 1 << 32}} {
+			if _, err := r.Array("absurd", r.local, shape[0], shape[1]); !errors.Is(err, mpierr.Size) {
+				t.Errorf("%d segments of %d bytes gave %v", shape[0], shape[1], err)
+			}
+		}
+		if _, err := r.Array("uneven", r.local, 2, 1+r.rank); errors.Is(err, mpierr.NotSame) != (r.rank == 1) {
+			t.Errorf("with sizes that differ within a page, rank %d got %v", r.rank, err)
+		}
+		r.fence()
+	})
 }
 
 // untouchable panics if it is asked for anything that takes a system call.

@@ -3,13 +3,12 @@ package inproc
 import (
 	"errors"
 
-	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/internal/initshm"
 )
 
 var errHungUp = errors.New("it ended without finalizing")
 
-// carrier gives all ranks the same heap slice, which the race detector can see
+// carrier gives all ranks the same heap slices, which the race detector can see
 // into. The world's mutex guards its fields.
 type carrier struct {
 	world  *World
@@ -51,12 +50,12 @@ func (c *carrier) hearGone(peer *carrier) {
 	}
 }
 
-func (c *carrier) Offer(name string, size int, peers []int) (node.Segment, error) {
-	segment := initshm.NewHeap(size)
+func (c *carrier) Offer(name string, size int, peers []int) (initshm.File, error) {
+	file := initshm.NewHeapFile(size)
 	for _, peer := range peers {
-		c.link(peer).Offered(c.rank, name, segment, nil)
+		c.link(peer).Offered(c.rank, name, file, nil)
 	}
-	return segment, nil
+	return file, nil
 }
 
 func (c *carrier) Ring(peer int)  { c.link(peer).Rung() }

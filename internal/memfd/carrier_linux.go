@@ -12,7 +12,6 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/internal/fdlimit"
 	"github.com/ompi-go/ompi-go/internal/initshm"
 	"github.com/ompi-go/ompi-go/mpierr"
@@ -159,16 +158,11 @@ func (c *carrier) serve(conn *net.UnixConn, peer int) {
 	})
 }
 
-func (c *carrier) Offer(name string, size int, peers []int) (node.Segment, error) {
+func (c *carrier) Offer(name string, size int, peers []int) (initshm.File, error) {
 	if len(name) > maxName {
 		return nil, mpierr.New(mpierr.Arg, "the name of a segment has at most %d bytes, not %d", maxName, len(name))
 	}
-	var s *segment
 	fd, err := fdlimit.Retry(func() (int, error) { return create(size) })
-	if err == nil {
-		defer unix.Close(fd) //nolint:errcheck // the mappings keep the memory
-		s, err = attach(fd)
-	}
 	packet, control := append([]byte{offer}, name...), unix.UnixRights(fd)
 	if err != nil {
 		packet, control = fmt.Appendf(nil, "%c%s\x00%.500s", noOffer, name, err), nil
@@ -179,7 +173,7 @@ func (c *carrier) Offer(name string, size int, peers []int) (node.Segment, error
 	if err != nil {
 		return nil, mpierr.New(mpierr.NoMem, "%w", err)
 	}
-	return s, nil
+	return file{fd, size}, nil
 }
 
 // send leaves it to the connection's reader to report that the peer is gone.

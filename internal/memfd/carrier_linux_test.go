@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/ompi-go/ompi-go/framework/node"
+	"github.com/ompi-go/ompi-go/internal/initshm"
 )
 
 // strictInbox touches all that it is given.
@@ -26,14 +26,19 @@ func (in *strictInbox) Gone(peer int, _ error) {
 	}
 }
 
-func (in *strictInbox) Offered(from int, name string, s node.Segment, err error) {
-	if from < 0 || len(name) >= maxPacket || (s == nil) == (err == nil) {
-		in.t.Errorf("rank %d has offered %q: %v, %v", from, name, s, err)
+func (in *strictInbox) Offered(from int, name string, f initshm.File, err error) {
+	if from < 0 || len(name) >= maxPacket || (f == nil) == (err == nil) {
+		in.t.Errorf("rank %d has offered %q: %v, %v", from, name, f, err)
 	}
-	if s != nil {
-		if clear(s.Bytes()); len(s.Bytes()) != in.size {
-			in.t.Errorf("a segment of %d bytes has %d", in.size, len(s.Bytes()))
-		}
+	if f == nil {
+		return
+	}
+	defer f.Close()
+	if f.Size() != in.size {
+		in.t.Errorf("a file of %d bytes has %d", in.size, f.Size())
+	} else if in.size > 0 {
+		s := must(f.Map(0, in.size))
+		clear(s.Bytes())
 		s.Release()
 	}
 }

@@ -32,14 +32,14 @@ func (c *carrier) read(conn *net.UnixConn, peer int) {
 		case peer != unknown && packet[0] == ring:
 			c.inbox.Rung()
 		case peer != unknown && (packet[0] == offer || packet[0] == noOffer):
-			c.receiveOffer(peer, packet[:n], fds)
+			fds = c.receiveOffer(peer, packet[:n], fds)
 		case peer == unknown && packet[0] == hello && n == 5:
 			peer = int(binary.LittleEndian.Uint32(packet[1:]))
 		default:
 			more = false
 		}
 		for _, fd := range fds {
-			_ = unix.Close(fd) // a mapping keeps its memory
+			_ = unix.Close(fd)
 		}
 	}
 }
@@ -54,24 +54,29 @@ func passed(control []byte) []int {
 	return fds
 }
 
-// receiveOffer maps the segment that a packet brings, and hands it on.
-func (c *carrier) receiveOffer(from int, packet []byte, fds []int) {
+// receiveOffer hands on the file that a packet brings, and returns the descriptors that are left.
+func (c *carrier) receiveOffer(from int, packet []byte, fds []int) []int {
 	name, reason, _ := strings.Cut(string(packet[1:]), "\x00")
 	if packet[0] == noOffer {
 		c.inbox.Offered(from, name, nil, mpierr.New(mpierr.NoMem, "rank %d: %s", from, reason))
-		return
+		return fds
 	}
-	s, err := attachPassed(fds)
+	f, err := firstFile(fds)
 	if err != nil {
 		c.inbox.Offered(from, name, nil, mpierr.New(mpierr.NoMem, "shared memory from rank %d: %w", from, err))
-		return
+		return fds
 	}
-	c.inbox.Offered(from, name, s, nil)
+	c.inbox.Offered(from, name, f, nil)
+	return fds[1:]
 }
 
-func attachPassed(fds []int) (*segment, error) {
+func firstFile(fds []int) (file, error) {
 	if len(fds) == 0 { // the kernel drops a descriptor for which this process has no room
-		return nil, fmt.Errorf("its descriptor did not arrive: %w", fdlimit.Explain(unix.EMFILE))
+		return file{}, fmt.Errorf("its descriptor did not arrive: %w", fdlimit.Explain(unix.EMFILE))
 	}
-	return attach(fds[0])
+	var stat unix.Stat_t
+	if err := unix.Fstat(fds[0], &stat); err != nil {
+		return file{}, fmt.Errorf("fstat: %w", err)
+	}
+	return file{fds[0], int(stat.Size)}, nil
 }

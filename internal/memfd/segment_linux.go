@@ -1,15 +1,19 @@
 package memfd
 
 import (
+	"errors"
 	"fmt"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/ompi-go/ompi-go/framework/node"
+	"github.com/ompi-go/ompi-go/mpierr"
 )
 
-// segment is a mapped memory file.
-type segment struct {
-	mem []byte
+// file is an open memory file.
+type file struct {
+	fd, size int
 }
 
 // create returns a memory file of a size that can never change, so that no
@@ -24,22 +28,28 @@ func create(size int) (fd int, err error) {
 	}
 	if err != nil {
 		_ = unix.Close(fd)
+		if errors.Is(err, unix.EFBIG) {
+			err = fmt.Errorf("%w (it counts as a file: raise ulimit -f)", err)
+		}
 		return -1, fmt.Errorf("making %d bytes of shared memory: %w", size, err)
 	}
 	return fd, nil
 }
 
-// attach maps all of a memory file.
-func attach(fd int) (*segment, error) {
-	var stat unix.Stat_t
-	if err := unix.Fstat(fd, &stat); err != nil {
-		return nil, fmt.Errorf("fstat of shared memory: %w", err)
-	}
-	base, err := unix.MmapPtr(fd, 0, nil, uintptr(stat.Size), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
+func (f file) Size() int { return f.size }
+func (f file) Close()    { _ = unix.Close(f.fd) } // the mappings keep the memory
+
+func (f file) Map(offset, size int) (node.Segment, error) {
+	base, err := unix.MmapPtr(f.fd, int64(offset), nil, uintptr(size), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
 	if err != nil {
-		return nil, fmt.Errorf("mapping %d bytes of shared memory: %w", stat.Size, err)
+		return nil, mpierr.New(mpierr.NoMem, "mapping %d bytes of shared memory: %w", size, err)
 	}
-	return &segment{unsafe.Slice((*byte)(base), stat.Size)}, nil
+	return &segment{unsafe.Slice((*byte)(base), size)}, nil
+}
+
+// segment is a mapped part of a file.
+type segment struct {
+	mem []byte
 }
 
 func (s *segment) Bytes() []byte { return s.mem }

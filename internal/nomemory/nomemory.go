@@ -18,12 +18,11 @@ type memory struct {
 	off, empty error
 }
 
-func (m memory) Enable() error                                  { return m.off }
-func (m memory) Off() error                                     { return m.off }
-func (m memory) Alloc(string, []int, int) (node.Segment, error) { return nil, m.empty }
-func (m memory) Group(string, []int) (node.Group, error)        { return nil, m.empty }
-func (m memory) Offer(string, int, int) (node.Segment, error)   { return nil, m.empty }
-func (m memory) Unless(func() error) node.Memory                { return m }
-func (memory) OnOffer(string, func(int, node.Segment, error))   {}
-func (memory) Ring(int)                                         {}
-func (memory) Failed(int) error                                 { return nil }
+func (m memory) Enable() error                                     { return m.off }
+func (m memory) Off() error                                        { return m.off }
+func (m memory) Alloc(string, []int, int) (node.Segment, error)    { return nil, m.empty }
+func (m memory) Group(string, []int) (node.Group, error)           { return nil, m.empty }
+func (m memory) Array(string, []int, int, int) (node.Array, error) { return nil, m.empty }
+func (m memory) Unless(func() error) node.Memory                   { return m }
+func (memory) Ring(int)                                            {}
+func (memory) Failed(int) error                                    { return nil }

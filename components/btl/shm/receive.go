@@ -32,7 +32,10 @@ type inbound struct {
 	home     node.Segment
 }
 
-func (c *component) accept(from int, home node.Segment, err error) {
+// accept maps the ring of a peer that has knocked for the first time.
+func (c *component) accept(from int) {
+	c.inbound[from] = nil
+	home, err := c.mapRing(from, c.host.Rank)
 	if err != nil {
 		c.host.Lost(from, err)
 		return
@@ -48,8 +51,6 @@ func (c *component) accept(from int, home node.Segment, err error) {
 	if out := c.outbound[from]; out != nil && !out.closed {
 		out.face(in)
 	}
-	c.attend(in)
-	c.host.Progress.Nudge()
 }
 
 func (c *component) attend(in *inbound) {
@@ -86,7 +87,11 @@ func (c *component) Poll() (moved bool) {
 func (c *component) answerKnocks(word int) {
 	local := c.host.Topology.Local()
 	for knocks := c.knocks[word].Swap(0); knocks != 0; knocks &= knocks - 1 {
-		c.attend(c.inbound[local[64*word+bits.TrailingZeros64(knocks)]])
+		peer := local[64*word+bits.TrailingZeros64(knocks)]
+		if _, known := c.inbound[peer]; !known {
+			c.accept(peer)
+		}
+		c.attend(c.inbound[peer])
 	}
 }
 

@@ -50,11 +50,10 @@ func (o *outbound) Full() bool {
 	return false
 }
 
-// connect makes the ring. Frames can go in at once: the peer attends to a ring
-// from the moment it has mapped it.
+// connect maps the ring. Frames can go in at once: the peer attends to it from the first knock on.
 func (o *outbound) connect() bool {
 	host := o.component.host
-	home, err := host.Memory.Offer(ringName, o.peer, ring.Size(o.component.capacity))
+	home, err := o.component.mapRing(host.Rank, o.peer)
 	if err == nil {
 		o.home = home
 		err = o.Attach(home.Bytes())
@@ -62,8 +61,10 @@ func (o *outbound) connect() bool {
 	if err != nil {
 		o.close()
 		host.Lost(o.peer, err)
+		return false
 	}
-	return err == nil
+	o.Knock()
+	return true
 }
 
 // Knock implements ring.Signals.

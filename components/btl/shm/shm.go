@@ -1,10 +1,10 @@
 // Package shm is the BTL between the processes of one node.
 //
-// A sender makes a ring in shared memory for each peer when it first sends to
-// it. Large messages go through the same ring in pieces, which both sides copy
-// at once; that beats a single copy by the kernel, and needs no ptrace rights.
+// The node has a ring from each rank to each other, which the two map when the
+// first frame goes in. Large messages go through the same ring in pieces, which both
+// sides copy at once; that beats a single copy by the kernel, and needs no ptrace rights.
 //
-// A receiver polls only the rings that are in use. A sender that finds its ring
+// A receiver polls only the rings that are in use. A sender whose ring is new or
 // unattended knocks: it sets its bit in a word that the receiver does poll, and
 // rings the doorbell in case it sleeps.
 package shm
@@ -21,10 +21,9 @@ import (
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/internal/overlay"
 	"github.com/ompi-go/ompi-go/internal/ring"
+	"github.com/ompi-go/ompi-go/mpierr"
 	"github.com/ompi-go/ompi-go/params"
 )
-
-const ringName = "btl shm ring"
 
 var (
 	errOtherNode = errors.New("the peer is on another node")
@@ -40,7 +39,8 @@ func Factory() framework.Factory {
 	return btl.Framework.Factory(info, func(scope *params.Scope) btl.Component {
 		largest := ring.MaxPayload(ring.MaxCapacity)
 		c := &component{capacity: scope.Size("ring_size", 0,
-			"Size of the ring to each peer, rounded up to a power of two; 0 picks one by the number of ranks on the node",
+			"Size of the ring to each peer, rounded up to a power of two; 0 picks one by the number of ranks on the node. "+
+				"The ranks of a node must agree on it",
 			params.Range(0, ring.MaxCapacity), params.Level(5))}
 		c.limits.Eager = scope.Size("eager_limit", 16<<10,
 			"Largest message that is sent before its receive is posted", params.Range(0, largest))
@@ -69,7 +69,8 @@ type component struct {
 	limits   btl.Limits
 
 	board    node.Segment // every local rank's knocks
-	inbound  map[int]*inbound
+	rings    node.Array
+	inbound  map[int]*inbound // nil for a peer that is forgotten
 	outbound map[int]*outbound
 }
 
@@ -95,21 +96,32 @@ func capacityFor(localRanks int) int {
 	return min(max(8<<20/localRanks, 32<<10), 512<<10)
 }
 
-// Start maps the knocks.
+// Start shares the rings and the knocks.
 func (c *component) Start() error {
 	local := c.host.Topology.Local()
 	if len(local) == 1 || c.host.Memory.Off() != nil {
 		return nil //nolint:nilerr // AddProcs gives the reason
 	}
-	board, err := c.host.Memory.Alloc("btl shm knocks", local, len(local)*c.knockStride())
-	if err != nil {
+	rings, err := c.host.Memory.Array("btl shm rings", local, len(local)*len(local), ring.Size(c.capacity))
+	if errors.Is(err, mpierr.NotSame) {
+		return fmt.Errorf("the ranks of a node must agree on btl_shm_ring_size, which is %d here: %w", c.capacity, err)
+	} else if err != nil {
 		return err
 	}
-	c.board = board
+	board, err := c.host.Memory.Alloc("btl shm knocks", local, len(local)*c.knockStride())
+	if err != nil {
+		rings.Close()
+		return err
+	}
+	c.rings, c.board = rings, board
 	c.knocks = c.knocksOf(c.host.Rank)
-	c.host.Memory.OnOffer(ringName, c.accept)
 	c.host.Progress.Watch(c)
 	return nil
+}
+
+func (c *component) mapRing(from, to int) (node.Segment, error) {
+	t := c.host.Topology
+	return c.rings.Map(t.LocalRank(from)*len(t.Local()) + t.LocalRank(to))
 }
 
 func (c *component) knockWords() int { return (len(c.host.Topology.Local()) + 63) / 64 }
@@ -143,6 +155,9 @@ func (c *component) AddProcs(peers []int) []btl.Route {
 }
 
 func (c *component) DelProcs(peers []int) {
+	for i := range c.knocks { // a ring with a peer's last frames may not be mapped yet
+		c.answerKnocks(i)
+	}
 	for _, peer := range peers {
 		if in := c.inbound[peer]; in != nil {
 			for in.Ready() && c.drain(in) {
@@ -154,29 +169,27 @@ func (c *component) DelProcs(peers []int) {
 			c.blocked = slices.DeleteFunc(c.blocked, func(other *outbound) bool { return other == out })
 			out.close()
 		}
-		delete(c.inbound, peer)
+		c.inbound[peer] = nil
 		delete(c.outbound, peer)
 	}
 }
 
-// Close has nothing to flush: a peer's mapping keeps the frames in its ring.
+// Close has nothing to flush: the peers keep the rings, and the frames in them.
 func (c *component) Close() error {
 	if c.board == nil {
 		return nil
 	}
 	c.host.Progress.Unwatch(c)
-	c.host.Memory.OnOffer(ringName, func(_ int, s node.Segment, err error) {
-		if err == nil {
-			s.Release()
-		}
-	})
 	for _, in := range c.inbound {
-		in.home.Release()
+		if in != nil {
+			in.home.Release()
+		}
 	}
 	for _, out := range c.outbound {
 		out.close()
 	}
 	c.board.Release()
+	c.rings.Close()
 	*c = component{}
 	return nil
 }

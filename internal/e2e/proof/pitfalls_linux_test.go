@@ -37,6 +37,11 @@ func TestNoRoomInDevShmIsNeeded(t *testing.T) {
 	wantSharedInSilence(t, inNamespace(e2e.Build(t, "./cmd/mpirun-go"), "-n", "3", "--mca", "btl", "shm", e2e.Build(t, app), "share"))
 }
 
+func TestALimitOnFilesThatBarsTheRingsIsNamed(t *testing.T) {
+	const script = `ulimit -f 1000 && exec "$0" -n 3 "$1" share`
+	e2e.Command(t, "sh", "-c", script, e2e.Build(t, "./cmd/mpirun-go"), e2e.Build(t, app)).Run().Exits(1, "btl shm", "raise ulimit -f")
+}
+
 func wantSharedInSilence(t *testing.T, r e2e.Result) {
 	t.Helper()
 	if r.OK().Prints("shared", "shared", "shared").Stderr != "" {

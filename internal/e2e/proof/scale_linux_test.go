@@ -25,10 +25,11 @@ func TestMemoryFollowsThePeersInUseUpTo128Processes(t *testing.T) {
 	// What a rank keeps for a process that it never talks to is some words in tables,
 	// and a doorbell. Rings are smaller on a larger node, so they are judged apart.
 	const strangers, perStranger = large - small, 512
-	for _, stage := range []int{twoPeers, tenPeers} {
+	for stage, peers := range []int{twoPeers: 2, tenPeers: 10} {
 		a, b := few[stage], many[stage]
+		connections := 2*peers + strangers/10 // two ranks connect only once one finds the other asleep
 		if b.Heap > a.Heap+strangers*perStranger || b.Shared > a.Shared+strangers*perStranger ||
-			b.Descriptors > a.Descriptors+strangers/10 || b.Goroutines > a.Goroutines+strangers/10 {
+			b.Descriptors > a.Descriptors+connections || b.Goroutines > a.Goroutines+connections {
 			t.Errorf("with the same peers, a rank has grown from %+v to %+v", a, b)
 		}
 	}
