@@ -227,6 +227,23 @@ func TestSegmentsAreFewAndComeBack(t *testing.T) {
 	}
 }
 
+func TestLongReductionsSoonGetASegment(t *testing.T) {
+	const ranks, long = 3, 3 * 16 << 10
+	for bytes, want := range map[int]int32{long - 1: 0, long: 1} {
+		var made, held atomic.Int32
+		mpitest.Run(t, ranks, func(t testing.TB, world *mpi.Comm) {
+			for range 3 {
+				sum := make([]byte, bytes)
+				must(t, world.Allreduce(mpi.Slice(slices.Repeat([]byte{1}, bytes)), mpi.Slice(sum), mpi.Sum))
+				wantEqual(t, slices.Compact(sum), []byte{ranks})
+			}
+		}, countingSegments(&made, &held))
+		if made.Load() != want {
+			t.Errorf("three reductions of %d bytes have made %d segments, want %d", bytes, made.Load(), want)
+		}
+	}
+}
+
 func TestOneRankWithoutRoomKeepsAllOnMessages(t *testing.T) {
 	eachRank(t, 3, func(rank int, inJob mpi.Option) {
 		s, err := mpi.Init(inJob, mpi.WithParam("coll_shm_warmup_calls", "0"), mpi.WithParam("coll_shm_max_segments", fmt.Sprint(2-rank)))

@@ -26,6 +26,7 @@ type operation struct {
 	signature
 	inPlace   bool
 	piece     int // how many bytes of a reduction a member takes in a round
+	weight    int // how many calls of the warm-up it counts as
 	algorithm func(o *operation, send, recv datatype.Data) error
 
 	kernel op.Kernel
@@ -34,7 +35,7 @@ type operation struct {
 // Run implements coll.Direct.
 func (o *operation) Run(attr coll.Attr, send, recv datatype.Data, kernel op.Kernel) (coll.Attr, error) {
 	if !o.ready {
-		if err := o.prepare(); err != nil {
+		if err := o.prepare(o.weight); err != nil {
 			return attr, err
 		}
 	}

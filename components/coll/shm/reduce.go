@@ -155,6 +155,16 @@ const messagePiece = 16 << 10
 // ownersOf returns how many ranks reduce a piece each.
 func ownersOf(call *coll.Call) int { return min(max(call.Bytes/messagePiece, 1), call.Size) }
 
+// weightOfReduction ends the warm-up early for reductions in which all send long pieces to
+// all, since by messages those take several times as long. Ranks that differ in it would
+// differ in their owners too, so it asks for no more agreement than the call does.
+func weightOfReduction(call *coll.Call) int {
+	if call.Size > 2 && ownersOf(call) == call.Size {
+		return 16
+	}
+	return 1
+}
+
 // foldByMessages returns the schedule of a reduction while there is no segment.
 // For two ranks there is none: any component gives the same bits.
 func foldByMessages(call *coll.Call) coll.Schedule {

@@ -38,7 +38,7 @@ func Factory() framework.Factory {
 	return coll.Framework.Factory(info, func(scope *params.Scope) coll.Component {
 		return &component{
 			warmup: scope.Int("warmup_calls", 32,
-				"How many calls on a communicator go by messages before it gets a shared segment",
+				"How many calls on a communicator go by messages before it gets a shared segment. A long reduction counts as 16",
 				params.Range(0, 1<<30), params.Level(5), params.Uniform()),
 			maxSegments: scope.Int("max_segments", 64,
 				"Most segments that a rank holds; further communicators go on by messages until some are freed",
@@ -97,7 +97,7 @@ func (m *module) Plan(call *coll.Call) (coll.Plan, error) {
 		return coll.Plan{}, err
 	}
 	o := &operation{
-		team: m.team(call), inPlace: call.InPlace,
+		team: m.team(call), inPlace: call.InPlace, weight: 1,
 		signature: signature{op: call.Op, root: uint8(call.Root), bytes: call.Bytes},
 	}
 	plan := coll.Plan{Direct: o}
@@ -112,6 +112,7 @@ func (m *module) Plan(call *coll.Call) (coll.Plan, error) {
 		plan.Algorithm, o.algorithm = "flat", (*operation).alltoall
 	default:
 		plan.Algorithm, plan.Schedule = o.planReduction(call), foldByMessages(call)
+		o.weight = weightOfReduction(call)
 	}
 	return plan, nil
 }

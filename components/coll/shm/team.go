@@ -33,9 +33,9 @@ type team struct {
 	waiting, watched, broken bool
 }
 
-// prepare is for a call that finds the team not ready. It returns nil if now it is.
-func (t *team) prepare() error {
-	if t.calls++; t.calls <= t.patience {
+// prepare is for a call that finds the team not ready, and counts as so many. It returns nil if now it is.
+func (t *team) prepare(calls int) error {
+	if t.calls += calls; t.calls <= t.patience {
 		return errNoSegment
 	}
 	t.patience = 2 * t.calls
