@@ -31,7 +31,8 @@ const (
 	// One that takes longer than hoggedYield went to a task that computes and
 	// keeps the CPU for a whole time slice. A sleeper gets it back sooner than a
 	// yielder does. So if that happens again within hoggedAgain offers, yielding
-	// pauses: four times as long each time, up to longestPause.
+	// pauses: twice as long each time, up to longestPause, so that a pause does not outlast
+	// the hogging by more than that has lasted.
 	hoggedYield  = 2 * time.Millisecond
 	hoggedAgain  = 16
 	longestPause = 64 * hoggedYield
@@ -174,7 +175,7 @@ func (p *pace) beWary(now time.Duration) {
 	if p.wary == 0 {
 		p.pause = hoggedYield
 	} else {
-		p.pause = min(4*p.pause, longestPause)
+		p.pause = min(2*p.pause, longestPause)
 		p.shared, p.trusted = 0, 0
 		p.pausedUntil = now + p.pause - time.Duration(p.watch.epoch.Add(now).UnixNano())%p.pause
 	}

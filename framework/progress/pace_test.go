@@ -11,11 +11,11 @@ const ms = time.Millisecond
 func TestOnlyARecurringHogStopsTheYielding(t *testing.T) {
 	p := pace{watch: stopwatch{epoch: time.Unix(0, 0)}}
 	var ends []time.Duration
-	for range 5 {
+	for range 8 {
 		p.beWary(p.pausedUntil + ms)
 		ends = append(ends, p.pausedUntil)
 	}
-	if want := []time.Duration{0, 8 * ms, 32 * ms, longestPause, 2 * longestPause}; !slices.Equal(ends, want) {
+	if want := []time.Duration{0, 4 * ms, 8 * ms, 16 * ms, 32 * ms, 64 * ms, longestPause, 2 * longestPause}; !slices.Equal(ends, want) {
 		t.Errorf("the pauses end at %v, want %v", ends, want)
 	}
 	p.wary = 0

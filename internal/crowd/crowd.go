@@ -18,7 +18,7 @@ import (
 
 const (
 	// A rank looks round after so many polls, unless it has done so within minGap.
-	pollsPerLook = 64
+	pollsPerLook = 16
 	minGap       = 500 * time.Microsecond
 
 	// If those polls took longer than maxGap, it computes or sleeps more than it
