@@ -9,6 +9,11 @@ const (
 	// gapBytes lie between medium payloads, or the consumer's prefetcher would
 	// take the lines of the next as it reads the last.
 	gapBytes = 512
+
+	// A long payload is a little quicker in lines that the consumer has not just read, but
+	// the first touch of a page costs far more. So this many bursts of them start at the
+	// front if they can, and only a ring that is busier than that gets to use all its pages.
+	thriftyBursts = 1024
 )
 
 // reserve returns where the next frame's payload goes, or nil if there is no room.
@@ -21,6 +26,10 @@ func (p *Producer) reserve(n uint32) []byte {
 			return nil
 		}
 		return p.cell().inline[:]
+	}
+	if n >= mediumBytes && p.bursts < thriftyBursts && p.lastTick != *p.clock {
+		p.bursts++
+		p.rewindIfDrained()
 	}
 	start := p.place(p.bytes+p.skip, n)
 	if n >= mediumBytes || !p.fits(start+n) {
@@ -50,8 +59,26 @@ func (p *Producer) fits(end uint32) bool {
 	if p.knownToFit(end) {
 		return true
 	}
-	p.consumed = unpack(p.Consumed())
+	p.seeConsumed()
 	return p.knownToFit(end)
+}
+
+// seeConsumed reads the consumer's position, which knows nothing yet of a rewind.
+func (p *Producer) seeConsumed() {
+	p.published = p.Consumed()
+	theirs := unpack(p.published)
+	if p.consumed.frames = theirs.frames; int32(theirs.bytes-p.consumed.bytes) > 0 {
+		p.consumed.bytes = theirs.bytes
+	}
+}
+
+// rewindIfDrained goes back to the front of a data area that is empty. What it skips
+// counts as consumed, so that a burst has all the room.
+func (p *Producer) rewindIfDrained() {
+	if p.seeConsumed(); p.consumed.bytes == p.bytes && p.offset(p.bytes) != 0 {
+		p.bytes, p.skip = p.nextLap(p.bytes), 0
+		p.consumed.bytes = p.bytes
+	}
 }
 
 func (p *Producer) knownToFit(end uint32) bool {
@@ -66,7 +93,7 @@ func (p *Producer) knownToFit(end uint32) bool {
 func (p *Producer) expectAnother(n uint32) {
 	start := p.place(p.bytes+gapBytes, n)
 	if step := p.publishStep(); p.offset(start) >= 2*step {
-		if p.consumed = unpack(p.Consumed()); p.bytes-p.consumed.bytes <= step {
+		if p.seeConsumed(); p.bytes-p.consumed.bytes <= step {
 			start = p.nextLap(start)
 		}
 	}

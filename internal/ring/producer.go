@@ -21,7 +21,7 @@ type Signals interface {
 // Producer is the writing side of a ring. Until Attach it is always full.
 type Producer struct {
 	layout
-	consumed position // as last seen
+	consumed position // what is before it may be used again
 	skip     uint32   // from the end of the last payload to the lines that are ready for the next
 	signals  Signals
 	reverse  *Consumer // may be nil
@@ -30,6 +30,9 @@ type Producer struct {
 	// Frames that are sent with no tick of the owner's clock between them are a burst.
 	clock    *uint32
 	lastTick uint32
+	bursts   uint32 // of long payloads, up to thriftyBursts
+
+	published uint64 // the consumer's position, as it was last read
 }
 
 // NewProducer returns a Producer with no ring. The clock should tick whenever
@@ -120,7 +123,7 @@ func (p *Producer) followUp() {
 func (p *Producer) Consumed() uint64 { return p.control.consumed.Load() }
 
 // LastConsumed returns what Consumed was when the ring was last found full.
-func (p *Producer) LastConsumed() uint64 { return p.consumed.pack() }
+func (p *Producer) LastConsumed() uint64 { return p.published }
 
 // Starve asks to be told when the consumer makes room. Look at Consumed after it.
 func (p *Producer) Starve() { p.control.starved.Store(true) }

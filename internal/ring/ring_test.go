@@ -50,6 +50,10 @@ func TestFramesCrossInOrderWhileTheCountersWrap(t *testing.T) {
 	go func() {
 		payload := payloads()
 		for i := range frames {
+			if i%3 == 0 { // a new burst
+				*p.clock++
+				p.bursts = 0
+			}
 			for data := datatype.Bytes(payload(i)); !p.Send(&btl.Header{Arg: uint64(i)}, data); {
 				if p.Starve(); p.Consumed() == p.LastConsumed() {
 					<-freed
@@ -102,6 +106,47 @@ func FuzzPlaces(f *testing.F) {
 			t.Errorf("%d bytes at %d gave %d bytes", length, start, len(payload))
 		}
 	})
+}
+
+func TestLongPayloadsKeepToTheFrontOfARingThatIsNotBusy(t *testing.T) {
+	const capacity, long = 512 << 10, 16 << 10
+	mem := overlay.Aligned(Size(capacity))
+	p := NewProducer(signals{}, new(uint32))
+	c, err := NewConsumer(mem)
+	if err := errors.Join(err, p.Attach(mem)); err != nil {
+		t.Fatal(err)
+	}
+	// burst sends as many of the payloads as fit, and only then takes them.
+	burst := func(payloads int) (sent int) {
+		*p.clock++
+		for sent < payloads && p.Send(&btl.Header{}, datatype.Bytes(bytes.Repeat([]byte{byte(1 + sent)}, long))) {
+			sent++
+		}
+		for i := range sent {
+			if bytes.Count(c.Payload(), []byte{byte(1 + i)}) != long {
+				t.Fatalf("payload %d of %d has been overwritten", i, sent)
+			}
+			if c.Pop() {
+				c.Publish()
+			}
+		}
+		return sent
+	}
+	for range 100 {
+		burst(2)
+	}
+	if untouched := bytes.IndexByte(p.data, 0); untouched != 2*long {
+		t.Errorf("pairs of payloads have reached byte %d", untouched)
+	}
+	if sent := burst(100); sent != capacity/long {
+		t.Errorf("after a rewind, the ring holds %d payloads", sent)
+	}
+	for range thriftyBursts {
+		burst(1)
+	}
+	if clear(p.data); burst(1)+burst(1) != 2 || bytes.Count(p.data, []byte{1}) != 2*long {
+		t.Error("a busy ring still rewinds")
+	}
 }
 
 func TestMediumPayloadsKeepToTheFrontAndLeaveRoomForLongOnes(t *testing.T) {
