@@ -19,6 +19,7 @@ const (
 
 // grapevine is whom a rank watches, and what it has told to whom.
 type grapevine struct {
+	started  bool // until then no frame can be sent, and the news waits
 	watching bool
 	timer    *time.Timer // for the next round of greetings, if one is due
 	greeted  map[int]*letter
@@ -37,8 +38,11 @@ type item struct {
 	payload []byte
 }
 
-// Start begins the watch, a little later. All ranks must be able to take frames.
+// Start follows that of the BTLs. It passes on the news so far, and begins the watch a little later.
 func (w *Watcher) Start() {
+	if w.started = true; len(w.news) > 0 {
+		w.spread()
+	}
 	if w.Size > 1 {
 		w.timer = w.after(watchDelay, w.onTimer)
 	}
@@ -151,7 +155,7 @@ func (s *spreader) Run() {
 
 // spread sends each neighbour the news that it lacks: to a new one, all of it.
 func (w *Watcher) spread() {
-	if w.err != nil && !w.Excluded() {
+	if !w.started || w.err != nil && !w.Excluded() {
 		return
 	}
 	accused := w.accused

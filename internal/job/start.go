@@ -209,12 +209,12 @@ func (j *Job) start(opts Options) error {
 		binding = opts.Binding(j.Rank)
 	}
 	startCollectives := func() error { return j.Collectives.Start(binding) }
-	for _, start := range []func() error{j.memory.Start, j.BTLs.Start, j.PMLs.Start, startCollectives, j.OSCs.Start} {
+	startWatch := func() error { j.Failures.Start(); return nil }
+	for _, start := range []func() error{j.memory.Start, j.BTLs.Start, startWatch, j.PMLs.Start, startCollectives, j.OSCs.Start} {
 		if err := start(); err != nil {
 			return err
 		}
 	}
-	j.Failures.Start()
 	j.exporter.Start()
 	return nil
 }
