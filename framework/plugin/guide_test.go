@@ -23,6 +23,11 @@ func TestTheGuide(t *testing.T) {
 	for _, command := range []string{"./cmd/mpirun-go", "./cmd/ompi-info-go"} {
 		path = filepath.Dir(e2e.Build(t, command)) + ":" + path
 	}
+	// A new module needs the go.mod of each module in the graph, which a build does not fetch.
+	graph := e2e.Command(t, "go", "mod", "graph")
+	graph.Dir = root
+	graph.Run().OK()
+
 	var exports, output string
 	shown := 0
 	for _, block := range regexp.MustCompile("(?s)(?:as `([\\w/.]+)`:\n\n)?```(\\w+)\n(.*?)```").FindAllStringSubmatch(guide, -1) {
@@ -33,7 +38,6 @@ func TestTheGuide(t *testing.T) {
 		case "sh":
 			shell := e2e.Command(t, "sh", "-ec", "exec 2>&1\n"+exports+strings.ReplaceAll(text, "/path/to/ompi-go", root))
 			shell.Dir = dir
-			// What the module needs is in the module cache, since this test has been built.
 			output = shell.Setenv("PATH="+path, "HOME="+home, "GOPROXY=off", "GOSUMDB=off", "GOWORK=off", "CGO_ENABLED=0").Run().OK().Stdout
 			exports += strings.Join(regexp.MustCompile(`(?m)^export .*\n`).FindAllString(text, -1), "")
 		default:
