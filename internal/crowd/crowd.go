@@ -9,6 +9,8 @@
 package crowd
 
 import (
+	"fmt"
+	"hash/fnv"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -36,38 +38,33 @@ const (
 //
 // Ordering rule: none. Only its rank writes it, and a stale value can only cause a needless move.
 type Seat struct {
-	word atomic.Uint64 // microseconds of the wall clock, which all processes share, above the place
+	word    atomic.Uint64 // microseconds of the wall clock, which all processes share, above the CPU
+	binding atomic.Uint64 // a hash of the CPUs that the rank may use
 }
 
-// place is a CPU, and a bit for a rank that could not leave it.
-type place uint64
+const cpuBits = 12
 
-const (
-	bound     place = 1 << 12
-	placeBits       = 13
-)
-
-func (p place) cpu() int { return int(p &^ bound) }
-
-func (s *Seat) take(p place, now time.Time) {
-	s.word.Store(uint64(now.UnixMicro())<<placeBits | uint64(p))
+func (s *Seat) take(cpu int, now time.Time) {
+	s.word.Store(uint64(now.UnixMicro())<<cpuBits | uint64(cpu))
 }
 
-// since returns the seat's place, and whether it was taken at the given time or later.
-func (s *Seat) since(then time.Time) (p place, taken bool) {
+// since returns the seat's CPU, and whether it was taken at the given time or later.
+func (s *Seat) since(then time.Time) (cpu int, taken bool) {
 	word := s.word.Load()
-	return place(word % (1 << placeBits)), word >= uint64(then.UnixMicro())<<placeBits
+	return int(word % (1 << cpuBits)), word >= uint64(then.UnixMicro())<<cpuBits
 }
 
 // scheduler is the kernel's, as the calling thread sees it.
 type scheduler interface {
 	currentCPU() (cpu int, known bool)
+	allowed() []int // in order
 	moveTo(cpu int) (moved bool)
 }
 
 type kernel struct{}
 
 func (kernel) currentCPU() (int, bool) { return hardware.ThreadCPU() }
+func (kernel) allowed() []int          { return hardware.Current().CPUs }
 func (kernel) moveTo(cpu int) bool     { return hardware.MoveThread(cpu) }
 
 // Usher is a progress.Source that never has work, and moves the thread that polls it.
@@ -78,13 +75,13 @@ type Usher struct {
 	scheduler scheduler
 
 	looked, moved time.Time
-	bound         bool         // a move has failed
+	allowed       []int        // nil until they are needed
 	loads         map[int]load // by CPU
 	cpus          []int        // the keys of loads
 }
 
-// load counts the ranks that poll on one CPU.
-type load struct{ all, bound int }
+// load counts the ranks that poll on one CPU. Those with another binding than this rank's are taken as fixed.
+type load struct{ all, fixed int }
 
 // NewUsher returns the Usher of the rank that has seats[own].
 func NewUsher(seats []Seat, own int) *Usher {
@@ -109,48 +106,57 @@ func (u *Usher) look(now time.Time) {
 	}
 	u.looked = now
 	here, known := u.scheduler.currentCPU()
-	if !known || here >= int(bound) || gap > maxGap {
+	if !known || here >= 1<<cpuBits || gap > maxGap {
 		return
 	}
 	seat := &u.seats[u.own]
-	if u.bound {
-		seat.take(place(here)|bound, now)
-		return
+	if !slices.Contains(u.allowed, here) {
+		u.readBinding()
 	}
-	if seat.take(place(here), now); now.Sub(u.moved) < settling {
+	if seat.take(here, now); now.Sub(u.moved) < settling {
 		return
 	}
 	// One that is alone has the best of places. One whose block is fuller waits for others to leave it.
 	there := u.block(u.count(now.Add(-staleGaps * gap)))
 	if there != here && u.loads[here].all >= max(u.loads[there].all, 2) {
-		seat.take(place(there), now) // first, so that no other rank counts on the same room
-		if u.moved, u.bound = now, !u.scheduler.moveTo(there); u.bound {
-			seat.take(place(here)|bound, now)
+		seat.take(there, now) // first, so that no other rank counts on the same room
+		if u.moved = now; !u.scheduler.moveTo(there) {
+			seat.take(here, now)
+			u.readBinding()
 		}
 	}
 }
 
-// count fills in the loads from the ranks that have polled since then. It returns how many
-// those are, and how many of them come before this one and are free to move.
+// readBinding is for the first look, and for any sign that somebody has changed the binding.
+func (u *Usher) readBinding() {
+	u.allowed = u.scheduler.allowed()
+	hash := fnv.New64a()
+	_, _ = fmt.Fprint(hash, u.allowed) // a hash takes everything
+	u.seats[u.own].binding.Store(hash.Sum64())
+}
+
+// count fills in the loads from the ranks that have polled since then, on CPUs that this one may
+// use. It returns how many those are, and how many of them come before this one and have its binding.
 func (u *Usher) count(then time.Time) (polling, ahead int) {
 	clear(u.loads)
 	u.cpus = u.cpus[:0]
+	binding := u.seats[u.own].binding.Load()
 	for i := range u.seats {
-		p, taken := u.seats[i].since(then)
-		if !taken {
+		cpu, taken := u.seats[i].since(then)
+		if _, allowed := slices.BinarySearch(u.allowed, cpu); !taken || !allowed {
 			continue
 		}
 		polling++
-		l := u.loads[p.cpu()]
+		l := u.loads[cpu]
 		if l.all++; l.all == 1 {
-			u.cpus = append(u.cpus, p.cpu())
+			u.cpus = append(u.cpus, cpu)
 		}
-		if p&bound != 0 {
-			l.bound++
+		if u.seats[i].binding.Load() != binding {
+			l.fixed++
 		} else if i < u.own {
 			ahead++
 		}
-		u.loads[p.cpu()] = l
+		u.loads[cpu] = l
 	}
 	slices.Sort(u.cpus)
 	return polling, ahead
@@ -162,7 +168,7 @@ func (u *Usher) block(polling, ahead int) (cpu int) {
 	for i := range u.cpus {
 		cpu = u.cpus[i]
 		share := (i+1)*polling/len(u.cpus) - i*polling/len(u.cpus)
-		if ahead -= max(share-u.loads[cpu].bound, 0); ahead < 0 {
+		if ahead -= max(share-u.loads[cpu].fixed, 0); ahead < 0 {
 			break
 		}
 	}

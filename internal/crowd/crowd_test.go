@@ -10,20 +10,22 @@ import (
 	"pgregory.net/rapid"
 )
 
-// thread is a scheduler that does as it is told, unless it is bound.
+// thread is a scheduler that does as it is told, within its binding.
 type thread struct {
-	cpu   int
-	bound bool
-	moves int
+	cpu     int
+	binding []int
+	moves   int
 }
 
 func (t *thread) currentCPU() (int, bool) { return t.cpu, true }
 
+func (t *thread) allowed() []int { return t.binding }
+
 func (t *thread) moveTo(cpu int) bool {
-	if t.moves++; !t.bound {
+	if t.moves++; slices.Contains(t.binding, cpu) {
 		t.cpu = cpu
 	}
-	return !t.bound
+	return t.cpu == cpu
 }
 
 type node struct {
@@ -35,7 +37,7 @@ type node struct {
 func newNode(cpus ...int) *node {
 	n, seats := &node{now: time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)}, make([]Seat, len(cpus))
 	for rank, cpu := range cpus {
-		n.threads, n.ushers = append(n.threads, &thread{cpu: cpu}), append(n.ushers, NewUsher(seats, rank))
+		n.threads, n.ushers = append(n.threads, &thread{cpu: cpu, binding: []int{0, 1, 2, 3, 4, 5}}), append(n.ushers, NewUsher(seats, rank))
 		n.ushers[rank].scheduler = n.threads[rank]
 	}
 	return n
@@ -129,8 +131,43 @@ func TestSleepersDoNotCount(t *testing.T) {
 
 func TestBoundRanksLeaveTheMovingToOthers(t *testing.T) {
 	n := newNode(1, 0, 0, 0)
-	n.threads[1].bound, n.threads[2].bound = true, true
+	n.threads[1].binding, n.threads[2].binding = []int{0}, []int{0}
 	if got := n.run(4, time.Millisecond); !slices.Equal(got, []int{1, 0, 0, 1}) {
 		t.Errorf("they are on %v", got)
 	}
+}
+
+func TestRanksFormBlocksWithinTheirPackages(t *testing.T) {
+	n := newNode(1, 3, 0, 2, 0, 2, 0, 2)
+	for rank, thread := range n.threads {
+		thread.binding = [][]int{{0, 1}, {2, 3}}[rank%2]
+	}
+	if got := n.run(8, time.Millisecond); !slices.Equal(got, []int{0, 2, 0, 2, 1, 3, 1, 3}) {
+		t.Errorf("they are on %v", got)
+	}
+}
+
+func TestANewBindingIsNoticed(t *testing.T) {
+	n := newNode(0, 0, 1, 1)
+	n.run(4, time.Millisecond)
+	n.threads[3].cpu, n.threads[3].binding = 0, []int{0}
+	if got := n.run(4, time.Millisecond); !slices.Equal(got, []int{0, 1, 1, 0}) {
+		t.Errorf("they are on %v", got)
+	}
+}
+
+func TestRanksWithAnyBindingsComeToRest(t *testing.T) {
+	bindings := [][]int{{0, 1, 2, 3}, {0, 1}, {2, 3}, {0}, {1}, {2}, {3}}
+	rapid.Check(t, func(t *rapid.T) {
+		n := newNode(make([]int, rapid.IntRange(1, 16).Draw(t, "ranks"))...)
+		for _, thread := range n.threads {
+			thread.binding = rapid.SampledFrom(bindings).Draw(t, "binding")
+			thread.cpu = rapid.SampledFrom(thread.binding).Draw(t, "cpu")
+		}
+		n.run(len(n.threads), time.Millisecond)
+		moves := n.moves()
+		if n.run(len(n.threads), time.Millisecond); n.moves() != moves {
+			t.Errorf("they go on moving, and are at %v", n.cpus())
+		}
+	})
 }
