@@ -159,30 +159,39 @@ type countingCarrier struct {
 
 type countedSegment struct {
 	node.Segment
-	held *atomic.Int32
+	file *countedFile
 }
 
 type countedFile struct {
 	initshm.File
-	held *atomic.Int32
+	counted bool
+	held    *atomic.Int32
 }
 
-func (c countingCarrier) Offer(name string, size int, peers []int) (initshm.File, error) {
-	file, err := c.Carrier.Offer(name, size, peers)
-	if err != nil || !strings.HasPrefix(name, "coll shm") {
-		return file, err
+func (c countingCarrier) Create(size int) (initshm.File, error) {
+	file, err := c.Carrier.Create(size)
+	return &countedFile{File: file, held: c.held}, err
+}
+
+func (c countingCarrier) Send(o initshm.Offer, peers []int) {
+	file := o.File.(*countedFile)
+	if o.File, file.counted = file.File, strings.HasPrefix(o.Name, "coll shm"); file.counted {
+		c.made.Add(1)
+		c.held.Add(1)
 	}
-	c.made.Add(1)
-	return countedFile{file, c.held}, nil
+	c.Carrier.Send(o, peers)
 }
 
-func (f countedFile) Map(offset, size int) (node.Segment, error) {
+func (f *countedFile) Map(offset, size int) (node.Segment, error) {
 	segment, err := f.File.Map(offset, size)
-	f.held.Add(1)
-	return countedSegment{segment, f.held}, err
+	return countedSegment{segment, f}, err
 }
 
-func (s countedSegment) Release() { s.held.Add(-1) }
+func (s countedSegment) Release() {
+	if s.file.counted {
+		s.file.held.Add(-1)
+	}
+}
 
 func countingSegments(made, held *atomic.Int32) mpi.Option {
 	return func(o *job.Options) {
@@ -242,6 +251,19 @@ func TestLongReductionsSoonGetASegment(t *testing.T) {
 			t.Errorf("three reductions of %d bytes have made %d segments, want %d", bytes, made.Load(), want)
 		}
 	}
+}
+
+func TestAReduceWithUnequalCountsLeavesTheWarmUpInStep(t *testing.T) {
+	mpitest.Run(t, 3, func(t testing.TB, world *mpi.Comm) {
+		bytes := 3*16<<10 - world.Rank()/2
+		err := world.Reduce(mpi.Slice(make([]byte, bytes)), mpi.Slice(make([]byte, bytes)), mpi.Sum, 2)
+		if world.Rank() == 2 && err == nil {
+			t.Error("the root has seen nothing wrong")
+		}
+		for range 60 {
+			must(t, world.Barrier())
+		}
+	}, mpi.WithParam("mpi_check_collectives", "false"))
 }
 
 func TestOneRankWithoutRoomKeepsAllOnMessages(t *testing.T) {

@@ -16,14 +16,41 @@ type offerKey struct {
 	name string
 }
 
-type offer struct {
-	file File
-	err  error
+// holding is this process's hold on shared memory, or the reason why it has none. What
+// is used whole is mapped at once, so an offer that is never claimed takes no descriptor.
+type holding struct {
+	size  int
+	whole node.Segment
+	parts File
+	err   error
 }
 
-func (o offer) discard() {
-	if o.err == nil {
-		o.file.Close()
+// hold leaves it to the caller to close a file that is not kept in parts.
+func hold(o Offer) (h holding) {
+	switch {
+	case o.Err != nil:
+		return holding{err: o.Err}
+	case o.Parted:
+		h.parts = o.File
+	default:
+		h.whole, h.err = o.File.Map(0, o.File.Size())
+	}
+	h.size = o.File.Size()
+	return h
+}
+
+func (o Offer) closeUnlessParted() {
+	if o.File != nil && !o.Parted {
+		o.File.Close()
+	}
+}
+
+func (h holding) discard() {
+	if h.whole != nil {
+		h.whole.Release()
+	}
+	if h.parts != nil {
+		h.parts.Close()
 	}
 }
 
@@ -47,44 +74,50 @@ func (m stoppable) Alloc(name string, procs []int, size int) (node.Segment, erro
 	if size < 0 || size > maxFile {
 		return nil, mpierr.New(mpierr.Size, "a shared segment cannot have %d bytes", size)
 	}
-	file, err := m.share(name, procs, size)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return file.Map(0, size)
+	h := m.share(Offer{Name: name}, procs, size)
+	return h.whole, h.err
 }
 
-// share gives each of procs the file that the first makes.
-func (m stoppable) share(name string, procs []int, size int) (File, error) {
-	if !slices.Contains(procs, m.rank) {
-		return nil, mpierr.New(mpierr.Arg, "rank %d is not among the processes %v that share %q", m.rank, procs, name)
+// share gives each of procs a hold on the file that the first makes for o.
+func (m stoppable) share(o Offer, procs []int, size int) holding {
+	if err := m.canShare(o.Name, procs); err != nil {
+		return holding{err: err}
 	}
-	if len(procs) == 1 {
-		return NewHeapFile(size), nil
-	}
-	if err := m.canShare(procs); err != nil {
-		return nil, err
-	}
-	if size == 0 {
-		return NewHeapFile(0), nil
+	if len(procs) == 1 || size == 0 {
+		o.File = NewHeapFile(size)
+		return hold(o)
 	}
 	if procs[0] == m.rank {
-		return m.carrier.Offer(name, size, procs[1:])
+		return m.offer(o, procs[1:], size)
 	}
-	file, err := m.accept(offerKey{procs[0], name})
-	if err != nil {
-		return nil, err
+	h := m.accept(offerKey{procs[0], o.Name})
+	if h.err == nil && h.size != size {
+		h.discard()
+		return holding{err: mpierr.New(mpierr.NotSame, "rank %d made %q with %d bytes, but rank %d asks for %d",
+			procs[0], o.Name, h.size, m.rank, size)}
 	}
-	if got := file.Size(); got != size {
-		file.Close()
-		return nil, mpierr.New(mpierr.NotSame, "rank %d made %q with %d bytes, but rank %d asks for %d", procs[0], name, got, m.rank, size)
-	}
-	return file, nil
+	return h
 }
 
-func (m *Memory) canShare(procs []int) error {
-	if m.off != nil {
+// offer takes its own hold first: if that fails the peers must fail too, or they would wait for what comes next.
+func (m *Memory) offer(o Offer, peers []int, size int) holding {
+	o.File, o.Err = m.carrier.Create(size)
+	defer o.closeUnlessParted()
+	h := hold(o)
+	if h.err != nil {
+		o.File, o.Err = nil, h.err
+	}
+	m.carrier.Send(o, peers)
+	return h
+}
+
+func (m *Memory) canShare(name string, procs []int) error {
+	switch {
+	case len(name) > MaxName:
+		return mpierr.New(mpierr.Arg, "the name of a segment has at most %d bytes, not %d", MaxName, len(name))
+	case !slices.Contains(procs, m.rank):
+		return mpierr.New(mpierr.Arg, "rank %d is not among the processes %v that share %q", m.rank, procs, name)
+	case m.off != nil && len(procs) > 1:
 		return mpierr.New(mpierr.RMAShared, "shared memory is off: %w", m.off)
 	}
 	for _, proc := range procs {
@@ -95,16 +128,16 @@ func (m *Memory) canShare(procs []int) error {
 	return nil
 }
 
-func (m stoppable) accept(key offerKey) (File, error) {
+func (m stoppable) accept(key offerKey) holding {
 	m.engine.WaitUntil(arrival{m, key})
 	waiting := m.offers[key]
 	if len(waiting) == 0 {
-		return nil, cmp.Or(m.Failed(key.from), m.stop(), m.off)
+		return holding{err: cmp.Or(m.Failed(key.from), m.stop(), m.off)}
 	}
 	if m.offers[key] = waiting[1:]; len(waiting) == 1 {
 		delete(m.offers, key)
 	}
-	return waiting[0].file, waiting[0].err
+	return waiting[0]
 }
 
 // arrival holds once an offer has come, or never will.
@@ -120,12 +153,14 @@ func (a arrival) Holds() bool {
 // inbox moves what the carrier brings under the session's lock.
 type inbox Memory
 
-func (in *inbox) Offered(from int, name string, f File, err error) {
+func (in *inbox) Offered(from int, o Offer) {
+	h := hold(o)
+	o.closeUnlessParted()
 	in.engine.Post(func() {
-		if key, o := (offerKey{from, name}), (offer{f, err}); in.closed || !in.knows(from) {
-			o.discard()
+		if key := (offerKey{from, o.Name}); in.closed || !in.knows(from) {
+			h.discard()
 		} else {
-			in.offers[key] = append(in.offers[key], o)
+			in.offers[key] = append(in.offers[key], h)
 		}
 	})
 }

@@ -28,11 +28,11 @@ func (m stoppable) Array(name string, procs []int, count, size int) (node.Array,
 		return nil, mpierr.New(mpierr.Size, "shared memory cannot have %d segments of %d bytes", count, size)
 	}
 	// The last is not padded, so that ranks which differ in size also differ in the file's.
-	file, err := m.share(name, procs, (count-1)*stride+size)
-	if err != nil {
-		return nil, err
+	h := m.share(Offer{Name: name, Parted: true}, procs, (count-1)*stride+size)
+	if h.err != nil {
+		return nil, h.err
 	}
-	return &array{name: name, file: file, count: count, size: size, stride: stride}, nil
+	return &array{name: name, file: h.parts, count: count, size: size, stride: stride}, nil
 }
 
 func (a *array) Map(i int) (node.Segment, error) {

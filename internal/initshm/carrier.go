@@ -11,8 +11,11 @@ type Carrier interface {
 	// Listen makes this process reachable by those that know the node's name.
 	Listen(nodeName string, rank int, inbox Inbox) error
 
-	// Offer makes a file and sends it to the peers, or else the reason why it could not.
-	Offer(name string, size int, peers []int) (File, error)
+	// Create makes a file.
+	Create(size int) (File, error)
+
+	// Send gives each of the peers the offer. The caller still has to close its own file.
+	Send(o Offer, peers []int)
 
 	// Ring wakes a peer.
 	Ring(peer int)
@@ -26,9 +29,20 @@ type Carrier interface {
 
 // Inbox takes what a Carrier brings, on any goroutine.
 type Inbox interface {
-	Offered(from int, name string, f File, err error)
+	Offered(from int, o Offer)
 	Rung()
 	Gone(peer int, cause error)
+}
+
+// MaxName is the length of the longest name in an Offer.
+const MaxName = 256
+
+// Offer is a file for other processes, or the reason why there is none.
+type Offer struct {
+	Name   string
+	Parted bool // it is mapped a part at a time
+	File   File
+	Err    error
 }
 
 // File is zeroed shared memory, before it is mapped.

@@ -46,7 +46,7 @@ type Memory struct {
 	bellsHome node.Segment
 	bells     []doorbell
 	usher     *crowd.Usher // its seats follow the bells
-	offers    map[offerKey][]offer
+	offers    map[offerKey][]holding
 	failed    map[int]error
 	closed    bool
 }
@@ -57,7 +57,7 @@ func New(rank int, topology *node.Topology, engine *progress.Engine, carrier Car
 	return &Memory{
 		rank: rank, topology: topology, engine: engine, carrier: carrier, report: report,
 		off:    fmt.Errorf("rank %d does not use the shm BTL", rank),
-		offers: map[offerKey][]offer{},
+		offers: map[offerKey][]holding{},
 		failed: map[int]error{},
 	}
 }
@@ -140,7 +140,7 @@ func (m *Memory) Start() error {
 	return nil
 }
 
-// Spread has this rank keep to the emptier of the node's CPUs while it waits. Call it after Start.
+// Spread has this rank take its seat among the node's CPUs whenever it waits. Call it after Start.
 func (m *Memory) Spread() {
 	if m.bells != nil {
 		seats := overlay.Slice[crowd.Seat](m.bellsHome.Bytes()[len(m.bells)*overlay.CacheLine:], len(m.bells))
@@ -192,8 +192,8 @@ func (m *Memory) Close(orderly bool) {
 	}
 	m.carrier.Close()
 	for _, waiting := range m.offers {
-		for _, o := range waiting {
-			o.discard()
+		for _, h := range waiting {
+			h.discard()
 		}
 	}
 	clear(m.offers)

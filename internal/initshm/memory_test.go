@@ -171,6 +171,56 @@ func TestAnArrayThatCannotBeIsRefused(t *testing.T) {
 	})
 }
 
+// unmappable makes files of 13 bytes that their maker cannot map.
+type unmappable struct{ initshm.Carrier }
+
+type unmappableFile struct{ initshm.File }
+
+func (c unmappable) Create(size int) (initshm.File, error) {
+	file, err := c.Carrier.Create(size)
+	if size == 13 {
+		file = unmappableFile{file}
+	}
+	return file, err
+}
+
+func (unmappableFile) Map(int, int) (node.Segment, error) {
+	return nil, mpierr.New(mpierr.NoMem, "no room")
+}
+
+func TestAllHearThatTheFirstCannotMap(t *testing.T) {
+	bothCarriers(t, func(t *testing.T, carrier carriers) {
+		failing := func(w *inproc.World, rank int) initshm.Carrier { return unmappable{carrier(w, rank)} }
+		run(t, failing, []int{0, 0, 0}, -1, func(r *rank) {
+			if _, err := r.Alloc("test", r.local, 13); !errors.Is(err, mpierr.NoMem) || !strings.HasSuffix(err.Error(), ": no room") {
+				t.Errorf("rank %d got %v", r.rank, err)
+			}
+			r.fence()
+		})
+	})
+}
+
+func TestOffersThatNobodyClaimsTakeNoDescriptors(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux has shared memory")
+	}
+	const unclaimed = 100
+	run(t, realCarrier, []int{0, 0}, -1, func(r *rank) {
+		for i := range unclaimed + 1 {
+			if r.rank == 0 || i == unclaimed {
+				s, err := r.Alloc(fmt.Sprint(i), r.local, 1)
+				r.require(err)
+				s.Release()
+			}
+		}
+		open, err := os.ReadDir("/proc/self/fd")
+		if r.require(err); r.rank == 1 && len(open) >= unclaimed {
+			t.Errorf("%d descriptors are open", len(open))
+		}
+		r.fence()
+	})
+}
+
 // untouchable panics if it is asked for anything that takes a system call.
 type untouchable struct{ initshm.Carrier }
 

@@ -50,12 +50,12 @@ func (c *carrier) hearGone(peer *carrier) {
 	}
 }
 
-func (c *carrier) Offer(name string, size int, peers []int) (initshm.File, error) {
-	file := initshm.NewHeapFile(size)
+func (*carrier) Create(size int) (initshm.File, error) { return initshm.NewHeapFile(size), nil }
+
+func (c *carrier) Send(o initshm.Offer, peers []int) {
 	for _, peer := range peers {
-		c.link(peer).Offered(c.rank, name, file, nil)
+		c.link(peer).Offered(c.rank, o)
 	}
-	return file, nil
 }
 
 func (c *carrier) Ring(peer int)  { c.link(peer).Rung() }

@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -19,13 +20,13 @@ import (
 
 // A packet starts with one of these. Only the side that dialed sends any.
 const (
-	hello   = 'h' // then the dialer's rank
-	offer   = 'o' // then the name; the descriptor rides along
-	noOffer = 'n' // then the name, a zero byte and the reason
-	ring    = 'r'
+	hello       = 'h' // then the dialer's rank
+	offer       = 'o' // then the name; the descriptor rides along
+	partedOffer = 'p' // the same, of a file that is mapped in parts
+	noOffer     = 'n' // then the name, a zero byte and the reason
+	ring        = 'r'
 
 	maxPacket = 1024
-	maxName   = 256
 )
 
 // unknown is the rank of a caller that has not said hello yet.
@@ -158,22 +159,24 @@ func (c *carrier) serve(conn *net.UnixConn, peer int) {
 	})
 }
 
-func (c *carrier) Offer(name string, size int, peers []int) (initshm.File, error) {
-	if len(name) > maxName {
-		return nil, mpierr.New(mpierr.Arg, "the name of a segment has at most %d bytes, not %d", maxName, len(name))
-	}
+func (c *carrier) Create(size int) (initshm.File, error) {
 	fd, err := fdlimit.Retry(func() (int, error) { return create(size) })
-	packet, control := append([]byte{offer}, name...), unix.UnixRights(fd)
-	if err != nil {
-		packet, control = fmt.Appendf(nil, "%c%s\x00%.500s", noOffer, name, err), nil
-	}
-	for _, peer := range peers {
-		c.send(peer, packet, control)
-	}
 	if err != nil {
 		return nil, mpierr.New(mpierr.NoMem, "%w", err)
 	}
 	return file{fd, size}, nil
+}
+
+func (c *carrier) Send(o initshm.Offer, peers []int) {
+	var packet, control []byte
+	if f, made := o.File.(file); !made {
+		packet = fmt.Appendf(nil, "%c%s\x00%.500s", noOffer, o.Name, strings.TrimPrefix(o.Err.Error(), mpierr.NoMem.Error()+": "))
+	} else if packet, control = append([]byte{offer}, o.Name...), unix.UnixRights(f.fd); o.Parted {
+		packet[0] = partedOffer
+	}
+	for _, peer := range peers {
+		c.send(peer, packet, control)
+	}
 }
 
 // send leaves it to the connection's reader to report that the peer is gone.

@@ -26,9 +26,10 @@ func (in *strictInbox) Gone(peer int, _ error) {
 	}
 }
 
-func (in *strictInbox) Offered(from int, name string, f initshm.File, err error) {
-	if from < 0 || len(name) >= maxPacket || (f == nil) == (err == nil) {
-		in.t.Errorf("rank %d has offered %q: %v, %v", from, name, f, err)
+func (in *strictInbox) Offered(from int, o initshm.Offer) {
+	f := o.File
+	if from < 0 || len(o.Name) >= maxPacket || (f == nil) == (o.Err == nil) {
+		in.t.Errorf("rank %d has offered %+v", from, o)
 	}
 	if f == nil {
 		return
@@ -56,7 +57,7 @@ func openDescriptors() int { return len(must(os.ReadDir("/proc/self/fd"))) }
 func FuzzPackets(f *testing.F) {
 	const greeting = "\x00h\x01\x00\x00\x00\n"
 	for _, seed := range []string{
-		greeting + "\x01oring\n\x00r\n\x00nring\x00no room",
+		greeting + "\x01oring\n\x01prings\n\x00r\n\x00nring\x00no room",
 		greeting + "\x00olacks its descriptor\n\x03ohas too many",
 		greeting + "\x01r\n\x02nring\n\x01?",
 		"\x01h\xff\xff\xff\xff\n\x00r",

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/ompi-go/ompi-go/internal/fdlimit"
+	"github.com/ompi-go/ompi-go/internal/initshm"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -31,7 +32,7 @@ func (c *carrier) read(conn *net.UnixConn, peer int) {
 			more = false
 		case peer != unknown && packet[0] == ring:
 			c.inbox.Rung()
-		case peer != unknown && (packet[0] == offer || packet[0] == noOffer):
+		case peer != unknown && (packet[0] == offer || packet[0] == partedOffer || packet[0] == noOffer):
 			fds = c.receiveOffer(peer, packet[:n], fds)
 		case peer == unknown && packet[0] == hello && n == 5:
 			peer = int(binary.LittleEndian.Uint32(packet[1:]))
@@ -58,15 +59,15 @@ func passed(control []byte) []int {
 func (c *carrier) receiveOffer(from int, packet []byte, fds []int) []int {
 	name, reason, _ := strings.Cut(string(packet[1:]), "\x00")
 	if packet[0] == noOffer {
-		c.inbox.Offered(from, name, nil, mpierr.New(mpierr.NoMem, "rank %d: %s", from, reason))
+		c.inbox.Offered(from, initshm.Offer{Name: name, Err: mpierr.New(mpierr.NoMem, "rank %d: %s", from, reason)})
 		return fds
 	}
 	f, err := firstFile(fds)
 	if err != nil {
-		c.inbox.Offered(from, name, nil, mpierr.New(mpierr.NoMem, "shared memory from rank %d: %w", from, err))
+		c.inbox.Offered(from, initshm.Offer{Name: name, Err: mpierr.New(mpierr.NoMem, "shared memory from rank %d: %w", from, err)})
 		return fds
 	}
-	c.inbox.Offered(from, name, f, nil)
+	c.inbox.Offered(from, initshm.Offer{Name: name, Parted: packet[0] == partedOffer, File: f})
 	return fds[1:]
 }
 

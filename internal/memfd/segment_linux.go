@@ -1,7 +1,6 @@
 package memfd
 
 import (
-	"errors"
 	"fmt"
 	"unsafe"
 
@@ -19,6 +18,11 @@ type file struct {
 // create returns a memory file of a size that can never change, so that no
 // mapping of it can fault.
 func create(size int) (fd int, err error) {
+	// Past this limit the kernel sends a signal, which ends a program in C.
+	var limit unix.Rlimit
+	if unix.Getrlimit(unix.RLIMIT_FSIZE, &limit) == nil && uint64(size) > limit.Cur {
+		return -1, fmt.Errorf("%d bytes of shared memory count as a file, and those may have only %d: raise ulimit -f", size, limit.Cur)
+	}
 	fd, err = unix.MemfdCreate("ompi-go", unix.MFD_CLOEXEC|unix.MFD_ALLOW_SEALING)
 	if err != nil {
 		return -1, fmt.Errorf("memfd_create: %w", err)
@@ -28,9 +32,6 @@ func create(size int) (fd int, err error) {
 	}
 	if err != nil {
 		_ = unix.Close(fd)
-		if errors.Is(err, unix.EFBIG) {
-			err = fmt.Errorf("%w (it counts as a file: raise ulimit -f)", err)
-		}
 		return -1, fmt.Errorf("making %d bytes of shared memory: %w", size, err)
 	}
 	return fd, nil

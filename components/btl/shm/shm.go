@@ -40,7 +40,7 @@ func Factory() framework.Factory {
 		largest := ring.MaxPayload(ring.MaxCapacity)
 		c := &component{capacity: scope.Size("ring_size", 0,
 			"Size of the ring to each peer, rounded up to a power of two; 0 picks one by the number of ranks on the node. "+
-				"The ranks of a node must agree on it",
+				"It grows to fit an eager limit or send size that is set. The ranks of a node must agree on the result",
 			params.Range(0, ring.MaxCapacity), params.Level(5))}
 		c.limits.Eager = scope.Size("eager_limit", 16<<10,
 			"Largest message that is sent before its receive is posted", params.Range(0, largest))
@@ -103,10 +103,8 @@ func (c *component) Start() error {
 		return nil //nolint:nilerr // AddProcs gives the reason
 	}
 	rings, err := c.host.Memory.Array("btl shm rings", local, len(local)*len(local), ring.Size(c.capacity))
-	if errors.Is(err, mpierr.NotSame) {
-		return fmt.Errorf("the ranks of a node must agree on btl_shm_ring_size, which is %d here: %w", c.capacity, err)
-	} else if err != nil {
-		return err
+	if err != nil {
+		return c.explain(err)
 	}
 	board, err := c.host.Memory.Alloc("btl shm knocks", local, len(local)*c.knockStride())
 	if err != nil {
@@ -117,6 +115,18 @@ func (c *component) Start() error {
 	c.knocks = c.knocksOf(c.host.Rank)
 	c.host.Progress.Watch(c)
 	return nil
+}
+
+// explain says where the size of the rings comes from, if that is what the error is about.
+func (c *component) explain(err error) error {
+	const origin = "from btl_shm_ring_size, or to fit btl_shm_eager_limit and btl_shm_max_send_size"
+	switch {
+	case errors.Is(err, mpierr.NotSame):
+		return fmt.Errorf("the ranks of a node must agree on the size of rings, here %d bytes (%s): %w", c.capacity, origin, err)
+	case errors.Is(err, mpierr.Size), errors.Is(err, mpierr.NoMem):
+		return fmt.Errorf("a ring of %d bytes (%s) for each pair of ranks: %w", c.capacity, origin, err)
+	}
+	return err
 }
 
 func (c *component) mapRing(from, to int) (node.Segment, error) {

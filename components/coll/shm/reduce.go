@@ -155,11 +155,11 @@ const messagePiece = 16 << 10
 // ownersOf returns how many ranks reduce a piece each.
 func ownersOf(call *coll.Call) int { return min(max(call.Bytes/messagePiece, 1), call.Size) }
 
-// weightOfReduction ends the warm-up early for reductions in which all send long pieces to
-// all, since by messages those take several times as long. Ranks that differ in it would
-// differ in their owners too, so it asks for no more agreement than the call does.
+// weightOfReduction ends the warm-up early for an allreduce in which all send long pieces to
+// all, since by messages that takes several times as long. Ranks that differ in it differ in
+// their owners too, and cannot all finish the call. In a reduce they can, and would count apart.
 func weightOfReduction(call *coll.Call) int {
-	if call.Size > 2 && ownersOf(call) == call.Size {
+	if call.Op == coll.Allreduce && call.Size > 2 && ownersOf(call) == call.Size {
 		return 16
 	}
 	return 1
