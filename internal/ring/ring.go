@@ -30,6 +30,7 @@ const (
 	cellSize    = 128
 	inlineBytes = cellSize - 8 - btl.HeaderSize
 	dataPerCell = 2048
+	maxCells    = 256
 	controlSize = 4096
 	lineSize    = 64
 )
@@ -75,7 +76,9 @@ type layout struct {
 }
 
 // Size returns how much memory a ring with the given capacity takes.
-func Size(capacity int) int { return controlSize + capacity/dataPerCell*cellSize + capacity }
+func Size(capacity int) int { return controlSize + cellsFor(capacity)*cellSize + capacity }
+
+func cellsFor(capacity int) int { return min(capacity/dataPerCell, maxCells) }
 
 // MaxPayload returns the longest payload for a ring with the given capacity.
 func MaxPayload(capacity int) int { return capacity / 4 }
@@ -87,7 +90,7 @@ func newLayout(mem []byte) (layout, error) {
 	}
 	return layout{
 		control: overlay.Value[control](mem),
-		cells:   overlay.Slice[cell](mem[controlSize:], capacity/dataPerCell),
+		cells:   overlay.Slice[cell](mem[controlSize:], cellsFor(capacity)),
 		data:    mem[len(mem)-capacity:],
 	}, nil
 }

@@ -91,9 +91,10 @@ func (c *component) Open(host *btl.Host) error {
 	return nil
 }
 
-// capacityFor keeps the rings of a rank that talks to all others near 8 MiB.
+// capacityFor keeps the rings of a rank that talks to all others near 8 MiB, before rounding. The largest outgrow
+// a core's own cache: a line that the reader still holds takes twice as long to write again.
 func capacityFor(localRanks int) int {
-	return min(max(8<<20/localRanks, 32<<10), 512<<10)
+	return min(max(8<<20/localRanks, 32<<10), 2<<20)
 }
 
 // Start shares the rings and the knocks.

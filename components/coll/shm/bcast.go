@@ -8,9 +8,8 @@ import (
 )
 
 const (
-	pipeSlots  = 16
-	pipeChunk  = 32 << 10
-	pipeStride = overlay.CacheLine + pipeChunk
+	pipeSlots = 16
+	pipeChunk = 32 << 10
 
 	// A broadcast of middling size is cut finer than its slots allow, so that the
 	// others start to read while the root still writes.
@@ -37,10 +36,12 @@ type cursor struct {
 	_    [overlay.CacheLine - 8]byte
 }
 
-func pipeSize(members int) int { return pipeSlots*pipeStride + members*overlay.CacheLine }
+func pipeSize(members int) int {
+	return pipeSlots*slotStride(pipeSlots, pipeChunk) + members*overlay.CacheLine
+}
 
 func (p *pipe) layOut(mem []byte, members int) {
-	p.ring, mem = slotsIn(mem, pipeSlots, pipeStride)
+	p.ring, mem = slotsIn(mem, pipeSlots, pipeChunk)
 	p.cursors = overlay.Slice[cursor](mem, members)
 }
 
@@ -86,7 +87,7 @@ func (o *operation) feed(buf datatype.Data) error {
 			}
 		}
 		s, n := t.slot(), min(size, o.bytes-from)
-		t.writer.Pack(s.data(n), buf.Slice(from, from+n))
+		t.writer.Pack(s.data(n, t.chunk/pipeSlots), buf.Slice(from, from+n))
 		s.signature = o.signature
 		s.stamp.Store(t.chunk)
 		t.cursors[t.rank].done.Store(t.chunk)
@@ -108,7 +109,7 @@ func (o *operation) drain(buf datatype.Data) error {
 		roots := s.signature
 		n := max(min(chunkOf(roots.bytes), roots.bytes-from), 0)
 		if !roots.failed {
-			buf.Slice(from, from+n).Unpack(s.data(n))
+			buf.Slice(from, from+n).Unpack(s.data(n, t.chunk/pipeSlots))
 		}
 		t.cursors[t.rank].done.Store(t.chunk)
 		t.wakeWriter()

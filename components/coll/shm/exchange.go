@@ -1,56 +1,18 @@
 package shm
 
 import (
-	"sync/atomic"
-	"unsafe"
-
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/internal/overlay"
 )
 
 const (
 	// Every round stalls the streams of data, so slots are as large as stays in a cache.
-	slotSize   = 256 << 10
-	slotStride = overlay.CacheLine + slotSize
-	depth      = 2
-
-	// Data of up to shortData bytes follows its header at once, so that the two
-	// cross between processors together. Longer data starts on a line of its own.
-	headerSize = int(unsafe.Sizeof(header{}))
-	shortData  = overlay.CacheLine - headerSize
+	slotSize = 256 << 10
+	depth    = 2
 
 	// spins is how often a member looks at the stamps before it leaves that to the engine.
 	spins = 256
 )
-
-// header starts a slot.
-type header struct {
-	stamp atomic.Uint64 // the round, or the chunk, that the slot holds
-	signature
-}
-
-// slot is a header, and room for data.
-type slot struct {
-	*header
-	mem []byte
-}
-
-func slotsIn(mem []byte, n, stride int) (slots []slot, rest []byte) {
-	slots = make([]slot, n)
-	for i := range slots {
-		own := mem[i*stride:][:stride:stride]
-		slots[i] = slot{overlay.Value[header](own), own}
-	}
-	return slots, mem[n*stride:]
-}
-
-// data returns the room for n bytes.
-func (s *slot) data(n int) []byte {
-	if n <= shortData {
-		return s.mem[headerSize:][:n]
-	}
-	return s.mem[overlay.CacheLine:][:n]
-}
 
 // exchange is where every member shows data to every other, in rounds. In the
 // first round of a call all learn each other's signatures, so if anything is
@@ -76,12 +38,12 @@ type side struct {
 	shown signature // what own holds
 }
 
-func exchangeSize(members int) int { return depth * members * slotStride }
+func exchangeSize(members int) int { return depth * members * slotStride(members, slotSize) }
 
 func (x *exchange) layOut(mem []byte, rank, members int) (rest []byte) {
 	for i := range x.sides {
 		s := &x.sides[i]
-		s.slots, mem = slotsIn(mem, members, slotStride)
+		s.slots, mem = slotsIn(mem, members, slotSize)
 		s.own = s.slots[rank]
 	}
 	return mem
@@ -89,6 +51,12 @@ func (x *exchange) layOut(mem []byte, rank, members int) (rest []byte) {
 
 // outbox returns this member's slot for the next round.
 func (t *team) outbox() *slot { return &t.sides[(t.round+1)%depth].own }
+
+// outgoing returns the outbox's room for n bytes.
+func (t *team) outgoing(n int) []byte { return t.outbox().data(n, (t.round+1)/depth) }
+
+// incoming returns the n bytes that a member shows in the current round.
+func (t *team) incoming(member, n int) []byte { return t.current[member].data(n, t.round/depth) }
 
 // post starts the next round, with what the outbox holds.
 func (o *operation) post() {
@@ -171,7 +139,7 @@ func (o *operation) allgather(send, recv datatype.Data) error {
 	for from := 0; ; from += slotSize {
 		n := min(slotSize, o.bytes-from)
 		own := send.Slice(from, from+n)
-		o.writer.Pack(o.outbox().data(n), own)
+		o.writer.Pack(o.outgoing(n), own)
 		if o.post(); !o.inPlace {
 			datatype.Copy(part(o.rank, from, n), own)
 		}
@@ -179,7 +147,7 @@ func (o *operation) allgather(send, recv datatype.Data) error {
 			return err
 		}
 		for member := range o.others {
-			part(member, from, n).Unpack(o.current[member].data(n))
+			part(member, from, n).Unpack(o.incoming(member, n))
 		}
 		if from+n == o.bytes {
 			return nil
@@ -196,7 +164,7 @@ func (o *operation) alltoall(send, recv datatype.Data) error {
 		part := func(d datatype.Data, member int) datatype.Data {
 			return d.Slice(member*o.bytes+from, member*o.bytes+from+n)
 		}
-		out := o.outbox().data(o.size * n)
+		out := o.outgoing(o.size * n)
 		for member := range o.others {
 			o.writer.Pack(out[member*n:], part(send, member))
 		}
@@ -207,7 +175,7 @@ func (o *operation) alltoall(send, recv datatype.Data) error {
 			return err
 		}
 		for member := range o.others {
-			part(recv, member).Unpack(o.current[member].data(o.size * n)[o.rank*n:])
+			part(recv, member).Unpack(o.incoming(member, o.size*n)[o.rank*n:])
 		}
 		if from+n == o.bytes {
 			return nil

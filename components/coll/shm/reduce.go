@@ -51,7 +51,7 @@ func (o *operation) fold(dst, own datatype.Data, n, offset int) (err error) {
 	for member := range o.current {
 		right := own
 		if member != o.rank {
-			right = datatype.Bytes(o.current[member].data(n)[offset:][:dst.Len()])
+			right = datatype.Bytes(o.incoming(member, n)[offset:][:dst.Len()])
 		}
 		if member == 0 {
 			left = right
@@ -92,7 +92,7 @@ func (o *operation) reduceFlat(send, recv datatype.Data) (failure error) {
 		if n < o.bytes {
 			own, out = send.Slice(from, from+n), recv.Slice(from, from+n)
 		}
-		if room := o.outbox().data(n); overwritten {
+		if room := o.outgoing(n); overwritten {
 			own.Pack(room)
 			own = datatype.Bytes(room)
 		} else if o.op == coll.Allreduce || int(o.root) != o.rank {
@@ -124,7 +124,7 @@ func (o *operation) reduceShared(send, recv datatype.Data) (failure error) {
 		return d.Slice(from+member*o.piece, from+(member+1)*o.piece)
 	}
 	for from := 0; ; from += chunk {
-		out := o.outbox().data(chunk)
+		out := o.outgoing(chunk)
 		for member := range o.others {
 			o.writer.Pack(out[member*o.piece:], part(send, from, member))
 		}
@@ -134,14 +134,14 @@ func (o *operation) reduceShared(send, recv datatype.Data) (failure error) {
 		}
 		if from > 0 && o.getsResult() {
 			for member := range o.others {
-				part(recv, from-chunk, member).Unpack(o.current[member].data(chunk)[member*o.piece:])
+				part(recv, from-chunk, member).Unpack(o.incoming(member, chunk)[member*o.piece:])
 			}
 		}
 		if from >= o.bytes {
 			return nil
 		}
 		own := part(send, from, o.rank)
-		result := o.outbox().data(chunk)[o.rank*o.piece:][:own.Len()]
+		result := o.outgoing(chunk)[o.rank*o.piece:][:own.Len()]
 		failure = o.fold(datatype.Bytes(result), own, chunk, o.rank*o.piece)
 		if o.failed = failure != nil; o.getsResult() {
 			part(recv, from, o.rank).Unpack(result)
