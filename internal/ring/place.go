@@ -4,7 +4,7 @@ package ring
 // one follows the last. For a medium one, the wait for its cache lines is most
 // of the cost, so it gets lines that were asked for after the last.
 const (
-	mediumBytes = 4 << 10
+	mediumBytes = 2 << 10
 
 	// gapBytes lie between medium payloads, or the consumer's prefetcher would
 	// take the lines of the next as it reads the last.
