@@ -37,6 +37,9 @@ func (c *Consumer) Await(looks int) bool {
 	return false
 }
 
+// ExpectMore is for a frame that was Ready right behind the last: the producer is probably further ahead.
+func (c *Consumer) ExpectMore() { prefetchForRead(c.cellOf(c.frames + readAhead)) }
+
 // Header returns the header of the frame that is Ready, in place.
 func (c *Consumer) Header() *btl.Header { return &c.next.header }
 

@@ -2,10 +2,10 @@
 
 package ring
 
-// prefetchForWrite starts to take the cells' first lines from the consumer's cache.
+// prefetchForWrite starts to take a cell's first line from the consumer's cache.
 //
 //go:noescape
-func prefetchForWrite(a, b, c *cell)
+func prefetchForWrite(c *cell)
 
 // prefetchBytesForWrite does so for all of b, which starts on a line.
 //

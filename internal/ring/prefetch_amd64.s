@@ -5,13 +5,9 @@
 // The assembler does not know this instruction.
 #define PREFETCHW_AX BYTE $0x0f; BYTE $0x0d; BYTE $0x08
 
-// func prefetchForWrite(a, b, c *cell)
-TEXT ·prefetchForWrite(SB), NOSPLIT, $0-24
-	MOVQ a+0(FP), AX
-	PREFETCHW_AX
-	MOVQ b+8(FP), AX
-	PREFETCHW_AX
-	MOVQ c+16(FP), AX
+// func prefetchForWrite(c *cell)
+TEXT ·prefetchForWrite(SB), NOSPLIT, $0-8
+	MOVQ c+0(FP), AX
 	PREFETCHW_AX
 	RET
 

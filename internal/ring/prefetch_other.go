@@ -2,7 +2,7 @@
 
 package ring
 
-func prefetchForWrite(_, _, _ *cell) {}
+func prefetchForWrite(*cell) {}
 
 func prefetchBytesForWrite([]byte) {}
 

@@ -107,11 +107,9 @@ func (p *Producer) sendAny(h *btl.Header, payload datatype.Data) bool {
 //
 // Storing a mark waits for its line, so a burst asks for lines in advance. A
 // single message does not: that would take the line that the consumer polls next.
-// Each line is asked for three times, since the consumer's own prefetcher takes some back.
 func (p *Producer) followUp() {
 	if p.lastTick == *p.clock {
-		cells, mask := p.cells, uint32(len(p.cells)-1)
-		prefetchForWrite(&cells[(p.frames+1)&mask], &cells[(p.frames+3)&mask], &cells[(p.frames+6)&mask])
+		prefetchForWrite(p.cellOf(p.frames + writeAhead))
 	}
 	p.lastTick = *p.clock
 	if takeFlag(&p.control.unattended) {

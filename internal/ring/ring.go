@@ -33,6 +33,9 @@ const (
 	maxCells    = 256
 	controlSize = 4096
 	lineSize    = 64
+
+	// In a burst, each side asks for the line of the cell that is so many frames ahead.
+	writeAhead, readAhead = 4, 2
 )
 
 // The bounds of the data area, whose size is a power of two.
@@ -95,7 +98,13 @@ func newLayout(mem []byte) (layout, error) {
 	}, nil
 }
 
-func (l *layout) cell() *cell { return &l.cells[l.frames&uint32(len(l.cells)-1)] }
+func (l *layout) cell() *cell { return l.cellOf(l.frames) }
+
+// cellOf visits each cell once in a lap, in an order that no processor's prefetcher
+// follows. The consumer's would take the lines that the producer is about to write.
+func (l *layout) cellOf(frame uint32) *cell {
+	return &l.cells[frame*(2*frame+97)&uint32(len(l.cells)-1)]
+}
 
 // offset returns where a byte position lies in the data area.
 func (l *layout) offset(position uint32) uint32 { return position & uint32(len(l.data)-1) }

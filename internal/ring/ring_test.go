@@ -179,3 +179,17 @@ func TestMediumPayloadsKeepToTheFrontAndLeaveRoomForLongOnes(t *testing.T) {
 		cross(MaxPayload(capacity))
 	}
 }
+
+func TestAnyLapOfFramesTakesEachCellOnce(t *testing.T) {
+	for cells := cellsFor(MinCapacity); cells <= maxCells; cells *= 2 {
+		for _, first := range []uint32{0, 5, 1<<32 - 3} {
+			l, taken := layout{cells: make([]cell, cells)}, map[*cell]bool{}
+			for i := range uint32(cells) {
+				taken[l.cellOf(first+i)] = true
+			}
+			if len(taken) != cells {
+				t.Errorf("from frame %d on, %d of %d cells are taken", first, len(taken), cells)
+			}
+		}
+	}
+}

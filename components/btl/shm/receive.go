@@ -111,6 +111,7 @@ func (c *component) drain(in *inbound) bool {
 		if !in.Ready() {
 			break
 		}
+		in.ExpectMore()
 	}
 	return true
 }
