@@ -22,6 +22,7 @@ type plan struct {
 	final  []bool  // for each step: no later one sends to its peer, or receives from it
 	subs   []*plan // for each step that is a sub-call and has been reached
 	below  *plan   // what a direct plan hands a call on to
+	next   *plan   // what came after it the last time that the operation changed its shape
 	calls  *uint64 // the count of its Method
 }
 
@@ -52,6 +53,11 @@ func (c *Comm) plan(a *Args) (*plan, error) {
 
 func (c *Comm) replan(a *Args) (_ *plan, err error) {
 	plans := &c.plans
+	previous := plans.latest[a.Op]
+	if previous != nil && previous.next.serves(a) { // a loop goes through its shapes in one order
+		plans.latest[a.Op] = previous.next
+		return previous.next, nil
+	}
 	p := plans.older[a.Shape]
 	if !p.serves(a) {
 		if p, err = c.choose(c.callOf(a), 0, nil); err != nil {
@@ -59,18 +65,28 @@ func (c *Comm) replan(a *Args) (_ *plan, err error) {
 		}
 		p.shape = a.Shape
 		if plans.weight += p.weight(); plans.weight > cacheWeight {
-			clear(plans.older)
-			plans.weight = 0
+			plans.forget()
 		}
 	}
-	if previous := plans.latest[a.Op]; previous != nil && plans.older[previous.shape] != previous {
+	if previous != nil {
 		if plans.older == nil {
 			plans.older = map[Shape]*plan{}
 		}
-		plans.older[previous.shape] = previous
+		plans.older[previous.shape], previous.next = previous, p
 	}
 	plans.latest[a.Op] = p
 	return p, nil
+}
+
+// forget drops all plans but the latest.
+func (c *cache) forget() {
+	clear(c.older)
+	c.weight = 0
+	for _, p := range c.latest {
+		if p != nil {
+			p.next = nil
+		}
+	}
 }
 
 func (c *Comm) callOf(a *Args) coll.Call {
