@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/internal/initshm"
@@ -140,6 +142,27 @@ func TestLongDataArrivesWhereverItLiesInABusySegment(t *testing.T) {
 			wantEqual(t, slices.Compact(own), fromEach[step%ranks:][:1])
 		}
 	}, mpi.WithParam("mpi_check_collectives", "false"))
+}
+
+func TestARootThatSleepsForRoomIsWoken(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		mpitest.Run(t, 3, func(t testing.TB, world *mpi.Comm) {
+			must(t, world.Barrier())
+			for root := range 2 {
+				if world.Rank() == 2 {
+					time.Sleep(time.Second) // which passes only once the others are asleep
+				}
+				for i := range 100 {
+					word := []int{-1}
+					if world.Rank() == root {
+						word[0] = i
+					}
+					must(t, world.Bcast(mpi.Slice(word), root))
+					wantEqual(t, word, []int{i})
+				}
+			}
+		}, mpi.WithParam("btl", "self,shm"), mpi.WithParam("coll_shm_warmup_calls", "0"), mpi.WithParam("mpi_check_collectives", "false"))
+	})
 }
 
 func TestAReduceWithUnequalCountsLeavesTheWarmUpInStep(t *testing.T) {

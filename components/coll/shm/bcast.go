@@ -24,11 +24,14 @@ const (
 // stamp; the others load the stamp and then read the slot. Each member stores
 // the number of the last chunk that it is done with, and a root fills a slot
 // only after loading from all a number that covers the slot's previous chunk.
+// A root that must wait sets starved and then loads those numbers again; a member
+// loads starved after it stores its number. So one of the two sees the other.
 type pipe struct {
 	chunk   uint64 // the one that this member is at, counted from 1
 	cleared uint64 // all members are known to be done with this one
 	ring    []slot
 	cursors []cursor
+	starved *atomic.Bool // only one root at a time can be waiting
 }
 
 type cursor struct {
@@ -37,12 +40,12 @@ type cursor struct {
 }
 
 func pipeSize(members int) int {
-	return pipeSlots*slotStride(pipeSlots, pipeChunk) + members*overlay.CacheLine
+	return pipeSlots*slotStride(pipeSlots, pipeChunk) + (1+members)*overlay.CacheLine
 }
 
 func (p *pipe) layOut(mem []byte, members int) {
 	p.ring, mem = slotsIn(mem, pipeSlots, pipeChunk)
-	p.cursors = overlay.Slice[cursor](mem, members)
+	p.starved, p.cursors = overlay.Value[atomic.Bool](mem), overlay.Slice[cursor](mem[overlay.CacheLine:], members)
 }
 
 func (p *pipe) slot() *slot { return &p.ring[p.chunk%pipeSlots] }
@@ -58,6 +61,18 @@ func (p *pipe) hasRoom() bool {
 }
 
 func (p *pipe) hasChunk() bool { return p.slot().stamp.Load() == p.chunk }
+
+// spinForChunk is a short wait, without the engine's detours.
+func (t *team) spinForChunk() bool {
+	if t.host.Progress.Spins() {
+		for range spins {
+			if t.hasChunk() {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 type (
 	roomMade     team
@@ -82,9 +97,11 @@ func (o *operation) feed(buf datatype.Data) error {
 	t := o.team
 	for from, size := 0, chunkOf(o.bytes); ; from += size {
 		if t.chunk++; !t.hasRoom() {
+			t.starved.Store(true)
 			if err := t.wait((*roomMade)(t)); err != nil {
 				return err
 			}
+			t.starved.Store(false)
 		}
 		s, n := t.slot(), min(size, o.bytes-from)
 		t.writer.Pack(s.data(n, t.chunk/pipeSlots), buf.Slice(from, from+n))
@@ -100,7 +117,7 @@ func (o *operation) feed(buf datatype.Data) error {
 func (o *operation) drain(buf datatype.Data) error {
 	t := o.team
 	for from := 0; ; {
-		if t.chunk++; !t.hasChunk() {
+		if t.chunk++; !t.hasChunk() && !t.spinForChunk() {
 			if err := t.wait((*chunkArrived)(t)); err != nil {
 				return err
 			}
@@ -111,8 +128,9 @@ func (o *operation) drain(buf datatype.Data) error {
 		if !roots.failed {
 			buf.Slice(from, from+n).Unpack(s.data(n, t.chunk/pipeSlots))
 		}
-		t.cursors[t.rank].done.Store(t.chunk)
-		t.wakeWriter()
+		if t.cursors[t.rank].done.Store(t.chunk); t.starved.Load() {
+			t.wakeOthers() // the root of some later broadcast, which can be anybody
+		}
 		if from += n; from < roots.bytes && !roots.failed {
 			continue
 		}
@@ -120,14 +138,5 @@ func (o *operation) drain(buf datatype.Data) error {
 			return o.disagreement(int(roots.root), roots)
 		}
 		return nil
-	}
-}
-
-// wakeWriter wakes the root that may wait for the slot that has just been read.
-// It is that of some later broadcast, so it can be anybody. But the ring is then
-// full, and so the slot before this one holds the chunk that it wrote last.
-func (t *team) wakeWriter() {
-	if newest := t.chunk + pipeSlots - 1; t.ring[newest%pipeSlots].stamp.Load() == newest {
-		t.wakeOthers()
 	}
 }
