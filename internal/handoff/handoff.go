@@ -17,7 +17,7 @@ const (
 	// minStream is the least for which the trip through memory can pay.
 	minStream = 4 << 10
 
-	// A trial copies trialSize bytes each way.
+	// A trial copies trialSize bytes each way, or half of the data if that is less.
 	trialSize = 4 << 10
 
 	// The score runs from 0 to maxScore, and streaming is on in its upper half.
@@ -46,9 +46,10 @@ func (w *Writer) Pack(dst []byte, src datatype.Data) {
 }
 
 func (w *Writer) packLong(dst []byte, src datatype.Data) {
-	if w.countdown--; w.countdown < 0 && len(dst) >= 2*trialSize {
-		w.try(dst, src)
-		dst, src = dst[2*trialSize:], src.Slice(2*trialSize, len(dst))
+	if w.countdown--; w.countdown < 0 {
+		n := min(trialSize, len(dst)/2)
+		w.try(dst, src, n)
+		dst, src = dst[2*n:], src.Slice(2*n, len(dst))
 	}
 	if w.score > maxScore/2 {
 		stream(dst, src)
@@ -57,14 +58,14 @@ func (w *Writer) packLong(dst []byte, src datatype.Data) {
 	}
 }
 
-// try times both ways on the start of the data. They take turns at going first,
+// try times both ways on n bytes each at the start of the data. They take turns at going first,
 // since the first warms the way for the second.
-func (w *Writer) try(dst []byte, src datatype.Data) {
+func (w *Writer) try(dst []byte, src datatype.Data, n int) {
 	w.trials++
 	var took [2]time.Duration // plain, streamed
 	for part := range took {
-		way, from := (part+w.trials)%2, part*trialSize
-		to, data := dst[from:from+trialSize], src.Slice(from, from+trialSize)
+		way, from := (part+w.trials)%2, part*n
+		to, data := dst[from:from+n], src.Slice(from, from+n)
 		start := time.Now()
 		if way == 0 {
 			data.Pack(to)

@@ -21,7 +21,7 @@ func TestEveryWayPacksTheSameBytes(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, whole := range []datatype.Data{datatype.Bytes(mem), strided} {
-		for _, n := range []int{0, minStream - 1, minStream, 2 * trialSize, 2*trialSize + 1, 2*trialSize + 63, 33_333} {
+		for _, n := range []int{0, minStream - 1, minStream, minStream + 1001, 2 * trialSize, 2*trialSize + 1, 2*trialSize + 63, 33_333} {
 			for _, w := range []Writer{{countdown: 1}, {}, {trials: 1, score: maxScore}, {score: maxScore, countdown: 1}} {
 				for _, offset := range []int{0, 1, 63, 64} {
 					src, writer := whole.Slice(7, 7+n), w

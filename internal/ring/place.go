@@ -4,16 +4,17 @@ package ring
 // one follows the last. For a medium one, the wait for its cache lines is most
 // of the cost, so it gets lines that were asked for after the last.
 const (
-	mediumBytes = 2 << 10
+	mediumBytes = 4 << 10
 
-	// gapBytes lie between medium payloads, or the consumer's prefetcher would
-	// take the lines of the next as it reads the last.
+	// At least gapBytes lie between medium payloads, and the gaps are irregular, or the
+	// consumer's prefetcher would take the lines of the next as it reads the last.
 	gapBytes = 512
 
-	// A long payload is a little quicker in lines that the consumer has not just read, but
-	// the first touch of a page costs far more. So this many bursts of them start at the
-	// front if they can, and only a ring that is busier than that gets to use all its pages.
-	thriftyBursts = 1024
+	// A payload is much quicker in lines that have left the consumer's own cache, but the first
+	// touch of a page costs far more. So a ring keeps to its front for as long as it takes to
+	// lose what those touches would cost: this many bursts of long payloads, or medium payloads.
+	thriftyBursts   = 1 << 10
+	thriftyPayloads = 8 << 10
 )
 
 // reserve returns where the next frame's payload goes, or nil if there is no room.
@@ -86,14 +87,11 @@ func (p *Producer) knownToFit(end uint32) bool {
 }
 
 // expectAnother follows a medium payload, and prepares for one like it.
-//
-// While the consumer keeps up, the producer goes back to the front early. Two
-// ranks that exchange only such payloads then never touch most of their ring,
-// which spares them page faults, cache misses and memory.
 func (p *Producer) expectAnother(n uint32) {
-	start := p.place(p.bytes+gapBytes, n)
-	if step := p.publishStep(); p.offset(start) >= 2*step {
-		if p.seeConsumed(); p.bytes-p.consumed.bytes <= step {
+	const goldenRatio = 0x9e3779b9 // the top bits of its multiples look random
+	start := p.place(p.bytes+gapBytes+p.frames*goldenRatio>>27*lineSize, n)
+	if p.payloads < thriftyPayloads {
+		if p.payloads++; p.mayTurnBack(start) {
 			start = p.nextLap(start)
 		}
 	}
@@ -101,4 +99,14 @@ func (p *Producer) expectAnother(n uint32) {
 		p.skip = start - p.bytes
 		prefetchBytesForWrite(p.data[p.offset(start):][:n])
 	}
+}
+
+// mayTurnBack reports whether a position is past the front of the ring, with a consumer that keeps up.
+func (p *Producer) mayTurnBack(position uint32) bool {
+	step := p.publishStep()
+	if p.offset(position) < 2*step {
+		return false
+	}
+	p.seeConsumed()
+	return p.bytes-p.consumed.bytes <= step
 }

@@ -31,6 +31,7 @@ type Producer struct {
 	clock    *uint32
 	lastTick uint32
 	bursts   uint32 // of long payloads, up to thriftyBursts
+	payloads uint32 // medium ones, up to thriftyPayloads
 
 	published uint64 // the consumer's position, as it was last read
 }

@@ -178,6 +178,16 @@ func TestMediumPayloadsKeepToTheFrontAndLeaveRoomForLongOnes(t *testing.T) {
 		}
 		cross(MaxPayload(capacity))
 	}
+	for range thriftyPayloads {
+		cross(1000)
+	}
+	clear(p.data)
+	for range capacity / 1000 {
+		cross(1000)
+	}
+	if touched := bytes.LastIndexByte(p.data, 1); touched < capacity*9/10 {
+		t.Errorf("in a busy ring, the payloads reach only byte %d of %d", touched, capacity)
+	}
 }
 
 func TestAnyLapOfFramesTakesEachCellOnce(t *testing.T) {
