@@ -40,10 +40,18 @@ func Slice[T any](s []T) Buffer {
 	case *int, *int64:
 		t = datatype.Int
 	default:
-		var err error
-		if t, err = datatype.Of[T](); err != nil {
-			return faulty(err)
-		}
+		return sliceOfAny(s)
+	}
+	return Buffer{origin: unsafe.Pointer(unsafe.SliceData(s)), count: len(s), typ: t}
+}
+
+// sliceOfAny is apart from Slice so that only this case pays for a stack frame.
+//
+//go:noinline
+func sliceOfAny[T any](s []T) Buffer {
+	t, err := datatype.Of[T]()
+	if err != nil {
+		return faulty(err)
 	}
 	return Buffer{origin: unsafe.Pointer(unsafe.SliceData(s)), count: len(s), typ: t}
 }

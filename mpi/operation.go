@@ -64,7 +64,7 @@ func (s *Session) nextTicket(source, tag, bytes int) ticket {
 		s.slab, s.cellsLeft = new(slab), cellsPerSlab
 	}
 	s.cellsLeft--
-	return ticket{int32(source), int32(tag), uint32(bytes), s.cellsLeft}
+	return ticket{pairOf(int32(source), int32(tag)), pairOf(int32(bytes), int32(s.cellsLeft))}
 }
 
 func (o *operation) issue(call string, t ticket) {
@@ -77,7 +77,7 @@ func (o *operation) request() Request { return Request{o, o.slab, o.ticket} }
 func (o *operation) Complete(r *pml.Request) {
 	got, want, pool := &r.Status, &o.ticket, &o.session.operations
 	if r.Err != nil || r.Sending || o.slab == nil || o.observed() || pool.full() ||
-		got.Source != want.source || got.Tag != want.tag || got.Bytes != int(want.bytes) {
+		pairOf(got.Source, got.Tag) != want.sourceAndTag || got.Bytes != want.bytes() {
 		o.finishMessage()
 		return
 	}

@@ -23,7 +23,7 @@ var noSurprises slab
 
 // succeeded returns a Request that is complete, with a status of no bytes.
 func succeeded(status Status) Request {
-	return Request{slab: &noSurprises, ticket: ticket{source: int32(status.Source), tag: int32(status.Tag)}}
+	return Request{slab: &noSurprises, ticket: ticket{sourceAndTag: pairOf(int32(status.Source), int32(status.Tag))}}
 }
 
 // finished returns a Request that is complete, with err unless that is nil.
@@ -49,7 +49,7 @@ func (r Request) outcome() (Status, error) {
 }
 
 func (r Request) pending() bool {
-	return r.op != nil && r.op.slab == r.slab && r.op.ticket.cell == r.ticket.cell
+	return r.op != nil && r.op.slab == r.slab && r.op.ticket.bytesAndCell == r.ticket.bytesAndCell
 }
 
 // Wait returns when the operation is complete.

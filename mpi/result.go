@@ -29,11 +29,20 @@ func (r *result) fail(reported error) { r.err, _ = errors.AsType[*Error](reporte
 // has a cell in a slab only for a surprise: an error, a wildcard, a short message.
 
 // ticket names a cell, and the result that holds unless the cell has another.
+// The compiler moves a Request field by field, so each of these holds two numbers.
 type ticket struct {
-	source, tag int32
-	bytes       uint32
-	cell        uint32
+	sourceAndTag, bytesAndCell pair
 }
+
+type pair uint64
+
+func pairOf(first, second int32) pair { return pair(uint32(first)) | pair(second)<<32 }
+
+func (p pair) first() int32  { return int32(p) }
+func (p pair) second() int32 { return int32(p >> 32) }
+
+func (t ticket) bytes() int  { return int(uint32(t.bytesAndCell)) }
+func (t ticket) cell() int32 { return t.bytesAndCell.second() }
 
 const cellsPerSlab = 256
 
@@ -48,7 +57,9 @@ type cell struct {
 	used bool
 }
 
-func (t ticket) expected() result { return result{source: t.source, tag: t.tag, bytes: int(t.bytes)} }
+func (t ticket) expected() result {
+	return result{source: t.sourceAndTag.first(), tag: t.sourceAndTag.second(), bytes: t.bytes()}
+}
 
 func (s *slab) store(t ticket, r result) {
 	if r == t.expected() {
@@ -57,12 +68,12 @@ func (s *slab) store(t ticket, r result) {
 	if s.cells == nil {
 		s.cells = make([]cell, cellsPerSlab)
 	}
-	s.cells[t.cell] = cell{r, true}
+	s.cells[t.cell()] = cell{r, true}
 }
 
 func (s *slab) load(t ticket) result {
-	if s.cells != nil && s.cells[t.cell].used {
-		return s.cells[t.cell].result
+	if s.cells != nil && s.cells[t.cell()].used {
+		return s.cells[t.cell()].result
 	}
 	return t.expected()
 }

@@ -13,14 +13,15 @@ import (
 func WaitAll(reqs ...Request) error {
 	var s *Session // whose lock is held
 	var errs []error
-	for _, r := range reqs {
+	for reqs = skipSucceeded(reqs); len(reqs) > 0; reqs = skipSucceeded(reqs[1:]) {
+		r := &reqs[0]
 		if r.op != nil && r.op.session != s {
 			s.unlock()
 			s = r.op.session
 			s.engine.Lock()
 		}
 		if r.pending() {
-			s.wait(r)
+			s.wait(*r)
 		}
 		if r.slab != nil && r.slab.cells != nil {
 			if _, err := r.outcome(); err != nil {
@@ -30,6 +31,14 @@ func WaitAll(reqs ...Request) error {
 	}
 	s.unlock()
 	return joined("WaitAll", errs)
+}
+
+// skipSucceeded drops the leading requests that were done at once, as short sends are.
+func skipSucceeded(reqs []Request) []Request {
+	for len(reqs) > 0 && reqs[0].slab == &noSurprises {
+		reqs = reqs[1:]
+	}
+	return reqs
 }
 
 // unlock takes a nil s.
