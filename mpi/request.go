@@ -146,12 +146,20 @@ func (r Request) Cancel() error {
 	return nil
 }
 
-// test polls once if it must, and returns done(). It needs the lock.
+// catchUp takes in what has arrived, and reports whether there was any. It needs the lock.
+func (s *Session) catchUp() (moved bool) {
+	if moved = s.engine.Poll(); moved {
+		s.engine.Poll() // a transport may stop after its first frame
+	}
+	return moved
+}
+
+// test polls if it must, and returns done(). It needs the lock.
 func (s *Session) test(done func() bool) bool {
 	if done() {
 		return true
 	}
-	moved := s.engine.Poll()
+	moved := s.catchUp()
 	if done() {
 		return true
 	}

@@ -65,9 +65,7 @@ func (c *Comm) send(buf Buffer, dest, tag int, mode pml.Mode, call string) error
 	s.engine.Lock()
 	// A rank that only sends has not seen the credit that came back meanwhile.
 	// Without it, even a short message would wait for its receive.
-	if s.engine.Poll() {
-		s.engine.Poll() // the first may only have attached the peer's ring
-	}
+	s.catchUp()
 	o := s.beginBlocking(call)
 	c.startSend(o, buf.data(), dest, tag, mode)
 	_, err := o.await()

@@ -12,6 +12,8 @@ type Consumer struct {
 	publishAt      uint32 // a number of frames
 	publishedBytes uint32
 	after          uint32 // the byte position behind the frame last peeked at
+
+	asker *cell // the next cell of the producer that faces this ring, if it has sent since EndsExchange
 }
 
 // NewConsumer returns the reading side of the ring in mem.
@@ -35,6 +37,18 @@ func (c *Consumer) Await(looks int) bool {
 		}
 	}
 	return false
+}
+
+// EndsExchange reports whether the frame just dropped is the first since this side sent one. Then
+// both sides usually compute, and each gets the line of its next cell meanwhile. So the caller
+// should not look for another frame now, which would take that line back.
+func (c *Consumer) EndsExchange() bool {
+	if c.asker == nil {
+		return false
+	}
+	prefetchForWrite(c.asker)
+	c.asker = nil
+	return true
 }
 
 // ExpectMore is for a frame that was Ready right behind the last: the producer is probably further ahead.

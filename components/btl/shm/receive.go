@@ -108,7 +108,7 @@ func (c *component) drain(in *inbound) bool {
 		if in.Pop() && in.Publish() {
 			c.host.Memory.Ring(in.peer)
 		}
-		if !in.Ready() {
+		if in.EndsExchange() || !in.Ready() {
 			break
 		}
 		in.ExpectMore()

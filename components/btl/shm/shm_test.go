@@ -84,3 +84,24 @@ func TestAForgottenPeerIsHeardOutOnceAndNeverAgain(t *testing.T) {
 		t.Errorf("after a further knock, %v have arrived", b.tags)
 	}
 }
+
+func TestAnAnswerIsTakenAloneAndTheRestByTheNextPoll(t *testing.T) {
+	a, b, stop := newPair()
+	defer stop()
+	send := func(from *rank, tags ...int32) {
+		for _, tag := range tags {
+			if !from.router.Link(1-from.host.Rank).TrySend(&btl.Header{Tag: tag}, datatype.Bytes(make([]byte, 100))) {
+				t.Fatal("the ring is full")
+			}
+		}
+	}
+	send(b, 0, 1)
+	a.Poll()
+	send(a, 0)
+	send(b, 2, 3, 4)
+	for _, want := range [][]int32{{0, 1, 2}, {0, 1, 2, 3, 4}} {
+		if !a.Poll() || !slices.Equal(a.tags, want) {
+			t.Errorf("%v have arrived, want %v", a.tags, want)
+		}
+	}
+}
