@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/ompi-go/ompi-go/framework"
@@ -63,6 +64,25 @@ func TestPriorityAndInfoOrderTheStack(t *testing.T) {
 			}
 			stillWorks(t, dup)
 		}, withColl(c.priority, planning(forgetful)))
+	}
+}
+
+func TestEachShapeIsPlannedOnceInWhateverOrder(t *testing.T) {
+	var planned atomic.Int32
+	mpitest.Run(t, 3, func(t testing.TB, world *mpi.Comm) {
+		for _, root := range []int{0, 1, 2, 0, 1, 2, 1, 0, 2, 2, 0, 1} {
+			v := world.Rank()
+			must(t, world.Bcast(mpi.Ptr(&v), root))
+			wantEqual(t, []int{v}, []int{root})
+		}
+	}, withColl(90, planning(func(call *coll.Call) (coll.Plan, error) {
+		if call.Op == coll.Bcast && call.Rank == 0 {
+			planned.Add(1)
+		}
+		return coll.Plan{}, framework.Decline("it only counts")
+	})))
+	if planned.Load() != 3 {
+		t.Errorf("broadcasts from 3 roots were planned %d times", planned.Load())
 	}
 }
 

@@ -184,7 +184,7 @@ func (w *Win) visit() {
 }
 
 func (w *Win) poll() {
-	if !w.engine.Poll() {
+	if !w.comm.session.catchUp() {
 		w.engine.Rest()
 	}
 }

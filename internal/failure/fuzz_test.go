@@ -40,6 +40,7 @@ func FuzzFrames(f *testing.F) {
 		host, router := frametest.Rank(t, rank, size)
 		w := New(Host{Rank: rank, Size: size, Topology: host.Topology, Engine: host.Progress, Router: router})
 		defer w.Close()
+		w.Start()
 		a := w.seriesOf(seriesKey{0, rank}).next(w)
 		a.join(ranks.Range(0, size), &Value{})
 		for frame := range frametest.Decode(input, size) {

@@ -13,7 +13,7 @@ type Consumer struct {
 	publishedBytes uint32
 	after          uint32 // the byte position behind the frame last peeked at
 
-	asker *cell // the next cell of the producer that faces this ring, if it has sent since EndsExchange
+	asker *cell // the next cell of the producer that faces this ring, from a send until EndExchange
 }
 
 // NewConsumer returns the reading side of the ring in mem.
@@ -39,16 +39,15 @@ func (c *Consumer) Await(looks int) bool {
 	return false
 }
 
-// EndsExchange reports whether the frame just dropped is the first since this side sent one. Then
-// both sides usually compute, and each gets the line of its next cell meanwhile. So the caller
-// should not look for another frame now, which would take that line back.
-func (c *Consumer) EndsExchange() bool {
-	if c.asker == nil {
-		return false
-	}
+// Answers reports whether the frame that is Ready follows one of this side's, as in an exchange.
+// Frames of up to two words are not worth noting.
+func (c *Consumer) Answers() bool { return c.asker != nil }
+
+// EndExchange follows the Pop of a frame that Answers. Both sides usually compute next, and each gets the
+// line of its next cell meanwhile. A look for another frame now would take that line back.
+func (c *Consumer) EndExchange() {
 	prefetchForWrite(c.asker)
 	c.asker = nil
-	return true
 }
 
 // ExpectMore is for a frame that was Ready right behind the last: the producer is probably further ahead.

@@ -29,8 +29,6 @@ import (
 const (
 	cellSize    = 128
 	inlineBytes = cellSize - 8 - btl.HeaderSize
-	dataPerCell = 2048
-	maxCells    = 256
 	controlSize = 4096
 	lineSize    = 64
 
@@ -81,7 +79,8 @@ type layout struct {
 // Size returns how much memory a ring with the given capacity takes.
 func Size(capacity int) int { return controlSize + cellsFor(capacity)*cellSize + capacity }
 
-func cellsFor(capacity int) int { return min(capacity/dataPerCell, maxCells) }
+// cellsFor gives a large ring fewer cells for its size, since any traffic soon touches them all.
+func cellsFor(capacity int) int { return max(min(capacity>>11, 256), capacity>>13) }
 
 // MaxPayload returns the longest payload for a ring with the given capacity.
 func MaxPayload(capacity int) int { return capacity / 4 }

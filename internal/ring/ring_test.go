@@ -191,7 +191,7 @@ func TestMediumPayloadsKeepToTheFrontAndLeaveRoomForLongOnes(t *testing.T) {
 }
 
 func TestAnyLapOfFramesTakesEachCellOnce(t *testing.T) {
-	for cells := cellsFor(MinCapacity); cells <= maxCells; cells *= 2 {
+	for cells := cellsFor(MinCapacity); cells <= cellsFor(16<<20); cells *= 2 {
 		for _, first := range []uint32{0, 5, 1<<32 - 3} {
 			l, taken := layout{cells: make([]cell, cells)}, map[*cell]bool{}
 			for i := range uint32(cells) {

@@ -98,6 +98,7 @@ func (c *component) answerKnocks(word int) {
 // drain delivers frames from a ring that is ready, and reports whether it is sound.
 func (c *component) drain(in *inbound) bool {
 	in.used = true
+	answer := in.Answers() // before a handler replies
 	for range batch {
 		payload := in.Payload()
 		if payload == nil {
@@ -108,7 +109,11 @@ func (c *component) drain(in *inbound) bool {
 		if in.Pop() && in.Publish() {
 			c.host.Memory.Ring(in.peer)
 		}
-		if in.EndsExchange() || !in.Ready() {
+		if answer {
+			in.EndExchange()
+			break
+		}
+		if !in.Ready() {
 			break
 		}
 		in.ExpectMore()

@@ -23,10 +23,16 @@ type rank struct {
 	*component
 	router *routing.Router
 	tags   []int32 // of the frames that it has received
+	reply  func()  // may be nil
 }
 
-func (r *rank) Deliver(_ int, h *btl.Header, _ []byte) { r.tags = append(r.tags, h.Tag) }
-func (*rank) Place(int, *btl.Header, int) []byte       { return nil }
+func (r *rank) Deliver(_ int, h *btl.Header, _ []byte) {
+	if r.tags = append(r.tags, h.Tag); r.reply != nil {
+		r.reply()
+	}
+}
+
+func (*rank) Place(int, *btl.Header, int) []byte { return nil }
 
 func must[T any](v T, err error) T {
 	if err != nil {
@@ -99,6 +105,7 @@ func TestAnAnswerIsTakenAloneAndTheRestByTheNextPoll(t *testing.T) {
 	a.Poll()
 	send(a, 0)
 	send(b, 2, 3, 4)
+	a.reply = func() { send(a, 0) }
 	for _, want := range [][]int32{{0, 1, 2}, {0, 1, 2, 3, 4}} {
 		if !a.Poll() || !slices.Equal(a.tags, want) {
 			t.Errorf("%v have arrived, want %v", a.tags, want)
