@@ -210,6 +210,20 @@ static void callbacks(void) {
 	CHECK(!strcmp(text, "MPI_COMM_NULL") && length == 13);
 }
 
+static int refuse_copy(MPI_Datatype type, int key, void *extra, void *in, void *out, int *keep) { return MPI_ERR_OTHER; }
+
+static void failed_duplicate(void) {
+	int key;
+	MPI_Datatype type, copy = MPI_INT;
+	MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
+	MPI_Type_dup(MPI_INT, &type);
+	MPI_Type_create_keyval(refuse_copy, MPI_TYPE_NULL_DELETE_FN, &key, NULL);
+	MPI_Type_set_attr(type, key, NULL);
+	CHECK(class_of(MPI_Type_dup(type, &copy)) == MPI_ERR_OTHER && copy == MPI_DATATYPE_NULL);
+	MPI_Type_free(&type);
+	MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_ARE_FATAL);
+}
+
 int main(int argc, char **argv) {
 	char text[MPI_MAX_LIBRARY_VERSION_STRING];
 	int length;
@@ -235,6 +249,7 @@ int main(int argc, char **argv) {
 	from_groups();
 	external_long_double();
 	callbacks();
+	failed_duplicate();
 	MPI_Finalize();
 	printf("rank %d deleted %d\n", rank, deleted);
 }

@@ -2620,16 +2620,11 @@ func (c *call) MPI_Type_create_resized(a *arguments) error {
 func (c *call) MPI_Type_dup(a *arguments) error {
 	c.made = &contents{combiner: MPI_COMBINER_DUP}
 	dtype := c.dtype(a[0])
-	c.need(a[1])
+	intp := a[1]
 	if c.err != nil {
 		return c.err
 	}
-	r0, err := c.dupType(dtype)
-	if err != nil {
-		return err
-	}
-	c.putHandle(a[1], r0)
-	return c.err
+	return c.dupType(dtype, intp)
 }
 
 func (c *call) MPI_Type_commit(a *arguments) error {

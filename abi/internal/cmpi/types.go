@@ -73,16 +73,22 @@ func (c *call) addType(made *datatype.Type) *typeObject {
 
 func (c *call) putDtype(w Word, made *datatype.Type) { c.putHandle(w, c.addType(made).handle) }
 
-func (c *call) dupType(old *typeObject) (handle, error) {
+// dupType leaves a null handle at w if it fails, as the duplication of a communicator does.
+func (c *call) dupType(old *typeObject, w Word) error {
+	if c.need(w); c.err != nil {
+		return c.err
+	}
+	c.putHandle(w, MPI_DATATYPE_NULL)
 	made, err := datatype.Dup(old.Type)
 	if err != nil {
-		return 0, err
+		return err
 	}
 	t := c.addType(made)
 	if err := old.CopyAttributes(&t.object); err != nil {
-		return 0, errors.Join(err, c.freeType(t))
+		return errors.Join(err, c.freeType(t))
 	}
-	return t.handle, nil
+	c.putHandle(w, t.handle)
+	return nil
 }
 
 // commit only checks the handle, since a Go type is always ready.
