@@ -70,7 +70,7 @@ func (kernel) moveTo(cpu int) bool     { return hardware.MoveThread(cpu) }
 // Usher is a progress.Source that never has work, and moves the thread that polls it.
 type Usher struct {
 	polls     uint32
-	own       int
+	own, node int
 	seats     []Seat
 	scheduler scheduler
 
@@ -83,9 +83,10 @@ type Usher struct {
 // load counts the ranks that poll on one CPU. Those with another binding than this rank's are taken as fixed.
 type load struct{ all, fixed int }
 
-// NewUsher returns the Usher of the rank that has seats[own].
-func NewUsher(seats []Seat, own int) *Usher {
-	return &Usher{own: own, seats: seats, scheduler: kernel{}, loads: map[int]load{}}
+// NewUsher returns the Usher of the rank that has seats[own]. The number of its node turns the
+// order of the blocks, so that the leaders of virtual nodes on one host do not share a CPU.
+func NewUsher(seats []Seat, own, node int) *Usher {
+	return &Usher{own: own, node: node, seats: seats, scheduler: kernel{}, loads: map[int]load{}}
 }
 
 // Poll implements progress.Source.
@@ -166,7 +167,7 @@ func (u *Usher) count(then time.Time) (polling, ahead int) {
 // kernel fills it if it is idle, and else a task that computes has it.
 func (u *Usher) block(polling, ahead int) (cpu int) {
 	for i := range u.cpus {
-		cpu = u.cpus[i]
+		cpu = u.cpus[(i+u.node)%len(u.cpus)]
 		share := (i+1)*polling/len(u.cpus) - i*polling/len(u.cpus)
 		if ahead -= max(share-u.loads[cpu].fixed, 0); ahead < 0 {
 			break

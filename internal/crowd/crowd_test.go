@@ -37,7 +37,7 @@ type node struct {
 func newNode(cpus ...int) *node {
 	n, seats := &node{now: time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)}, make([]Seat, len(cpus))
 	for rank, cpu := range cpus {
-		n.threads, n.ushers = append(n.threads, &thread{cpu: cpu, binding: []int{0, 1, 2, 3, 4, 5}}), append(n.ushers, NewUsher(seats, rank))
+		n.threads, n.ushers = append(n.threads, &thread{cpu: cpu, binding: []int{0, 1, 2, 3, 4, 5}}), append(n.ushers, NewUsher(seats, rank, 0))
 		n.ushers[rank].scheduler = n.threads[rank]
 	}
 	return n
@@ -119,6 +119,16 @@ func TestPollingMovesRanksAndIsNoWork(t *testing.T) {
 			t.Errorf("they are on %v", got)
 		}
 	})
+}
+
+func TestEachNodeStartsItsBlocksOnAnotherCPU(t *testing.T) {
+	n := newNode(0, 0, 1, 1, 2, 2)
+	for _, u := range n.ushers {
+		u.node = 4
+	}
+	if got := n.run(6, time.Millisecond); !slices.Equal(got, []int{1, 1, 2, 2, 0, 0}) {
+		t.Errorf("they are on %v", got)
+	}
 }
 
 func TestSleepersDoNotCount(t *testing.T) {

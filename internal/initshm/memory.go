@@ -144,7 +144,7 @@ func (m *Memory) Start() error {
 func (m *Memory) Spread() {
 	if m.bells != nil {
 		seats := overlay.Slice[crowd.Seat](m.bellsHome.Bytes()[len(m.bells)*overlay.CacheLine:], len(m.bells))
-		m.usher = crowd.NewUsher(seats, m.topology.LocalRank(m.rank))
+		m.usher = crowd.NewUsher(seats, m.topology.LocalRank(m.rank), m.topology.Node(m.rank))
 		m.engine.Watch(m.usher)
 	}
 }
