@@ -62,18 +62,6 @@ func (p *pipe) hasRoom() bool {
 
 func (p *pipe) hasChunk() bool { return p.slot().stamp.Load() == p.chunk }
 
-// spinForChunk is a short wait, without the engine's detours.
-func (t *team) spinForChunk() bool {
-	if t.host.Progress.Spins() {
-		for range spins {
-			if t.hasChunk() {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 type (
 	roomMade     team
 	chunkArrived team
@@ -117,7 +105,7 @@ func (o *operation) feed(buf datatype.Data) error {
 func (o *operation) drain(buf datatype.Data) error {
 	t := o.team
 	for from := 0; ; {
-		if t.chunk++; !t.hasChunk() && !t.spinForChunk() {
+		if t.chunk++; !t.hasChunk() {
 			if err := t.wait((*chunkArrived)(t)); err != nil {
 				return err
 			}
