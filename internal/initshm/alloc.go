@@ -113,8 +113,8 @@ func (m *Memory) offer(o Offer, peers []int, size int) holding {
 
 func (m *Memory) canShare(name string, procs []int) error {
 	switch {
-	case len(name) > MaxName:
-		return mpierr.New(mpierr.Arg, "the name of a segment has at most %d bytes, not %d", MaxName, len(name))
+	case len(name) > maxName:
+		return mpierr.New(mpierr.Arg, "the name of a segment has at most %d bytes, not %d", maxName, len(name))
 	case !slices.Contains(procs, m.rank):
 		return mpierr.New(mpierr.Arg, "rank %d is not among the processes %v that share %q", m.rank, procs, name)
 	case m.off != nil && len(procs) > 1:

@@ -34,8 +34,8 @@ type Inbox interface {
 	Gone(peer int, cause error)
 }
 
-// MaxName is the length of the longest name in an Offer.
-const MaxName = 256
+// maxName is the length of the longest name in an Offer.
+const maxName = 256
 
 // Offer is a file for other processes, or the reason why there is none.
 type Offer struct {

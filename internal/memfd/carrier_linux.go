@@ -168,15 +168,22 @@ func (c *carrier) Create(size int) (initshm.File, error) {
 }
 
 func (c *carrier) Send(o initshm.Offer, peers []int) {
-	var packet, control []byte
-	if f, made := o.File.(file); !made {
-		packet = fmt.Appendf(nil, "%c%s\x00%.500s", noOffer, o.Name, strings.TrimPrefix(o.Err.Error(), mpierr.NoMem.Error()+": "))
-	} else if packet, control = append([]byte{offer}, o.Name...), unix.UnixRights(f.fd); o.Parted {
-		packet[0] = partedOffer
-	}
+	packet, control := encodeOffer(o)
 	for _, peer := range peers {
 		c.send(peer, packet, control)
 	}
+}
+
+func encodeOffer(o initshm.Offer) (packet, control []byte) {
+	if o.Err != nil {
+		reason := strings.TrimPrefix(o.Err.Error(), mpierr.NoMem.Error()+": ") // the receiver adds the class
+		return fmt.Appendf(nil, "%c%s\x00%.500s", noOffer, o.Name, reason), nil
+	}
+	kind := byte(offer)
+	if o.Parted {
+		kind = partedOffer
+	}
+	return append([]byte{kind}, o.Name...), unix.UnixRights(o.File.(file).fd)
 }
 
 // send leaves it to the connection's reader to report that the peer is gone.
