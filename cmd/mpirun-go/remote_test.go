@@ -24,6 +24,14 @@ func TestRanksOnSeveralHosts(t *testing.T) {
 		Run().OK().Prints("a 0 0/2", "a 1 1/2", "b 2 0/1")
 }
 
+func TestAppNumAndUniverseSize(t *testing.T) {
+	universe := e2e.Build(t, "./mpi/testdata/universe")
+	e2e.Mpirun(t, onHosts("localhost,a,b:5", "--mca", "btl_tcp_if_include", "127.0.0.0/8", "-n", "1", universe, ":", "-n", "2", universe)...).
+		Run().OK().Prints("0: program 0, universe 7", "1: program 1, universe 7", "2: program 1, universe 7")
+	e2e.Mpirun(t, "--host", "localhost", "-n", "2", universe).Run().OK().Prints("0: program 0, universe 2", "1: program 0, universe 2")
+	e2e.Command(t, universe).Run().OK().Prints("0: program unknown, universe unknown")
+}
+
 func TestHostWithoutACountIsAskedForItsCPUs(t *testing.T) {
 	hostfile := writeFile(t, filepath.Join(t.TempDir(), "hosts"), "a\nb slots=1\n")
 	cpus := len(e2e.Mpirun(t, "echo", "x").Run().OK().Lines())

@@ -40,6 +40,10 @@ func TestSlurm(t *testing.T) {
 	checkDeaths(t, func(t *testing.T, args ...string) *e2e.Cmd {
 		return srun(t, append([]string{"--mpi=pmi2", "--ntasks-per-node=2"}, args...)...)
 	})
+	t.Run("universe", func(t *testing.T) {
+		srun(t, "--mpi=pmi2", "-n2", e2e.Build(t, "./mpi/testdata/universe")).
+			Run().OK().Prints("0: program unknown, universe 2", "1: program unknown, universe 2")
+	})
 	t.Run("no PMI", func(t *testing.T) {
 		srun(t, "--mpi=none", "-n2", alltoall(t)).Run().Exits(1, "use srun --mpi=pmi2").Prints()
 	})
@@ -75,6 +79,12 @@ func TestHydra(t *testing.T) {
 	checkDeaths(t, func(t *testing.T, args ...string) *e2e.Cmd {
 		// Hydra kills all the ranks of a host on which one has died of a signal.
 		return mpiexec(t, append([]string{"-disable-auto-cleanup", "-hosts", "a:3,b:1"}, args...)...)
+	})
+	t.Run("universe", func(t *testing.T) {
+		universe := e2e.Build(t, "./mpi/testdata/universe")
+		mpiexec(t, "-hosts", "a,b", "-usize", "5", "-n", "1", universe, ":", "-n", "1", universe).
+			Run().OK().Prints("0: program 0, universe 5", "1: program 1, universe 5")
+		mpiexec(t, "-hosts", "a", universe).Run().OK().Prints("0: program 0, universe unknown")
 	})
 	t.Run("PMI on a port", func(t *testing.T) {
 		mpiexec(t, "-pmi-port", "-hosts", "a:2,b:1", rank, "exchange").Run().OK().Prints(layout("0 0 1")...)
