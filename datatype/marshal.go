@@ -11,7 +11,15 @@ import (
 //
 //	call      = combiner list(integer) list(address) list(reference)
 //	list(x)   = length x...
-//	reference = an index into the predefined types, followed by the calls so far
+//	reference = an index into the first predefined types, followed by the calls so far
+//
+// The references of calls start at firstCall however many predefined types there
+// are, so that programs of different versions agree on them. The remaining
+// predefined types count down from noType.
+const (
+	firstCall = 34
+	noType    = -1 // which Unmarshal refuses
+)
 
 // Marshal returns a description of t from which [Unmarshal] rebuilds it in
 // another process of the same job. It is no format for storage. Its length
@@ -37,14 +45,17 @@ func (e *encoder) ints(values ...int) {
 // reference writes the calls that t needs and that are not yet written.
 func (e *encoder) reference(t *Type) int {
 	if t == nil {
-		return -1 // which Unmarshal refuses
+		return noType
 	}
 	c := &t.contents
 	if c.Combiner == CombinerNamed {
-		if predefined[t.id] != t { // the zero Type, which is empty
+		switch {
+		case predefined[t.id] != t: // the zero Type, which is empty
 			c = &Contents{Combiner: CombinerStruct, Integers: []int{0}}
-		} else {
+		case t.id < firstCall:
 			return t.id
+		default:
+			return noType - 1 - (t.id - firstCall)
 		}
 	}
 	if ref, ok := e.refs[t]; ok {
@@ -62,7 +73,7 @@ func (e *encoder) reference(t *Type) int {
 	if e.refs == nil {
 		e.refs = map[*Type]int{}
 	}
-	ref := len(predefined) + len(e.refs)
+	ref := firstCall + len(e.refs)
 	e.refs[t] = ref
 	return ref
 }
@@ -130,13 +141,15 @@ func (d *decoder) list() []int {
 
 func (d *decoder) resolve(ref int) *Type {
 	switch {
-	case ref < 0 || ref >= len(predefined)+len(d.built):
+	case ref == noType || ref < noType-len(predefined[firstCall:]) || ref >= firstCall+len(d.built):
 		d.bad = true
 		return nil
-	case ref < len(predefined):
+	case ref < noType:
+		return predefined[firstCall+(noType-1-ref)]
+	case ref < firstCall:
 		return predefined[ref]
 	default:
-		return d.built[ref-len(predefined)]
+		return d.built[ref-firstCall]
 	}
 }
 

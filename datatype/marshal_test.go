@@ -94,3 +94,25 @@ func FuzzUnmarshal(f *testing.F) {
 		}
 	})
 }
+
+func TestMarshalKeepsItsNumbering(t *testing.T) {
+	contiguous := int(CombinerContiguous)
+	released := varints(contiguous, 1, 2, 0, 1, 33, contiguous, 1, 3, 0, 1, 34, 0, 35)
+	want := must(Contiguous(3, must(Contiguous(2, LongDoubleInt))))
+	if got, err := Unmarshal(released); err != nil || got.String() != want.String() || string(Marshal(want)) != string(released) {
+		t.Errorf("%v is described as %v, and %v describes %v, %v", want, Marshal(want), released, got, err)
+	}
+	later := []*Type{
+		Float16, BFloat16, Complex32, Float128, Complex256, Int128, TwoFloat32, TwoFloat64,
+		must(Of[Loc[F16]]()), must(Of[Loc[BF16]]()),
+	}
+	for i, typ := range later {
+		description := varints(0, -2-i)
+		if got, err := Unmarshal(description); got != typ || string(Marshal(typ)) != string(description) {
+			t.Errorf("%v is described as %v, and %v describes %v, %v", typ, Marshal(typ), description, got, err)
+		}
+	}
+	if typ, err := Unmarshal(varints(0, -2-len(later))); !errors.Is(err, mpierr.Type) {
+		t.Errorf("a type that does not exist became %v, %v", typ, err)
+	}
+}

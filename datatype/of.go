@@ -18,6 +18,9 @@ var byKind = [32]*Type{
 	reflect.Complex64: Complex64, reflect.Complex128: Complex128,
 }
 
+// byField holds the types of the structs that just wrap a number's bits.
+var byField = map[reflect.Type]*Type{reflect.TypeFor[float16Bits](): Float16, reflect.TypeFor[bfloat16Bits](): BFloat16}
+
 // goTypes maps a reflect.Type to its *goType. It only remembers the answers of a
 // pure function, so the ranks of one process can share it.
 var goTypes sync.Map
@@ -27,9 +30,10 @@ type goType struct {
 	err error
 }
 
-// Of returns the Type of T, which may be a number, a bool, or an array or struct
-// of such types. Its extent is T's size in memory. Padding and blank (_) fields
-// are gaps; unexported fields are data. The same T always gives the same Type.
+// Of returns the Type of T, which may be a number ([F16] and [BF16] too), a bool,
+// or an array or struct of such types. Its extent is T's size in memory. Padding
+// and blank (_) fields are gaps; unexported fields are data. The same T always
+// gives the same Type.
 func Of[T any]() (*Type, error) {
 	rt := reflect.TypeFor[T]()
 	if t := byKind[rt.Kind()%32]; t != nil {
@@ -84,6 +88,9 @@ func describe(rt reflect.Type, path string) (*Type, error) {
 }
 
 func describeStruct(rt reflect.Type, path string) (*Type, error) {
+	if t := byField[rt.Field(0).Type]; t != nil {
+		return t, nil
+	}
 	var blocklens, displs []int
 	var types []*Type
 	for field := range rt.Fields() {

@@ -57,6 +57,28 @@ var (
 	LongDoubleInt     = pair("LongDoubleInt", LongDouble, Int32)
 )
 
+// Floats of 16 bits, and the complex number of two Float16. Go holds the floats
+// as [F16] and [BF16], or as their bits in a uint16.
+var (
+	Float16   = basic("Float16", 16, 2, 2)
+	BFloat16  = basic("BFloat16", 17, 2, 2)
+	Complex32 = basic("Complex32", 18, 4, 2)
+)
+
+// Fortran's REAL(16), which is IEEE 754 binary128, its complex form, and INTEGER(16).
+// Go has no such numbers, but the predefined operators take them.
+var (
+	Float128   = basic("Float128", 19, 16, 16)
+	Complex256 = basic("Complex256", 20, 32, 16)
+	Int128     = basic("Int128", 21, 16, 16)
+)
+
+// The pair types of Fortran that MinLoc and MaxLoc reduce, whose index is a float too.
+var (
+	TwoFloat32 = pair("TwoFloat32", Float32, Float32)
+	TwoFloat64 = pair("TwoFloat64", Float64, Float64)
+)
+
 // Loc is a value and where it was found, as MinLoc and MaxLoc reduce them. For
 // every integer and floating-point T, Of[Loc[T]] is a predefined pair type.
 type Loc[T any] struct {
@@ -64,7 +86,8 @@ type Loc[T any] struct {
 	Index int
 }
 
-// predefined lists every predefined type. Its indices are part of Marshal's format.
+// predefined lists every predefined type. Its indices are part of Marshal's
+// format, so a new type goes at the end.
 var predefined = numbered(
 	Byte, Uint8, Uint16, Uint32, Uint64, Int8, Int16, Int32, Int64,
 	Float32, Float64, Complex64, Complex128, Bool, LB, UB,
@@ -72,6 +95,7 @@ var predefined = numbered(
 	loc(Uint8), loc(Uint16), loc(Uint32), loc(Uint64),
 	loc(Int8), loc(Int16), loc(Int32), loc(Int64), loc(Float32), loc(Float64),
 	LongDouble, LongDoubleComplex, LongDoubleInt,
+	Float16, BFloat16, Complex32, Float128, Complex256, Int128, TwoFloat32, TwoFloat64, loc(Float16), loc(BFloat16),
 )
 
 // byteSymbol is the symbol that Byte and Uint8 share. Each other basic type has
@@ -114,8 +138,12 @@ func pair(name string, value, index *Type) *Type {
 
 func loc(value *Type) *Type { return pair("Loc["+value.name+"]", value, Int) }
 
-// pairOf returns the predefined pair of value and index, or nil.
+// pairOf returns the predefined pair of value and an integer index, or nil. Two
+// floats in a Go struct are just floats, which Sum takes.
 func pairOf(value, index *Type) *Type {
+	if index != Int32 && index != Int {
+		return nil
+	}
 	for _, t := range predefined {
 		if t.pairValue == value && t.signature == value.signature.then(index.signature) {
 			return t

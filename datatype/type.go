@@ -78,10 +78,18 @@ func (t *Type) SinglePredefined() (base *Type, elements int, ok bool) {
 }
 
 // FitsIn reports whether t may describe a slice whose element type is elem: it
-// is built only from basic types that elem holds, or elem holds only bytes.
+// is built only from basic types that elem holds, or elem holds only bytes. A
+// uint16 holds the bits of a Float16 or a BFloat16, and two Float16 hold a Complex32.
 func (t *Type) FitsIn(elem *Type) bool {
 	t, elem = t.orEmpty(), elem.orEmpty()
-	return t.basics&^elem.basics == 0 || elem.basics == 1<<byteSymbol
+	held := elem.basics
+	if held&Uint16.basics != 0 {
+		held |= Float16.basics | BFloat16.basics
+	}
+	if held&Float16.basics != 0 {
+		held |= Complex32.basics
+	}
+	return t.basics&^held == 0 || elem.basics == 1<<byteSymbol
 }
 
 // String returns the name of a predefined or Go type, and an outline of any other.

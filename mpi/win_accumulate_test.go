@@ -237,3 +237,52 @@ func refusedAccumulations(o opener) {
 	wantElements(o, "the part", w.mine, make([]float64, 4))
 	w.free(o)
 }
+
+// typesBeyondGo accumulates the types that Go has no number for, singly and in bulk.
+func typesBeyondGo(o opener) {
+	const n = 41
+	pack := func(values ...any) (b []byte) {
+		for _, v := range values {
+			b, _ = binary.Append(b, binary.LittleEndian, v)
+		}
+		return b
+	}
+	half := func(x float64) uint16 { return datatype.NewF16(x).Bits() }
+	quad := func(head uint64) [2]uint64 { return [2]uint64{0, head << 48} } // 0x3fff is 1, and 0x4001 is 4
+	rank, last := o.world.Rank(), o.world.Size()-1
+	w := openWin[byte](o, n*32)
+	for _, c := range []struct {
+		typ        *datatype.Type
+		op         *mpi.Op
+		mine, want []byte
+	}{
+		{datatype.Float16, mpi.Sum, pack(half(1.5)), pack(half(6))},
+		{datatype.BFloat16, mpi.Sum, pack(datatype.NewBF16(-1.5).Bits()), pack(datatype.NewBF16(-6).Bits())},
+		{datatype.Complex32, mpi.Sum, pack(half(1.5), half(-1)), pack(half(6), half(-4))},
+		{datatype.Float128, mpi.Sum, pack(quad(0x3fff)), pack(quad(0x4001))},
+		{datatype.Complex256, mpi.Sum, pack(quad(0x3fff), quad(0xc000)), pack(quad(0x4001), quad(0xc002))},
+		{datatype.Int128, mpi.Sum, pack([2]uint64{1 << 63, 1}), pack([2]uint64{0, 6})},
+		{datatype.TwoFloat32, mpi.MaxLoc, pack(float32(2), float32(-rank)), pack(float32(2), float32(-last))},
+		{datatype.TwoFloat64, mpi.MinLoc, pack(float64(-1-rank), 0.5), pack(float64(-1-last), 0.5)},
+	} {
+		clear(w.mine)
+		must(o, cmp.Or(w.Fence(),
+			w.Accumulate(mpi.Typed(c.mine, 1, c.typ), w.at(0, 0), c.op),
+			w.Accumulate(mpi.Typed(slices.Repeat(c.mine, n-1), n-1, c.typ), w.at(0, len(c.mine)), c.op),
+			w.Fence()))
+		if rank == 0 {
+			wantElements(o, c.typ.String(), w.mine[:n*len(c.want)], slices.Repeat(c.want, n))
+		}
+	}
+
+	_, right := o.neighbours()
+	first, second, before := pack([2]uint64{7, 1}), pack([2]uint64{7, 2}), make([]byte, 16)
+	one := func(b []byte) mpi.Buffer { return mpi.Typed(b, 1, datatype.Int128) }
+	copy(w.mine, first)
+	for _, c := range []struct{ compare, want []byte }{{second, first}, {first, second}} {
+		must(o, cmp.Or(w.Fence(), w.CompareAndSwap(one(second), one(c.compare), one(before), w.at(right, 0)), w.Fence()))
+		wantElements(o, "before a swap of Int128", before, first)
+		wantElements(o, "after a swap of Int128", w.mine[:16], c.want)
+	}
+	w.free(o)
+}

@@ -61,6 +61,7 @@ var winScenarios = map[string]func(o opener){
 	"every operator":       everyOperator,
 	"one atomicity rule":   oneAtomicityRule,
 	"other elements":       wideAndNarrowElements,
+	"types beyond Go's":    typesBeyondGo,
 	"order":                accumulateOrder,
 	"compare and swap":     compareAndSwap,
 	"refused accumulation": refusedAccumulations,

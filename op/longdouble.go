@@ -6,8 +6,8 @@ import (
 	"math/bits"
 )
 
-// Go has no type for C's long double, so its arithmetic is done here, on integers.
-// It rounds to nearest and ties to even, as the hardware does.
+// Go has no type for C's long double or for binary128, so their arithmetic is done
+// here, on integers. It rounds to nearest and ties to even, as the hardware does.
 
 // longFormat is a layout of 16 bytes. Both have a sign, and an exponent of 15 bits.
 type longFormat struct {
@@ -15,8 +15,8 @@ type longFormat struct {
 }
 
 var (
-	x87       = longFormat{precision: 64}  // amd64: the leading bit is stored, and 6 bytes are padding
-	binary128 = longFormat{precision: 113} // arm64
+	x87       = longFormat{precision: 64}  // amd64's long double: the leading bit is stored, and 6 bytes are padding
+	binary128 = longFormat{precision: 113} // Float128, and arm64's long double
 )
 
 const (

@@ -106,11 +106,14 @@ func TestLongLayouts(t *testing.T) {
 }
 
 // native lays numbers out as this machine's long doubles.
-func native(values ...float64) (b []byte) {
-	f := binary128
+func native(values ...float64) []byte {
 	if runtime.GOARCH == "amd64" {
-		f = x87
+		return x87.layOut(values...)
 	}
+	return binary128.layOut(values...)
+}
+
+func (f longFormat) layOut(values ...float64) (b []byte) {
 	for _, v := range values {
 		switch {
 		case math.IsNaN(v):
@@ -136,11 +139,12 @@ func wantReduction(t *testing.T, o *Op, typ *datatype.Type, left, right, want []
 	}
 }
 
+var specialValues = []float64{0, math.Copysign(0, -1), 1.5, -1.5, 7, math.Inf(1), math.Inf(-1), math.NaN()}
+
 func TestLongDoublesBehaveAsFloatsDo(t *testing.T) {
-	values := []float64{0, math.Copysign(0, -1), 1.5, -1.5, 7, math.Inf(1), math.Inf(-1), math.NaN()}
 	pair := func(v float64, index uint32) []byte { return binary.LittleEndian.AppendUint32(native(v), index) }
-	for _, x := range values {
-		for _, y := range values {
+	for _, x := range specialValues {
+		for _, y := range specialValues {
 			for o, want := range map[*Op]float64{Sum: x + y, Prod: x * y, Min: min(x, y), Max: max(x, y), Replace: y, NoOp: x} {
 				wantReduction(t, o, datatype.LongDouble, native(x, x), native(y, y), native(want, want))
 			}

@@ -8,21 +8,27 @@ import (
 	"github.com/ompi-go/ompi-go/datatype"
 )
 
-// addLongDoubles defines the operators on C's long double, as Linux lays it out.
-func addLongDoubles() {
+// addLongFloats defines the operators on binary128, and on C's long double as Linux lays it out.
+func addLongFloats() {
 	f := binary128
 	if runtime.GOARCH == "amd64" {
 		f = x87
 	}
-	Sum.add(datatype.LongDouble, f.loop(f.sum), "")
-	Prod.add(datatype.LongDouble, f.loop(f.product), "")
-	Min.add(datatype.LongDouble, f.loop(extremeLong(-1)), "")
-	Max.add(datatype.LongDouble, f.loop(extremeLong(1)), "")
-	Sum.add(datatype.LongDoubleComplex, f.loop(f.sum), "")
-	Prod.add(datatype.LongDoubleComplex, eachElement(2*longSize, f.complexProduct), "")
+	f.addOperators(datatype.LongDouble, datatype.LongDoubleComplex)
 	MinLoc.add(datatype.LongDoubleInt, eachElement(longSize+4, f.locate(-1)), "")
 	MaxLoc.add(datatype.LongDoubleInt, eachElement(longSize+4, f.locate(1)), "")
-	addCopies(datatype.LongDouble, datatype.LongDoubleComplex, datatype.LongDoubleInt)
+	addCopies(datatype.LongDoubleInt)
+	binary128.addOperators(datatype.Float128, datatype.Complex256)
+}
+
+func (f longFormat) addOperators(realType, complexType *datatype.Type) {
+	Sum.add(realType, f.loop(f.sum), "")
+	Prod.add(realType, f.loop(f.product), "")
+	Min.add(realType, f.loop(extremeLong(-1)), "")
+	Max.add(realType, f.loop(extremeLong(1)), "")
+	Sum.add(complexType, f.loop(f.sum), "")
+	Prod.add(complexType, eachElement(2*longSize, f.complexProduct), "")
+	addCopies(realType, complexType)
 }
 
 // eachElement returns the loop that applies a rule to elements of the given size.

@@ -9,6 +9,7 @@ type (
 		int8 | int16 | int32 | int64 | uint8 | uint16 | uint32 | uint64
 	}
 	float interface{ float32 | float64 }
+	index interface{ int32 | int64 | float }
 )
 
 // at returns element i of the array at p. Slices would cost more to set up than
@@ -157,28 +158,32 @@ func takeLeft(dst, left, _ unsafe.Pointer, n int) {
 func takeRight(dst, _, right unsafe.Pointer, n int) { takeLeft(dst, right, nil, n) }
 
 // locate returns the loop of MinLoc or MaxLoc on packed pairs, whose index
-// follows the value without padding. A NaN beats every number, as in Min and Max.
-func locate[V integer | float, I int32 | int64](greatest bool) loop {
+// follows the value without padding.
+func locate[V integer | float, I index](greatest bool) loop {
 	return func(dst, left, right unsafe.Pointer, n int) {
 		valueSize := int(unsafe.Sizeof(V(0)))
 		for pos := 0; pos < n; pos += valueSize + int(unsafe.Sizeof(I(0))) {
 			x, i := *(*V)(unsafe.Add(left, pos)), *(*I)(unsafe.Add(left, pos+valueSize))
 			y, j := *(*V)(unsafe.Add(right, pos)), *(*I)(unsafe.Add(right, pos+valueSize))
-			var rightWins bool
-			switch {
-			case x < y:
-				rightWins = greatest
-			case x > y:
-				rightWins = !greatest
-			case isNaN(x) != isNaN(y):
-				rightWins = isNaN(y)
-			default:
-				rightWins = j < i
-			}
-			if rightWins {
+			if rightWins(x, y, i, j, greatest) {
 				x, i = y, j
 			}
 			*(*V)(unsafe.Add(dst, pos)), *(*I)(unsafe.Add(dst, pos+valueSize)) = x, i
 		}
+	}
+}
+
+// rightWins reports whether the pair (y, j) beats (x, i). A NaN beats every
+// number, as in Min and Max.
+func rightWins[V integer | float, I index](x, y V, i, j I, greatest bool) bool {
+	switch {
+	case x < y:
+		return greatest
+	case x > y:
+		return !greatest
+	case isNaN(x) != isNaN(y):
+		return isNaN(y)
+	default:
+		return j < i
 	}
 }

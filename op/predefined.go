@@ -58,7 +58,11 @@ func init() {
 	addPair[int64, int32](datatype.LongInt)
 	addPair[int32, int32](datatype.TwoInt)
 	addPair[int16, int32](datatype.ShortInt)
-	addLongDoubles()
+	addPair[float64, float64](datatype.TwoFloat64)
+	addPair[float32, float32](datatype.TwoFloat32)
+	addHalves()
+	addLongFloats()
+	addInt128()
 }
 
 // add defines o on base. vector names its vector loop, where the CPU has one.
@@ -111,7 +115,7 @@ func addLoc[T integer | float]() {
 	addPair[T, int64](pair)
 }
 
-func addPair[V integer | float, I int32 | int64](base *datatype.Type) {
+func addPair[V integer | float, I index](base *datatype.Type) {
 	MinLoc.add(base, locate[V, I](false), "")
 	MaxLoc.add(base, locate[V, I](true), "")
 	addCopies(base)

@@ -36,6 +36,11 @@ func awkward(g *typecases.Generator, width int) (left, right []byte) {
 	return append(left, g.Bytes(1024)...), append(right, g.Bytes(1024)...)
 }
 
+var scalarOnly = []*datatype.Type{
+	datatype.LongDouble, datatype.LongDoubleComplex, datatype.Float128, datatype.Complex256, datatype.Int128,
+	datatype.Float16, datatype.BFloat16, datatype.Complex32,
+}
+
 func TestVectorLoopsGiveThePlainBits(t *testing.T) {
 	if vectorLoop("sumFloat64") == nil {
 		t.Skipf("no vector loops for this %s CPU or build", runtime.GOARCH)
@@ -43,7 +48,7 @@ func TestVectorLoopsGiveThePlainBits(t *testing.T) {
 	g := typecases.NewGenerator(1)
 	for _, o := range []*Op{Sum, Prod, Min, Max, BAnd, BOr, BXor} {
 		for _, l := range o.loops {
-			if l.base == datatype.LongDouble || l.base == datatype.LongDoubleComplex {
+			if slices.Contains(scalarOnly, l.base) {
 				continue
 			}
 			width := l.grain

@@ -151,6 +151,9 @@ func (at *Target) Piece(limit int) int {
 	return limit - limit%base.Size()
 }
 
+// MaxComparand is the size of the widest integer that an Update may compare.
+const MaxComparand = 16
+
 // Update is an accumulation. Its data are of its target's one predefined type,
 // and those that are not empty are equally long, and no longer than the target.
 type Update struct {

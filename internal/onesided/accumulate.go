@@ -72,8 +72,9 @@ func (w *Window) tryApply(rank int, target datatype.Data, t *datatype.Type, u *o
 
 // scratch is a session's room for operands. Its lock guards it.
 type scratch struct {
-	before       []byte
-	word, sample [8]byte
+	before []byte
+	word   [8]byte
+	sample [osc.MaxComparand]byte
 }
 
 // reduce accumulates by plain loads and stores. The result is written last, so

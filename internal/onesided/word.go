@@ -147,7 +147,7 @@ func (s *scratch) reduceWord(cell word, base *datatype.Type, u *osc.Update) erro
 		return mpierr.New(mpierr.Op, "%v cannot accumulate %v", u.Op, base)
 	}
 	binary.LittleEndian.PutUint64(s.sample[:], before)
-	u.Result.Unpack(s.sample[:])
+	u.Result.Unpack(s.sample[:len(cell)])
 	return nil
 }
 

@@ -155,7 +155,7 @@ func (t *task) takeOperands(h *btl.Header, payload []byte) (n int, err error) {
 		}
 	case frameSwap:
 		n = base.Size()
-		sound = t.op == op.Replace && n <= 8 && len(payload) == 2*n
+		sound = t.op == op.Replace && n <= osc.MaxComparand && len(payload) == 2*n
 	}
 	if !sound || n == 0 || n > osc.MaxPiece || n%base.Size() != 0 || h.Arg%uint64(base.Size()) != 0 {
 		return 0, fmt.Errorf("%v on %d bytes of %v at offset %d", t.op, n, base, h.Arg)

@@ -63,7 +63,7 @@ type request struct {
 	received int
 	done     osc.Completion
 	quiet    bool // the last piece will tell done of the same failure
-	small    [16]byte
+	small    [2 * osc.MaxComparand]byte
 }
 
 func (m *module) target(rank int) *target {
