@@ -79,10 +79,13 @@ type Unused struct {
 func (s *Set) Unused() []Unused {
 	var unused []Unused
 	index := s.index()
-	for i, a := range s.stack.all {
-		if d := index.byKey[key(a.Name)]; d == nil {
-			unused = append(unused, index.judge(a))
-		} else if d.winner != &s.stack.all[i] {
+	for i, written := range s.stack.all {
+		if written.short {
+			continue
+		}
+		if a, d := index.meaning(written); d == nil {
+			unused = append(unused, index.judgeAllNames(a))
+		} else if d.winner != &s.stack.all[i] && (!a.short || *d.winner != a) {
 			unused = append(unused, Unused{Assignment: a, Reason: fmt.Sprintf("replaced by %v", d.assignment())})
 		}
 	}
@@ -102,13 +105,15 @@ func (s *Set) unknown() []Unused {
 	var unknown []Unused
 	var names *index // most jobs set no unknown name, and never pay for it
 	for _, a := range s.stack.all {
-		if won[key(a.Name)] {
+		if a.short || won[key(a.Name)] {
 			continue
 		}
 		if names == nil {
 			names = s.index()
 		}
-		unknown = append(unknown, names.judge(a))
+		if _, d := names.meaning(a); d == nil {
+			unknown = append(unknown, names.judgeAllNames(a))
+		}
 	}
 	return unknown
 }
@@ -141,18 +146,27 @@ func (x *index) judge(a Assignment) Unused {
 	if openmpi.HasParameter(name, x.hasPrefix) {
 		return Unused{Assignment: a, Reason: "a parameter of Open MPI that ompi-go does not have"}
 	}
-	framework, rest, _ := strings.Cut(name, "_")
-	component, _, _ := strings.Cut(rest, "_")
-	ours := x.hasPrefix(framework + "_" + component + "_")
 	// A file may serve programs with other components; an option is for this one.
 	u := Unused{Assignment: a, Reason: "there is no such parameter"}
-	u.Suspect = ours || a.Origin.Layer == CommandLine || a.Origin.Layer == Program
+	u.Suspect = x.hasComponent(name) || a.Origin.Layer == CommandLine || a.Origin.Layer == Program
 	if near := nearest(name, x.keys); near != "" {
 		u.Reason += fmt.Sprintf(" (did you mean %q?)", near)
 		u.Suspect = true
 	}
-	if list := x.byKey[framework]; x.set.launcher && !ours && list != nil && list.kind == componentsKind {
-		u.Suspect = false // it may be of a component that only the program has
-	}
+	u.Suspect = u.Suspect && !x.leftToRanks(name)
 	return u
+}
+
+// hasComponent reports whether name starts as the parameters of a known component do.
+func (x *index) hasComponent(name string) bool {
+	framework, rest, _ := strings.Cut(name, "_")
+	component, _, _ := strings.Cut(rest, "_")
+	return x.hasPrefix(framework + "_" + component + "_")
+}
+
+// leftToRanks reports whether, in a launcher, name may be of a component that only the program has.
+func (x *index) leftToRanks(name string) bool {
+	framework, _, _ := strings.Cut(name, "_")
+	list := x.byKey[framework]
+	return x.set.launcher && list != nil && list.kind == componentsKind && !x.hasComponent(name)
 }

@@ -226,18 +226,22 @@ func readTuneFile(name string) ([]paramfile.Entry, error) {
 }
 
 func (l *loader) addEntries(layer Layer, path string, entries []paramfile.Entry) {
-	var source []Assignment
+	var whole, short []Assignment
 	for _, e := range entries {
-		a := Assignment{Name: e.Name, Value: e.Value, Origin: Origin{Layer: layer, File: path, Line: e.Line}}
-		switch k := key(e.Name); {
+		a := Assignment{Name: e.Name, Value: e.Value, Origin: Origin{Layer: layer, File: path, Line: e.Line}, path: e.Path}
+		switch others, _ := shortNames(a); {
 		// Exported as it stands, -x OMPI_MCA_name=value would outrank its own file.
 		case e.Kind == paramfile.ForwardEnv, e.Kind == paramfile.SetEnv && !strings.HasPrefix(e.Name, envPrefix):
 			l.variables = append(l.variables, e)
-		case k == paramFilesName || k == tuneFilesName:
+		case namesFiles(a) || slices.ContainsFunc(others, namesFiles):
 			l.warn(a, "this has no effect in a file; set it with --mca or in the environment")
 		default:
-			source = append(source, a)
+			whole, short = append(whole, a), append(short, others...)
 		}
 	}
-	l.sources = append(l.sources, source)
+	l.sources = append(l.sources, append(short, whole...))
+}
+
+func namesFiles(a Assignment) bool {
+	return key(a.Name) == paramFilesName || key(a.Name) == tuneFilesName
 }

@@ -56,6 +56,9 @@ func (o Origin) String() string {
 type Assignment struct {
 	Name, Value string
 	Origin      Origin
+
+	path  string // see paramfile.Entry
+	short bool   // Name lacks some of the headings in path
 }
 
 // String spells the assignment as its source does, so that it can be found.

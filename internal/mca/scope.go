@@ -225,6 +225,8 @@ func (s *Set) compare(d *declaration, loser Assignment) {
 		s.fail(loser, fmt.Errorf("%v sets the same parameter; give it once", winner))
 	case layer == Environment && tied:
 		s.warn(loser, fmt.Sprintf("ignored, because %v sets the same parameter", winner))
+	case loser.short && loser.Origin.File == winner.Origin.File:
+		s.warn(loser, fmt.Sprintf("ignored, because %v sets the same parameter; a heading does not keep settings apart", winner))
 	case layer == OverrideFile && !tied && !s.quietOverride && d.name != "mca_base_suppress_override_warning":
 		s.warn(loser, fmt.Sprintf("ignored, because the override file says otherwise (%v)", winner))
 	}

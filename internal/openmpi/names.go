@@ -45,6 +45,9 @@ const otherFrameworks = `accelerator allocator backtrace bml common compress crc
  op orte oshmem part patcher plm pmix prte pstat ptl ras rcache reachable regx rmaps rml routed rtc rte schizo scoll sharedfp
  shmem smsc snapc spml sshmem sstore state threads timer vprotocol`
 
+// SharesFramework reports whether both this library and Open MPI have the framework.
+func SharesFramework(framework string) bool { return components(framework) != nil }
+
 // HasComponent reports whether Open MPI has the component.
 func HasComponent(framework, component string) bool {
 	return slices.Contains(components(framework), component)

@@ -28,6 +28,7 @@ type Entry struct {
 	Kind        Kind
 	Name, Value string
 	Line        int
+	Path        string // under a heading of TOML or YAML, the parts of Name joined with "."
 }
 
 // Read parses the file at path, which may be a pipe.

@@ -136,7 +136,11 @@ func (l keyLines) addYAML(prefix string, node *yaml.Node) {
 func flatten(path string, ko *koanf.Koanf, lines keyLines) ([]Entry, error) {
 	var entries []Entry
 	for _, key := range ko.Keys() {
-		entry := Entry{Name: strings.ReplaceAll(key, ".", "_"), Line: lines.of(key)}
+		entry := Entry{Name: key, Line: lines.of(key)}
+		if dot := strings.LastIndexByte(key, '.'); dot >= 0 {
+			entry.Path = strings.Map(inHeading, key[:dot]) + key[dot:]
+			entry.Name = strings.ReplaceAll(entry.Path, ".", "_")
+		}
 		value := ko.Get(key)
 		if table, ok := value.(map[string]any); ok && len(table) == 0 {
 			continue
@@ -149,6 +153,14 @@ func flatten(path string, ko *koanf.Koanf, lines keyLines) ([]Entry, error) {
 	}
 	slices.SortStableFunc(entries, func(a, b Entry) int { return a.Line - b.Line })
 	return entries, nil
+}
+
+// inHeading lets a heading be any text, since it may be only a label.
+func inHeading(r rune) rune {
+	if notInName(r) {
+		return '_'
+	}
+	return r
 }
 
 // text spells a decoded value as a file of Open MPI's would.
