@@ -6,12 +6,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/ompi-go/ompi-go/internal/launch"
+	"github.com/ompi-go/ompi-go/internal/launch/node"
 )
-
-const mpichLibrary = "libmpi.so.12"
 
 func setABI(c *commandLine, v []string) error {
 	if v[0] != "mpich" {
@@ -21,21 +19,18 @@ func setABI(c *commandLine, v []string) error {
 	return nil
 }
 
-// preloadLibrary puts our C library before MPICH's, and after the user's own preloads, such as a profiler.
+// preloadLibrary has the ranks preload our C library. The user's own preloads go to other hosts too.
 func preloadLibrary(launched *launch.Job) error {
-	library, err := findLibrary(launched.Settings.LibraryPath)
+	path, err := findLibrary(launched.Settings.LibraryPath)
 	if err != nil {
 		return fmt.Errorf("--abi: %w", err)
 	}
-	for i := range launched.Programs {
-		program := &launched.Programs[i]
-		earlier := os.Getenv("LD_PRELOAD")
-		for _, entry := range program.Env {
-			if value, ok := strings.CutPrefix(entry, "LD_PRELOAD="); ok {
-				earlier = value
-			}
+	launched.Library = &node.Library{Path: path}
+	if own := os.Getenv("LD_PRELOAD"); own != "" {
+		for i := range launched.Programs {
+			program := &launched.Programs[i]
+			program.Env = slices.Concat([]string{"LD_PRELOAD=" + own}, program.Env)
 		}
-		program.Env = slices.Concat(program.Env, []string{"LD_PRELOAD=" + strings.TrimSpace(earlier+" "+library)})
 	}
 	return nil
 }
@@ -51,13 +46,10 @@ func findLibrary(place string) (string, error) {
 		return "", err
 	}
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		path = filepath.Join(path, mpichLibrary)
+		path = filepath.Join(path, node.LibraryName)
 	}
 	if _, err := os.Stat(path); err != nil {
 		return "", fmt.Errorf("%w; build the library with \"go run ./abi\", or set abi_library_path to its folder", err)
-	}
-	if strings.ContainsAny(path, " :") {
-		return "", fmt.Errorf("%q cannot be preloaded, because its path has a space or a colon; move it", path)
 	}
 	return path, nil
 }

@@ -3,9 +3,12 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"runtime"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/ompi-go/ompi-go/internal/e2e"
 )
@@ -80,7 +83,7 @@ func TestNothingSurvives(t *testing.T) {
 		})
 	}
 	t.Run("finished", func(t *testing.T) {
-		shell(t, `sleep 1000 & echo pid $!`, "-n", "2").Run().OK().AwaitDeaths()
+		shell(t, `sleep 1000 >/dev/null 2>&1 & echo pid $!`, "-n", "2", "--mca", "odls_base_output_timeout", "1h").Run().OK().AwaitDeaths()
 	})
 	t.Run("in a group of its own", func(t *testing.T) {
 		job := e2e.Mpirun(t, "-n", "2", "--mca", "odls_base_sigkill_timeout", "50ms", e2e.Need(t, "timeout"), "1000", "sh", "-c", family).Start()
@@ -104,6 +107,36 @@ func checkSignalsArePassedOn(t *testing.T, options ...string) {
 	job.Await("got USR1", 2)
 	job.Signal(syscall.SIGTERM)
 	job.Wait().Exits(143, "ended the job on SIGTERM").Prints("ready", "ready", "got USR1", "got USR1", "got TERM", "got TERM")
+}
+
+func TestStopAndContinue(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("needs /proc")
+	}
+	hereAndThere(t, func(t *testing.T, options ...string) {
+		const script = `trap 'echo alive' USR1; echo $$.; while :; do sleep 0.05 & wait; done`
+		job := shell(t, script, options...).Start()
+		rank, _, _ := strings.Cut(job.Await(".", 1).Stdout, ".")
+		stopped := func(pid string) bool {
+			stat, _ := os.ReadFile("/proc/" + pid + "/stat")
+			return strings.Contains(string(stat), ") T ")
+		}
+		job.Signal(syscall.SIGTSTP)
+		e2e.Eventually(t, "the launcher and the rank have stopped", func() bool { return stopped(strconv.Itoa(job.Process.Pid)) && stopped(rank) })
+		job.Signal(syscall.SIGCONT)
+		job.Signal(syscall.SIGUSR1)
+		job.Await("alive", 1)
+		for i, gap := range []time.Duration{20 * time.Millisecond, time.Millisecond, 50 * time.Microsecond, 0} {
+			job.Signal(syscall.SIGTSTP)
+			time.Sleep(gap)
+			job.Signal(syscall.SIGCONT)
+			time.Sleep(200 * time.Millisecond) // A launcher that is going to stop has done so.
+			job.Signal(syscall.SIGUSR1)
+			job.Await("alive", i+2)
+		}
+		job.Signal(syscall.SIGTERM)
+		job.Wait().Exits(143)
+	})
 }
 
 func TestSecondSignalKills(t *testing.T) {

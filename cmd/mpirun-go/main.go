@@ -13,6 +13,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/job"
 	"github.com/ompi-go/ompi-go/internal/launch"
 	"github.com/ompi-go/ompi-go/internal/launch/node"
+	"github.com/ompi-go/ompi-go/internal/launch/stdio"
 	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/internal/version"
 )
@@ -22,24 +23,24 @@ const usageCode = 2
 func main() {
 	err := run(os.Args[1:])
 	if err != nil && err.Error() != "" {
-		fmt.Fprintln(os.Stderr, "mpirun-go:", err)
+		fmt.Fprintln(stdio.Err, "mpirun-go:", err)
 	}
 	os.Exit(launch.ExitCode(err))
 }
 
 func run(args []string) error {
 	if slices.Equal(args, []string{node.AgentFlag}) {
-		return node.ServeAgent(os.Stdin, os.Stdout)
+		return node.ServeAgent(stdio.In, stdio.Out)
 	}
 	line, err := parse(args)
 	switch {
 	case err != nil:
 		return &launch.Failure{Code: usageCode, Text: err.Error()}
 	case line.help:
-		_, err = fmt.Print(usage())
+		_, err = fmt.Fprint(stdio.Out, usage())
 		return err
 	case line.version:
-		_, err = fmt.Println("mpirun-go (ompi-go)", version.String())
+		_, err = fmt.Fprintln(stdio.Out, "mpirun-go (ompi-go)", version.String())
 		return err
 	}
 	launched, err := line.resolve()
@@ -86,6 +87,6 @@ func configure(launched *launch.Job, sources mca.Sources) error {
 
 func warn(warnings []string) {
 	for _, warning := range warnings {
-		fmt.Fprintln(os.Stderr, "mpirun-go: warning:", warning)
+		fmt.Fprintln(stdio.Err, "mpirun-go: warning:", warning)
 	}
 }

@@ -90,6 +90,13 @@ func TestCPUsAreSharedOut(t *testing.T) {
 	shell(t, "echo $GOMAXPROCS", "-n", "1").Setenv("GOMAXPROCS=7").Run().OK().Prints("7")
 }
 
+// Go raises its own limit, which would break a rank that uses select.
+func TestRanksKeepTheLimitOnOpenFiles(t *testing.T) {
+	args := onHosts("localhost,a", "sh", "-c", "ulimit -Sn")
+	e2e.Command(t, "sh", append([]string{"-c", `ulimit -Sn 200; exec "$0" "$@"`, e2e.Build(t, "./cmd/mpirun-go")}, args...)...).
+		Run().OK().Prints("200", "200")
+}
+
 func TestBinding(t *testing.T) {
 	if runtime.GOOS != "linux" || runtime.NumCPU() < 2 {
 		t.Skip("needs Linux and two CPUs")

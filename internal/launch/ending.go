@@ -28,8 +28,8 @@ const (
 	abortLinger = 500 * time.Millisecond
 	// closeGrace is how long a host, ssh or the compiler has to end when there is nothing left to do.
 	closeGrace = 5 * time.Second
-	// flushGrace lets a stop signal reach other hosts before the launcher stops itself.
-	flushGrace = 100 * time.Millisecond
+	// readerGrace is how long a write may wait for its reader once the user or the timeout wants the end.
+	readerGrace = time.Second
 )
 
 // One failure sets off others, and news of them can overtake it. A cause gives way to a surer one.
@@ -149,12 +149,16 @@ func (s *supervisor) where(h *host) string {
 	return " on " + h.name
 }
 
-func (s *supervisor) hostFailed(h *host, e node.Event) {
-	reason := string(e.Data)
-	if where := s.where(h); where != "" && reason != "" {
-		reason = where[1:] + ": " + reason
+// fromHost puts a host's name before its words.
+func (s *supervisor) fromHost(h *host, text string) string {
+	if where := s.where(h); where != "" && text != "" {
+		return where[1:] + ": " + text
 	}
-	s.fail(cause{code: e.Number, reason: reason, certainty: certain, rank: NoRank})
+	return text
+}
+
+func (s *supervisor) hostFailed(h *host, e node.Event) {
+	s.fail(cause{code: e.Number, reason: s.fromHost(h, string(e.Data)), certainty: certain, rank: NoRank})
 }
 
 // fail records why the job ends, and begins to end it.
@@ -176,13 +180,15 @@ func (s *supervisor) fail(c cause) {
 func (s *supervisor) signalled(sig syscall.Signal) {
 	e := &s.ending
 	switch {
-	case sig == syscall.SIGPIPE: // The write that caused it reports it.
 	case sig == syscall.SIGQUIT:
 		s.reportRequested()
 	case sig == syscall.SIGTSTP:
+		if s.suspension.request() {
+			s.signalRanks(node.Signal, sig)
+		}
+	case sig == syscall.SIGCONT:
+		s.suspension.cancel()
 		s.signalRanks(node.Signal, sig)
-		time.Sleep(flushGrace)
-		suspend()
 	case !endsJob(sig):
 		s.signalRanks(node.Signal, sig)
 	case e.phase < terminating:
@@ -211,6 +217,9 @@ func (s *supervisor) escalate() {
 	case e.phase == terminating:
 		s.signalRanks(node.Stop, syscall.SIGKILL)
 		e.phase, e.next = killing, time.After(closeGrace)
+		if e.interrupted && s.printer.blockedFor(readerGrace) {
+			e.next = time.After(readerGrace)
+		}
 	case s.printer.recentlyBusy() && !e.interrupted: // The hosts only wait for whoever reads our output.
 		e.next = time.After(closeGrace)
 	default:
@@ -223,10 +232,51 @@ func (s *supervisor) abandon() {
 	for _, name := range s.layout.Hosts {
 		if h := s.hosts[name]; h.running {
 			names = append(names, h.name)
+			h.link.Cut()
 		}
 	}
 	s.ending.cause.reason += "\ngave up waiting for the ranks on " + strings.Join(names, ", ") + " to end and their output to be read"
 	s.ending.abandoned, s.running = true, 0
+}
+
+// sayLastWords writes what output is left, and why the job failed. It returns err without the text.
+func (s *supervisor) sayLastWords(err error) error {
+	if !s.ending.abandoned && !s.inTime(s.printer.finish) && err == nil {
+		err = &Failure{timeoutCode, fmt.Sprintf("the job's output was still unread at its time limit of %v", s.job.Timeout)}
+	}
+	if err == nil {
+		return nil
+	}
+	if text := err.Error(); text != "" {
+		s.inTime(func() { s.printer.say("mpirun-go: " + text) })
+	}
+	return &Failure{Code: ExitCode(err)}
+}
+
+// inTime reports whether write returns before the launcher must end. Its reader may never read.
+func (s *supervisor) inTime(write func()) bool {
+	var late <-chan time.Time
+	if s.ending.interrupted {
+		late = time.After(readerGrace)
+	} else if !s.deadline.IsZero() {
+		late = time.After(max(readerGrace, time.Until(s.deadline)))
+	}
+	done := make(chan struct{})
+	go func() {
+		write()
+		close(done)
+	}()
+	for {
+		select {
+		case <-done:
+			return true
+		case <-late:
+			if s.printer.blockedFor(readerGrace / 2) {
+				return false
+			}
+			late = time.After(readerGrace) // It is the machine that is slow, not the reader.
+		}
+	}
 }
 
 func (s *supervisor) signalRanks(kind node.CommandKind, sig syscall.Signal) {

@@ -30,6 +30,7 @@ type Job struct {
 	StdinRank int // the rank that reads standard input, or NoRank
 	TagOutput bool
 	Preload   bool             // ship the programs and the agent to other hosts
+	Library   *node.Library    // the C library of --abi, or nil
 	Timeout   time.Duration    // 0 is none
 	Metrics   *metrics.Address // where to serve the job's metrics; nil for nowhere
 	Settings  plm.Settings
@@ -55,49 +56,59 @@ type Failure struct {
 func (f *Failure) Error() string { return f.Text }
 
 // Run runs a job on the process's standard streams and signals, and returns when no rank is left.
-// An error is a *Failure, or a reason why the job could not start.
+// It prints why a job failed; the error is a *Failure with only the code.
 func Run(job Job) error {
-	signals := make(chan os.Signal, 8)
+	signals := make(chan os.Signal, 32)
 	for _, sig := range []os.Signal{
 		syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGUSR1, syscall.SIGUSR2,
-		syscall.SIGTSTP, syscall.SIGCONT, syscall.SIGPIPE,
+		syscall.SIGTSTP, syscall.SIGCONT,
 	} {
 		if !signal.Ignored(sig) { // As under nohup.
 			signal.Notify(signals, sig)
 		}
 	}
+	if !signal.Ignored(syscall.SIGPIPE) {
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // The write that causes it reports it.
+	}
 	s := newSupervisor(job)
-	err := interruptible(signals, s.prepare)
+	err := s.interruptible(signals, s.prepare)
 	if err == nil {
 		err = s.supervise(signals)
 	}
 	s.release()
 	// The last writes may block, and there is nothing left to clean up: let signals kill again.
 	signal.Stop(signals)
-	if !s.ending.abandoned {
-		s.printer.finish(err != nil)
-	}
-	return err
+	return s.sayLastWords(err)
 }
 
 // interruptible runs work, and cancels it on a signal that ends a job.
-func interruptible(signals <-chan os.Signal, work func(context.Context) error) error {
+func (s *supervisor) interruptible(signals <-chan os.Signal, work func(context.Context) error) error {
 	ctx, cancel := context.WithCancelCause(context.Background())
 	defer cancel(nil)
 	done := make(chan error, 1)
 	go func() { done <- work(ctx) }()
 	for {
+		finished := done
+		if s.suspension.due != nil {
+			finished = nil // No rank may start and then run on while the launcher is stopped.
+		}
 		select {
-		case err := <-done:
+		case <-s.suspension.due:
+			s.suspension.stop(signals)
+		case err := <-finished:
 			if ctx.Err() != nil {
 				return context.Cause(ctx)
 			}
 			return err
 		case sig := <-signals:
-			if sig, _ := sig.(syscall.Signal); endsJob(sig) {
+			switch sig, _ := sig.(syscall.Signal); {
+			case endsJob(sig):
+				s.ending.interrupted = true
 				cancel(interruption(sig))
-			} else if sig == syscall.SIGTSTP {
-				suspend()
+			case sig == syscall.SIGTSTP:
+				s.suspension.request()
+			case sig == syscall.SIGCONT:
+				s.suspension.cancel()
 			}
 		}
 	}
@@ -110,8 +121,6 @@ func endsJob(sig syscall.Signal) bool {
 func interruption(sig syscall.Signal) *Failure {
 	return &Failure{signalCode + int(sig), fmt.Sprintf("ended the job on %s", unix.SignalName(sig))}
 }
-
-func suspend() { _ = syscall.Kill(os.Getpid(), syscall.SIGSTOP) }
 
 // The exit codes that are the launcher's own.
 const (

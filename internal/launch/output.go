@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/ompi-go/ompi-go/internal/launch/node"
+	"github.com/ompi-go/ompi-go/internal/launch/stdio"
 )
 
 const (
@@ -35,6 +37,7 @@ type printer struct {
 type sink struct {
 	w        io.Writer
 	terminal bool
+	began    atomic.Pointer[time.Time] // of the write in progress
 
 	mu     sync.Mutex // also guards the streams that lead here
 	open   *stream    // the stream whose line is unfinished on w
@@ -54,8 +57,8 @@ func newPrinter(stdout, stderr *os.File, tag bool) *printer {
 	outInfo, outErr := stdout.Stat()
 	errInfo, errErr := stderr.Stat()
 	p := &printer{
-		stdout: &sink{w: stdout, terminal: outErr == nil && outInfo.Mode()&os.ModeCharDevice != 0},
-		stderr: &sink{w: stderr, terminal: errErr == nil && errInfo.Mode()&os.ModeCharDevice != 0},
+		stdout: &sink{w: stdio.Stream{File: stdout}, terminal: outErr == nil && outInfo.Mode()&os.ModeCharDevice != 0},
+		stderr: &sink{w: stdio.Stream{File: stderr}, terminal: errErr == nil && errInfo.Mode()&os.ModeCharDevice != 0},
 		tag:    tag,
 	}
 	if outErr == nil && errErr == nil && os.SameFile(outInfo, errInfo) {
@@ -127,7 +130,9 @@ func (s *stream) flush(more []byte) error {
 	if to.open = s; text[len(text)-1] == '\n' {
 		to.open = nil
 	}
+	to.began.Store(new(time.Now()))
 	_, err := to.w.Write(text)
+	to.began.Store(nil)
 	to.broken = err != nil
 	return err
 }
@@ -146,24 +151,27 @@ func (s *stream) decorate(text []byte, continues bool) (out []byte) {
 	return out
 }
 
-// announce writes a line of the launcher's own, and does not wait for that.
-func (p *printer) announce(line string) {
-	p.announcing.Go(func() { (&stream{to: p.stderr, held: []byte(line + "\n")}).flushHeld() })
+// say writes a line of the launcher's own.
+func (p *printer) say(line string) { (&stream{to: p.stderr, held: []byte(line + "\n")}).flushHeld() }
+
+// announce is say that does not wait.
+func (p *printer) announce(line string) { p.announcing.Go(func() { p.say(line) }) }
+
+// blockedFor reports whether a write has been waiting for its reader for d.
+func (p *printer) blockedFor(d time.Duration) bool {
+	return slices.ContainsFunc([]*sink{p.stdout, p.stderr}, func(to *sink) bool {
+		began := to.began.Load()
+		return began != nil && time.Since(*began) >= d
+	})
 }
 
 // recentlyBusy reports whether output is being written, or was since the last call.
 func (p *printer) recentlyBusy() bool { return p.printed.Swap(false) || p.writing.Load() > 0 }
 
-// finish writes the lines that a lost host left unfinished. If the launcher has something to say,
-// it lets that start on a line of its own.
-func (p *printer) finish(speaking bool) {
+// finish writes what was announced, and the lines that a lost host left unfinished.
+func (p *printer) finish() {
 	p.announcing.Wait()
 	for i := range p.streams {
 		p.streams[i].flushHeld()
-	}
-	p.stderr.mu.Lock()
-	defer p.stderr.mu.Unlock()
-	if speaking && p.stderr.open != nil && !p.stderr.broken {
-		_, _ = io.WriteString(p.stderr.w, "\n")
 	}
 }

@@ -137,13 +137,15 @@ func (s *supervisor) countSlots(ctx context.Context, requests []place.Request) e
 	return nil
 }
 
+// ships reports whether other hosts are sent what they need.
+func (s *supervisor) ships() bool { return s.job.Preload || s.builder.dir != "" }
+
 // connect reaches, all at once, those of the named hosts that are not yet reached.
 // The first to fail calls the others off.
 func (s *supervisor) connect(ctx context.Context, names []string) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	ship := s.job.Preload || s.builder.dir != ""
-	shell := sync.OnceValues(func() (*remoteShell, error) { return newRemoteShell(s.job.Settings, ship) })
+	shell := sync.OnceValues(func() (*remoteShell, error) { return newRemoteShell(s.job.Settings, s.ships()) })
 	var dials sync.WaitGroup
 	for _, name := range names {
 		if s.hosts[name] != nil {
@@ -177,14 +179,17 @@ func (s *supervisor) writeSpecs() error {
 	for _, n := range s.layout.Nodes {
 		localSizes[n]++
 	}
-	remote := sync.OnceValues(s.remotePrograms)
+	programs, library := sync.OnceValues(s.remotePrograms), sync.OnceValues(s.remoteLibrary)
 	for n, name := range s.layout.Hosts {
-		spec := &node.Spec{Programs: s.programs, Binding: s.job.Binding}
+		spec := &node.Spec{Programs: s.programs, Binding: s.job.Binding, Library: s.job.Library, OutputTimeout: s.job.Settings.OutputTimeout}
 		if name == localhost {
 			spec.Scratch = s.builder.dir
 		} else {
 			var err error
-			if spec.Programs, err = remote(); err != nil {
+			if spec.Programs, err = programs(); err != nil {
+				return err
+			}
+			if spec.Library, err = library(); err != nil {
 				return err
 			}
 		}

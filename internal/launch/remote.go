@@ -84,7 +84,7 @@ func (sh *remoteShell) dial(ctx context.Context, name string, emit func(node.Eve
 	ctx, cancel := context.WithTimeoutCause(ctx, sh.timeout, fmt.Errorf("no answer within %v (plm_rsh_timeout)", sh.timeout))
 	defer cancel()
 	keep := context.AfterFunc(ctx, func() {
-		l.kill()
+		l.Cut()
 		_ = out.Close()
 	})
 	// Written meanwhile, as a talkative login shell may not read until it has been heard.
@@ -188,11 +188,12 @@ func (l *remoteLink) Do(c node.Command) { l.commands.Push(c) }
 // Close ends the agent's input, and waits for it to tidy up.
 func (l *remoteLink) Close() {
 	_ = l.in.Close()
-	defer time.AfterFunc(closeGrace, l.kill).Stop()
+	defer time.AfterFunc(closeGrace, l.Cut).Stop()
 	_ = l.wait() // explain reads the outcome.
 }
 
-func (l *remoteLink) kill() { _ = l.cmd.Process.Kill() }
+// Cut breaks the link without waiting for the agent, which then tidies up by itself.
+func (l *remoteLink) Cut() { _ = l.cmd.Process.Kill() }
 
 // A tail keeps the end of what is written to it.
 type tail []byte

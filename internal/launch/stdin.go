@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/ompi-go/ompi-go/internal/launch/stdio"
 )
 
 const (
@@ -32,7 +34,7 @@ func forwardStdin(taken <-chan struct{}, send func([]byte)) {
 	for range taken {
 		awaitInput()
 		buffer := make([]byte, stdinChunk)
-		n, _ := os.Stdin.Read(buffer)
+		n, _ := stdio.In.Read(buffer)
 		send(buffer[:n])
 		if n == 0 {
 			return

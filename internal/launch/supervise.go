@@ -20,11 +20,13 @@ import (
 type link interface {
 	Do(node.Command)
 	Close()
+	Cut()
 }
 
 type localLink struct{ *node.Node }
 
 func (localLink) Close() {}
+func (localLink) Cut()   {}
 
 type host struct {
 	name    string
@@ -63,6 +65,9 @@ type supervisor struct {
 	running int // hosts that are not done
 	ending  ending
 	inquiry inquiry
+
+	suspension suspension
+	deadline   time.Time // of --timeout, once the job runs
 
 	casualties []cause // the deaths that the job has gone on after
 
@@ -116,7 +121,7 @@ func (s *supervisor) supervise(signals <-chan os.Signal) error {
 	s.start()
 	var timeout <-chan time.Time
 	if s.job.Timeout > 0 {
-		timeout = time.After(s.job.Timeout)
+		timeout, s.deadline = time.After(s.job.Timeout), time.Now().Add(s.job.Timeout)
 	}
 	for s.running > 0 {
 		select {
@@ -125,6 +130,8 @@ func (s *supervisor) supervise(signals <-chan os.Signal) error {
 		case sig := <-signals:
 			number, _ := sig.(syscall.Signal)
 			s.signalled(number)
+		case <-s.suspension.due:
+			s.suspension.stop(signals)
 		case <-timeout:
 			s.timedOut()
 		case <-s.inquiry.check:
@@ -136,12 +143,16 @@ func (s *supervisor) supervise(signals <-chan os.Signal) error {
 		}
 	}
 	s.countCasualties()
+	s.warnOfAbsentRanks()
 	return s.ending.result()
 }
 
 func (s *supervisor) start() {
 	s.server = pmi.NewServer(
-		pmi.Job{Name: "ompi-go-" + strconv.Itoa(os.Getpid()), Nodes: s.layout.Nodes, Programs: s.layout.Programs, Universe: s.layout.Slots},
+		pmi.Job{
+			Name: "ompi-go-" + strconv.Itoa(os.Getpid()), Nodes: s.layout.Nodes, Programs: s.layout.Programs, Universe: s.layout.Slots,
+			OursOnly: s.job.Library != nil,
+		},
 		func(rank int, line string) { s.toRank(node.ToPMI, rank, []byte(line)) })
 	s.ranks = make([]rankState, len(s.layout.Nodes))
 	for rank, n := range s.layout.Nodes {
@@ -176,6 +187,8 @@ func (s *supervisor) handle(from *host, e node.Event) {
 		s.rankEnded(e)
 	case node.Failed:
 		s.hostFailed(from, e)
+	case node.Notice:
+		s.printer.announce("mpirun-go: " + s.fromHost(from, string(e.Data)))
 	case node.Lost:
 		s.hostLost(from, e)
 	case node.Done:
@@ -190,6 +203,8 @@ func (s *supervisor) servePMI(rank int, line string) {
 	err := s.server.Handle(rank, line)
 	if abort, ok := errors.AsType[*pmi.AbortError](err); ok {
 		s.rankAborted(rank, control.Aborting{Code: abort.Code})
+	} else if errors.Is(err, pmi.ErrOtherMPI) {
+		s.refuseOtherMPI(rank)
 	} else if err != nil {
 		s.brokeProtocol(rank, err)
 	}

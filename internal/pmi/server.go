@@ -1,6 +1,7 @@
 package pmi
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 )
@@ -16,7 +17,13 @@ type Job struct {
 	Nodes    []int // the node of each rank
 	Programs []int // which program of "A : B" each rank runs
 	Universe int   // how many slots the hosts have
+
+	OursOnly bool // a rank that is not ompi-go's is an ErrOtherMPI
 }
+
+// ErrOtherMPI reports a rank that runs on MPICH or one of its offspring. They all ask for their
+// program's number before the first barrier, which a [Client] in Init never does.
+var ErrOtherMPI = errors.New("it runs on another MPI library")
 
 // A Server answers the PMI-1 requests of one job. It does no I/O and is not safe for concurrent use.
 type Server struct {
@@ -31,6 +38,7 @@ type Server struct {
 
 type rankState struct {
 	joined, finalized, waiting bool
+	fenced                     bool    // it has entered a barrier since it joined
 	spawning                   message // the fields of a multi-line spawn request being read
 }
 
@@ -73,7 +81,7 @@ func (s *Server) Left(rank int) {
 func (s *Server) Stuck() (absent int, stuck bool) { return s.absent, s.absent >= 0 && s.waiting > 0 }
 
 // Handle serves one line from rank. An error means that the job cannot go on: it is an
-// *AbortError, or says how the rank broke the protocol.
+// *AbortError or ErrOtherMPI, or says how the rank broke the protocol.
 func (s *Server) Handle(rank int, line string) error {
 	state := &s.ranks[rank]
 	if state.spawning != nil || line == "mcmd=spawn" {
@@ -96,6 +104,8 @@ func (s *Server) Handle(rank int, line string) error {
 		return fmt.Errorf("PMI request %.30q came during a barrier", m["cmd"])
 	case m["cmd"] == "init" && s.Unfinished(rank):
 		return fmt.Errorf("a second process joined as rank %d before the first had finalized", rank)
+	case m["cmd"] == "get_appnum" && s.job.OursOnly && !state.fenced:
+		return ErrOtherMPI
 	case m["cmd"] == "barrier_in":
 		s.enterBarrier(rank)
 		return nil
@@ -162,7 +172,7 @@ func (s *Server) serveName(m message) string {
 }
 
 func (s *Server) enterBarrier(rank int) {
-	s.ranks[rank].waiting = true
+	s.ranks[rank].waiting, s.ranks[rank].fenced = true, true
 	if s.waiting++; s.waiting < len(s.ranks) {
 		return
 	}

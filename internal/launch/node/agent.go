@@ -17,9 +17,11 @@ const AgentFlag = "--agent"
 // ServeAgent runs a host's ranks for a launcher at the other end of in and out. When in ends,
 // whether the job is over or the launcher has died, it kills what still runs.
 func ServeAgent(in io.Reader, out io.Writer) error {
-	// With SIGPIPE caught, a lost link ends the agent in good order rather than at once.
+	// SIGPIPE may be a rank's closed input as well as a lost link, so only the write that failed can
+	// tell. It is caught and dropped: if it were ignored, the ranks would inherit that.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM, syscall.SIGPIPE)
+	signal.Notify(signals, syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
 	defer signal.Stop(signals)
 
 	if _, err := io.WriteString(out, "\n"+Greeting); err != nil {
@@ -27,11 +29,13 @@ func ServeAgent(in io.Reader, out io.Writer) error {
 	}
 	var mu sync.Mutex
 	encoder := gob.NewEncoder(out)
-	done := make(chan struct{})
+	done, broken := make(chan struct{}), make(chan error, 1)
 	emit := func(e Event) {
 		mu.Lock()
 		defer mu.Unlock()
-		_ = encoder.Encode(e) // A broken link also ends in.
+		if err := encoder.Encode(e); err != nil && len(broken) == 0 {
+			broken <- err
+		}
 		if e.Kind == Done {
 			close(done)
 		}
@@ -48,6 +52,8 @@ func ServeAgent(in io.Reader, out io.Writer) error {
 			started = started || c.Kind == Start
 			n.Do(c)
 		case err = <-ended:
+			serving = false
+		case err = <-broken:
 			serving = false
 		case sig := <-signals:
 			err, serving = fmt.Errorf("the agent was ended by a signal (%v)", sig), false

@@ -8,14 +8,9 @@ import (
 	"runtime"
 	"sync"
 	"syscall"
-	"time"
 
 	"golang.org/x/sys/unix"
 )
-
-// stragglerGrace is how long a rank's children, such as the tee of "prog > >(tee log)", may keep
-// its output open after the last rank has ended.
-const stragglerGrace = time.Second
 
 // A Node runs the ranks of one host, once.
 type Node struct {
@@ -23,6 +18,7 @@ type Node struct {
 	stdin *os.File
 
 	exits, output sync.WaitGroup
+	deliveries    gauge
 
 	mu      sync.Mutex
 	group   *group
@@ -74,10 +70,9 @@ func (n *Node) run(spec *Spec) {
 		n.emit(Event{Kind: Failed, Number: startFailureCode(err), Data: []byte(err.Error())})
 	}
 	n.exits.Wait()
-	patience := time.AfterFunc(stragglerGrace, n.sweep)
-	n.output.Wait()
-	patience.Stop()
+	n.awaitStragglers(spec.OutputTimeout)
 	n.sweep()
+	n.output.Wait()
 	images.remove()
 	n.emit(Event{Kind: Done})
 }
@@ -90,6 +85,15 @@ func (n *Node) startAll(spec *Spec, images *imageStore) error {
 			if programs[i], err = resolve(spec.Programs[i], images); err != nil {
 				return err
 			}
+		}
+	}
+	if spec.Library != nil {
+		library, err := spec.Library.install(images)
+		if err != nil {
+			return err
+		}
+		for i := range programs {
+			programs[i].Env = library.preload(programs[i].Env)
 		}
 	}
 	cpus, err := spec.Binding.assign(len(spec.Ranks))
@@ -126,8 +130,15 @@ func (n *Node) start(program Program, rank Rank, threads int) error {
 		return err
 	}
 	n.procs[rank.Rank] = p
-	p.tend(n.emit, &n.exits, &n.output)
+	p.tend(n.deliver, &n.exits, &n.output)
 	return nil
+}
+
+// deliver emits a rank's event, and keeps count of those under way.
+func (n *Node) deliver(e Event) {
+	n.deliveries.begun.Add(1)
+	defer n.deliveries.ended.Add(1)
+	n.emit(e)
 }
 
 // sweep kills what the ranks left running, and stops waiting for output that is not yet written.

@@ -35,6 +35,8 @@ type process struct {
 	stdin                        *os.File // nil unless we feed it
 	inboxes                      map[CommandKind]*Queue[[]byte]
 	reaped                       atomic.Bool
+
+	stdinPipe, stdoutPipe, stderrPipe uint64 // inodes
 }
 
 func startProcess(program Program, rank Rank, threads, group int, stdin *os.File) (_ *process, err error) {
@@ -50,14 +52,16 @@ func startProcess(program Program, rank Rank, threads, group int, stdin *os.File
 	p.control.file, controlSocket = ends.add(inherit.Pair("control"))
 	cmd.ExtraFiles = append(make([]*os.File, pmiDescriptor-firstExtraFile), pmiSocket, controlSocket)
 	if rank.Stdin && stdin != nil {
-		cmd.Stdin = stdin
+		cmd.Stdin, p.stdinPipe = stdin, inode(stdin)
 	} else if rank.Stdin {
 		r, w, err := os.Pipe()
 		p.stdin, cmd.Stdin = ends.add(w, r, err)
+		p.stdinPipe = inode(r)
 	}
 	if ends.err != nil {
 		return nil, explainStart(ends.err)
 	}
+	p.stdoutPipe, p.stderrPipe = inode(p.stdout.file), inode(p.stderr.file)
 	// The last entry of a name wins, so the user's GOMAXPROCS beats ours.
 	cmd.Env = slices.Concat([]string{"GOMAXPROCS=" + strconv.Itoa(threads)}, program.Env, rank.Env, []string{
 		"PMI_FD=" + strconv.Itoa(pmiDescriptor),

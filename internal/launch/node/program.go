@@ -89,7 +89,7 @@ func (s *imageStore) add(name string, image []byte) (path string, err error) {
 		err = os.WriteFile(path, image, 0o700) //nolint:gosec // A program must be executable.
 	}
 	if err != nil {
-		return "", fmt.Errorf("cannot store the shipped program (set TMPDIR on that host): %w", err)
+		return "", fmt.Errorf("cannot store a shipped file (set TMPDIR on that host): %w", err)
 	}
 	return path, nil
 }

@@ -3,11 +3,13 @@
 // through [ServeAgent] for each of the others.
 package node
 
+import "time"
+
 // Greeting is the line with which an agent starts; what a login shell printed before it is
 // skipped. Gob streams of Command and Event follow. The number changes with their meaning.
 const (
 	GreetingPrefix = "ompi-go agent "
-	Greeting       = GreetingPrefix + "1\n"
+	Greeting       = GreetingPrefix + "2\n"
 )
 
 // A Spec is a host's part of a job.
@@ -16,6 +18,9 @@ type Spec struct {
 	Ranks    []Rank
 	Binding  Binding
 	Scratch  string // a folder to remove if the launcher is killed
+
+	Library       *Library      // what the ranks preload, or nil
+	OutputTimeout time.Duration // how long the ranks' children may hold output after the last rank
 }
 
 // A Program is what some ranks run.
@@ -81,4 +86,5 @@ const (
 	Failed                           // the host cannot go on, because of Data; Number is the exit code to use
 	Done                             // the last: all ranks have ended and all output is delivered
 	Lost                             // like Failed, when the connection to the host has broken
+	Notice                           // the user should read Data, and the job goes on
 )

@@ -16,6 +16,7 @@ type Settings struct {
 	AgentArgs      []string
 	ConnectTimeout time.Duration
 	KillGrace      time.Duration
+	OutputTimeout  time.Duration
 	LibraryPath    string
 	Recovery       bool // ranks read this one too
 }
@@ -40,8 +41,12 @@ func Declare(set *mca.Set) Settings {
 	s.ConnectTimeout = rsh.Duration("timeout", time.Minute,
 		"How long mpirun-go waits for another host to answer at the start.",
 		mca.Level(3), mca.Range(int(time.Millisecond), forever))
-	s.KillGrace = set.Scope("odls", "base").Duration("sigkill_timeout", 2*time.Second,
+	odls := set.Scope("odls", "base")
+	s.KillGrace = odls.Duration("sigkill_timeout", 2*time.Second,
 		"How long ranks have to end after a signal before mpirun-go kills them.",
+		mca.Level(3), mca.Range(0, forever))
+	s.OutputTimeout = odls.Duration("output_timeout", 30*time.Second,
+		"How long the children of ranks, such as output filters, may hold the job's output after their host's last rank has ended. Then mpirun-go kills and names them.",
 		mca.Level(3), mca.Range(0, forever))
 	s.Recovery = set.Scope("mpi", "").Bool("ft_enable", false,
 		"Let the job outlive a rank: mpirun-go keeps the others running, and their Finalize succeeds. --enable-recovery sets it.",

@@ -1,0 +1,46 @@
+package launch
+
+import (
+	"fmt"
+
+	"github.com/ompi-go/ompi-go/internal/launch/node"
+)
+
+// Under --abi each host checks that it can preload our C library. A rank may still miss it,
+// which only the way in which it joins the job can show.
+
+const whyNotPreloaded = "the program may have MPICH linked in statically or be setuid, " +
+	"a wrapper may reset the environment, or LD_PRELOAD may name another MPI first"
+
+// remoteLibrary returns the C library for other hosts. It travels when programs do.
+func (s *supervisor) remoteLibrary() (*node.Library, error) {
+	if s.job.Library == nil || !s.ships() {
+		return s.job.Library, nil
+	}
+	library, err := s.job.Library.Pack()
+	if err != nil {
+		return nil, fmt.Errorf("--abi: cannot ship the library: %w", err)
+	}
+	return library, nil
+}
+
+// refuseOtherMPI ends the job, even with recovery, while the rank is still in MPI_Init.
+func (s *supervisor) refuseOtherMPI(rank int) {
+	s.fail(cause{code: failureCode, certainty: certain, rank: NoRank, reason: fmt.Sprintf(
+		"--abi: rank %d%s runs on another MPI library, not on ompi-go: %s", rank, s.where(s.ranks[rank].host), whyNotPreloaded)})
+}
+
+// warnOfAbsentRanks speaks of a rank that never joined a job that succeeded. If it lost our
+// variables with the preload, it ran on MPICH as a job of one.
+func (s *supervisor) warnOfAbsentRanks() {
+	if s.job.Library == nil || s.ending.cause != nil {
+		return
+	}
+	for rank, state := range s.ranks {
+		if !s.server.Unfinished(rank) && !s.server.Finalized(rank) {
+			s.printer.announce(fmt.Sprintf("mpirun-go: warning: --abi: rank %d%s never called ompi-go's MPI_Init. If it uses MPI, it ran on another library: %s",
+				rank, s.where(state.host), whyNotPreloaded))
+			return
+		}
+	}
+}
