@@ -52,15 +52,15 @@ const (
 // Undefined to be left out. The result has info as its hints. It is nil for a rank
 // that is left out or is not bound inside one part, and for all ranks if the hint
 // that the kind needs is missing, unknown or not the same on all.
+//
+// An intercommunicator splits into intercommunicators, as with Split: a rank gets
+// nil if no rank of the other group is in its part.
 func (c *Comm) SplitType(kind SplitKind, key int, info Info) (*Comm, error) {
 	made, err := c.splitType(kind, key, info)
 	return made, c.report("SplitType", err)
 }
 
 func (c *Comm) splitType(kind SplitKind, key int, info Info) (*Comm, error) {
-	if err := c.needIntra(); err != nil {
-		return nil, err
-	}
 	own := bid{Terms: digest(kind)}
 	if kind == Undefined {
 		own.Color = Undefined
@@ -71,7 +71,11 @@ func (c *Comm) splitType(kind SplitKind, key int, info Info) (*Comm, error) {
 	}
 	defer rest.Free() //nolint:errcheck // it has no attributes
 
-	color, err := rest.transportColor(kind, info)
+	all, err := rest.everyone()
+	if err != nil {
+		return nil, err
+	}
+	color, err := all.transportColor(kind, info)
 	if err != nil {
 		return nil, err
 	}

@@ -49,6 +49,37 @@ func TestSplitTypeShared(t *testing.T) {
 	}
 }
 
+func TestSplitTypeOfAnIntercommunicator(t *testing.T) {
+	dir := t.TempDir()
+	mpitest.Run(t, 5, func(t testing.TB, world *mpi.Comm) {
+		inter, _, side := joinSides(world) // the nodes hold 0 and 1, 2 and 3, and 4
+		split := func(kind mpi.SplitKind, info mpi.Info, parts ...[2][]int) {
+			t.Helper()
+			made := surely(inter.SplitType(kind, world.Rank(), info))
+			for _, sides := range parts {
+				if slices.Contains(sides[side], world.Rank()) {
+					wantSides(t, world, made, sides[side], sides[1-side])
+					return
+				}
+			}
+			wantMembers(t, world, made)
+		}
+		unless := func(leftOut bool) mpi.SplitKind {
+			return map[bool]mpi.SplitKind{false: mpi.TypeShared, true: mpi.Undefined}[leftOut]
+		}
+		first, second := [2][]int{{0}, {1}}, [2][]int{{2}, {3}}
+		split(mpi.TypeShared, nil, first, second)
+		split(mpi.TypeHWGuided, mpi.Info{resourceType: "node"}, first, second)
+		split(mpi.TypeHWUnguided, nil, first, second)
+		split(mpi.TypeNeighborhood, mpi.Info{"nbhd_common_dirname": dir}, [2][]int{{0, 2, 4}, {1, 3}})
+		split(mpi.TypeHWGuided, mpi.Info{resourceType: []string{"node", "core"}[side]})
+		split(unless(world.Rank() == 1), nil, second)
+		split(unless(side == 1), nil)
+		_, err := inter.SplitType([]mpi.SplitKind{mpi.TypeShared, mpi.TypeHWGuided}[side], 0, nil)
+		wantClass(t, err, mpi.ErrNotSame)
+	}, mpi.WithParam("topo_virtual_nodes", "3"))
+}
+
 // bindRanks puts ranks 0 and 1 on one core, 2 in the same NUMA node, 3 anywhere in
 // the same package and 4 in the other. Rank 5 is not bound, and 6 to 11 repeat it all.
 func bindRanks(world *mpi.Comm) {

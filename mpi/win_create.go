@@ -69,9 +69,10 @@ func elementSize[T any]() (int, error) {
 	return size, nil
 }
 
-// SharedQuery returns a rank's part of w, to load from and store to. For
-// ProcNull it is the first part that is not empty. In a window that is not from
-// WinAllocateShared, a part that the caller cannot reach directly counts as empty.
+// SharedQuery returns a rank's part of w, to load from and store to. ProcNull
+// stands for the lowest rank whose part is not empty, among those that TypeShared
+// would join with the caller. In a window that is not from WinAllocateShared, the
+// slice is empty for a part that the caller cannot reach directly.
 func SharedQuery[T any](w *Win, rank int) (part []T, _ error) {
 	err := w.do("SharedQuery", func() error {
 		size, err := elementSize[T]()
@@ -97,11 +98,7 @@ func (w *Win) query(rank int) (memory []byte, unit int, _ error) {
 		return nil, 0, mpierr.New(ErrRMAFlavor, "a dynamic window has no parts to share")
 	}
 	if rank == ProcNull {
-		for _, rank = range w.window.Local() {
-			if len(w.window.Memory(rank)) > 0 {
-				break
-			}
-		}
+		rank = w.window.FirstShared()
 	}
 	if err := checkRank(rank, w.size); err != nil {
 		return nil, 0, err

@@ -44,6 +44,16 @@ func TestSharedPartsAndTheirLayout(t *testing.T) {
 	}
 }
 
+func TestProcNullStandsForTheSameRankOnAllOfANode(t *testing.T) {
+	for btl, want := range map[string][]int{"shm": {0, 10, 0}, "tcp": {0, 10, 20}} {
+		mpitest.Run(t, 3, func(t testing.TB, world *mpi.Comm) {
+			w := surely(mpi.WinCreate(world, mpi.Slice(make([]byte, 10*world.Rank())), nil))
+			wantEqual(t, len(sharedPart[byte](t, w, mpi.ProcNull)), want[world.Rank()])
+			must(t, w.Free())
+		}, mpi.WithParam("btl", btl))
+	}
+}
+
 func TestAWindowOfNothing(t *testing.T) {
 	for _, ranks := range []int{1, 3} {
 		mpitest.Run(t, ranks, func(t testing.TB, world *mpi.Comm) {

@@ -61,6 +61,16 @@ func (w *Window) Part(rank int) osc.Part { return w.parts[rank] }
 // Local implements osc.Window.
 func (w *Window) Local() []int { return w.local }
 
+// FirstShared returns the lowest rank with a part that is not empty, among those
+// that could share memory with this one. If there is none it returns this one.
+func (w *Window) FirstShared() int {
+	i := slices.IndexFunc(w.local, func(rank int) bool { return w.parts[rank].Size > 0 })
+	if i < 0 || w.manager.host.Memory.Off() != nil {
+		return w.rank
+	}
+	return w.local[i]
+}
+
 // Maps implements osc.Window.
 func (w *Window) Maps(rank int) bool { return rank == w.rank || w.viewOf(rank) >= 0 }
 
