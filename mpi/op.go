@@ -37,8 +37,8 @@ type Loc[T any] = datatype.Loc[T]
 // NewOp returns the operator that fn computes: inout[i] = in[i] ∘ inout[i], where
 // in comes from the lower rank. Unless it is commutative, reductions keep rank order.
 //
-// fn may be called many times on pieces of the data, on any goroutine. It must
-// not change in, keep either slice, or call this package.
+// fn may be called many times on pieces of the data, on any goroutine, while other
+// calls go on. It must not change in, keep either slice, or communicate.
 func NewOp[T any](fn func(in, inout []T), commutative bool) *Op { return op.New(fn, commutative) }
 
 // ReduceLocal sets inout to in ∘ inout, with no communication.

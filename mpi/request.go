@@ -160,6 +160,10 @@ func (s *Session) test(done func() bool) bool {
 		return true
 	}
 	moved := s.catchUp()
+	if s.engine.RunErrands() {
+		s.catchUp()
+		moved = true
+	}
 	if done() {
 		return true
 	}

@@ -14,6 +14,19 @@ type Kernel struct {
 	loops *loops         // of a predefined operator
 	op    *Op            // or else a user's operator,
 	unit  *datatype.Type // and the type of the items that its function takes
+	lock  sync.Locker    // if not nil, it is given up while the function runs
+}
+
+// CallsUser reports whether Apply calls a user's function.
+func (k Kernel) CallsUser() bool { return k.op != nil }
+
+// Pinned reports whether the operator is [Op.Pinned].
+func (k Kernel) Pinned() bool { return k.op != nil && k.op.pinned }
+
+// Unlocking returns k for callers that hold lock: Apply gives it up while a user's function runs.
+func (k Kernel) Unlocking(lock sync.Locker) Kernel {
+	k.lock = lock
+	return k
 }
 
 // Grain returns the packed size of the smallest unit that k can reduce. Data may

@@ -24,6 +24,8 @@ type Op struct {
 	user userFunc
 	elem *datatype.Type // what user takes; nil for whatever it is bound to
 	err  error          // why it cannot be used
+
+	pinned bool
 }
 
 type userFunc func(in, inout unsafe.Pointer, count int, t *datatype.Type)
@@ -59,6 +61,18 @@ func NewRaw(fn func(in, inout unsafe.Pointer, count int, t *datatype.Type), comm
 		o.err = errNoFunction()
 	}
 	return o
+}
+
+// Pinned returns an operator like o whose function runs only on a goroutine that is
+// in a call of the session's, as one that uses thread-local data needs. A nonblocking
+// reduction by it advances only while some goroutine waits or tests.
+func (o *Op) Pinned() *Op {
+	if o == nil || o.user == nil {
+		return o
+	}
+	pinned := *o
+	pinned.pinned = true
+	return &pinned
 }
 
 func errNoFunction() error { return mpierr.New(mpierr.Op, "the operator has no function") }

@@ -104,8 +104,16 @@ func (k Kernel) applyUser(dst, left, right datatype.Data) (err error) {
 	if dst != right {
 		datatype.Copy(dst, right)
 	}
-	k.op.user(in, inout, dst.Len()/k.unit.Size(), k.unit)
+	k.callUser(in, inout, dst.Len()/k.unit.Size())
 	return nil
+}
+
+func (k Kernel) callUser(in, inout unsafe.Pointer, count int) {
+	if k.lock != nil {
+		k.lock.Unlock()
+		defer k.lock.Lock()
+	}
+	k.op.user(in, inout, count, k.unit)
 }
 
 // applyUserStaged reduces a block at a time. leftInPlace is usable(left).
@@ -123,7 +131,7 @@ func (k Kernel) applyUserStaged(dst, left, right datatype.Data, leftInPlace unsa
 			in = f.load(&s.left, left.Slice(from, to))
 		}
 		inout := f.load(&s.right, right.Slice(from, to))
-		k.op.user(in, inout, count, k.unit)
+		k.callUser(in, inout, count)
 		datatype.Copy(dst.Slice(from, to), datatype.At(inout, count, k.unit))
 	}
 }

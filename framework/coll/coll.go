@@ -101,7 +101,8 @@ type Plan struct {
 type Direct interface {
 	// Run does the operation on the Send and Recv spaces, with the session's
 	// lock held, and waits only through the host's progress engine. The kernel
-	// is meaningful if the operation reduces.
+	// is meaningful if the operation reduces. Apply it on Run's own goroutine: like
+	// a wait, it gives up the lock while a user's function runs.
 	//
 	// If attr is [Attr.Failed], Run must still play its part, and pass the flag
 	// on; the spaces may then be empty. It returns attr, failed if a rank upstream

@@ -75,7 +75,7 @@ func (e *Engine) serve() bool {
 			return true
 		default:
 			rests++
-			e.Rest()
+			e.rest()
 		}
 		if e.contended() {
 			e.stepAside()

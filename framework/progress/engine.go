@@ -51,6 +51,7 @@ type Engine struct {
 	conditions []*conditionWait
 	tasks      []Task
 	spareTasks []Task
+	errands    []Task
 
 	driving    bool // some waiter is polling
 	armed      bool // the sources will ring the bell

@@ -39,19 +39,26 @@ func (e *Engine) Wait(ev *Event) {
 				break
 			}
 		}
-		e.park(ev)
+		if !e.RunErrands() {
+			e.park(ev)
+		}
 	}
+	e.handOver()
+}
+
+// handOver has a parked goroutine take over the polling, if nobody else sees to it.
+func (e *Engine) handOver() {
 	if e.parked.first != nil && !e.driving && !e.armed {
-		e.parked.first.unpark() // to take over the polling
+		e.parked.first.unpark()
 	}
 }
 
-// drive polls until ev fires, or until the engine is armed and it is time to sleep.
+// drive polls until ev fires, an errand is due, or the engine is armed and it is time to sleep.
 func (e *Engine) drive(ev *Event) {
 	e.pace.restart()
 	for {
 		moved := e.sweep()
-		if ev.fired {
+		if ev.fired || len(e.errands) > 0 {
 			return
 		}
 		if e.unparked || e.contended() {
@@ -92,6 +99,12 @@ func (e *Engine) stepAside() {
 // nothing. It lets whoever that caller is waiting for have the CPU, if they
 // are short of one. It may give up the lock meanwhile.
 func (e *Engine) Rest() {
+	if !e.RunErrands() {
+		e.rest()
+	}
+}
+
+func (e *Engine) rest() {
 	if e.pace.rest() == yieldGoroutine || e.contended() {
 		e.stepAside()
 	}

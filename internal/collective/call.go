@@ -57,7 +57,7 @@ type Planned struct {
 func (c *Comm) Plan(a *Args) (Planned, error) {
 	a.blocking = true
 	p, err := c.plan(a)
-	planned := Planned{comm: c, plan: p, kernel: a.Kernel, fault: a.Fault}
+	planned := Planned{comm: c, plan: p, kernel: a.Kernel.Unlocking((*operatorLock)(c.rt)), fault: a.Fault}
 	if c.checks() {
 		planned.terms = new(termsOf(a))
 	}

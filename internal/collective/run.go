@@ -32,6 +32,10 @@ type run struct {
 	pending   int
 	irregular []*transfer // complete, and in need of a look
 
+	operands operands
+	reducing bool // a user's operator has them
+	midRound bool // the steps after that reduction are next, whatever messages are pending
+
 	turn      uint32 // of a nonblocking call, among those entered
 	owner     Owner  // nil if the call blocks
 	event     progress.Event
@@ -68,7 +72,7 @@ func (rt *Runtime) newRun(c *Comm, kernel op.Kernel, fault error, series *tags) 
 	} else {
 		r = new(run)
 	}
-	r.comm, r.kernel, r.tags, r.index = c, kernel, series, len(rt.active)
+	r.comm, r.kernel, r.tags, r.index = c, kernel.Unlocking((*operatorLock)(rt)), series, len(rt.active)
 	rt.active = append(rt.active, r)
 	if series == nil {
 		c.calls++
@@ -129,9 +133,14 @@ func (r *run) wake() {
 
 // advance takes steps until it must wait, and reports whether the run is over.
 func (r *run) advance() bool {
-	for {
+	for !r.reducing {
 		if err := r.comm.Err(); err != nil && !r.complete() {
 			return r.abort(err)
+		}
+		if r.midRound {
+			r.midRound = false
+			r.takeSteps(&r.frames[len(r.frames)-1])
+			continue
 		}
 		if len(r.irregular) > 0 {
 			r.review()
@@ -146,11 +155,12 @@ func (r *run) advance() bool {
 		}
 		r.takeSteps(&r.frames[len(r.frames)-1])
 	}
+	return false
 }
 
 // complete reports whether nothing is left to do but to return.
 func (r *run) complete() bool {
-	idle := r.pending == 0 && len(r.irregular) == 0 && !r.aborted
+	idle := r.pending == 0 && len(r.irregular) == 0 && !r.aborted && !r.midRound
 	return idle && (len(r.frames) == 0 || len(r.frames) == 1 && r.frames[0].over())
 }
 
@@ -177,7 +187,10 @@ func (r *run) takeSteps(f *frame) {
 		case coll.StepCopy:
 			datatype.Copy(f.data(&step.Dst), f.data(&step.Src))
 		case coll.StepReduce:
-			r.reduce(f, step)
+			if !r.reduce(f, step) {
+				f.next++
+				return
+			}
 		case coll.StepLoop:
 			f.loopStart, f.loopEnd, f.turnsLeft = f.next+1, f.next+1+step.Body, step.Turns-1
 		case coll.StepWait:
@@ -200,15 +213,6 @@ func (f *frame) endTurn() {
 		f.next, f.turn, f.turnsLeft = f.loopStart, f.turn+1, f.turnsLeft-1
 	} else {
 		f.turn = 0
-	}
-}
-
-func (r *run) reduce(f *frame, step *coll.Step) {
-	if r.err != nil {
-		return // a user's function must not see what is left in the buffers
-	}
-	if err := r.kernel.Apply(f.data(&step.Dst), f.data(&step.Src), f.data(&step.Right)); err != nil {
-		r.fail(err)
 	}
 }
 

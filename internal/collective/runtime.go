@@ -41,6 +41,7 @@ type Runtime struct {
 	active    []*run
 	spareRuns []*run
 	scratch   scratchPool
+	operators int // users' operators that are running, or about to
 
 	calls    map[Method]*uint64
 	subCalls uint64 // where the plans of sub-calls count, so that Calls leaves them out
@@ -125,6 +126,9 @@ func (rt *Runtime) Close() error {
 	rt.closed = mpierr.New(mpierr.Session, "the session has been finalized")
 	rt.news++
 	rt.abortFailed()
+	if rt.operators > 0 {
+		rt.engine.WaitUntil((*operatorsReturned)(rt))
+	}
 	rt.scratch = scratchPool{}
 	return rt.stack.Close()
 }
