@@ -3,19 +3,20 @@
 //
 //	go run ./abi [-o FOLDER]
 //
-// It writes libmpi.so.12, the link libmpich.so.12, and libompi-go.so, which the first
-// one loads. The default folder is the one in which "go install" puts mpirun-go.
+// It writes libmpi.so.12; libompi-go.so, which that one loads; libmpich.so.12, which is Debian's
+// name for it; and suppressions for valgrind. The default folder is the one in which
+// "go install" puts mpirun-go.
 package main
 
 import (
 	"cmp"
-	"errors"
+	_ "embed" // for the suppressions
 	"flag"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -28,7 +29,12 @@ const (
 	frontName  = "libmpi.so.12"
 	debianName = "libmpich.so.12"
 	coreName   = "libompi-go.so"
+
+	suppressionsName = "ompi-go.supp"
 )
+
+//go:embed ompi-go.supp
+var suppressions []byte
 
 func main() {
 	folder := flag.String("o", "", "write the library into this `folder` (default: that of \"go install\")")
@@ -60,23 +66,40 @@ func build(folder string) error {
 	if err != nil {
 		return err
 	}
-	// A job may be running on the old file, so the new one takes its place whole.
-	front := filepath.Join(folder, frontName)
-	if _, err := run(table.C(functions), append(compiler, "-x", "c", "-", "-O2", "-shared", "-fPIC", "-pthread",
-		"-DCORE="+strconv.Quote(coreName), "-Wl,-soname,"+frontName, "-o", front+".new", "-ldl")...); err != nil {
+	source, err := table.C(functions)
+	if err != nil {
 		return err
 	}
-	core := filepath.Join(folder, coreName)
-	if _, err := run("", "go", "build", "-buildmode=c-shared", "-o", core, "github.com/ompi-go/ompi-go/abi/internal/core"); err != nil {
-		return errors.Join(err, os.Remove(front+".new"))
+	// A job may be running on the old files, so the new ones take their places whole.
+	staging, err := os.MkdirTemp(folder, ".abi")
+	if err != nil {
+		return err
 	}
-	link := filepath.Join(folder, debianName)
-	for _, unwanted := range []string{strings.TrimSuffix(core, ".so") + ".h", link} {
-		if err := os.Remove(unwanted); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
+	defer os.RemoveAll(staging)
+	staged := func(name string) string { return filepath.Join(staging, name) }
+	link := func(name, source string, flags ...string) error {
+		_, err := run(source, slices.Concat(compiler, []string{"-x", "c", "-", "-x", "none", "-O2", "-shared", "-fPIC",
+			"-Wl,-soname," + name, "-o", staged(name)}, flags)...)
+		return err
 	}
-	return errors.Join(os.Rename(front+".new", front), os.Symlink(frontName, link))
+	if err := link(frontName, source, "-DCORE="+strconv.Quote(coreName), "-pthread", "-ldl",
+		"-fasynchronous-unwind-tables", "-fno-semantic-interposition", "-Wl,-z,nodelete"); err != nil {
+		return err
+	}
+	// A link would not do: the loader would fetch the real MPICH, since nothing had its name.
+	if err := link(debianName, "", "-Wl,--no-as-needed", staged(frontName), "-Wl,-rpath,$ORIGIN"); err != nil {
+		return err
+	}
+	// Go would otherwise preempt goroutines with SIGURG, which PETSc takes for fatal.
+	if _, err := run("", "go", "build", "-buildmode=c-shared", "-ldflags=-X=runtime.godebugDefault=asyncpreemptoff=1",
+		"-o", staged(coreName), "github.com/ompi-go/ompi-go/abi/internal/core"); err != nil {
+		return err
+	}
+	err = os.WriteFile(staged(suppressionsName), suppressions, 0o644)
+	for _, name := range []string{coreName, frontName, debianName, suppressionsName} {
+		err = cmp.Or(err, os.Rename(staged(name), filepath.Join(folder, name)))
+	}
+	return err
 }
 
 func run(input string, args ...string) (string, error) {

@@ -29,8 +29,9 @@ func init() {
 			})
 			return memory, unit, err
 		},
-		SessionPool: func(c *Comm) bridge.BsendPool[Request] { return c.session.buffered },
-		CommPool:    func(c *Comm) bridge.BsendPool[Request] { return c.ownBsendPool() },
-		Abort:       func(c *Comm, code int, reason error) { c.session.job.Abort(code, reason) },
+		SessionPool:    func(c *Comm) bridge.BsendPool[Request] { return c.session.buffered },
+		CommPool:       func(c *Comm) bridge.BsendPool[Request] { return c.ownBsendPool() },
+		LauncherSocket: func(c *Comm) int { return c.session.job.LauncherSocket() },
+		Abort:          func(c *Comm, code int, reason error) { c.session.job.Abort(code, reason) },
 	}
 }

@@ -34,6 +34,9 @@ type Funcs[Buffer, Request, Comm, Win any] struct {
 	// SessionPool is the pool of c's session, and CommPool c's own, which counts only while it has a buffer.
 	SessionPool, CommPool func(c *Comm) BsendPool[Request]
 
+	// LauncherSocket is the descriptor on which c's session speaks PMI-1, or 0.
+	LauncherSocket func(c *Comm) int
+
 	// Abort is Comm.Abort with a reason.
 	Abort func(c *Comm, code int, reason error)
 }

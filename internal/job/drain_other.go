@@ -2,5 +2,5 @@
 
 package job
 
-// drainStderr has no way here to ask what a pipe still holds.
-func drainStderr() {}
+// drainOutput has no way here to ask what a pipe still holds.
+func drainOutput() {}

@@ -166,7 +166,7 @@ func (j *Job) abortProcess(code int, reason error) {
 	if j.control == nil || j.control.Send(control.Aborting{Code: code, Reason: reason.Error(), PeerFailed: followsPeer}) != nil {
 		_, _ = fmt.Fprintf(j.Logs, "ompi-go: rank %d: %v\n", j.Rank, reason)
 		if j.launcher != nil {
-			drainStderr()
+			drainOutput()
 			j.launcher.Abort(code)
 		}
 	}

@@ -17,3 +17,11 @@ func (j *Job) UniverseSize() (int, bool) {
 	}
 	return 0, false
 }
+
+// LauncherSocket returns the descriptor of the connection to the launcher, or 0.
+func (j *Job) LauncherSocket() int {
+	if client, ok := j.launcher.(*pmi.Client); ok {
+		return client.Socket()
+	}
+	return 0
+}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"strconv"
 	"sync"
+	"syscall"
 )
 
 // A Client is a rank's connection to its launcher. Its methods are safe from any goroutine.
@@ -74,6 +75,16 @@ func (c *Client) Fence() error {
 func (c *Client) Abort(code int) {
 	// No lock, since a Fence may hold it for ever; and no reply. If the launcher is gone, so is the job.
 	_, _ = io.WriteString(c.conn, "cmd=abort exitcode="+strconv.Itoa(code)+"\n")
+}
+
+// Socket returns the connection's descriptor, or 0 if it has none. It is for an abort from where Go cannot run.
+func (c *Client) Socket() (fd int) {
+	if conn, ok := c.conn.(syscall.Conn); ok {
+		if raw, err := conn.SyscallConn(); err == nil {
+			_ = raw.Control(func(socket uintptr) { fd = int(socket) }) // fails only if it is closed
+		}
+	}
+	return fd
 }
 
 // Finalize tells the launcher that this rank ends in good order, and closes the connection.

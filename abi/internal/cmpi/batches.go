@@ -92,7 +92,7 @@ func (c *call) finishPlain(handles []handle, statuses Word) (done int) {
 		}
 		statusAt(statuses, done).fill(result, false)
 		handles[done] = MPI_REQUEST_NULL
-		spent.add(r)
+		c.spend(r, &spent)
 	}
 	c.requests.keep(spent)
 	return done

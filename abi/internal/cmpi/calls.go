@@ -20,6 +20,7 @@ var functionNames = [...]string{
 	"MPI_Is_thread_main",
 	"MPI_Abort",
 	"MPI_Get_version",
+	"MPI_Abi_get_version",
 	"MPI_Get_library_version",
 	"MPI_Get_processor_name",
 	"MPI_Alloc_mem",
@@ -126,6 +127,9 @@ var functionNames = [...]string{
 	"MPI_Type_get_contents",
 	"MPI_Type_get_contents_c",
 	"MPI_Type_match_size",
+	"MPI_Type_create_f90_integer",
+	"MPI_Type_create_f90_real",
+	"MPI_Type_create_f90_complex",
 	"MPI_Type_get_value_index",
 	"MPI_Type_set_name",
 	"MPI_Type_get_name",
@@ -204,6 +208,7 @@ var functionNames = [...]string{
 	"MPI_Reduce_local",
 	"MPI_Op_create",
 	"MPI_Op_create_c",
+	"MPIX_Op_create_x",
 	"MPI_Op_commutative",
 	"MPI_Op_free",
 	"MPI_Group_size",
@@ -342,6 +347,12 @@ var functionNames = [...]string{
 	"MPI_Comm_create_errhandler",
 	"MPI_Errhandler_create",
 	"MPI_Win_create_errhandler",
+	"MPI_File_create_errhandler",
+	"MPI_Session_create_errhandler",
+	"MPIX_Comm_create_errhandler_x",
+	"MPIX_Win_create_errhandler_x",
+	"MPIX_File_create_errhandler_x",
+	"MPIX_Session_create_errhandler_x",
 	"MPI_Comm_set_errhandler",
 	"MPI_Errhandler_set",
 	"MPI_Win_set_errhandler",
@@ -359,6 +370,25 @@ var functionNames = [...]string{
 	"MPI_Remove_error_class",
 	"MPI_Remove_error_code",
 	"MPI_Remove_error_string",
+	"MPIX_Delete_error_class",
+	"MPIX_Delete_error_code",
+	"MPIX_Delete_error_string",
+	"MPIX_GPU_query_support",
+	"MPIX_Comm_test_threadcomm",
+	"MPIX_Query_cuda_support",
+	"MPIX_Query_hip_support",
+	"MPIX_Query_ze_support",
+	"MPIX_Request_is_complete",
+	"MPII_Comm_set_attr",
+	"MPII_Type_set_attr",
+	"MPII_Win_set_attr",
+	"MPII_Comm_get_attr",
+	"MPII_Type_get_attr",
+	"MPII_Win_get_attr",
+	"MPII_Keyval_set_proxy",
+	"MPII_Grequest_set_lang_f77",
+	"MPII_Op_set_cxx",
+	"MPII_Errhandler_set_cxx",
 	"MPI_Comm_c2f",
 	"MPI_Comm_f2c",
 	"MPI_Comm_toint",
@@ -411,7 +441,6 @@ var functionNames = [...]string{
 	"MPI_Status_f082f",
 	"MPI_File_call_errhandler",
 	"MPI_File_close",
-	"MPI_File_create_errhandler",
 	"MPI_File_delete",
 	"MPI_File_get_amode",
 	"MPI_File_get_atomicity",
@@ -533,7 +562,6 @@ var functionNames = [...]string{
 	"MPI_Group_from_session_pset",
 	"MPI_Session_attach_buffer",
 	"MPI_Session_call_errhandler",
-	"MPI_Session_create_errhandler",
 	"MPI_Session_detach_buffer",
 	"MPI_Session_finalize",
 	"MPI_Session_flush_buffer",
@@ -554,13 +582,41 @@ var functionNames = [...]string{
 	"MPI_Abi_get_fortran_booleans",
 	"MPI_Abi_get_fortran_info",
 	"MPI_Abi_get_info",
-	"MPI_Abi_get_version",
 	"MPI_Abi_set_fortran_booleans",
 	"MPI_Abi_set_fortran_info",
 	"MPI_Get_hw_resource_info",
-	"MPI_Type_create_f90_complex",
-	"MPI_Type_create_f90_integer",
-	"MPI_Type_create_f90_real",
+	"MPIX_Allreduce_enqueue",
+	"MPIX_Async_get_state",
+	"MPIX_Async_spawn",
+	"MPIX_Async_start",
+	"MPIX_Comm_get_stream",
+	"MPIX_Grequest_class_allocate",
+	"MPIX_Grequest_class_create",
+	"MPIX_Grequest_start",
+	"MPIX_Info_set_hex",
+	"MPIX_Irecv_enqueue",
+	"MPIX_Isend_enqueue",
+	"MPIX_Recv_enqueue",
+	"MPIX_Send_enqueue",
+	"MPIX_Start_progress_thread",
+	"MPIX_Stop_progress_thread",
+	"MPIX_Stream_comm_create",
+	"MPIX_Stream_comm_create_multiplex",
+	"MPIX_Stream_create",
+	"MPIX_Stream_free",
+	"MPIX_Stream_irecv",
+	"MPIX_Stream_isend",
+	"MPIX_Stream_progress",
+	"MPIX_Stream_recv",
+	"MPIX_Stream_send",
+	"MPIX_Threadcomm_finish",
+	"MPIX_Threadcomm_free",
+	"MPIX_Threadcomm_init",
+	"MPIX_Threadcomm_start",
+	"MPIX_Type_iov",
+	"MPIX_Type_iov_len",
+	"MPIX_Wait_enqueue",
+	"MPIX_Waitall_enqueue",
 }
 
 func (c *call) dispatch(a *arguments) error {
@@ -584,673 +640,725 @@ func (c *call) dispatch(a *arguments) error {
 	case 8:
 		return c.MPI_Get_version(a)
 	case 9:
-		return c.MPI_Get_library_version(a)
+		return c.MPI_Abi_get_version(a)
 	case 10:
-		return c.MPI_Get_processor_name(a)
+		return c.MPI_Get_library_version(a)
 	case 11:
-		return c.MPI_Alloc_mem(a)
+		return c.MPI_Get_processor_name(a)
 	case 12:
-		return c.MPI_Free_mem(a)
+		return c.MPI_Alloc_mem(a)
 	case 13:
-		return c.MPI_Get_address(a)
+		return c.MPI_Free_mem(a)
 	case 14:
+		return c.MPI_Get_address(a)
+	case 15:
 		return c.MPI_Address(a)
-	case 20:
-		return c.MPI_Send(a)
 	case 21:
-		return c.MPI_Ssend(a)
+		return c.MPI_Send(a)
 	case 22:
-		return c.MPI_Bsend(a)
+		return c.MPI_Ssend(a)
 	case 23:
-		return c.MPI_Rsend(a)
+		return c.MPI_Bsend(a)
 	case 24:
-		return c.MPI_Recv(a)
+		return c.MPI_Rsend(a)
 	case 25:
-		return c.MPI_Isend(a)
+		return c.MPI_Recv(a)
 	case 26:
-		return c.MPI_Issend(a)
+		return c.MPI_Isend(a)
 	case 27:
-		return c.MPI_Ibsend(a)
+		return c.MPI_Issend(a)
 	case 28:
-		return c.MPI_Irsend(a)
+		return c.MPI_Ibsend(a)
 	case 29:
-		return c.MPI_Irecv(a)
+		return c.MPI_Irsend(a)
 	case 30:
-		return c.MPI_Send_init(a)
+		return c.MPI_Irecv(a)
 	case 31:
-		return c.MPI_Ssend_init(a)
+		return c.MPI_Send_init(a)
 	case 32:
-		return c.MPI_Bsend_init(a)
+		return c.MPI_Ssend_init(a)
 	case 33:
-		return c.MPI_Rsend_init(a)
+		return c.MPI_Bsend_init(a)
 	case 34:
-		return c.MPI_Recv_init(a)
+		return c.MPI_Rsend_init(a)
 	case 35:
-		return c.MPI_Sendrecv(a)
+		return c.MPI_Recv_init(a)
 	case 36:
-		return c.MPI_Sendrecv_replace(a)
+		return c.MPI_Sendrecv(a)
 	case 37:
-		return c.MPI_Isendrecv(a)
+		return c.MPI_Sendrecv_replace(a)
 	case 38:
-		return c.MPI_Isendrecv_replace(a)
+		return c.MPI_Isendrecv(a)
 	case 39:
-		return c.MPI_Probe(a)
+		return c.MPI_Isendrecv_replace(a)
 	case 40:
-		return c.MPI_Iprobe(a)
+		return c.MPI_Probe(a)
 	case 41:
-		return c.MPI_Mprobe(a)
+		return c.MPI_Iprobe(a)
 	case 42:
-		return c.MPI_Improbe(a)
+		return c.MPI_Mprobe(a)
 	case 43:
-		return c.MPI_Mrecv(a)
+		return c.MPI_Improbe(a)
 	case 44:
-		return c.MPI_Imrecv(a)
+		return c.MPI_Mrecv(a)
 	case 45:
-		return c.MPI_Buffer_attach(a)
+		return c.MPI_Imrecv(a)
 	case 46:
-		return c.MPI_Buffer_detach(a)
+		return c.MPI_Buffer_attach(a)
 	case 47:
-		return c.MPI_Buffer_flush(a)
+		return c.MPI_Buffer_detach(a)
 	case 48:
-		return c.MPI_Buffer_iflush(a)
+		return c.MPI_Buffer_flush(a)
 	case 49:
-		return c.MPI_Comm_attach_buffer(a)
+		return c.MPI_Buffer_iflush(a)
 	case 50:
-		return c.MPI_Comm_detach_buffer(a)
+		return c.MPI_Comm_attach_buffer(a)
 	case 51:
-		return c.MPI_Comm_flush_buffer(a)
+		return c.MPI_Comm_detach_buffer(a)
 	case 52:
-		return c.MPI_Comm_iflush_buffer(a)
+		return c.MPI_Comm_flush_buffer(a)
 	case 53:
-		return c.MPI_Wait(a)
+		return c.MPI_Comm_iflush_buffer(a)
 	case 54:
-		return c.MPI_Test(a)
+		return c.MPI_Wait(a)
 	case 55:
-		return c.MPI_Waitall(a)
+		return c.MPI_Test(a)
 	case 56:
-		return c.MPI_Testall(a)
+		return c.MPI_Waitall(a)
 	case 57:
-		return c.MPI_Waitany(a)
+		return c.MPI_Testall(a)
 	case 58:
-		return c.MPI_Testany(a)
+		return c.MPI_Waitany(a)
 	case 59:
-		return c.MPI_Waitsome(a)
+		return c.MPI_Testany(a)
 	case 60:
-		return c.MPI_Testsome(a)
+		return c.MPI_Waitsome(a)
 	case 61:
-		return c.MPI_Request_get_status(a)
+		return c.MPI_Testsome(a)
 	case 62:
-		return c.MPI_Request_get_status_all(a)
+		return c.MPI_Request_get_status(a)
 	case 63:
-		return c.MPI_Request_get_status_any(a)
+		return c.MPI_Request_get_status_all(a)
 	case 64:
-		return c.MPI_Request_get_status_some(a)
+		return c.MPI_Request_get_status_any(a)
 	case 65:
-		return c.MPI_Start(a)
+		return c.MPI_Request_get_status_some(a)
 	case 66:
-		return c.MPI_Startall(a)
+		return c.MPI_Start(a)
 	case 67:
-		return c.MPI_Cancel(a)
+		return c.MPI_Startall(a)
 	case 68:
-		return c.MPI_Request_free(a)
+		return c.MPI_Cancel(a)
 	case 69:
-		return c.MPI_Grequest_start(a)
+		return c.MPI_Request_free(a)
 	case 70:
-		return c.MPI_Grequest_complete(a)
+		return c.MPI_Grequest_start(a)
 	case 71:
-		return c.MPI_Test_cancelled(a)
+		return c.MPI_Grequest_complete(a)
 	case 72:
-		return c.MPI_Get_count(a)
+		return c.MPI_Test_cancelled(a)
 	case 73:
-		return c.MPI_Get_elements(a)
+		return c.MPI_Get_count(a)
 	case 74:
-		return c.MPI_Get_elements_x(a)
+		return c.MPI_Get_elements(a)
 	case 75:
-		return c.MPI_Status_set_elements(a)
+		return c.MPI_Get_elements_x(a)
 	case 76:
-		return c.MPI_Status_set_elements_x(a)
+		return c.MPI_Status_set_elements(a)
 	case 77:
-		return c.MPI_Status_set_cancelled(a)
+		return c.MPI_Status_set_elements_x(a)
 	case 78:
-		return c.MPI_Status_get_source(a)
+		return c.MPI_Status_set_cancelled(a)
 	case 79:
-		return c.MPI_Status_get_tag(a)
+		return c.MPI_Status_get_source(a)
 	case 80:
-		return c.MPI_Status_get_error(a)
+		return c.MPI_Status_get_tag(a)
 	case 81:
-		return c.MPI_Status_set_source(a)
+		return c.MPI_Status_get_error(a)
 	case 82:
-		return c.MPI_Status_set_tag(a)
+		return c.MPI_Status_set_source(a)
 	case 83:
-		return c.MPI_Status_set_error(a)
+		return c.MPI_Status_set_tag(a)
 	case 84:
-		return c.MPI_Type_contiguous(a)
+		return c.MPI_Status_set_error(a)
 	case 85:
-		return c.MPI_Type_vector(a)
+		return c.MPI_Type_contiguous(a)
 	case 86:
-		return c.MPI_Type_create_hvector(a)
+		return c.MPI_Type_vector(a)
 	case 87:
-		return c.MPI_Type_hvector(a)
+		return c.MPI_Type_create_hvector(a)
 	case 88:
-		return c.MPI_Type_indexed(a)
+		return c.MPI_Type_hvector(a)
 	case 89:
-		return c.MPI_Type_create_hindexed(a)
+		return c.MPI_Type_indexed(a)
 	case 90:
-		return c.MPI_Type_hindexed(a)
+		return c.MPI_Type_create_hindexed(a)
 	case 91:
-		return c.MPI_Type_create_indexed_block(a)
+		return c.MPI_Type_hindexed(a)
 	case 92:
-		return c.MPI_Type_create_hindexed_block(a)
+		return c.MPI_Type_create_indexed_block(a)
 	case 93:
-		return c.MPI_Type_create_struct(a)
+		return c.MPI_Type_create_hindexed_block(a)
 	case 94:
-		return c.MPI_Type_struct(a)
+		return c.MPI_Type_create_struct(a)
 	case 95:
-		return c.MPI_Type_create_subarray(a)
+		return c.MPI_Type_struct(a)
 	case 96:
-		return c.MPI_Type_create_darray(a)
+		return c.MPI_Type_create_subarray(a)
 	case 97:
-		return c.MPI_Type_create_resized(a)
+		return c.MPI_Type_create_darray(a)
 	case 98:
-		return c.MPI_Type_dup(a)
+		return c.MPI_Type_create_resized(a)
 	case 99:
-		return c.MPI_Type_commit(a)
+		return c.MPI_Type_dup(a)
 	case 100:
-		return c.MPI_Type_free(a)
+		return c.MPI_Type_commit(a)
 	case 101:
-		return c.MPI_Type_size(a)
+		return c.MPI_Type_free(a)
 	case 102:
-		return c.MPI_Type_size_x(a)
+		return c.MPI_Type_size(a)
 	case 103:
-		return c.MPI_Type_get_extent(a)
+		return c.MPI_Type_size_x(a)
 	case 104:
-		return c.MPI_Type_get_extent_x(a)
+		return c.MPI_Type_get_extent(a)
 	case 105:
-		return c.MPI_Type_get_true_extent(a)
+		return c.MPI_Type_get_extent_x(a)
 	case 106:
-		return c.MPI_Type_get_true_extent_x(a)
+		return c.MPI_Type_get_true_extent(a)
 	case 107:
-		return c.MPI_Type_extent(a)
+		return c.MPI_Type_get_true_extent_x(a)
 	case 108:
-		return c.MPI_Type_lb(a)
+		return c.MPI_Type_extent(a)
 	case 109:
-		return c.MPI_Type_ub(a)
+		return c.MPI_Type_lb(a)
 	case 110:
-		return c.MPI_Type_get_envelope(a)
+		return c.MPI_Type_ub(a)
 	case 111:
-		return c.MPI_Type_get_envelope_c(a)
+		return c.MPI_Type_get_envelope(a)
 	case 112:
-		return c.MPI_Type_get_contents(a)
+		return c.MPI_Type_get_envelope_c(a)
 	case 113:
-		return c.MPI_Type_get_contents_c(a)
+		return c.MPI_Type_get_contents(a)
 	case 114:
-		return c.MPI_Type_match_size(a)
+		return c.MPI_Type_get_contents_c(a)
 	case 115:
-		return c.MPI_Type_get_value_index(a)
+		return c.MPI_Type_match_size(a)
 	case 116:
-		return c.MPI_Type_set_name(a)
+		return c.MPI_Type_create_f90_integer(a)
 	case 117:
-		return c.MPI_Type_get_name(a)
+		return c.MPI_Type_create_f90_real(a)
 	case 118:
-		return c.MPI_Pack(a)
+		return c.MPI_Type_create_f90_complex(a)
 	case 119:
-		return c.MPI_Unpack(a)
+		return c.MPI_Type_get_value_index(a)
 	case 120:
-		return c.MPI_Pack_size(a)
+		return c.MPI_Type_set_name(a)
 	case 121:
-		return c.MPI_Pack_external(a)
+		return c.MPI_Type_get_name(a)
 	case 122:
-		return c.MPI_Unpack_external(a)
+		return c.MPI_Pack(a)
 	case 123:
-		return c.MPI_Pack_external_size(a)
+		return c.MPI_Unpack(a)
 	case 124:
-		return c.MPI_Barrier(a)
+		return c.MPI_Pack_size(a)
 	case 125:
-		return c.MPI_Ibarrier(a)
+		return c.MPI_Pack_external(a)
 	case 126:
-		return c.MPI_Barrier_init(a)
+		return c.MPI_Unpack_external(a)
 	case 127:
-		return c.MPI_Bcast(a)
+		return c.MPI_Pack_external_size(a)
 	case 128:
-		return c.MPI_Ibcast(a)
+		return c.MPI_Barrier(a)
 	case 129:
-		return c.MPI_Bcast_init(a)
+		return c.MPI_Ibarrier(a)
 	case 130:
-		return c.MPI_Gather(a)
+		return c.MPI_Barrier_init(a)
 	case 131:
-		return c.MPI_Igather(a)
+		return c.MPI_Bcast(a)
 	case 132:
-		return c.MPI_Gather_init(a)
+		return c.MPI_Ibcast(a)
 	case 133:
-		return c.MPI_Gatherv(a)
+		return c.MPI_Bcast_init(a)
 	case 134:
-		return c.MPI_Igatherv(a)
+		return c.MPI_Gather(a)
 	case 135:
-		return c.MPI_Gatherv_init(a)
+		return c.MPI_Igather(a)
 	case 136:
-		return c.MPI_Scatter(a)
+		return c.MPI_Gather_init(a)
 	case 137:
-		return c.MPI_Iscatter(a)
+		return c.MPI_Gatherv(a)
 	case 138:
-		return c.MPI_Scatter_init(a)
+		return c.MPI_Igatherv(a)
 	case 139:
-		return c.MPI_Scatterv(a)
+		return c.MPI_Gatherv_init(a)
 	case 140:
-		return c.MPI_Iscatterv(a)
+		return c.MPI_Scatter(a)
 	case 141:
-		return c.MPI_Scatterv_init(a)
+		return c.MPI_Iscatter(a)
 	case 142:
-		return c.MPI_Allgather(a)
+		return c.MPI_Scatter_init(a)
 	case 143:
-		return c.MPI_Iallgather(a)
+		return c.MPI_Scatterv(a)
 	case 144:
-		return c.MPI_Allgather_init(a)
+		return c.MPI_Iscatterv(a)
 	case 145:
-		return c.MPI_Allgatherv(a)
+		return c.MPI_Scatterv_init(a)
 	case 146:
-		return c.MPI_Iallgatherv(a)
+		return c.MPI_Allgather(a)
 	case 147:
-		return c.MPI_Allgatherv_init(a)
+		return c.MPI_Iallgather(a)
 	case 148:
-		return c.MPI_Alltoall(a)
+		return c.MPI_Allgather_init(a)
 	case 149:
-		return c.MPI_Ialltoall(a)
+		return c.MPI_Allgatherv(a)
 	case 150:
-		return c.MPI_Alltoall_init(a)
+		return c.MPI_Iallgatherv(a)
 	case 151:
-		return c.MPI_Alltoallv(a)
+		return c.MPI_Allgatherv_init(a)
 	case 152:
-		return c.MPI_Ialltoallv(a)
+		return c.MPI_Alltoall(a)
 	case 153:
-		return c.MPI_Alltoallv_init(a)
+		return c.MPI_Ialltoall(a)
 	case 154:
-		return c.MPI_Alltoallw(a)
+		return c.MPI_Alltoall_init(a)
 	case 155:
-		return c.MPI_Ialltoallw(a)
+		return c.MPI_Alltoallv(a)
 	case 156:
-		return c.MPI_Alltoallw_init(a)
+		return c.MPI_Ialltoallv(a)
 	case 157:
-		return c.MPI_Reduce(a)
+		return c.MPI_Alltoallv_init(a)
 	case 158:
-		return c.MPI_Ireduce(a)
+		return c.MPI_Alltoallw(a)
 	case 159:
-		return c.MPI_Reduce_init(a)
+		return c.MPI_Ialltoallw(a)
 	case 160:
-		return c.MPI_Allreduce(a)
+		return c.MPI_Alltoallw_init(a)
 	case 161:
-		return c.MPI_Iallreduce(a)
+		return c.MPI_Reduce(a)
 	case 162:
-		return c.MPI_Allreduce_init(a)
+		return c.MPI_Ireduce(a)
 	case 163:
-		return c.MPI_Scan(a)
+		return c.MPI_Reduce_init(a)
 	case 164:
-		return c.MPI_Iscan(a)
+		return c.MPI_Allreduce(a)
 	case 165:
-		return c.MPI_Scan_init(a)
+		return c.MPI_Iallreduce(a)
 	case 166:
-		return c.MPI_Exscan(a)
+		return c.MPI_Allreduce_init(a)
 	case 167:
-		return c.MPI_Iexscan(a)
+		return c.MPI_Scan(a)
 	case 168:
-		return c.MPI_Exscan_init(a)
+		return c.MPI_Iscan(a)
 	case 169:
-		return c.MPI_Reduce_scatter_block(a)
+		return c.MPI_Scan_init(a)
 	case 170:
-		return c.MPI_Ireduce_scatter_block(a)
+		return c.MPI_Exscan(a)
 	case 171:
-		return c.MPI_Reduce_scatter_block_init(a)
+		return c.MPI_Iexscan(a)
 	case 172:
-		return c.MPI_Reduce_scatter(a)
+		return c.MPI_Exscan_init(a)
 	case 173:
-		return c.MPI_Ireduce_scatter(a)
+		return c.MPI_Reduce_scatter_block(a)
 	case 174:
-		return c.MPI_Reduce_scatter_init(a)
+		return c.MPI_Ireduce_scatter_block(a)
 	case 175:
-		return c.MPI_Neighbor_allgather(a)
+		return c.MPI_Reduce_scatter_block_init(a)
 	case 176:
-		return c.MPI_Ineighbor_allgather(a)
+		return c.MPI_Reduce_scatter(a)
 	case 177:
-		return c.MPI_Neighbor_allgather_init(a)
+		return c.MPI_Ireduce_scatter(a)
 	case 178:
-		return c.MPI_Neighbor_allgatherv(a)
+		return c.MPI_Reduce_scatter_init(a)
 	case 179:
-		return c.MPI_Ineighbor_allgatherv(a)
+		return c.MPI_Neighbor_allgather(a)
 	case 180:
-		return c.MPI_Neighbor_allgatherv_init(a)
+		return c.MPI_Ineighbor_allgather(a)
 	case 181:
-		return c.MPI_Neighbor_alltoall(a)
+		return c.MPI_Neighbor_allgather_init(a)
 	case 182:
-		return c.MPI_Ineighbor_alltoall(a)
+		return c.MPI_Neighbor_allgatherv(a)
 	case 183:
-		return c.MPI_Neighbor_alltoall_init(a)
+		return c.MPI_Ineighbor_allgatherv(a)
 	case 184:
-		return c.MPI_Neighbor_alltoallv(a)
+		return c.MPI_Neighbor_allgatherv_init(a)
 	case 185:
-		return c.MPI_Ineighbor_alltoallv(a)
+		return c.MPI_Neighbor_alltoall(a)
 	case 186:
-		return c.MPI_Neighbor_alltoallv_init(a)
+		return c.MPI_Ineighbor_alltoall(a)
 	case 187:
-		return c.MPI_Neighbor_alltoallw(a)
+		return c.MPI_Neighbor_alltoall_init(a)
 	case 188:
-		return c.MPI_Ineighbor_alltoallw(a)
+		return c.MPI_Neighbor_alltoallv(a)
 	case 189:
-		return c.MPI_Neighbor_alltoallw_init(a)
+		return c.MPI_Ineighbor_alltoallv(a)
 	case 190:
-		return c.MPI_Reduce_local(a)
+		return c.MPI_Neighbor_alltoallv_init(a)
 	case 191:
-		return c.MPI_Op_create(a)
+		return c.MPI_Neighbor_alltoallw(a)
 	case 192:
-		return c.MPI_Op_create_c(a)
+		return c.MPI_Ineighbor_alltoallw(a)
 	case 193:
-		return c.MPI_Op_commutative(a)
+		return c.MPI_Neighbor_alltoallw_init(a)
 	case 194:
-		return c.MPI_Op_free(a)
+		return c.MPI_Reduce_local(a)
 	case 195:
-		return c.MPI_Group_size(a)
+		return c.MPI_Op_create(a)
 	case 196:
-		return c.MPI_Group_rank(a)
+		return c.MPI_Op_create_c(a)
 	case 197:
-		return c.MPI_Group_compare(a)
+		return c.MPIX_Op_create_x(a)
 	case 198:
-		return c.MPI_Group_union(a)
+		return c.MPI_Op_commutative(a)
 	case 199:
-		return c.MPI_Group_intersection(a)
+		return c.MPI_Op_free(a)
 	case 200:
-		return c.MPI_Group_difference(a)
+		return c.MPI_Group_size(a)
 	case 201:
-		return c.MPI_Group_incl(a)
+		return c.MPI_Group_rank(a)
 	case 202:
-		return c.MPI_Group_excl(a)
+		return c.MPI_Group_compare(a)
 	case 203:
-		return c.MPI_Group_range_incl(a)
+		return c.MPI_Group_union(a)
 	case 204:
-		return c.MPI_Group_range_excl(a)
+		return c.MPI_Group_intersection(a)
 	case 205:
-		return c.MPI_Group_translate_ranks(a)
+		return c.MPI_Group_difference(a)
 	case 206:
-		return c.MPI_Group_free(a)
+		return c.MPI_Group_incl(a)
 	case 207:
-		return c.MPI_Comm_rank(a)
+		return c.MPI_Group_excl(a)
 	case 208:
-		return c.MPI_Comm_size(a)
+		return c.MPI_Group_range_incl(a)
 	case 209:
-		return c.MPI_Comm_group(a)
+		return c.MPI_Group_range_excl(a)
 	case 210:
-		return c.MPI_Comm_compare(a)
+		return c.MPI_Group_translate_ranks(a)
 	case 211:
-		return c.MPI_Comm_dup(a)
+		return c.MPI_Group_free(a)
 	case 212:
-		return c.MPI_Comm_dup_with_info(a)
+		return c.MPI_Comm_rank(a)
 	case 213:
-		return c.MPI_Comm_idup(a)
+		return c.MPI_Comm_size(a)
 	case 214:
-		return c.MPI_Comm_idup_with_info(a)
+		return c.MPI_Comm_group(a)
 	case 215:
-		return c.MPI_Comm_create(a)
+		return c.MPI_Comm_compare(a)
 	case 216:
-		return c.MPI_Comm_create_group(a)
+		return c.MPI_Comm_dup(a)
 	case 217:
-		return c.MPI_Comm_create_from_group(a)
+		return c.MPI_Comm_dup_with_info(a)
 	case 218:
-		return c.MPI_Comm_split(a)
+		return c.MPI_Comm_idup(a)
 	case 219:
-		return c.MPI_Comm_split_type(a)
+		return c.MPI_Comm_idup_with_info(a)
 	case 220:
-		return c.MPI_Comm_free(a)
+		return c.MPI_Comm_create(a)
 	case 221:
-		return c.MPI_Comm_disconnect(a)
+		return c.MPI_Comm_create_group(a)
 	case 222:
-		return c.MPI_Comm_test_inter(a)
+		return c.MPI_Comm_create_from_group(a)
 	case 223:
-		return c.MPI_Comm_remote_size(a)
+		return c.MPI_Comm_split(a)
 	case 224:
-		return c.MPI_Comm_remote_group(a)
+		return c.MPI_Comm_split_type(a)
 	case 225:
-		return c.MPI_Intercomm_create(a)
+		return c.MPI_Comm_free(a)
 	case 226:
-		return c.MPI_Intercomm_create_from_groups(a)
+		return c.MPI_Comm_disconnect(a)
 	case 227:
-		return c.MPI_Intercomm_merge(a)
+		return c.MPI_Comm_test_inter(a)
 	case 228:
-		return c.MPI_Comm_set_name(a)
+		return c.MPI_Comm_remote_size(a)
 	case 229:
-		return c.MPI_Comm_get_name(a)
+		return c.MPI_Comm_remote_group(a)
 	case 230:
-		return c.MPI_Comm_set_info(a)
+		return c.MPI_Intercomm_create(a)
 	case 231:
-		return c.MPI_Comm_get_info(a)
+		return c.MPI_Intercomm_create_from_groups(a)
 	case 232:
-		return c.MPI_Comm_get_parent(a)
+		return c.MPI_Intercomm_merge(a)
 	case 233:
-		return c.MPIX_Comm_revoke(a)
+		return c.MPI_Comm_set_name(a)
 	case 234:
-		return c.MPIX_Comm_shrink(a)
+		return c.MPI_Comm_get_name(a)
 	case 235:
-		return c.MPIX_Comm_agree(a)
+		return c.MPI_Comm_set_info(a)
 	case 236:
-		return c.MPIX_Comm_get_failed(a)
+		return c.MPI_Comm_get_info(a)
 	case 237:
-		return c.MPIX_Comm_failure_ack(a)
+		return c.MPI_Comm_get_parent(a)
 	case 238:
-		return c.MPIX_Comm_failure_get_acked(a)
+		return c.MPIX_Comm_revoke(a)
 	case 239:
-		return c.MPI_Topo_test(a)
+		return c.MPIX_Comm_shrink(a)
 	case 240:
-		return c.MPI_Dims_create(a)
+		return c.MPIX_Comm_agree(a)
 	case 241:
-		return c.MPI_Cart_create(a)
+		return c.MPIX_Comm_get_failed(a)
 	case 242:
-		return c.MPI_Cart_map(a)
+		return c.MPIX_Comm_failure_ack(a)
 	case 243:
-		return c.MPI_Cartdim_get(a)
+		return c.MPIX_Comm_failure_get_acked(a)
 	case 244:
-		return c.MPI_Cart_get(a)
+		return c.MPI_Topo_test(a)
 	case 245:
-		return c.MPI_Cart_rank(a)
+		return c.MPI_Dims_create(a)
 	case 246:
-		return c.MPI_Cart_coords(a)
+		return c.MPI_Cart_create(a)
 	case 247:
-		return c.MPI_Cart_shift(a)
+		return c.MPI_Cart_map(a)
 	case 248:
-		return c.MPI_Cart_sub(a)
+		return c.MPI_Cartdim_get(a)
 	case 249:
-		return c.MPI_Graph_create(a)
+		return c.MPI_Cart_get(a)
 	case 250:
-		return c.MPI_Graph_map(a)
+		return c.MPI_Cart_rank(a)
 	case 251:
-		return c.MPI_Graphdims_get(a)
+		return c.MPI_Cart_coords(a)
 	case 252:
-		return c.MPI_Graph_get(a)
+		return c.MPI_Cart_shift(a)
 	case 253:
-		return c.MPI_Graph_neighbors_count(a)
+		return c.MPI_Cart_sub(a)
 	case 254:
-		return c.MPI_Graph_neighbors(a)
+		return c.MPI_Graph_create(a)
 	case 255:
-		return c.MPI_Dist_graph_create(a)
+		return c.MPI_Graph_map(a)
 	case 256:
-		return c.MPI_Dist_graph_create_adjacent(a)
+		return c.MPI_Graphdims_get(a)
 	case 257:
-		return c.MPI_Dist_graph_neighbors_count(a)
+		return c.MPI_Graph_get(a)
 	case 258:
-		return c.MPI_Dist_graph_neighbors(a)
+		return c.MPI_Graph_neighbors_count(a)
 	case 259:
-		return c.MPI_Win_create(a)
+		return c.MPI_Graph_neighbors(a)
 	case 260:
-		return c.MPI_Win_create_dynamic(a)
+		return c.MPI_Dist_graph_create(a)
 	case 261:
-		return c.MPI_Win_allocate(a)
+		return c.MPI_Dist_graph_create_adjacent(a)
 	case 262:
-		return c.MPI_Win_allocate_shared(a)
+		return c.MPI_Dist_graph_neighbors_count(a)
 	case 263:
-		return c.MPI_Win_shared_query(a)
+		return c.MPI_Dist_graph_neighbors(a)
 	case 264:
-		return c.MPI_Win_attach(a)
+		return c.MPI_Win_create(a)
 	case 265:
-		return c.MPI_Win_detach(a)
+		return c.MPI_Win_create_dynamic(a)
 	case 266:
-		return c.MPI_Win_free(a)
+		return c.MPI_Win_allocate(a)
 	case 267:
-		return c.MPI_Win_get_group(a)
+		return c.MPI_Win_allocate_shared(a)
 	case 268:
-		return c.MPI_Win_set_name(a)
+		return c.MPI_Win_shared_query(a)
 	case 269:
-		return c.MPI_Win_get_name(a)
+		return c.MPI_Win_attach(a)
 	case 270:
-		return c.MPI_Win_set_info(a)
+		return c.MPI_Win_detach(a)
 	case 271:
-		return c.MPI_Win_get_info(a)
+		return c.MPI_Win_free(a)
 	case 272:
-		return c.MPI_Put(a)
+		return c.MPI_Win_get_group(a)
 	case 273:
-		return c.MPI_Get(a)
+		return c.MPI_Win_set_name(a)
 	case 274:
-		return c.MPI_Accumulate(a)
+		return c.MPI_Win_get_name(a)
 	case 275:
-		return c.MPI_Get_accumulate(a)
+		return c.MPI_Win_set_info(a)
 	case 276:
-		return c.MPI_Rput(a)
+		return c.MPI_Win_get_info(a)
 	case 277:
-		return c.MPI_Rget(a)
+		return c.MPI_Put(a)
 	case 278:
-		return c.MPI_Raccumulate(a)
+		return c.MPI_Get(a)
 	case 279:
-		return c.MPI_Rget_accumulate(a)
+		return c.MPI_Accumulate(a)
 	case 280:
-		return c.MPI_Fetch_and_op(a)
+		return c.MPI_Get_accumulate(a)
 	case 281:
-		return c.MPI_Compare_and_swap(a)
+		return c.MPI_Rput(a)
 	case 282:
-		return c.MPI_Win_fence(a)
+		return c.MPI_Rget(a)
 	case 283:
-		return c.MPI_Win_post(a)
+		return c.MPI_Raccumulate(a)
 	case 284:
-		return c.MPI_Win_start(a)
+		return c.MPI_Rget_accumulate(a)
 	case 285:
-		return c.MPI_Win_complete(a)
+		return c.MPI_Fetch_and_op(a)
 	case 286:
-		return c.MPI_Win_wait(a)
+		return c.MPI_Compare_and_swap(a)
 	case 287:
-		return c.MPI_Win_test(a)
+		return c.MPI_Win_fence(a)
 	case 288:
-		return c.MPI_Win_lock(a)
+		return c.MPI_Win_post(a)
 	case 289:
-		return c.MPI_Win_unlock(a)
+		return c.MPI_Win_start(a)
 	case 290:
-		return c.MPI_Win_lock_all(a)
+		return c.MPI_Win_complete(a)
 	case 291:
-		return c.MPI_Win_unlock_all(a)
+		return c.MPI_Win_wait(a)
 	case 292:
-		return c.MPI_Win_flush(a)
+		return c.MPI_Win_test(a)
 	case 293:
-		return c.MPI_Win_flush_all(a)
+		return c.MPI_Win_lock(a)
 	case 294:
-		return c.MPI_Win_flush_local(a)
+		return c.MPI_Win_unlock(a)
 	case 295:
-		return c.MPI_Win_flush_local_all(a)
+		return c.MPI_Win_lock_all(a)
 	case 296:
-		return c.MPI_Win_sync(a)
+		return c.MPI_Win_unlock_all(a)
 	case 297:
-		return c.MPI_Comm_create_keyval(a)
+		return c.MPI_Win_flush(a)
 	case 298:
-		return c.MPI_Keyval_create(a)
+		return c.MPI_Win_flush_all(a)
 	case 299:
-		return c.MPI_Type_create_keyval(a)
+		return c.MPI_Win_flush_local(a)
 	case 300:
-		return c.MPI_Win_create_keyval(a)
+		return c.MPI_Win_flush_local_all(a)
 	case 301:
-		return c.MPI_Comm_free_keyval(a)
+		return c.MPI_Win_sync(a)
 	case 302:
-		return c.MPI_Keyval_free(a)
+		return c.MPI_Comm_create_keyval(a)
 	case 303:
-		return c.MPI_Type_free_keyval(a)
+		return c.MPI_Keyval_create(a)
 	case 304:
-		return c.MPI_Win_free_keyval(a)
+		return c.MPI_Type_create_keyval(a)
 	case 305:
-		return c.MPI_Comm_set_attr(a)
+		return c.MPI_Win_create_keyval(a)
 	case 306:
-		return c.MPI_Attr_put(a)
+		return c.MPI_Comm_free_keyval(a)
 	case 307:
-		return c.MPI_Type_set_attr(a)
+		return c.MPI_Keyval_free(a)
 	case 308:
-		return c.MPI_Win_set_attr(a)
+		return c.MPI_Type_free_keyval(a)
 	case 309:
-		return c.MPI_Comm_get_attr(a)
+		return c.MPI_Win_free_keyval(a)
 	case 310:
-		return c.MPI_Attr_get(a)
+		return c.MPI_Comm_set_attr(a)
 	case 311:
-		return c.MPI_Type_get_attr(a)
+		return c.MPI_Attr_put(a)
 	case 312:
-		return c.MPI_Win_get_attr(a)
+		return c.MPI_Type_set_attr(a)
 	case 313:
-		return c.MPI_Comm_delete_attr(a)
+		return c.MPI_Win_set_attr(a)
 	case 314:
-		return c.MPI_Attr_delete(a)
+		return c.MPI_Comm_get_attr(a)
 	case 315:
-		return c.MPI_Type_delete_attr(a)
+		return c.MPI_Attr_get(a)
 	case 316:
-		return c.MPI_Win_delete_attr(a)
+		return c.MPI_Type_get_attr(a)
 	case 317:
-		return c.MPI_Info_create(a)
+		return c.MPI_Win_get_attr(a)
 	case 318:
-		return c.MPI_Info_create_env(a)
+		return c.MPI_Comm_delete_attr(a)
 	case 319:
-		return c.MPI_Info_dup(a)
+		return c.MPI_Attr_delete(a)
 	case 320:
-		return c.MPI_Info_free(a)
+		return c.MPI_Type_delete_attr(a)
 	case 321:
-		return c.MPI_Info_set(a)
+		return c.MPI_Win_delete_attr(a)
 	case 322:
-		return c.MPI_Info_delete(a)
+		return c.MPI_Info_create(a)
 	case 323:
-		return c.MPI_Info_get(a)
+		return c.MPI_Info_create_env(a)
 	case 324:
-		return c.MPI_Info_get_string(a)
+		return c.MPI_Info_dup(a)
 	case 325:
-		return c.MPI_Info_get_valuelen(a)
+		return c.MPI_Info_free(a)
 	case 326:
-		return c.MPI_Info_get_nkeys(a)
+		return c.MPI_Info_set(a)
 	case 327:
-		return c.MPI_Info_get_nthkey(a)
+		return c.MPI_Info_delete(a)
 	case 328:
-		return c.MPI_Comm_create_errhandler(a)
+		return c.MPI_Info_get(a)
 	case 329:
-		return c.MPI_Errhandler_create(a)
+		return c.MPI_Info_get_string(a)
 	case 330:
-		return c.MPI_Win_create_errhandler(a)
+		return c.MPI_Info_get_valuelen(a)
 	case 331:
-		return c.MPI_Comm_set_errhandler(a)
+		return c.MPI_Info_get_nkeys(a)
 	case 332:
-		return c.MPI_Errhandler_set(a)
+		return c.MPI_Info_get_nthkey(a)
 	case 333:
-		return c.MPI_Win_set_errhandler(a)
+		return c.MPI_Comm_create_errhandler(a)
 	case 334:
-		return c.MPI_Comm_get_errhandler(a)
+		return c.MPI_Errhandler_create(a)
 	case 335:
-		return c.MPI_Errhandler_get(a)
+		return c.MPI_Win_create_errhandler(a)
 	case 336:
-		return c.MPI_Win_get_errhandler(a)
+		return c.MPI_File_create_errhandler(a)
 	case 337:
-		return c.MPI_Comm_call_errhandler(a)
+		return c.MPI_Session_create_errhandler(a)
 	case 338:
-		return c.MPI_Win_call_errhandler(a)
+		return c.MPIX_Comm_create_errhandler_x(a)
 	case 339:
-		return c.MPI_Errhandler_free(a)
+		return c.MPIX_Win_create_errhandler_x(a)
 	case 340:
-		return c.MPI_Error_class(a)
+		return c.MPIX_File_create_errhandler_x(a)
 	case 341:
-		return c.MPI_Error_string(a)
+		return c.MPIX_Session_create_errhandler_x(a)
 	case 342:
-		return c.MPI_Add_error_class(a)
+		return c.MPI_Comm_set_errhandler(a)
 	case 343:
-		return c.MPI_Add_error_code(a)
+		return c.MPI_Errhandler_set(a)
 	case 344:
-		return c.MPI_Add_error_string(a)
+		return c.MPI_Win_set_errhandler(a)
 	case 345:
-		return c.MPI_Remove_error_class(a)
+		return c.MPI_Comm_get_errhandler(a)
 	case 346:
-		return c.MPI_Remove_error_code(a)
+		return c.MPI_Errhandler_get(a)
 	case 347:
+		return c.MPI_Win_get_errhandler(a)
+	case 348:
+		return c.MPI_Comm_call_errhandler(a)
+	case 349:
+		return c.MPI_Win_call_errhandler(a)
+	case 350:
+		return c.MPI_Errhandler_free(a)
+	case 351:
+		return c.MPI_Error_class(a)
+	case 352:
+		return c.MPI_Error_string(a)
+	case 353:
+		return c.MPI_Add_error_class(a)
+	case 354:
+		return c.MPI_Add_error_code(a)
+	case 355:
+		return c.MPI_Add_error_string(a)
+	case 356:
+		return c.MPI_Remove_error_class(a)
+	case 357:
+		return c.MPI_Remove_error_code(a)
+	case 358:
 		return c.MPI_Remove_error_string(a)
+	case 359:
+		return c.MPIX_Delete_error_class(a)
+	case 360:
+		return c.MPIX_Delete_error_code(a)
+	case 361:
+		return c.MPIX_Delete_error_string(a)
+	case 362:
+		return c.MPIX_GPU_query_support(a)
+	case 363:
+		return c.MPIX_Comm_test_threadcomm(a)
+	case 368:
+		return c.MPII_Comm_set_attr(a)
+	case 369:
+		return c.MPII_Type_set_attr(a)
+	case 370:
+		return c.MPII_Win_set_attr(a)
+	case 371:
+		return c.MPII_Comm_get_attr(a)
+	case 372:
+		return c.MPII_Type_get_attr(a)
+	case 373:
+		return c.MPII_Win_get_attr(a)
+	case 374:
+		return c.MPII_Keyval_set_proxy(a)
+	case 375:
+		return c.MPII_Grequest_set_lang_f77(a)
+	case 376:
+		return c.MPII_Op_set_cxx(a)
+	case 377:
+		return c.MPII_Errhandler_set_cxx(a)
 	}
 	return errMissing
 }
@@ -1288,7 +1396,7 @@ func (c *call) MPI_Initialized(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0 := c.session.Load() != nil
+	r0 := c.facts.initialized.Load() != 0
 	c.putBool(a[0], r0)
 	return c.err
 }
@@ -1298,7 +1406,7 @@ func (c *call) MPI_Finalized(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0 := c.finalized.Load()
+	r0 := c.facts.finalized.Load() != 0
 	c.putBool(a[0], r0)
 	return c.err
 }
@@ -1308,7 +1416,7 @@ func (c *call) MPI_Query_thread(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0 := c.threadLevel
+	r0 := int(c.facts.threadLevel)
 	c.putInt(a[0], r0)
 	return c.err
 }
@@ -1340,6 +1448,18 @@ func (c *call) MPI_Get_version(a *arguments) error {
 		return c.err
 	}
 	r0, r1 := mpi.Version, mpi.Subversion
+	c.putInt(a[0], r0)
+	c.putInt(a[1], r1)
+	return c.err
+}
+
+func (c *call) MPI_Abi_get_version(a *arguments) error {
+	c.need(a[0])
+	c.need(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0, r1 := -1, -1
 	c.putInt(a[0], r0)
 	c.putInt(a[1], r1)
 	return c.err
@@ -2839,6 +2959,50 @@ func (c *call) MPI_Type_match_size(a *arguments) error {
 	return c.err
 }
 
+func (c *call) MPI_Type_create_f90_integer(a *arguments) error {
+	r := c.int(a[0])
+	c.need(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := c.fortranInteger(r)
+	if err != nil {
+		return err
+	}
+	c.putHandle(a[1], r0)
+	return c.err
+}
+
+func (c *call) MPI_Type_create_f90_real(a *arguments) error {
+	p := c.int(a[0])
+	r := c.int(a[1])
+	c.need(a[2])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := c.fortranFloat(MPI_COMBINER_F90_REAL, p, r)
+	if err != nil {
+		return err
+	}
+	c.putHandle(a[2], r0)
+	return c.err
+}
+
+func (c *call) MPI_Type_create_f90_complex(a *arguments) error {
+	p := c.int(a[0])
+	r := c.int(a[1])
+	c.need(a[2])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := c.fortranFloat(MPI_COMBINER_F90_COMPLEX, p, r)
+	if err != nil {
+		return err
+	}
+	c.putHandle(a[2], r0)
+	return c.err
+}
+
 func (c *call) MPI_Type_get_value_index(a *arguments) error {
 	value := c.dtype(a[0])
 	index := c.dtype(a[1])
@@ -4045,7 +4209,7 @@ func (c *call) MPI_Op_create(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0, err := c.newOp(ptr, boolArg)
+	r0, err := c.newOp(callback{fn: ptr}, 0, boolArg)
 	if err != nil {
 		return err
 	}
@@ -4060,11 +4224,28 @@ func (c *call) MPI_Op_create_c(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0, err := c.newOp(ptr, boolArg)
+	r0, err := c.newOp(callback{fn: ptr}, 0, boolArg)
 	if err != nil {
 		return err
 	}
 	c.putHandle(a[2], r0)
+	return c.err
+}
+
+func (c *call) MPIX_Op_create_x(a *arguments) error {
+	ptr := a[0]
+	destroy := a[1]
+	boolArg := c.bool(a[2])
+	state := a[3]
+	c.need(a[4])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := c.newOp(callback{ptr, state, withState}, destroy, boolArg)
+	if err != nil {
+		return err
+	}
+	c.putHandle(a[4], r0)
 	return c.err
 }
 
@@ -4084,7 +4265,7 @@ func (c *call) MPI_Op_free(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	err := c.ops.release(op.handle)
+	err := c.freeOp(op)
 	if err != nil {
 		return err
 	}
@@ -5798,7 +5979,7 @@ func (c *call) MPI_Comm_set_attr(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	return keyval.set(&comm.object, ptr)
+	return keyval.set(&comm.object, ptr, asPointer)
 }
 
 func (c *call) MPI_Attr_put(a *arguments) error {
@@ -5811,7 +5992,7 @@ func (c *call) MPI_Attr_put(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	return keyval.set(&comm.object, ptr)
+	return keyval.set(&comm.object, ptr, asPointer)
 }
 
 func (c *call) MPI_Type_set_attr(a *arguments) error {
@@ -5821,7 +6002,7 @@ func (c *call) MPI_Type_set_attr(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	return keyval.set(&dtype.object, ptr)
+	return keyval.set(&dtype.object, ptr, asPointer)
 }
 
 func (c *call) MPI_Win_set_attr(a *arguments) error {
@@ -5834,7 +6015,7 @@ func (c *call) MPI_Win_set_attr(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	return keyval.set(&win.object, ptr)
+	return keyval.set(&win.object, ptr, asPointer)
 }
 
 func (c *call) MPI_Comm_get_attr(a *arguments) error {
@@ -5848,7 +6029,7 @@ func (c *call) MPI_Comm_get_attr(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0, err := c.commAttribute(comm, handle(key), ptr)
+	r0, err := c.commAttribute(comm, handle(key), ptr, asPointer)
 	c.putBool(a[3], r0)
 	if err != nil {
 		return err
@@ -5867,7 +6048,7 @@ func (c *call) MPI_Attr_get(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0, err := c.commAttribute(comm, handle(key), ptr)
+	r0, err := c.commAttribute(comm, handle(key), ptr, asPointer)
 	c.putBool(a[3], r0)
 	if err != nil {
 		return err
@@ -5883,7 +6064,7 @@ func (c *call) MPI_Type_get_attr(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0, err := c.attribute(&dtype.object, handle(key), ptr)
+	r0, err := c.attribute(&dtype.object, handle(key), ptr, asPointer)
 	c.putBool(a[3], r0)
 	if err != nil {
 		return err
@@ -5902,7 +6083,7 @@ func (c *call) MPI_Win_get_attr(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0, err := c.winAttribute(win, handle(key), ptr)
+	r0, err := c.winAttribute(win, handle(key), ptr, asPointer)
 	c.putBool(a[3], r0)
 	if err != nil {
 		return err
@@ -5966,12 +6147,16 @@ func (c *call) MPI_Info_create(a *arguments) error {
 }
 
 func (c *call) MPI_Info_create_env(a *arguments) error {
-	_ = c.int(a[0])
+	intArg := c.int(a[0])
+	ptr := a[1]
 	c.need(a[2])
 	if c.err != nil {
 		return c.err
 	}
-	r0 := mpi.Info{}
+	r0, err := c.environmentOf(intArg, ptr)
+	if err != nil {
+		return err
+	}
 	c.putInfo(a[2], r0)
 	return c.err
 }
@@ -6093,7 +6278,7 @@ func (c *call) MPI_Comm_create_errhandler(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0, err := c.newHandler(ptr)
+	r0, err := c.newHandler(callback{fn: ptr})
 	if err != nil {
 		return err
 	}
@@ -6107,7 +6292,7 @@ func (c *call) MPI_Errhandler_create(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0, err := c.newHandler(ptr)
+	r0, err := c.newHandler(callback{fn: ptr})
 	if err != nil {
 		return err
 	}
@@ -6121,11 +6306,99 @@ func (c *call) MPI_Win_create_errhandler(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0, err := c.newHandler(ptr)
+	r0, err := c.newHandler(callback{fn: ptr})
 	if err != nil {
 		return err
 	}
 	c.putHandle(a[1], r0)
+	return c.err
+}
+
+func (c *call) MPI_File_create_errhandler(a *arguments) error {
+	ptr := a[0]
+	c.need(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := c.newHandler(callback{fn: ptr})
+	if err != nil {
+		return err
+	}
+	c.putHandle(a[1], r0)
+	return c.err
+}
+
+func (c *call) MPI_Session_create_errhandler(a *arguments) error {
+	ptr := a[0]
+	c.need(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := c.newHandler(callback{fn: ptr})
+	if err != nil {
+		return err
+	}
+	c.putHandle(a[1], r0)
+	return c.err
+}
+
+func (c *call) MPIX_Comm_create_errhandler_x(a *arguments) error {
+	ptr := a[0]
+	state := a[2]
+	c.need(a[3])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := c.newHandler(callback{ptr, state, withState})
+	if err != nil {
+		return err
+	}
+	c.putHandle(a[3], r0)
+	return c.err
+}
+
+func (c *call) MPIX_Win_create_errhandler_x(a *arguments) error {
+	ptr := a[0]
+	state := a[2]
+	c.need(a[3])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := c.newHandler(callback{ptr, state, withState})
+	if err != nil {
+		return err
+	}
+	c.putHandle(a[3], r0)
+	return c.err
+}
+
+func (c *call) MPIX_File_create_errhandler_x(a *arguments) error {
+	ptr := a[0]
+	state := a[2]
+	c.need(a[3])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := c.newHandler(callback{ptr, state, withState})
+	if err != nil {
+		return err
+	}
+	c.putHandle(a[3], r0)
+	return c.err
+}
+
+func (c *call) MPIX_Session_create_errhandler_x(a *arguments) error {
+	ptr := a[0]
+	state := a[2]
+	c.need(a[3])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := c.newHandler(callback{ptr, state, withState})
+	if err != nil {
+		return err
+	}
+	c.putHandle(a[3], r0)
 	return c.err
 }
 
@@ -6138,7 +6411,7 @@ func (c *call) MPI_Comm_set_errhandler(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	comm.handler.Store(handler)
+	c.setHandler(comm, handler)
 	return c.err
 }
 
@@ -6151,7 +6424,7 @@ func (c *call) MPI_Errhandler_set(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	comm.handler.Store(handler)
+	c.setHandler(comm, handler)
 	return c.err
 }
 
@@ -6309,7 +6582,7 @@ func (c *call) MPI_Remove_error_class(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	return c.codes.remove(code)
+	return c.codes.removeClass(code)
 }
 
 func (c *call) MPI_Remove_error_code(a *arguments) error {
@@ -6317,7 +6590,7 @@ func (c *call) MPI_Remove_error_code(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	return c.codes.remove(code)
+	return c.codes.removeCode(code)
 }
 
 func (c *call) MPI_Remove_error_string(a *arguments) error {
@@ -6326,4 +6599,188 @@ func (c *call) MPI_Remove_error_string(a *arguments) error {
 		return c.err
 	}
 	return c.codes.describe(code, "")
+}
+
+func (c *call) MPIX_Delete_error_class(a *arguments) error {
+	code := c.int(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	return c.codes.removeClass(code)
+}
+
+func (c *call) MPIX_Delete_error_code(a *arguments) error {
+	code := c.int(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	return c.codes.removeCode(code)
+}
+
+func (c *call) MPIX_Delete_error_string(a *arguments) error {
+	code := c.int(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	return c.codes.describe(code, "")
+}
+
+func (c *call) MPIX_GPU_query_support(a *arguments) error {
+	_ = c.int(a[0])
+	c.need(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := false
+	c.putBool(a[1], r0)
+	return c.err
+}
+
+func (c *call) MPIX_Comm_test_threadcomm(a *arguments) error {
+	_ = c.comm(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	c.need(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := false
+	c.putBool(a[1], r0)
+	return c.err
+}
+
+func (c *call) MPII_Comm_set_attr(a *arguments) error {
+	comm := c.comm(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	keyval := c.keyval(a[1])
+	ptr := a[2]
+	as := c.int(a[3])
+	if c.err != nil {
+		return c.err
+	}
+	return keyval.set(&comm.object, ptr, valueForm(as))
+}
+
+func (c *call) MPII_Type_set_attr(a *arguments) error {
+	dtype := c.dtype(a[0])
+	keyval := c.keyval(a[1])
+	ptr := a[2]
+	as := c.int(a[3])
+	if c.err != nil {
+		return c.err
+	}
+	return keyval.set(&dtype.object, ptr, valueForm(as))
+}
+
+func (c *call) MPII_Win_set_attr(a *arguments) error {
+	win := c.win(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	keyval := c.keyval(a[1])
+	ptr := a[2]
+	as := c.int(a[3])
+	if c.err != nil {
+		return c.err
+	}
+	return keyval.set(&win.object, ptr, valueForm(as))
+}
+
+func (c *call) MPII_Comm_get_attr(a *arguments) error {
+	comm := c.comm(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	key := c.int(a[1])
+	ptr := a[2]
+	as := c.int(a[4])
+	c.need(a[3])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := c.commAttribute(comm, handle(key), ptr, valueForm(as))
+	c.putBool(a[3], r0)
+	if err != nil {
+		return err
+	}
+	return c.err
+}
+
+func (c *call) MPII_Type_get_attr(a *arguments) error {
+	dtype := c.dtype(a[0])
+	key := c.int(a[1])
+	ptr := a[2]
+	as := c.int(a[4])
+	c.need(a[3])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := c.attribute(&dtype.object, handle(key), ptr, valueForm(as))
+	c.putBool(a[3], r0)
+	if err != nil {
+		return err
+	}
+	return c.err
+}
+
+func (c *call) MPII_Win_get_attr(a *arguments) error {
+	win := c.win(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	key := c.int(a[1])
+	ptr := a[2]
+	as := c.int(a[4])
+	c.need(a[3])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := c.winAttribute(win, handle(key), ptr, valueForm(as))
+	c.putBool(a[3], r0)
+	if err != nil {
+		return err
+	}
+	return c.err
+}
+
+func (c *call) MPII_Keyval_set_proxy(a *arguments) error {
+	keyval := c.keyval(a[0])
+	onDup := a[1]
+	onDelete := a[2]
+	if c.err != nil {
+		return c.err
+	}
+	keyval.copyProxy, keyval.deleteProxy = onDup, onDelete
+	return c.err
+}
+
+func (c *call) MPII_Grequest_set_lang_f77(a *arguments) error {
+	request := c.request(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	return request.useFortran()
+}
+
+func (c *call) MPII_Op_set_cxx(a *arguments) error {
+	op := c.op(a[0])
+	ptr := a[1]
+	if c.err != nil {
+		return c.err
+	}
+	op.through(ptr)
+	return c.err
+}
+
+func (c *call) MPII_Errhandler_set_cxx(a *arguments) error {
+	handler := c.handler(a[0])
+	ptr := a[1]
+	if c.err != nil {
+		return c.err
+	}
+	handler.through(ptr)
+	return c.err
 }

@@ -17,7 +17,7 @@ type commObject struct {
 }
 
 func (c *call) comm(w Word) *commObject {
-	if c.session.Load() == nil || c.finalized.Load() {
+	if c.session.Load() == nil || c.facts.finalized.Load() != 0 {
 		c.fail(c.running())
 		return nil
 	}
@@ -50,6 +50,12 @@ func (c *call) addComm(made *mpi.Comm) *commObject {
 	comm := &commObject{object: object{kind: commKind}, Comm: made}
 	comm.handler.Store(c.on.handler.Load())
 	comm.handle = c.comms.add(comm)
+	c.facts.add(comm)
+	l := c.Library
+	comm.begin(func() error {
+		l.facts.remove(comm)
+		return cmp.Or(comm.Free(), l.comms.release(comm.handle))
+	})
 	return comm
 }
 
@@ -80,10 +86,10 @@ func (l *Library) freeComm(comm *commObject) error {
 	if err := comm.DeleteAttributes(); err != nil {
 		return err
 	}
-	if err := comm.Free(); err != nil {
-		return err
+	if !comm.free() {
+		return l.comms.unknown(comm.handle)
 	}
-	return l.comms.release(comm.handle)
+	return comm.drop()
 }
 
 func (l *Library) disconnect(comm *commObject) error {

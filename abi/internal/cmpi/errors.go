@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"sync"
 
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpierr"
@@ -14,20 +13,33 @@ import (
 var errMissing = mpierr.New(mpi.ErrUnsupportedOperation, "ompi-go does not have this function")
 
 type handlerObject struct {
-	handle handle
-	fn     Word // 0 if it is predefined
+	handle   handle
+	callback // with no fn if it is predefined
 }
 
 func (c *call) handler(w Word) *handlerObject { return lookup(c, &c.handlers, w) }
 
 // newHandler makes one that lasts: objects may hand its handle out long after MPI_Errhandler_free.
-func (l *Library) newHandler(fn Word) (handle, error) {
-	if fn == 0 {
+func (l *Library) newHandler(fn callback) (handle, error) {
+	if fn.fn == 0 {
 		return 0, errNull
 	}
-	h := &handlerObject{fn: fn}
+	h := &handlerObject{callback: fn}
 	h.handle = l.handlers.add(h)
 	return h.handle, nil
+}
+
+func (l *Library) setHandler(comm *commObject, h *handlerObject) {
+	if comm.handler.Store(h); comm == l.world {
+		l.facts.errorsReturn.Store(int32(flag(h.handle == MPI_ERRORS_RETURN)))
+	}
+}
+
+// Raised is a call of an error handler. C makes it when Go has returned, since the handler may throw.
+type Raised struct {
+	fn, extra          Word
+	style              style
+	kind, object, code int32
 }
 
 // callbackCode is what a function of the application's returned. Its caller returns the same.
@@ -89,7 +101,7 @@ func (c *call) raise(err error) int {
 func (c *call) invoke(on *object, code int) {
 	switch h := on.handler.Load(); {
 	case h.fn != 0:
-		c.host.HandleError(h.fn, int32(on.handle), code)
+		*c.raised = Raised{h.fn, h.extra, h.style, cxxKinds[on.kind], int32(on.handle), int32(code)}
 	case h.handle != MPI_ERRORS_RETURN:
 		class, err := c.codes.class(code)
 		if err != nil || class == MPI_SUCCESS || class > classMask {
@@ -101,117 +113,4 @@ func (c *call) invoke(on *object, code int) {
 		}
 		c.end(class, errors.New(text))
 	}
-}
-
-// A code of ours is a class in the low bits, and above them a serial number that
-// finds the text for as long as it is among the latest.
-const (
-	classBits = 8
-	classMask = 1<<classBits - 1
-	serials   = MPI_ERR_LASTCODE >> classBits
-)
-
-type errorCodes struct {
-	mu     sync.Mutex
-	serial int
-	recent [256]notedError
-	added  map[int]*addedCode // the application's
-	last   int32              // MPI_LASTUSEDCODE
-}
-
-type notedError struct {
-	code int
-	text string
-}
-
-type addedCode struct {
-	class int
-	text  string
-}
-
-func (e *errorCodes) note(class int, text string) int {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if class == MPI_ERR_IN_STATUS { // programs compare with it
-		e.recent[0] = notedError{class, text}
-		return class
-	}
-	e.serial = e.serial%serials + 1
-	code := e.serial<<classBits | class
-	e.recent[e.serial%len(e.recent)] = notedError{code, text}
-	return code
-}
-
-func (e *errorCodes) class(code int) (int, error) {
-	if 0 <= code && code <= MPI_ERR_LASTCODE {
-		return code & classMask, nil
-	}
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if added := e.added[code]; added != nil {
-		return added.class, nil
-	}
-	return 0, mpierr.New(mpi.ErrArg, "%d is no error code", code)
-}
-
-func (e *errorCodes) text(code int) string {
-	if code == MPI_SUCCESS {
-		return "no error"
-	}
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if added := e.added[code]; added != nil {
-		return added.text
-	}
-	if noted := e.recent[uint8(code>>classBits)]; noted.code == code {
-		return noted.text
-	}
-	for class, value := range errorClasses {
-		if value == code&classMask {
-			return class.Error()
-		}
-	}
-	return fmt.Sprint("error code ", code)
-}
-
-// add makes a code of the class, or a new class if that is MPI_UNDEFINED.
-func (e *errorCodes) add(class int) int {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.last++
-	if class == MPI_UNDEFINED {
-		class = int(e.last)
-	}
-	if e.added == nil {
-		e.added = map[int]*addedCode{}
-	}
-	e.added[int(e.last)] = &addedCode{class: class}
-	return int(e.last)
-}
-
-func (e *errorCodes) addClass() int { return e.add(MPI_UNDEFINED) }
-
-func (e *errorCodes) addCode(class int) (int, error) {
-	if own, err := e.class(class); err != nil || own != class {
-		return 0, mpierr.New(mpi.ErrArg, "%d is no error class", class)
-	}
-	return e.add(class), nil
-}
-
-func (e *errorCodes) change(code int, how func(*addedCode)) error {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if e.added[code] == nil {
-		return mpierr.New(mpi.ErrArg, "%d is no error code that the program has added", code)
-	}
-	how(e.added[code])
-	return nil
-}
-
-func (e *errorCodes) describe(code int, text string) error {
-	return e.change(code, func(added *addedCode) { added.text = text })
-}
-
-func (e *errorCodes) remove(code int) error {
-	return e.change(code, func(*addedCode) { delete(e.added, code) })
 }

@@ -17,15 +17,16 @@ import (
 type scalar struct {
 	size, external int
 	signed         bool // matters only if it is narrowed
+	extended       bool // it is x86's long double, which is padded to 16 bytes
 }
-
-// extended reports whether s is x86's long double, which is padded to 16 bytes.
-func (s scalar) extended() bool { return s.size == 16 && runtime.GOARCH == "amd64" }
 
 // scalars returns the parts of a predefined type.
 func (t *typeObject) scalars() []scalar {
 	size := t.Size()
-	whole := func(size int) scalar { return scalar{size: size, external: size} }
+	longDouble := t.Type == datatype.LongDouble || t.Type == datatype.LongDoubleComplex || t.Type == datatype.LongDoubleInt
+	whole := func(size int) scalar {
+		return scalar{size: size, external: size, extended: longDouble && size == 16 && runtime.GOARCH == "amd64"}
+	}
 	long := scalar{size: 8, external: 4, signed: true}
 	switch t.handle {
 	case MPI_LONG:
@@ -38,7 +39,8 @@ func (t *typeObject) scalars() []scalar {
 		return []scalar{whole(size - 4), whole(4)}
 	}
 	n, _ := t.Elements(size)
-	if t.Type == datatype.Complex64 || t.Type == datatype.Complex128 || t.Type == datatype.LongDoubleComplex {
+	switch t.Type {
+	case datatype.Complex32, datatype.Complex64, datatype.Complex128, datatype.Complex256, datatype.LongDoubleComplex:
 		n = 2
 	}
 	return slices.Repeat([]scalar{whole(size / max(n, 1))}, n)
@@ -48,7 +50,7 @@ func (t *typeObject) scalars() []scalar {
 func (t *typeObject) eachBlock(count int, visit func(n int, parts []scalar)) {
 	switch {
 	case count == 0 || t.Size() == 0:
-	case t.made == nil:
+	case t.predefined():
 		visit(count, t.scalars())
 	case t.made.combiner != MPI_COMBINER_STRUCT:
 		base := t.made.types[0]
@@ -123,7 +125,7 @@ func (p packing) unpackExternal(representation string, address Word, count int, 
 
 // encode keeps the low bytes of a number that it narrows, as the standard says.
 func (s scalar) encode(native, external []byte) {
-	if s.extended() { // the sign and the exponent stay, and the leading 1 is left out
+	if s.extended { // the sign and the exponent stay, and the leading 1 is left out
 		clear(external)
 		binary.BigEndian.PutUint16(external, binary.LittleEndian.Uint16(native[8:]))
 		binary.BigEndian.PutUint64(external[2:], binary.LittleEndian.Uint64(native)<<1)
@@ -135,7 +137,7 @@ func (s scalar) encode(native, external []byte) {
 
 // decode is given zeros to write over.
 func (s scalar) decode(native, external []byte) {
-	if s.extended() {
+	if s.extended {
 		head, fraction := binary.BigEndian.Uint16(external), binary.BigEndian.Uint64(external[2:])>>1
 		if head<<1 != 0 {
 			fraction |= 1 << 63

@@ -1,6 +1,7 @@
 package cmpi
 
 import (
+	"runtime"
 	"sync/atomic"
 
 	"github.com/ompi-go/ompi-go/mpi"
@@ -10,6 +11,7 @@ import (
 // generalized is the application's side of a request from MPI_Grequest_start.
 type generalized struct {
 	query, free, cancel, extra Word
+	fortran                    bool
 
 	complete  func(error)
 	completed atomic.Bool
@@ -45,17 +47,48 @@ func (l *Library) letGo(r *requestObject) error {
 	if g.holders.Add(-1) > 0 {
 		return nil
 	}
-	l.requests.recycle(r)
-	return callbackError(l.host.FreeRequest(g.free, g.extra))
+	l.recycle(r)
+	return g.call(l.host, g.free)
 }
 
 // report has the application describe a request that is complete. It takes a nil s.
 func (g *generalized) report(host Host, s *status) error {
 	g.status.empty()
-	code := host.QueryRequest(g.query, g.extra, addressOf(&g.status))
+	err := g.call(host, g.query, addressOf(&g.status))
 	if s != nil {
 		g.status.code = s.code
 		*s = g.status
 	}
-	return callbackError(code)
+	return err
+}
+
+func (g *generalized) askToCancel(host Host) error {
+	complete := flag(g.completed.Load())
+	if !g.fortran {
+		return g.call(host, g.cancel, Word(complete))
+	}
+	cell := newCells(Word(complete))
+	defer runtime.KeepAlive(cell)
+	return g.call(host, g.cancel, cell.address(0))
+}
+
+// call passes the extra state first. Fortran's subroutines give their code in one more argument.
+func (g *generalized) call(host Host, fn Word, more ...Word) error {
+	arguments := [8]Word{g.extra}
+	n := 1 + copy(arguments[1:], more)
+	if !g.fortran {
+		return callbackError(host.Call(fn, arguments))
+	}
+	code := newCells()
+	arguments[n] = code.address(0)
+	host.Call(fn, arguments)
+	return callbackError(code.int(0))
+}
+
+func (r *requestObject) useFortran() error {
+	if r.general == nil {
+		return mpierr.New(mpi.ErrRequest, "the request is not from MPI_Grequest_start")
+	}
+	r.general.fortran = true
+	return nil
 }

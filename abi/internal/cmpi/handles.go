@@ -4,7 +4,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -28,14 +27,6 @@ const (
 	keyvalKind
 	handlerKind
 )
-
-// object is what communicators, windows and datatypes have in common.
-type object struct {
-	mpi.Attributes
-	handle  handle
-	kind    kind
-	handler atomic.Pointer[handlerObject] // nil for a datatype
-}
 
 // table holds the objects of one kind.
 //

@@ -20,33 +20,31 @@ import (
 
 var raw, _ = bridge.Lent.(bridge.Funcs[mpi.Buffer, mpi.Request, mpi.Comm, mpi.Win])
 
-// Host does what only C can. Each fn is a function of the application's.
+// Host does what only C can.
 type Host interface {
 	Thread() Word
+	Environ() Word                     // C's variable of that name
 	Flush()                            // C's output streams
 	Allocate(size, alignment int) Word // 0 if there is no memory
 	Free(memory Word)
-	Reduce(fn, in, inout Word, count int, t int32, large bool)
-	CopyAttribute(fn Word, object, key int32, extra, value Word) (copied Word, keep bool, code int)
-	DeleteAttribute(fn Word, object, key int32, value, extra Word) (code int)
-	QueryRequest(fn, extra, status Word) (code int)
-	FreeRequest(fn, extra Word) (code int)
-	CancelRequest(fn, extra Word, complete bool) (code int)
-	HandleError(fn Word, object int32, code int)
+
+	// Call calls a function of the program's that takes some of these integers and pointers.
+	Call(fn Word, arguments [8]Word) int
 }
 
 // Library is the state of C's MPI in one process.
 type Library struct {
-	host Host
+	host  Host
+	facts *Facts
 
 	session     atomic.Pointer[mpi.Session] // stored after all else that MPI_Init sets
-	finalized   atomic.Bool
-	threadLevel int
 	mainThread  Word
 	world, self *commObject
 	buffer      attachedBuffer
 	codes       errorCodes
-	answers     struct{ maxTag, host, io, globalClock int32 } // C reads them through pointers
+	answers     answers
+	blamed      atomic.Pointer[object] // the latest that was freed before its error handler was called
+	fortran     fortranTypes
 
 	comms    table[commObject]
 	groups   table[groupObject]
@@ -61,8 +59,8 @@ type Library struct {
 }
 
 // New returns a library that MPI_Init has yet to start.
-func New(host Host) *Library {
-	l := &Library{host: host}
+func New(host Host, facts *Facts) *Library {
+	l := &Library{host: host, facts: facts}
 	l.comms.prepare(commKind, "communicator", mpi.ErrComm, MPI_COMM_NULL)
 	l.groups.prepare(groupKind, "group", mpi.ErrGroup, MPI_GROUP_NULL)
 	l.types.prepare(typeKind, "datatype", mpi.ErrType, MPI_DATATYPE_NULL)
@@ -85,7 +83,7 @@ func New(host Host) *Library {
 	}
 	l.world, l.self = l.predefineComm(MPI_COMM_WORLD), l.predefineComm(MPI_COMM_SELF)
 	l.groups.predefine(MPI_GROUP_EMPTY, &groupObject{handle: MPI_GROUP_EMPTY})
-	l.infos.predefine(MPI_INFO_ENV, &infoObject{handle: MPI_INFO_ENV, Info: mpi.Info{}})
+	l.infos.predefine(MPI_INFO_ENV, &infoObject{handle: MPI_INFO_ENV, Info: environment(os.Args)})
 	l.requests.predefine(doneRequest, &requestObject{Request: raw.Succeeded, handle: doneRequest, inUse: true})
 	l.answers.maxTag, l.answers.host, l.answers.io = mpi.MaxTag, MPI_PROC_NULL, MPI_ANY_SOURCE
 	l.codes.last = MPI_ERR_LASTCODE
@@ -107,6 +105,7 @@ type call struct {
 	large    bool // counts have 64 bits
 	err      error
 
+	raised *Raised
 	on     *object     // whose handler gets the error
 	within *commObject // the first communicator among the arguments
 
@@ -114,14 +113,21 @@ type call struct {
 	sources, destinations int
 	notRoot               bool // so the arguments that only a root gives may be anything
 
+	operands operatorUse // held until the call returns, unless a request takes them over
+
 	made *contents // the arguments of a datatype constructor, as given
 }
 
 // Call runs a function and returns its error code. The number is twice the
 // function's place in the table, and one more for a large-count form.
-func (l *Library) Call(number int, words unsafe.Pointer) int {
-	c := call{Library: l, function: number >> 1, large: number&1 != 0}
-	if err := c.dispatch((*arguments)(words)); err != nil {
+// If it fills in raised, the caller must call that error handler.
+func (l *Library) Call(number int, words unsafe.Pointer, raised *Raised) int {
+	c := call{Library: l, function: number >> 1, large: number&1 != 0, raised: raised}
+	err := c.dispatch((*arguments)(words))
+	if c.operands.op != nil {
+		l.endUse(c.operands)
+	}
+	if err != nil {
 		return c.raise(err)
 	}
 	return MPI_SUCCESS
@@ -137,13 +143,21 @@ func (l *Library) start(level int) error {
 	if l.session.Load() != nil {
 		return mpierr.New(mpi.ErrOther, "MPI can be initialized only once")
 	}
+	if err := l.adoptEnviron(); err != nil {
+		return err
+	}
 	s, err := mpi.Init()
 	if err != nil {
 		return err
 	}
 	l.world.Comm, l.self.Comm = s.World(), s.Self()
-	l.threadLevel, l.mainThread = level, l.host.Thread()
+	l.facts.threadLevel, l.mainThread = int32(level), l.host.Thread()
+	l.describeJob(level)
+	l.facts.add(l.world)
+	l.facts.add(l.self)
+	l.facts.launcher.Store(int32(raw.LauncherSocket(l.world.Comm)))
 	l.session.Store(s)
+	l.facts.initialized.Store(1)
 	return cmp.Or(l.world.SetName("MPI_COMM_WORLD"), l.self.SetName("MPI_COMM_SELF"))
 }
 
@@ -158,7 +172,7 @@ func (l *Library) running() error {
 	switch {
 	case l.session.Load() == nil:
 		return mpierr.New(mpi.ErrOther, "MPI_Init has not been called")
-	case l.finalized.Load():
+	case l.facts.finalized.Load() != 0:
 		return mpierr.New(mpi.ErrOther, "MPI_Finalize has been called")
 	}
 	return nil
@@ -169,7 +183,8 @@ func (l *Library) finalize() error {
 		return err
 	}
 	err := cmp.Or(l.self.DeleteAttributes(), l.world.DeleteAttributes(), l.session.Load().Finalize())
-	l.finalized.Store(true)
+	l.facts.launcher.Store(0)
+	l.facts.finalized.Store(1)
 	return err
 }
 

@@ -1,6 +1,7 @@
 package cmpi
 
 import (
+	"os"
 	"slices"
 	"syscall"
 	"testing"
@@ -15,12 +16,22 @@ type program struct {
 }
 
 // plainHost has no functions of the application's to call.
-type plainHost struct{ Host }
+type plainHost struct {
+	Host
+	environ Word
+}
 
-func (plainHost) Thread() Word { return 1 }
+func (plainHost) Thread() Word    { return 1 }
+func (h plainHost) Environ() Word { return h.environ }
 
 func newProgram(t *testing.T) *program {
-	p := &program{Library: New(plainHost{}), t: t}
+	p := &program{t: t}
+	entries := mapped(os.Environ(), func(entry string) Word {
+		_, address := memory(p, []byte(entry+"\x00")...)
+		return address
+	})
+	_, environ := memory(p, append(entries, 0)...)
+	p.Library = New(plainHost{environ: environ}, new(Facts))
 	p.ok("MPI_Init", 0, 0)
 	p.ok("MPI_Comm_set_errhandler", MPI_COMM_WORLD, MPI_ERRORS_RETURN)
 	t.Cleanup(func() { p.ok("MPI_Finalize") })
@@ -41,7 +52,7 @@ func memory[T any](p *program, values ...T) ([]T, Word) {
 
 func (p *program) call(name string, words ...Word) int {
 	copy(p.words[:], words)
-	return p.Call(2*slices.Index(functionNames[:], name), unsafe.Pointer(&p.words))
+	return p.Call(2*slices.Index(functionNames[:], name), unsafe.Pointer(&p.words), nil)
 }
 
 func (p *program) ok(name string, words ...Word) {
@@ -59,7 +70,7 @@ func (p *program) fails(class int, name string, words ...Word) {
 }
 
 func TestPredefinedHandlesHaveSlotsOfTheirOwn(t *testing.T) {
-	l := New(plainHost{})
+	l := New(plainHost{}, new(Facts))
 	for _, want := range predefinedTypes {
 		if got := l.types.find(want.handle); got == nil || got.name != want.name {
 			t.Errorf("%s is not found", want.name)
@@ -149,7 +160,7 @@ func TestTypesThatAreLookedUp(t *testing.T) {
 	p.ok("MPI_Type_match_size", MPI_TYPECLASS_REAL, 16, out)
 	p.ok("MPI_Type_get_value_index", MPI_DOUBLE, MPI_INT, out+4)
 	p.ok("MPI_Type_get_value_index", MPI_DOUBLE, MPI_FLOAT, out+8)
-	if !slices.Equal(found, []handle{MPI_LONG_DOUBLE, MPI_DOUBLE_INT, MPI_DATATYPE_NULL}) {
+	if !slices.Equal(found, []handle{MPI_REAL16, MPI_DOUBLE_INT, MPI_DATATYPE_NULL}) {
 		t.Errorf("found %x", found)
 	}
 }

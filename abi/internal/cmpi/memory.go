@@ -66,6 +66,10 @@ func (c *call) string(w Word) string {
 	if c.need(w); w == 0 {
 		return ""
 	}
+	return stringAt(w)
+}
+
+func stringAt(w Word) string {
 	n := 0
 	for *at[byte](w + Word(n)) != 0 {
 		n++
@@ -82,3 +86,19 @@ func putString(w Word, room int, s string) int {
 	*at[byte](w + Word(n)) = 0
 	return n
 }
+
+// cells are variables that a function of the program's gets by reference. They lie on the
+// heap, since a goroutine's stack moves if that function calls MPI.
+type cells [2]Word
+
+//go:noinline
+func newCells(values ...Word) *cells {
+	c := new(cells)
+	copy(c[:], values)
+	return c
+}
+
+func (c *cells) address(i int) Word { return addressOf(&c[i]) }
+
+// int reads a cell that C has taken for an int, which both targets keep in the low bytes.
+func (c *cells) int(i int) int { return int(int32(c[i])) }

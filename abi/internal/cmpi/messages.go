@@ -93,6 +93,8 @@ func (c *call) message(w Word) *mpi.Message {
 	}
 	c.on = &m.comm.object
 	c.fail(c.messages.release(handle(w)))
+	c.keepForHandler(c.on)
+	c.fail(c.on.drop())
 	return m.Message
 }
 
@@ -103,6 +105,7 @@ func (c *call) messageHandle(m *mpi.Message, s mpi.Status) handle {
 	case s.Source == mpi.ProcNull:
 		return MPI_MESSAGE_NO_PROC
 	}
+	c.within.hold()
 	return c.messages.add(&messageObject{m, c.within})
 }
 

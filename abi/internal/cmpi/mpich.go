@@ -26,6 +26,17 @@ func (h handle) slot() uint8 { return uint8(h ^ h>>24) }
 // doneRequest is in no header. It is the handle of every operation that succeeded at once.
 const doneRequest = 0x6c000001
 
+// valueForm is how an attribute was given: by C as a pointer, or by Fortran as an integer of either width.
+type valueForm int
+
+const asPointer valueForm = 0
+
+// cKey returns the C key of a predefined attribute. Fortran's is one more.
+func cKey(key handle) handle { return (key - 1) | 1 }
+
+// cxxKinds tells the C++ library what an error handler is called on.
+var cxxKinds = map[kind]int32{commKind: 0, winKind: 2}
+
 // Special ranks, tags and addresses.
 const (
 	MPI_ANY_SOURCE       = -2
@@ -121,6 +132,18 @@ const (
 	MPI_REAL8                   = 0x4c000829
 	MPI_COMPLEX8                = 0x4c000828
 	MPI_COMPLEX16               = 0x4c00102a
+	MPI_INTEGER16               = 0x4c001032
+	MPI_REAL2                   = 0x4c000226
+	MPI_REAL16                  = 0x4c00102b
+	MPI_COMPLEX4                = 0x4c00042e
+	MPI_COMPLEX32               = 0x4c00202c
+	MPI_LOGICAL1                = 0x4c000147
+	MPI_LOGICAL2                = 0x4c000248
+	MPI_LOGICAL4                = 0x4c000449
+	MPI_LOGICAL8                = 0x4c00084a
+	MPI_LOGICAL16               = 0x4c00104b
+	MPIX_C_FLOAT16              = 0x4c000246
+	MPIX_BFLOAT16               = 0x4c00024c
 	MPI_2REAL                   = 0x4c000821
 	MPI_2DOUBLE_PRECISION       = 0x4c001023
 )
@@ -222,6 +245,9 @@ const (
 	MPI_COMBINER_STRUCT         = 12
 	MPI_COMBINER_SUBARRAY       = 13
 	MPI_COMBINER_DARRAY         = 14
+	MPI_COMBINER_F90_REAL       = 15
+	MPI_COMBINER_F90_COMPLEX    = 16
+	MPI_COMBINER_F90_INTEGER    = 17
 	MPI_COMBINER_RESIZED        = 18
 	MPI_COMBINER_HINDEXED_BLOCK = 19
 )

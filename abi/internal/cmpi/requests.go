@@ -14,7 +14,8 @@ type requestObject struct {
 	handle      handle
 	persistent  *mpi.Persistent
 	general     *generalized
-	on          *object
+	on          *object     // held
+	operands    operatorUse // held
 
 	inUse     bool
 	nextSpare *requestObject
@@ -43,10 +44,10 @@ func (t *requestTable) take() *requestObject {
 	return r
 }
 
-func (t *requestTable) recycle(r *requestObject) {
+func (l *Library) recycle(r *requestObject) {
 	var spent spareRequests
-	spent.add(r)
-	t.keep(spent)
+	l.spend(r, &spent)
+	l.requests.keep(spent)
 }
 
 func (t *requestTable) keep(spent spareRequests) {
@@ -62,9 +63,15 @@ type spareRequests struct {
 	first, last *requestObject
 }
 
-func (s *spareRequests) add(r *requestObject) {
+// spend lets go of all that r holds, and adds it to s.
+func (l *Library) spend(r *requestObject, s *spareRequests) {
 	if r.handle == doneRequest {
 		return
+	}
+	_ = r.on.drop() // the call that freed it has run all that can fail
+	if r.operands.op != nil {
+		l.endUse(r.operands)
+		r.operands = operatorUse{}
 	}
 	r.Request, r.persistent, r.general, r.on, r.inUse, r.nextSpare = mpi.Request{}, nil, nil, nil, false, s.first
 	if s.first = r; s.last == nil {
@@ -92,7 +99,8 @@ func (c *call) requestOrNull(h handle) *requestObject {
 
 func (c *call) addRequest(w Word) *requestObject {
 	r := c.requests.take()
-	r.on = c.on
+	r.on, r.operands, c.operands = c.on, c.operands, operatorUse{}
+	r.on.hold()
 	c.putHandle(w, r.handle)
 	return r
 }
@@ -118,7 +126,10 @@ func (l *Library) freeRequest(r *requestObject) error {
 	if r.general != nil {
 		return l.letGo(r)
 	}
-	defer l.requests.recycle(r)
+	if r.operands.op != nil && !r.done() {
+		r.operands = operatorUse{} // for good: nobody will learn when the operator is through
+	}
+	defer l.recycle(r)
 	return r.persistent.Free()
 }
 
@@ -128,7 +139,7 @@ func (c *call) cancel(w Word) error {
 		return c.err
 	}
 	if g := r.general; g != nil {
-		return callbackError(c.host.CancelRequest(g.cancel, g.extra, g.completed.Load()))
+		return g.askToCancel(c.host)
 	}
 	c.on = r.on
 	return r.Cancel()
@@ -163,6 +174,7 @@ func (c *call) finish(r *requestObject, h *handle, s *status) error {
 		err = nil
 	} else if err != nil {
 		c.on = r.on
+		c.keepForHandler(c.on)
 	}
 	if r.general != nil && err == nil {
 		err = r.general.report(c.host, s)
@@ -176,7 +188,7 @@ func (c *call) finish(r *requestObject, h *handle, s *status) error {
 		r.Request = mpi.Request{}
 	default:
 		*h = MPI_REQUEST_NULL
-		c.requests.recycle(r)
+		c.recycle(r)
 	}
 	return err
 }

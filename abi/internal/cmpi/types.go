@@ -3,7 +3,6 @@ package cmpi
 import (
 	"cmp"
 	"errors"
-	"sync/atomic"
 
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/mpi"
@@ -14,9 +13,11 @@ type typeObject struct {
 	object
 	*datatype.Type
 	name string
-	made *contents    // nil if it is predefined
-	uses atomic.Int64 // by the application, and by types built from it
+	made *contents // nil if it has a name in C
 }
+
+// predefined is also true of the types for Fortran's kinds.
+func (t *typeObject) predefined() bool { return t.made == nil || t.made.fortranKind() }
 
 // contents is the C call that made a type. That of the Go type cannot stand in for
 // it: C has several handles for one Go type, and keeps large counts apart.
@@ -98,8 +99,11 @@ func (c *call) commit(w Word) error {
 }
 
 func (l *Library) freeType(t *typeObject) error {
-	if err := l.types.mortal(t.handle); err != nil || t.uses.Add(-1) > 0 {
-		return err
+	if t.predefined() {
+		return mpierr.New(mpi.ErrType, "a predefined datatype cannot be freed")
+	}
+	if t.uses.Add(-1) > 0 {
+		return nil
 	}
 	if err := t.DeleteAttributes(); err != nil {
 		t.uses.Add(1)
@@ -107,7 +111,7 @@ func (l *Library) freeType(t *typeObject) error {
 	}
 	err := l.types.release(t.handle)
 	for _, part := range t.made.types {
-		if part.made != nil {
+		if !part.predefined() {
 			err = cmp.Or(err, l.freeType(part))
 		}
 	}

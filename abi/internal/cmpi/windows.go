@@ -1,6 +1,7 @@
 package cmpi
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/ompi-go/ompi-go/datatype"
@@ -31,6 +32,8 @@ func (c *call) win(w Word) *winObject {
 func (c *call) putWin(w Word, win *winObject) {
 	win.handler.Store(c.handlers.find(MPI_ERRORS_ARE_FATAL))
 	win.handle = c.wins.add(win)
+	l := c.Library
+	win.begin(func() error { return l.wins.release(win.handle) })
 	c.putHandle(w, win.handle)
 }
 
@@ -75,12 +78,16 @@ func (l *Library) freeWin(win *winObject) error {
 	if err := win.DeleteAttributes(); err != nil {
 		return err
 	}
-	if err := win.Free(); errors.Is(err, mpi.ErrRMASync) {
+	err := win.Free()
+	switch {
+	case errors.Is(err, mpi.ErrRMASync):
 		return err
-	} else if err != nil { // it has ended all the same
-		return errors.Join(err, l.wins.release(win.handle))
+	case !win.free():
+		return l.wins.unknown(win.handle)
+	case err != nil: // it has ended all the same
+		l.keepForHandler(&win.object)
 	}
-	return l.wins.release(win.handle)
+	return cmp.Or(err, win.drop())
 }
 
 func (c *call) target(rank, disp, count, dtype Word) mpi.Target {

@@ -9,9 +9,19 @@ import (
 )
 
 // C's MPI is one for the whole process.
-var library = cmpi.New(host{})
+var library *cmpi.Library
+
+//export ompiGoStart
+func ompiGoStart(facts, callBack unsafe.Pointer) {
+	library = cmpi.New(host{callBack}, (*cmpi.Facts)(facts))
+}
+
+// ompiGoAttach is a thread's first way into Go, on which the runtime takes it on.
+//
+//export ompiGoAttach
+func ompiGoAttach() {}
 
 //export ompiGoCall
-func ompiGoCall(number C.int, arguments unsafe.Pointer) C.int {
-	return C.int(library.Call(int(number), arguments))
+func ompiGoCall(number C.int, arguments, raised unsafe.Pointer) C.int {
+	return C.int(library.Call(int(number), arguments, (*cmpi.Raised)(raised)))
 }

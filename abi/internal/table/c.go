@@ -2,33 +2,49 @@ package table
 
 import (
 	"cmp"
-	_ "embed" // for front.c
+	"embed"
 	"fmt"
 	"strings"
 )
 
-//go:embed front/front.c
-var front string
+//go:embed front/*.c
+var front embed.FS
 
-// C returns the source of libmpi.so: front.c, and an entry point for each function
-// that passes its arguments on as an array of words.
-func C(functions []Function) string {
+// frontFiles are in the order in which each needs only those before it.
+var frontFiles = []string{"thread.c", "signals.c", "load.c", "enter.c", "entries.c"}
+
+// C returns the source of libmpi.so: the files of front, and an entry point for each
+// function that passes its arguments on as an array of words.
+func C(functions []Function) (string, error) {
 	var b strings.Builder
-	b.WriteString(front)
-	for _, f := range functions {
-		if f.Support == InC {
-			continue
+	for _, name := range frontFiles {
+		source, err := front.ReadFile("front/" + name)
+		if err != nil {
+			return "", err
 		}
-		for _, name := range f.Names() {
-			var formals, words []string
-			for i, t := range f.cTypes(name) {
-				formals, words = append(formals, fmt.Sprint(t, " a", i)), append(words, fmt.Sprint("(word)a", i))
+		fmt.Fprintf(&b, "#line 1 %q\n%s", name, source)
+	}
+	for _, f := range functions {
+		if f.Support != InC {
+			for _, name := range f.Names() {
+				b.WriteString(f.entry(name, number(functions, name)))
 			}
-			fmt.Fprintf(&b, "ENTRY(int, %s, (%s)) { return enter(%d, (word[]){%s}); }\n",
-				name, cmp.Or(strings.Join(formals, ", "), "void"), number(functions, name), cmp.Or(strings.Join(words, ", "), "0"))
 		}
 	}
-	return b.String()
+	return b.String(), nil
+}
+
+func (f Function) entry(name string, number int) string {
+	var formals, actuals, words []string
+	for i, t := range f.cTypes(name) {
+		a := fmt.Sprint("a", i)
+		formals, actuals, words = append(formals, t+" "+a), append(actuals, a), append(words, "(word)"+a)
+	}
+	body := fmt.Sprintf("enter(%q, %d, (word[]){%s})", name, number, cmp.Or(strings.Join(words, ", "), "0"))
+	if f.early {
+		body = fmt.Sprintf("early_%s(%s) ? 0 : %s", strings.TrimPrefix(name, "MPI_"), strings.Join(actuals, ", "), body)
+	}
+	return fmt.Sprintf("ENTRY(int, %s, (%s)) { return %s; }\n", name, cmp.Or(strings.Join(formals, ", "), "void"), body)
 }
 
 // number returns twice the function's place in the table, and one more for a large-count form.

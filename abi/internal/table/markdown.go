@@ -27,6 +27,7 @@ func Markdown(functions []Function) string {
 			name += " †"
 		}
 		switch {
+		case strings.HasPrefix(f.Name, "MPII_"): // no program calls these itself
 		case f.Support != Missing:
 			if first {
 				fmt.Fprintf(&offered, "\n## %s\n\n| C | Go |\n| --- | --- |\n", section)

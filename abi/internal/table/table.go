@@ -34,6 +34,7 @@ type Function struct {
 	parameters []parameter
 	expression string
 	fallible   bool
+	early      bool   // C tries to answer it first
 	combiner   string // of a datatype constructor
 	goName     string
 }
@@ -57,7 +58,7 @@ func Functions() (all []Function, _ error) {
 		case words[0] == "C" || words[0] == "missing":
 			for _, word := range words[1:] {
 				name, large := strings.CutSuffix(word, "+")
-				f := Function{Name: "MPI_" + name, Support: Missing, HasLarge: large, section: section}
+				f := Function{Name: prefixed(name), Support: Missing, HasLarge: large, section: section}
 				if words[0] == "C" {
 					f.Support = InC
 				}
@@ -75,7 +76,7 @@ func Functions() (all []Function, _ error) {
 }
 
 var (
-	rowSyntax       = regexp.MustCompile(`^(\w+)(\*|@\w+)?(.*?) (=>?) (.*?)(?: # (.*))?$`)
+	rowSyntax       = regexp.MustCompile(`^(\w+)([*!]|@\w+)?(.*?) (=>?) (.*?)(?: # (.*))?$`)
 	parameterSyntax = regexp.MustCompile(`^([&>]?)(?:(\w+):)?(\w+)(?:\[(\w+)\])?$`)
 )
 
@@ -84,10 +85,7 @@ func parseRow(line, section string) ([]Function, error) {
 	if row == nil {
 		return nil, fmt.Errorf("cannot read %q", line)
 	}
-	f := Function{Name: row[1], section: section, fallible: row[4] == "=", expression: row[5], goName: row[6]}
-	if !strings.HasPrefix(f.Name, "MPIX_") {
-		f.Name = "MPI_" + f.Name
-	}
+	f := Function{Name: prefixed(row[1]), section: section, fallible: row[4] == "=", expression: row[5], goName: row[6]}
 	for _, word := range strings.Fields(row[3]) {
 		m := parameterSyntax.FindStringSubmatch(word)
 		if m == nil || !isKind(m[3]) {
@@ -100,11 +98,22 @@ func parseRow(line, section string) ([]Function, error) {
 		f.parameters = append(f.parameters, p)
 	}
 	f.HasLarge = slices.ContainsFunc(f.parameters, parameter.grows)
-	if row[2] == "*" {
+	switch row[2] {
+	case "*":
 		return []Function{f, f.nonblocking(), f.persistent()}, nil
+	case "!":
+		f.early = true
+	default:
+		f.combiner = strings.TrimPrefix(row[2], "@")
 	}
-	f.combiner = strings.TrimPrefix(row[2], "@")
 	return []Function{f}, nil
+}
+
+func prefixed(name string) string {
+	if strings.HasPrefix(name, "MPI") {
+		return name
+	}
+	return "MPI_" + name
 }
 
 func (f Function) nonblocking() Function {

@@ -1,60 +1,6 @@
-// The hand-written part of libmpi.so; the entry points are appended to it.
-//
-// This library is plain C, and loads the Go one at the first call that needs it. So a
-// shell or an interpreter that only inherits LD_PRELOAD gets no threads or signal
-// handlers, and a program may fork and set variables before it starts to use MPI.
-#define _GNU_SOURCE
-#include <dlfcn.h>
-#include <limits.h>
-#include <pthread.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
+// The variables that MPICH exports, and the functions that never need Go.
 
-typedef intptr_t word;
 typedef struct { int fields[5]; } MPI_Status;
-
-static int enter_first(int number, word *arguments);
-static int (*core)(int number, word *arguments) = enter_first;
-
-#define enter(...) __atomic_load_n(&core, __ATOMIC_ACQUIRE)(__VA_ARGS__)
-
-static void fail(const char *why) {
-	fprintf(stderr, "ompi-go: %s\n", why);
-	_Exit(1);
-}
-
-static int refuse(int number, word *arguments) {
-	(void)number, (void)arguments;
-	fail("a child made by fork cannot call MPI, if its parent had done so before");
-	return 0;
-}
-
-// Go's threads do not survive a fork.
-static void in_child(void) { core = refuse; }
-
-static void load(void) {
-	Dl_info self;
-	char path[PATH_MAX + sizeof CORE];
-	if (!dladdr(&core, &self) || !realpath(self.dli_fname, path))
-		fail("libmpi.so cannot find its own folder");
-	strcpy(strrchr(path, '/') + 1, CORE);
-	void *library = dlopen(path, RTLD_NOW), *entry = library ? dlsym(library, "ompiGoCall") : NULL;
-	if (!entry) {
-		fprintf(stderr, "ompi-go: %s\n", dlerror());
-		fail("keep " CORE " in the folder of libmpi.so.12, as \"go run ./abi\" leaves it");
-	}
-	pthread_atfork(NULL, NULL, in_child);
-	__atomic_store_n(&core, entry, __ATOMIC_RELEASE);
-}
-
-static int enter_first(int number, word *arguments) {
-	static pthread_once_t once = PTHREAD_ONCE_INIT;
-	pthread_once(&once, load);
-	return enter(number, arguments);
-}
 
 // A profiler defines the MPI_ name, and calls the PMPI_ one.
 #define ENTRY(result, name, parameters) \
@@ -64,7 +10,12 @@ static int enter_first(int number, word *arguments) {
 // Package cmpi knows these two by their values.
 int *const MPI_UNWEIGHTED = (int *)2, *const MPI_WEIGHTS_EMPTY = (int *)3;
 
-void *MPI_F_STATUS_IGNORE, *MPI_F_STATUSES_IGNORE, *MPI_F08_STATUS_IGNORE, *MPI_F08_STATUSES_IGNORE;
+// MPICH's Fortran library sets the first two, and knows the next two by their addresses.
+void *MPI_F_STATUS_IGNORE, *MPI_F_STATUSES_IGNORE;
+MPI_Status MPIR_F08_MPI_STATUS_IGNORE_OBJ, MPIR_F08_MPI_STATUSES_IGNORE_OBJ[1];
+MPI_Status *MPI_F08_STATUS_IGNORE = &MPIR_F08_MPI_STATUS_IGNORE_OBJ, *MPI_F08_STATUSES_IGNORE = MPIR_F08_MPI_STATUSES_IGNORE_OBJ;
+int MPIR_fortran_true = 1, MPIR_fortran_false = 0;
+
 void *const MPI_T_PVAR_ALL_HANDLES = (void *)1;
 
 // MPI_COMM_DUP_FN and its kin.
@@ -85,6 +36,18 @@ ENTRY(double, MPI_Wtick, (void)) { return seconds(clock_getres); }
 ENTRY(int, MPI_Pcontrol, (int level, ...)) { return (void)level, 0; }
 ENTRY(long, MPI_Aint_add, (long base, long displacement)) { return (unsigned long)base + displacement; }
 ENTRY(long, MPI_Aint_diff, (long a, long b)) { return (unsigned long)a - b; }
+
+ENTRY(int, MPIX_Query_cuda_support, (void)) { return 0; }
+ENTRY(int, MPIX_Query_hip_support, (void)) { return 0; }
+ENTRY(int, MPIX_Query_ze_support, (void)) { return 0; }
+
+int PMPI_Request_get_status(int request, int *done, MPI_Status *status);
+
+ENTRY(int, MPIX_Request_is_complete, (int request)) {
+	int done = 0;
+	PMPI_Request_get_status(request, &done, &(MPI_Status){0});
+	return done;
+}
 
 #define AS_INTEGER(kind, type) \
 	ENTRY(int, MPI_##kind##_c2f, (type handle)) { return (word)handle; } \

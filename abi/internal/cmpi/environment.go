@@ -1,0 +1,69 @@
+package cmpi
+
+import (
+	"errors"
+	"maps"
+	"os"
+	"runtime"
+	"strconv"
+	"strings"
+
+	"github.com/ompi-go/ompi-go/mpi"
+)
+
+// adoptEnviron gives Go the program's variables as they are now. By itself it
+// knows only those that the process started with.
+func (l *Library) adoptEnviron() error {
+	const wordSize = 8
+	now := map[string]string{}
+	for w := l.host.Environ(); w != 0 && *at[Word](w) != 0; w += wordSize {
+		if name, value, ok := strings.Cut(stringAt(*at[Word](w)), "="); ok && name != "" {
+			if _, seen := now[name]; !seen { // getenv finds the first
+				now[name] = value
+			}
+		}
+	}
+	var errs []error
+	for _, entry := range os.Environ() {
+		name, old, _ := strings.Cut(entry, "=")
+		if value, kept := now[name]; !kept {
+			errs = append(errs, os.Unsetenv(name))
+		} else if value == old {
+			delete(now, name)
+		}
+	}
+	for name, value := range now {
+		errs = append(errs, os.Setenv(name, value))
+	}
+	return errors.Join(errs...)
+}
+
+// environment returns what MPI_INFO_ENV tells of a process with these arguments before it joins its job.
+func environment(args []string) mpi.Info {
+	info := mpi.Info{"arch": map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[runtime.GOARCH]}
+	if len(args) > 0 {
+		info["command"], info["argv"] = args[0], strings.Join(args[1:], " ")
+	}
+	info["host"], _ = mpi.ProcessorName()
+	info["wdir"], _ = os.Getwd()
+	maps.DeleteFunc(info, func(_, value string) bool { return value == "" || len(value) > MPI_MAX_INFO_VAL })
+	return info
+}
+
+var threadLevels = [...]string{"MPI_THREAD_SINGLE", "MPI_THREAD_FUNNELED", "MPI_THREAD_SERIALIZED", "MPI_THREAD_MULTIPLE"}
+
+// describeJob completes MPI_INFO_ENV.
+func (l *Library) describeJob(level int) {
+	info := l.infos.find(MPI_INFO_ENV).Info
+	info["maxprocs"], info["thread_level"] = strconv.Itoa(l.world.Size()), threadLevels[level]
+}
+
+// environmentOf is MPI_INFO_ENV, for the given arguments if there are any.
+func (c *call) environmentOf(argc int, argv Word) (mpi.Info, error) {
+	info := maps.Clone(c.infos.find(MPI_INFO_ENV).Info)
+	if args := mapped(array[Word](argv, argc), c.string); len(args) > 0 {
+		delete(info, "argv")
+		maps.Copy(info, environment(args))
+	}
+	return info, c.err
+}

@@ -1,0 +1,65 @@
+// The linker sends three calls that Go's runtime makes into the C library here instead.
+#define _GNU_SOURCE
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+// The runtime installs no signal handler. libmpi.so passes on the faults that are Go's own.
+static void *handlers[NSIG];
+
+void *ompiGoHandler(int number) { return handlers[number]; }
+
+int __wrap_sigaction(int number, const struct sigaction *action, struct sigaction *old) {
+	if (number > SIGSYS && number < SIGRTMIN)
+		return errno = EINVAL, -1; // the C library's own, to which Go then adds SA_ONSTACK by itself
+	if (old)
+		memset(old, 0, sizeof *old);
+	if (action)
+		handlers[number] = action->sa_sigaction;
+	return 0;
+}
+
+// The runtime's threads are marked, so that a handler can tell them from the program's.
+static __thread int owned __attribute__((tls_model("initial-exec")));
+
+int ompiGoOwnsThread(void) { return owned; }
+
+struct start {
+	void *(*fn)(void *);
+	void *argument;
+};
+
+static void *start_thread(void *p) {
+	struct start start = *(struct start *)p;
+	owned = 1;
+	free(p);
+	return start.fn(start.argument);
+}
+
+int __real_pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
+
+int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*fn)(void *), void *argument) {
+	struct start *start = malloc(sizeof *start);
+	if (!start)
+		return EAGAIN;
+	*start = (struct start){fn, argument};
+	int error = __real_pthread_create(thread, attributes, start_thread, start);
+	if (error)
+		free(start);
+	return error;
+}
+
+// At each call from a stack that is not the thread's own, such as a fiber's, the runtime asks
+// for the bounds of the thread's. For the main thread the C library would read /proc every time.
+int __real_pthread_getattr_np(pthread_t, pthread_attr_t *);
+
+int __wrap_pthread_getattr_np(pthread_t self, pthread_attr_t *attributes) {
+	static __thread void *low;
+	static __thread size_t size;
+	if (size)
+		return pthread_attr_setstack(attributes, low, size);
+	int error = __real_pthread_getattr_np(self, attributes);
+	return error ? error : pthread_attr_getstack(attributes, &low, &size);
+}

@@ -1,0 +1,127 @@
+// Loading the Go library, and leaving the process as the program had it.
+
+// facts is cmpi.Facts: what Go has noted for the calls that are answered in C.
+static struct facts {
+	int32_t initialized, finalized, thread_level;
+	int32_t errors_return; // those of MPI_COMM_WORLD
+	int32_t launcher;      // the descriptor of the PMI connection, or 0
+	struct comm_facts {
+		int32_t handle, rank, size;
+	} comms[1 << 16];
+} facts;
+
+// raised is cmpi.Raised: an error handler to call once Go has returned.
+struct raised {
+	word fn, extra;
+	enum { PLAIN_HANDLER, HANDLER_WITH_STATE, CXX_HANDLER } style;
+	int32_t kind, object, code;
+};
+
+static int (*go_call)(int number, word *arguments, struct raised *);
+static void (*go_attach)(void);
+static int forked; // Go's threads do not survive a fork
+
+static void fail(const char *why) {
+	fprintf(stderr, "ompi-go: %s\n", why);
+	fflush(NULL);
+	_Exit(1);
+}
+
+static void in_child(void) {
+	changing = 0;
+	if (relaying) {
+		relaying = getpid(), forked = 1, facts.launcher = 0;
+		self.place = UNKNOWN_TO_GO;
+	}
+}
+
+__attribute__((constructor)) static void construct(void) {
+	pthread_key_create(&stack_key, drop_stack);
+	pthread_atfork(NULL, NULL, in_child);
+	libc_sigaction(SIGSEGV, NULL, NULL); // a handler could not look it up
+}
+
+// AddressSanitizer otherwise refuses to start behind a preloaded library.
+const char *__asan_default_options(void) { return "verify_asan_link_order=0"; }
+
+// call_back is how Go calls any function of the program's, which may call MPI in turn.
+static int call_back(int (*fn)(word, ...), const word *a) {
+	self.place = IN_PROGRAM;
+	int result = fn(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]);
+	self.place = IN_GO;
+	return result;
+}
+
+// Go's runtime dies with a page of stack traces if it cannot reserve its address space.
+static void check_address_space(void) {
+	enum { NEEDED_MIB = 1400 };
+	struct rlimit limit;
+	if (getrlimit(RLIMIT_AS, &limit) || limit.rlim_cur == RLIM_INFINITY)
+		return;
+	void *room = mmap(NULL, (size_t)NEEDED_MIB << 20, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+	if (room == MAP_FAILED) {
+		char why[200];
+		snprintf(why, sizeof why, "ulimit -v is %llu KiB, which is too low: the library needs %d KiB of address space "
+			"beyond the program's, though it uses little of it", (unsigned long long)limit.rlim_cur >> 10, NEEDED_MIB << 10);
+		fail(why);
+	}
+	munmap(room, (size_t)NEEDED_MIB << 20);
+}
+
+static void *open_go_library(void) {
+	Dl_info own;
+	char path[PATH_MAX + sizeof CORE];
+	if (!dladdr(&facts, &own) || !realpath(own.dli_fname, path))
+		fail("libmpi.so cannot find its own folder");
+	strcpy(strrchr(path, '/') + 1, CORE);
+	return dlopen(path, RTLD_NOW);
+}
+
+static void *find(void *library, const char *name) {
+	void *found = library ? dlsym(library, name) : NULL;
+	if (!found) {
+		fprintf(stderr, "ompi-go: %s\n", dlerror());
+		fail("keep " CORE " in the folder of libmpi.so.12, as \"go run ./abi\" leaves it");
+	}
+	return found;
+}
+
+// load runs with all signals blocked, which Go's threads inherit.
+static void load(void) {
+	struct rlimit files;
+	check_address_space();
+	getrlimit(RLIMIT_NOFILE, &files);
+	start_relaying();
+	void *library = open_go_library();
+	STORE(is_go_thread, find(library, "ompiGoOwnsThread"));
+	STORE(go_handler, find(library, "ompiGoHandler"));
+	go_attach = find(library, "ompiGoAttach"), go_call = find(library, "ompiGoCall");
+	((void (*)(struct facts *, void *))find(library, "ompiGoStart"))(&facts, call_back);
+	setrlimit(RLIMIT_NOFILE, &files); // which Go has raised, and select cannot bear
+}
+
+// attach makes the thread known to Go, which changes its signal mask on that occasion.
+static void attach(void) {
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	sigset_t mask;
+	stack_t now;
+	block_signals(&mask);
+	if (!make_stack())
+		fail("there is no memory for a thread's signal stack; is ulimit -v too low?");
+	if (!kernel_sigaltstack(NULL, &now) && now.ss_flags & SS_DISABLE)
+		now = our_stack(), kernel_sigaltstack(&now, NULL);
+	self.place = IN_GO;
+	pthread_once(&once, load);
+	go_attach();
+	self.place = IN_PROGRAM;
+	restore_signals(&mask);
+}
+
+// A launcher gives a rank a pipe, for which the C library would keep lines until it has 4 KiB.
+static void buffer_output_by_lines(void) {
+	static char buffer[BUFSIZ];
+	if (!__flbf(stdout) && __fbufsize(stdout) != 1) {
+		fflush(stdout);
+		setvbuf(stdout, buffer, _IOLBF, sizeof buffer);
+	}
+}

@@ -1,0 +1,95 @@
+// libmpi.so is the files of this folder, one after the other, and then the generated entry points.
+//
+// It is plain C, and loads the Go library at the first call that needs it. So a shell
+// or an interpreter that only inherits LD_PRELOAD gets no threads or signal handlers.
+//
+// This file has what the library knows of each thread, and the thread's signal stack.
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <errno.h>
+#include <limits.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdio_ext.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+typedef intptr_t word;
+
+#define LOAD(variable) __atomic_load_n(&(variable), __ATOMIC_ACQUIRE)
+#define STORE(variable, value) __atomic_store_n(&(variable), value, __ATOMIC_RELEASE)
+
+// A signal_stack is as large as a thread's own usually is. Only the pages in use take memory.
+struct signal_stack {
+	char guard[64 << 10];
+	char room[8 << 20];
+	ucontext_t there, back; // for a handler that moves to it
+};
+
+static __thread struct {
+	volatile enum { UNKNOWN_TO_GO, IN_PROGRAM, IN_GO } place;
+	volatile int handlers; // how many signal handlers are running
+	struct signal_stack *stack;
+	struct delivery *moving;
+} self __attribute__((tls_model("initial-exec")));
+
+static void block_signals(sigset_t *before) {
+	sigset_t all;
+	sigfillset(&all);
+	pthread_sigmask(SIG_SETMASK, &all, before);
+}
+
+static void restore_signals(const sigset_t *before) { pthread_sigmask(SIG_SETMASK, before, NULL); }
+
+static int kernel_sigaltstack(const stack_t *wanted, stack_t *old) { return syscall(SYS_sigaltstack, wanted, old); }
+
+static int is_ours(const stack_t *stack) { return self.stack && stack->ss_sp == self.stack->room; }
+
+static stack_t our_stack(void) { return (stack_t){.ss_sp = self.stack->room, .ss_size = sizeof self.stack->room}; }
+
+static pthread_key_t stack_key;
+
+// make_stack is safe in a signal handler. It returns 0 if there is no memory.
+static int make_stack(void) {
+	if (!self.stack) {
+		struct signal_stack *s = mmap(NULL, sizeof *s, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+		if (s == MAP_FAILED)
+			return 0;
+		mprotect(s->guard, sizeof s->guard, PROT_NONE);
+		pthread_setspecific(stack_key, self.stack = s);
+	}
+	return 1;
+}
+
+// drop_stack runs as a thread ends.
+static void drop_stack(void *stack) {
+	stack_t now;
+	kernel_sigaltstack(NULL, &now);
+	if (is_ours(&now) && kernel_sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL))
+		return; // it ends inside a handler
+	self.stack = NULL, self.place = UNKNOWN_TO_GO;
+	munmap(stack, sizeof(struct signal_stack));
+}
+
+// A thread that enters Go must always have a signal stack, since a goroutine's is too small
+// for any handler. Ours stands in while the program has set none, and does not show.
+int sigaltstack(const stack_t *wanted, stack_t *old) {
+	stack_t ours;
+	if (wanted && wanted->ss_flags & SS_DISABLE && self.place != UNKNOWN_TO_GO)
+		ours = our_stack(), wanted = &ours;
+	if (kernel_sigaltstack(wanted, old))
+		return -1;
+	if (old && is_ours(old))
+		*old = (stack_t){.ss_flags = SS_DISABLE};
+	return 0;
+}
