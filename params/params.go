@@ -40,6 +40,11 @@ func (s *Scope) Bool(name string, def bool, help string, opts ...Option) bool {
 	return s.host().Bool(name, def, help, opts...)
 }
 
+// AutoBool declares a switch that takes what a Bool does, and auto, which is its default.
+func (s *Scope) AutoBool(name, help string, opts ...Option) (on, auto bool) {
+	return s.host().AutoBool(name, help, opts...)
+}
+
 // String declares a text. A ~/ at its start or after a colon is the home directory.
 func (s *Scope) String(name, def, help string, opts ...Option) string {
 	return s.host().String(name, def, help, opts...)

@@ -70,6 +70,12 @@ func (s *Scope) Bool(name string, def bool, help string, opts ...Option) bool {
 	return s.declare(&declaration{kind: boolKind, def: boolValue(def)}, name, help, opts).number != 0
 }
 
+// AutoBool declares a switch that may also be auto, as it is by default.
+func (s *Scope) AutoBool(name, help string, opts ...Option) (on, isAuto bool) {
+	n := s.declare(&declaration{kind: autoBoolKind, def: value{number: auto}}, name, help, opts).number
+	return n > 0, n == auto
+}
+
 // String declares a text.
 func (s *Scope) String(name, def, help string, opts ...Option) string {
 	return s.declare(&declaration{kind: stringKind, def: value{text: def}}, name, help, opts).text

@@ -16,6 +16,7 @@ const (
 	intKind        kind = "int"
 	sizeKind       kind = "size"
 	boolKind       kind = "bool"
+	autoBoolKind   kind = "auto_bool"
 	stringKind     kind = "string"
 	durationKind   kind = "duration"
 	listKind       kind = "list"
@@ -30,6 +31,9 @@ type value struct {
 	text   string
 	items  []string
 }
+
+// auto is the number of an auto_bool that is neither true nor false.
+const auto = -1
 
 func boolValue(b bool) value {
 	if b {
@@ -70,6 +74,12 @@ func (d *declaration) parseScalar(text string) (int, error) {
 	}
 	switch d.kind {
 	case boolKind:
+		b, err := parseBool(text)
+		return boolValue(b).number, err
+	case autoBoolKind:
+		if text == "auto" {
+			return auto, nil
+		}
 		b, err := parseBool(text)
 		return boolValue(b).number, err
 	case durationKind:
@@ -157,7 +167,10 @@ func (d *declaration) format(v value) string {
 		return v.text
 	case listKind:
 		return strings.Join(v.items, ",")
-	case boolKind:
+	case boolKind, autoBoolKind:
+		if v.number == auto {
+			return "auto"
+		}
 		return strconv.FormatBool(v.number != 0)
 	case durationKind:
 		return time.Duration(v.number).String()
@@ -182,6 +195,8 @@ func (d *declaration) allowed() string {
 		return "a time such as 250ms or 2m" + d.bounds()
 	case boolKind:
 		return "true or false"
+	case autoBoolKind:
+		return "auto, true or false"
 	case listKind:
 		return "a comma list"
 	case componentsKind:

@@ -84,6 +84,9 @@ func (p *plugin) redeclare(scope *params.Scope, d protocol.Parameter) error {
 	case "bool":
 		scope.Bool(name, d.Default == "true", d.Help, opts...)
 		return nil
+	case "auto_bool":
+		scope.AutoBool(name, d.Help, opts...)
+		return nil
 	case "duration":
 		def, err := time.ParseDuration(d.Default)
 		scope.Duration(name, def, d.Help, opts...)

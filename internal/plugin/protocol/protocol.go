@@ -83,7 +83,7 @@ type Description struct {
 type Parameter struct {
 	Name            string
 	Synonyms        []string
-	Type            string // int, size, bool, duration, list, enum or verbosity; any other passes as a string
+	Type            string // int, size, bool, auto_bool, duration, list, enum or verbosity; any other passes as a string
 	Choices         []params.Choice
 	Lowest, Highest int
 	Level           int
