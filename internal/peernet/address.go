@@ -1,14 +1,13 @@
 package peernet
 
 import (
-	"crypto/ed25519"
 	"errors"
 	"fmt"
 	"net/netip"
 )
 
 const (
-	addressVersion = 1
+	addressVersion = 2
 	keySize        = 32
 
 	// maxPlaces is how many addresses a rank listens on, loopback included.
@@ -18,14 +17,14 @@ const (
 // Peer is a rank and what it has published. Get one from [Network.Peer].
 type Peer struct {
 	rank   int
-	key    []byte            // X25519
-	tlsKey ed25519.PublicKey // empty without TLS
+	key    []byte // X25519
+	tls    tlsMode
 	places []netip.AddrPort
 }
 
-// encode writes the version and then the key, the TLS key and the places, each after its length.
+// encode writes the version and then the key, the TLS mode and the places, each after its length.
 func (p *Peer) encode() []byte {
-	fields := [][]byte{p.key, p.tlsKey}
+	fields := [][]byte{p.key, {byte(p.tls)}}
 	for _, place := range p.places {
 		field, _ := place.MarshalBinary() // cannot fail
 		fields = append(fields, field)
@@ -52,10 +51,10 @@ func decodePeer(rank int, b []byte) (*Peer, error) {
 	if len(fields) < 3 || len(fields) > 2+maxPlaces {
 		return nil, fmt.Errorf("it has %d fields", len(fields))
 	}
-	p := &Peer{rank: rank, key: fields[0], tlsKey: fields[1], places: make([]netip.AddrPort, len(fields)-2)}
-	if len(p.key) != keySize || len(p.tlsKey) != 0 && len(p.tlsKey) != ed25519.PublicKeySize {
-		return nil, errors.New("a key has the wrong length")
+	if len(fields[0]) != keySize || len(fields[1]) != 1 {
+		return nil, errors.New("a field has the wrong length")
 	}
+	p := &Peer{rank: rank, key: fields[0], tls: tlsMode(fields[1][0]), places: make([]netip.AddrPort, len(fields)-2)}
 	for i, field := range fields[2:] {
 		if err := p.places[i].UnmarshalBinary(field); err != nil || !p.places[i].IsValid() {
 			return nil, fmt.Errorf("%x is no IP address and port", field)
@@ -73,9 +72,9 @@ func (n *Network) Peer(rank int, address []byte) (*Peer, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the address of rank %d cannot be read: %w", rank, err)
 	}
-	if encrypts := len(p.tlsKey) > 0; encrypts != n.config.TLS {
+	if own := n.self.tls; own != p.tls && own != tlsAuto && p.tls != tlsAuto {
 		return nil, fmt.Errorf("%s_tls is %t in rank %d and %t in rank %d; set it alike in all ranks",
-			n.config.prefix, n.config.TLS, n.self.rank, encrypts, rank)
+			n.config.prefix, own == tlsAlways, n.self.rank, p.tls == tlsAlways, rank)
 	}
 	return p, nil
 }

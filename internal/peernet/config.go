@@ -22,9 +22,6 @@ import (
 
 // Config is what the user has said about the network. Get one from [Declare].
 type Config struct {
-	// TLS makes a second key, for [Conn.Encrypt]. Ranks that differ in it do not connect.
-	TLS bool
-
 	// Prepare, if set, sees each socket before it listens or connects.
 	Prepare func(fd int) error
 
@@ -33,6 +30,7 @@ type Config struct {
 	ConnectTimeout, AnswerTimeout time.Duration
 
 	prefix           string // of the parameters' names
+	tls              tlsMode
 	peerTimeout      time.Duration
 	include, exclude []selector
 	warnUnfound      bool
@@ -50,6 +48,7 @@ var anyPort = portRange{first: 1024, count: 64511}
 func Declare(s *params.Scope, prefix string) Config {
 	return Config{
 		prefix: prefix,
+		tls:    declareTLS(s),
 		include: declareSelectors(s, "if_include",
 			"Interfaces that other hosts may connect to, best first, as names or subnets such as eth0,10.1.0.0/16; empty means all"),
 		exclude: declareSelectors(s, "if_exclude", "Interfaces that other hosts may not connect to, as names or subnets"),

@@ -2,6 +2,7 @@ package peernet
 
 import (
 	"context"
+	"crypto/ed25519"
 	"errors"
 	"fmt"
 	"io"
@@ -10,6 +11,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -23,13 +25,26 @@ const (
 	// callsPerPlace allows for a listener that hangs up because this process
 	// was stopped before it could speak, or because strangers crowd it.
 	callsPerPlace = 3
+
+	// A place that is out of reach is dialed again, after a pause that doubles.
+	// So is one that has not replied in redialAfter: the route may have changed,
+	// and the system's own retries grow too far apart.
+	firstPause   = 50 * time.Millisecond
+	longestPause = 500 * time.Millisecond
+	redialAfter  = 4 * time.Second
+
+	// afterRefusal is how long that goes on once the peer's host has refused the
+	// call. The peer is dead then, unless it was a firewall that spoke.
+	afterRefusal = 2 * time.Second
 )
 
 // attempt is the try of one place. Once it has ended, it has a connection or an error.
 type attempt struct {
 	place   netip.AddrPort
+	routed  bool // it is on no subnet of this host, so that a stranger may have that address too
 	conn    *net.TCPConn
 	confirm []byte
+	tlsKey  ed25519.PublicKey
 	err     error
 }
 
@@ -38,7 +53,7 @@ func (n *Network) Dial(ctx context.Context, p *Peer) (*Conn, error) {
 	attempts, skipped := n.plan(p)
 	if won := n.race(ctx, p, attempts); won != nil {
 		if _, won.err = won.conn.Write(won.confirm); won.err == nil {
-			return &Conn{TCPConn: won.conn, network: n, peer: p, dialed: true}, nil
+			return &Conn{TCPConn: won.conn, network: n, peer: p, tlsKey: won.tlsKey, dialed: true}, nil
 		}
 		_ = won.conn.Close()
 	}
@@ -81,7 +96,7 @@ func (n *Network) plan(p *Peer) (attempts, skipped []*attempt) {
 			slices.ContainsFunc(n.local, func(l localAddress) bool { return l.up && l.subnet.Contains(ip) }):
 			attempts = append(attempts, a)
 		default:
-			routed = append(routed, a)
+			a.routed, routed = true, append(routed, a)
 		}
 	}
 	return append(attempts, routed...), skipped
@@ -92,7 +107,11 @@ func (n *Network) plan(p *Peer) (attempts, skipped []*attempt) {
 func (n *Network) race(ctx context.Context, p *Peer, waiting []*attempt) (won *attempt) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	ended := make(chan *attempt)
+	patience, losePatience := context.WithCancel(ctx)
+	defer losePatience()
+	allRouted := len(waiting) > 0 && waiting[0].routed
+	var refused <-chan time.Time
+	ended, stumbled := make(chan *attempt), make(chan struct{}, len(waiting))
 	for running := 0; running+len(waiting) > 0; {
 		var next <-chan time.Time
 		if len(waiting) > 0 {
@@ -100,15 +119,20 @@ func (n *Network) race(ctx context.Context, p *Peer, waiting []*attempt) (won *a
 			waiting, next = waiting[1:], time.After(stagger)
 			running++
 			go func() {
-				n.try(ctx, p, a)
+				n.try(ctx, p, a, redial{patience, sync.OnceFunc(func() { stumbled <- struct{}{} })})
 				ended <- a
 			}()
 		}
 		select {
 		case <-next:
+		case <-stumbled:
+		case <-refused:
+			losePatience()
 		case a := <-ended:
 			running--
 			switch {
+			case refused == nil && errors.Is(a.err, syscall.ECONNREFUSED) && (!a.routed || allRouted):
+				refused = time.After(afterRefusal)
 			case a.err != nil:
 			case won == nil:
 				won, waiting = a, nil
@@ -121,23 +145,57 @@ func (n *Network) race(ctx context.Context, p *Peer, waiting []*attempt) (won *a
 	return won
 }
 
-func (n *Network) try(ctx context.Context, p *Peer, a *attempt) {
-	dialer := net.Dialer{Timeout: n.config.ConnectTimeout, Control: n.prepare, KeepAliveConfig: keepAlive(n.config.peerTimeout)}
-	dialer.SetMultipathTCP(false)
+// redial is what an attempt needs of its race to outlast an outage.
+type redial struct {
+	patience context.Context // ends when no new dial is to begin
+	stumble  func()          // ends the attempt's head start
+}
+
+func (n *Network) try(ctx context.Context, p *Peer, a *attempt, r redial) {
 	for range callsPerPlace {
-		var conn net.Conn
-		conn, a.err = fdlimit.Retry(func() (net.Conn, error) { return dialer.DialContext(ctx, "tcp", a.place.String()) })
-		if a.err != nil {
-			if os.IsTimeout(a.err) {
-				a.err = fmt.Errorf("no reply within %s_connect_timeout (%v)", n.config.prefix, n.config.ConnectTimeout)
-			}
+		if a.conn, a.err = n.connect(ctx, a.place, r); a.err != nil {
 			return
 		}
-		a.conn = conn.(*net.TCPConn)
-		if a.err = Within(ctx, conn, func() error { return n.awaitProof(p, a) }); !hungUp(a.err) {
+		if a.err = Within(ctx, a.conn, func() error { return n.awaitProof(p, a) }); !hungUp(a.err) {
 			return
 		}
 	}
+}
+
+// connect dials a place until it accepts or refuses, or for ConnectTimeout.
+func (n *Network) connect(ctx context.Context, place netip.AddrPort, r redial) (*net.TCPConn, error) {
+	c := &n.config
+	dialer := net.Dialer{
+		Timeout: redialAfter, Deadline: time.Now().Add(c.ConnectTimeout), Control: n.prepare, KeepAliveConfig: keepAlive(c.peerTimeout),
+	}
+	dialer.SetMultipathTCP(false)
+	reason := "no reply"
+	for pause := firstPause; time.Now().Before(dialer.Deadline); pause = min(2*pause, longestPause) {
+		conn, err := fdlimit.Retry(func() (net.Conn, error) { return dialer.DialContext(ctx, "tcp", place.String()) })
+		switch {
+		case err == nil:
+			return conn.(*net.TCPConn), nil
+		case os.IsTimeout(err):
+		case outOfReach(err):
+			reason = fmt.Sprint(plain(err), ", and no reply")
+		default:
+			return nil, err
+		}
+		r.stumble()
+		select {
+		case <-r.patience.Done():
+			return nil, errors.New(reason)
+		case <-time.After(min(pause, time.Until(dialer.Deadline))):
+		}
+	}
+	return nil, fmt.Errorf("%s within %s_connect_timeout (%v)", reason, c.prefix, c.ConnectTimeout)
+}
+
+// outOfReach reports whether a dial has failed for the state of the network, which
+// says nothing of the peer. Routes and filters have many errors for that.
+func outOfReach(err error) bool {
+	call, ok := errors.AsType[*os.SyscallError](err)
+	return ok && call.Syscall == "connect" && !errors.Is(err, syscall.ECONNREFUSED)
 }
 
 func (n *Network) awaitProof(p *Peer, a *attempt) (err error) {
@@ -150,7 +208,7 @@ func (n *Network) awaitProof(p *Peer, a *attempt) (err error) {
 	if err := a.conn.SetDeadline(time.Now().Add(c.AnswerTimeout)); err != nil {
 		return err
 	}
-	if a.confirm, err = n.challenge(a.conn, p); errors.Is(err, os.ErrDeadlineExceeded) {
+	if a.confirm, a.tlsKey, err = n.challenge(a.conn, p); errors.Is(err, os.ErrDeadlineExceeded) {
 		return fmt.Errorf("connected, but no answer within %s_answer_timeout (%v)", c.prefix, c.AnswerTimeout)
 	} else if err != nil {
 		return err

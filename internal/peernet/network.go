@@ -4,6 +4,7 @@ import (
 	"container/list"
 	"context"
 	"crypto/ecdh"
+	"crypto/ed25519"
 	"crypto/rand"
 	"crypto/tls"
 	"errors"
@@ -28,7 +29,7 @@ type Network struct {
 	size        int
 	self        Peer
 	secret      *ecdh.PrivateKey
-	certificate tls.Certificate
+	certificate func() (tls.Certificate, error) // made on first use, which most jobs never come to
 	local       []localAddress
 	listeners   []*net.TCPListener
 
@@ -45,6 +46,7 @@ type Conn struct {
 	*net.TCPConn
 	network *Network
 	peer    *Peer
+	tlsKey  ed25519.PublicKey // the peer's; nil unless the connection is encrypted
 	dialed  bool
 }
 
@@ -54,7 +56,7 @@ func (c *Conn) Rank() int { return c.peer.rank }
 // Listen makes an identity and listens. Callers wait until [Network.Serve].
 // Of the host it uses Rank, Size, Topology, Log and Fatal.
 func Listen(config Config, host *framework.Host) (*Network, error) {
-	n := &Network{config: config, log: host.Log, fatal: host.Fatal, size: host.Size, self: Peer{rank: host.Rank}}
+	n := &Network{config: config, log: host.Log, fatal: host.Fatal, size: host.Size, self: Peer{rank: host.Rank, tls: config.tls}}
 	if err := n.makeKeys(); err != nil {
 		return nil, fmt.Errorf("making a key: %w", err)
 	}
@@ -87,10 +89,8 @@ func (n *Network) makeKeys() (err error) {
 		return err
 	}
 	n.self.key = n.secret.PublicKey().Bytes()
-	if n.config.TLS {
-		n.self.tlsKey, n.certificate, err = makeCertificate()
-	}
-	return err
+	n.certificate = sync.OnceValues(makeCertificate)
+	return nil
 }
 
 // survey looks at the interfaces if they matter, and returns the addresses to offer other hosts.

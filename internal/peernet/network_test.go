@@ -34,7 +34,6 @@ func configure(t testing.TB, settings ...string) (Config, error) {
 	set := must(mca.Load(sources))
 	scope := (*params.Scope)(set.Scope("btl", "tcp"))
 	config := Declare(scope, "btl_tcp")
-	config.TLS = scope.Bool("tls", false, "Encrypt")
 	return config, set.Err()
 }
 
@@ -81,7 +80,11 @@ type pair struct {
 
 func newPair(t *testing.T, settings ...string) *pair {
 	t.Helper()
-	p := &pair{caller: listen(t, 0, settings...), listener: listen(t, 1, settings...), accepted: make(chan *Conn, 8)}
+	return pairOf(listen(t, 0, settings...), listen(t, 1, settings...))
+}
+
+func pairOf(caller, listener *Network) *pair {
+	p := &pair{caller: caller, listener: listener, accepted: make(chan *Conn, 8)}
 	p.peer = must(p.caller.Peer(1, p.listener.Address()))
 	p.listener.Serve(
 		func(_ context.Context, rank int) (*Peer, error) { return p.listener.Peer(rank, p.caller.Address()) },
@@ -165,9 +168,9 @@ func TestCallerWithoutTheKeyIsDropped(t *testing.T) {
 	conn := must(net.Dial("tcp", p.peer.places[0].String()))
 	defer conn.Close()
 	// It has read the published address, and claims to be rank 0.
-	_, err := listen(t, 0).challenge(conn, p.peer)
+	_, _, err := listen(t, 0).challenge(conn, p.peer)
 	wantError(t, err, errWrongKey.Error())
-	must(conn.Write(make([]byte, macSize)))
+	must(conn.Write(make([]byte, confirmSize)))
 	awaitDrop(t, conn)
 	p.connect(t)
 }
@@ -202,30 +205,6 @@ func TestSilentCallersMakeRoom(t *testing.T) {
 	}
 	p.connect(t)
 	awaitDrop(t, conns[0])
-}
-
-func TestTLSPinsBothKeys(t *testing.T) {
-	for _, wrong := range []string{"neither", "caller", "listener"} {
-		t.Run(wrong, func(t *testing.T) {
-			dialed, accepted := newPair(t, "tls=true").connect(t)
-			if n := map[string]*Network{"caller": dialed.network, "listener": accepted.network}[wrong]; n != nil {
-				n.certificate = listen(t, 0, "tls=true").certificate
-			}
-			served := make(chan error)
-			go func() { served <- accepted.Encrypt(accepted).Handshake() }()
-			err := errors.Join(dialed.Encrypt(dialed).Handshake(), <-served)
-			if wrong != "neither" {
-				wantError(t, err, "TLS key is not the one")
-			} else if err != nil {
-				t.Error(err)
-			}
-		})
-	}
-}
-
-func TestTLSMismatch(t *testing.T) {
-	_, err := listen(t, 0).Peer(1, listen(t, 1, "tls=true").Address())
-	wantError(t, err, "btl_tcp_tls is false in rank 0 and true in rank 1")
 }
 
 func TestFullPortRange(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/ecdh"
+	"crypto/ed25519"
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
@@ -12,26 +13,29 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"slices"
 	"time"
 )
 
 // The proof takes three messages:
 //
-//	hello    magic, the caller's rank, a nonce, and the knock
-//	answer   magic, a verdict, a nonce, and the listener's proof
-//	confirm  the caller's proof
+//	hello    magic, the caller's rank, whether it asks for TLS, a nonce, and the knock
+//	answer   magic, a verdict, whether either asks for TLS, a nonce, the listener's TLS key, and its proof
+//	confirm  the caller's TLS key, and its proof
 //
 // The knock is a MAC under the listener's public key. It proves nothing, but
 // turns away those who have not seen the job's addresses before they cost a
 // question to the launcher. A proof is a MAC of all that went before, under the
-// Diffie-Hellman secret of the two published keys. A caller that has tried
-// several routes confirms on only one.
+// Diffie-Hellman secret of the two published keys, so nobody between the ends can
+// strike out a request for TLS. A caller that has tried several routes confirms on only one.
 const (
-	magic      = "ompi-go\x01"
-	nonceSize  = 16
-	macSize    = sha256.Size
-	helloSize  = len(magic) + 4 + nonceSize + macSize
-	answerSize = len(magic) + 1 + nonceSize + macSize
+	magic       = "ompi-go\x02"
+	nonceSize   = 16
+	macSize     = sha256.Size
+	rankSize    = 4
+	helloSize   = len(magic) + rankSize + 1 + nonceSize + macSize
+	answerSize  = len(magic) + 2 + nonceSize + ed25519.PublicKeySize + macSize
+	confirmSize = ed25519.PublicKeySize + macSize
 )
 
 // The verdicts.
@@ -83,66 +87,99 @@ func readMessage(conn net.Conn, size int) (body, sum []byte, err error) {
 	return b[: size-macSize : size-macSize], b[size-macSize:], err
 }
 
-// challenge has the listener prove that it is p, and returns the confirm message.
-func (n *Network) challenge(conn net.Conn, p *Peer) ([]byte, error) {
+// challenge has the listener prove that it is p. It returns the confirm message,
+// and the listener's TLS key if the connection is to be encrypted.
+func (n *Network) challenge(conn net.Conn, p *Peer) (confirm []byte, tlsKey ed25519.PublicKey, err error) {
 	secret, err := n.sharedSecret(p)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	hello := append(binary.LittleEndian.AppendUint32([]byte(magic), uint32(n.self.rank)), nonce()...)
-	if _, err := conn.Write(append(hello, mac(p.key, "knock", hello)...)); err != nil {
-		return nil, err
+	asks := n.config.tls.asks(conn)
+	hello := slices.Concat(binary.LittleEndian.AppendUint32([]byte(magic), uint32(n.self.rank)), flag(asks), nonce())
+	if _, err := conn.Write(slices.Concat(hello, mac(p.key, "knock", hello))); err != nil {
+		return nil, nil, err
 	}
 	answer, proof, err := readMessage(conn, answerSize)
 	switch {
 	case err != nil:
-		return nil, err
+		return nil, nil, err
 	case answer[len(magic)] == wrongDoor:
-		return nil, errors.New("another ompi-go process answered")
+		return nil, nil, errors.New("another ompi-go process answered")
 	case answer[len(magic)] == unknownCaller:
-		return nil, fmt.Errorf("it could not look up the key of rank %d", n.self.rank)
+		return nil, nil, fmt.Errorf("it could not look up the key of rank %d", n.self.rank)
 	case !hmac.Equal(proof, mac(secret, "answer", hello, answer)):
-		return nil, errWrongKey
+		return nil, nil, errWrongKey
 	}
-	return mac(secret, "confirm", hello, answer), nil
+	if asks || answer[len(magic)+1] != 0 {
+		tlsKey = answer[len(answer)-ed25519.PublicKeySize:]
+	}
+	if confirm, err = n.appendTLSKey(nil, tlsKey != nil); err != nil {
+		return nil, nil, err
+	}
+	return append(confirm, mac(secret, "confirm", hello, answer, confirm)...), tlsKey, nil
 }
 
 // admit proves this rank to a caller, and has the caller prove which rank it is.
-func (n *Network) admit(ctx context.Context, conn net.Conn, lookup Lookup) (*Peer, error) {
+// It returns that rank, and its TLS key if the connection is to be encrypted.
+func (n *Network) admit(ctx context.Context, conn net.Conn, lookup Lookup) (*Peer, ed25519.PublicKey, error) {
 	if err := conn.SetDeadline(time.Now().Add(n.config.ConnectTimeout)); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	hello, knock, err := readMessage(conn, helloSize)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	rank := int(binary.LittleEndian.Uint32(hello[len(magic):]))
 	if !hmac.Equal(knock, mac(n.self.key, "knock", hello)) || rank < 0 || rank >= n.size {
-		return nil, turnAway(conn, wrongDoor, errors.New("it wanted another process"))
+		return nil, nil, turnAway(conn, wrongDoor, errors.New("it wanted another process"))
 	}
 	if err := conn.SetDeadline(time.Now().Add(n.config.AnswerTimeout)); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	p, err := lookup(ctx, rank)
 	if err != nil {
-		return nil, turnAway(conn, unknownCaller, err)
+		return nil, nil, turnAway(conn, unknownCaller, err)
 	}
+	tlsKey, err := n.answer(conn, p, hello)
+	if err != nil {
+		return nil, nil, err
+	}
+	return p, tlsKey, conn.SetDeadline(time.Time{})
+}
+
+// answer is the listener's side of the proof, once it knows whom the caller claims to be.
+func (n *Network) answer(conn net.Conn, p *Peer, hello []byte) (ed25519.PublicKey, error) {
 	secret, err := n.sharedSecret(p)
 	if err != nil {
 		return nil, turnAway(conn, unknownCaller, err)
 	}
-	answer := append(append([]byte(magic), welcome), nonce()...)
-	if _, err := conn.Write(append(answer, mac(secret, "answer", hello, answer)...)); err != nil {
+	encrypted := hello[len(magic)+rankSize] != 0 || n.config.tls.asks(conn)
+	answer, err := n.appendTLSKey(slices.Concat([]byte(magic), []byte{welcome}, flag(encrypted), nonce()), encrypted)
+	if err != nil {
 		return nil, err
 	}
-	proof := make([]byte, macSize)
-	if _, err := io.ReadFull(conn, proof); err != nil {
+	if _, err := conn.Write(slices.Concat(answer, mac(secret, "answer", hello, answer))); err != nil {
 		return nil, err
 	}
-	if !hmac.Equal(proof, mac(secret, "confirm", hello, answer)) {
+	confirm := make([]byte, confirmSize)
+	if _, err := io.ReadFull(conn, confirm); err != nil {
+		return nil, err
+	}
+	tlsKey, proof := confirm[:ed25519.PublicKeySize], confirm[ed25519.PublicKeySize:]
+	switch {
+	case !hmac.Equal(proof, mac(secret, "confirm", hello, answer, tlsKey)):
 		return nil, errWrongKey
+	case !encrypted:
+		return nil, nil
 	}
-	return p, conn.SetDeadline(time.Time{})
+	return tlsKey, nil
+}
+
+func flag(on bool) []byte {
+	if on {
+		return []byte{1}
+	}
+	return []byte{0}
 }
 
 func turnAway(conn net.Conn, verdict byte, cause error) error {

@@ -24,6 +24,9 @@ const (
 	maxPeerTimeout = 24 * time.Hour
 )
 
+// Overdue is how long a peer may owe an answer before a report calls its link silent.
+const Overdue = time.Second
+
 func declarePeerTimeout(s *params.Scope) time.Duration {
 	timeout := s.Duration("peer_timeout", time.Minute,
 		"Time within which a peer whose host has fallen silent is an error; 0 leaves it to the system, which takes minutes",
@@ -69,9 +72,8 @@ func (p *Pulse) Stopped(fd int) bool {
 	return p.silent >= silentChecks
 }
 
-// Watched returns c as a connection that checks its own Pulse until it is closed.
-// Once the peer has vanished, reads and writes fail with [Config.Silence].
-func (c *Conn) Watched() net.Conn {
+// watched returns c as a connection that checks its own Pulse.
+func (c *Conn) watched() net.Conn {
 	w := &watched{Conn: c, config: &c.network.config}
 	if raw, err := c.SyscallConn(); err == nil && w.config.PulseInterval() > 0 { // it fails only if c is closed
 		w.checkLater(raw)

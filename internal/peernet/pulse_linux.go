@@ -11,3 +11,10 @@ func heard(fd int) uint32 {
 	}
 	return info.Segs_in
 }
+
+// Unanswered reports whether the system has sent data again, or a probe, to
+// another end from which nothing has come for longer than [Overdue].
+func Unanswered(fd int) bool {
+	info, err := unix.GetsockoptTCPInfo(fd, unix.IPPROTO_TCP, unix.TCP_INFO)
+	return err == nil && (info.Retransmits > 0 || info.Probes > 0) && int64(info.Last_ack_recv) >= Overdue.Milliseconds()
+}

@@ -27,9 +27,9 @@ func TestAWatchedConnectionTellsAVanishedPeerFromAQuietOne(t *testing.T) {
 	p := newPair(t, "peer_timeout=2s")
 	quiet, quietPeer := p.connect(t)
 	cut, _ := p.connect(t)
-	patient := quiet.Watched()
+	patient := quiet.Stream()
 	deafen(t, cut)
-	broken := cut.Watched()
+	broken := cut.Stream()
 
 	// With data under way the system sends no keep-alive probes, and would go on for minutes.
 	must(broken.Write([]byte("anybody there?")))

@@ -4,3 +4,6 @@ package peernet
 
 // heard has no count of packets to give on this system.
 func heard(int) uint32 { return 0 }
+
+// Unanswered is never known on this system.
+func Unanswered(int) bool { return false }

@@ -49,7 +49,7 @@ func (n *Network) acceptAll(l *net.TCPListener, lookup Lookup, accept func(conte
 		n.serving.Go(func() {
 			c := &Conn{TCPConn: conn, network: n}
 			err := Within(ctx, conn, func() (err error) {
-				c.peer, err = n.admit(ctx, conn, lookup)
+				c.peer, c.tlsKey, err = n.admit(ctx, conn, lookup)
 				return err
 			})
 			leave()

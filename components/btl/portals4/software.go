@@ -53,11 +53,16 @@ func (n *network) Dial(ctx context.Context, id ptl.Process) (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return conn.Watched(), nil
+	return n.stream(conn), nil
 }
 
 func (n *network) Serve(accept func(ptl.Process, net.Conn)) {
-	n.listener.Serve(n.lookup, func(_ context.Context, conn *peernet.Conn) { accept(n.id(conn.Rank()), conn.Watched()) })
+	n.listener.Serve(n.lookup, func(_ context.Context, conn *peernet.Conn) { accept(n.id(conn.Rank()), n.stream(conn)) })
+}
+
+func (n *network) stream(conn *peernet.Conn) net.Conn {
+	n.host.Log.Info("connected", "peer", conn.Rank(), "local", conn.LocalAddr(), "remote", conn.RemoteAddr(), "tls", conn.Encrypted())
+	return conn.Stream()
 }
 
 func (n *network) Close() error {

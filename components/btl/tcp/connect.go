@@ -130,7 +130,7 @@ func (c *component) establish(ctx context.Context, conn *peernet.Conn) error {
 			return err
 		}
 		var stream io.ReadWriter = conn
-		if c.config.TLS {
+		if conn.Encrypted() {
 			cipher = newCipher(conn)
 			if err := cipher.session.Handshake(); err != nil {
 				return err
@@ -152,7 +152,7 @@ func (c *component) establish(ctx context.Context, conn *peernet.Conn) error {
 		c.post(func() { c.endpoints[conn.Rank()].lose(err) })
 		return err
 	}
-	c.host.Log.Info("connected", "peer", conn.Rank(), "local", conn.LocalAddr(), "remote", conn.RemoteAddr(), "tls", c.config.TLS)
+	c.host.Log.Info("connected", "peer", conn.Rank(), "local", conn.LocalAddr(), "remote", conn.RemoteAddr(), "tls", conn.Encrypted())
 	if cipher != nil {
 		cipher.attach(s)
 	}

@@ -29,7 +29,7 @@ func Factory() framework.Factory {
 }
 
 func factory(create func(*params.Scope) btl.Component) framework.Factory {
-	return btl.Framework.Factory(framework.Info{Name: "tcp", Help: "TCP over IPv4 or IPv6, with optional TLS", Priority: 100}, create)
+	return btl.Framework.Factory(framework.Info{Name: "tcp", Help: "TCP over IPv4 or IPv6, with TLS between public addresses", Priority: 100}, create)
 }
 
 // loanSize is the payload of a lent frame. It is as much as a short message may
@@ -62,7 +62,6 @@ type component struct {
 
 func newComponent(s *params.Scope) *component {
 	c := &component{config: peernet.Declare(s, "btl_tcp"), newSet: socket.NewSet, endpoints: map[int]*endpoint{}}
-	c.config.TLS = s.Bool("tls", false, "Encrypt with TLS 1.3, under keys made for the job", params.Level(2), params.Uniform())
 	c.config.Prepare = declareBuffers(s)
 	c.closeTimeout = s.Duration("close_timeout", 10*time.Second,
 		"How long finalizing waits for peers to take what was sent to them", params.Level(3), params.Range(int(time.Millisecond), math.MaxInt))

@@ -271,7 +271,7 @@ func TestLoansCrossWithoutDeadlock(t *testing.T) {
 }
 
 func TestTLSMismatchIsExplained(t *testing.T) {
-	a := newJob(t, with("tls=true"), variant{})[0]
+	a := newJob(t, with("tls=true"), with("tls=false"))[0]
 	a.do(func() { wantError(t, a.router.Link(1).Err(), "btl_tcp_tls is true in rank 0 and false in rank 1") })
 }
 
