@@ -17,7 +17,7 @@
 // no Source: they hand their work to the engine's Post, as examples/plugins/unix shows.
 //
 // A BTL implements [Component] and [Endpoint], and calls its [Host]. [Lender],
-// [Inlet] and [Sentinel] are optional. Package btltest checks the result.
+// [Inlet], [Sentinel] and [Monitor] are optional. Package btltest checks the result.
 //
 // [Router], [Link], [Transfer] and [Handler] are the other side, for the PML and
 // osc components that send frames. A BTL needs none of them.
@@ -99,6 +99,13 @@ type Sentinel interface {
 	// Watches reports whether, from the first frame on, the peer's death leads
 	// to [Host.Lost] by itself.
 	Watches() bool
+}
+
+// Monitor is an Endpoint that knows of an outage before it gives the peer up. A
+// report on a job that hangs then names the link, even if the peer cannot be asked.
+type Monitor interface {
+	// Silent reports whether the peer has owed an answer for about a second or more.
+	Silent() bool
 }
 
 // Loan is a payload in a BTL's hands. A BTL that wraps another may implement it.

@@ -1,7 +1,10 @@
 package btl
 
 import (
+	"errors"
 	"fmt"
+	"slices"
+	"syscall"
 
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/internal/fdlimit"
@@ -19,6 +22,8 @@ type Host struct {
 	component Component
 	address   []byte
 	wholeJob  bool
+	durable   bool
+	tracks    bool          // arrivals are of concern to the router
 	routes    map[int]Route // from the first AddProcs, until they are used
 	traffic   owner.Traffic
 	warned    bool // of a breach of the contract
@@ -31,6 +36,11 @@ func (h *Host) Publish(address []byte) { h.address = address }
 // RequestWholeJob makes the first AddProcs name every process, in rank order,
 // and be the only one. Call it in Open.
 func (h *Host) RequestWholeJob() { h.wholeJob = true }
+
+// DeclareDurable promises that a frame which Send has taken outlives this
+// process, and that the peer's DelProcs delivers it, as with shared memory. That
+// spares each message an acknowledgement when recovery is on. Call it in Open.
+func (h *Host) DeclareDurable() { h.durable, h.tracks = true, false }
 
 // Address returns what the same BTL published in a peer. The first call for a
 // peer asks the launcher, so it cannot be made before the first AddProcs.
@@ -53,6 +63,9 @@ func (h *Host) Address(peer int) ([]byte, error) {
 // the BTL's again when it returns.
 func (h *Host) Deliver(peer int, header *Header, payload []byte) {
 	h.Count(len(payload))
+	if h.tracks && h.track(peer, header) {
+		return
+	}
 	if handler := h.router.handler(header.Kind); handler != nil {
 		handler.Deliver(peer, header, payload)
 		return
@@ -91,12 +104,37 @@ func (h *Host) Ready(peer int) {
 // Lost says that a peer has gone, or cannot be reached, and why. The BTL first
 // delivers all that it has from that peer. Lost may be called at any time with
 // the lock held; DelProcs follows later.
+//
+// A cause that wraps EFAULT, ENOMEM, ENOBUFS or ENOSPC is this process's own
+// fault. Then it is this rank that fails, and with it the job, unless recovery is on.
 func (h *Host) Lost(peer int, cause error) {
+	if slices.ContainsFunc(ownFaults, func(fault error) bool { return errors.Is(cause, fault) }) {
+		h.fail(fmt.Errorf("%s cannot go on with rank %d, for a fault in rank %d itself: %w", h.name, peer, h.Rank, cause))
+		return
+	}
 	if fdlimit.Exhausted(cause) && h.Fatal != nil { // it is not the peer that has failed
 		cause = fdlimit.Explain(cause)
 		h.Fatal(fmt.Errorf("%s cannot reach rank %d: %w", h.name, peer, cause))
 	}
 	h.router.Lose(peer, fmt.Errorf("%s: %w", h.name, cause))
+}
+
+var ownFaults = []error{syscall.EFAULT, syscall.ENOMEM, syscall.ENOBUFS, syscall.ENOSPC}
+
+// fail takes this rank out of the job. It tells the cause at once, since the
+// peers may only see a connection end.
+func (h *Host) fail(cause error) {
+	r := h.router
+	if r.failed {
+		return
+	}
+	r.failed = true
+	if r.recovers || h.Fatal == nil {
+		h.Log.Error(cause.Error())
+	} else {
+		h.Fatal(cause)
+	}
+	r.Lose(h.Rank, cause)
 }
 
 // Abandoned tells Close that this process leaves without finalizing, so that

@@ -11,14 +11,20 @@ const burst = 64
 
 // Link is the way to one peer: its endpoint, and what waits for room there.
 type Link struct {
-	endpoint Endpoint
-	host     *Host
-	err      error
-	ordered  transferQueue
-	bulk     transferQueue
+	express Endpoint // for frames that are done with at once: the endpoint, or a deadEnd if needsAcks
+	host    *Host
+	err     error
+	ordered transferQueue
+	bulk    transferQueue
 
 	messages, messageBytes uint64 // sent with TryMessage, and not in the host's traffic
 
+	frames    uint64 // all others that were sent, but for those of KindControl
+	needsAcks bool
+	unacked   transferQueue
+	ack       *ack
+
+	endpoint Endpoint
 	limits   Limits
 	lender   Lender
 	router   *Router
@@ -38,14 +44,17 @@ type Transfer struct {
 
 	link  *Link
 	next  *Transfer
-	holds int // loans that are out, and one more while queued
+	holds int // loans that are out, and one more while queued or unacknowledged
 	err   error
+
+	lastFrame uint64 // the link's count of frames, once all of these have left
 }
 
 // Sender hears of the end of its transfers.
 type Sender interface {
 	// Sent says that t is in the BTL's hands, or why it never will be. It may
-	// be called before Post or Stream returns.
+	// be called before Post or Stream returns. With recovery on, it says of a
+	// PML's transfer that the peer gets it even if this process dies now.
 	Sent(t *Transfer, err error)
 }
 
@@ -57,17 +66,17 @@ func (l *Link) Limits() Limits { return l.limits }
 
 // Inlet returns the endpoint's Inlet, or nil.
 func (l *Link) Inlet() Inlet {
-	inlet, _ := l.endpoint.(Inlet)
+	inlet, _ := l.express.(Inlet)
 	return inlet
 }
 
 // TrySend sends one frame now, or returns false if that would mean waiting or
 // overtaking a posted transfer.
 func (l *Link) TrySend(h *Header, payload datatype.Data) bool {
-	if l.ordered.first != nil || l.err != nil || !l.endpoint.Send(h, payload) {
+	if l.ordered.first != nil || l.err != nil || !l.express.Send(h, payload) {
 		return false
 	}
-	l.count(payload.Len())
+	l.count(h.Kind, payload.Len())
 	return true
 }
 
@@ -75,7 +84,7 @@ func (l *Link) TrySend(h *Header, payload datatype.Data) bool {
 // true must call CountMessage. Apart, the two are small enough to inline, which
 // is worth having on the way of a PML's short messages.
 func (l *Link) TryMessage(h *Header, payload datatype.Data) bool {
-	if l.ordered.first != nil || l.err != nil || !l.endpoint.Send(h, payload) {
+	if l.ordered.first != nil || l.err != nil || !l.express.Send(h, payload) {
 		return false
 	}
 	return true
@@ -108,7 +117,10 @@ func (l *Link) enqueue(q *transferQueue, t *Transfer) {
 	}
 }
 
-func (l *Link) count(bytes int) {
+func (l *Link) count(kind Kind, bytes int) {
+	if kind != KindControl {
+		l.frames++
+	}
 	l.host.traffic.FramesSent++
 	l.host.traffic.BytesSent += uint64(bytes)
 }
@@ -121,7 +133,9 @@ func (l *Link) flush() {
 	l.flushing = true
 	for frames := 0; ; frames++ {
 		q := &l.ordered
-		if q.first == nil {
+		if l.err != nil && l.unacked.first != nil {
+			q = &l.unacked
+		} else if q.first == nil {
 			q = &l.bulk
 		}
 		if q.first == nil {
@@ -157,13 +171,17 @@ func (l *Link) sendFrame(q *transferQueue) bool {
 	} else if !l.endpoint.Send(&t.Header, t.Data.Slice(0, n)) {
 		return false
 	}
-	l.count(n)
-	if n == left {
+	l.count(t.Header.Kind, n)
+	switch {
+	case n < left:
+		t.Header.Arg += uint64(n)
+		t.Data = t.Data.Slice(n, left)
+	case l.needsAcks && t.Header.Kind == KindPML:
+		t.lastFrame = l.frames
+		l.unacked.push(q.pop())
+	default:
 		(*loan)(q.pop()).Return(nil)
-		return true
 	}
-	t.Header.Arg += uint64(n)
-	t.Data = t.Data.Slice(n, left)
 	return true
 }
 
@@ -203,6 +221,15 @@ func (q *transferQueue) len() (n int) {
 		n++
 	}
 	return n
+}
+
+// holdsData reports whether any transfer is of another kind than KindControl.
+func (q *transferQueue) holdsData() bool {
+	t := q.first
+	for t != nil && t.Header.Kind == KindControl {
+		t = t.next
+	}
+	return t != nil
 }
 
 func (q *transferQueue) push(t *Transfer) {

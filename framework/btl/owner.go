@@ -13,11 +13,11 @@ func init() { owner.Lent = owner.Open[Component, Router](open) }
 func open(stack *registry.Stack[Component], host framework.Host, addresses owner.Addresses) (*Router, owner.Controls, error) {
 	r := &Router{
 		stack: stack, engine: host.Progress, addresses: addresses, rank: host.Rank,
-		links: make([]*Link, host.Size), lost: map[int]error{},
+		links: make([]*Link, host.Size), lost: map[int]error{}, arrived: make([]uint64, host.Size),
 	}
 	own := map[string][]byte{}
 	err := stack.Open(host, func(e *registry.Entry[Component], base *framework.Host) error {
-		h := &Host{Host: *base, router: r, name: e.Name, status: &e.Status, component: e.Component}
+		h := &Host{Host: *base, router: r, name: e.Name, status: &e.Status, component: e.Component, tracks: true}
 		if err := e.Component.Open(h); err != nil {
 			return err
 		}
@@ -49,6 +49,13 @@ func (r controls) AddFirstProcs() {
 		for i, route := range h.addProcs(peers) {
 			h.routes[peers[i]] = route
 		}
+	}
+}
+
+func (r controls) EnableRecovery() {
+	r.recovers = true
+	for _, h := range r.hosts {
+		h.tracks = true // an acknowledgement may come by any
 	}
 }
 
@@ -86,6 +93,32 @@ func (r controls) Traffic() iter.Seq2[string, owner.Traffic] {
 			}
 		}
 	}
+}
+
+func (r controls) Flows() (flows []owner.Flow) {
+	for peer, l := range r.links {
+		flow := owner.Flow{Peer: peer, Arrived: r.arrived[peer]}
+		if l != nil && l.host != nil && l.err == nil && !l.host.durable {
+			flow.BTL, flow.Sent = l.host.name, l.due()
+			monitor, ok := l.endpoint.(Monitor)
+			flow.Silent = ok && monitor.Silent()
+		}
+		if flow != (owner.Flow{Peer: peer}) {
+			flows = append(flows, flow)
+		}
+	}
+	return flows
+}
+
+// due returns how many frames the peer's router should come to count, at least.
+func (l *Link) due() uint64 {
+	switch {
+	case l.Inlet() != nil: // it does not see them all
+		return 0
+	case l.ordered.holdsData() || l.bulk.holdsData():
+		return l.frames + l.messages + 1
+	}
+	return l.frames + l.messages
 }
 
 func (r controls) Abandon() { r.quitting = true }

@@ -39,6 +39,10 @@ type Router struct {
 	mourners []func(peer int, err error)
 	closed   bool
 	quitting bool
+	failed   bool // by a fault of this process's own
+
+	arrived  []uint64 // by peer: frames from BTLs that are not durable, but for those of KindControl
+	recovers bool
 }
 
 // Handle sends the frames of a kind to h. The PML that is chosen claims KindPML,
@@ -80,7 +84,7 @@ func (r *Router) choose(peer int) *Link {
 		link.refusals = append(link.refusals, h.name+": "+route.Err.Error())
 	}
 	if r.doomed[peer] { // what is sent waits for the loss, which has the better error
-		link.endpoint, link.limits = deadEnd{}, deadEnd{}.Limits()
+		link.endpoint, link.express, link.limits = deadEnd{}, deadEnd{}, deadEnd{}.Limits()
 		return link
 	}
 	link.err = mpierr.New(mpierr.Other, "rank %d has no BTL that reaches rank %d (%s); see the btl parameter",
@@ -116,7 +120,7 @@ func (r *Router) Lose(peer int, cause error) {
 
 func (r *Router) drop(peer int, err error) { r.engine.Defer(&loss{r, peer, err}) }
 
-// deadEnd is the endpoint for a peer that is about to be given up.
+// deadEnd takes no frame. It is the endpoint for a peer that is about to be given up.
 type deadEnd struct{}
 
 func (deadEnd) Limits() Limits                   { return Limits{Frame: MinFrame} }
@@ -155,7 +159,10 @@ func (l *Link) attach(h *Host, endpoint Endpoint) error {
 		return h.breach(fmt.Errorf("its limits (eager %d, frame %d) break the contract: a frame must hold %d bytes, and what is eager",
 			limits.Eager, limits.Frame, MinFrame))
 	}
-	l.host, l.endpoint, l.limits = h, endpoint, limits
+	l.host, l.endpoint, l.express, l.limits = h, endpoint, endpoint, limits
+	if l.needsAcks = l.router.recovers && !h.durable; l.needsAcks {
+		l.express = deadEnd{}
+	}
 	if limits.Loan > limits.Frame {
 		l.lender, _ = endpoint.(Lender)
 	}

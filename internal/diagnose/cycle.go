@@ -59,10 +59,15 @@ func (t *turns) awaited(s State) (ranks []int) {
 }
 
 // findCycle returns ranks of which each waits for the next and the last for the first, or nil.
-func findCycle(states []State, t *turns, locks []row) []int {
+// It leaves out both ends of a silent link: what they wait for may be on its way.
+func findCycle(states []State, t *turns, locks, silent []row) []int {
 	unseen := map[int]State{}
 	for _, s := range states {
 		unseen[s.Rank] = s
+	}
+	for _, link := range silent {
+		delete(unseen, link.rank)
+		delete(unseen, link.Peer)
 	}
 	ahead := map[int][]int{}
 	for _, lock := range locks {

@@ -32,7 +32,11 @@ func Report(states []State, size int) string {
 	if len(unmatched) > 0 {
 		lines = slices.Concat(lines, []string{"  messages that arrived and matched nothing:"}, merge(unmatched, size, "    "))
 	}
-	if cycle := findCycle(states, turns, locks); cycle != nil {
+	silent := silentLinks(states)
+	if len(silent) > 0 {
+		lines = slices.Concat(lines, []string{"  links that are silent:"}, merge(silent, size, "    "))
+	}
+	if cycle := findCycle(states, turns, locks, silent); cycle != nil {
 		lines = append(lines, "  cycle: "+describeCycle(cycle))
 	}
 	return strings.Join(lines, "\n")

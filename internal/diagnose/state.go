@@ -4,7 +4,11 @@
 // Ranks are always those of the whole job.
 package diagnose
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/ompi-go/ompi-go/internal/routing/owner"
+)
 
 // State is what one rank says of itself. It travels to the launcher as JSON.
 type State struct {
@@ -28,6 +32,10 @@ type State struct {
 
 	// Entered holds the rank's place in each of its communicators.
 	Entered []Turn
+
+	// Flows is the rank's traffic with its peers, in their order. AllFlows says that none is left out.
+	Flows    []owner.Flow
+	AllFlows bool
 }
 
 // Line is a statement that may name a peer, between its two parts.

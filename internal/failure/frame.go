@@ -10,7 +10,7 @@ import (
 )
 
 // The frames, by btl.Header.Op. Aux is the length of the whole payload, and Arg
-// the offset of this frame's part.
+// the offset of this frame's part. The highest Op is the router's own.
 const (
 	opHello   uint8 = iota
 	opDied          // Dest: who; Source: the witness; the cause

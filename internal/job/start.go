@@ -166,6 +166,9 @@ func (j *Job) open() (err error) {
 	if j.Router, err = routing.Open(j.BTLs, j.Host, j.launcher); err != nil {
 		return err
 	}
+	if j.Launch.Recovery {
+		j.Router.EnableRecovery()
+	}
 	j.Router.OnLost(j.memory.Lose)
 	j.Failures = failure.New(failure.Host{
 		Rank: j.Rank, Size: j.Size, Topology: j.Topology, Engine: j.Progress, Router: j.Router, Memory: j.memory,

@@ -112,6 +112,7 @@ func (j *Job) Inspect() diagnose.State {
 		state.Summary = "in Init"
 	default:
 		state = j.watch.subject.Describe(j.Waits.Traces())
+		state.SetFlows(j.Router.Flows())
 	}
 	after, _ := j.activity()
 	state.Rank, state.Moving, state.Stalled = j.Rank, after != before, j.look()

@@ -2,9 +2,11 @@ package portals4
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/ompi-go/ompi-go/components/btl/portals4/internal/ptl"
+	"github.com/ompi-go/ompi-go/internal/peernet"
 )
 
 // A peer that refuses a put is left alone for a time that doubles until it takes one.
@@ -51,6 +53,13 @@ func (c *component) peer(rank int) *peer {
 
 // Watches implements btl.Sentinel. Hardware has no connection that could break.
 func (p *peer) Watches() bool { return p.connected != nil }
+
+// Silent implements btl.Monitor. A put that the peer refuses has had its answer.
+func (p *peer) Silent() bool {
+	return slices.ContainsFunc(p.window, func(f *frame) bool {
+		return f.source.memory != nil && !f.refused && time.Since(f.putAt) >= peernet.Overdue
+	})
+}
 
 // fail stops sending, and has the next poll tell the host.
 func (p *peer) fail(err error) {

@@ -3,6 +3,7 @@ package portals4
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/ompi-go/ompi-go/components/btl/portals4/internal/ptl"
 	"github.com/ompi-go/ompi-go/datatype"
@@ -28,6 +29,7 @@ type frame struct {
 
 	source  buffer // until the put has ended
 	refused bool   // the put must be issued again
+	putAt   time.Time
 
 	loan  btl.Loan // until it is returned
 	entry ptl.ME   // while the payload is on offer
@@ -120,6 +122,7 @@ func (p *peer) put(f *frame) {
 	if f.long {
 		op.MatchBits |= longBit
 	}
+	f.putAt = time.Now()
 	err := p.ni.Put(op)
 	if f.refused = err != nil; f.refused {
 		p.stumble(fmt.Errorf("PtlPut: %w", err))

@@ -51,6 +51,7 @@ type frame struct {
 
 func (c *component) Open(host *btl.Host) error {
 	c.host = host
+	host.DeclareDurable()
 	return nil
 }
 

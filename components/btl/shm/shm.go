@@ -78,6 +78,7 @@ func (c *component) Open(host *btl.Host) error {
 	if err := host.Memory.Enable(); err != nil {
 		return framework.Decline("%w", err)
 	}
+	host.DeclareDurable()
 	c.host, c.inbound, c.outbound = host, map[int]*inbound{}, map[int]*outbound{}
 	if c.capacity == 0 {
 		c.capacity = capacityFor(len(host.Topology.Local()))

@@ -47,6 +47,7 @@ func (c *component) Close() error {
 type parting struct {
 	*endpoint
 	owesGoodbye, shut bool
+	fault             error // of a sender's memory
 }
 
 func (c *component) takeLeave(abandoned bool) error {
@@ -58,14 +59,20 @@ func (c *component) takeLeave(abandoned bool) error {
 		}
 		partings = append(partings, &parting{endpoint: e, owesGoodbye: !abandoned})
 	}
+	var errs []error
 	scrap := make([]byte, readSize)
 	for deadline := time.Now().Add(c.closeTimeout); ; awaitAny(partings) {
-		partings = slices.DeleteFunc(partings, func(p *parting) bool { return p.step(scrap) })
+		partings = slices.DeleteFunc(partings, func(p *parting) bool {
+			ended := p.step(scrap)
+			if p.fault != nil {
+				errs = append(errs, p.fault)
+			}
+			return ended
+		})
 		if len(partings) == 0 || time.Now().After(deadline) {
 			break
 		}
 	}
-	var errs []error
 	for _, p := range partings {
 		err := fmt.Errorf("rank %d has not taken all that was sent to it within btl_tcp_close_timeout (%v)", p.rank, c.closeTimeout)
 		p.end(err)
@@ -77,6 +84,11 @@ func (c *component) takeLeave(abandoned bool) error {
 // step does what it can without waiting, and reports whether the connection has ended.
 func (p *parting) step(scrap []byte) bool {
 	err := p.finishWriting()
+	if errors.Is(err, unix.EFAULT) {
+		p.fault = err
+		p.end(err)
+		return true
+	}
 	for i, n := 0, 1; i < readsPerTurn && n > 0 && err == nil; i++ {
 		if p.lendsPages() {
 			n, err = p.readReceipts()

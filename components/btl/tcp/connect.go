@@ -79,7 +79,7 @@ func (c *component) accept(ctx context.Context, conn *peernet.Conn) {
 func (e *endpoint) dial() {
 	c := e.c
 	ctx, cancel := context.WithCancel(c.ctx)
-	e.state, e.hangUp = dialing, cancel
+	e.state, e.hangUp, e.dialed = dialing, cancel, time.Now()
 	c.dialing.Go(func() {
 		err := c.dialUntilConnected(ctx, e.peer)
 		var called bool

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"syscall"
+	"time"
 
 	"github.com/ompi-go/ompi-go/components/btl/tcp/internal/socket"
 	"github.com/ompi-go/ompi-go/framework/btl"
@@ -33,6 +35,7 @@ type endpoint struct {
 	state  state
 	called bool // the peer has begun to connect to this rank
 	hangUp context.CancelFunc
+	dialed time.Time
 
 	socket  socket.Socket
 	cipher  *cipher // nil without TLS
@@ -53,6 +56,11 @@ func (e *endpoint) Limits() btl.Limits { return e.c.limits }
 
 // Watches implements btl.Sentinel.
 func (e *endpoint) Watches() bool { return true }
+
+// Silent implements btl.Monitor.
+func (e *endpoint) Silent() bool {
+	return e.state == dialing && time.Since(e.dialed) >= peernet.Overdue || e.state == connected && peernet.Unanswered(int(e.socket))
+}
 
 // adopt takes over the chosen connection.
 func (e *endpoint) adopt(s socket.Socket, cipher *cipher) {
@@ -126,7 +134,16 @@ func (e *endpoint) read(p []byte) (int, error) {
 	if e.cipher != nil {
 		return e.cipher.read(p)
 	}
-	return e.socket.Read(p)
+	n, err := e.socket.Read(p)
+	if err != nil && errors.Is(err, syscall.EFAULT) {
+		err = badBuffer("receive buffer cannot be written", p)
+	}
+	return n, err
+}
+
+// badBuffer explains an EFAULT, which only the application's memory can cause.
+func badBuffer(fault string, rest []byte) error {
+	return fmt.Errorf("a %s, within the %d bytes at %p: %w", fault, len(rest), rest, syscall.EFAULT)
 }
 
 // drain delivers what a peer has left behind. The bound is far above what a

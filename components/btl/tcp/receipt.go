@@ -19,17 +19,17 @@ func (e *endpoint) splices(n int) bool {
 // lendsPages reports whether the system may still read a sender's memory.
 func (e *endpoint) lendsPages() bool { return e.out.splicing || len(e.spliced) > 0 }
 
-// splice is transmit for an outbox whose borrowed bytes are to be spliced.
-func (e *endpoint) splice() (done bool, err error) {
+// splice writes an outbox whose borrowed bytes are to be spliced.
+func (e *endpoint) splice() error {
 	if own := e.out.own(); len(own) > 0 {
 		n, err := e.socket.Write(own, nil)
 		if e.out.consume(n); n < len(own) {
-			return false, err
+			return err
 		}
 	}
 	n, err := e.c.splicer.Write(e.socket, e.out.borrowed)
 	e.out.consume(n)
-	return e.out.empty(), err
+	return err
 }
 
 // takeReceipts returns the loans for which receipts have come.

@@ -1,6 +1,9 @@
 package tcp
 
 import (
+	"errors"
+	"syscall"
+
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/btl"
 )
@@ -117,8 +120,15 @@ func (e *endpoint) write() {
 		err = e.c.poller.watchRoom(e, !done)
 	}
 	if err != nil {
-		e.writeErr = err
-		e.c.poller.schedule(e)
+		e.writeFailed(err)
+	}
+}
+
+func (e *endpoint) writeFailed(err error) {
+	e.writeErr = err
+	e.c.poller.schedule(e)
+	if errors.Is(err, syscall.EFAULT) { // at once: Send goes on to copy the rest, which ends the process
+		e.c.host.Lost(e.rank, err)
 	}
 }
 
@@ -131,9 +141,14 @@ func (e *endpoint) transmit() (done bool, err error) {
 		return true, nil
 	}
 	if e.out.splicing {
-		return e.splice()
+		err = e.splice()
+	} else {
+		var n int
+		n, err = e.socket.Write(e.out.own(), e.out.borrowed)
+		e.out.consume(n)
 	}
-	n, err := e.socket.Write(e.out.own(), e.out.borrowed)
-	e.out.consume(n)
+	if err != nil && errors.Is(err, syscall.EFAULT) {
+		err = badBuffer("send buffer cannot be read", e.out.borrowed)
+	}
 	return e.out.empty(), err
 }

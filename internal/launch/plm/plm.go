@@ -50,7 +50,7 @@ func Declare(set *mca.Set) Settings {
 		mca.Level(3), mca.Range(0, forever))
 	s.Recovery = set.Scope("mpi", "").Bool("ft_enable", false,
 		"Let the job outlive a rank: mpirun-go keeps the others running, and their Finalize succeeds. --enable-recovery sets it.",
-		mca.Level(3))
+		mca.Level(3), mca.Uniform())
 	s.LibraryPath = set.Scope("abi", "").String("library_path", "",
 		"The C library that mpirun-go --abi preloads, or its folder. By default it is looked for beside mpirun-go.",
 		mca.Level(2))

@@ -29,6 +29,10 @@ type Controls interface {
 	// have opened its router before, and none may send until all have returned.
 	AddFirstProcs()
 
+	// EnableRecovery says that the job means to outlive a rank, so that what a PML
+	// has sent must outlive its sender. All ranks call it or none, before AddFirstProcs.
+	EnableRecovery()
+
 	// Screen has Lose only tell f, which must send nothing before it returns. A
 	// peer is then given up in the poll after a call of drop, whose error is that
 	// of the operations that need the peer.
@@ -44,11 +48,23 @@ type Controls interface {
 	// Traffic yields the name and the counters of each open BTL.
 	Traffic() iter.Seq2[string, Traffic]
 
+	// Flows returns the state of the traffic with each peer, but for that of durable BTLs.
+	Flows() []Flow
+
 	// Abandon says that this process will close without having finalized.
 	Abandon()
 
 	// Close closes the BTLs. Transfers that are still queued never end.
 	Close() error
+}
+
+// Flow is one end's view of the traffic with a peer. Frames are on their way for
+// as long as Sent is greater than Arrived is at the other end.
+type Flow struct {
+	Peer          int
+	BTL           string // that sends to the peer, if any
+	Sent, Arrived uint64
+	Silent        bool // in the judgement of the BTL
 }
 
 // Traffic counts the frames that one BTL has carried, and their payload.

@@ -3,6 +3,12 @@
 //	pair exchange     both ranks send to each other at once
 //	pair idle FILE    as exchange; then rank 0 waits for what rank 1 sends once FILE exists
 //	pair flood FILE   as exchange; then rank 0 sends more than any socket holds once FILE exists
+//	pair first FILE   rank 0 sends synchronously once FILE exists
+//	pair meet FILE    as exchange, and then as first
+//	pair vanish FILE  as first, but rank 1 has closed all its sockets
+//
+//	pair lastwords SIZE [FILE]    rank 1 sends messages and dies; rank 0 counts them
+//	pair badbuffer send|receive   half of rank 0's buffer is out of bounds
 package main
 
 import (
@@ -15,14 +21,13 @@ import (
 )
 
 func main() {
+	modes := map[string]func(*mpi.Comm) error{
+		"exchange": exchange, "idle": sendLater, "flood": sendLater,
+		"first": meet, "meet": meet, "vanish": vanish, "lastwords": lastWords, "badbuffer": badBuffer,
+	}
 	mpi.Main(func(world *mpi.Comm) error {
-		if err := exchange(world); err != nil {
+		if err := modes[os.Args[1]](world); err != nil {
 			return err
-		}
-		if os.Args[1] != "exchange" {
-			if err := sendLater(world, os.Args[1] == "flood", os.Args[2]); err != nil {
-				return err
-			}
 		}
 		fmt.Println("done")
 		return nil
@@ -42,9 +47,12 @@ func exchange(world *mpi.Comm) error {
 	return nil
 }
 
-func sendLater(world *mpi.Comm, flood bool, signal string) error {
-	sender, data := 1, make([]byte, 1)
-	if flood {
+func sendLater(world *mpi.Comm) error {
+	if err := exchange(world); err != nil {
+		return err
+	}
+	sender, data, signal := 1, make([]byte, 1), os.Args[2]
+	if os.Args[1] == "flood" {
 		sender, data = 0, make([]byte, 32<<10)
 	}
 	fmt.Println("ready")
