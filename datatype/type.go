@@ -24,6 +24,7 @@ type Type struct {
 	shape
 	lb, extent int
 	signature  signature
+	element    Element
 
 	stream    span // any number of items, one extent apart
 	firstRun  int  // how many packed bytes of stream are contiguous in memory
@@ -132,7 +133,7 @@ func (t *Type) setShape(s shape) bool {
 	if s.overflow {
 		return false
 	}
-	t.shape = s
+	t.shape, t.element = s, s.soleElement()
 	if s.size == 0 {
 		return true
 	}

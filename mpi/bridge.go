@@ -13,8 +13,9 @@ func init() {
 		Buffer: func(origin unsafe.Pointer, count int, t *datatype.Type) Buffer {
 			return Buffer{origin: origin, count: count, typ: t}
 		},
-		Faulty:    faulty,
-		Succeeded: succeeded(emptyStatus),
+		SkipTypeChecks: func(c *Comm) { c.session.elementMask = 0 },
+		Faulty:         faulty,
+		Succeeded:      succeeded(emptyStatus),
 		Refusal: func(r Request) (err error) {
 			if r.op == nil {
 				_, err = r.outcome()

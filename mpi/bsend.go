@@ -25,7 +25,7 @@ func (c *Comm) bsend(buf Buffer, dest, tag int) error {
 	s, data, peer := c.session, buf.data(), c.peers.Proc(dest)
 	s.engine.Lock()
 	defer s.engine.Unlock()
-	if err := c.unusable(); err != nil || s.pml.TrySend(c.envelopeTo(dest, tag), peer, data) {
+	if err := c.unusable(); err != nil || s.pml.TrySend(c.envelopeTo(dest, tag, s.element(buf)), peer, data) {
 		return err
 	}
 	if err := s.job.Router.Link(peer).Err(); err != nil {
@@ -37,7 +37,7 @@ func (c *Comm) bsend(buf Buffer, dest, tag int) error {
 	}
 	o, _ := s.begin("Bsend")
 	pool.hold(o, data.Len())
-	c.startSend(o, snapshot(data), dest, tag, pml.Standard)
+	c.startSend(o, snapshot(data), s.element(buf), dest, tag, pml.Standard)
 	return nil
 }
 

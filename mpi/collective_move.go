@@ -48,6 +48,7 @@ func (a *arguments) gatherHere(c *Comm, send, recv Buffer) {
 	if a.sendBlock(send); send.fault != nil {
 		a.Bytes = a.block(recv, c.Size())
 	}
+	a.alike(c, send, recv)
 	a.fits(c.Size()*a.Bytes, a.Recv.Len(), "the blocks of all ranks take")
 	a.apart()
 }
@@ -71,6 +72,7 @@ func (a *arguments) gathervHere(c *Comm, send, recv Buffer, counts, displs []int
 	a.Bytes = a.RecvCounts[c.rank]
 	if !a.takeInPlace(c, send) {
 		a.Send = a.data(send)
+		a.alike(c, send, recv)
 		a.fits(a.Send.Len(), a.Bytes, "this rank's own block takes")
 		a.apart()
 	}
@@ -83,7 +85,7 @@ func (a *arguments) scatter(c *Comm, send, recv Buffer, root int) *arguments {
 		a.recvBlock(recv)
 	case localRoot:
 		a.Send, a.Bytes = a.data(send), a.blockLike(send, c.Size(), recv)
-		a.keepOwnBlock(c, recv)
+		a.keepOwnBlock(c, send, recv)
 	case remoteRoot:
 		a.Send, a.Bytes = a.data(send), a.block(send, c.peers.Len())
 	}
@@ -96,9 +98,10 @@ func (a *arguments) recvBlock(recv Buffer) {
 }
 
 // keepOwnBlock is for the root of a scatter, whose own block has a.Bytes.
-func (a *arguments) keepOwnBlock(c *Comm, recv Buffer) {
+func (a *arguments) keepOwnBlock(c *Comm, send, recv Buffer) {
 	if !a.takeInPlace(c, recv) {
 		a.Recv = a.data(recv)
+		a.alike(c, send, recv)
 		a.fits(a.Bytes, a.Recv.Len(), "this rank's own block takes")
 		a.apart()
 	}
@@ -115,7 +118,7 @@ func (a *arguments) scatterv(c *Comm, send Buffer, counts, displs []int, recv Bu
 	}
 	if role == localRoot {
 		a.Bytes = a.SendCounts[c.rank]
-		a.keepOwnBlock(c, recv)
+		a.keepOwnBlock(c, send, recv)
 	}
 	return a
 }
@@ -168,6 +171,7 @@ func (a *arguments) alltoall(c *Comm, send, recv Buffer) *arguments {
 		a.Recv, a.Bytes = a.data(recv), a.block(recv, c.Size())
 	default:
 		a.Send, a.Recv, a.Bytes = send.data(), a.data(recv), a.block(send, c.Size())
+		a.alike(c, send, recv)
 		a.fits(a.Send.Len(), a.Recv.Len(), "the blocks of all ranks take")
 		a.apart()
 	}
@@ -180,6 +184,7 @@ func (a *arguments) alltoallv(c *Comm, send Buffer, sendCounts, sendDispls []int
 			a.Send, a.SendCounts = a.blocks(send, sendCounts, sendDispls, c.peers.Len(), false)
 		}
 		a.recvBlocksv(recv, recvCounts, recvDispls, c.peers.Len())
+		a.alike(c, send, recv)
 		a.matchOwnBlock(c)
 	}
 	return a
@@ -193,7 +198,9 @@ func (a *arguments) alltoallw(c *Comm, send Buffer, sendCounts, sendDispls []int
 			a.Send, a.SendCounts = a.typedBlocks(send, sendCounts, sendDispls, sendTypes, c.peers.Len())
 		}
 		a.Recv, a.RecvCounts = a.typedBlocks(recv, recvCounts, recvDispls, recvTypes, c.peers.Len())
-		a.apart()
+		if a.apart(); a.Fault == nil && !a.InPlace && !c.inter && a.SendCounts[c.rank] > 0 && a.RecvCounts[c.rank] > 0 {
+			a.alike(c, Buffer{typ: sendTypes[c.rank]}, Buffer{typ: recvTypes[c.rank]}) // other blocks may be of any type
+		}
 		a.matchOwnBlock(c)
 	}
 	return a
@@ -211,6 +218,7 @@ func (a *arguments) neighborAllgather(c *Comm, send, recv Buffer) *arguments {
 	if a.beginNeighbors(c, coll.NeighborAllgather) {
 		a.sendBlock(send)
 		a.recvBlocks(recv, len(a.Neighbors.Sources))
+		a.alike(c, send, recv)
 	}
 	return a
 }
@@ -219,6 +227,7 @@ func (a *arguments) neighborAllgatherv(c *Comm, send, recv Buffer, counts, displ
 	if a.beginNeighbors(c, coll.NeighborAllgatherv) {
 		a.sendBlock(send)
 		a.recvBlocksv(recv, counts, displs, len(a.Neighbors.Sources))
+		a.alike(c, send, recv)
 	}
 	return a
 }
@@ -227,6 +236,7 @@ func (a *arguments) neighborAlltoall(c *Comm, send, recv Buffer) *arguments {
 	if a.beginNeighbors(c, coll.NeighborAlltoall) {
 		a.Send, a.Bytes = a.data(send), a.block(send, len(a.Neighbors.Destinations))
 		a.recvBlocks(recv, len(a.Neighbors.Sources))
+		a.alike(c, send, recv)
 	}
 	return a
 }
@@ -235,6 +245,7 @@ func (a *arguments) neighborAlltoallv(c *Comm, send Buffer, sendCounts, sendDisp
 	if a.beginNeighbors(c, coll.NeighborAlltoallv) {
 		a.Send, a.SendCounts = a.blocks(send, sendCounts, sendDispls, len(a.Neighbors.Destinations), false)
 		a.recvBlocksv(recv, recvCounts, recvDispls, len(a.Neighbors.Sources))
+		a.alike(c, send, recv)
 	}
 	return a
 }

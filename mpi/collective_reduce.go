@@ -53,6 +53,7 @@ func (a *arguments) reduceHere(c *Comm, send, recv Buffer, o *Op) {
 		if a.Send = a.data(send); send.typ != nil {
 			a.Bytes = a.Send.Len()
 		}
+		a.alike(c, send, recv)
 		a.sameLength()
 		a.apart()
 	}
@@ -117,7 +118,7 @@ func (a *arguments) reduceScatter(c *Comm, send, recv Buffer, counts []int, o *O
 		a.Recv, a.RecvCounts = a.blocks(recv, counts, nil, c.Size(), false)
 	} else {
 		a.Send, a.RecvCounts = a.blocks(send, counts, nil, c.Size(), false)
-		a.keepOwnResult(recv, a.RecvCounts[c.rank])
+		a.keepOwnResult(c, send, recv, a.RecvCounts[c.rank])
 	}
 	a.keepCounts(counts, send, recv)
 	a.operator(o, send, recv)
@@ -132,14 +133,15 @@ func (a *arguments) reduceScatterBlock(c *Comm, send, recv Buffer, o *Op) *argum
 		a.Recv, a.Bytes = a.data(recv), a.block(recv, c.Size())
 	} else {
 		a.Send, a.Bytes = a.data(send), a.blockLike(send, c.Size(), recv)
-		a.keepOwnResult(recv, a.Bytes)
+		a.keepOwnResult(c, send, recv, a.Bytes)
 	}
 	a.operator(o, send, recv)
 	return a
 }
 
-func (a *arguments) keepOwnResult(recv Buffer, size int) {
+func (a *arguments) keepOwnResult(c *Comm, send, recv Buffer, size int) {
 	a.Recv = a.data(recv)
+	a.alike(c, send, recv)
 	a.fits(size, a.Recv.Len(), "this rank's block of the result takes")
 	a.apart()
 }

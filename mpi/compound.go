@@ -37,7 +37,7 @@ func (c *Comm) Isendrecv(send Buffer, dest, sendTag int, recv Buffer, source, re
 	if err := cmp.Or(c.checkSend(send, dest, sendTag), c.checkRecv(recv, source, recvTag)); err != nil {
 		return c.finished("Isendrecv", err)
 	}
-	return c.isendrecv(send.data(), dest, sendTag, recv.data(), source, recvTag, "Isendrecv")
+	return c.isendrecv(send.data(), c.session.element(send), dest, sendTag, recv, source, recvTag, "Isendrecv")
 }
 
 // IsendrecvReplace starts a SendrecvReplace.
@@ -45,10 +45,10 @@ func (c *Comm) IsendrecvReplace(buf Buffer, dest, sendTag, source, recvTag int) 
 	if err := cmp.Or(c.checkSend(buf, dest, sendTag), c.checkRecv(buf, source, recvTag)); err != nil {
 		return c.finished("IsendrecvReplace", err)
 	}
-	return c.isendrecv(snapshot(buf.data()), dest, sendTag, buf.data(), source, recvTag, "IsendrecvReplace")
+	return c.isendrecv(snapshot(buf.data()), c.session.element(buf), dest, sendTag, buf, source, recvTag, "IsendrecvReplace")
 }
 
-func (c *Comm) isendrecv(send datatype.Data, dest, sendTag int, recv datatype.Data, source, recvTag int, call string) Request {
+func (c *Comm) isendrecv(send datatype.Data, element datatype.Element, dest, sendTag int, recv Buffer, source, recvTag int, call string) Request {
 	s := c.session
 	s.engine.Lock()
 	defer s.engine.Unlock()
@@ -57,7 +57,7 @@ func (c *Comm) isendrecv(send datatype.Data, dest, sendTag int, recv datatype.Da
 	var sending Request
 	if dest != ProcNull {
 		o, sending = s.begin("Sendrecv")
-		c.startSend(o, send, dest, sendTag, pml.Standard)
+		c.startSend(o, send, element, dest, sendTag, pml.Standard)
 	}
 	sending.after(func(err error) {
 		if err == nil {

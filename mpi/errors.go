@@ -12,7 +12,7 @@ const (
 	ErrArg       = mpierr.Arg    // an argument that no other class covers
 	ErrBuffer    = mpierr.Buffer // a buffer that cannot serve, or no room for a Bsend
 	ErrCount     = mpierr.Count  // a count that is negative, too large or not the expected one
-	ErrType      = mpierr.Type   // a Go type or a datatype that cannot serve
+	ErrType      = mpierr.Type   // a type that cannot serve, or that is not the sender's
 	ErrTag       = mpierr.Tag
 	ErrRank      = mpierr.Rank
 	ErrRoot      = mpierr.Root

@@ -1,6 +1,7 @@
 package mpi
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/ompi-go/ompi-go/datatype"
@@ -18,7 +19,8 @@ type operation struct {
 	session *Session
 	call    string
 	running bool
-	slab    *slab // of its Request; nil for a blocking call
+	element datatype.Element // of a receive's buffer
+	slab    *slab            // of its Request; nil for a blocking call
 	ticket  ticket
 
 	// A blocking call waits for event and reads own. Others have watchers.
@@ -77,7 +79,7 @@ func (o *operation) request() Request { return Request{o, o.slab, o.ticket} }
 func (o *operation) Complete(r *pml.Request) {
 	got, want, pool := &r.Status, &o.ticket, &o.session.operations
 	if r.Err != nil || r.Sending || o.slab == nil || o.observed() || pool.full() ||
-		pairOf(got.Source, got.Tag) != want.sourceAndTag || got.Bytes != want.bytes() {
+		pairOf(got.Source, got.Tag) != want.sourceAndTag || got.Bytes != want.bytes() || got.Flags != uint16(o.element) {
 		o.finishMessage()
 		return
 	}
@@ -89,9 +91,13 @@ func (o *operation) Complete(r *pml.Request) {
 func (o *operation) finishMessage() {
 	if o.Sending || o.Err != nil && mpierr.ClassOf(o.Err) != ErrTruncate {
 		o.finish(emptyStatus, o.Err)
-	} else {
-		o.finish(statusOf(&o.Status), o.Err)
+		return
 	}
+	status, err := statusOf(&o.Status), o.Err
+	if o.Status.Flags != uint16(o.element) {
+		err = cmp.Or(checkElement(status, o.Status.Flags, o.element), err) // a wider type is why it was too long
+	}
+	o.finish(status, err)
 }
 
 // finish stores the outcome and tells those who wait. A nonblocking operation

@@ -44,7 +44,7 @@ func (c *Comm) probe(ctx context.Context, source, tag int, mode pml.Mode, wait b
 	s.engine.Lock()
 	defer s.engine.Unlock()
 	o := s.beginBlocking(call)
-	c.startRecv(o, Buffer{}.data(), source, tag, mode)
+	c.startRecv(o, Buffer{}, source, tag, mode)
 	switch {
 	case o.event.Fired():
 	case wait:
@@ -113,7 +113,7 @@ func (m *Message) recv(buf Buffer, call string) Request {
 	default:
 		status := m.claimed.Status()
 		o.comm, o.Envelope, o.Peer = m.comm, status.Envelope, status.Peer
-		o.Mode, o.Message, o.Data = pml.Matched, m.claimed, buf.data()
+		o.Mode, o.Message, o.Data, o.element = pml.Matched, m.claimed, buf.data(), s.element(buf)
 		s.pml.Recv(&o.Request)
 	}
 	m.claimed, m.received = nil, true

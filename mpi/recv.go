@@ -10,6 +10,7 @@ import (
 // Recv waits for a message with the given source and tag, which may be AnySource
 // and AnyTag, and stores it in buf. Messages from one rank match in the order
 // in which they were sent. One that is too long fills buf, and is ErrTruncate.
+// One of another basic type than buf's is consumed, and is ErrType.
 func (c *Comm) Recv(buf Buffer, source, tag int) (Status, error) {
 	if !c.plain(buf, source, tag) {
 		if err := c.checkRecv(buf, source, tag); err != nil {
@@ -20,13 +21,15 @@ func (c *Comm) Recv(buf Buffer, source, tag int) (Status, error) {
 	engine.Lock()
 	if c.open() && source >= 0 {
 		if n, ok := s.pml.TryRecv(c.envelopeFrom(source, tag), c.peers.Proc(source), buf.data()); ok {
-			tag = int(s.incoming.Tag)
-			engine.Unlock()
-			return Status{Source: source, Tag: tag, Bytes: n}, nil
+			status, flags := Status{Source: source, Tag: int(s.incoming.Tag), Bytes: n}, s.incoming.Flags
+			if engine.Unlock(); flags != uint16(s.element(buf)) {
+				return status, c.report("Recv", checkElement(status, flags, s.element(buf)))
+			}
+			return status, nil
 		}
 	}
 	o := s.beginBlocking("Recv")
-	c.startRecv(o, buf.data(), source, tag, pml.Standard)
+	c.startRecv(o, buf, source, tag, pml.Standard)
 	status, err := o.await()
 	engine.Unlock()
 	return status, err
@@ -47,7 +50,7 @@ func (c *Comm) Irecv(buf Buffer, source, tag int) Request {
 		return c.irecv(buf, source, tag)
 	}
 	o := s.operations.get(s)
-	o.comm, o.Mode, o.Data, o.Peer = c, pml.Standard, buf.data(), c.peers.Proc(source)
+	o.comm, o.Mode, o.Data, o.element, o.Peer = c, pml.Standard, buf.data(), s.element(buf), c.peers.Proc(source)
 	o.Context, o.Source, o.Dest, o.Tag = c.context, int32(source), int32(c.rank), int32(tag)
 	o.issue("Irecv", s.nextTicket(source, tag, o.Data.Len()))
 	request := o.request()
@@ -65,7 +68,7 @@ func (c *Comm) irecv(buf Buffer, source, tag int) Request {
 	s.engine.Lock()
 	defer s.engine.Unlock()
 	o, request := s.begin("Irecv")
-	c.startRecv(o, buf.data(), source, tag, pml.Standard)
+	c.startRecv(o, buf, source, tag, pml.Standard)
 	return request
 }
 
@@ -75,7 +78,7 @@ func (c *Comm) Sendrecv(send Buffer, dest, sendTag int, recv Buffer, source, rec
 	if err := cmp.Or(c.checkSend(send, dest, sendTag), c.checkRecv(recv, source, recvTag)); err != nil {
 		return emptyStatus, c.report("Sendrecv", err)
 	}
-	return c.sendrecv(send.data(), dest, sendTag, recv.data(), source, recvTag, "Sendrecv")
+	return c.sendrecv(send.data(), c.session.element(send), dest, sendTag, recv, source, recvTag, "Sendrecv")
 }
 
 // SendrecvReplace is a Sendrecv in which the message received replaces the one sent.
@@ -83,7 +86,7 @@ func (c *Comm) SendrecvReplace(buf Buffer, dest, sendTag, source, recvTag int) (
 	if err := cmp.Or(c.checkSend(buf, dest, sendTag), c.checkRecv(buf, source, recvTag)); err != nil {
 		return emptyStatus, c.report("SendrecvReplace", err)
 	}
-	return c.sendrecv(snapshot(buf.data()), dest, sendTag, buf.data(), source, recvTag, "SendrecvReplace")
+	return c.sendrecv(snapshot(buf.data()), c.session.element(buf), dest, sendTag, buf, source, recvTag, "SendrecvReplace")
 }
 
 // snapshot returns a packed copy.
@@ -93,7 +96,7 @@ func snapshot(data datatype.Data) datatype.Data {
 	return datatype.Bytes(packed)
 }
 
-func (c *Comm) sendrecv(send datatype.Data, dest, sendTag int, recv datatype.Data, source, recvTag int, call string) (Status, error) {
+func (c *Comm) sendrecv(send datatype.Data, element datatype.Element, dest, sendTag int, recv Buffer, source, recvTag int, call string) (Status, error) {
 	s := c.session
 	s.engine.Lock()
 	defer s.engine.Unlock()
@@ -101,13 +104,17 @@ func (c *Comm) sendrecv(send datatype.Data, dest, sendTag int, recv datatype.Dat
 		return emptyStatus, c.report(call, err)
 	}
 	var sending *operation
-	if dest != ProcNull && !s.pml.TrySend(c.envelopeTo(dest, sendTag), c.peers.Proc(dest), send) {
+	if dest != ProcNull && !s.pml.TrySend(c.envelopeTo(dest, sendTag, element), c.peers.Proc(dest), send) {
 		sending = s.beginBlocking(call)
-		c.startSend(sending, send, dest, sendTag, pml.Standard)
+		c.startSend(sending, send, element, dest, sendTag, pml.Standard)
 	}
 	if sending == nil && source >= 0 {
-		if n, ok := s.pml.TryRecv(c.envelopeFrom(source, recvTag), c.peers.Proc(source), recv); ok {
-			return Status{Source: source, Tag: int(s.incoming.Tag), Bytes: n}, nil
+		if n, ok := s.pml.TryRecv(c.envelopeFrom(source, recvTag), c.peers.Proc(source), recv.data()); ok {
+			status := Status{Source: source, Tag: int(s.incoming.Tag), Bytes: n}
+			if flags := s.incoming.Flags; flags != uint16(s.element(recv)) {
+				return status, c.report(call, checkElement(status, flags, s.element(recv)))
+			}
+			return status, nil
 		}
 	}
 	receiving := s.beginBlocking(call)
@@ -146,14 +153,14 @@ func (c *Comm) envelopeFrom(source, tag int) *pml.Envelope {
 }
 
 // startRecv needs the lock.
-func (c *Comm) startRecv(o *operation, data datatype.Data, source, tag int, mode pml.Mode) {
+func (c *Comm) startRecv(o *operation, buf Buffer, source, tag int, mode pml.Mode) {
 	if err := c.unusable(); err != nil {
 		o.finish(emptyStatus, err)
 		return
 	}
-	o.comm, o.Mode, o.Data = c, mode, data
-	o.Context, o.Dest, o.Tag = c.context, int32(c.rank), int32(max(tag, pml.Any))
 	s := c.session
+	o.comm, o.Mode, o.Data, o.element = c, mode, buf.data(), s.element(buf)
+	o.Context, o.Dest, o.Tag = c.context, int32(c.rank), int32(max(tag, pml.Any))
 	switch source {
 	default:
 		o.Source, o.Peer = int32(source), c.peers.Proc(source)

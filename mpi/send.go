@@ -51,7 +51,7 @@ func (c *Comm) trySend(buf Buffer, dest, tag int) (sent bool) {
 	s, engine := c.session, c.session.engine
 	engine.Lock()
 	if c.open() {
-		sent = s.pml.TrySend(c.envelopeTo(dest, tag), c.peers.Proc(dest), buf.data())
+		sent = s.pml.TrySend(c.envelopeTo(dest, tag, s.element(buf)), c.peers.Proc(dest), buf.data())
 	}
 	engine.Unlock()
 	return sent
@@ -67,7 +67,7 @@ func (c *Comm) send(buf Buffer, dest, tag int, mode pml.Mode, call string) error
 	// Without it, even a short message would wait for its receive.
 	s.catchUp()
 	o := s.beginBlocking(call)
-	c.startSend(o, buf.data(), dest, tag, mode)
+	c.startSend(o, buf.data(), s.element(buf), dest, tag, mode)
 	_, err := o.await()
 	s.engine.Unlock()
 	return err
@@ -88,7 +88,7 @@ func (c *Comm) isend(buf Buffer, dest, tag int, mode pml.Mode, call string) Requ
 	s := c.session
 	s.engine.Lock()
 	o, request := s.begin(call)
-	c.startSend(o, buf.data(), dest, tag, mode)
+	c.startSend(o, buf.data(), s.element(buf), dest, tag, mode)
 	s.engine.Unlock()
 	return request
 }
@@ -126,19 +126,19 @@ func (c *Comm) checkSend(buf Buffer, dest, tag int) error {
 }
 
 // envelopeTo addresses the session's one envelope, which is good while the lock is held.
-func (c *Comm) envelopeTo(dest, tag int) *pml.Envelope {
+func (c *Comm) envelopeTo(dest, tag int, element datatype.Element) *pml.Envelope {
 	e := &c.session.outgoing
-	e.Context, e.Source, e.Dest, e.Tag = c.context, int32(c.rank), int32(dest), int32(tag)
+	e.Context, e.Source, e.Dest, e.Tag, e.Flags = c.context, int32(c.rank), int32(dest), int32(tag), uint16(element)
 	return e
 }
 
 // startSend needs the lock.
-func (c *Comm) startSend(o *operation, data datatype.Data, dest, tag int, mode pml.Mode) {
+func (c *Comm) startSend(o *operation, data datatype.Data, element datatype.Element, dest, tag int, mode pml.Mode) {
 	if err := c.unusable(); err != nil {
 		o.finish(emptyStatus, err)
 		return
 	}
 	o.comm, o.Mode, o.Data = c, mode, data
-	o.Envelope, o.Peer = *c.envelopeTo(dest, tag), c.peers.Proc(dest)
+	o.Envelope, o.Peer = *c.envelopeTo(dest, tag, element), c.peers.Proc(dest)
 	c.session.pml.Send(&o.Request)
 }

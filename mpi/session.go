@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/hardware"
@@ -22,7 +23,8 @@ type Session struct {
 	pml    pml.Module
 	fitness
 
-	outgoing, incoming pml.Envelope // for messages that need no operation
+	outgoing, incoming pml.Envelope     // for messages that need no operation
+	elementMask        datatype.Element // all ones, or zero in a C program
 
 	operations    operationPool
 	slab          *slab // the one that new requests go in
@@ -68,7 +70,7 @@ func start(opts []Option) (*job.Job, error) {
 }
 
 func newSession(j *job.Job) *Session {
-	s := &Session{engine: j.Progress, pml: j.PML, job: j, binding: hardware.Current}
+	s := &Session{engine: j.Progress, pml: j.PML, job: j, binding: hardware.Current, elementMask: ^datatype.Element(0)}
 	s.buffered = s.newBsendPool()
 	s.engine.Lock()
 	defer s.engine.Unlock()

@@ -10,7 +10,7 @@ type Envelope struct {
 	Context      uint64
 	Source, Dest int32  // ranks in the communicator; one process may hold several
 	Tag          int32  // not negative
-	Flags        uint16 // the caller's own: collectives mark failures here
+	Flags        uint16 // the caller's own: a message's basic type, or a collective's failure
 	_            struct{}
 }
 

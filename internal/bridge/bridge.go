@@ -16,6 +16,9 @@ type Funcs[Buffer, Request, Comm, Win any] struct {
 	// Buffer is count items of t with displacement 0 at origin. Nothing is checked.
 	Buffer func(origin unsafe.Pointer, count int, t *datatype.Type) Buffer
 
+	// SkipTypeChecks lets the buffers of c's session match those of any basic type. Call it before any message.
+	SkipTypeChecks func(c *Comm)
+
 	// Faulty is a Buffer that fails with err in a call that uses it.
 	Faulty func(err error) Buffer
 

@@ -150,6 +150,7 @@ func (l *Library) start(level int) error {
 	if err != nil {
 		return err
 	}
+	raw.SkipTypeChecks(s.World())
 	l.world.Comm, l.self.Comm = s.World(), s.Self()
 	l.facts.threadLevel, l.mainThread = int32(level), l.host.Thread()
 	l.describeJob(level)

@@ -181,3 +181,13 @@ func TestWaitallMarksEveryStatusIfOneFails(t *testing.T) {
 		}
 	}
 }
+
+func TestBasicTypesAreNotCompared(t *testing.T) {
+	p := newProgram(t)
+	values, data := memory[int32](p, 7, 0, 0)
+	p.ok("MPI_Sendrecv", data, 1, MPI_INT, 0, 0, data+4, 1, MPI_FLOAT, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE)
+	p.ok("MPI_Allgather", data, 1, MPI_INT, data+8, 1, MPI_FLOAT, MPI_COMM_WORLD)
+	if values[1] != 7 || values[2] != 7 {
+		t.Errorf("got %v", values)
+	}
+}
