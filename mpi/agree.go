@@ -56,12 +56,13 @@ func (c *Comm) agree(own failure.Value) (*failure.Value, error) {
 	return c.session.job.Failures.Agree(failure.Group{Context: c.context, Rank: rank, Members: members, Err: c.aborted}, own)
 }
 
-// aborted returns an error if a goroutine that is a rank of c will make no more calls.
+// aborted returns an error if some rank of c will make no more agreements: it is
+// a goroutine whose body has failed, or calls have overlapped.
 func (c *Comm) aborted() error {
-	if c.team == nil {
-		return nil
+	if c.team != nil && c.team.cause != nil {
+		return c.team.cause
 	}
-	return c.team.cause
+	return c.session.job.Failures.Overlapped(c.family())
 }
 
 // Shrink returns a communicator of the ranks of c that live, in the same order,
@@ -85,7 +86,7 @@ func (c *Comm) shrink() (*Comm, error) {
 		return nil, err
 	}
 	if c.revocation() != nil {
-		c.discardMessages()
+		s.discardMessages() // some may have come from ranks that died before they withdrew them
 	}
 	living := func(l ranks.List) []ranks.Member {
 		return slices.DeleteFunc(l.Members(), func(m ranks.Member) bool { return slices.Contains(agreed.Failed, m.Proc) })

@@ -2,6 +2,7 @@ package mpi
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -95,7 +96,7 @@ func (p *bsendPool) hold(o *operation, n int) {
 	o.then = func(r *result) {
 		delete(p.copies, request)
 		p.payload -= n
-		if _, err := r.get(); err != nil {
+		if _, err := r.get(); err != nil && !errors.Is(err, ErrRevoked) { // Revoke drops messages by design
 			p.session.bsendFailures.add(p, err)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/internal/collective"
 )
 
@@ -50,11 +51,8 @@ func (c *Comm) run(call string, a *arguments) error {
 	if a.refusal != nil {
 		return c.report(call, a.refusal)
 	}
-	engine := c.session.engine
-	engine.Lock()
-	err := c.runLocked(a)
-	engine.Unlock()
-	return c.report(call, err)
+	c.lockCollective()
+	return c.report(call, c.unlockCollective(c.runLocked(a)))
 }
 
 func (c *Comm) runLocked(a *arguments) error {
@@ -77,8 +75,8 @@ func (c *Comm) start(call string, a *arguments) Request {
 		return c.finished(call, a.refusal)
 	}
 	s := c.session
-	s.engine.Lock()
-	defer s.engine.Unlock()
+	c.lockCollective()
+	defer c.unlockCollective(nil) //nolint:errcheck // an overlap fails the request too
 	if err := c.unusable(); err != nil {
 		return c.finished(call, err)
 	}
@@ -115,9 +113,10 @@ func (c *Comm) persist(call string, a *arguments, _ Info) (*Persistent, error) {
 // CollectiveDone implements collective.Owner.
 func (o *operation) CollectiveDone(err error) { o.finish(emptyStatus, err) }
 
-// nobody owns the part that a rank plays after its call has failed.
+// nobody owns the part that a rank plays after its call has failed, and receives that only drop a message.
 type nobody struct{}
 
-func (nobody) CollectiveDone(error) {}
+func (nobody) CollectiveDone(error)  {}
+func (nobody) Complete(*pml.Request) {}
 
 func (a *arguments) dropData() { a.Send, a.Recv = datatype.Data{}, datatype.Data{} }

@@ -6,6 +6,7 @@ import (
 )
 
 // Every rank of a communicator makes the same collective calls, in the same order.
+// Calls that goroutines make at once have no order, and fail the communicator.
 // A buffer that holds one block for each rank is passed whole.
 
 // Barrier returns once every rank has called it.
@@ -13,11 +14,8 @@ func (c *Comm) Barrier() error {
 	if c == nil {
 		return mpierr.In("Barrier", errNilComm)
 	}
-	engine := c.session.engine
-	engine.Lock()
-	err := c.barrier()
-	engine.Unlock()
-	return c.report("Barrier", err)
+	c.lockCollective()
+	return c.report("Barrier", c.unlockCollective(c.barrier()))
 }
 
 // Bcast copies the root's buf to every other rank's.
@@ -93,11 +91,8 @@ func (c *Comm) Allreduce(send, recv Buffer, op *Op) error {
 	if c == nil {
 		return mpierr.In("Allreduce", errNilComm)
 	}
-	engine := c.session.engine
-	engine.Lock()
-	err := c.allreduce(&send, &recv, op)
-	engine.Unlock()
-	return c.report("Allreduce", err)
+	c.lockCollective()
+	return c.report("Allreduce", c.unlockCollective(c.allreduce(&send, &recv, op)))
 }
 
 // ReduceScatter reduces every rank's send, and gives rank i the next counts[i]

@@ -408,11 +408,6 @@ func TestGoroutinesRunCollectivesAtOnce(t *testing.T) {
 						t.Errorf("worker %d got %d, %v in round %d", worker, sum, err, round)
 					}
 				}
-				for range 20 { // on one communicator they take turns
-					if err := world.Barrier(); err != nil {
-						t.Error(err)
-					}
-				}
 			})
 		}
 		all.Wait()

@@ -3,6 +3,7 @@ package mpi
 import (
 	"math"
 
+	"github.com/ompi-go/ompi-go/internal/failure"
 	"github.com/ompi-go/ompi-go/internal/ranks"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
@@ -22,8 +23,8 @@ const MaxTag = math.MaxInt32
 // A communicator owns contextsPerComm contexts from its own up. The first is for
 // point-to-point messages. As many again, above those, belong to its twin.
 const (
-	contextsPerComm = 256
-	contextStep     = 2 * contextsPerComm
+	contextsPerComm = contextStep / 2
+	contextStep     = failure.ContextStep
 	worldContext    = 1 * contextStep
 	selfContext     = 2 * contextStep
 )
@@ -41,6 +42,7 @@ type Comm struct {
 	inter    bool
 	topology *topology // nil if it has none; never changed
 
+	callers  *callers
 	stack    *collStack  // nil until the first collective
 	team     *threadTeam // nil unless it comes from Threads
 	buffered *bsendPool  // nil unless a C program has asked for it
@@ -57,7 +59,7 @@ type Comm struct {
 
 // newComm returns an intracommunicator. It needs the lock.
 func (s *Session) newComm(name string, context uint64, rank int, members ranks.List) *Comm {
-	c := &Comm{session: s, context: context, rank: rank, peers: members, members: members, name: name}
+	c := &Comm{session: s, context: context, rank: rank, peers: members, members: members, name: name, callers: new(callers)}
 	c.spoil(c.revocation())
 	s.comms.add(c)
 	return c
@@ -147,6 +149,7 @@ func (c *Comm) retire() {
 	}
 	c.spoil(errFreed)
 	c.freeCollectives()
+	c.session.job.Failures.Forget(c.context, c.rankInBoth())
 	c.team.forget(c)
 	if c.hidden != nil {
 		c.hidden.retire()

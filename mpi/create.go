@@ -108,6 +108,7 @@ func (c *Comm) clone(context uint64, info Info) (*Comm, error) {
 // which gives nil. On an intercommunicator a color joins ranks of both groups,
 // and one that only one group gave is like Undefined.
 func (c *Comm) Split(color, key int) (*Comm, error) {
+	defer c.occupy().vacate()
 	var fault error
 	if color < 0 && color != Undefined {
 		fault = mpierr.New(ErrArg, "the color %d is negative (to be left out, use Undefined)", color)
@@ -150,7 +151,7 @@ func faultOf(code, rank int) error {
 func (c *Comm) gatherBids(own bid, fault error) ([]bid, error) {
 	own.Context, own.Fault = c.session.newContext(), faultCode(fault)
 	bids := make([]bid, c.Size())
-	if err := c.run(inner, new(arguments).allgather(c, Ptr(&own), Slice(bids))); fault != nil || err != nil {
+	if err := c.step(new(arguments).allgather(c, Ptr(&own), Slice(bids))); fault != nil || err != nil {
 		return nil, cmp.Or(fault, err)
 	}
 	if rank := slices.IndexFunc(bids, func(b bid) bool { return b.Fault != 0 }); rank >= 0 {
@@ -220,6 +221,7 @@ func (c *Comm) assemble(all *Comm, bids []bid) *Comm {
 // and other ranks give a disjoint or an empty one, or the same. On an
 // intercommunicator each side gives one group of its own ranks.
 func (c *Comm) Create(group Group) (*Comm, error) {
+	defer c.occupy().vacate()
 	own := bid{Color: Undefined}
 	inParent, fault := c.ranksOf(group)
 	if own.Key = slices.Index(inParent, c.Rank()); own.Key >= 0 {

@@ -91,6 +91,9 @@ func (w *witness) Leftovers() (warnings []string) {
 	}
 	var pending diagnose.Tally
 	for _, o := range d.operations {
+		if o.comm != nil && (*Session)(w).unwanted(o.comm.context) {
+			continue
+		}
 		line := d.operation(o)
 		line.Turn = nil
 		pending.Add(line)
@@ -225,7 +228,7 @@ func (d *description) operation(o *operation) diagnose.Line {
 func (d *description) unmatched(own bool) []diagnose.Line {
 	var tally diagnose.Tally
 	for m := range d.pml.Unmatched() {
-		if m.Context < worldContext { // the job's own
+		if m.Context < worldContext || (*Session)(d.witness).unwanted(m.Context) { // the job's own, or about to be withdrawn
 			continue
 		}
 		context := m.Context - m.Context%contextStep

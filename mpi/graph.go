@@ -12,6 +12,7 @@ import (
 // Every rank gives the whole graph; the distributed forms scale better. Ranks
 // that are not in the graph get nil, and the others keep their numbers.
 func (c *Comm) GraphCreate(neighbors [][]int, reorder bool) (*Comm, error) {
+	defer c.occupy().vacate()
 	graph := cloneGraph(neighbors)
 	made, err := c.firstRanks(len(graph), digest(graph, reorder), checkGraph(graph, c.Size()))
 	if made != nil {
@@ -92,6 +93,7 @@ func (a Adjacency) clone() Adjacency {
 // Neighbourhood collectives keep the given order, and pass over ProcNull. Ranks
 // keep their numbers.
 func (c *Comm) DistGraphCreateAdjacent(own Adjacency, info Info, reorder bool) (*Comm, error) {
+	defer c.occupy().vacate()
 	made, err := c.adjacentGraph(own.clone(), info, reorder)
 	return made, c.report("DistGraphCreateAdjacent", err)
 }
@@ -148,6 +150,7 @@ func checkWeights(weights []int, edges int) error {
 // is weighted if any rank's weights are not nil, and then an edge given without
 // one weighs 1. Ranks keep their numbers.
 func (c *Comm) DistGraphCreate(sources, destinations, weights []int, info Info, reorder bool) (*Comm, error) {
+	defer c.occupy().vacate()
 	fault := checkWeights(weights, len(sources))
 	if len(sources) != len(destinations) {
 		fault = mpierr.New(ErrArg, "there are %d sources for %d destinations", len(sources), len(destinations))
@@ -185,14 +188,15 @@ func (c *Comm) deliverEdges(sources, destinations, weights []int) (Adjacency, er
 	for rank := range ends {
 		sendCounts[rank] = len(ends[rank])
 	}
-	weighted, err := AllreduceOne(c, weights != nil, LOr)
-	err = cmp.Or(err, c.run(inner, new(arguments).alltoall(c, Slice(sendCounts), Slice(recvCounts))))
+	weighted := weights != nil
+	err := c.step(new(arguments).allreduce(c, InPlace, Ptr(&weighted), LOr))
+	err = cmp.Or(err, c.step(new(arguments).alltoall(c, Slice(sendCounts), Slice(recvCounts))))
 	if err != nil {
 		return Adjacency{}, err
 	}
 	total, fault := boundEdges(recvCounts)
 	arrived := make([]edgeEnd, total)
-	err = cmp.Or(fault, c.Alltoallv(Slice(slices.Concat(ends...)), sendCounts, nil, Slice(arrived), recvCounts, nil))
+	err = cmp.Or(fault, c.step(new(arguments).alltoallv(c, Slice(slices.Concat(ends...)), sendCounts, nil, Slice(arrived), recvCounts, nil)))
 
 	own := Adjacency{SourceWeights: []int{}, DestinationWeights: []int{}}
 	for _, end := range arrived {

@@ -16,6 +16,7 @@ func (c *Comm) twin() (twin *Comm, err error) {
 		if c.hidden == nil {
 			rank, members := c.bothGroups()
 			c.hidden = c.child(c.context+contextsPerComm, rank, members)
+			c.hidden.callers = c.callers
 		}
 		twin = c.hidden
 	})
@@ -27,11 +28,18 @@ func (c *Comm) bothGroups() (rank int, members ranks.List) {
 	if !c.inter {
 		return c.rank, c.members
 	}
-	rank, low, high := c.rank, c.members, c.peers
+	low, high := c.members, c.peers
 	if high.Proc(0) < low.Proc(0) {
-		rank, low, high = rank+high.Len(), high, low
+		low, high = high, low
 	}
-	return rank, ranks.OfMembers(append(low.Members(), high.Members()...))
+	return c.rankInBoth(), ranks.OfMembers(append(low.Members(), high.Members()...))
+}
+
+func (c *Comm) rankInBoth() int {
+	if c.peers.Proc(0) < c.members.Proc(0) {
+		return c.rank + c.peers.Len()
+	}
+	return c.rank
 }
 
 // everyone returns an intracommunicator of all the ranks that take part in c's collectives.
@@ -48,6 +56,7 @@ func (c *Comm) everyone() (*Comm, error) {
 // remoteLeader; those two arguments and the tag count only on the leaders. The
 // tag is like that of CreateGroup.
 func (c *Comm) IntercommCreate(localLeader int, peer *Comm, remoteLeader, tag int) (*Comm, error) {
+	defer c.occupy().vacate()
 	made, err := c.intercommCreate(localLeader, peer, remoteLeader, tag)
 	return made, c.report("IntercommCreate", err)
 }
@@ -74,7 +83,7 @@ func (c *Comm) intercommCreate(localLeader int, peer *Comm, remoteLeader, tag in
 		other.Context, remote, fault = c.meetLeader(peer, remoteLeader, tag)
 		other.Size, other.Fault = len(remote), faultCode(fault)
 	}
-	if err := cmp.Or(fault, c.run(inner, new(arguments).bcast(c, Ptr(&other), localLeader))); err != nil {
+	if err := cmp.Or(fault, c.step(new(arguments).bcast(c, Ptr(&other), localLeader))); err != nil {
 		return nil, err
 	}
 	if other.Fault != 0 {
@@ -86,7 +95,7 @@ func (c *Comm) intercommCreate(localLeader int, peer *Comm, remoteLeader, tag in
 		}
 		remote = make([]ranks.Member, other.Size)
 	}
-	if err := c.Bcast(Slice(remote), localLeader); err != nil {
+	if err := c.step(new(arguments).bcast(c, Slice(remote), localLeader)); err != nil {
 		return nil, err
 	}
 	for _, m := range remote {
@@ -140,6 +149,7 @@ func checkGroupSize(size int) error {
 // ranks of a group all give the same high, and the group that gives false comes
 // first. If both give the same, the one whose rank 0 is lower in World does.
 func (c *Comm) Merge(high bool) (*Comm, error) {
+	defer c.occupy().vacate()
 	made, err := c.merge(high)
 	return made, c.report("Merge", err)
 }

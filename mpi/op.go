@@ -69,15 +69,15 @@ func AllreduceOne[T any](c *Comm, v T, op *Op) (result T, _ error) {
 	}
 	// A Buffer of v would move it to the heap.
 	s, size := c.session, int(unsafe.Sizeof(v))
-	s.engine.Lock()
+	c.lockCollective()
 	scratch := s.job.Collectives.Scratch(2*size + 1)
 	in, out := unsafe.Pointer(&scratch[0]), unsafe.Pointer(&scratch[size])
 	*(*T)(in) = v
 	err = c.allreduce(&Buffer{origin: in, count: 1, typ: t}, &Buffer{origin: out, count: 1, typ: t}, op)
-	if err == nil {
-		result = *(*T)(out)
-	}
+	result = *(*T)(out)
 	s.job.Collectives.Recycle(scratch)
-	s.engine.Unlock()
-	return result, c.report(call, err)
+	if err = c.unlockCollective(err); err != nil {
+		return *new(T), c.report(call, err)
+	}
+	return result, nil
 }

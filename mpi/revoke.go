@@ -5,7 +5,6 @@ import (
 	"slices"
 	"weak"
 
-	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
@@ -14,7 +13,7 @@ import (
 // that has changed its plans. One rank's call is enough, and it waits for nobody.
 //
 // Operations on c then fail with ErrRevoked, pending ones too unless their
-// message has been matched. Agree, Shrink and the calls that involve no other
+// message has been matched, and messages that were not received are dropped. Agree, Shrink and the calls that involve no other
 // rank still work. Windows made from c are revoked with it, and can only be freed.
 // Communicators made from c, and their windows, are not affected.
 func (c *Comm) Revoke() error {
@@ -25,6 +24,7 @@ func (c *Comm) Revoke() error {
 func (c *Comm) revoke() {
 	if s := c.session; c == s.self { // every rank's has the same context
 		s.revoke(c.context, mpierr.New(ErrRevoked, "this rank called Revoke on Self"))
+		s.abandon(c.context)
 	} else {
 		s.job.Failures.Revoke(c.family())
 	}
@@ -75,6 +75,7 @@ func (s *Session) revoke(context uint64, err error) {
 			s.pml.Cancel(&o.Request, err)
 		}
 	}
+	s.discardMessages()
 }
 
 // commList finds a session's communicators without keeping them alive.
@@ -91,15 +92,26 @@ func (l *commList) add(c *Comm) {
 	*l = append(*l, weak.Make(c))
 }
 
-// discardMessages drops what has come for a revoked c. It could never be
-// received, and would cost its senders their credit. It needs the lock.
-func (c *Comm) discardMessages() {
-	s := c.session
+// abandon is for a communicator that has failed on this rank with no revocation of the job's. It needs the lock.
+func (s *Session) abandon(context uint64) {
+	s.abandoned.Add(context)
+	s.discardMessages()
+}
+
+// unwanted reports whether a context belongs to a communicator whose messages can never be received. It needs the lock.
+func (s *Session) unwanted(context uint64) bool {
+	return s.job.Failures.IsRevoked(context) || s.abandoned.Has(context)
+}
+
+// discardMessages drops the unwanted ones, which would cost their senders their credit. It needs the lock.
+func (s *Session) discardMessages() {
+	if s.job.Discard(s.unwanted) {
+		return
+	}
+	// With any other PML, all that can be done is to receive those that have come.
 	for _, status := range slices.Collect(s.pml.Unmatched()) {
-		if status.Context&^(contextStep-1) == c.context {
-			o, _ := s.begin("Shrink")
-			o.Envelope, o.Peer, o.Mode, o.Data = status.Envelope, status.Peer, pml.Standard, datatype.Data{}
-			s.pml.Recv(&o.Request)
+		if s.unwanted(status.Context) {
+			s.pml.Recv(&pml.Request{Envelope: status.Envelope, Peer: status.Peer, Owner: nobody{}})
 		}
 	}
 }

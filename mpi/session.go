@@ -9,6 +9,7 @@ import (
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/framework/progress"
+	"github.com/ompi-go/ompi-go/internal/failure"
 	"github.com/ompi-go/ompi-go/internal/hardware"
 	"github.com/ompi-go/ompi-go/internal/job"
 	"github.com/ompi-go/ompi-go/internal/ranks"
@@ -36,6 +37,7 @@ type Session struct {
 
 	job         *job.Job
 	comms       commList
+	abandoned   failure.ContextSet
 	world, self *Comm
 	contexts    atomic.Uint64 // how many this process has made
 	binding     func() hardware.Binding
@@ -71,7 +73,7 @@ func start(opts []Option) (*job.Job, error) {
 
 func newSession(j *job.Job) *Session {
 	s := &Session{engine: j.Progress, pml: j.PML, job: j, binding: hardware.Current, elementMask: ^datatype.Element(0)}
-	s.buffered = s.newBsendPool()
+	s.buffered, s.abandoned = s.newBsendPool(), failure.NewContextSet(j.Size)
 	s.engine.Lock()
 	defer s.engine.Unlock()
 	s.world = s.newComm("world", worldContext, j.Rank, ranks.Range(0, j.Size))

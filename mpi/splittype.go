@@ -56,6 +56,7 @@ const (
 // An intercommunicator splits into intercommunicators, as with Split: a rank gets
 // nil if no rank of the other group is in its part.
 func (c *Comm) SplitType(kind SplitKind, key int, info Info) (*Comm, error) {
+	defer c.occupy().vacate()
 	made, err := c.splitType(kind, key, info)
 	return made, c.report("SplitType", err)
 }
@@ -162,7 +163,7 @@ func (c *Comm) directoryColor(info Info) (splitColor, error) {
 			defer os.Remove(marker()) //nolint:errcheck // nothing more could be done
 		}
 	}
-	err = c.run(inner, new(arguments).bcast(c, Ptr(&token), 0))
+	err = c.step(new(arguments).bcast(c, Ptr(&token), 0))
 	var own bid
 	if _, unseen := os.Stat(marker()); unseen != nil {
 		own.Key = 1
@@ -207,7 +208,7 @@ func (c *Comm) unguidedColor() (splitColor, error) {
 		resources, own = append(resources, string(level)), append(own, c.partColor(binding, level))
 	}
 	all := make([]int, c.Size()*len(own))
-	if err := c.Allgather(Slice(own), Slice(all)); err != nil {
+	if err := c.step(new(arguments).allgather(c, Slice(own), Slice(all))); err != nil {
 		return noColor, err
 	}
 	for level, resource := range resources {

@@ -15,8 +15,8 @@ import (
 const (
 	maxThreads = 1 << 16
 
-	// alarmContext is the one of a thread communicator's contexts in which its
-	// processes tell each other that a body has failed.
+	// alarmContext marks the context in which the processes of a call of Threads
+	// tell each other that a body has failed.
 	alarmContext = 1
 )
 
@@ -58,6 +58,7 @@ type threadTeam struct {
 
 // newThreadTeam returns a communicator for each of the caller's n goroutines.
 func (c *Comm) newThreadTeam(n int, body func(*Comm) error) (*threadTeam, []*Comm, error) {
+	defer c.occupy().vacate()
 	if err := c.needIntra(); err != nil {
 		return nil, nil, err
 	}
@@ -76,7 +77,8 @@ func (c *Comm) newThreadTeam(n int, body func(*Comm) error) (*threadTeam, []*Com
 	s, context := c.session, bids[0].Context
 	t, comms := &threadTeam{comms: map[*Comm]struct{}{}}, make([]*Comm, n)
 	s.engine.Lock()
-	t.alarms = s.newComm("", context+alarmContext, c.rank, c.members)
+	// A context of another rank's, so that Revoke in a body silences no alarm.
+	t.alarms = s.newComm("", bids[len(bids)-1].Context+alarmContext, c.rank, c.members)
 	for i := range comms {
 		comms[i] = s.newComm("", context, first+i, members)
 		t.adopt(comms[i])
@@ -178,11 +180,13 @@ func (t *threadTeam) abort(culprit int) bool {
 		if c.spoil(t.cause); c.stack != nil {
 			c.stack.Fail(t.cause)
 		}
+		s.abandoned.Add(c.context)
 	}
 	others := func(o *operation) bool { return o.comm == nil || o.comm.team != t }
 	for _, o := range slices.DeleteFunc(s.operations.active(), others) {
 		s.pml.Cancel(&o.Request, t.cause)
 	}
+	s.abandon(t.alarms.context)
 	s.engine.Nudge() // an agreement may be asleep
 	return true
 }

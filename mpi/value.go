@@ -116,6 +116,7 @@ func (c *Comm) roles(root int) (isRoot, served bool, err error) {
 
 // BcastValue returns the root's v on every rank. Values are as for SendValue.
 func BcastValue[T any](c *Comm, v T, root int) (T, error) {
+	defer c.occupy().vacate()
 	got, err := bcastValue(c, v, root)
 	return got, c.report("BcastValue", err)
 }
@@ -133,13 +134,13 @@ func bcastValue[T any](c *Comm, v T, root int) (got T, _ error) {
 		message, fault = encode(c, nil, &v)
 	}
 	n := announce(len(message), fault)
-	err = c.run(inner, new(arguments).bcast(c, Ptr(&n), root))
+	err = c.step(new(arguments).bcast(c, Ptr(&n), root))
 	if !isRoot {
 		var size int
 		size, fault = n.size(root)
 		message = make([]byte, size)
 	}
-	switch err = cmp.Or(fault, err, c.run(inner, new(arguments).bcast(c, Slice(message), root))); {
+	switch err = cmp.Or(fault, err, c.step(new(arguments).bcast(c, Slice(message), root))); {
 	case err != nil:
 		return got, err
 	case isRoot || !served:
@@ -150,27 +151,29 @@ func bcastValue[T any](c *Comm, v T, root int) (got T, _ error) {
 
 // GatherValue returns every rank's v to the root, in rank order, and nil to the others.
 func GatherValue[T any](c *Comm, v T, root int) ([]T, error) {
+	defer c.occupy().vacate()
 	isRoot, served, err := c.roles(root)
 	if err != nil {
 		return nil, c.report("GatherValue", err)
 	}
 	all, err := gatherValue(c, &v, served, isRoot,
-		func(send, recv Buffer) error { return c.run(inner, new(arguments).gather(c, send, recv, root)) },
+		func(send, recv Buffer) error { return c.step(new(arguments).gather(c, send, recv, root)) },
 		func(send, recv Buffer, counts []int) error {
-			return c.run(inner, new(arguments).gatherv(c, send, recv, counts, nil, root))
+			return c.step(new(arguments).gatherv(c, send, recv, counts, nil, root))
 		})
 	return all, c.report("GatherValue", err)
 }
 
 // AllgatherValue returns every rank's v to every rank, in rank order.
 func AllgatherValue[T any](c *Comm, v T) ([]T, error) {
+	defer c.occupy().vacate()
 	if c == nil {
 		return nil, mpierr.In("AllgatherValue", errNilComm)
 	}
 	all, err := gatherValue(c, &v, true, true,
-		func(send, recv Buffer) error { return c.run(inner, new(arguments).allgather(c, send, recv)) },
+		func(send, recv Buffer) error { return c.step(new(arguments).allgather(c, send, recv)) },
 		func(send, recv Buffer, counts []int) error {
-			return c.run(inner, new(arguments).allgatherv(c, send, recv, counts, nil))
+			return c.step(new(arguments).allgatherv(c, send, recv, counts, nil))
 		})
 	return all, c.report("AllgatherValue", err)
 }
@@ -213,6 +216,7 @@ func gatherValue[T any](c *Comm, v *T, gives, takes bool,
 // ScatterValue returns the root's vs[i] to rank i. Only the root uses vs, which
 // has one value for each rank.
 func ScatterValue[T any](c *Comm, vs []T, root int) (T, error) {
+	defer c.occupy().vacate()
 	got, err := scatterValue(c, vs, root)
 	return got, c.report("ScatterValue", err)
 }
@@ -235,10 +239,10 @@ func scatterValue[T any](c *Comm, vs []T, root int) (got T, _ error) {
 		}
 	}
 	n := announce(0, nil)
-	err = cmp.Or(fault, c.run(inner, new(arguments).scatter(c, Slice(notices), Ptr(&n), root)))
+	err = cmp.Or(fault, c.step(new(arguments).scatter(c, Slice(notices), Ptr(&n), root)))
 	size, fault := n.size(root)
 	own := make([]byte, size)
-	err = cmp.Or(err, fault, c.run(inner, new(arguments).scatterv(c, Slice(messages), counts, nil, Slice(own), root)))
+	err = cmp.Or(err, fault, c.step(new(arguments).scatterv(c, Slice(messages), counts, nil, Slice(own), root)))
 	if err != nil || !served {
 		return got, err
 	}

@@ -78,6 +78,16 @@ type Module interface {
 // OwnContext is the context for messages between the PML components of a job.
 const OwnContext = 256
 
+// Discarder is a Component that can drop the messages of revoked communicators,
+// which would otherwise keep their memory and their senders' credit.
+type Discarder interface {
+	// Discard drops the messages that no posted receive takes, and for whose context
+	// unwanted is true: those that wait, and those that come later. It is called
+	// again whenever that holds for more contexts. A send that waits for its
+	// receive must not succeed by this; its own rank cancels it.
+	Discard(unwanted func(context uint64) bool)
+}
+
 // Finisher is a Component with last words to exchange with its peers.
 type Finisher interface {
 	// Finish is called when this rank finalizes in good order, while messages

@@ -7,7 +7,6 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/internal/ranks"
-	"github.com/ompi-go/ompi-go/mpierr"
 )
 
 // An agreement sends values up a tree, and the root's decision down. A member's
@@ -17,7 +16,7 @@ import (
 // Survivors cannot decide differently. A decision reaches a member only through
 // its parent, and the dead are not listened to. A new root hears from every
 // subtree before it decides, and one that has the old decision answers with
-// that; so a member keeps its last decision after it has returned.
+// that; so a member keeps its last decision after it has returned, until Forget.
 const fanOut = 4
 
 // Group is the members of a series of agreements.
@@ -39,6 +38,9 @@ type series struct {
 	decided  uint32 // how many
 	decision *Value // the last of them
 	open     *agreement
+
+	group          ranks.List // its members, once this one has joined
+	awaited, freed bool       // this member is in Agree; and has called Forget meanwhile
 }
 
 // agreement is the next of a series. Others may begin it before this member does.
@@ -63,10 +65,21 @@ const nobody = -1
 // among the Failed, and the router has lost all of those by the time it returns.
 // It gives up the lock while it waits.
 func (w *Watcher) Agree(g Group, own Value) (*Value, error) {
-	a := w.seriesOf(seriesKey{g.Context, g.Rank}).next(w)
-	if a.joined() {
-		return nil, mpierr.New(mpierr.Comm, "another goroutine is in Agree or Shrink on this communicator")
+	if err := g.Err(); err != nil {
+		return nil, err
 	}
+	s := w.seriesOf(seriesKey{g.Context, g.Rank})
+	if s.awaited && g.Members.Len() > 1 {
+		w.FailOverlap(g.Context)
+		return nil, w.Overlapped(g.Context)
+	}
+	s.group, s.awaited = g.Members, true
+	defer func() {
+		if s.awaited = false; s.freed {
+			w.Forget(g.Context, g.Rank)
+		}
+	}()
+	a := s.next(w)
 	a.join(g.Members, &own)
 	if err := w.await(func() bool { return a.outcome != nil || g.Err() != nil }); err != nil || a.outcome == nil {
 		return nil, cmp.Or(err, g.Err())
@@ -107,12 +120,12 @@ func (s *series) next(w *Watcher) *agreement {
 	return s.open
 }
 
-func (s *series) header(op uint8, number uint32, member int) btl.Header {
-	return btl.Header{Op: op, Context: s.context, ID: number, Source: int32(s.rank), Dest: int32(member)}
+func (k seriesKey) header(op uint8, number uint32, member int) btl.Header {
+	return btl.Header{Op: op, Context: k.context, ID: number, Source: int32(k.rank), Dest: int32(member)}
 }
 
 func (w *Watcher) handleAgreement(peer int, h *btl.Header, payload []byte) (err error) {
-	if w.Router.Lost(peer) != nil && h.Context != leaveContext {
+	if w.Router.Lost(peer) != nil && h.Context != leaveContext || w.answerForgotten(peer, h) {
 		return nil
 	}
 	var value *Value
@@ -211,7 +224,7 @@ func (a *agreement) missing() (children []int) {
 // advance does what a new value or a death calls for.
 func (a *agreement) advance() {
 	w := a.watcher
-	if !a.joined() || w.err != nil {
+	if !a.joined() || w.err != nil || a.closing() && w.last != nil {
 		return
 	}
 	missing := a.missing()
@@ -252,7 +265,10 @@ func (a *agreement) reach(member int) {
 func (a *agreement) decide(v *Value) {
 	w, number, payload := a.watcher, a.decided, v.encode()
 	a.outcome, a.decision, a.open = v, v, nil
-	a.decided++
+	if a.decided++; a.closing() {
+		delete(w.series, a.seriesKey)
+		delete(w.series, a.closed())
+	}
 	for member, proc := range a.listeners {
 		a.letters = append(a.letters, w.send(proc, a.header(opDecide, number, member), payload))
 	}

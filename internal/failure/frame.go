@@ -20,6 +20,8 @@ const (
 	opPropose // the Value of a subtree
 	opAsk     // from a new parent, for a decision that may have been made
 	opDecide  // the Value
+
+	opOverlapped // as opRevoked, for collective calls that overlapped on Source
 )
 
 // maxReason is how many characters of a death's cause are passed on.
@@ -83,8 +85,8 @@ func (w *Watcher) handle(peer int, h *btl.Header, payload []byte) error {
 		if w.deaths[peer] == nil {
 			w.learn(&death{rank: rank, witness: witness, cause: errors.New(string(payload))})
 		}
-	case opRevoked:
-		w.revoke(h.Context, int(h.Source))
+	case opRevoked, opOverlapped:
+		w.revoke(revocation{context: h.Context, by: h.Source, overlap: h.Op == opOverlapped})
 	case opPropose, opAsk, opDecide:
 		return w.handleAgreement(peer, h, payload)
 	default:

@@ -26,13 +26,18 @@ type grapevine struct {
 
 	watched, neighbors []int // nil until needed, and after a death
 
-	news      []item
-	told      map[int]int // how much of the news each neighbour has been sent
-	accused   []*death    // those to be told of their own death, in case they live
+	news      []item       // of deaths
+	told      map[int]told // by neighbour
+	accused   []*death     // those to be told of their own death, in case they live
 	spreading bool
 }
 
-// item is a death or a revocation, ready to be sent.
+// told is how many of each kind of news a neighbour has been sent.
+type told struct {
+	deaths, revocations int
+}
+
+// item is a death, ready to be sent.
 type item struct {
 	header  btl.Header
 	payload []byte
@@ -40,7 +45,7 @@ type item struct {
 
 // Start follows that of the BTLs. It passes on the news so far, and begins the watch a little later.
 func (w *Watcher) Start() {
-	if w.started = true; len(w.news) > 0 {
+	if w.started = true; len(w.news)+len(w.unsent) > 0 {
 		w.spread()
 	}
 	if w.Size > 1 {
@@ -135,11 +140,11 @@ func (w *Watcher) tellOfDeath(d *death) {
 		w.accused = append(w.accused, d)
 	}
 	w.watched, w.neighbors = nil, nil
-	w.publish(d.item())
+	w.news = append(w.news, d.item())
+	w.spreadSoon()
 }
 
-func (w *Watcher) publish(news item) {
-	w.news = append(w.news, news)
+func (w *Watcher) spreadSoon() {
 	if !w.spreading {
 		w.spreading = true
 		w.Engine.Defer((*spreader)(w))
@@ -165,11 +170,16 @@ func (w *Watcher) spread() {
 		w.send(d.rank, news.header, news.payload)
 	}
 	w.survey()
+	unsent := w.unsent
+	w.unsent = nil
 	for _, peer := range w.neighbors {
-		unsent := w.news[w.told[peer]:]
-		w.told[peer] = len(w.news)
-		for _, news := range unsent {
+		before := w.told[peer]
+		w.told[peer] = told{len(w.news), w.count}
+		for _, news := range w.news[before.deaths:] {
 			w.send(peer, news.header, news.payload)
+		}
+		if before.revocations < w.count {
+			w.tellOfRevocations(peer, before.revocations, unsent)
 		}
 	}
 	if w.watching && w.err == nil {

@@ -64,9 +64,7 @@ type Watcher struct {
 	dying    []*death // those whose grace is running, oldest first
 	excluded atomic.Bool
 
-	revoked  map[uint64]error
-	onRevoke func(context uint64, err error)
-
+	revocations
 	grapevine
 	partial map[int][]byte // by peer: the start of a payload that takes several frames
 	series  map[seriesKey]*series
@@ -85,9 +83,10 @@ const noWitness = -1
 // New returns a Watcher, through which all losses of the router's go from now on.
 func New(host Host) *Watcher {
 	w := &Watcher{
-		Host: host, deaths: map[int]*death{}, revoked: map[uint64]error{},
-		grapevine: grapevine{told: map[int]int{}, greeted: map[int]*letter{}},
-		partial:   map[int][]byte{}, series: map[seriesKey]*series{},
+		Host: host, deaths: map[int]*death{},
+		revocations: revocations{revoked: NewContextSet(host.Size), overlaps: map[uint64]revocation{}},
+		grapevine:   grapevine{told: map[int]told{}, greeted: map[int]*letter{}},
+		partial:     map[int][]byte{}, series: map[seriesKey]*series{},
 	}
 	w.drop = w.Router.Screen(func(peer int, cause error) { w.learn(&death{rank: peer, witness: w.Rank, cause: cause}) })
 	w.Router.Handle(btl.KindControl, w)
@@ -205,29 +204,5 @@ func (w *Watcher) lost(peer int, err error) {
 		if s.open != nil {
 			s.open.advance()
 		}
-	}
-}
-
-// OnRevoke has f called for each context that is revoked from now on.
-func (w *Watcher) OnRevoke(f func(context uint64, err error)) { w.onRevoke = f }
-
-// Revoked returns the error of a context that has been revoked, or else nil.
-func (w *Watcher) Revoked(context uint64) error { return w.revoked[context] }
-
-// Revoke revokes a context on all ranks of the job.
-func (w *Watcher) Revoke(context uint64) {
-	w.revoke(context, w.Rank)
-	w.spread()
-}
-
-func (w *Watcher) revoke(context uint64, by int) {
-	if w.revoked[context] != nil {
-		return
-	}
-	err := mpierr.New(mpierr.Revoked, "rank %d of the job called Revoke; Shrink makes a communicator that works", by)
-	w.revoked[context] = err
-	w.publish(item{header: btl.Header{Op: opRevoked, Context: context, Source: int32(by)}})
-	if w.onRevoke != nil {
-		w.onRevoke(context, err)
 	}
 }

@@ -23,6 +23,17 @@ func finishPMLs(stack *registry.Stack[pml.Component]) error {
 	return errors.Join(errs...)
 }
 
+// Discard calls the Discarders among the PMLs that were chosen, and reports whether there is one. It needs the lock.
+func (j *Job) Discard(unwanted func(context uint64) bool) (able bool) {
+	for _, e := range j.PMLs.Usable() {
+		if discarder, ok := e.Component.(pml.Discarder); ok && e.Taken {
+			discarder.Discard(unwanted)
+			able = true
+		}
+	}
+	return able
+}
+
 // choosePML opens the components of a stack, which the caller must close. It
 // returns the module of the best one, and the names of the components that make
 // it up, outermost first.

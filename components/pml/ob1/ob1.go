@@ -58,6 +58,9 @@ type module struct {
 	sends, receives  table
 	messages         messagePool
 	spareNotices     []*notice
+
+	unwanted func(context uint64) bool // nil until Discard
+	wanted   uint64                    // the last context for which that was false
 }
 
 func (m *module) Open(host *pml.Host) error {

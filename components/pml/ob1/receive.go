@@ -111,6 +111,10 @@ func (m *module) arrive(p *peer, h *btl.Header, payload []byte) error {
 				return nil
 			}
 		}
+		if e == nil && m.unwanted != nil && h.Op == frameEager && m.discards(h.Context) {
+			m.repay(p, len(payload)+eagerOverhead)
+			return nil
+		}
 		if held == nil {
 			held = m.messages.hold(p, h, payload)
 		}
