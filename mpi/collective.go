@@ -49,7 +49,7 @@ func (c *Comm) freeCollectives() {
 
 func (c *Comm) run(call string, a *arguments) error {
 	if a.refusal != nil {
-		return c.report(call, a.refusal)
+		return c.report(call, c.blame(a.refusal))
 	}
 	c.lockCollective()
 	return c.report(call, c.unlockCollective(c.runLocked(a)))
@@ -60,6 +60,7 @@ func (c *Comm) runLocked(a *arguments) error {
 		return err
 	}
 	if a.Fault != nil {
+		a.Fault = c.blame(a.Fault)
 		a.dropData()
 	}
 	planned, err := c.collectives().Plan(&a.Args)
@@ -72,7 +73,7 @@ func (c *Comm) runLocked(a *arguments) error {
 
 func (c *Comm) start(call string, a *arguments) Request {
 	if a.refusal != nil {
-		return c.finished(call, a.refusal)
+		return c.finished(call, c.blame(a.refusal))
 	}
 	s := c.session
 	c.lockCollective()
@@ -81,11 +82,13 @@ func (c *Comm) start(call string, a *arguments) Request {
 		return c.finished(call, err)
 	}
 	if a.Fault != nil {
+		a.Fault = c.blame(a.Fault)
 		a.dropData()
 		c.collectives().Start(&a.Args, nobody{})
 		return c.finished(call, a.Fault)
 	}
 	o, request := s.begin(call)
+	o.origin.note()
 	c.collectives().Start(&a.Args, o)
 	return request
 }
@@ -93,7 +96,9 @@ func (c *Comm) start(call string, a *arguments) Request {
 // persist knows no hints.
 func (c *Comm) persist(call string, a *arguments, _ Info) (*Persistent, error) {
 	var series *collective.Series
-	fault := cmp.Or(a.refusal, a.Fault)
+	var made origin
+	made.note()
+	fault := c.blame(cmp.Or(a.refusal, a.Fault))
 	if err := cmp.Or(c.update(func() { series = c.collectives().NewSeries(fault) }), fault); err != nil {
 		return nil, c.report(call, err)
 	}
@@ -105,6 +110,7 @@ func (c *Comm) persist(call string, a *arguments, _ Info) (*Persistent, error) {
 			return c.finished(call, err)
 		}
 		o, request := s.begin(call)
+		o.origin = made
 		series.Start(&args, o)
 		return request
 	}}, nil

@@ -97,8 +97,11 @@ func (s *Session) join(call string, parts []Request, outcome func() (Status, err
 // It needs the lock, and so does f.
 func (r Request) after(f func(error)) {
 	if !r.pending() {
-		_, err := r.outcome()
-		f(err)
+		var result result
+		if r.slab != nil {
+			result = r.slab.load(r.ticket)
+		}
+		f(result.peek())
 		return
 	}
 	earlier := r.op.then
@@ -106,7 +109,6 @@ func (r Request) after(f func(error)) {
 		if earlier != nil {
 			earlier(result)
 		}
-		_, err := result.get()
-		f(err)
+		f(result.peek())
 	}
 }

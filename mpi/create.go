@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/ompi-go/ompi-go/internal/collective"
 	"github.com/ompi-go/ompi-go/internal/ranks"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
@@ -133,6 +134,7 @@ func digest(arguments ...any) uint64 {
 }
 
 // faultCode puts an error's class in a form that can be sent, in which 0 is none.
+// The ranks that get it learn no more, so the error must have been through blame.
 func faultCode(err error) int {
 	if err == nil {
 		return 0
@@ -142,13 +144,14 @@ func faultCode(err error) int {
 
 // faultOf returns the error of the rank that sent a faultCode other than 0.
 func faultOf(code, rank int) error {
-	return mpierr.New(mpierr.Class(code-1), "the call failed on rank %d, whose error says why", rank)
+	return mpierr.New(mpierr.Class(code-1), "the call failed on rank %d; %w", rank, collective.ErrElsewhere)
 }
 
 // gatherBids returns the bids of all ranks of the intracommunicator c. A rank
 // whose arguments have a fault still takes part, so that the call fails on all
 // ranks instead of hanging on the others.
 func (c *Comm) gatherBids(own bid, fault error) ([]bid, error) {
+	fault = c.blame(fault)
 	own.Context, own.Fault = c.session.newContext(), faultCode(fault)
 	bids := make([]bid, c.Size())
 	if err := c.step(new(arguments).allgather(c, Ptr(&own), Slice(bids))); fault != nil || err != nil {

@@ -85,7 +85,7 @@ func (w *witness) Leftovers() (warnings []string) {
 	if len(w.lost) > 0 {
 		return nil // a failure leaves much behind, and is the thing to report
 	}
-	d := w.newDescription()
+	d, warnings := w.newDescription(), w.unseen.warnings()
 	for _, line := range d.unmatched(false) {
 		warnings = append(warnings, "a message that was never received: "+line.String())
 	}

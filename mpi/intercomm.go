@@ -81,6 +81,7 @@ func (c *Comm) intercommCreate(localLeader int, peer *Comm, remoteLeader, tag in
 	)
 	if c.rank == localLeader {
 		other.Context, remote, fault = c.meetLeader(peer, remoteLeader, tag)
+		fault = c.blame(fault)
 		other.Size, other.Fault = len(remote), faultCode(fault)
 	}
 	if err := cmp.Or(fault, c.step(new(arguments).bcast(c, Ptr(&other), localLeader))); err != nil {

@@ -33,6 +33,7 @@ type operation struct {
 	index     int // in the pool
 	nextSpare *operation
 	doneAt    [2]uintptr // who asked for done
+	origin    origin     // of a collective
 }
 
 const spareOperations = 1024
@@ -110,6 +111,9 @@ func (o *operation) finish(status Status, err error) {
 	if o.forget(); slab == nil {
 		o.event.Fire()
 		return
+	}
+	if o.own.err != nil {
+		o.session.unseen.add(o.own.err)
 	}
 	slab.store(o.ticket, o.own)
 	if o.observed() {

@@ -31,8 +31,10 @@ func (c *Comm) unlockCollective(err error) error {
 		err = c.failOverlap()
 	}
 	c.callers.left++
-	c.session.engine.Unlock()
-	return err
+	if c.session.engine.Unlock(); err != nil {
+		return c.blame(err)
+	}
+	return nil
 }
 
 // crowded needs the lock.
@@ -78,5 +80,5 @@ func (c *Comm) step(a *arguments) error {
 		err = c.failOverlap()
 	}
 	engine.Unlock()
-	return c.report(inner, err)
+	return c.report(inner, c.blame(err))
 }

@@ -60,7 +60,7 @@ func (p *Persistent) Start() Request {
 	if p.start == nil {
 		return p.comm.finished("Start", mpierr.New(ErrRequest, "the persistent request has been freed"))
 	}
-	if _, done, _ := p.last.Test(); !done {
+	if !p.last.complete() {
 		return p.comm.finished("Start", mpierr.New(ErrRequest, "the previous start of this persistent request is not complete"))
 	}
 	p.last = p.start()

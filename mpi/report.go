@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/ompi-go/ompi-go/internal/collective"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -31,6 +32,9 @@ func (s *Session) report(call string, err error) error {
 	if s != nil && err != nil && call != inner {
 		if e, ok := errors.AsType[*Error](err); !ok || e.Call == inner {
 			s.job.Errors.Add(mpierr.ClassOf(err))
+		}
+		if errors.Is(err, collective.ErrElsewhere) {
+			s.job.WantCause()
 		}
 	}
 	return mpierr.In(call, err)

@@ -11,7 +11,7 @@ import (
 // anybody waits for it. Every copy of a Request gives the same result, to any
 // goroutine, however often it is asked; there is nothing to free. A call that
 // could not start returns one that is complete with its error. The zero Request
-// is complete.
+// is complete. Finalize warns of one that has failed if nobody has asked for its result.
 type Request struct {
 	op     *operation // nil if it was complete from the start; someone else's once it is complete
 	slab   *slab      // nil in the zero Request
@@ -35,6 +35,9 @@ func (c *Comm) finished(call string, err error) Request {
 	only := cell{used: true}
 	only.set(emptyStatus)
 	only.fail(c.report(call, err))
+	if c != nil {
+		c.session.unseen.add(only.err)
+	}
 	return Request{slab: &slab{[]cell{only}}}
 }
 
@@ -100,6 +103,17 @@ func (r Request) Test() (Status, bool, error) {
 	}
 	status, err := r.outcome()
 	return status, true, err
+}
+
+// complete is Test without a look at the result.
+func (r Request) complete() bool {
+	if r.op == nil {
+		return true
+	}
+	s := r.op.session
+	s.engine.Lock()
+	defer s.engine.Unlock()
+	return s.test(func() bool { return !r.pending() })
 }
 
 // closed is the Done channel of every complete request.

@@ -6,22 +6,34 @@ import "errors"
 type result struct {
 	source, tag int32
 	bytes       int
-	err         *Error
+	err         *mishap
 }
 
+// get counts as a look at the error.
 func (r *result) get() (Status, error) {
 	status := Status{Source: int(r.source), Tag: int(r.tag), Bytes: r.bytes}
 	if r.err != nil {
-		return status, r.err
+		return status, r.err.look()
 	}
 	return status, nil
+}
+
+// peek returns the error to one who does not stand in for the application.
+func (r *result) peek() error {
+	if r.err != nil {
+		return r.err.err
+	}
+	return nil
 }
 
 func (r *result) set(status Status) {
 	r.source, r.tag, r.bytes, r.err = int32(status.Source), int32(status.Tag), status.Bytes, nil
 }
 
-func (r *result) fail(reported error) { r.err, _ = errors.AsType[*Error](reported) }
+func (r *result) fail(reported error) {
+	r.err = new(mishap)
+	r.err.err, _ = errors.AsType[*Error](reported)
+}
 
 // A Request must give its result for as long as anybody holds a copy, so only
 // the garbage collector can tell when a result's place is free. To keep it out

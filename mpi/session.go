@@ -43,7 +43,8 @@ type Session struct {
 	binding     func() hardware.Binding
 	codec       values.Codec
 
-	clues clues
+	clues  clues
+	unseen unseenErrors
 
 	finalize    sync.Once
 	finalizeErr error
@@ -86,6 +87,7 @@ func newSession(j *job.Job) *Session {
 	j.Router.OnLost(s.lose)
 	j.Explain((*witness)(s))
 	j.Failures.OnRevoke(s.revoke)
+	j.Collectives.OnFailure(s.explain)
 	return s
 }
 

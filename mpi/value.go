@@ -132,6 +132,7 @@ func bcastValue[T any](c *Comm, v T, root int) (got T, _ error) {
 	)
 	if isRoot {
 		message, fault = encode(c, nil, &v)
+		fault = c.blame(fault)
 	}
 	n := announce(len(message), fault)
 	err = c.step(new(arguments).bcast(c, Ptr(&n), root))
@@ -188,6 +189,7 @@ func gatherValue[T any](c *Comm, v *T, gives, takes bool,
 	)
 	if gives {
 		own, fault = encode(c, nil, v)
+		fault = c.blame(fault)
 	}
 	if takes {
 		notices = make([]notice, c.peers.Len())
@@ -234,6 +236,7 @@ func scatterValue[T any](c *Comm, vs []T, root int) (got T, _ error) {
 	)
 	if isRoot {
 		messages, counts, fault = encodeEach(c, vs)
+		fault = c.blame(fault)
 		for _, count := range counts {
 			notices = append(notices, announce(count, fault))
 		}

@@ -51,7 +51,7 @@ func (s *Session) unlock() {
 // TestAll reports whether all the requests are complete, and if so what WaitAll would.
 func TestAll(reqs ...Request) (bool, error) {
 	for _, r := range reqs {
-		if _, done, _ := r.Test(); !done {
+		if !r.complete() {
 			return false, nil
 		}
 	}

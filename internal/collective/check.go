@@ -85,7 +85,7 @@ func (c *Comm) startChecked(a *Args, series *tags, turn uint32, owner Owner) {
 	c.running++
 	k.then = func(err error) {
 		if err != nil {
-			owner.CollectiveDone(err)
+			owner.CollectiveDone(c.explain(owner, err))
 		} else {
 			c.launch(&held, series, turn, owner)
 		}
@@ -216,8 +216,11 @@ func (k *check) judge() (verdict []byte) {
 }
 
 func errorOf(verdict []byte) error {
-	if len(verdict) == 0 {
+	switch {
+	case len(verdict) == 0:
 		return nil
+	case mpierr.Class(verdict[0]) == mpierr.Other:
+		return mpierr.New(mpierr.Other, "%s; %w", verdict[1:], ErrElsewhere)
 	}
 	return mpierr.New(mpierr.Class(verdict[0]), "%s", verdict[1:])
 }

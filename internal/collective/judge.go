@@ -22,7 +22,7 @@ func disagreement(all []terms, near int) (mpierr.Class, string) {
 		return mpierr.NotSame, h.blame("the operation differs", 0, i)
 	}
 	if i := slices.IndexFunc(all, func(t terms) bool { return t.faulty }); i >= 0 {
-		return mpierr.Other, fmt.Sprintf("the collective failed on %s; %v", h.name(i), elsewhere{})
+		return mpierr.Other, "the collective failed on " + h.name(i)
 	}
 	for _, find := range []func() string{h.roots, h.operators, h.sizes, h.elements, h.places} {
 		if text := find(); text != "" {

@@ -61,22 +61,30 @@ func (r *run) fail(err error) {
 	if r.err != nil {
 		return
 	}
-	r.err, r.culprit = err, flagFailed
-	if _, echo := errors.AsType[elsewhere](err); !echo && r.comm.Rank() <= maxCulprit {
+	r.err, r.culprit = r.comm.explain(r.owner, err), flagFailed
+	if !errors.Is(err, ErrElsewhere) && r.comm.Rank() <= maxCulprit {
 		r.culprit |= uint16(r.comm.Rank()+1) << culpritShift
 	}
 }
 
-// elsewhere is the cause of an error that another rank has passed on.
-type elsewhere struct{}
+// ErrElsewhere is the cause of an error that another rank has passed on.
+var ErrElsewhere = errors.New("its own error tells why")
 
-func (elsewhere) Error() string { return "its own error tells why" }
+// OnFailure has f called with a run's error before other ranks hear of it. Its result takes the error's place.
+func (rt *Runtime) OnFailure(f func(owner Owner, err error) error) { rt.onFailure = f }
+
+func (c *Comm) explain(owner Owner, err error) error {
+	if c.rt.onFailure == nil || c.Size()+c.RemoteSize() == 1 {
+		return err
+	}
+	return c.rt.onFailure(owner, err)
+}
 
 func failedElsewhere(rank int) error {
 	if rank == coll.NoRank {
-		return mpierr.New(mpierr.Other, "the collective failed on another rank; %w", elsewhere{})
+		return mpierr.New(mpierr.Other, "the collective failed on another rank; %w", ErrElsewhere)
 	}
-	return mpierr.New(mpierr.Other, "the collective failed on rank %d; %w", rank, elsewhere{})
+	return mpierr.New(mpierr.Other, "the collective failed on rank %d; %w", rank, ErrElsewhere)
 }
 
 // peer returns the rank that a step of f names, and its process.

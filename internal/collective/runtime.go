@@ -35,6 +35,8 @@ type Runtime struct {
 	news   int   // counts what may make a communicator fail
 	closed error
 
+	onFailure func(Owner, error) error
+
 	checking bool
 	checks   []*check
 

@@ -40,6 +40,18 @@ type Aborting struct {
 	PeerFailed bool
 }
 
+// Cause tells the launcher why a collective has failed on a rank.
+type Cause struct {
+	Site string // the same for all ranks that made the call in one place
+	Text string
+}
+
+// CauseWanted tells the launcher that a rank has got an error that only points to another rank's.
+type CauseWanted struct{}
+
+func (Cause) kind() string       { return "cause" }
+func (CauseWanted) kind() string { return "cause-wanted" }
+
 // Scrape asks a rank for its Metrics.
 type Scrape struct {
 	Serial uint64
@@ -111,6 +123,10 @@ func Decode(frame []byte) (Message, error) {
 		return decode[Inspect](body)
 	case Inspected{}.kind():
 		return decode[Inspected](body)
+	case Cause{}.kind():
+		return decode[Cause](body)
+	case CauseWanted{}.kind():
+		return decode[CauseWanted](body)
 	case Stalled{}.kind():
 		return decode[Stalled](body)
 	}

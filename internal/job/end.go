@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/ompi-go/ompi-go/internal/collective"
 	"github.com/ompi-go/ompi-go/internal/control"
 	"github.com/ompi-go/ompi-go/internal/fdlimit"
 	"github.com/ompi-go/ompi-go/mpierr"
@@ -162,7 +163,7 @@ func (j *Job) Abort(code int, reason error) {
 
 func (j *Job) abortProcess(code int, reason error) {
 	_, followsPeer := errors.AsType[peerError](reason)
-	followsPeer = followsPeer || errors.Is(reason, mpierr.ProcFailed)
+	followsPeer = followsPeer || errors.Is(reason, mpierr.ProcFailed) || errors.Is(reason, collective.ErrElsewhere)
 	if j.control == nil || j.control.Send(control.Aborting{Code: code, Reason: reason.Error(), PeerFailed: followsPeer}) != nil {
 		_, _ = fmt.Fprintf(j.Logs, "ompi-go: rank %d: %v\n", j.Rank, reason)
 		if j.launcher != nil {

@@ -89,6 +89,7 @@ type Job struct {
 
 	Waits     waits.Observer[progress.Event]
 	watch     watch
+	causes    causes
 	ended     chan struct{}
 	listeners sync.WaitGroup
 }

@@ -65,6 +65,7 @@ type supervisor struct {
 	running int // hosts that are not done
 	ending  ending
 	inquiry inquiry
+	causes  causes
 
 	suspension suspension
 	deadline   time.Time // of --timeout, once the job runs
@@ -223,6 +224,10 @@ func (s *supervisor) serveControl(rank int, frame []byte) {
 		}
 	case control.Aborting:
 		s.rankAborted(rank, m)
+	case control.Cause:
+		s.rankToldCause(rank, m)
+	case control.CauseWanted:
+		s.printCauses()
 	case control.Stalled:
 		s.rankStalled(m)
 	case control.Inspected:

@@ -21,6 +21,8 @@ func main() {
 			return err
 		case what == "wait":
 			return wait(world)
+		case what == "mistake":
+			return mistake(world, os.Args[2], os.Args[3])
 		case what == "error" && last:
 			return errors.New("out of paper")
 		case what == "panic" && last:
