@@ -7,8 +7,8 @@ import (
 
 // Bsend is a Send that never waits: it sends a copy. No buffer needs attaching,
 // but past mpi_bsend_limit bytes of copies it fails with ErrBuffer. If sending the
-// copy fails, FlushBuffered or Finalize says so. One that nobody has received by
-// the end of Finalize is dropped, like any other message.
+// copy fails, FlushBuffered says so, or Finalize unless Revoke was the cause. One
+// that nobody has received by the end of Finalize is dropped, like any other message.
 func (c *Comm) Bsend(buf Buffer, dest, tag int) error {
 	return c.report("Bsend", c.bsend(buf, dest, tag))
 }

@@ -96,7 +96,7 @@ func (p *bsendPool) hold(o *operation, n int) {
 	o.then = func(r *result) {
 		delete(p.copies, request)
 		p.payload -= n
-		if _, err := r.get(); err != nil && !errors.Is(err, ErrRevoked) { // Revoke drops messages by design
+		if _, err := r.get(); err != nil {
 			p.session.bsendFailures.add(p, err)
 		}
 	}
@@ -148,8 +148,10 @@ func (fs bsendFailures) index(p *bsendPool) int {
 }
 
 func (fs *bsendFailures) add(p *bsendPool, err error) {
-	if fs.index(p) < 0 {
+	if i := fs.index(p); i < 0 {
 		*fs = append(*fs, bsendFailure{p, err})
+	} else if errors.Is((*fs)[i].err, ErrRevoked) {
+		(*fs)[i].err = err
 	}
 }
 
@@ -161,9 +163,12 @@ func (fs *bsendFailures) take(p *bsendPool) (err error) {
 	return err
 }
 
+// first is for Finalize, which a copy that Revoke has dropped does not fail.
 func (fs bsendFailures) first() error {
-	if len(fs) == 0 {
-		return nil
+	for _, f := range fs {
+		if !errors.Is(f.err, ErrRevoked) {
+			return f.err
+		}
 	}
-	return fs[0].err
+	return nil
 }

@@ -60,5 +60,18 @@ func TestAFailedCopyIsReportedByItsOwnBuffer(t *testing.T) {
 	must(t, s.FlushBuffered())
 	wantClass(t, flushed.Flush(), mpi.ErrRevoked)
 	must(t, flushed.Flush())
-	wantClass(t, s.Finalize(), mpi.ErrRevoked)
+	must(t, s.Finalize()) // the other copy was dropped on purpose
+}
+
+func TestFinalizeReportsACopyThatFailed(t *testing.T) {
+	eachRank(t, 2, func(rank int, inJob mpi.Option) {
+		s := surely(mpi.Init(append(withParams(recovery...), inJob)...))
+		if rank == 1 {
+			surely(s.World().Probe(t.Context(), 0, 0))
+			die(s.World())
+			return
+		}
+		must(t, s.World().Bsend(mpi.Slice(make([]byte, 1<<20)), 1, 0))
+		wantClass(t, s.Finalize(), mpi.ErrProcFailed)
+	})
 }

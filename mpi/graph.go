@@ -117,7 +117,7 @@ func (c *Comm) adjacentGraph(own Adjacency, info Info, reorder bool) (*Comm, err
 	if err != nil {
 		return nil, err
 	}
-	if balance, err = AllreduceOne(c, balance, Sum); err == nil && balance != 0 {
+	if err = c.step(new(arguments).allreduce(c, InPlace, Ptr(&balance), Sum)); err == nil && balance != 0 {
 		err = mpierr.New(ErrTopology, "an edge is given at only one of its ends; DistGraphCreate takes such lists")
 	}
 	return made.withEdges(own, info, err)

@@ -27,6 +27,7 @@ var orderedCalls = map[string]func(c *mpi.Comm) error{
 	"Create":         func(c *mpi.Comm) error { return second(c.Create(c.Group())) },
 	"CartCreate":     func(c *mpi.Comm) error { return second(c.CartCreate([]int{2}, nil, false)) },
 	"DistGraph":      func(c *mpi.Comm) error { return second(c.DistGraphCreate(nil, nil, nil, nil, false)) },
+	"Adjacent":       func(c *mpi.Comm) error { return second(c.DistGraphCreateAdjacent(mpi.Adjacency{}, nil, false)) },
 	"Intercomm":      func(c *mpi.Comm) error { return second(c.IntercommCreate(1, nil, 0, 0)) },
 	"Threads":        func(c *mpi.Comm) error { return c.Threads(1, (*mpi.Comm).Barrier) },
 	"BcastValue":     func(c *mpi.Comm) error { return second(mpi.BcastValue(c, "", 1)) },

@@ -48,7 +48,10 @@ func TestAWaitingRankSleeps(t *testing.T) {
 
 func TestAProgramInAnotherModule(t *testing.T) {
 	dir, root := t.TempDir(), e2e.Root(t)
-	for name, source := range map[string]string{"main.go": filepath.Join(root, app, "main.go"), "go.sum": filepath.Join(root, "go.sum")} {
+	for name, source := range map[string]string{
+		"main.go": filepath.Join(root, app, "main.go"), "go.sum": filepath.Join(root, "go.sum"),
+		"mistake.go": filepath.Join(root, app, "mistake.go"),
+	} {
 		content, err := os.ReadFile(source)
 		must(t, err)
 		must(t, os.WriteFile(filepath.Join(dir, name), content, 0o600))

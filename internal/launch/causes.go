@@ -15,6 +15,9 @@ type causes struct {
 	unprinted []string
 }
 
+// awaited reports whether the rank that knows a cause has yet to tell it.
+func (c *causes) awaited() bool { return c.wanted && len(c.sites) == 0 }
+
 func (s *supervisor) rankToldCause(rank int, m control.Cause) {
 	c := &s.causes
 	if c.sites[m.Site] {

@@ -134,6 +134,9 @@ func (s *supervisor) rankFailed(rank int, c cause) {
 		s.broadcast(control.RankDied{Rank: rank, Reason: c.reason})
 	}
 	c.rank, c.reason = rank, fmt.Sprintf("rank %d%s %s", rank, s.where(s.ranks[rank].host), c.reason)
+	if s.causes.awaited() {
+		c.linger = max(c.linger, abortLinger)
+	}
 	if s.ranks[rank].ended && s.mayLose(rank) {
 		s.goOnAfter(c)
 		return
