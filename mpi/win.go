@@ -193,7 +193,9 @@ func (w *Win) Free() error {
 			return w.report("Free", err)
 		}
 		w.freeing = true
-		err = cmp.Or(w.module.Fence(false), w.window.Err())
+		if err = cmp.Or(w.module.Fence(false), w.window.Err()); err == nil {
+			w.window.Drained()
+		}
 	}
 	w.freeing = true
 	w.window.Close(errFreedWin)

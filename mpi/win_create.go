@@ -30,7 +30,7 @@ func WinCreateDynamic(c *Comm, info Info) (*Win, error) {
 // elements, which are its displacement unit. Ranks may differ in n. It is the
 // fastest kind of window, because the ranks of a node reach it directly.
 //
-// After Free or Finalize the slice's contents are gone, but touching it is harmless.
+// The slice keeps its data after Free or Finalize, and is garbage-collected like any other.
 func WinAllocate[T any](c *Comm, n int, info Info) (*Win, []T, error) {
 	return allocate[T]("WinAllocate", FlavorAllocate, c, n, info)
 }
@@ -103,7 +103,8 @@ func (w *Win) query(rank int) (memory []byte, unit int, _ error) {
 	if err := checkRank(rank, w.size); err != nil {
 		return nil, 0, err
 	}
-	return w.window.Memory(rank), w.window.Part(rank).Unit, nil
+	memory, err := w.window.Expose(rank)
+	return memory, w.window.Part(rank).Unit, err
 }
 
 // asWindow returns b's memory from displacement 0 to the end of its data, and its type's extent.

@@ -3,13 +3,11 @@ package mpi_test
 import (
 	"cmp"
 	"os"
-	"runtime"
 	"strings"
 	"testing"
 	"unsafe"
 
 	"github.com/ompi-go/ompi-go/datatype"
-	"github.com/ompi-go/ompi-go/internal/e2e"
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpi/mpitest"
 )
@@ -301,57 +299,4 @@ func TestAccessesInsideANodeAllocateNothing(t *testing.T) {
 		}
 		must(t, cmp.Or(err, w.Free()))
 	})
-}
-
-// sharedMappings counts this process's segments of shared memory.
-func sharedMappings(t testing.TB) int {
-	maps, err := os.ReadFile("/proc/self/maps")
-	must(t, err)
-	return strings.Count(string(maps), "memfd:ompi-go")
-}
-
-func TestRealSegmentsGoButSlicesStayHarmless(t *testing.T) {
-	if runtime.GOOS != "linux" {
-		t.Skip("real shared memory needs Linux")
-	}
-	if os.Getenv("PMI_RANK") == "" {
-		e2e.Mpirun(t, "-n", "2", os.Args[0], "-test.run=^"+t.Name()+"$").Run().OK()
-		return
-	}
-	session, err := mpi.Init(mpi.WithParam("coll_shm_max_segments", "0")) // so that only windows come and go
-	must(t, err)
-	open := func() (*testWin[int], []int) {
-		w := openWin[int](opener{t, session.World(), "detected"}, 1<<12)
-		w.mine[0] = 1
-		must(t, w.Fence())
-		return w, sharedPart[int](t, w.Win, 1-session.World().Rank())
-	}
-	wantGone := func(parts ...[]int) {
-		for _, part := range parts {
-			if part[len(part)-1]++; part[0] != 0 {
-				t.Errorf("a part still holds %d", part[0])
-			}
-		}
-	}
-	w, theirs := open()
-	w.free(t)
-	wantGone(w.mine, theirs)
-	mapped := func() int {
-		n := sharedMappings(t)
-		must(t, session.World().Barrier()) // or the other rank could send the next window's segment meanwhile
-		return n
-	}
-	before := mapped()
-	for range 10 {
-		w, _ = open()
-		w.free(t)
-	}
-	if after := mapped(); after != before {
-		t.Errorf("%d segments are mapped, but %d were before ten windows came and went", after, before)
-	}
-	w, theirs = open()
-	must(t, session.Finalize())
-	wantGone(w.mine, theirs)
-	wantClass(t, w.Put(mpi.Slice(theirs), mpi.Target{}), mpi.ErrSession)
-	wantElements(t, "segments after Finalize", []int{sharedMappings(t)}, []int{0})
 }

@@ -56,8 +56,8 @@ type Segment interface {
 	// Release ends this process's view: Bytes must not be touched again.
 	Release()
 
-	// Retire is Release for memory that an application has seen. The contents
-	// go, but touching it stays harmless.
+	// Retire is Release for memory that may yet be touched. The contents go, but
+	// the addresses stay taken, so that touching it is harmless.
 	Retire()
 }
 

@@ -30,10 +30,11 @@ type Node interface {
 	Detect(parts []Part, own []byte) (bool, error)
 
 	// Query returns the part of the i'th of w.Local() in this process's address
-	// space, once it has been allocated or detected.
+	// space, once it has been allocated or detected. It lies in a shared mapping.
 	Query(i int) []byte
 
-	// Free releases this rank's hold, and waits for nobody. Touching what Query
-	// gave stays harmless.
+	// Free releases this rank's hold, and waits for nobody. If the window is
+	// InTransit, touching what Query gave must stay harmless. Otherwise it can be
+	// unmapped: the host gives Go programs the same pages at addresses of their own.
 	Free()
 }

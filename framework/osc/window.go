@@ -92,6 +92,10 @@ type Window interface {
 	// may have given up making the window, so nobody may wait for them to.
 	Hopeless() error
 
+	// InTransit reports whether a transport may still read or write this rank's
+	// part at the address that the hooks gave, as after a Free that was cut short.
+	InTransit() bool
+
 	// Failed returns an error if the rank is known to be dead.
 	Failed(rank int) error
 

@@ -8,6 +8,9 @@ type Carrier interface {
 	// Usable returns why there can be no shared memory here, or nil.
 	Usable() error
 
+	// InHeap reports whether its files lie in Go's heap.
+	InHeap() bool
+
 	// Listen makes this process reachable by those that know the node's name.
 	Listen(nodeName string, rank int, inbox Inbox) error
 

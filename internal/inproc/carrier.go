@@ -24,6 +24,7 @@ func (w *World) Carrier(rank int) initshm.Carrier {
 }
 
 func (c *carrier) Usable() error { return nil }
+func (c *carrier) InHeap() bool  { return true }
 
 func (c *carrier) Listen(_ string, _ int, inbox initshm.Inbox) error {
 	c.world.mu.Lock()

@@ -183,7 +183,7 @@ func (j *Job) open() (err error) {
 	if j.checkCollectives {
 		j.Collectives.CheckCalls()
 	}
-	if j.Windows, err = onesided.Open(j.OSCs, j.Host, j.Router.Router); err != nil {
+	if j.Windows, err = onesided.Open(j.OSCs, j.Host, j.Router.Router, j.carrier.InHeap()); err != nil {
 		return err
 	}
 	if err := j.openMetrics(); err != nil {

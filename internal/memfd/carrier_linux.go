@@ -51,6 +51,7 @@ func NewCarrier() initshm.Carrier {
 }
 
 func (c *carrier) Usable() error { return nil }
+func (c *carrier) InHeap() bool  { return false }
 
 func (c *carrier) address(rank int) *net.UnixAddr {
 	return &net.UnixAddr{Net: "unixpacket", Name: "@ompi-go/" + c.nodeName + "/" + strconv.Itoa(rank)}

@@ -10,7 +10,7 @@ import (
 )
 
 // absent is the carrier of a system without memory files. Shared memory stays
-// off there, so only Usable and Close are ever called.
+// off there, so only Usable, InHeap and Close are ever called.
 type absent struct{ initshm.Carrier }
 
 // NewCarrier returns a carrier that is not usable.
@@ -20,4 +20,5 @@ func (absent) Usable() error {
 	return errors.New("anonymous shared memory needs Linux, and this is " + runtime.GOOS)
 }
 
-func (absent) Close() {}
+func (absent) InHeap() bool { return false }
+func (absent) Close()       {}

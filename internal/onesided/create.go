@@ -7,11 +7,10 @@ import (
 	"fmt"
 	"os"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/osc"
+	"github.com/ompi-go/ompi-go/internal/heapmap"
 	"github.com/ompi-go/ompi-go/internal/overlay"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
@@ -25,9 +24,10 @@ type Spec struct {
 	Memory []byte // of FlavorCreate
 	Err    error  // what is wrong with this rank's arguments; it takes part all the same
 
-	// Flat says that what is attached is not Go's memory, so an access may run on from
-	// one region into another that touches it. Two Go slices may touch by chance.
-	Flat bool
+	// Foreign says that the application is not in Go. Its memory is unmapped when the
+	// window is freed, and an access may run on from one attached region into
+	// another that touches it, as two Go slices may do by chance.
+	Foreign bool
 }
 
 // NewWindow is called by all ranks of spec.Comm. If it fails on one, it fails on all.
@@ -35,7 +35,7 @@ func (m *Manager) NewWindow(spec Spec) (*Window, osc.Module, error) {
 	if m.err != nil {
 		return nil, nil, m.err
 	}
-	w := &Window{Comm: spec.Comm, flavor: spec.Flavor, info: spec.Info, flat: spec.Flat, manager: m, rank: spec.Comm.Rank()}
+	w := &Window{Comm: spec.Comm, flavor: spec.Flavor, info: spec.Info, foreign: spec.Foreign, manager: m, rank: spec.Comm.Rank()}
 	for rank := range spec.Comm.Size() {
 		if w.lost(rank) != nil {
 			w.hurt.Store(true)
@@ -102,12 +102,7 @@ func checkPart(spec *Spec) error {
 	case spec.Part.Unit < 1:
 		return mpierr.New(mpierr.Disp, "the displacement unit must be at least 1 byte, not %d", spec.Part.Unit)
 	case size > modest && spec.Flavor != osc.FlavorCreate:
-		// Go's heap and shared memory both answer an absurd size by ending the process, so ask first.
-		probe, err := unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
-		if err != nil {
-			return mpierr.New(mpierr.NoMem, "there is no room for a window of %d bytes: %w", size, err)
-		}
-		return unix.Munmap(probe)
+		return heapmap.Probe(size)
 	}
 	return nil
 }
@@ -186,19 +181,29 @@ func (w *Window) place(plan layout, own []byte) error {
 			return err
 		}
 		if w.parts = table; shared {
-			for i := range w.local {
-				w.views = append(w.views, node.Query(i))
-			}
-			w.own = w.views[w.self]
 			w.gates.all = overlay.Slice[gate](scratch, len(w.local))
 			w.gates.mine = &w.gates.all[w.self]
-			return nil
+			return w.takeViews()
 		}
 	}
 	if size := plan.parts[w.rank].Size; size > 0 && w.flavor != osc.FlavorCreate {
-		w.own = overlay.Aligned(size)
+		return w.allocatePrivate(size)
 	}
 	return nil
+}
+
+// takeViews finds the parts that the hooks have allocated or detected.
+func (w *Window) takeViews() (err error) {
+	for i := range w.local {
+		w.views = append(w.views, w.node.Query(i))
+	}
+	if w.flavor == osc.FlavorShared {
+		err = w.exposeAll()
+	}
+	if err == nil && w.flavor != osc.FlavorCreate {
+		w.own, err = w.expose(w.views[w.self])
+	}
+	return err
 }
 
 func (w *Window) share(node osc.Node, plan layout) (bool, error) {
@@ -208,7 +213,7 @@ func (w *Window) share(node osc.Node, plan layout) (bool, error) {
 	case plan.private || w.flavor == osc.FlavorDynamic:
 		return false, nil
 	case w.flavor == osc.FlavorCreate:
-		return node.Detect(plan.parts, w.own)
+		return node.Detect(plan.parts, w.manager.unalias(w.own))
 	case plan.spread:
 		return true, node.Allocate(plan.parts, os.Getpagesize())
 	case w.flavor == osc.FlavorShared:
@@ -244,6 +249,7 @@ func (w *Window) choose() (int, error) {
 			e.Taken = true
 			w.module = module
 			w.handler, _ = module.(btl.Handler)
+			w.inTransit = w.handler != nil && w.foreign // transfers keep a part in the heap alive
 			return i, nil
 		}
 		if _, declined := errors.AsType[*framework.Refusal](err); !declined {

@@ -13,7 +13,7 @@ func Shut(w *Window, rank int) (open func()) {
 func Enter(w *Window, rank int) { w.gates.enter(w.viewOf(rank)) }
 
 // Flatten makes w like a window of a C program.
-func Flatten(w *Window) { w.flat = true }
+func Flatten(w *Window) { w.foreign = true }
 
 // CountsOf returns the counters of w's session.
 func CountsOf(w *Window) Counts { return w.manager.Counts }

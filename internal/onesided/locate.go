@@ -122,7 +122,7 @@ func (w *Window) attached(at osc.Target) ([]byte, int) {
 	}
 	first := w.regions[i]
 	end := first.address + len(first.memory)
-	for i++; w.flat && end < hi && i < len(w.regions) && w.regions[i].address == end; i++ {
+	for i++; w.foreign && end < hi && i < len(w.regions) && w.regions[i].address == end; i++ {
 		end += len(w.regions[i].memory)
 	}
 	return unsafe.Slice(&first.memory[0], end-first.address), at.Offset - first.address

@@ -16,11 +16,12 @@ type Manager struct {
 	// Counts is kept up by the host.
 	Counts Counts
 
-	stack    *registry.Stack[osc.Component]
-	host     osc.Host
-	windows  map[uint64]*Window // by context
-	err      error              // why there can be no more windows
-	lastLost uint32             // for OpClosed
+	stack      *registry.Stack[osc.Component]
+	host       osc.Host
+	windows    map[uint64]*Window // by context
+	err        error              // why there can be no more windows
+	lastLost   uint32             // for OpClosed
+	sharesHeap bool               // the ranks are in one process, so what they share is in its heap already
 	scratch
 }
 
@@ -36,8 +37,8 @@ type Count struct {
 
 // Open opens the components of a stack. Even if it fails, it returns a Manager
 // for the caller to close.
-func Open(stack *registry.Stack[osc.Component], host framework.Host, router *btl.Router) (*Manager, error) {
-	m := &Manager{stack: stack, host: osc.Host{Host: host, Router: router}, windows: map[uint64]*Window{}}
+func Open(stack *registry.Stack[osc.Component], host framework.Host, router *btl.Router, sharesHeap bool) (*Manager, error) {
+	m := &Manager{stack: stack, host: osc.Host{Host: host, Router: router}, windows: map[uint64]*Window{}, sharesHeap: sharesHeap}
 	router.Handle(btl.KindOSC, &dispatcher{manager: m, notices: map[int]int{}})
 	router.OnLost(m.lose)
 	return m, stack.Open(host, func(e *registry.Entry[osc.Component], base *framework.Host) error {
@@ -58,6 +59,9 @@ func (m *Manager) Names() []string {
 func (m *Manager) Close() error {
 	m.err = mpierr.New(mpierr.Session, "the session has been finalized")
 	for _, w := range m.windows {
+		if w.foreign { // a program may go on using what it has not freed
+			w.node, w.private = nil, nil
+		}
 		w.Close(m.err)
 	}
 	return m.stack.Close()

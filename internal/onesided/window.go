@@ -37,9 +37,13 @@ type Window struct {
 
 	own     []byte
 	views   [][]byte // of the local ranks, if they share their memory
+	aliases []alias  // of those views that the application has been given
+	private []byte   // own, if it was mapped for this window alone
 	regions []region // of a dynamic window, by address
-	flat    bool     // see Spec
 	gates   gates
+
+	foreign   bool // see Spec
+	inTransit bool // see osc.Window
 
 	module  osc.Module
 	handler btl.Handler
@@ -156,9 +160,6 @@ func (w *Window) Close(err error) {
 	if w.module != nil {
 		w.module.Close()
 	}
-	if w.node != nil {
-		w.node.Free()
-	}
-	w.module, w.handler, w.node = nil, nil, nil
-	w.parts, w.own, w.views, w.regions, w.gates = nil, nil, nil, nil, gates{}
+	w.releaseMemory()
+	w.module, w.handler, w.parts, w.regions, w.gates = nil, nil, nil, nil, gates{}
 }

@@ -38,7 +38,7 @@ func (c *call) putWin(w Word, win *winObject) {
 }
 
 func (*Library) newWin(comm *commObject, flavor mpi.Flavor, base Word, size, unit int, info mpi.Info) (*winObject, error) {
-	spec := onesided.Spec{Flavor: flavor, Part: osc.Part{Size: size, Unit: unit}, Flat: true}
+	spec := onesided.Spec{Flavor: flavor, Part: osc.Part{Size: size, Unit: unit}, Foreign: true}
 	switch {
 	case size < 0:
 		spec.Err = mpierr.New(mpi.ErrSize, "the size %d is negative", size)

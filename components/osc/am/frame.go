@@ -118,6 +118,7 @@ func (msg *message) Sent(*btl.Transfer, error) {
 		msg.debtor.held -= msg.cost
 		msg.debtor = nil
 	}
+	msg.Data = datatype.Data{} // or the pool would keep a freed window's memory
 	msg.component.messages.put(msg)
 }
 

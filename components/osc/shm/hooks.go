@@ -12,8 +12,9 @@ import (
 // segment is the memory of an allocated window. It lasts as long as any window lies in it.
 type segment struct {
 	node.Segment
-	id    segmentID
-	users int
+	id        segmentID
+	users     int
+	inTransit bool // in some window that has ended
 }
 
 // segmentID is the same in all processes that map a segment.
@@ -22,9 +23,15 @@ type segmentID struct {
 	maker   int
 }
 
-func (s *segment) release() {
-	if s.users--; s.users == 0 {
+func (s *segment) release(inTransit bool) {
+	s.users--
+	s.inTransit = s.inTransit || inTransit
+	switch {
+	case s.users > 0:
+	case s.inTransit:
 		s.Retire()
+	default:
+		s.Release()
 	}
 }
 
@@ -172,7 +179,7 @@ func (s *shared) Query(i int) []byte { return s.views[i] }
 
 func (s *shared) releaseSegments() {
 	for _, home := range s.used {
-		home.release()
+		home.release(s.window.InTransit())
 	}
 	s.used, s.views = nil, nil
 }
