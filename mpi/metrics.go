@@ -1,28 +1,18 @@
 package mpi
 
 import (
-	"github.com/prometheus/client_golang/prometheus"
+	dto "github.com/prometheus/client_model/go"
 
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
-// Collector returns the rank's metrics, for the application's own Prometheus
-// registry. Those of several sessions can join one registry if their ranks
-// differ. After Finalize it gives the last values.
+// Metrics returns the rank's metrics as of one moment, in Prometheus's model.
+// After Finalize it gives the last values. Package mpiprom makes a collector of it.
 //
-// Collecting takes the session's lock, so an operator's function must not do it.
-// Registering the collector of a nil s fails.
-func (s *Session) Collector() prometheus.Collector {
+// It takes the session's lock, so an operator's function must not call it.
+func (s *Session) Metrics() ([]*dto.MetricFamily, error) {
 	if s == nil {
-		return invalidCollector{mpierr.In("Collector", errNilSession)}
+		return nil, mpierr.In("Metrics", errNilSession)
 	}
-	return s.job.Metrics.Collector()
+	return s.job.Metrics.Families(), nil
 }
-
-type invalidCollector struct{ err error }
-
-func (c invalidCollector) Describe(descs chan<- *prometheus.Desc) {
-	descs <- prometheus.NewInvalidDesc(c.err)
-}
-
-func (invalidCollector) Collect(chan<- prometheus.Metric) {}

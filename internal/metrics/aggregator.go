@@ -10,9 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/promhttp"
-
 	"github.com/ompi-go/ompi-go/internal/control"
 )
 
@@ -111,10 +108,5 @@ func (a *Aggregator) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), wait)
 	defer cancel()
-	registry := prometheus.NewRegistry()
-	for rank, samples := range a.scrape(ctx) {
-		registry.MustRegister(newCollector(rank, func() []sample { return samples }))
-	}
-	// One rank's bad sample must not hide the other ranks.
-	promhttp.HandlerFor(registry, promhttp.HandlerOpts{ErrorHandling: promhttp.ContinueOnError}).ServeHTTP(w, r)
+	servePage(w, r, families(0, a.scrape(ctx)...))
 }

@@ -1,6 +1,6 @@
 package metrics
 
-import "github.com/prometheus/client_golang/prometheus"
+import dto "github.com/prometheus/client_model/go"
 
 // The names of the metrics.
 const (
@@ -25,18 +25,22 @@ const (
 	rankUp          = "ompi_rank_up"
 )
 
-// family describes a metric. Each also has the label rank.
-type family struct {
-	name   string
-	kind   prometheus.ValueType
-	labels []string
-	help   string
+// RankLabel is the label that every metric has besides its own.
+const RankLabel = "rank"
+
+// Family describes a metric.
+type Family struct {
+	Name   string
+	kind   dto.MetricType
+	Labels []string
+	Help   string
 }
 
-func catalog() []family {
-	const counter, gauge = prometheus.CounterValue, prometheus.GaugeValue
+// Catalog returns all metrics.
+func Catalog() []Family {
+	const counter, gauge = dto.MetricType_COUNTER, dto.MetricType_GAUGE
 	btl, protocol, peer, op := []string{"btl"}, []string{"btl", "protocol"}, []string{"peer"}, []string{"operation"}
-	return []family{
+	return []Family{
 		{sentFrames, counter, btl, "Frames that a transport has taken, those of the protocols included."},
 		{sentBytes, counter, btl, "Payload that a transport has taken."},
 		{receivedFrames, counter, btl, "Frames that a transport has delivered."},

@@ -17,6 +17,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/inproc"
 	"github.com/ompi-go/ompi-go/internal/job"
 	"github.com/ompi-go/ompi-go/mpi"
+	"github.com/ompi-go/ompi-go/mpi/mpiprom"
 	"github.com/ompi-go/ompi-go/mpi/mpitest"
 	"github.com/ompi-go/ompi-go/params"
 )
@@ -271,7 +272,7 @@ func TestRanksOfAHostTakeSuccessivePorts(t *testing.T) {
 }
 
 func TestCollectorOfNoSession(t *testing.T) {
-	if err := prometheus.NewRegistry().Register((*mpi.Session)(nil).Collector()); !errors.Is(err, mpi.ErrSession) {
+	if err := prometheus.NewRegistry().Register(mpiprom.Collector(nil)); !errors.Is(err, mpi.ErrSession) {
 		t.Errorf("Register gave %v", err)
 	}
 }

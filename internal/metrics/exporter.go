@@ -5,13 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 	"sync"
 	"time"
-
-	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/ompi-go/ompi-go/internal/control"
 	"github.com/ompi-go/ompi-go/internal/mca"
@@ -48,8 +46,8 @@ type Exporter struct {
 	endpoint *Endpoint     // or nil
 	launcher *control.Conn // or nil
 
-	registry  *prometheus.Registry // nil until Start
-	scrapes   chan uint64          // the launcher has at most one outstanding
+	started   bool
+	scrapes   chan uint64 // the launcher has at most one outstanding
 	stop      chan struct{}
 	answering sync.WaitGroup
 	close     func() error
@@ -96,15 +94,28 @@ func (e *Exporter) Start() {
 	if e == nil {
 		return
 	}
-	e.registry = prometheus.NewRegistry()
-	e.registry.MustRegister(e.source.Collector())
+	e.started = true
 	if e.endpoint != nil {
-		// An operator of the user's may hold the session's lock for long.
-		e.endpoint.Serve(promhttp.HandlerFor(e.registry, promhttp.HandlerOpts{Timeout: patience, MaxRequestsInFlight: 16}))
+		e.endpoint.Serve(e.source.handler())
 	}
 	if e.launcher != nil {
 		e.answering.Go(e.answer)
 	}
+}
+
+// handler bounds the scrapes that wait for the session's lock, and how long they do.
+func (s *Source) handler() http.Handler {
+	const busy = "the rank is too busy to answer"
+	waiting := make(chan struct{}, 16)
+	return http.TimeoutHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		select {
+		case waiting <- struct{}{}:
+			defer func() { <-waiting }()
+			servePage(w, r, s.Families())
+		default:
+			http.Error(w, busy, http.StatusServiceUnavailable)
+		}
+	}), patience, busy)
 }
 
 // Scraped has the launcher's scrape answered. It never blocks.
@@ -172,14 +183,14 @@ func (e *Exporter) finish() error {
 	e.endpoint.Close()
 	close(e.stop)
 	e.answering.Wait()
-	if e.registry == nil {
+	if !e.started {
 		return nil
 	}
 	if e.launcher != nil {
 		e.report(control.Metrics{Last: true})
 	}
 	if e.file != "" {
-		if err := prometheus.WriteToTextfile(e.file, e.registry); err != nil {
+		if err := writePage(e.file, e.source.Families()); err != nil {
 			return fmt.Errorf("writing to metrics_dir: %w", err)
 		}
 	}

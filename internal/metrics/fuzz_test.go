@@ -23,7 +23,7 @@ func FuzzSamples(f *testing.F) {
 		}
 		page := httptest.NewRecorder()
 		a.ServeHTTP(page, httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/metrics", nil))
-		if !strings.Contains(page.Body.String(), waited+`{rank="1"} 7`) {
+		if text := page.Body.String(); !strings.Contains(text, waited+`{rank="1"} 7`) || strings.Count(text, rankUp+`{rank="0"}`) != 1 {
 			t.Errorf("the page is\n%s", page.Body)
 		}
 	})

@@ -15,6 +15,7 @@ import (
 
 	"github.com/ompi-go/ompi-go/internal/e2e"
 	"github.com/ompi-go/ompi-go/mpi"
+	"github.com/ompi-go/ompi-go/mpi/mpiprom"
 )
 
 // page is metrics in the text format.
@@ -52,7 +53,7 @@ func gather(t testing.TB, sessions ...*mpi.Session) page {
 	t.Helper()
 	registry := prometheus.NewPedanticRegistry()
 	for _, s := range sessions {
-		check(t, registry.Register(s.Collector()))
+		check(t, registry.Register(mpiprom.Collector(s)))
 	}
 	families, err := registry.Gather()
 	check(t, err)

@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/prometheus/client_golang/prometheus"
+	dto "github.com/prometheus/client_model/go"
 
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/framework/progress"
@@ -31,8 +31,8 @@ type Source struct {
 	Closed bool
 }
 
-// Collector returns a collector that reads s whenever it is asked.
-func (s *Source) Collector() prometheus.Collector { return newCollector(s.Rank, s.read) }
+// Families returns the present values.
+func (s *Source) Families() []*dto.MetricFamily { return families(s.Rank, s.read()) }
 
 type reading []sample
 
