@@ -7,42 +7,52 @@ package op
 import "unsafe"
 
 var avx2Loops = map[string]loop{
-	"sumFloat32":  sumFloat32,
-	"sumFloat64":  sumFloat64,
-	"sumInt8":     sumInt8,
-	"sumInt16":    sumInt16,
-	"sumInt32":    sumInt32,
-	"sumInt64":    sumInt64,
-	"prodFloat32": prodFloat32,
-	"prodFloat64": prodFloat64,
-	"prodInt8":    prodInt8,
-	"prodInt16":   prodInt16,
-	"prodInt32":   prodInt32,
-	"prodInt64":   prodInt64,
-	"minFloat32":  minFloat32,
-	"minFloat64":  minFloat64,
-	"minInt8":     minInt8,
-	"minInt16":    minInt16,
-	"minInt32":    minInt32,
-	"minInt64":    minInt64,
-	"minUint8":    minUint8,
-	"minUint16":   minUint16,
-	"minUint32":   minUint32,
-	"minUint64":   minUint64,
-	"maxFloat32":  maxFloat32,
-	"maxFloat64":  maxFloat64,
-	"maxInt8":     maxInt8,
-	"maxInt16":    maxInt16,
-	"maxInt32":    maxInt32,
-	"maxInt64":    maxInt64,
-	"maxUint8":    maxUint8,
-	"maxUint16":   maxUint16,
-	"maxUint32":   maxUint32,
-	"maxUint64":   maxUint64,
-	"andBits":     andBits,
-	"orBits":      orBits,
-	"xorBits":     xorBits,
+	"sumFloat16":   sumFloat16,
+	"sumBFloat16":  sumBFloat16,
+	"sumFloat32":   sumFloat32,
+	"sumFloat64":   sumFloat64,
+	"sumInt8":      sumInt8,
+	"sumInt16":     sumInt16,
+	"sumInt32":     sumInt32,
+	"sumInt64":     sumInt64,
+	"prodFloat16":  prodFloat16,
+	"prodBFloat16": prodBFloat16,
+	"prodFloat32":  prodFloat32,
+	"prodFloat64":  prodFloat64,
+	"prodInt8":     prodInt8,
+	"prodInt16":    prodInt16,
+	"prodInt32":    prodInt32,
+	"prodInt64":    prodInt64,
+	"minFloat32":   minFloat32,
+	"minFloat64":   minFloat64,
+	"minInt8":      minInt8,
+	"minInt16":     minInt16,
+	"minInt32":     minInt32,
+	"minInt64":     minInt64,
+	"minUint8":     minUint8,
+	"minUint16":    minUint16,
+	"minUint32":    minUint32,
+	"minUint64":    minUint64,
+	"maxFloat32":   maxFloat32,
+	"maxFloat64":   maxFloat64,
+	"maxInt8":      maxInt8,
+	"maxInt16":     maxInt16,
+	"maxInt32":     maxInt32,
+	"maxInt64":     maxInt64,
+	"maxUint8":     maxUint8,
+	"maxUint16":    maxUint16,
+	"maxUint32":    maxUint32,
+	"maxUint64":    maxUint64,
+	"andBits":      andBits,
+	"orBits":       orBits,
+	"xorBits":      xorBits,
 }
+
+//go:noescape
+func sumFloat16(dst, left, right unsafe.Pointer, n int)
+
+//go:noescape
+func sumBFloat16(dst, left, right unsafe.Pointer, n int)
 
 //go:noescape
 func sumFloat32(dst, left, right unsafe.Pointer, n int)
@@ -61,6 +71,12 @@ func sumInt32(dst, left, right unsafe.Pointer, n int)
 
 //go:noescape
 func sumInt64(dst, left, right unsafe.Pointer, n int)
+
+//go:noescape
+func prodFloat16(dst, left, right unsafe.Pointer, n int)
+
+//go:noescape
+func prodBFloat16(dst, left, right unsafe.Pointer, n int)
 
 //go:noescape
 func prodFloat32(dst, left, right unsafe.Pointer, n int)

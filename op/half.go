@@ -13,7 +13,7 @@ import (
 func addHalves() {
 	addHalf(datatype.Float16, datatype.NewF16)
 	addHalf(datatype.BFloat16, datatype.NewBF16)
-	Sum.add(datatype.Complex32, halfLoop(datatype.NewF16, sumOf), "")
+	Sum.add(datatype.Complex32, halfLoop(datatype.NewF16, sumOf), "sumFloat16")
 	Prod.add(datatype.Complex32, productComplex32, "")
 	addCopies(datatype.Complex32)
 }
@@ -24,8 +24,8 @@ type half interface {
 }
 
 func addHalf[H half](base *datatype.Type, round func(float64) H) {
-	Sum.add(base, halfLoop(round, sumOf), "")
-	Prod.add(base, halfLoop(round, func(x, y float64) float64 { return unlessNaN(x, y, x*y) }), "")
+	Sum.add(base, halfLoop(round, sumOf), "sum"+base.String())
+	Prod.add(base, halfLoop(round, func(x, y float64) float64 { return unlessNaN(x, y, x*y) }), "prod"+base.String())
 	Min.add(base, halfLoop(round, func(x, y float64) float64 { return unlessNaN(x, y, min(x, y)) }), "")
 	Max.add(base, halfLoop(round, func(x, y float64) float64 { return unlessNaN(x, y, max(x, y)) }), "")
 	pair, _ := datatype.Of[datatype.Loc[H]]() // a pair of numbers is never refused

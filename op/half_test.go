@@ -66,8 +66,9 @@ func checkHalf[H interface{ Float64() float64 }](t *testing.T, m halfModel, from
 			sum, product = m.round(exactly(0).Add(exactly(x), exactly(y))), m.round(exactly(0).Mul(exactly(x), exactly(y)))
 		}
 		for o, want := range map[*op.Op]float64{op.Sum: sum, op.Prod: product, op.Min: min(x, y), op.Max: max(x, y), op.Replace: y, op.NoOp: x} {
-			if got := results[o][i].Float64(); !same(got, want) {
-				t.Fatalf("%v of the %v %x and %x is %x, want %x", o, typ, x, y, got, want)
+			alone := reduced(o, typ, left[i:i+1], right[i:i+1])[0].Float64() // too short for a vector loop
+			if got := results[o][i].Float64(); !same(got, want) || !same(alone, want) {
+				t.Fatalf("%v of the %v %x and %x is %x, and alone %x; want %x", o, typ, x, y, got, alone, want)
 			}
 		}
 	}

@@ -24,6 +24,9 @@ func awkward(g *typecases.Generator, width int) (left, right []byte) {
 		}
 		values = append(values, bits, bits+1, bits+2) // after infinity come signalling NaNs
 	}
+	if width == 2 { // 1, the greatest number, infinity, and NaNs, of both formats
+		values = append(values, 0x3c00, 0x7bff, 0x7c00, 0x7c01, 0x7e02, 0x3f80, 0x7f7f, 0x7f80, 0x7f81, 0x7fc2)
+	}
 	for _, v := range values {
 		values = append(values, v^top)
 	}
@@ -38,7 +41,6 @@ func awkward(g *typecases.Generator, width int) (left, right []byte) {
 
 var scalarOnly = []*datatype.Type{
 	datatype.LongDouble, datatype.LongDoubleComplex, datatype.Float128, datatype.Complex256, datatype.Int128,
-	datatype.Float16, datatype.BFloat16, datatype.Complex32,
 }
 
 func TestVectorLoopsGiveThePlainBits(t *testing.T) {
@@ -48,11 +50,11 @@ func TestVectorLoopsGiveThePlainBits(t *testing.T) {
 	g := typecases.NewGenerator(1)
 	for _, o := range []*Op{Sum, Prod, Min, Max, BAnd, BOr, BXor} {
 		for _, l := range o.loops {
-			if slices.Contains(scalarOnly, l.base) {
+			if slices.Contains(scalarOnly, l.base) || (l.base == datatype.Float16 || l.base == datatype.BFloat16) && (o == Min || o == Max) {
 				continue
 			}
 			width := l.grain
-			if l.base == datatype.Complex64 || l.base == datatype.Complex128 {
+			if l.base == datatype.Complex32 || l.base == datatype.Complex64 || l.base == datatype.Complex128 {
 				if width /= 2; o == Prod {
 					continue
 				}

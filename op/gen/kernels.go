@@ -16,6 +16,8 @@ func variadic(emit func(...operand.Op)) instruction {
 
 func kernels() []kernel {
 	return []kernel{
+		{"sumFloat16", float16(build.VADDPS)},
+		{"sumBFloat16", bfloat16(build.VADDPS)},
 		{"sumFloat32", single(variadic(build.VADDPS))},
 		{"sumFloat64", single(variadic(build.VADDPD))},
 		{"sumInt8", single(variadic(build.VPADDB))},
@@ -23,6 +25,8 @@ func kernels() []kernel {
 		{"sumInt32", single(variadic(build.VPADDD))},
 		{"sumInt64", single(variadic(build.VPADDQ))},
 
+		{"prodFloat16", float16(build.VMULPS)},
+		{"prodBFloat16", bfloat16(build.VMULPS)},
 		{"prodFloat32", single(variadic(build.VMULPS))},
 		{"prodFloat64", single(variadic(build.VMULPD))},
 		{"prodInt8", prodInt8},
@@ -74,6 +78,62 @@ func ones() reg.VecVirtual {
 	v := build.YMM()
 	build.VPCMPEQB(v, v, v)
 	return v
+}
+
+// float16 works on each half of a vector as float32s, which have precision enough
+// that rounding twice does no harm.
+func float16(emit func(...operand.Op)) func() combine {
+	const upper, toNearest = operand.U8(1), operand.U8(0)
+	return func() combine {
+		return func(left, right reg.VecVirtual) reg.VecVirtual {
+			widen := func(v reg.VecVirtual) (low, high reg.VecVirtual) {
+				low, high = build.YMM(), build.YMM()
+				build.VCVTPH2PS(v.AsX(), low)
+				build.VEXTRACTF128(upper, v, high.AsX())
+				build.VCVTPH2PS(high.AsX(), high)
+				return low, high
+			}
+			low, high := widen(left)
+			rightLow, rightHigh := widen(right)
+			emit(rightLow, low, low)
+			emit(rightHigh, high, high)
+			build.VCVTPS2PH(toNearest, low, low.AsX())
+			build.VCVTPS2PH(toNearest, high, high.AsX())
+			build.VINSERTF128(upper, high.AsX(), low, low)
+			return low
+		}
+	}
+}
+
+// bfloat16 works on the even and the odd elements apart, as the upper halves of float32s.
+func bfloat16(emit func(...operand.Op)) func() combine {
+	const half, evenWords = operand.U8(16), operand.U8(0x55)
+	return func() combine {
+		upperHalves, belowTie := ones(), ones()
+		build.VPSLLD(half, upperHalves, upperHalves)
+		build.VPSRLD(half+1, belowTie, belowTie)
+		round := func(v reg.VecVirtual) { // a NaN's lower half is 0, so it stays as it is
+			odd := build.YMM()
+			build.VPSLLD(half-1, v, odd)
+			build.VPSRLD(operand.U8(31), odd, odd)
+			build.VPADDD(belowTie, v, v)
+			build.VPADDD(odd, v, v)
+		}
+		return func(left, right reg.VecVirtual) reg.VecVirtual {
+			even, rightEven := build.YMM(), build.YMM()
+			build.VPSLLD(half, left, even)
+			build.VPSLLD(half, right, rightEven)
+			build.VPAND(upperHalves, left, left)
+			build.VPAND(upperHalves, right, right)
+			emit(rightEven, even, even)
+			emit(right, left, left)
+			round(even)
+			round(left)
+			build.VPSRLD(half, even, even)
+			build.VPBLENDW(evenWords, even, left, left)
+			return left
+		}
+	}
 }
 
 // prodInt8 multiplies the even and the odd bytes apart, as 16-bit words.
