@@ -41,7 +41,7 @@ func TestLibraryTravelsWithTheProgram(t *testing.T) {
 	run("--host", "a,b", "--preload-binary", program).OK().Prints("ompi-go", "ompi-go")
 
 	// The host needs no MPICH either.
-	if r := run("--host", "b", "--preload-binary", "env", "LD_TRACE_LOADED_OBJECTS=1", program).OK(); strings.Contains(r.Stdout, "/libmpich.so") {
+	if r := run("--host", "b", "--preload-binary", "env", "LD_TRACE_LOADED_OBJECTS=1", program).OK(); strings.Contains(r.Stdout, "libmpich.so.12 =>") {
 		t.Error(r)
 	}
 	e2e.Eventually(t, "nothing is left on b", func() bool {

@@ -126,11 +126,7 @@ func TestScaLAPACK(t *testing.T) {
 }
 
 func TestMpi4py(t *testing.T) {
-	python := os.Getenv("OMPI_GO_TEST_PYTHON")
-	if python == "" {
-		e2e.Missing(t, "a Python with NumPy and mpi4py for MPICH, named by OMPI_GO_TEST_PYTHON")
-	}
-	onEachTransport(t, "testdata", []string{"-n", "3", python, "program.py"}, func(_ *testing.T, r e2e.Result) {
+	onEachTransport(t, "testdata", []string{"-n", "3", python(t), "program.py"}, func(_ *testing.T, r e2e.Result) {
 		r.Prints("rank 0", "rank 1", "rank 2")
 	})
 }
@@ -155,7 +151,7 @@ func TestAgreesWithHeader(t *testing.T) {
 	}
 	var checks []string
 	for _, m := range regexp.MustCompile(`(MPIX?_\w+) += (\S+)`).FindAllStringSubmatch(string(constants), -1) {
-		if known[m[1]] && m[1] != "MPIX_COMM_TYPE_NEIGHBORHOOD" { // which MPICH has renumbered
+		if known[m[1]] && m[1] != "MPIX_COMM_TYPE_NEIGHBORHOOD" && m[1] != "MPI_INTEGER16" { // one was renumbered, and one is null in Debian's
 			checks = append(checks, fmt.Sprintf(`_Static_assert((int)(long)(%s) == (int)(%s), "%[1]s");`, m[1], m[2]))
 		}
 	}
@@ -181,9 +177,10 @@ func TestExportsAllThatMPICHDoes(t *testing.T) {
 	if len(found) == 0 {
 		e2e.Missing(t, "Debian's libmpich12")
 	}
+	conda := filepath.Join(filepath.Dir(python(t)), "../lib", frontName)
 	symbols := func(path string) string { return e2e.Command(t, "nm", "-D", "--defined-only", path).Run().OK().Stdout }
 	ours := symbols(library(t))
-	for _, symbol := range regexp.MustCompile(` P?MPI_[A-Z]_?[a-z]\w*\n`).FindAllString(symbols(found[0]), -1) {
+	for _, symbol := range regexp.MustCompile(` P?MPIX?_(GPU|[A-Z])_?[a-z]\w*\n`).FindAllString(symbols(found[0])+symbols(conda), -1) {
 		if !strings.Contains(ours, symbol) {
 			t.Errorf("we lack%s", symbol)
 		}

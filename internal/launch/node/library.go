@@ -13,39 +13,49 @@ import (
 	"github.com/ompi-go/ompi-go/internal/inherit"
 )
 
-// The files of the C library. The first loads the last from its own real folder.
+// The files of the C library, which lie in the real folder of the first.
 const (
-	LibraryName = "libmpi.so.12"
-	debianName  = "libmpich.so.12"
-	coreName    = "libompi-go.so"
+	LibraryName      = "libmpi.so.12"
+	debianName       = "libmpich.so.12"
+	coreName         = "libompi-go.so"
+	suppressionsName = "ompi-go.supp"
 )
+
+var companions = []string{debianName, coreName, suppressionsName}
 
 // A Library is the C library that ranks preload in place of MPICH.
 type Library struct {
-	Path        string
-	Front, Core []byte // when set, the files themselves, and Path is not used
+	Path  string
+	Files map[string][]byte // when set, the files themselves, and Path is not used
 }
 
 // Pack returns the library with its files, for a host that lacks them.
 func (l Library) Pack() (*Library, error) {
-	core, err := l.core()
+	l, err := l.resolve()
+	l.Files = map[string][]byte{}
 	if err == nil {
-		l.Front, err = os.ReadFile(l.Path)
+		l.Files[LibraryName], err = os.ReadFile(l.Path)
 	}
-	if err == nil {
-		l.Core, err = os.ReadFile(core)
+	for _, name := range companions {
+		if err == nil {
+			l.Files[name], err = os.ReadFile(l.beside(name))
+		}
 	}
 	return &l, err
 }
 
-func (l Library) core() (string, error) {
-	front, err := filepath.EvalSymlinks(l.Path)
-	if err != nil {
-		return "", err
+func (l Library) beside(name string) string { return filepath.Join(filepath.Dir(l.Path), name) }
+
+// resolve follows links, and checks that the other files are there.
+func (l Library) resolve() (Library, error) {
+	path, err := filepath.EvalSymlinks(l.Path)
+	l.Path = cmp.Or(path, l.Path)
+	for _, name := range companions {
+		if err == nil {
+			_, err = os.Stat(l.beside(name))
+		}
 	}
-	core := filepath.Join(filepath.Dir(front), coreName)
-	_, err = os.Stat(core)
-	return core, err
+	return l, err
 }
 
 // install makes sure that this host can preload the library, and returns it as the host has it.
@@ -53,12 +63,17 @@ func (l Library) core() (string, error) {
 func (l Library) install(images *imageStore) (Library, error) {
 	advice := "put the files that \"go run ./abi\" builds there, or ship them with --preload-binary"
 	var err error
-	if l.Front != nil {
+	if l.Files != nil {
 		advice = "it was shipped to this host's TMPDIR, and must suit its processor and C library"
-		l.Path, err = images.add(LibraryName, l.Front)
-		if dir := filepath.Dir(l.Path); err == nil {
-			err = errors.Join(os.WriteFile(filepath.Join(dir, coreName), l.Core, 0o600), os.Symlink(LibraryName, filepath.Join(dir, debianName)))
+		l.Path, err = images.add(LibraryName, l.Files[LibraryName])
+		for _, name := range companions {
+			if err == nil {
+				err = os.WriteFile(l.beside(name), l.Files[name], 0o600)
+			}
 		}
+	}
+	if err == nil {
+		l, err = l.resolve()
 	}
 	if err == nil {
 		err = l.probe()
@@ -74,14 +89,11 @@ func (l Library) probe() error {
 	if strings.ContainsAny(l.Path, " :") {
 		return errors.New("LD_PRELOAD cannot hold a path with a space or a colon")
 	}
-	if _, err := l.core(); err != nil {
-		return err
-	}
 	cmd := exec.Command("/bin/sh", "-c", ":")
-	cmd.Env = []string{"LD_PRELOAD=" + l.Path}
+	cmd.Env = []string{"LD_PRELOAD=" + l.preloads()}
 	said, err := cmd.CombinedOutput()
 	switch {
-	case strings.Contains(string(said), l.Path):
+	case strings.Contains(string(said), filepath.Dir(l.Path)):
 		return fmt.Errorf("the loader says %q", strings.TrimSpace(string(said)))
 	case err != nil && !errors.Is(err, fs.ErrNotExist): // A host may have no shell.
 		return fmt.Errorf("a program that loads it fails (%w) %s", err, strings.TrimSpace(string(said)))
@@ -89,14 +101,16 @@ func (l Library) probe() error {
 	return nil
 }
 
-// preload puts the library before MPICH's, and after the user's own preloads, such as a profiler.
+// preloads has the library under both its names, so that the loader looks for no MPICH.
+func (l Library) preloads() string { return l.Path + ":" + l.beside(debianName) }
+
+// preload puts the library after the user's own preloads, such as a profiler, and tells the
+// memory checkers of it.
 func (l Library) preload(env []string) []string {
-	add := func(name, value string) {
-		env = append(env, name+"="+strings.TrimPrefix(inherit.Getenv(env, name)+":"+value, ":"))
+	added := func(name, separator, value string) string {
+		return name + "=" + strings.TrimPrefix(inherit.Getenv(env, name)+separator+value, separator)
 	}
-	add("LD_PRELOAD", l.Path)
-	if l.Front != nil {
-		add("LD_LIBRARY_PATH", filepath.Dir(l.Path)) // The host may have no MPICH under the name that the program asks for.
-	}
-	return env
+	return append(env, added("LD_PRELOAD", ":", l.preloads()),
+		added("VALGRIND_OPTS", " ", "--suppressions="+l.beside(suppressionsName)),
+		added("ASAN_OPTIONS", ":", "verify_asan_link_order=0")) // a program's own defaults hide the library's
 }

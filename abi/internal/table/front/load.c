@@ -52,20 +52,24 @@ static int call_back(int (*fn)(word, ...), const word *a) {
 	return result;
 }
 
+static int has_room(size_t mebibytes) {
+	void *room = mmap(NULL, mebibytes << 20, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+	return room != MAP_FAILED && !munmap(room, mebibytes << 20);
+}
+
 // Go's runtime dies with a page of stack traces if it cannot reserve its address space.
 static void check_address_space(void) {
-	enum { NEEDED_MIB = 1400 };
+	enum { NEEDED_MIB = 1400, AMPLE_MIB = 4096 };
 	struct rlimit limit;
-	if (getrlimit(RLIMIT_AS, &limit) || limit.rlim_cur == RLIM_INFINITY)
+	if (getrlimit(RLIMIT_AS, &limit) || limit.rlim_cur == RLIM_INFINITY || has_room(AMPLE_MIB))
 		return;
-	void *room = mmap(NULL, (size_t)NEEDED_MIB << 20, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-	if (room == MAP_FAILED) {
+	if (!has_room(NEEDED_MIB)) {
 		char why[200];
 		snprintf(why, sizeof why, "ulimit -v is %llu KiB, which is too low: the library needs %d KiB of address space "
 			"beyond the program's, though it uses little of it", (unsigned long long)limit.rlim_cur >> 10, NEEDED_MIB << 10);
 		fail(why);
 	}
-	munmap(room, (size_t)NEEDED_MIB << 20);
+	mallopt(M_ARENA_MAX, 1); // or each of Go's threads would reserve 64 MiB for a malloc of its own
 }
 
 static void *open_go_library(void) {

@@ -29,6 +29,9 @@ func Detach(conn *net.TCPConn) (Socket, error) {
 // Read returns 0 and no error if nothing has arrived, and io.EOF at the end. p must not be empty.
 func (s Socket) Read(p []byte) (int, error) {
 	n, err := receive(int(s), p)
+	if err == unix.EFAULT && touch(p, true) { //nolint:errorlint // a bare errno
+		n, err = receive(int(s), p)
+	}
 	if n == 0 && err == nil {
 		return 0, io.EOF
 	}
@@ -37,6 +40,14 @@ func (s Socket) Read(p []byte) (int, error) {
 
 // Write sends as much as there is room for, of head and then of tail.
 func (s Socket) Write(head, tail []byte) (int, error) {
+	n, err := s.write(head, tail)
+	if err == unix.EFAULT && touch(head, false) && touch(tail, false) { //nolint:errorlint // a bare errno
+		return s.write(head, tail)
+	}
+	return n, err
+}
+
+func (s Socket) write(head, tail []byte) (int, error) {
 	switch {
 	case len(tail) == 0:
 		return settle(send(int(s), head))
