@@ -26,6 +26,7 @@ var transports = map[string][]string{
 	},
 	"tcp":                {"btl", "tcp"},
 	"tcp with TLS":       {"btl", "tcp", "btl_tcp_tls", "true"},
+	"tcp with recovery":  {"btl", "tcp", "mpi_ft_enable", "true"},
 	"shm and tcp":        {"topo_virtual_nodes", "2"},
 	"shm with no credit": {"btl", "shm", "pml_ob1_unexpected_memory", "0"},
 	"portals4":           {"btl", "portals4"},

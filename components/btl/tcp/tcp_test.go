@@ -3,9 +3,11 @@ package tcp
 import (
 	"encoding/binary"
 	"errors"
+	"math"
 	"math/rand/v2"
 	"runtime"
 	"slices"
+	"syscall"
 	"testing"
 	"time"
 
@@ -268,6 +270,39 @@ func TestLoansCrossWithoutDeadlock(t *testing.T) {
 		a.awaitAllFrom(b)
 		b.awaitAllFrom(a)
 	})
+}
+
+func TestALackOfMemoryIsNotThePeersFault(t *testing.T) {
+	a, b := connectedPair(t, variant{})
+	a.do(func() { a.c.endpoints[b.number].fail(syscall.ENOMEM) })
+	a.awaitLoss(a, "for a fault in rank 0 itself")
+	a.do(func() {
+		if err := a.router.Lost(b.number); err != nil {
+			t.Error(err)
+		}
+	})
+}
+
+func TestCloseTellsOfABadSendBuffer(t *testing.T) {
+	a, b := connectedPair(t, with("sndbuf=48k", "rcvbuf=48k", "zero_copy_min=0"))
+	memory := must(syscall.Mmap(-1, 0, loanSize, syscall.PROT_READ, syscall.MAP_ANON|syscall.MAP_PRIVATE))
+	t.Cleanup(func() { must(0, syscall.Munmap(memory)) })
+	a.engine.Lock()
+	defer a.engine.Unlock()
+	b.do(func() { // so that most of it is left for Close
+		a.router.Link(b.number).Post(&btl.Transfer{Data: datatype.Bytes(memory), Owner: a})
+		must(0, syscall.Mprotect(memory, syscall.PROT_NONE))
+	})
+	wantError(t, a.router.Close(), "a send buffer cannot be read")
+}
+
+func TestStrayAcknowledgementLosesThePeer(t *testing.T) {
+	a, b := connectedPair(t, variant{})
+	b.do(b.router.EnableRecovery)
+	a.do(func() {
+		a.router.Link(b.number).Post(&btl.Transfer{Header: btl.Header{Kind: btl.KindControl, Op: math.MaxUint8, Arg: 2}, Owner: a})
+	})
+	b.awaitLoss(a, "it acknowledged 2 frames of 1")
 }
 
 func TestTLSMismatchIsExplained(t *testing.T) {
