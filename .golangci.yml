@@ -59,7 +59,7 @@ linters:
           list-mode: strict
           allow: [$gostd]
         leaves:
-          files: ["${base-path}/params/**", "${base-path}/internal/mca/**", "${base-path}/datatype/**", "${base-path}/op/**", "!$test"]
+          files: ["${base-path}/params/**", "${base-path}/params/mca/**", "${base-path}/datatype/**", "${base-path}/op/**", "!$test"]
           list-mode: lax
           allow: [github.com/ompi-go/ompi-go/mpierr]
           deny:
@@ -72,7 +72,7 @@ linters:
           allow: [github.com/ompi-go/ompi-go/mpierr]
           deny:
             - {pkg: github.com/ompi-go/ompi-go/components, desc: "a contract knows no component"}
-            - {pkg: github.com/ompi-go/ompi-go/internal/job, desc: "a contract knows no component"}
+            - {pkg: github.com/ompi-go/ompi-go/internal/core, desc: "a contract knows no component"}
             - {pkg: github.com/ompi-go/ompi-go/mpi, desc: "framework lies below mpi"}
         components:
           files: ["${base-path}/components/*/**", "!$test"]
@@ -85,5 +85,5 @@ linters:
             - github.com/ompi-go/ompi-go/components/osc/internal
           deny:
             - {pkg: github.com/ompi-go/ompi-go/components, desc: "a component imports no other component"}
-            - {pkg: github.com/ompi-go/ompi-go/internal/job, desc: "a component gets what it needs from its host"}
+            - {pkg: github.com/ompi-go/ompi-go/internal/core, desc: "a component gets what it needs from its host"}
             - {pkg: github.com/ompi-go/ompi-go/mpi, desc: "components lie below mpi"}

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ompi-go/ompi-go/internal/e2e"
-	"github.com/ompi-go/ompi-go/internal/e2e/cluster"
+	"github.com/ompi-go/ompi-go/internal/testing/e2e"
+	"github.com/ompi-go/ompi-go/internal/testing/e2e/cluster"
 )
 
 // plainProgram compiles a program that runs on any MPI, and prints the first word of that MPI's name.

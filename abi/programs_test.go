@@ -13,8 +13,8 @@ import (
 	"testing"
 
 	"github.com/ompi-go/ompi-go/abi/internal/table"
-	"github.com/ompi-go/ompi-go/internal/e2e"
-	"github.com/ompi-go/ompi-go/internal/e2e/cluster"
+	"github.com/ompi-go/ompi-go/internal/testing/e2e"
+	"github.com/ompi-go/ompi-go/internal/testing/e2e/cluster"
 )
 
 var buildOnce = sync.OnceValues(func() (string, error) {

@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"github.com/ompi-go/ompi-go/conf"
-	"github.com/ompi-go/ompi-go/internal/job"
-	"github.com/ompi-go/ompi-go/internal/mca"
-	"github.com/ompi-go/ompi-go/internal/paramdoc"
+	"github.com/ompi-go/ompi-go/internal/core"
+	"github.com/ompi-go/ompi-go/params/mca"
+	"github.com/ompi-go/ompi-go/params/paramdoc"
 )
 
 func generated(t *testing.T) map[string]string {
@@ -32,7 +32,7 @@ func TestGeneratedFilesAreFresh(t *testing.T) {
 // tuned loads one tune file, all of which must take effect.
 func tuned(t *testing.T, file string) *mca.Set {
 	t.Helper()
-	config, err := job.Configure(mca.Sources{TuneFiles: []string{file}, Environ: []string{"OMPI_MCA_mca_base_param_files=none"}})
+	config, err := core.Configure(mca.Sources{TuneFiles: []string{file}, Environ: []string{"OMPI_MCA_mca_base_param_files=none"}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,7 +8,7 @@ import (
 	"unsafe"
 
 	. "github.com/ompi-go/ompi-go/datatype"
-	"github.com/ompi-go/ompi-go/internal/typecases"
+	"github.com/ompi-go/ompi-go/internal/testing/typecases"
 )
 
 // Each run length has a loop of its own, and each loop an unrolled part and a tail.

@@ -8,11 +8,11 @@ import (
 	"github.com/ompi-go/ompi-go/components/coll/basic"
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/coll"
-	"github.com/ompi-go/ompi-go/internal/job"
-	"github.com/ompi-go/ompi-go/internal/mca"
+	"github.com/ompi-go/ompi-go/internal/core"
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpi/mpitest"
 	"github.com/ompi-go/ompi-go/params"
+	"github.com/ompi-go/ompi-go/params/mca"
 )
 
 // counter counts the communicators that another component is asked about.
@@ -49,7 +49,7 @@ func TestUselessFactoriesAreRefused(t *testing.T) {
 		{coll.Framework.Factory(info, nil), "coll mine made no coll component"},
 		{coll.Framework.Factory(info, none), "coll mine made no coll component"},
 	} {
-		if _, err := job.Configure(mca.Sources{NoFiles: true}, c.factory); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := core.Configure(mca.Sources{NoFiles: true}, c.factory); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)
 		}
 	}

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/ompi-go/ompi-go/internal/failure"
-	"github.com/ompi-go/ompi-go/internal/ranks"
+	"github.com/ompi-go/ompi-go/internal/core/ranks"
+	"github.com/ompi-go/ompi-go/internal/ft"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -33,7 +33,7 @@ func (c *Comm) agreeOnFlag(flag int) (int, error) {
 	} else if c.inter {
 		wanted = 1
 	}
-	own := failure.Value{Flags: [2]uint64{math.MaxUint64, math.MaxUint64}, Acknowledged: slices.Clone(s.lost[:c.acknowledged])}
+	own := ft.Value{Flags: [2]uint64{math.MaxUint64, math.MaxUint64}, Acknowledged: slices.Clone(s.lost[:c.acknowledged])}
 	own.Flags[mine] = uint64(flag)
 	agreed, err := c.agree(own)
 	if err != nil {
@@ -48,12 +48,12 @@ func (c *Comm) agreeOnFlag(flag int) (int, error) {
 }
 
 // agree needs the lock, and gives it up while it waits.
-func (c *Comm) agree(own failure.Value) (*failure.Value, error) {
+func (c *Comm) agree(own ft.Value) (*ft.Value, error) {
 	if err := c.ended(); err != nil {
 		return nil, err
 	}
 	rank, members := c.bothGroups()
-	return c.session.job.Failures.Agree(failure.Group{Context: c.context, Rank: rank, Members: members, Err: c.aborted}, own)
+	return c.session.job.Failures.Agree(ft.Group{Context: c.context, Rank: rank, Members: members, Err: c.aborted}, own)
 }
 
 // aborted returns an error if some rank of c will make no more agreements: it is
@@ -81,7 +81,7 @@ func (c *Comm) shrink() (*Comm, error) {
 	s := c.session
 	s.engine.Lock()
 	defer s.engine.Unlock()
-	agreed, err := c.agree(failure.Value{Context: s.newContext()})
+	agreed, err := c.agree(ft.Value{Context: s.newContext()})
 	if err != nil {
 		return nil, err
 	}

@@ -4,8 +4,8 @@ import (
 	"unsafe"
 
 	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/internal/base/onesided"
 	"github.com/ompi-go/ompi-go/internal/bridge"
-	"github.com/ompi-go/ompi-go/internal/onesided"
 )
 
 func init() {

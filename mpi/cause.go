@@ -4,7 +4,7 @@ import (
 	"errors"
 	"runtime"
 
-	"github.com/ompi-go/ompi-go/internal/collective"
+	"github.com/ompi-go/ompi-go/internal/base/collective"
 	"github.com/ompi-go/ompi-go/internal/diagnose"
 	"github.com/ompi-go/ompi-go/mpierr"
 )

@@ -5,7 +5,7 @@ import (
 
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/pml"
-	"github.com/ompi-go/ompi-go/internal/collective"
+	"github.com/ompi-go/ompi-go/internal/base/collective"
 )
 
 // Root is the root that the root itself names in a collective on an

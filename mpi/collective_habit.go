@@ -3,7 +3,7 @@ package mpi
 import (
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/coll"
-	"github.com/ompi-go/ompi-go/internal/collective"
+	"github.com/ompi-go/ompi-go/internal/base/collective"
 )
 
 // habits are the calls that an iterative program makes at every step. On one

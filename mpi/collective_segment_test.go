@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/ompi-go/ompi-go/framework/node"
-	"github.com/ompi-go/ompi-go/internal/initshm"
-	"github.com/ompi-go/ompi-go/internal/job"
+	"github.com/ompi-go/ompi-go/internal/core"
+	"github.com/ompi-go/ompi-go/internal/shmem/initshm"
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpi/mpitest"
 )
@@ -60,7 +60,7 @@ func (s countedSegment) Release() {
 }
 
 func countingSegments(made, held *atomic.Int32) mpi.Option {
-	return func(o *job.Options) {
+	return func(o *core.Options) {
 		if o.World != nil {
 			o.Carrier = countingCarrier{o.World.Carrier(o.Rank), made, held}
 		}

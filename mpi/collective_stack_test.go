@@ -10,9 +10,9 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/coll"
-	"github.com/ompi-go/ompi-go/internal/hardware"
-	"github.com/ompi-go/ompi-go/internal/hardware/hardwaretest"
-	"github.com/ompi-go/ompi-go/internal/job"
+	"github.com/ompi-go/ompi-go/internal/core"
+	"github.com/ompi-go/ompi-go/internal/hw"
+	"github.com/ompi-go/ompi-go/internal/hw/hwtest"
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpi/mpitest"
 	"github.com/ompi-go/ompi-go/params"
@@ -155,9 +155,9 @@ func TestSubgroupsFollowNodesAndBindings(t *testing.T) {
 		got.Store(comm.Rank(), fmt.Sprintf("%v %v %v %v", lists...))
 		return nil, framework.Decline("it only looks")
 	}
-	placed := func(o *job.Options) {
+	placed := func(o *core.Options) {
 		o.Hosts = []int{0, 1, 0, 0, 0, 0}
-		o.Binding = func(rank int) hardware.Binding { return hardware.Binding{Sys: hardwaretest.Sys(), CPUs: cpus[rank]} }
+		o.Binding = func(rank int) hw.Binding { return hw.Binding{Sys: hwtest.Sys(), CPUs: cpus[rank]} }
 	}
 	mpitest.Run(t, len(cpus), agreesWithModel, placed, withColl(90, look), mpi.WithParam("btl_tcp_if_include", "lo"))
 	for rank, lists := range want {

@@ -11,8 +11,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/ompi-go/ompi-go/internal/e2e"
-	"github.com/ompi-go/ompi-go/internal/job"
+	"github.com/ompi-go/ompi-go/internal/core"
+	"github.com/ompi-go/ompi-go/internal/testing/e2e"
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpi/mpitest"
 )
@@ -36,7 +36,7 @@ func runOnNodes(t *testing.T, layout string, body func(testing.TB, *mpi.Comm), s
 	for rank, letter := range layout {
 		hosts[rank] = int(letter)
 	}
-	placed := func(o *job.Options) { o.Hosts = hosts }
+	placed := func(o *core.Options) { o.Hosts = hosts }
 	mpitest.Run(t, len(hosts), body, append(withParams(settings...), placed, mpi.WithParam("btl_tcp_if_include", "lo"))...)
 }
 

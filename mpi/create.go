@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/ompi-go/ompi-go/internal/collective"
-	"github.com/ompi-go/ompi-go/internal/ranks"
+	"github.com/ompi-go/ompi-go/internal/base/collective"
+	"github.com/ompi-go/ompi-go/internal/core/ranks"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 

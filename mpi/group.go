@@ -3,7 +3,7 @@ package mpi
 import (
 	"slices"
 
-	"github.com/ompi-go/ompi-go/internal/ranks"
+	"github.com/ompi-go/ompi-go/internal/core/ranks"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/ompi-go/ompi-go/internal/job"
+	"github.com/ompi-go/ompi-go/internal/core"
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpi/mpitest"
 )
@@ -28,7 +28,7 @@ func (l *logbook) Write(p []byte) (int, error) {
 // logsOf runs a job, and returns what its ranks have printed.
 func logsOf(t *testing.T, ranks int, body func(testing.TB, *mpi.Comm), settings ...string) string {
 	var logs logbook
-	mpitest.Run(t, ranks, body, append(withParams(settings...), func(o *job.Options) { o.Logs = &logs })...)
+	mpitest.Run(t, ranks, body, append(withParams(settings...), func(o *core.Options) { o.Logs = &logs })...)
 	return logs.text.String()
 }
 

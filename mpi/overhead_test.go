@@ -4,8 +4,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/ompi-go/ompi-go/internal/inproc"
-	"github.com/ompi-go/ompi-go/internal/job"
+	"github.com/ompi-go/ompi-go/internal/core"
+	"github.com/ompi-go/ompi-go/internal/rte/inproc"
 	"github.com/ompi-go/ompi-go/mpi"
 )
 
@@ -27,7 +27,7 @@ func twoRanks(b testing.TB, opts ...mpi.Option) (zero, one *mpi.Comm) {
 		all.Wait()
 	}
 	both(func(rank int) (err error) {
-		sessions[rank], err = mpi.Init(append([]mpi.Option{func(o *job.Options) { o.World, o.Rank = world, rank }}, opts...)...)
+		sessions[rank], err = mpi.Init(append([]mpi.Option{func(o *core.Options) { o.World, o.Rank = world, rank }}, opts...)...)
 		return err
 	})
 	b.Cleanup(func() { both(func(rank int) error { return sessions[rank].Finalize() }) })

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/ompi-go/ompi-go/datatype"
-	"github.com/ompi-go/ompi-go/internal/typecases"
+	"github.com/ompi-go/ompi-go/internal/testing/typecases"
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpi/mpitest"
 )

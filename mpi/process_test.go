@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ompi-go/ompi-go/internal/e2e"
+	"github.com/ompi-go/ompi-go/internal/testing/e2e"
 )
 
 const app = "./mpi/testdata/app"

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/ompi-go/ompi-go/internal/collective"
+	"github.com/ompi-go/ompi-go/internal/base/collective"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 

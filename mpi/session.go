@@ -9,10 +9,10 @@ import (
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/framework/progress"
-	"github.com/ompi-go/ompi-go/internal/failure"
-	"github.com/ompi-go/ompi-go/internal/hardware"
-	"github.com/ompi-go/ompi-go/internal/job"
-	"github.com/ompi-go/ompi-go/internal/ranks"
+	"github.com/ompi-go/ompi-go/internal/core"
+	"github.com/ompi-go/ompi-go/internal/core/ranks"
+	"github.com/ompi-go/ompi-go/internal/ft"
+	"github.com/ompi-go/ompi-go/internal/hw"
 	"github.com/ompi-go/ompi-go/internal/values"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
@@ -35,12 +35,12 @@ type Session struct {
 	bsendFailures bsendFailures
 	lost          []int // the processes that have failed
 
-	job         *job.Job
+	job         *core.Instance
 	comms       commList
-	abandoned   failure.ContextSet
+	abandoned   ft.ContextSet
 	world, self *Comm
 	contexts    atomic.Uint64 // how many this process has made
-	binding     func() hardware.Binding
+	binding     func() hw.Binding
 	codec       values.Codec
 
 	clues  clues
@@ -61,20 +61,20 @@ func Init(opts ...Option) (*Session, error) {
 	return newSession(j), nil
 }
 
-func start(opts []Option) (*job.Job, error) {
-	var options job.Options
+func start(opts []Option) (*core.Instance, error) {
+	var options core.Options
 	for _, opt := range opts {
 		if opt != nil {
 			opt(&options)
 		}
 	}
-	j, err := job.Start(options)
+	j, err := core.Start(options)
 	return j, mpierr.In("Init", err)
 }
 
-func newSession(j *job.Job) *Session {
-	s := &Session{engine: j.Progress, pml: j.PML, job: j, binding: hardware.Current, elementMask: ^datatype.Element(0)}
-	s.buffered, s.abandoned = s.newBsendPool(), failure.NewContextSet(j.Size)
+func newSession(j *core.Instance) *Session {
+	s := &Session{engine: j.Progress, pml: j.PML, job: j, binding: hw.Current, elementMask: ^datatype.Element(0)}
+	s.buffered, s.abandoned = s.newBsendPool(), ft.NewContextSet(j.Size)
 	s.engine.Lock()
 	defer s.engine.Unlock()
 	s.world = s.newComm("world", worldContext, j.Rank, ranks.Range(0, j.Size))

@@ -7,8 +7,8 @@ import (
 
 	"go.uber.org/goleak"
 
-	"github.com/ompi-go/ompi-go/internal/inproc"
-	"github.com/ompi-go/ompi-go/internal/job"
+	"github.com/ompi-go/ompi-go/internal/core"
+	"github.com/ompi-go/ompi-go/internal/rte/inproc"
 	"github.com/ompi-go/ompi-go/mpi"
 )
 
@@ -19,7 +19,7 @@ func eachRank(t *testing.T, ranks int, body func(rank int, inJob mpi.Option)) {
 	world := inproc.NewWorld(make([]int, ranks))
 	var all sync.WaitGroup
 	for rank := range ranks {
-		all.Go(func() { body(rank, func(o *job.Options) { o.World, o.Rank, o.Logs = world, rank, t.Output() }) })
+		all.Go(func() { body(rank, func(o *core.Options) { o.World, o.Rank, o.Logs = world, rank, t.Output() }) })
 	}
 	all.Wait()
 }

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ompi-go/ompi-go/internal/hardware"
+	"github.com/ompi-go/ompi-go/internal/hw"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -185,7 +185,7 @@ func (c *Comm) guidedColor(info Info) (splitColor, error) {
 	case wholeNode, "machine", "host":
 		return splitColor{value: c.ownNode()}, nil
 	}
-	level, known := hardware.ParseLevel(resource)
+	level, known := hw.ParseLevel(resource)
 	if !known {
 		return noColor, err
 	}
@@ -193,7 +193,7 @@ func (c *Comm) guidedColor(info Info) (splitColor, error) {
 }
 
 // partColor numbers the parts of all nodes at one level.
-func (c *Comm) partColor(binding hardware.Binding, level hardware.Level) int {
+func (c *Comm) partColor(binding hw.Binding, level hw.Level) int {
 	part, inside := binding.Part(level)
 	if !inside {
 		return Undefined
@@ -204,7 +204,7 @@ func (c *Comm) partColor(binding hardware.Binding, level hardware.Level) int {
 func (c *Comm) unguidedColor() (splitColor, error) {
 	binding := c.session.binding()
 	resources, own := []string{wholeNode}, []int{c.ownNode()}
-	for _, level := range hardware.Levels() {
+	for _, level := range hw.Levels() {
 		resources, own = append(resources, string(level)), append(own, c.partColor(binding, level))
 	}
 	all := make([]int, c.Size()*len(own))

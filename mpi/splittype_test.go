@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/ompi-go/ompi-go/internal/e2e"
-	"github.com/ompi-go/ompi-go/internal/hardware"
-	"github.com/ompi-go/ompi-go/internal/hardware/hardwaretest"
+	"github.com/ompi-go/ompi-go/internal/hw"
+	"github.com/ompi-go/ompi-go/internal/hw/hwtest"
+	"github.com/ompi-go/ompi-go/internal/testing/e2e"
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpi/mpitest"
 )
@@ -84,7 +84,7 @@ func TestSplitTypeOfAnIntercommunicator(t *testing.T) {
 // the same package and 4 in the other. Rank 5 is not bound, and 6 to 11 repeat it all.
 func bindRanks(world *mpi.Comm) {
 	cpus := [][]int{{0}, {8}, {1, 9}, {0, 1, 2, 3}, {7}, {0, 1, 2, 3, 4, 5, 6, 7}}[world.Rank()%6]
-	mpi.PretendBinding(world.Session(), hardware.Binding{Sys: hardwaretest.Sys(), CPUs: cpus})
+	mpi.PretendBinding(world.Session(), hw.Binding{Sys: hwtest.Sys(), CPUs: cpus})
 }
 
 func TestSplitTypeGuided(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/ompi-go/ompi-go/internal/ranks"
+	"github.com/ompi-go/ompi-go/internal/core/ranks"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/ompi-go/ompi-go/datatype"
-	"github.com/ompi-go/ompi-go/internal/typecases"
+	"github.com/ompi-go/ompi-go/internal/testing/typecases"
 	"github.com/ompi-go/ompi-go/mpi"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/ompi-go/ompi-go/internal/base/onesided"
 	"github.com/ompi-go/ompi-go/internal/diagnose"
-	"github.com/ompi-go/ompi-go/internal/onesided"
 )
 
 // What a report says of windows. All that this file does needs the lock.

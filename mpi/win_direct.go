@@ -5,7 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/ompi-go/ompi-go/framework/osc"
-	"github.com/ompi-go/ompi-go/internal/onesided"
+	"github.com/ompi-go/ompi-go/internal/base/onesided"
 )
 
 // directParts are the short way for the commonest accesses: plain data, to

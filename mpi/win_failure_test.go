@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ompi-go/ompi-go/internal/inproc"
-	"github.com/ompi-go/ompi-go/internal/job"
+	"github.com/ompi-go/ompi-go/internal/core"
+	"github.com/ompi-go/ompi-go/internal/rte/inproc"
 	"github.com/ompi-go/ompi-go/mpi"
 )
 
@@ -22,7 +22,7 @@ func onEachComponent(t *testing.T, body func(t *testing.T, world *mpi.Comm, w *m
 			var bodies sync.WaitGroup
 			bodies.Add(3)
 			eachRank(t, 3, func(_ int, inJob mpi.Option) {
-				var options job.Options
+				var options core.Options
 				inJob(&options)
 				session, err := mpi.Init(append(withParams(strings.Fields(settings)...), inJob)...)
 				must(t, err)

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/ompi-go/ompi-go/datatype"
-	"github.com/ompi-go/ompi-go/internal/typecases"
+	"github.com/ompi-go/ompi-go/internal/testing/typecases"
 	"github.com/ompi-go/ompi-go/mpi"
 )
 

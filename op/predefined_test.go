@@ -11,7 +11,7 @@ import (
 	"unsafe"
 
 	"github.com/ompi-go/ompi-go/datatype"
-	"github.com/ompi-go/ompi-go/internal/typecases"
+	"github.com/ompi-go/ompi-go/internal/testing/typecases"
 	"github.com/ompi-go/ompi-go/mpierr"
 	"github.com/ompi-go/ompi-go/op"
 )

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/ompi-go/ompi-go/datatype"
-	"github.com/ompi-go/ompi-go/internal/typecases"
+	"github.com/ompi-go/ompi-go/internal/testing/typecases"
 )
 
 // awkward returns packed operands that bring together every pair of special

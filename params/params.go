@@ -15,7 +15,7 @@ package params
 import (
 	"time"
 
-	"github.com/ompi-go/ompi-go/internal/mca"
+	"github.com/ompi-go/ompi-go/params/mca"
 )
 
 // Scope declares the parameters of one component, each under the name

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/ompi-go/ompi-go/framework/coll"
-	"github.com/ompi-go/ompi-go/internal/e2e"
-	"github.com/ompi-go/ompi-go/internal/mca"
+	"github.com/ompi-go/ompi-go/internal/testing/e2e"
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpi/mpitest"
+	"github.com/ompi-go/ompi-go/params/mca"
 )
 
 func TestEveryCaseGivesATime(t *testing.T) {

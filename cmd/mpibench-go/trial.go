@@ -8,10 +8,10 @@ import (
 	"github.com/ompi-go/ompi-go/components/coll/tuned"
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/coll"
-	"github.com/ompi-go/ompi-go/internal/mca"
-	"github.com/ompi-go/ompi-go/internal/registry"
+	"github.com/ompi-go/ompi-go/framework/registry"
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/params"
+	"github.com/ompi-go/ompi-go/params/mca"
 )
 
 // A session forces one algorithm for good, and tuning must try them all. So it

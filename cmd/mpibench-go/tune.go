@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/ompi-go/ompi-go/framework/coll"
-	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/mpi"
+	"github.com/ompi-go/ompi-go/params/mca"
 )
 
 // An algorithm replaces tuned's own choice only if it takes at most clearWin of

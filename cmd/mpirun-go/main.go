@@ -10,12 +10,12 @@ import (
 	"os"
 	"slices"
 
-	"github.com/ompi-go/ompi-go/internal/job"
+	"github.com/ompi-go/ompi-go/internal/core"
 	"github.com/ompi-go/ompi-go/internal/launch"
 	"github.com/ompi-go/ompi-go/internal/launch/node"
 	"github.com/ompi-go/ompi-go/internal/launch/stdio"
-	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/internal/version"
+	"github.com/ompi-go/ompi-go/params/mca"
 )
 
 const usageCode = 2
@@ -67,7 +67,7 @@ func configure(launched *launch.Job, sources mca.Sources) error {
 	for i := range launched.Programs {
 		program := &launched.Programs[i]
 		sources.Environ = append(os.Environ(), program.Env...)
-		config, err := job.Configure(sources)
+		config, err := core.Configure(sources)
 		if err != nil {
 			return err
 		}

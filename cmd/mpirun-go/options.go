@@ -10,8 +10,8 @@ import (
 
 	"github.com/ompi-go/ompi-go/internal/launch"
 	"github.com/ompi-go/ompi-go/internal/launch/place"
-	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/internal/metrics"
+	"github.com/ompi-go/ompi-go/params/mca"
 )
 
 // An option is one flag. Any of its names may be written with one dash or two.

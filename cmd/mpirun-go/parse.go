@@ -11,7 +11,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/launch"
 	"github.com/ompi-go/ompi-go/internal/launch/node"
 	"github.com/ompi-go/ompi-go/internal/launch/place"
-	"github.com/ompi-go/ompi-go/internal/mca"
+	"github.com/ompi-go/ompi-go/params/mca"
 )
 
 // A commandLine is the arguments as written. The flag package cannot read them: --mca takes two

@@ -8,10 +8,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ompi-go/ompi-go/internal/e2e"
 	"github.com/ompi-go/ompi-go/internal/launch"
 	"github.com/ompi-go/ompi-go/internal/launch/node"
 	"github.com/ompi-go/ompi-go/internal/launch/place"
+	"github.com/ompi-go/ompi-go/internal/testing/e2e"
 )
 
 func jobOf(line string) (launch.Job, error) {

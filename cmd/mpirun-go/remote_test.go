@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/ompi-go/ompi-go/internal/e2e"
+	"github.com/ompi-go/ompi-go/internal/testing/e2e"
 )
 
 // These tests reach pretend hosts through a script. The package internal/launch/cluster uses real sshd.

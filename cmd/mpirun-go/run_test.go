@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ompi-go/ompi-go/internal/e2e"
 	"github.com/ompi-go/ompi-go/internal/launch/node"
+	"github.com/ompi-go/ompi-go/internal/testing/e2e"
 )
 
 func rankProgram(t *testing.T) string { return e2e.Build(t, "./cmd/mpirun-go/testdata/rank") }

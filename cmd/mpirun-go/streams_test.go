@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/ompi-go/ompi-go/internal/e2e"
+	"github.com/ompi-go/ompi-go/internal/testing/e2e"
 )
 
 // hereAndThere runs check with the options for one rank on this host, and for one on another.

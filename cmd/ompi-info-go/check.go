@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/ompi-go/ompi-go/conf"
-	"github.com/ompi-go/ompi-go/internal/inherit"
-	"github.com/ompi-go/ompi-go/internal/job"
-	"github.com/ompi-go/ompi-go/internal/mca"
+	"github.com/ompi-go/ompi-go/internal/core"
+	"github.com/ompi-go/ompi-go/internal/rte/inherit"
+	"github.com/ompi-go/ompi-go/params/mca"
 )
 
 // checks answer --check.
@@ -55,7 +55,7 @@ func (c *command) check() (report, error) {
 // checkFile loads the file alone, so that no other source hides a bad value in it.
 func (c *command) checkFile(file string) fileCheck {
 	result := fileCheck{File: file, Errors: []string{}, Warnings: []string{}, Unused: []unusedLine{}}
-	config, err := job.Configure(mca.Sources{
+	config, err := core.Configure(mca.Sources{
 		TuneFiles: []string{file},
 		Checking:  true,
 		Environ:   []string{"HOME=" + inherit.Getenv(c.sources.Environ, "HOME"), "OMPI_MCA_mca_base_param_files=none"},

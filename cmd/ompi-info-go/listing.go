@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ompi-go/ompi-go/internal/inherit"
-	"github.com/ompi-go/ompi-go/internal/mca"
-	"github.com/ompi-go/ompi-go/internal/openmpi"
-	"github.com/ompi-go/ompi-go/internal/registry"
+	"github.com/ompi-go/ompi-go/framework/registry"
+	"github.com/ompi-go/ompi-go/internal/rte/inherit"
 	"github.com/ompi-go/ompi-go/internal/version"
+	"github.com/ompi-go/ompi-go/params/mca"
+	"github.com/ompi-go/ompi-go/params/openmpi"
 )
 
 // listing is what ompi_info would print: facts, components and parameters.

@@ -11,7 +11,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/ompi-go/ompi-go/internal/job"
+	"github.com/ompi-go/ompi-go/internal/core"
 	"github.com/ompi-go/ompi-go/internal/version"
 )
 
@@ -86,9 +86,9 @@ func (c *command) print(w io.Writer, r report) error {
 	return err
 }
 
-// configure is job.Configure, with the warnings printed.
-func (c *command) configure() (*job.Config, error) {
-	config, err := job.Configure(c.sources)
+// configure is core.Configure, with the warnings printed.
+func (c *command) configure() (*core.Config, error) {
+	config, err := core.Configure(c.sources)
 	if config != nil {
 		for _, warning := range config.Params.Warnings() {
 			c.warn(warning)

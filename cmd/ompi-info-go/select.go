@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ompi-go/ompi-go/internal/inherit"
-	"github.com/ompi-go/ompi-go/internal/job"
-	"github.com/ompi-go/ompi-go/internal/registry"
+	"github.com/ompi-go/ompi-go/framework/registry"
+	"github.com/ompi-go/ompi-go/internal/core"
+	"github.com/ompi-go/ompi-go/internal/rte/inherit"
 )
 
 // selection answers --select, as rank 0 of a job sees it.
@@ -38,7 +38,7 @@ type loser struct {
 // selection joins the launcher's job if there is one, and otherwise runs a trial.
 func (c *command) selection() (report, error) {
 	var found report
-	rank := func(opts job.Options) error {
+	rank := func(opts core.Options) error {
 		s, err := takePart(opts)
 		if s != nil {
 			found = s
@@ -50,9 +50,9 @@ func (c *command) selection() (report, error) {
 	case launched && c.ranks != 0:
 		err = errors.New("-n does not apply under a launcher, which sets the number of ranks")
 	case launched:
-		err = rank(job.Options{Sources: &c.sources, Logs: c.stderr})
+		err = rank(core.Options{Sources: &c.sources, Logs: c.stderr})
 	default:
-		if _, err = job.Configure(c.sources); err == nil {
+		if _, err = core.Configure(c.sources); err == nil {
 			err = c.trial(cmp.Or(c.ranks, trialRanks), c.stderr, nil, rank)
 		}
 	}
@@ -61,8 +61,8 @@ func (c *command) selection() (report, error) {
 
 // takePart is one rank of the job. Rank 0 speaks for all: another that failed
 // for want of a BTL would have the launcher end the job before the report is out.
-func takePart(opts job.Options) (*selection, error) {
-	j, err := job.Start(opts)
+func takePart(opts core.Options) (*selection, error) {
+	j, err := core.Start(opts)
 	switch {
 	case err != nil && opts.World == nil:
 		j.Abort(1, err) // so that the launcher reports it once
@@ -88,7 +88,7 @@ func takePart(opts job.Options) (*selection, error) {
 	return nil, nil
 }
 
-func inspect(j *job.Job) *selection {
+func inspect(j *core.Instance) *selection {
 	j.Progress.Lock()
 	defer j.Progress.Unlock()
 	s := &selection{Ranks: j.Size, Nodes: j.Topology.Nodes(), Hosts: j.Topology.Hosts()}
@@ -125,7 +125,7 @@ func decide(subject string, statuses []registry.Status, refusals []string, chose
 }
 
 // chooseBTLs asks for a link to one peer on each node, and keeps the answers that differ.
-func chooseBTLs(j *job.Job) []decision {
+func chooseBTLs(j *core.Instance) []decision {
 	var decisions []decision
 	asked, answered := map[int]bool{}, map[string]bool{}
 	for peer := range j.Size {

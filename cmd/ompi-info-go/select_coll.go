@@ -8,8 +8,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/ompi-go/ompi-go/internal/collective"
-	"github.com/ompi-go/ompi-go/internal/job"
+	"github.com/ompi-go/ompi-go/internal/base/collective"
+	"github.com/ompi-go/ompi-go/internal/core"
 )
 
 // The choice for an operation depends on the size of its blocks, so two are shown.
@@ -25,7 +25,7 @@ type collDecision struct {
 }
 
 // chooseColls returns for each operation the choice for small blocks, then for large ones.
-func chooseColls(j *job.Job) []collDecision {
+func chooseColls(j *core.Instance) []collDecision {
 	describe := func(s collective.Selection, bytes int) collDecision {
 		refusals := make([]string, len(s.Declined))
 		for i, r := range s.Declined {

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/ompi-go/ompi-go/framework/coll"
-	"github.com/ompi-go/ompi-go/internal/e2e"
+	"github.com/ompi-go/ompi-go/internal/testing/e2e"
 )
 
 func TestSelect(t *testing.T) {

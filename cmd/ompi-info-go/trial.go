@@ -6,11 +6,11 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/ompi-go/ompi-go/internal/inproc"
-	"github.com/ompi-go/ompi-go/internal/job"
-	"github.com/ompi-go/ompi-go/internal/mca"
-	"github.com/ompi-go/ompi-go/internal/memfd"
-	"github.com/ompi-go/ompi-go/internal/registry"
+	"github.com/ompi-go/ompi-go/framework/registry"
+	"github.com/ompi-go/ompi-go/internal/core"
+	"github.com/ompi-go/ompi-go/internal/rte/inproc"
+	"github.com/ompi-go/ompi-go/internal/shmem/memfd"
+	"github.com/ompi-go/ompi-go/params/mca"
 )
 
 // trialRanks is the fewest ranks with which every component has work to do.
@@ -23,13 +23,13 @@ const maxRealRanks = 8
 // trial runs a job of n ranks inside this process, with this host's real shared
 // memory and sockets, so that what it reports is what a job would find. It
 // returns the first error.
-func (c *command) trial(n int, logs io.Writer, settings []mca.Setting, rank func(job.Options) error) error {
+func (c *command) trial(n int, logs io.Writer, settings []mca.Setting, rank func(core.Options) error) error {
 	world := inproc.NewWorld(make([]int, n))
 
 	var ranks sync.WaitGroup
 	for i := range n {
 		ranks.Go(func() {
-			opts := job.Options{World: world, Rank: i, Sources: &c.sources, Params: settings, Logs: logs}
+			opts := core.Options{World: world, Rank: i, Sources: &c.sources, Params: settings, Logs: logs}
 			if carrier := memfd.NewCarrier(); n <= maxRealRanks || carrier.Usable() != nil {
 				opts.Carrier = carrier
 			}
@@ -77,8 +77,8 @@ func (c *command) survey() ([]registry.Status, error) {
 // any rank could not open counts as refused.
 func (c *command) openAll(settings []mca.Setting) ([]registry.Status, error) {
 	var byRank [trialRanks][]registry.Status
-	err := c.trial(trialRanks, io.Discard, settings, func(opts job.Options) error {
-		j, err := job.Start(opts)
+	err := c.trial(trialRanks, io.Discard, settings, func(opts core.Options) error {
+		j, err := core.Start(opts)
 		if err != nil {
 			opts.World.Abort(err)
 		}

@@ -7,9 +7,9 @@ import (
 	"syscall"
 
 	"github.com/ompi-go/ompi-go/framework"
-	"github.com/ompi-go/ompi-go/internal/fdlimit"
-	"github.com/ompi-go/ompi-go/internal/registry"
-	"github.com/ompi-go/ompi-go/internal/routing/owner"
+	"github.com/ompi-go/ompi-go/framework/fdlimit"
+	"github.com/ompi-go/ompi-go/framework/registry"
+	"github.com/ompi-go/ompi-go/internal/base/routing/owner"
 )
 
 // Host is a BTL's view of its session. Its methods need the session's lock.

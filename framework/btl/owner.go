@@ -4,8 +4,8 @@ import (
 	"iter"
 
 	"github.com/ompi-go/ompi-go/framework"
-	"github.com/ompi-go/ompi-go/internal/registry"
-	"github.com/ompi-go/ompi-go/internal/routing/owner"
+	"github.com/ompi-go/ompi-go/framework/registry"
+	"github.com/ompi-go/ompi-go/internal/base/routing/owner"
 )
 
 func init() { owner.Lent = owner.Open[Component, Router](open) }

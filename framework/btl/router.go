@@ -5,8 +5,8 @@ import (
 
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/progress"
-	"github.com/ompi-go/ompi-go/internal/registry"
-	"github.com/ompi-go/ompi-go/internal/routing/owner"
+	"github.com/ompi-go/ompi-go/framework/registry"
+	"github.com/ompi-go/ompi-go/internal/base/routing/owner"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 

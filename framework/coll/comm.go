@@ -3,7 +3,7 @@ package coll
 import (
 	"strconv"
 
-	"github.com/ompi-go/ompi-go/internal/sealed"
+	"github.com/ompi-go/ompi-go/internal/base/sealed"
 )
 
 // Comm is what a component sees of a communicator. The host implements it, and

@@ -1,6 +1,6 @@
 package node
 
-import "github.com/ompi-go/ompi-go/internal/sealed"
+import "github.com/ompi-go/ompi-go/internal/base/sealed"
 
 // Memory hands out memory that processes of one node share. It has no name in
 // any file system, so nothing is left when they die.

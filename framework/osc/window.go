@@ -2,7 +2,7 @@ package osc
 
 import (
 	"github.com/ompi-go/ompi-go/datatype"
-	"github.com/ompi-go/ompi-go/internal/sealed"
+	"github.com/ompi-go/ompi-go/internal/base/sealed"
 )
 
 // Flavor says where a window's memory comes from.

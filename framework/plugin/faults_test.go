@@ -7,7 +7,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/ompi-go/ompi-go/internal/e2e"
+	"github.com/ompi-go/ompi-go/internal/testing/e2e"
 )
 
 func pairOverPlugin(t *testing.T, dir string, args ...string) *e2e.Cmd {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ompi-go/ompi-go/internal/e2e"
+	"github.com/ompi-go/ompi-go/internal/testing/e2e"
 )
 
 // TestTheGuide saves the guide's files, runs its commands, and looks for the output that it shows.

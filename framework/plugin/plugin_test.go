@@ -14,7 +14,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/ompi-go/ompi-go/internal/e2e"
+	"github.com/ompi-go/ompi-go/internal/testing/e2e"
 )
 
 func check(t *testing.T, err error) {

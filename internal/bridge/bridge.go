@@ -8,7 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/ompi-go/ompi-go/datatype"
-	"github.com/ompi-go/ompi-go/internal/onesided"
+	"github.com/ompi-go/ompi-go/internal/base/onesided"
 )
 
 // Funcs are the abilities.

@@ -3,7 +3,7 @@ package diagnose
 import (
 	"slices"
 
-	"github.com/ompi-go/ompi-go/internal/routing/owner"
+	"github.com/ompi-go/ompi-go/internal/base/routing/owner"
 )
 
 // maxFlows bounds the Flows of a State.

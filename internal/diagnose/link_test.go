@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ompi-go/ompi-go/internal/routing/owner"
+	"github.com/ompi-go/ompi-go/internal/base/routing/owner"
 )
 
 func TestSilentLinkIsNoCycle(t *testing.T) {

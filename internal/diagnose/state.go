@@ -7,7 +7,7 @@ package diagnose
 import (
 	"fmt"
 
-	"github.com/ompi-go/ompi-go/internal/routing/owner"
+	"github.com/ompi-go/ompi-go/internal/base/routing/owner"
 )
 
 // State is what one rank says of itself. It travels to the launcher as JSON.

@@ -3,7 +3,7 @@ package launch
 import (
 	"fmt"
 
-	"github.com/ompi-go/ompi-go/internal/control"
+	"github.com/ompi-go/ompi-go/internal/rte/control"
 )
 
 // causes are why collectives have failed. A program may deal with such an error

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/ompi-go/ompi-go/internal/control"
 	"github.com/ompi-go/ompi-go/internal/launch/node"
 	"github.com/ompi-go/ompi-go/internal/metrics"
+	"github.com/ompi-go/ompi-go/internal/rte/control"
 )
 
 // listenForScrapes comes first, so that a port that is taken wastes no work.

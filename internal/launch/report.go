@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/ompi-go/ompi-go/internal/control"
 	"github.com/ompi-go/ompi-go/internal/diagnose"
+	"github.com/ompi-go/ompi-go/internal/rte/control"
 )
 
 // answerGrace is how long after the latest answer a report waits for the next.

@@ -7,9 +7,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ompi-go/ompi-go/internal/e2e"
 	"github.com/ompi-go/ompi-go/internal/launch/node"
-	"github.com/ompi-go/ompi-go/internal/pmi"
+	"github.com/ompi-go/ompi-go/internal/rte/pmi"
+	"github.com/ompi-go/ompi-go/internal/testing/e2e"
 )
 
 // A rank that asked for a key of every other would make a launch take time in the square of its size.

@@ -9,11 +9,11 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/ompi-go/ompi-go/internal/control"
 	"github.com/ompi-go/ompi-go/internal/launch/node"
 	"github.com/ompi-go/ompi-go/internal/launch/place"
 	"github.com/ompi-go/ompi-go/internal/metrics"
-	"github.com/ompi-go/ompi-go/internal/pmi"
+	"github.com/ompi-go/ompi-go/internal/rte/control"
+	"github.com/ompi-go/ompi-go/internal/rte/pmi"
 )
 
 // A link carries commands to a host. Do never blocks.

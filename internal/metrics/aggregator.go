@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/ompi-go/ompi-go/internal/control"
+	"github.com/ompi-go/ompi-go/internal/rte/control"
 )
 
 // Variable is set in a rank's environment to say that mpirun-go has an [Aggregator].

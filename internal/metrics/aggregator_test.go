@@ -8,7 +8,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/ompi-go/ompi-go/internal/control"
+	"github.com/ompi-go/ompi-go/internal/rte/control"
 )
 
 func TestAggregatorWithASlowRank(t *testing.T) {

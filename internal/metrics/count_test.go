@@ -13,9 +13,9 @@ import (
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/btl"
-	"github.com/ompi-go/ompi-go/internal/e2e"
-	"github.com/ompi-go/ompi-go/internal/inproc"
-	"github.com/ompi-go/ompi-go/internal/job"
+	"github.com/ompi-go/ompi-go/internal/core"
+	"github.com/ompi-go/ompi-go/internal/rte/inproc"
+	"github.com/ompi-go/ompi-go/internal/testing/e2e"
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpi/mpiprom"
 	"github.com/ompi-go/ompi-go/mpi/mpitest"
@@ -224,7 +224,7 @@ func freed(t testing.TB, c *mpi.Comm) *mpi.Comm {
 // With a dead peer every step of a call fails, but the call returns one error.
 func TestCallsOfSeveralStepsCountOnce(t *testing.T) {
 	ranks := inproc.NewWorld([]int{0, 0})
-	as := func(rank int) mpi.Option { return func(o *job.Options) { o.World, o.Rank = ranks, rank } }
+	as := func(rank int) mpi.Option { return func(o *core.Options) { o.World, o.Rank = ranks, rank } }
 	ready := make(chan struct{})
 	go func() {
 		if s, err := mpi.Init(as(1)); err == nil {
@@ -261,7 +261,7 @@ func TestRanksOfAHostTakeSuccessivePorts(t *testing.T) {
 	failures := make(chan error)
 	for rank, listen := range []string{"", strconv.Itoa(taken - 1)} {
 		go func() {
-			failures <- second(mpi.Init(func(o *job.Options) { o.World, o.Rank = ranks, rank }, mpi.WithParam("metrics_listen", listen)))
+			failures <- second(mpi.Init(func(o *core.Options) { o.World, o.Rank = ranks, rank }, mpi.WithParam("metrics_listen", listen)))
 		}()
 	}
 	for range 2 {

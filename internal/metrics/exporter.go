@@ -11,8 +11,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/ompi-go/ompi-go/internal/control"
-	"github.com/ompi-go/ompi-go/internal/mca"
+	"github.com/ompi-go/ompi-go/internal/rte/control"
+	"github.com/ompi-go/ompi-go/params/mca"
 )
 
 // Settings are the parameters of the metrics.

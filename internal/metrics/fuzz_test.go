@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ompi-go/ompi-go/internal/control"
+	"github.com/ompi-go/ompi-go/internal/rte/control"
 )
 
 // FuzzSamples checks that nothing which rank 0 reports can hide rank 1.

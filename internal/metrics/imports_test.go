@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ompi-go/ompi-go/internal/e2e"
+	"github.com/ompi-go/ompi-go/internal/testing/e2e"
 )
 
 // With this tag, gRPC does without the two pages of golang.org/x/net/trace.

@@ -8,10 +8,10 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/framework/progress"
-	"github.com/ompi-go/ompi-go/internal/collective"
-	"github.com/ompi-go/ompi-go/internal/onesided"
-	"github.com/ompi-go/ompi-go/internal/registry"
-	"github.com/ompi-go/ompi-go/internal/routing"
+	"github.com/ompi-go/ompi-go/framework/registry"
+	"github.com/ompi-go/ompi-go/internal/base/collective"
+	"github.com/ompi-go/ompi-go/internal/base/onesided"
+	"github.com/ompi-go/ompi-go/internal/base/routing"
 	"github.com/ompi-go/ompi-go/internal/waits"
 )
 

@@ -17,8 +17,8 @@ import (
 	"github.com/hashicorp/go-hclog"
 	"github.com/hashicorp/go-plugin/runner"
 
-	"github.com/ompi-go/ompi-go/internal/inherit"
 	"github.com/ompi-go/ompi-go/internal/plugin/protocol"
+	"github.com/ompi-go/ompi-go/internal/rte/inherit"
 )
 
 // child is the operating system's side of a plugin, as a runner for go-plugin.

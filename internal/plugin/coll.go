@@ -6,8 +6,8 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/coll"
+	"github.com/ompi-go/ompi-go/internal/base/schedule"
 	"github.com/ompi-go/ompi-go/internal/plugin/protocol"
-	"github.com/ompi-go/ompi-go/internal/schedule"
 )
 
 // planner stands in for a coll plugin. The session keeps its plans as any

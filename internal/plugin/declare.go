@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/internal/plugin/protocol"
 	"github.com/ompi-go/ompi-go/params"
+	"github.com/ompi-go/ompi-go/params/mca"
 )
 
 // declare repeats in scope what the plugin's factory declares, so that the rank's

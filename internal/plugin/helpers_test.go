@@ -12,9 +12,9 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/ompi-go/ompi-go/framework"
-	"github.com/ompi-go/ompi-go/internal/e2e"
-	"github.com/ompi-go/ompi-go/internal/inproc"
-	"github.com/ompi-go/ompi-go/internal/job"
+	"github.com/ompi-go/ompi-go/internal/core"
+	"github.com/ompi-go/ompi-go/internal/rte/inproc"
+	"github.com/ompi-go/ompi-go/internal/testing/e2e"
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/params"
 )
@@ -103,7 +103,7 @@ func runWith(extra []framework.Factory, body func(world *mpi.Comm) error, ranks 
 	)
 	for rank := range ranks {
 		all.Go(func() {
-			session, err := mpi.Init(func(o *job.Options) {
+			session, err := mpi.Init(func(o *core.Options) {
 				o.World, o.Rank, o.Logs, o.Params = world, rank, &logs, ranks[rank]
 				if rank == 0 {
 					o.Components = extra

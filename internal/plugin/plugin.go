@@ -14,10 +14,10 @@ import (
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/coll"
-	"github.com/ompi-go/ompi-go/internal/mca"
+	"github.com/ompi-go/ompi-go/framework/registry"
 	"github.com/ompi-go/ompi-go/internal/plugin/protocol"
-	"github.com/ompi-go/ompi-go/internal/registry"
 	"github.com/ompi-go/ompi-go/params"
+	"github.com/ompi-go/ompi-go/params/mca"
 )
 
 // Set is the plugins of one session.

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/ompi-go/ompi-go/framework/coll"
+	"github.com/ompi-go/ompi-go/internal/base/schedule"
 	"github.com/ompi-go/ompi-go/internal/plugin/protocol"
-	"github.com/ompi-go/ompi-go/internal/schedule"
 )
 
 // FuzzSchedule takes the steps of whatever answer is accepted, as a session would.

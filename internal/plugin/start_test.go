@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ompi-go/ompi-go/internal/job"
-	"github.com/ompi-go/ompi-go/internal/mca"
+	"github.com/ompi-go/ompi-go/internal/core"
+	"github.com/ompi-go/ompi-go/params/mca"
 )
 
 func TestAPluginThatCannotStartIsNamed(t *testing.T) {
@@ -67,7 +67,7 @@ func TestOnlyWhatTheListsAllowIsStarted(t *testing.T) {
 	}
 	_, err := start(settings(path, "btl", "spyy"))
 	wantError(t, err, `did you mean "spy"`)
-	launcher, err := job.Configure(mca.Sources{NoFiles: true, Launcher: true, CommandLine: settings(second, "btl", "spy", "btl_spy_knob", "1")})
+	launcher, err := core.Configure(mca.Sources{NoFiles: true, Launcher: true, CommandLine: settings(second, "btl", "spy", "btl_spy_knob", "1")})
 	if check(t, err); launcher.Params.Warnings() != nil {
 		t.Errorf("the launcher warns: %q", launcher.Params.Warnings())
 	}
@@ -162,7 +162,7 @@ func TestParametersGoThroughTheRanksLoader(t *testing.T) {
 		}
 	}
 	for value, want := range map[string]string{"10": "allowed: an integer from -1 to 9", "4": "--mca coll_odd_count 4: four is unlucky"} {
-		config, err := job.Configure(mca.Sources{NoFiles: true, CommandLine: settings(dir, "coll_odd_count", value)})
+		config, err := core.Configure(mca.Sources{NoFiles: true, CommandLine: settings(dir, "coll_odd_count", value)})
 		wantError(t, err, want)
 		p, err := config.Params.Lookup("coll_odd_count")
 		if err != nil || p.Default != "3" || p.Level != 2 || !p.Uniform || p.Help != "A number" || !slices.Equal(p.Synonyms, []string{"coll_odd_number"}) {

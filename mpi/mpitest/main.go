@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/ompi-go/ompi-go/internal/inproc"
-	"github.com/ompi-go/ompi-go/internal/job"
+	"github.com/ompi-go/ompi-go/internal/core"
+	"github.com/ompi-go/ompi-go/internal/rte/inproc"
 	"github.com/ompi-go/ompi-go/mpi"
 )
 
@@ -28,7 +28,7 @@ func Main(ranks int, body func(world *mpi.Comm) error, opts ...mpi.Option) {
 				world.Abort(fmt.Errorf("rank %d: %w", rank, err))
 			}
 		}
-		inProcess := func(o *job.Options) { o.World, o.Rank = world, rank }
+		inProcess := func(o *core.Options) { o.World, o.Rank = world, rank }
 		all.Go(func() {
 			session, err := mpi.Init(append([]mpi.Option{inProcess, mpi.WithParam("mpi_check_collectives", "true")}, opts...)...)
 			if fail(err); err == nil {

@@ -11,8 +11,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/ompi-go/ompi-go/internal/inproc"
-	"github.com/ompi-go/ompi-go/internal/job"
+	"github.com/ompi-go/ompi-go/internal/core"
+	"github.com/ompi-go/ompi-go/internal/rte/inproc"
 	"github.com/ompi-go/ompi-go/mpi"
 )
 
@@ -36,7 +36,7 @@ func Run(t testing.TB, ranks int, body func(t testing.TB, world *mpi.Comm), opts
 	}
 	j := &testJob{t: t, world: inproc.NewWorld(hostsOf(ranks, opts))}
 	w := newWatcher(j, ranks)
-	opts = append([]mpi.Option{mpi.WithParam("mpi_check_collectives", "true"), func(o *job.Options) { o.Started = w.add }}, opts...)
+	opts = append([]mpi.Option{mpi.WithParam("mpi_check_collectives", "true"), func(o *core.Options) { o.Started = w.add }}, opts...)
 	var all, watching sync.WaitGroup
 	watching.Go(w.watchForStall)
 	watching.Go(w.watchDeadline)
@@ -60,7 +60,7 @@ func Run(t testing.TB, ranks int, body func(t testing.TB, world *mpi.Comm), opts
 
 // hostsOf puts all ranks on one host, unless one of the library's own tests has placed them.
 func hostsOf(ranks int, opts []mpi.Option) []int {
-	var options job.Options
+	var options core.Options
 	for _, opt := range opts {
 		if opt != nil {
 			opt(&options)
@@ -80,7 +80,7 @@ type testJob struct {
 
 func (j *testJob) runRank(rank int, body func(testing.TB, *mpi.Comm), opts []mpi.Option) {
 	t := &rankT{TB: j.t, job: j, rank: rank}
-	inProcess := func(o *job.Options) { o.World, o.Rank, o.Logs = j.world, rank, j.t.Output() }
+	inProcess := func(o *core.Options) { o.World, o.Rank, o.Logs = j.world, rank, j.t.Output() }
 	session, err := mpi.Init(append([]mpi.Option{inProcess}, opts...)...)
 	if err != nil {
 		t.Fatal(err)

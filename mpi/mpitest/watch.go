@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ompi-go/ompi-go/internal/core"
 	"github.com/ompi-go/ompi-go/internal/diagnose"
-	"github.com/ompi-go/ompi-go/internal/job"
 )
 
 const (
@@ -25,16 +25,16 @@ const (
 // watcher reports on a job that stalls, or that is about to overrun the test's deadline.
 type watcher struct {
 	*testJob
-	ranks   []atomic.Pointer[job.Job] // nil during Init
-	started chan struct{}             // closed when rank 0 has started
-	done    chan struct{}             // closed when all ranks have ended
+	ranks   []atomic.Pointer[core.Instance] // nil during Init
+	started chan struct{}                   // closed when rank 0 has started
+	done    chan struct{}                   // closed when all ranks have ended
 }
 
 func newWatcher(j *testJob, ranks int) *watcher {
-	return &watcher{j, make([]atomic.Pointer[job.Job], ranks), make(chan struct{}), make(chan struct{})}
+	return &watcher{j, make([]atomic.Pointer[core.Instance], ranks), make(chan struct{}), make(chan struct{})}
 }
 
-func (w *watcher) add(rank *job.Job) {
+func (w *watcher) add(rank *core.Instance) {
 	if w.ranks[rank.Rank].Store(rank); rank.Rank == 0 {
 		close(w.started)
 	}

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/ompi-go/ompi-go/components/btl/portals4/internal/ptl"
-	"github.com/ompi-go/ompi-go/internal/peernet"
+	"github.com/ompi-go/ompi-go/framework/peernet"
 )
 
 // A peer that refuses a put is left alone for a time that doubles until it takes one.

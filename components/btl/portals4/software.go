@@ -7,7 +7,7 @@ import (
 	"github.com/ompi-go/ompi-go/components/btl/portals4/internal/ptl"
 	"github.com/ompi-go/ompi-go/components/btl/portals4/internal/soft"
 	"github.com/ompi-go/ompi-go/framework/btl"
-	"github.com/ompi-go/ompi-go/internal/peernet"
+	"github.com/ompi-go/ompi-go/framework/peernet"
 )
 
 func openSoftware(host *btl.Host, s *settings) (*provider, error) {

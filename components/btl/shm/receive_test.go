@@ -4,12 +4,12 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/ompi-go/ompi-go/components/btl/shm/internal/ring"
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/node"
-	"github.com/ompi-go/ompi-go/internal/overlay"
-	"github.com/ompi-go/ompi-go/internal/ring"
+	"github.com/ompi-go/ompi-go/framework/overlay"
 )
 
 // knockCounter leaves it to the test to say when a knock lands.

@@ -3,9 +3,9 @@ package shm
 import (
 	"slices"
 
+	"github.com/ompi-go/ompi-go/components/btl/shm/internal/ring"
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/node"
-	"github.com/ompi-go/ompi-go/internal/ring"
 )
 
 // outbound is the endpoint for one peer. Its Send is the ring's own.

@@ -16,11 +16,11 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/ompi-go/ompi-go/components/btl/shm/internal/ring"
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/node"
-	"github.com/ompi-go/ompi-go/internal/overlay"
-	"github.com/ompi-go/ompi-go/internal/ring"
+	"github.com/ompi-go/ompi-go/framework/overlay"
 	"github.com/ompi-go/ompi-go/mpierr"
 	"github.com/ompi-go/ompi-go/params"
 )

@@ -7,7 +7,7 @@ import (
 	"syscall"
 
 	"github.com/ompi-go/ompi-go/components/btl/tcp/internal/socket"
-	"github.com/ompi-go/ompi-go/internal/peernet"
+	"github.com/ompi-go/ompi-go/framework/peernet"
 )
 
 // sealSize is how much is encrypted ahead of the socket.

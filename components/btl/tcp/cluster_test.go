@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ompi-go/ompi-go/internal/e2e"
-	"github.com/ompi-go/ompi-go/internal/e2e/cluster"
+	"github.com/ompi-go/ompi-go/internal/testing/e2e"
+	"github.com/ompi-go/ompi-go/internal/testing/e2e/cluster"
 )
 
 // hosts are two, with docker0 at one address in both. The launcher's ssh runs

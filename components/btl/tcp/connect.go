@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/ompi-go/ompi-go/components/btl/tcp/internal/socket"
-	"github.com/ompi-go/ompi-go/internal/peernet"
+	"github.com/ompi-go/ompi-go/framework/peernet"
 )
 
 // Two ranks may dial each other at once. The lower chooses the first proven

@@ -11,7 +11,7 @@ import (
 
 	"github.com/ompi-go/ompi-go/components/btl/tcp/internal/socket"
 	"github.com/ompi-go/ompi-go/framework/btl"
-	"github.com/ompi-go/ompi-go/internal/peernet"
+	"github.com/ompi-go/ompi-go/framework/peernet"
 )
 
 // readsPerTurn keeps one busy connection from starving the rest.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ompi-go/ompi-go/internal/e2e"
+	"github.com/ompi-go/ompi-go/internal/testing/e2e"
 )
 
 // These faults are tcp's above all, but the other transports are held to the same results.

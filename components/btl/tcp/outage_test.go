@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ompi-go/ompi-go/internal/e2e"
+	"github.com/ompi-go/ompi-go/internal/testing/e2e"
 )
 
 // outage is how long a link stays down: far longer than a rank takes to act on an error.

@@ -19,7 +19,7 @@ import (
 	"github.com/ompi-go/ompi-go/components/btl/tcp/internal/socket"
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/btl"
-	"github.com/ompi-go/ompi-go/internal/peernet"
+	"github.com/ompi-go/ompi-go/framework/peernet"
 	"github.com/ompi-go/ompi-go/params"
 )
 

@@ -2,7 +2,7 @@ package shm
 
 import (
 	"github.com/ompi-go/ompi-go/datatype"
-	"github.com/ompi-go/ompi-go/internal/overlay"
+	"github.com/ompi-go/ompi-go/framework/overlay"
 )
 
 const (

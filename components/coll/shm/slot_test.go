@@ -5,7 +5,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/ompi-go/ompi-go/internal/overlay"
+	"github.com/ompi-go/ompi-go/framework/overlay"
 )
 
 func TestDataStaysInItsSlot(t *testing.T) {

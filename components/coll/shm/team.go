@@ -7,8 +7,8 @@ import (
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/framework/node"
+	"github.com/ompi-go/ompi-go/framework/ntcopy"
 	"github.com/ompi-go/ompi-go/framework/progress"
-	"github.com/ompi-go/ompi-go/internal/handoff"
 )
 
 var errNoSegment = framework.Decline("the communicator has no shared segment yet")
@@ -26,7 +26,7 @@ type team struct {
 	ready   bool
 	segment node.Segment
 	procs   []int
-	writer  handoff.Writer
+	writer  ntcopy.Writer
 	exchange
 	pipe
 

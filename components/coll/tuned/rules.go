@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/ompi-go/ompi-go/framework/coll"
-	"github.com/ompi-go/ompi-go/internal/textfile"
+	"github.com/ompi-go/ompi-go/params/textfile"
 )
 
 // maxRulesFile stops a mistaken path, such as a device's, from filling the memory.

@@ -16,9 +16,9 @@ import (
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/osc"
-	"github.com/ompi-go/ompi-go/internal/e2e"
-	"github.com/ompi-go/ompi-go/internal/inproc"
-	"github.com/ompi-go/ompi-go/internal/job"
+	"github.com/ompi-go/ompi-go/internal/core"
+	"github.com/ompi-go/ompi-go/internal/rte/inproc"
+	"github.com/ompi-go/ompi-go/internal/testing/e2e"
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/params"
 )
@@ -97,7 +97,7 @@ func twoRanks(t *testing.T, assert mpi.Assert, bodies ...func(*rank)) {
 		all.Go(func() {
 			r := new(rank)
 			factory := osc.Framework.Factory(framework.Info{Name: "tap", Priority: 200}, func(*params.Scope) osc.Component { return r })
-			session, err := mpi.Init(func(o *job.Options) { o.World, o.Rank = world, i }, mpi.WithComponents(factory), mpi.WithParam("btl", "shm"))
+			session, err := mpi.Init(func(o *core.Options) { o.World, o.Rank = world, i }, mpi.WithComponents(factory), mpi.WithParam("btl", "shm"))
 			must(t, err)
 			r.world = session.World()
 			r.win, err = mpi.WinCreate(r.world, mpi.Slice(r.part.inside()), nil)

@@ -6,7 +6,7 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/framework/osc"
-	"github.com/ompi-go/ompi-go/internal/overlay"
+	"github.com/ompi-go/ompi-go/framework/overlay"
 )
 
 // segment is the memory of an allocated window. It lasts as long as any window lies in it.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ompi-go/ompi-go/internal/inproc"
-	"github.com/ompi-go/ompi-go/internal/job"
+	"github.com/ompi-go/ompi-go/internal/core"
+	"github.com/ompi-go/ompi-go/internal/rte/inproc"
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpi/mpitest"
 )
@@ -76,7 +76,7 @@ func TestNoFilesUnasked(t *testing.T) {
 }
 
 func as(world *inproc.World, rank int) mpi.Option {
-	return func(o *job.Options) { o.World, o.Rank = world, rank }
+	return func(o *core.Options) { o.World, o.Rank = world, rank }
 }
 
 func TestLostRankLeavesAnEmptyRow(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/pml"
-	"github.com/ompi-go/ompi-go/internal/frametest"
+	"github.com/ompi-go/ompi-go/internal/testing/frametest"
 )
 
 // completions counts how often each request has ended.

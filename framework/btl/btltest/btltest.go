@@ -26,9 +26,9 @@ import (
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/node"
-	"github.com/ompi-go/ompi-go/internal/mca"
-	"github.com/ompi-go/ompi-go/internal/registry"
+	"github.com/ompi-go/ompi-go/framework/registry"
 	"github.com/ompi-go/ompi-go/params"
+	"github.com/ompi-go/ompi-go/params/mca"
 )
 
 const (

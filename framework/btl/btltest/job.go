@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/ompi-go/ompi-go/internal/inproc"
+	"github.com/ompi-go/ompi-go/internal/rte/inproc"
 )
 
 // mostFindings is how many findings one check reports; later ones follow from the first.

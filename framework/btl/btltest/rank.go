@@ -7,8 +7,8 @@ import (
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/framework/progress"
-	"github.com/ompi-go/ompi-go/internal/initshm"
-	"github.com/ompi-go/ompi-go/internal/routing"
+	"github.com/ompi-go/ompi-go/internal/base/routing"
+	"github.com/ompi-go/ompi-go/internal/shmem/initshm"
 )
 
 // rank is a session with nothing but the BTL in it. The session's lock guards it.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/ompi-go/ompi-go/framework/coll"
-	"github.com/ompi-go/ompi-go/internal/registry"
+	"github.com/ompi-go/ompi-go/framework/registry"
 )
 
 // checker is the state of one Check.

@@ -11,9 +11,9 @@ import (
 	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/framework/progress"
-	"github.com/ompi-go/ompi-go/internal/mca"
-	"github.com/ompi-go/ompi-go/internal/nomemory"
-	"github.com/ompi-go/ompi-go/internal/registry"
+	"github.com/ompi-go/ompi-go/framework/registry"
+	"github.com/ompi-go/ompi-go/internal/shmem/nomemory"
+	"github.com/ompi-go/ompi-go/params/mca"
 )
 
 func register(factories []framework.Factory, settings map[string]string) (*registry.Stack[coll.Component], error) {

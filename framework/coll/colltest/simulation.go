@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/ompi-go/ompi-go/framework/coll"
-	"github.com/ompi-go/ompi-go/internal/schedule"
+	"github.com/ompi-go/ompi-go/internal/base/schedule"
 )
 
 // simulation follows all ranks through one call.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/ompi-go/ompi-go/framework/coll"
-	"github.com/ompi-go/ompi-go/internal/schedule"
+	"github.com/ompi-go/ompi-go/internal/base/schedule"
 )
 
 // choice is who serves a call. The zero choice is a refusal.

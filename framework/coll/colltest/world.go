@@ -8,8 +8,8 @@ import (
 	"unicode"
 
 	"github.com/ompi-go/ompi-go/framework/coll"
-	"github.com/ompi-go/ompi-go/internal/registry"
-	"github.com/ompi-go/ompi-go/internal/sealed"
+	"github.com/ompi-go/ompi-go/framework/registry"
+	"github.com/ompi-go/ompi-go/internal/base/sealed"
 )
 
 // Comm describes a communicator.

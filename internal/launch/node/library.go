@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/ompi-go/ompi-go/internal/inherit"
+	"github.com/ompi-go/ompi-go/internal/rte/inherit"
 )
 
 // The files of the C library, which lie in the real folder of the first.

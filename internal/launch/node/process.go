@@ -15,9 +15,9 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/ompi-go/ompi-go/internal/control"
-	"github.com/ompi-go/ompi-go/internal/inherit"
-	"github.com/ompi-go/ompi-go/internal/pmi"
+	"github.com/ompi-go/ompi-go/internal/rte/control"
+	"github.com/ompi-go/ompi-go/internal/rte/inherit"
+	"github.com/ompi-go/ompi-go/internal/rte/pmi"
 )
 
 // The sockets lie above the descriptors 3 to 9, which wrapper scripts feel free to redirect.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ompi-go/ompi-go/internal/inherit"
-	"github.com/ompi-go/ompi-go/internal/pmi"
+	"github.com/ompi-go/ompi-go/internal/rte/inherit"
+	"github.com/ompi-go/ompi-go/internal/rte/pmi"
 )
 
 var errNoProgram = errors.New("no such program")

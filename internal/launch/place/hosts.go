@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ompi-go/ompi-go/internal/textfile"
+	"github.com/ompi-go/ompi-go/params/textfile"
 )
 
 // Limits on what a user can ask for.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ompi-go/ompi-go/internal/mca"
+	"github.com/ompi-go/ompi-go/params/mca"
 )
 
 // Settings are the launcher's parameters.

@@ -13,10 +13,10 @@ import (
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/btl"
-	"github.com/ompi-go/ompi-go/internal/mca"
+	"github.com/ompi-go/ompi-go/framework/registry"
+	"github.com/ompi-go/ompi-go/internal/base/routing"
 	"github.com/ompi-go/ompi-go/internal/plugin/protocol"
-	"github.com/ompi-go/ompi-go/internal/registry"
-	"github.com/ompi-go/ompi-go/internal/routing"
+	"github.com/ompi-go/ompi-go/params/mca"
 )
 
 // transport runs a BTL under a router of its own, and relays its frames.

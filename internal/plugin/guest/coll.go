@@ -7,9 +7,9 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/coll"
-	"github.com/ompi-go/ompi-go/internal/mca"
+	"github.com/ompi-go/ompi-go/internal/base/sealed"
 	"github.com/ompi-go/ompi-go/internal/plugin/protocol"
-	"github.com/ompi-go/ompi-go/internal/sealed"
+	"github.com/ompi-go/ompi-go/params/mca"
 )
 
 // planner runs a coll component.

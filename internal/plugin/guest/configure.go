@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ompi-go/ompi-go/internal/mca"
 	"github.com/ompi-go/ompi-go/internal/plugin/protocol"
 	"github.com/ompi-go/ompi-go/internal/version"
+	"github.com/ompi-go/ompi-go/params/mca"
 )
 
 func (g *guest) configure(settings []protocol.Setting) (protocol.Description, error) {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/btl"
-	"github.com/ompi-go/ompi-go/internal/overlay"
+	"github.com/ompi-go/ompi-go/framework/overlay"
 )
 
 // This is not package ring, whose layout may change with every release.

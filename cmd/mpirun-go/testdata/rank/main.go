@@ -14,9 +14,9 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/ompi-go/ompi-go/internal/control"
-	"github.com/ompi-go/ompi-go/internal/inherit"
-	"github.com/ompi-go/ompi-go/internal/pmi"
+	"github.com/ompi-go/ompi-go/internal/rte/control"
+	"github.com/ompi-go/ompi-go/internal/rte/inherit"
+	"github.com/ompi-go/ompi-go/internal/rte/pmi"
 )
 
 func check(err error) {

@@ -1,0 +1,28 @@
+// Package routing opens a session's BTLs, and gives the session those controls
+// of its [btl.Router] that components must not have.
+package routing
+
+import (
+	"github.com/ompi-go/ompi-go/framework"
+	"github.com/ompi-go/ompi-go/framework/btl"
+	"github.com/ompi-go/ompi-go/framework/registry"
+	"github.com/ompi-go/ompi-go/internal/base/routing/owner"
+)
+
+// Router is a router in its owner's hands. Components get only the embedded one.
+type Router struct {
+	*btl.Router
+	owner.Controls
+}
+
+// Open opens the BTLs of a stack and publishes their addresses through the
+// launcher. Even if it fails, it returns a Router for the caller to close.
+func Open(stack *registry.Stack[btl.Component], host framework.Host, directory Directory) (*Router, error) {
+	return OpenWith(stack, host, cards{directory, host.Rank, map[int]card{}})
+}
+
+// OpenWith is Open for a process that has no launcher to ask.
+func OpenWith(stack *registry.Stack[btl.Component], host framework.Host, addresses owner.Addresses) (*Router, error) {
+	router, controls, err := owner.Lent.(owner.Open[btl.Component, btl.Router])(stack, host, addresses)
+	return &Router{router, controls}, err
+}

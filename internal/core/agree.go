@@ -1,0 +1,86 @@
+package core
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ompi-go/ompi-go/mpierr"
+	"github.com/ompi-go/ompi-go/params/mca"
+)
+
+// Rank 0 publishes the choices that all ranks must share. The others fetch only
+// their digest, unless it differs.
+const (
+	choicesKey = "choices"
+	digestKey  = "choices-digest"
+)
+
+func (j *Instance) choices() []mca.Setting {
+	choices := []mca.Setting{
+		{Name: "the PML", Value: j.PMLNames[len(j.PMLNames)-1]},
+		{Name: "the order of osc components", Value: strings.Join(j.Windows.Names(), ",")},
+	}
+	return slices.Concat(choices, j.Params.Uniform(), j.Collectives.Choices())
+}
+
+func digest(choices []mca.Setting) []byte {
+	h := sha256.New()
+	for _, choice := range choices {
+		h.Write([]byte(choice.Name + "\x00" + choice.Value + "\x00"))
+	}
+	return h.Sum(nil)
+}
+
+func (j *Instance) publishChoices() error {
+	if j.Rank != 0 || j.Size == 1 {
+		return nil
+	}
+	choices := j.choices()
+	encoded, err := json.Marshal(choices)
+	if err != nil {
+		return err
+	}
+	if err := j.launcher.Put(choicesKey, encoded); err != nil {
+		return err
+	}
+	return j.launcher.Put(digestKey, digest(choices))
+}
+
+func (j *Instance) checkChoices() error {
+	if j.Rank == 0 {
+		return nil
+	}
+	mine := j.choices()
+	theirDigest, _, err := j.launcher.Get(digestKey)
+	if err != nil || bytes.Equal(theirDigest, digest(mine)) {
+		return err
+	}
+	encoded, _, err := j.launcher.Get(choicesKey)
+	if err != nil {
+		return err
+	}
+	var theirs []mca.Setting
+	if err := json.Unmarshal(encoded, &theirs); err != nil {
+		return fmt.Errorf("rank 0 does not seem to run this version of ompi-go: %w", err)
+	}
+	for _, choice := range append(mine, theirs...) {
+		if a, b := valueOf(theirs, choice.Name), valueOf(mine, choice.Name); a != b {
+			return mpierr.New(mpierr.NotSame, "%s is %s on rank 0, but %s on rank %d; it must be the same on all ranks",
+				choice.Name, a, b, j.Rank)
+		}
+	}
+	return nil
+}
+
+func valueOf(choices []mca.Setting, name string) string {
+	for _, choice := range choices {
+		if choice.Name == name {
+			return fmt.Sprintf("%q", choice.Value)
+		}
+	}
+	return "unknown"
+}

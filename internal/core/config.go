@@ -1,0 +1,137 @@
+package core
+
+import (
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/ompi-go/ompi-go/components"
+	"github.com/ompi-go/ompi-go/framework"
+	"github.com/ompi-go/ompi-go/framework/btl"
+	"github.com/ompi-go/ompi-go/framework/coll"
+	"github.com/ompi-go/ompi-go/framework/node"
+	"github.com/ompi-go/ompi-go/framework/osc"
+	"github.com/ompi-go/ompi-go/framework/pml"
+	"github.com/ompi-go/ompi-go/framework/registry"
+	"github.com/ompi-go/ompi-go/internal/launch/plm"
+	"github.com/ompi-go/ompi-go/internal/metrics"
+	"github.com/ompi-go/ompi-go/internal/plugin"
+	"github.com/ompi-go/ompi-go/params/mca"
+)
+
+// Config is every parameter and component of a session, before anything is opened.
+type Config struct {
+	Params *mca.Set
+	BTLs   *registry.Stack[btl.Component]
+	PMLs   *registry.Stack[pml.Component]
+	Colls  *registry.Stack[coll.Component]
+	OSCs   *registry.Stack[osc.Component]
+
+	// BsendLimit bounds the bytes of buffered sends that are under way.
+	BsendLimit int
+
+	// StallReport is how long ranks wait with nothing moving before they say so; 0 is for ever.
+	StallReport time.Duration
+
+	// Launch is for mpirun-go. Every process declares it, so that all judge a file alike.
+	Launch plm.Settings
+
+	// Plugins are the out-of-process components among those of the stacks.
+	Plugins *plugin.Set
+
+	exports metrics.Settings
+	cut     node.Cut
+	spin    time.Duration
+	yield   bool
+
+	checkCollectives bool
+}
+
+// Configure loads the parameters and registers the built-in components, the
+// extra ones and the plugins, which it leaves stopped. If only values are bad, it
+// returns the Config with the error.
+func Configure(sources mca.Sources, extra ...framework.Factory) (*Config, error) {
+	return inspect(sources, extra, os.Stderr)
+}
+
+func inspect(sources mca.Sources, extra []framework.Factory, logs io.Writer) (*Config, error) {
+	c, err := configure(sources, extra, logs)
+	if c != nil {
+		c.Plugins.Close()
+	}
+	return c, err
+}
+
+func configure(sources mca.Sources, extra []framework.Factory, logs io.Writer) (*Config, error) {
+	set, err := mca.Load(sources)
+	if err != nil {
+		return nil, err
+	}
+	for _, factory := range extra {
+		if !slices.Contains([]string{btl.Framework.Name, pml.Framework.Name, coll.Framework.Name, osc.Framework.Name}, factory.Framework()) {
+			return nil, errors.New("a component's factory is the zero value, or of no known framework: make it with the Factory method of btl, pml, coll or osc's Framework")
+		}
+	}
+	factories := append(components.Builtin(), extra...)
+	c := &Config{Params: set}
+	c.declare()
+	c.Plugins = plugin.Load(set, sources, factories, logs)
+	if err := c.register(append(factories, c.Plugins.Factories(set)...), logs); err != nil {
+		c.Plugins.Close()
+		return nil, err
+	}
+	return c, set.Err()
+}
+
+func (c *Config) register(factories []framework.Factory, logs io.Writer) (err error) {
+	if c.BTLs, err = registry.Register(btl.Framework, factories, c.Params, logs); err != nil {
+		return err
+	}
+	if c.Colls, err = registry.Register(coll.Framework, factories, c.Params, logs); err != nil {
+		return err
+	}
+	if c.PMLs, err = registry.Register(pml.Framework, factories, c.Params, logs); err != nil {
+		return err
+	}
+	if c.OSCs, err = registry.Register(osc.Framework, factories, c.Params, logs); err != nil {
+		return err
+	}
+	return nil
+}
+
+// declare declares the parameters that belong to no component.
+func (c *Config) declare() {
+	c.Launch = plm.Declare(c.Params)
+	c.exports = metrics.Declare(c.Params)
+
+	topo := c.Params.Scope("topo", "")
+	c.cut.Nodes = topo.Int("virtual_nodes", 1,
+		"Cut each host into this many nodes that share no memory, to try a cluster's layout on one machine",
+		mca.Range(1, 1<<20), mca.Level(3), mca.Uniform())
+	const block, cyclic = 0, 1
+	c.cut.Cyclic = cyclic == topo.Enum("virtual_mapping", block,
+		[]mca.Choice{{Value: block, Name: "block"}, {Value: cyclic, Name: "cyclic"}},
+		"How a host's ranks are dealt to its virtual nodes", mca.Level(3), mca.Uniform())
+
+	mpi := c.Params.Scope("mpi", "")
+	c.spin = mpi.Duration("spin_time", time.Millisecond,
+		"How long a waiting rank stays awake with nothing moving, before it sleeps", mca.Range(0, int(time.Hour)), mca.Level(5))
+	c.yield = mpi.Bool("yield_when_idle", false,
+		"Wait as if the host had more ranks than CPUs: yield at once, and sleep early", mca.Level(5))
+	c.StallReport = mpi.Duration("stall_report", 30*time.Second,
+		"Say what each rank waits for, once, when all have waited this long with nothing moving; 0 is never",
+		mca.Range(0, int(1000*time.Hour)), mca.Level(2))
+	c.checkCollectives = mpi.Bool("check_collectives", false,
+		"Compare the ranks' arguments before each collective, and fail it on all if they disagree; mpitest turns it on",
+		mca.Level(2), mca.Uniform())
+	c.BsendLimit = mpi.Size("bsend_limit", 1<<30,
+		"Most bytes of buffered sends that may be under way; past it, Bsend fails. A buffer that a C program attaches sets its own limit",
+		mca.Level(5))
+}
+
+// Statuses returns what has become of every component, framework by framework.
+func (c *Config) Statuses() []registry.Status {
+	return slices.Concat(c.BTLs.Statuses(), c.PMLs.Statuses(), c.Colls.Statuses(), c.OSCs.Statuses())
+}

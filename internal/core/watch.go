@@ -1,0 +1,165 @@
+package core
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/ompi-go/ompi-go/framework/progress"
+	"github.com/ompi-go/ompi-go/internal/diagnose"
+	"github.com/ompi-go/ompi-go/internal/rte/control"
+	"github.com/ompi-go/ompi-go/internal/waits"
+)
+
+// Subject is the session, which knows what the job's waits mean. Its methods need the lock.
+type Subject interface {
+	// Describe lists the rank's waits, requests and messages.
+	Describe(traces []waits.Trace[progress.Event]) diagnose.State
+
+	// Channels counts the Done channels that have been made, and reports whether one is still open.
+	Channels() (made uint64, open bool)
+
+	// Leftovers says what is unfinished, once all ranks have called Finalize.
+	Leftovers() []string
+}
+
+// watch is what is known of the rank's standing still. The session's lock guards it.
+type watch struct {
+	subject  Subject // nil during Init
+	closed   bool
+	waits    bool // at the last look
+	activity uint64
+	since    time.Time // when the rank was first seen in its present wait; zero if in none
+}
+
+const (
+	// looksPerStall and shortestLook set how often a rank looks whether it has moved.
+	looksPerStall = 30
+	shortestLook  = 10 * time.Millisecond
+
+	// A goroutine that tests in a loop has answerLooks times answerPause to show itself.
+	answerLooks = 20
+	answerPause = 10 * time.Millisecond
+)
+
+// Explain makes s the source of the rank's reports. It needs the lock.
+func (j *Instance) Explain(s Subject) { j.watch.subject = s }
+
+// LookEvery returns how often Look should be called, or 0 if never.
+func (c *Config) LookEvery() time.Duration {
+	if c.StallReport == 0 {
+		return 0
+	}
+	return max(c.StallReport/looksPerStall, shortestLook)
+}
+
+// Look notes whether the rank has moved, and reports whether it has stalled. Call it without the lock.
+func (j *Instance) Look() (stalled bool) {
+	j.Progress.Lock()
+	defer j.Progress.Unlock()
+	stalled = j.look()
+	j.Waits.Ask()
+	return stalled
+}
+
+func (j *Instance) look() (stalled bool) {
+	w := &j.watch
+	activity, waits := j.activity()
+	waited := w.waits
+	w.waits = waits
+	switch {
+	case w.closed, activity != w.activity, !waits && !waited:
+		w.activity, w.since = activity, time.Time{}
+	case !waits: // it may only be waking up for a moment
+	case w.since.IsZero():
+		w.since = time.Now()
+	default:
+		return j.StallReport > 0 && time.Since(w.since) >= j.StallReport
+	}
+	return false
+}
+
+// activity returns a number that changes when the rank moves, and whether it waits.
+func (j *Instance) activity() (activity uint64, waits bool) {
+	activity, waits = j.Waits.Activity(), len(j.Waits.Traces()) > 0
+	// Nothing else changes during a long transfer. Frames would not do: the watch for deaths sends empty ones.
+	for _, traffic := range j.Router.Traffic() {
+		activity += traffic.BytesSent + traffic.BytesReceived
+	}
+	if subject := j.watch.subject; subject != nil {
+		made, open := subject.Channels()
+		activity, waits = activity+made, waits || open
+	}
+	return activity, waits
+}
+
+// Inspect returns what the rank is doing. Call it without the lock.
+func (j *Instance) Inspect() diagnose.State {
+	e := j.Progress
+	e.Lock()
+	defer e.Unlock()
+	before, _ := j.activity()
+	j.Waits.Ask()
+	for looks := 0; looks < answerLooks && !j.Waits.Answered() && !j.watch.closed && (looks == 0 || len(j.Waits.Traces()) == 0); looks++ {
+		e.Unlock()
+		time.Sleep(answerPause)
+		e.Lock()
+	}
+	var state diagnose.State
+	switch {
+	case j.watch.closed:
+		state.Summary = "has finalized"
+	case j.watch.subject == nil:
+		state.Summary = "in Init"
+	default:
+		state = j.watch.subject.Describe(j.Waits.Traces())
+		state.SetFlows(j.Router.Flows())
+	}
+	after, _ := j.activity()
+	state.Rank, state.Moving, state.Stalled = j.Rank, after != before, j.look()
+	return state
+}
+
+// watchForStalls tells mpirun-go for as long as the rank is stalled. Under any
+// other launcher nobody sees the whole job, so the rank speaks for itself, once.
+func (j *Instance) watchForStalls() {
+	ticker := time.NewTicker(j.LookEvery())
+	defer ticker.Stop()
+	var told time.Time
+	for {
+		select {
+		case <-j.ended:
+			return
+		case <-ticker.C:
+		}
+		switch {
+		case !j.Look():
+		case j.control == nil:
+			state := j.Inspect()
+			_, _ = fmt.Fprintf(j.Logs, "ompi-go: rank %d has waited %v with nothing moving (mpi_stall_report):\n%s\n",
+				j.Rank, j.StallReport, diagnose.Report([]diagnose.State{state}, j.Size))
+			return
+		case time.Since(told) >= j.StallReport:
+			told = time.Now()
+			_ = j.control.Send(control.Stalled{For: j.StallReport}) // the listener sees to a launcher that is gone
+		}
+	}
+}
+
+func (j *Instance) answer(question control.Inspect) {
+	_ = j.control.Send(control.Inspected{Round: question.Round, State: j.Inspect()})
+}
+
+// lastPolls bounds the search for messages that are still on their way at the end.
+const lastPolls = 1024
+
+// warnOfLeftovers needs the lock.
+func (j *Instance) warnOfLeftovers() {
+	if j.watch.subject == nil {
+		return
+	}
+	for polls := 0; polls < lastPolls && j.Progress.Poll(); polls++ {
+	}
+	for _, warning := range j.watch.subject.Leftovers() {
+		_, _ = fmt.Fprintf(j.Logs, "ompi-go: warning: rank %d finalizes with %s\n", j.Rank, warning)
+	}
+}

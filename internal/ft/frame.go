@@ -1,0 +1,96 @@
+package ft
+
+import (
+	"errors"
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/framework/btl"
+)
+
+// The frames, by btl.Header.Op. Aux is the length of the whole payload, and Arg
+// the offset of this frame's part. The highest Op is the router's own.
+const (
+	opHello   uint8 = iota
+	opDied          // Dest: who; Source: the witness; the cause
+	opRevoked       // Context; Source: who revoked it
+
+	// In an agreement: Context; ID: its number; Source and Dest: members.
+	opPropose // the Value of a subtree
+	opAsk     // from a new parent, for a decision that may have been made
+	opDecide  // the Value
+
+	opOverlapped // as opRevoked, for collective calls that overlapped on Source
+)
+
+// maxReason is how many characters of a death's cause are passed on.
+const maxReason = 1024
+
+// letter is a message on its way out.
+type letter struct {
+	btl.Transfer
+	sent bool // or failed
+}
+
+// Sent implements btl.Sender.
+func (l *letter) Sent(*btl.Transfer, error) { l.sent = true }
+
+func (w *Watcher) send(peer int, h btl.Header, payload []byte) *letter {
+	l := new(letter)
+	h.Kind, h.Aux = btl.KindControl, uint32(len(payload))
+	l.Header, l.Data, l.Owner = h, datatype.Bytes(payload), l
+	w.Router.Link(peer).Post(&l.Transfer)
+	return l
+}
+
+// Place implements btl.Handler.
+func (w *Watcher) Place(int, *btl.Header, int) []byte { return nil }
+
+// Deliver implements btl.Handler.
+func (w *Watcher) Deliver(peer int, h *btl.Header, payload []byte) {
+	if w.err != nil {
+		return
+	}
+	payload, whole, err := w.assemble(peer, h, payload)
+	if whole {
+		err = w.handle(peer, h, payload)
+	}
+	if err != nil {
+		w.Router.Lose(peer, fmt.Errorf("it sent a control frame with %w", err))
+	}
+}
+
+func (w *Watcher) assemble(peer int, h *btl.Header, part []byte) (payload []byte, whole bool, err error) {
+	start, length := w.partial[peer], int(h.Aux)
+	delete(w.partial, peer)
+	if length > max(utf8.UTFMax*maxReason, maxValue(w.Size)) || h.Arg != uint64(len(start)) || len(start)+len(part) > length {
+		return nil, false, fmt.Errorf("%d bytes at offset %d of %d", len(part), h.Arg, length)
+	}
+	if payload = append(start, part...); len(payload) < length {
+		w.partial[peer] = payload
+	}
+	return payload, len(payload) == length, nil
+}
+
+func (w *Watcher) handle(peer int, h *btl.Header, payload []byte) error {
+	switch h.Op {
+	case opHello:
+	case opDied:
+		rank, witness := int(h.Dest), int(h.Source)
+		if rank < 0 || rank >= w.Size || witness < noWitness || witness >= w.Size {
+			return fmt.Errorf("news of rank %d from rank %d", rank, witness)
+		}
+		// To a rank that has been cut off, it is the others who seem to die.
+		if w.deaths[peer] == nil {
+			w.learn(&death{rank: rank, witness: witness, cause: errors.New(string(payload))})
+		}
+	case opRevoked, opOverlapped:
+		w.revoke(revocation{context: h.Context, by: h.Source, overlap: h.Op == opOverlapped})
+	case opPropose, opAsk, opDecide:
+		return w.handleAgreement(peer, h, payload)
+	default:
+		return fmt.Errorf("the unknown operation %d", h.Op)
+	}
+	return nil
+}
