@@ -59,31 +59,40 @@ linters:
           list-mode: strict
           allow: [$gostd]
         leaves:
-          files: ["${base-path}/params/**", "${base-path}/params/mca/**", "${base-path}/datatype/**", "${base-path}/op/**", "!$test"]
+          files: ["${base-path}/params/**", "${base-path}/datatype/**", "${base-path}/op/**", "!$test"]
           list-mode: lax
           allow: [github.com/ompi-go/ompi-go/mpierr]
           deny:
             - {pkg: github.com/ompi-go/ompi-go/framework, desc: "params, datatype and op lie below framework"}
             - {pkg: github.com/ompi-go/ompi-go/components, desc: "params, datatype and op lie below components"}
+            - {pkg: github.com/ompi-go/ompi-go/internal, desc: "params, datatype and op lie below the host"}
             - {pkg: github.com/ompi-go/ompi-go/mpi, desc: "params, datatype and op lie below mpi"}
         framework:
-          files: ["${base-path}/framework/**", "!$test"]
+          # Only the test kits and the inside of a plugin reach up to the host.
+          files: ["${base-path}/framework/**", "!$test", "!${base-path}/framework/*/*test/**", "!${base-path}/framework/plugin/**"]
           list-mode: lax
-          allow: [github.com/ompi-go/ompi-go/mpierr]
+          allow: [github.com/ompi-go/ompi-go/mpierr, github.com/ompi-go/ompi-go/internal/base/sealed]
           deny:
             - {pkg: github.com/ompi-go/ompi-go/components, desc: "a contract knows no component"}
-            - {pkg: github.com/ompi-go/ompi-go/internal/core, desc: "a contract knows no component"}
+            - {pkg: github.com/ompi-go/ompi-go/internal, desc: "a contract knows no host"}
             - {pkg: github.com/ompi-go/ompi-go/mpi, desc: "framework lies below mpi"}
         components:
-          files: ["${base-path}/components/*/**", "!$test"]
+          files: ["${base-path}/components/*/**", "${base-path}/examples/plugins/**", "!$test", "!**/testdata/**"]
           list-mode: lax
           allow:
             - github.com/ompi-go/ompi-go/mpierr
             - github.com/ompi-go/ompi-go/components/btl/portals4/internal
+            - github.com/ompi-go/ompi-go/components/btl/shm/internal
             - github.com/ompi-go/ompi-go/components/btl/tcp/internal
             - github.com/ompi-go/ompi-go/components/coll/internal
             - github.com/ompi-go/ompi-go/components/osc/internal
           deny:
             - {pkg: github.com/ompi-go/ompi-go/components, desc: "a component imports no other component"}
-            - {pkg: github.com/ompi-go/ompi-go/internal/core, desc: "a component gets what it needs from its host"}
+            - {pkg: github.com/ompi-go/ompi-go/internal, desc: "a built-in component has only what a stranger's has"}
             - {pkg: github.com/ompi-go/ompi-go/mpi, desc: "components lie below mpi"}
+        host:
+          files: ["${base-path}/internal/**", "!$test", "!${base-path}/internal/testing/**", "!**/testdata/**"]
+          list-mode: lax
+          allow: [github.com/ompi-go/ompi-go/mpierr]
+          deny:
+            - {pkg: github.com/ompi-go/ompi-go/mpi, desc: "the host lies below mpi"}

@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-//go:generate go run ../params/paramdoc/generate
+//go:generate go run ./internal/paramdoc/generate
 
 //go:embed profiles/*.conf
 var profiles embed.FS

@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"github.com/ompi-go/ompi-go/conf"
+	"github.com/ompi-go/ompi-go/conf/internal/paramdoc"
 	"github.com/ompi-go/ompi-go/internal/core"
 	"github.com/ompi-go/ompi-go/params/mca"
-	"github.com/ompi-go/ompi-go/params/paramdoc"
 )
 
 func generated(t *testing.T) map[string]string {

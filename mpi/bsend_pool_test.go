@@ -5,12 +5,9 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/ompi-go/ompi-go/internal/bridge"
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpi/mpitest"
 )
-
-var lent = bridge.Lent.(bridge.Funcs[mpi.Buffer, mpi.Request, mpi.Comm, mpi.Win])
 
 // heldBytes is the size of a message whose copy is held until it is received.
 const heldBytes = 1 << 20
@@ -27,7 +24,7 @@ func TestAFullBufferIsGivenTimeToEmpty(t *testing.T) {
 					}
 					return
 				}
-				pool := lent.SessionPool(world)
+				pool := mpi.ForeignOf(world).SessionPool()
 				pool.Attach(heldBytes * 3 / 2)
 				must(t, world.Bsend(data, 1, 0))
 				if err := world.Bsend(data, 1, 0); fits {
@@ -43,9 +40,9 @@ func TestAFullBufferIsGivenTimeToEmpty(t *testing.T) {
 
 func TestAFailedCopyIsReportedByItsOwnBuffer(t *testing.T) {
 	s := surely(mpi.Init(mpi.WithParam("btl", "self")))
-	failCopy := func() bridge.BsendPool[mpi.Request] {
+	failCopy := func() mpi.BsendPool {
 		c := surely(s.World().Dup())
-		pool := lent.CommPool(c)
+		pool := mpi.ForeignOf(c).CommPool(c)
 		pool.Attach(2 * heldBytes)
 		must(t, c.Bsend(mpi.Slice(make([]byte, heldBytes)), 0, 0))
 		must(t, c.Revoke())

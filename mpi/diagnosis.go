@@ -12,7 +12,6 @@ import (
 	"github.com/ompi-go/ompi-go/internal/base/collective"
 	"github.com/ompi-go/ompi-go/internal/base/onesided"
 	"github.com/ompi-go/ompi-go/internal/diagnose"
-	"github.com/ompi-go/ompi-go/internal/waits"
 )
 
 // witness is the side of a session that reports on it. It implements
@@ -57,7 +56,7 @@ var finalizeTurn = diagnose.Turn{Count: 1}
 // maxGroups bounds the communicators whose places go into a report.
 const maxGroups = 4096
 
-func (w *witness) Describe(traces []waits.Trace[progress.Event]) diagnose.State {
+func (w *witness) Describe(traces []progress.Trace) diagnose.State {
 	d := w.newDescription()
 	for _, trace := range traces {
 		d.addWaiter(trace)
@@ -129,7 +128,7 @@ func (d *description) addWait(prefix string, line diagnose.Line, site diagnose.S
 	d.waits.Add(line)
 }
 
-func (d *description) addWaiter(trace waits.Trace[progress.Event]) {
+func (d *description) addWaiter(trace progress.Trace) {
 	site := diagnose.SiteOf(trace.Callers)
 	if trace.Event == nil {
 		d.addPoller(site)

@@ -9,7 +9,6 @@ import (
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/fdlimit"
 	"github.com/ompi-go/ompi-go/framework/registry"
-	"github.com/ompi-go/ompi-go/internal/base/routing/owner"
 )
 
 // Host is a BTL's view of its session. Its methods need the session's lock.
@@ -25,7 +24,7 @@ type Host struct {
 	durable   bool
 	tracks    bool          // arrivals are of concern to the router
 	routes    map[int]Route // from the first AddProcs, until they are used
-	traffic   owner.Traffic
+	traffic   Traffic
 	warned    bool // of a breach of the contract
 }
 

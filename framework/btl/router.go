@@ -6,7 +6,6 @@ import (
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/framework/registry"
-	"github.com/ompi-go/ompi-go/internal/base/routing/owner"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -27,7 +26,7 @@ type Handler interface {
 type Router struct {
 	stack     *registry.Stack[Component]
 	engine    *progress.Engine
-	addresses owner.Addresses
+	addresses Addresses
 	rank      int
 
 	hosts    []*Host // best first

@@ -86,6 +86,12 @@ func New(opts Options) *Engine {
 	return e
 }
 
+// NewObserved is New for the engine's owner, who also gets its Observer.
+func NewObserved(opts Options) (*Engine, *Observer) {
+	e := New(opts)
+	return e, (*Observer)(e)
+}
+
 // Close ends the background goroutine. Call it once, without the lock.
 func (e *Engine) Close() {
 	close(e.stop)

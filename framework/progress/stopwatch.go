@@ -37,7 +37,10 @@ func (w *stopwatch) wake() {
 	}
 }
 
-func (e *observer) Waited() time.Duration {
+// Waited returns for how long goroutines have waited with nothing moving, the
+// present wait included. Waits that overlap count once, and the first few
+// hundred polls of each are not timed.
+func (e *Observer) Waited() time.Duration {
 	w := &e.pace.watch
 	if w.asleep {
 		w.lap(w.now(), true)

@@ -29,7 +29,7 @@ func TestOnlyLongSpinsAreTimed(t *testing.T) {
 		e.Watch(c)
 		start := time.Now()
 		e.Wait(&c.event)
-		if waited := (*observer)(e).Waited(); waited > 0 != timed || waited > time.Since(start) || (e.pace.watch.mark == 0) == timed {
+		if waited := (*Observer)(e).Waited(); waited > 0 != timed || waited > time.Since(start) || (e.pace.watch.mark == 0) == timed {
 			t.Errorf("after %d polls the watch is %+v", polls, e.pace.watch)
 		}
 	}

@@ -4,8 +4,6 @@ import (
 	"runtime"
 	"slices"
 	"time"
-
-	"github.com/ompi-go/ompi-go/internal/waits"
 )
 
 // traceDepth reaches the application from the deepest wait in the library.
@@ -25,10 +23,16 @@ func (s *stack) take() { s.depth = runtime.Callers(3, s.callers[:]) }
 
 func (s *stack) list() []uintptr { return slices.Clone(s.callers[:s.depth]) }
 
-// observer is an Engine as a waits.Observer, which components have no use for.
-type observer Engine
+// Observer looks at an engine's waiters: who waits, where, and for how long. Only
+// the engine's owner has it. Its methods need the lock.
+type Observer Engine
 
-func init() { waits.Lent = func(e *Engine) waits.Observer[Event] { return (*observer)(e) } }
+// Trace describes a goroutine that waits, for a report.
+type Trace struct {
+	Event     *Event    // nil if it tests in a loop of its own
+	Condition Condition // what Event stands for, if it is in WaitUntil
+	Callers   []uintptr // as from runtime.Callers
+}
 
 // sampler finds the goroutines that wait without parking.
 type sampler struct {
@@ -41,25 +45,31 @@ type sampler struct {
 	stack stack
 }
 
-func (e *observer) Activity() uint64 { return e.polls - e.sampler.misses }
+// Activity returns a number that changes when the application begins a wait, or polls with success.
+func (e *Observer) Activity() uint64 { return e.polls - e.sampler.misses }
 
-func (e *observer) Missed() {
+// Missed says that the caller has polled once, and lacks what it polled for.
+func (e *Observer) Missed() {
 	e.sampler.misses++
 	(*Engine)(e).answer(nil)
 }
 
-func (e *observer) Ask() { e.sampler.asked = true }
+// Ask has the next goroutine that spins or misses leave its Trace.
+func (e *Observer) Ask() { e.sampler.asked = true }
 
-func (e *observer) Answered() bool { return !e.sampler.asked }
+// Answered reports whether one has done so since Ask.
+func (e *Observer) Answered() bool { return !e.sampler.asked }
 
 func (e *Engine) answer(ev *Event) {
 	if s := &e.sampler; s.asked {
-		s.asked, s.taken, s.at, s.event = false, time.Now(), (*observer)(e).Activity(), ev
+		s.asked, s.taken, s.at, s.event = false, time.Now(), (*Observer)(e).Activity(), ev
 		s.stack.take()
 	}
 }
 
-func (e *observer) Traces() (traces []waits.Trace[Event]) {
+// Traces returns the goroutines that are parked, and the last that answered Ask
+// unless there has been activity since.
+func (e *Observer) Traces() (traces []Trace) {
 	for w := e.parked.first; w != nil; w = w.next {
 		traces = append(traces, e.trace(w.event, &w.stack))
 	}
@@ -72,8 +82,8 @@ func (e *observer) Traces() (traces []waits.Trace[Event]) {
 	return traces
 }
 
-func (e *observer) trace(ev *Event, at *stack) waits.Trace[Event] {
-	t := waits.Trace[Event]{Event: ev, Callers: at.list()}
+func (e *Observer) trace(ev *Event, at *stack) Trace {
+	t := Trace{Event: ev, Callers: at.list()}
 	for _, c := range e.conditions {
 		if &c.event == ev {
 			t.Condition = c.Condition

@@ -18,7 +18,6 @@ import (
 	"github.com/ompi-go/ompi-go/internal/rte/control"
 	"github.com/ompi-go/ompi-go/internal/rte/inproc"
 	"github.com/ompi-go/ompi-go/internal/shmem/initshm"
-	"github.com/ompi-go/ompi-go/internal/waits"
 	"github.com/ompi-go/ompi-go/params/mca"
 )
 
@@ -87,7 +86,7 @@ type Instance struct {
 
 	otherReports bool // the start failed, and another rank is the one to say why
 
-	Waits     waits.Observer[progress.Event]
+	Waits     *progress.Observer
 	watch     watch
 	causes    causes
 	ended     chan struct{}

@@ -5,7 +5,7 @@ import "github.com/ompi-go/ompi-go/internal/metrics"
 // openMetrics comes after the frameworks have opened.
 func (j *Instance) openMetrics() (err error) {
 	j.Metrics = metrics.Source{
-		Rank: j.Rank, Engine: j.Progress, Router: j.Router, PML: j.PML, PMLs: j.PMLs.Usable(),
+		Rank: j.Rank, Engine: j.Progress, Waits: j.Waits, Router: j.Router, PML: j.PML, PMLs: j.PMLs.Usable(),
 		Collectives: j.Collectives, Accesses: &j.Windows.Counts, Errors: &j.Errors, Statuses: j.Statuses,
 	}
 	nth := 0 // on its host, whose virtual nodes share its ports

@@ -21,7 +21,6 @@ import (
 	"github.com/ompi-go/ompi-go/internal/rte/pmi"
 	"github.com/ompi-go/ompi-go/internal/shmem/initshm"
 	"github.com/ompi-go/ompi-go/internal/shmem/memfd"
-	"github.com/ompi-go/ompi-go/internal/waits"
 	"github.com/ompi-go/ompi-go/mpierr"
 	"github.com/ompi-go/ompi-go/params/mca"
 )
@@ -53,8 +52,7 @@ func Start(opts Options) (*Instance, error) {
 	}
 	j.Topology = node.NewTopology(j.Rank, hosts, j.cut)
 	waiting := j.waiting()
-	j.Progress = progress.New(waiting)
-	j.Waits = waits.Of[progress.Event](j.Progress)
+	j.Progress, j.Waits = progress.NewObserved(waiting)
 	j.Progress.Lock()
 	defer j.Progress.Unlock()
 

@@ -7,13 +7,12 @@ import (
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/diagnose"
 	"github.com/ompi-go/ompi-go/internal/rte/control"
-	"github.com/ompi-go/ompi-go/internal/waits"
 )
 
 // Subject is the session, which knows what the job's waits mean. Its methods need the lock.
 type Subject interface {
 	// Describe lists the rank's waits, requests and messages.
-	Describe(traces []waits.Trace[progress.Event]) diagnose.State
+	Describe(traces []progress.Trace) diagnose.State
 
 	// Channels counts the Done channels that have been made, and reports whether one is still open.
 	Channels() (made uint64, open bool)

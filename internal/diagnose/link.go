@@ -3,16 +3,16 @@ package diagnose
 import (
 	"slices"
 
-	"github.com/ompi-go/ompi-go/internal/base/routing/owner"
+	"github.com/ompi-go/ompi-go/framework/btl"
 )
 
 // maxFlows bounds the Flows of a State.
 const maxFlows = 1024
 
 // SetFlows records the rank's traffic. Of too many flows it keeps the silent ones.
-func (s *State) SetFlows(flows []owner.Flow) {
+func (s *State) SetFlows(flows []btl.Flow) {
 	if s.AllFlows = len(flows) <= maxFlows; !s.AllFlows {
-		flows = slices.DeleteFunc(flows, func(f owner.Flow) bool { return !f.Silent })
+		flows = slices.DeleteFunc(flows, func(f btl.Flow) bool { return !f.Silent })
 	}
 	s.Flows = flows[:min(len(flows), maxFlows)]
 }
@@ -37,7 +37,7 @@ func silentLinks(states []State) (rows []row) {
 }
 
 func (s *State) arrivedFrom(rank int) uint64 {
-	i, found := slices.BinarySearchFunc(s.Flows, rank, func(f owner.Flow, rank int) int { return f.Peer - rank })
+	i, found := slices.BinarySearchFunc(s.Flows, rank, func(f btl.Flow, rank int) int { return f.Peer - rank })
 	if !found {
 		return 0
 	}

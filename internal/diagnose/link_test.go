@@ -4,21 +4,21 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ompi-go/ompi-go/internal/base/routing/owner"
+	"github.com/ompi-go/ompi-go/framework/btl"
 )
 
 func TestSilentLinkIsNoCycle(t *testing.T) {
 	const silent, cycle = "  links that are silent:\n    rank 0: tcp to rank 1", "  cycle: rank 0 waits for rank 1, which waits for rank 0"
-	sent := []owner.Flow{{Peer: 1, BTL: "tcp", Sent: 3}}
+	sent := []btl.Flow{{Peer: 1, BTL: "tcp", Sent: 3}}
 	for name, c := range map[string]struct {
-		sender, receiver []owner.Flow
+		sender, receiver []btl.Flow
 		want             string
 	}{
-		"all has arrived":         {sent, []owner.Flow{{Peer: 0, Arrived: 3}}, cycle},
-		"a frame is missing":      {sent, []owner.Flow{{Peer: 0, Arrived: 2}}, silent},
+		"all has arrived":         {sent, []btl.Flow{{Peer: 0, Arrived: 3}}, cycle},
+		"a frame is missing":      {sent, []btl.Flow{{Peer: 0, Arrived: 2}}, silent},
 		"nothing has arrived":     {sent, nil, silent},
-		"the BTL says so":         {[]owner.Flow{{Peer: 1, BTL: "tcp", Silent: true}}, nil, silent},
-		"the counts are left out": {sent, make([]owner.Flow, maxFlows+1), cycle},
+		"the BTL says so":         {[]btl.Flow{{Peer: 1, BTL: "tcp", Silent: true}}, nil, silent},
+		"the counts are left out": {sent, make([]btl.Flow, maxFlows+1), cycle},
 	} {
 		states := receivers(1, 0)
 		states[0].SetFlows(c.sender)
@@ -31,7 +31,7 @@ func TestSilentLinkIsNoCycle(t *testing.T) {
 
 func TestACycleBesideASilentLinkIsNamed(t *testing.T) {
 	states := receivers(1, 0, 3, 2)
-	states[0].SetFlows([]owner.Flow{{Peer: 1, BTL: "tcp", Silent: true}})
+	states[0].SetFlows([]btl.Flow{{Peer: 1, BTL: "tcp", Silent: true}})
 	if got := Report(states, 4); !strings.HasSuffix(got, "tcp to rank 1\n  cycle: rank 2 waits for rank 3, which waits for rank 2") {
 		t.Error(got)
 	}

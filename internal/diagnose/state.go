@@ -7,7 +7,7 @@ package diagnose
 import (
 	"fmt"
 
-	"github.com/ompi-go/ompi-go/internal/base/routing/owner"
+	"github.com/ompi-go/ompi-go/framework/btl"
 )
 
 // State is what one rank says of itself. It travels to the launcher as JSON.
@@ -34,7 +34,7 @@ type State struct {
 	Entered []Turn
 
 	// Flows is the rank's traffic with its peers, in their order. AllFlows says that none is left out.
-	Flows    []owner.Flow
+	Flows    []btl.Flow
 	AllFlows bool
 }
 

@@ -12,13 +12,13 @@ import (
 	"github.com/ompi-go/ompi-go/internal/base/collective"
 	"github.com/ompi-go/ompi-go/internal/base/onesided"
 	"github.com/ompi-go/ompi-go/internal/base/routing"
-	"github.com/ompi-go/ompi-go/internal/waits"
 )
 
 // Source is where one rank's counters lie. They can still be read after its end.
 type Source struct {
 	Rank        int
 	Engine      *progress.Engine
+	Waits       *progress.Observer
 	Router      *routing.Router
 	PML         pml.Module
 	PMLs        []*registry.Entry[pml.Component]
@@ -44,7 +44,7 @@ func (r *reading) add(name string, value uint64, labels ...string) {
 func (s *Source) read() []sample {
 	s.Engine.Lock()
 	defer s.Engine.Unlock()
-	r := reading{{Name: waited, Value: waits.Of[progress.Event](s.Engine).Waited().Seconds()}}
+	r := reading{{Name: waited, Value: s.Waits.Waited().Seconds()}}
 	for name, traffic := range s.Router.Traffic() {
 		r.add(sentFrames, traffic.FramesSent, name)
 		r.add(sentBytes, traffic.BytesSent, name)

@@ -1,7 +1,6 @@
 package cmpi
 
 import (
-	"github.com/ompi-go/ompi-go/internal/bridge"
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
@@ -15,14 +14,14 @@ type attachedBuffer struct {
 // bsendBuffer is the process's or a communicator's.
 type bsendBuffer struct {
 	*attachedBuffer
-	pool bridge.BsendPool[mpi.Request]
+	pool mpi.BsendPool
 }
 
 func (c *call) process() bsendBuffer {
 	if c.fail(c.running()); c.err != nil {
 		return bsendBuffer{}
 	}
-	return bsendBuffer{&c.buffer, raw.SessionPool(c.world.Comm)}
+	return bsendBuffer{&c.buffer, c.foreign.SessionPool()}
 }
 
 func (comm *commObject) ownBuffer() bsendBuffer {

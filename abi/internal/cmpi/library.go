@@ -13,12 +13,12 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/ompi-go/ompi-go/internal/bridge"
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
-var raw, _ = bridge.Lent.(bridge.Funcs[mpi.Buffer, mpi.Request, mpi.Comm, mpi.Win])
+// raw has those methods of a Foreign that need no session.
+var raw mpi.Foreign
 
 // Host does what only C can.
 type Host interface {
@@ -38,6 +38,7 @@ type Library struct {
 	facts *Facts
 
 	session     atomic.Pointer[mpi.Session] // stored after all else that MPI_Init sets
+	foreign     mpi.Foreign
 	mainThread  Word
 	world, self *commObject
 	buffer      attachedBuffer
@@ -84,7 +85,7 @@ func New(host Host, facts *Facts) *Library {
 	l.world, l.self = l.predefineComm(MPI_COMM_WORLD), l.predefineComm(MPI_COMM_SELF)
 	l.groups.predefine(MPI_GROUP_EMPTY, &groupObject{handle: MPI_GROUP_EMPTY})
 	l.infos.predefine(MPI_INFO_ENV, &infoObject{handle: MPI_INFO_ENV, Info: environment(os.Args)})
-	l.requests.predefine(doneRequest, &requestObject{Request: raw.Succeeded, handle: doneRequest, inUse: true})
+	l.requests.predefine(doneRequest, &requestObject{Request: raw.Succeeded(), handle: doneRequest, inUse: true})
 	l.answers.maxTag, l.answers.host, l.answers.io = mpi.MaxTag, MPI_PROC_NULL, MPI_ANY_SOURCE
 	l.codes.last = MPI_ERR_LASTCODE
 	return l
@@ -146,17 +147,17 @@ func (l *Library) start(level int) error {
 	if err := l.adoptEnviron(); err != nil {
 		return err
 	}
-	s, err := mpi.Init()
+	s, foreign, err := mpi.InitForeign()
 	if err != nil {
 		return err
 	}
-	raw.SkipTypeChecks(s.World())
+	l.foreign = foreign
 	l.world.Comm, l.self.Comm = s.World(), s.Self()
 	l.facts.threadLevel, l.mainThread = int32(level), l.host.Thread()
 	l.describeJob(level)
 	l.facts.add(l.world)
 	l.facts.add(l.self)
-	l.facts.launcher.Store(int32(raw.LauncherSocket(l.world.Comm)))
+	l.facts.launcher.Store(int32(foreign.LauncherSocket()))
 	l.session.Store(s)
 	l.facts.initialized.Store(1)
 	return cmp.Or(l.world.SetName("MPI_COMM_WORLD"), l.self.SetName("MPI_COMM_SELF"))
@@ -195,7 +196,7 @@ func (l *Library) abort(code int) { l.end(code, fmt.Errorf("MPI_Abort(%d) was ca
 func (l *Library) end(code int, reason error) {
 	l.host.Flush()
 	if l.running() == nil {
-		raw.Abort(l.world.Comm, code, reason)
+		l.foreign.Abort(code, reason)
 	}
 	fmt.Fprintln(os.Stderr, "ompi-go:", reason)
 	os.Exit(code)

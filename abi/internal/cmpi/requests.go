@@ -107,7 +107,7 @@ func (c *call) addRequest(w Word) *requestObject {
 
 // putRequest fails the call itself for bad arguments, as C expects, but not for what befell the operation.
 func (c *call) putRequest(w Word, r mpi.Request) {
-	if r == raw.Succeeded {
+	if r == raw.Succeeded() {
 		c.putHandle(w, doneRequest)
 		return
 	}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/osc"
-	"github.com/ompi-go/ompi-go/internal/base/onesided"
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
@@ -38,18 +37,19 @@ func (c *call) putWin(w Word, win *winObject) {
 }
 
 func (*Library) newWin(comm *commObject, flavor mpi.Flavor, base Word, size, unit int, info mpi.Info) (*winObject, error) {
-	spec := onesided.Spec{Flavor: flavor, Part: osc.Part{Size: size, Unit: unit}, Foreign: true}
+	var memory []byte
+	var fault error
 	switch {
 	case size < 0:
-		spec.Err = mpierr.New(mpi.ErrSize, "the size %d is negative", size)
+		fault = mpierr.New(mpi.ErrSize, "the size %d is negative", size)
 	case unit < 1:
-		spec.Err = mpierr.New(mpi.ErrDisp, "the displacement unit %d is not positive", unit)
+		fault = mpierr.New(mpi.ErrDisp, "the displacement unit %d is not positive", unit)
 	case flavor == mpi.FlavorCreate && base == 0 && size > 0:
-		spec.Err = mpierr.New(mpi.ErrBase, "the window's base is null, but its size is %d", size)
+		fault = mpierr.New(mpi.ErrBase, "the window's base is null, but its size is %d", size)
 	case flavor == mpi.FlavorCreate:
-		spec.Memory = array[byte](base, size)
+		memory = array[byte](base, size)
 	}
-	made, err := raw.NewWin(comm.Comm, spec, info)
+	made, err := raw.NewWin(comm.Comm, flavor, osc.Part{Size: size, Unit: unit}, memory, info, fault)
 	return &winObject{
 		object: object{kind: winKind}, Win: made,
 		base: base, size: size, unit: int32(unit), flavor: flavors[flavor], model: MPI_WIN_UNIFIED,

@@ -6,13 +6,12 @@ import (
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/registry"
-	"github.com/ompi-go/ompi-go/internal/base/routing/owner"
 )
 
 // Router is a router in its owner's hands. Components get only the embedded one.
 type Router struct {
 	*btl.Router
-	owner.Controls
+	*btl.Controls
 }
 
 // Open opens the BTLs of a stack and publishes their addresses through the
@@ -22,7 +21,7 @@ func Open(stack *registry.Stack[btl.Component], host framework.Host, directory D
 }
 
 // OpenWith is Open for a process that has no launcher to ask.
-func OpenWith(stack *registry.Stack[btl.Component], host framework.Host, addresses owner.Addresses) (*Router, error) {
-	router, controls, err := owner.Lent.(owner.Open[btl.Component, btl.Router])(stack, host, addresses)
+func OpenWith(stack *registry.Stack[btl.Component], host framework.Host, addresses btl.Addresses) (*Router, error) {
+	router, controls, err := btl.NewRouter(stack, host, addresses)
 	return &Router{router, controls}, err
 }

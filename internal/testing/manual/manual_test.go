@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	tree = os.DirFS("../..")
+	tree = os.DirFS("../../..")
 
 	fenced    = regexp.MustCompile("(?ms)^```.*?^```")
 	link      = regexp.MustCompile(`\]\(([^)\s]+)\)`)
@@ -82,7 +82,7 @@ func declared(t *testing.T) map[string][]string {
 	for _, dir := range []string{"mpi", "mpi/mpitest", "datatype", "op", "params", "mpierr", "framework", "framework/*", "framework/*/*"} {
 		files, _ := fs.Glob(tree, dir+"/*.go") // the patterns are well formed
 		for _, name := range slices.DeleteFunc(files, func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
-			file, err := parser.ParseFile(token.NewFileSet(), "../../"+name, nil, parser.SkipObjectResolution)
+			file, err := parser.ParseFile(token.NewFileSet(), "../../../"+name, nil, parser.SkipObjectResolution)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/ompi-go/ompi-go/params/paramdoc"
+	"github.com/ompi-go/ompi-go/conf/internal/paramdoc"
 )
 
 func main() {

@@ -1,0 +1,81 @@
+package mpi
+
+import (
+	"unsafe"
+
+	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/framework/osc"
+	"github.com/ompi-go/ompi-go/internal/base/onesided"
+)
+
+// Foreign is what a binding to another language needs beyond the rest of this
+// package. It trusts raw addresses, so a Go program has no use for it.
+type Foreign struct{ session *Session }
+
+// InitForeign is [Init] for a program that is not in Go. Its buffers match those of any basic type.
+func InitForeign(opts ...Option) (*Session, Foreign, error) {
+	s, err := Init(opts...)
+	if err == nil {
+		s.elementMask = 0
+	}
+	return s, Foreign{s}, err
+}
+
+// Buffer is count items of t with displacement 0 at origin. Nothing is checked.
+func (Foreign) Buffer(origin unsafe.Pointer, count int, t *datatype.Type) Buffer {
+	return Buffer{origin: origin, count: count, typ: t}
+}
+
+// Faulty is a Buffer that fails with err in a call that uses it.
+func (Foreign) Faulty(err error) Buffer { return faulty(err) }
+
+// Succeeded equals the request of every send that was done at once.
+func (Foreign) Succeeded() Request { return succeeded(emptyStatus) }
+
+// Refusal is the error of a request that was complete from the start, or nil.
+func (Foreign) Refusal(r Request) (err error) {
+	if r.op == nil {
+		_, err = r.outcome()
+	}
+	return err
+}
+
+// NewWin makes a window with any displacement unit, whose allocated memory goes when it is freed.
+// The memory is that of FlavorCreate. A rank whose arguments have a fault takes part all the same.
+func (Foreign) NewWin(c *Comm, flavor Flavor, part osc.Part, memory []byte, info Info, fault error) (*Win, error) {
+	return newWin(c, onesided.Spec{Flavor: flavor, Part: part, Memory: memory, Err: fault, Foreign: true}, info)
+}
+
+// Query is SharedQuery in bytes, with the rank's displacement unit.
+func (Foreign) Query(w *Win, rank int) (memory []byte, unit int, _ error) {
+	err := w.do("SharedQuery", func() (err error) {
+		memory, unit, err = w.query(rank)
+		return err
+	})
+	return memory, unit, err
+}
+
+// BsendPool accounts for the copies that buffered sends make.
+type BsendPool interface {
+	// Attach bounds them as a buffer of that size would; a negative one grows as needed.
+	Attach(size int)
+
+	// Detach undoes that, and is a Flush.
+	Detach() error
+
+	// Flush and Iflush wait for the copies that it has now.
+	Flush() error
+	Iflush() Request
+}
+
+// SessionPool returns the pool of the session.
+func (f Foreign) SessionPool() BsendPool { return f.session.buffered }
+
+// CommPool returns c's own, which counts only while it has a buffer.
+func (Foreign) CommPool(c *Comm) BsendPool { return c.ownBsendPool() }
+
+// LauncherSocket returns the descriptor on which the session speaks PMI-1, or 0.
+func (f Foreign) LauncherSocket() int { return f.session.job.LauncherSocket() }
+
+// Abort is [Comm.Abort] with a reason.
+func (f Foreign) Abort(code int, reason error) { f.session.job.Abort(code, reason) }
