@@ -138,7 +138,7 @@ func TestGoNamesExist(t *testing.T) {
 func TestParametersExist(t *testing.T) {
 	all := pages(t)
 	known := parameter.FindAllString(all["docs/parameters.md"], -1)
-	known = append(known, "mpi_hw_resource_type", "mpi_shared_memory", "coll_star_max_ranks", "btl_tcp") // hints, the guide's own, a TOML table
+	known = append(known, "mpi_hw_resource_type", "mpi_shared_memory", "coll_star_max_ranks", "btl_tcp", "mpi_f08") // hints, the guide's own, a TOML table, a Fortran module
 	for page, text := range all {
 		for _, match := range parameter.FindAllStringSubmatch(text, -1) {
 			name := match[1]
