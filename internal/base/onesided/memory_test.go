@@ -6,8 +6,6 @@ import (
 	"testing"
 
 	"github.com/ompi-go/ompi-go/framework/osc"
-	"github.com/ompi-go/ompi-go/internal/bridge"
-	"github.com/ompi-go/ompi-go/internal/onesided"
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpi/mpitest"
 )
@@ -15,11 +13,11 @@ import (
 // A Free that waits for nobody must not unmap what the transport is still sending from.
 func TestForeignMemoryOutlastsTheTransfersOfARevokedWindow(t *testing.T) {
 	const size = 16 << 20 // more than the sockets hold
-	raw, _ := bridge.Lent.(bridge.Funcs[mpi.Buffer, mpi.Request, mpi.Comm, mpi.Win])
+	var raw mpi.Foreign
 	mpitest.Run(t, 2, func(t testing.TB, world *mpi.Comm) {
 		c, err := world.Dup()
 		must(t, err)
-		w, err := raw.NewWin(c, onesided.Spec{Flavor: osc.FlavorAllocate, Part: osc.Part{Size: size, Unit: 1}, Foreign: true}, nil)
+		w, err := raw.NewWin(c, osc.FlavorAllocate, osc.Part{Size: size, Unit: 1}, nil, nil, nil)
 		must(t, err)
 		own, _, err := raw.Query(w, c.Rank())
 		must(t, cmp.Or(err, w.Fence(), w.Get(mpi.Slice(make([]byte, size)), mpi.Target{Rank: 1 - c.Rank()})))
