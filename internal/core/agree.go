@@ -55,11 +55,11 @@ func (j *Instance) checkChoices() error {
 		return nil
 	}
 	mine := j.choices()
-	theirDigest, _, err := j.launcher.Get(digestKey)
+	theirDigest, _, err := j.launcher.Get(j.launcher.Self().Peer(0), digestKey)
 	if err != nil || bytes.Equal(theirDigest, digest(mine)) {
 		return err
 	}
-	encoded, _, err := j.launcher.Get(choicesKey)
+	encoded, _, err := j.launcher.Get(j.launcher.Self().Peer(0), choicesKey)
 	if err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/ft"
 	"github.com/ompi-go/ompi-go/internal/hw"
 	"github.com/ompi-go/ompi-go/internal/metrics"
+	"github.com/ompi-go/ompi-go/internal/rte"
 	"github.com/ompi-go/ompi-go/internal/rte/control"
 	"github.com/ompi-go/ompi-go/internal/rte/inproc"
 	"github.com/ompi-go/ompi-go/internal/shmem/initshm"
@@ -49,17 +50,6 @@ type Options struct {
 	Binding func(rank int) hw.Binding
 }
 
-// Launcher is whoever started the job.
-type Launcher interface {
-	routing.Directory
-	Rank() int
-	Size() int
-	Nodes() ([]int, error)
-	Fence() error
-	Abort(code int)
-	Finalize() error
-}
-
 // Instance is one rank's part in a running job. Its fields do not change after Start.
 type Instance struct {
 	*Config
@@ -78,7 +68,7 @@ type Instance struct {
 	Metrics  metrics.Source
 	exporter *metrics.Exporter // nil unless somebody has asked for the metrics
 
-	launcher Launcher
+	launcher rte.Client
 	control  *control.Conn // nil unless the launcher is mpirun-go
 	world    *inproc.World // nil in a real process
 	carrier  initshm.Carrier

@@ -16,8 +16,10 @@ import (
 	"github.com/ompi-go/ompi-go/internal/base/routing"
 	"github.com/ompi-go/ompi-go/internal/ft"
 	"github.com/ompi-go/ompi-go/internal/hw"
+	"github.com/ompi-go/ompi-go/internal/rte"
 	"github.com/ompi-go/ompi-go/internal/rte/control"
 	"github.com/ompi-go/ompi-go/internal/rte/inproc"
+	"github.com/ompi-go/ompi-go/internal/rte/modex"
 	"github.com/ompi-go/ompi-go/internal/rte/pmi"
 	"github.com/ompi-go/ompi-go/internal/shmem/initshm"
 	"github.com/ompi-go/ompi-go/internal/shmem/memfd"
@@ -99,13 +101,13 @@ func (j *Instance) connect(opts Options) error {
 		}
 		j.launcher, j.carrier = inproc.NewWorld([]int{0}).Launcher(0), memfd.NewCarrier()
 		if client != nil {
-			j.launcher = client
+			j.launcher = rte.PMI{Client: client}
 			if j.control, err = control.Connect(os.Environ()); err != nil {
 				return err
 			}
 		}
 	}
-	j.Rank, j.Size = j.launcher.Rank(), j.launcher.Size()
+	j.Rank, j.Size = j.launcher.Self().Rank, j.launcher.Size()
 	return nil
 }
 
@@ -129,21 +131,21 @@ func (j *Instance) fence(stage int, failure error) error {
 	key := "failed-" + strconv.Itoa(stage)
 	if failure != nil {
 		// Several ranks may put this key, so the value must be short enough to go in one piece.
-		_ = j.launcher.Put(key, fmt.Appendf(nil, "%d %.400s", mpierr.ClassOf(failure),
+		_ = j.launcher.Share(key, fmt.Appendf(nil, "%d %.400s", mpierr.ClassOf(failure),
 			fmt.Sprintf("rank %d could not start: %v", j.Rank, failure)))
 		if j.Rank == 0 {
-			_ = j.launcher.Put(key+"-first", nil)
+			_ = j.launcher.Put(key, nil)
 		}
 	}
 	if err := j.launcher.Fence(); err != nil {
 		return cmp.Or(failure, err)
 	}
 	if failure != nil {
-		_, firstFailed, _ := j.launcher.Get(key + "-first")
+		_, firstFailed, _ := j.launcher.Get(j.launcher.Self().Peer(0), key)
 		j.otherReports = firstFailed && j.Rank != 0
 		return failure
 	}
-	value, failed, err := j.launcher.Get(key)
+	value, failed, err := j.launcher.Get(j.launcher.Self().Peer(modex.AnyRank), key)
 	if !failed {
 		return err
 	}

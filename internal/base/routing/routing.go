@@ -6,6 +6,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/registry"
+	"github.com/ompi-go/ompi-go/internal/rte/modex"
 )
 
 // Router is a router in its owner's hands. Components get only the embedded one.
@@ -16,8 +17,8 @@ type Router struct {
 
 // Open opens the BTLs of a stack and publishes their addresses through the
 // launcher. Even if it fails, it returns a Router for the caller to close.
-func Open(stack *registry.Stack[btl.Component], host framework.Host, directory Directory) (*Router, error) {
-	return OpenWith(stack, host, cards{directory, host.Rank, map[int]card{}})
+func Open(stack *registry.Stack[btl.Component], host framework.Host, store modex.Store) (*Router, error) {
+	return OpenWith(stack, host, entries{store, map[int]entry{}})
 }
 
 // OpenWith is Open for a process that has no launcher to ask.

@@ -3,17 +3,21 @@
 package inproc
 
 import (
+	"crypto/rand"
 	"fmt"
 	"sync"
+
+	"github.com/ompi-go/ompi-go/internal/rte/modex"
 )
 
 // World is a job of ranks in this process.
 type World struct {
+	name  string
 	hosts []int
 
 	mu       sync.Mutex
-	visible  map[string][]byte
-	pending  map[string][]byte // put since the last fence
+	visible  map[entry][]byte
+	pending  map[entry][]byte // put since the last fence
 	arrived  int
 	fenced   chan struct{}
 	carriers []*carrier
@@ -22,10 +26,15 @@ type World struct {
 	cause   error
 }
 
+type entry struct {
+	proc modex.Proc
+	key  string
+}
+
 // NewWorld returns a world in which rank i pretends to run on hosts[i].
 func NewWorld(hosts []int) *World {
 	return &World{
-		hosts: hosts, visible: map[string][]byte{}, pending: map[string][]byte{},
+		name: rand.Text(), hosts: hosts, visible: map[entry][]byte{}, pending: map[entry][]byte{},
 		fenced: make(chan struct{}), carriers: make([]*carrier, len(hosts)), aborted: make(chan struct{}),
 	}
 }
@@ -50,7 +59,7 @@ func (w *World) Cause() error {
 	return w.cause
 }
 
-// Launcher is one rank's side of the world, as a PMI client would be.
+// Launcher is one rank's side of the world, as the client of a launcher would be.
 type Launcher struct {
 	world *World
 	rank  int
@@ -59,8 +68,8 @@ type Launcher struct {
 // Launcher returns a rank's launcher.
 func (w *World) Launcher(rank int) *Launcher { return &Launcher{w, rank} }
 
-// Rank returns the rank.
-func (l *Launcher) Rank() int { return l.rank }
+// Self implements modex.Store.
+func (l *Launcher) Self() modex.Proc { return modex.Proc{Job: l.world.name, Rank: l.rank} }
 
 // Size returns the number of ranks.
 func (l *Launcher) Size() int { return len(l.world.hosts) }
@@ -68,19 +77,32 @@ func (l *Launcher) Size() int { return len(l.world.hosts) }
 // Nodes returns the host of each rank.
 func (l *Launcher) Nodes() ([]int, error) { return l.world.hosts, nil }
 
-// Put stores a value, which nobody sees before the next Fence.
-func (l *Launcher) Put(key string, value []byte) error {
+// AppNum does not know.
+func (*Launcher) AppNum() (int, bool) { return 0, false }
+
+// UniverseSize does not know.
+func (*Launcher) UniverseSize() (int, bool) { return 0, false }
+
+// Put implements modex.Store.
+func (l *Launcher) Put(key string, value []byte) error { return l.put(entry{l.Self(), key}, value) }
+
+// Share implements modex.Store.
+func (l *Launcher) Share(key string, value []byte) error {
+	return l.put(entry{l.Self().Peer(modex.AnyRank), key}, value)
+}
+
+func (l *Launcher) put(key entry, value []byte) error {
 	l.world.mu.Lock()
 	defer l.world.mu.Unlock()
 	l.world.pending[key] = value
 	return nil
 }
 
-// Get returns a value.
-func (l *Launcher) Get(key string) (value []byte, found bool, err error) {
+// Get implements modex.Store.
+func (l *Launcher) Get(proc modex.Proc, key string) (value []byte, found bool, err error) {
 	l.world.mu.Lock()
 	defer l.world.mu.Unlock()
-	value, found = l.world.visible[key]
+	value, found = l.world.visible[entry{proc, key}]
 	return value, found, nil
 }
 

@@ -34,6 +34,9 @@ func newClient(conn io.ReadWriteCloser) *Client {
 // Rank returns this process's rank in the job.
 func (c *Client) Rank() int { return c.rank }
 
+// Job returns the launcher's name for the job.
+func (c *Client) Job() string { return c.store }
+
 // Size returns the number of ranks in the job.
 func (c *Client) Size() int { return c.size }
 

@@ -17,9 +17,9 @@ import (
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/framework/overlay"
 	"github.com/ompi-go/ompi-go/framework/progress"
-	"github.com/ompi-go/ompi-go/internal/base/routing"
 	"github.com/ompi-go/ompi-go/internal/base/sealed"
 	"github.com/ompi-go/ompi-go/internal/hw/rebalance"
+	"github.com/ompi-go/ompi-go/internal/rte/modex"
 )
 
 // doorbell is set while its owner wants to be rung.
@@ -75,18 +75,18 @@ func (m *Memory) on() bool    { return m.off == nil }
 func (m *Memory) alone() bool { return len(m.topology.Local()) == 1 }
 func (m *Memory) leader() int { return m.topology.Local()[0] }
 
-func (m *Memory) key(what string) string {
-	return what + "-" + strconv.Itoa(m.topology.Node(m.rank))
-}
+const nameKey = "shm"
+
+func (m *Memory) offKey() string { return "shm-off-" + strconv.Itoa(m.topology.Node(m.rank)) }
 
 // Announce is the first step of start-up.
-func (m *Memory) Announce(directory routing.Directory) error {
+func (m *Memory) Announce(store modex.Store) error {
 	switch {
 	case m.alone():
 		return nil
 	case !m.on():
 		// Several ranks may put this key. A launcher that refuses the second put has the first.
-		_ = directory.Put(m.key("shm-off"), []byte(m.off.Error()))
+		_ = store.Share(m.offKey(), []byte(m.off.Error()))
 		return nil
 	case m.rank != m.leader():
 		return nil
@@ -95,22 +95,22 @@ func (m *Memory) Announce(directory routing.Directory) error {
 	if err := m.carrier.Listen(name, m.rank, (*inbox)(m)); err != nil {
 		return err
 	}
-	return directory.Put(m.key("shm"), []byte(name))
+	return store.Put(nameKey, []byte(name))
 }
 
 // Join is the second step. If one process of the node has shared memory off, all have.
-func (m *Memory) Join(directory routing.Directory) error {
+func (m *Memory) Join(store modex.Store) error {
 	if m.alone() || !m.on() {
 		return nil
 	}
-	reason, off, err := directory.Get(m.key("shm-off"))
+	reason, off, err := store.Get(store.Self().Peer(modex.AnyRank), m.offKey())
 	if off {
 		m.off = errors.New(string(reason))
 	}
 	if err != nil || off || m.rank == m.leader() {
 		return err
 	}
-	name, found, err := directory.Get(m.key("shm"))
+	name, found, err := store.Get(store.Self().Peer(m.leader()), nameKey)
 	if err != nil {
 		return err
 	}

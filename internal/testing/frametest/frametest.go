@@ -15,6 +15,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/framework/registry"
 	"github.com/ompi-go/ompi-go/internal/base/routing"
+	"github.com/ompi-go/ompi-go/internal/rte/inproc"
 	"github.com/ompi-go/ompi-go/params"
 	"github.com/ompi-go/ompi-go/params/mca"
 )
@@ -78,7 +79,7 @@ func Rank(t testing.TB, rank, size int) (framework.Host, *routing.Router) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	router, err := routing.Open(stack, host, nil)
+	router, err := routing.Open(stack, host, inproc.NewWorld(make([]int, size)).Launcher(rank))
 	if err != nil {
 		t.Fatal(err)
 	}

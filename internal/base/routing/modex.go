@@ -6,44 +6,38 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
+
+	"github.com/ompi-go/ompi-go/internal/rte/modex"
 )
 
-// card holds a process's addresses by BTL name. It is published under one key,
+// entry is a modex entry. It holds a process's addresses by BTL name. It is published under one key,
 // as names and addresses in turn, each after its length.
-type card map[string][]byte
+type entry map[string][]byte
 
-func cardKey(rank int) string { return "btl-" + strconv.Itoa(rank) }
+const entryKey = "btl"
 
-// Directory is the launcher's store of keys.
-type Directory interface {
-	Put(key string, value []byte) error
-	Get(key string) (value []byte, found bool, err error)
+// entries keeps the addresses of a job in its launcher's directory.
+type entries struct {
+	store modex.Store
+	known map[int]entry
 }
 
-// cards keeps the addresses of a job in its launcher's directory.
-type cards struct {
-	directory Directory
-	rank      int
-	known     map[int]card
-}
-
-func (c cards) Publish(own map[string][]byte) error {
-	if c.known[c.rank] = own; len(own) == 0 {
+func (c entries) Publish(own map[string][]byte) error {
+	if c.known[c.store.Self().Rank] = own; len(own) == 0 {
 		return nil
 	}
-	return c.directory.Put(cardKey(c.rank), card(own).encode())
+	return c.store.Put(entryKey, entry(own).encode())
 }
 
-func (c cards) Lookup(peer int) (map[string][]byte, error) {
+func (c entries) Lookup(peer int) (map[string][]byte, error) {
 	if found, ok := c.known[peer]; ok {
 		return found, nil
 	}
-	value, _, err := c.directory.Get(cardKey(peer))
+	value, _, err := c.store.Get(c.store.Self().Peer(peer), entryKey)
 	if err != nil {
 		return nil, fmt.Errorf("asking the launcher for the address of rank %d: %w", peer, err)
 	}
-	found, err := decodeCard(value)
+	found, err := decodeEntry(value)
 	if err != nil {
 		return nil, fmt.Errorf("the address of rank %d: %w", peer, err)
 	}
@@ -51,7 +45,7 @@ func (c cards) Lookup(peer int) (map[string][]byte, error) {
 	return found, nil
 }
 
-func (c card) encode() (b []byte) {
+func (c entry) encode() (b []byte) {
 	for _, name := range slices.Sorted(maps.Keys(c)) {
 		b = append(binary.AppendUvarint(b, uint64(len(name))), name...)
 		b = append(binary.AppendUvarint(b, uint64(len(c[name]))), c[name]...)
@@ -59,8 +53,8 @@ func (c card) encode() (b []byte) {
 	return b
 }
 
-func decodeCard(b []byte) (card, error) {
-	c := card{}
+func decodeEntry(b []byte) (entry, error) {
+	c := entry{}
 	for len(b) > 0 {
 		var fields [2][]byte
 		for i := range fields {

@@ -8,19 +8,19 @@ import (
 	"testing"
 )
 
-func FuzzCard(f *testing.F) {
-	good := card{"shm": {}, "tcp": bytes.Repeat([]byte{7}, 200)}.encode()
+func FuzzModexEntry(f *testing.F) {
+	good := entry{"shm": {}, "tcp": bytes.Repeat([]byte{7}, 200)}.encode()
 	f.Add(good)
 	f.Add(good[:len(good)-1])
 	f.Add(binary.AppendUvarint(nil, math.MaxUint64))
 	f.Add(bytes.Repeat([]byte{0xff}, 11))
 	f.Fuzz(func(t *testing.T, b []byte) {
-		c, err := decodeCard(b)
+		c, err := decodeEntry(b)
 		if err != nil {
 			return
 		}
 		encoded := c.encode()
-		if again, err := decodeCard(encoded); err != nil || len(encoded) > len(b) || !maps.EqualFunc(c, again, bytes.Equal) {
+		if again, err := decodeEntry(encoded); err != nil || len(encoded) > len(b) || !maps.EqualFunc(c, again, bytes.Equal) {
 			t.Errorf("%x was read as %x, and that as %x, %v", b, c, again, err)
 		}
 	})
