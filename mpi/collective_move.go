@@ -58,10 +58,12 @@ func (a *arguments) gatherv(c *Comm, send, recv Buffer, counts, displs []int, ro
 	case bystander:
 	case leaf:
 		a.sendBlock(send)
+		a.ownBlockTravels()
 	case localRoot:
 		a.gathervHere(c, send, recv, counts, displs)
 	case remoteRoot:
 		a.Recv, a.RecvCounts = a.blocks(recv, counts, displs, c.peers.Len(), true)
+		a.expect(counts, recv.typ)
 	}
 	return a
 }
@@ -69,6 +71,7 @@ func (a *arguments) gatherv(c *Comm, send, recv Buffer, counts, displs []int, ro
 func (a *arguments) gathervHere(c *Comm, send, recv Buffer, counts, displs []int) {
 	a.Recv, a.RecvCounts = a.blocks(recv, counts, displs, c.Size(), true)
 	a.keepCounts(counts, recv, send)
+	a.expect(counts, recv.typ)
 	a.Bytes = a.RecvCounts[c.rank]
 	if !a.takeInPlace(c, send) {
 		a.Send = a.data(send)
@@ -113,12 +116,16 @@ func (a *arguments) scatterv(c *Comm, send Buffer, counts, displs []int, recv Bu
 	case bystander:
 	case leaf:
 		a.recvBlock(recv)
+		a.ownBlockTravels()
 	case localRoot, remoteRoot:
 		a.Send, a.SendCounts = a.blocks(send, counts, displs, c.peers.Len(), false)
 	}
 	if role == localRoot {
 		a.Bytes = a.SendCounts[c.rank]
 		a.keepOwnBlock(c, send, recv)
+	}
+	if a.tellAll(a.SendCounts); role == localRoot {
+		a.Bytes = a.SendCounts[c.rank]
 	}
 	return a
 }
@@ -147,6 +154,8 @@ func (a *arguments) allgatherv(c *Comm, send, recv Buffer, counts, displs []int)
 	case c.inter:
 		a.sendBlock(send)
 		a.recvBlocksv(recv, counts, displs, c.peers.Len())
+		a.ownBlockTravels()
+		a.expect(counts, recv.typ)
 	default:
 		a.gathervHere(c, send, recv, counts, displs)
 	}
@@ -185,7 +194,7 @@ func (a *arguments) alltoallv(c *Comm, send Buffer, sendCounts, sendDispls []int
 		}
 		a.recvBlocksv(recv, recvCounts, recvDispls, c.peers.Len())
 		a.alike(c, send, recv)
-		a.matchOwnBlock(c)
+		a.matchBlocks(c, recvCounts, recv.typ)
 	}
 	return a
 }
@@ -201,15 +210,19 @@ func (a *arguments) alltoallw(c *Comm, send Buffer, sendCounts, sendDispls []int
 		if a.apart(); a.Fault == nil && !a.InPlace && !c.inter && a.SendCounts[c.rank] > 0 && a.RecvCounts[c.rank] > 0 {
 			a.alike(c, Buffer{typ: sendTypes[c.rank]}, Buffer{typ: recvTypes[c.rank]}) // other blocks may be of any type
 		}
-		a.matchOwnBlock(c)
+		a.matchBlocks(c, recvCounts, recvTypes...)
 	}
 	return a
 }
 
-// matchOwnBlock checks the block that a rank sends to itself.
-func (a *arguments) matchOwnBlock(c *Comm) {
-	if !c.inter && !a.InPlace {
+// matchBlocks checks the block that a rank sends to itself, and after any Fault settles which others travel.
+func (a *arguments) matchBlocks(c *Comm, recvCounts []int, recvTypes ...*datatype.Type) {
+	own := !c.inter && !a.InPlace
+	if own {
 		a.fits(a.SendCounts[c.rank], a.RecvCounts[c.rank], "this rank's own block takes")
+	}
+	a.tellAll(a.SendCounts)
+	if a.expect(recvCounts, recvTypes...); own {
 		a.SendCounts[c.rank] = a.RecvCounts[c.rank]
 	}
 }

@@ -13,7 +13,7 @@ import (
 // round n forces algorithm n of every operation that has so many.
 func TestEveryForcedAlgorithmAgreesWithTheModel(t *testing.T) {
 	algorithms := map[string]int{
-		"allgather": 8, "allgatherv": 6, "allreduce": 7, "alltoall": 5, "alltoallv": 2, "barrier": 6, "bcast": 9,
+		"allgather": 8, "allgatherv": 7, "allreduce": 7, "alltoall": 5, "alltoallv": 2, "barrier": 6, "bcast": 9,
 		"exscan": 2, "gather": 3, "reduce": 8, "reduce_scatter": 4, "reduce_scatter_block": 4, "scan": 2, "scatter": 3,
 	}
 	for round := 1; round <= 9; round++ {

@@ -167,37 +167,87 @@ func (c *Comm) DistGraphCreate(sources, destinations, weights []int, info Info, 
 	return made, c.report("DistGraphCreate", err)
 }
 
+// edge is an edge of a distributed graph.
+type edge struct {
+	From, To int32
+	Weight   int
+}
+
 // edgeEnd tells a rank of an edge that it is an end of.
 type edgeEnd struct {
 	Other, Weight int
 	Outgoing      bool
 }
 
-// deliverEdges sends each edge to both of its ends, and returns those that came.
+// ends calls tell for each of the edges' ends.
+func ends(edges []edge, tell func(rank int, end edgeEnd)) {
+	for _, e := range edges {
+		tell(int(e.From), edgeEnd{int(e.To), e.Weight, true})
+		tell(int(e.To), edgeEnd{int(e.From), e.Weight, false})
+	}
+}
+
+// Up to sparseDegree edges a rank on average, all ranks gather the whole graph. That takes a few times
+// the memory that making any communicator does, and no connections but those of a barrier.
+const sparseDegree = 8
+
+// deliverEdges gets each edge to both of its ends, and returns those that came, in the order of their givers.
 func (c *Comm) deliverEdges(sources, destinations, weights []int) (Adjacency, error) {
-	ends := make([][]edgeEnd, c.Size())
-	for i, from := range sources {
-		to, weight := destinations[i], 1
-		if weights != nil {
-			weight = weights[i]
+	edges := make([]edge, len(sources))
+	for i := range edges {
+		if edges[i] = (edge{int32(sources[i]), int32(destinations[i]), 1}); weights != nil {
+			edges[i].Weight = weights[i]
 		}
-		ends[from] = append(ends[from], edgeEnd{to, weight, true})
-		ends[to] = append(ends[to], edgeEnd{from, weight, false})
 	}
-	sendCounts, recvCounts := make([]int, c.Size()), make([]int, c.Size())
-	for rank := range ends {
-		sendCounts[rank] = len(ends[rank])
+	type share struct {
+		Edges    int
+		Weighted bool
 	}
-	weighted := weights != nil
-	err := c.step(new(arguments).allreduce(c, InPlace, Ptr(&weighted), LOr))
-	err = cmp.Or(err, c.step(new(arguments).alltoall(c, Slice(sendCounts), Slice(recvCounts))))
-	if err != nil {
+	shares := make([]share, c.Size())
+	if err := c.step(new(arguments).allgather(c, Ptr(&share{len(edges), weights != nil}), Slice(shares))); err != nil {
 		return Adjacency{}, err
 	}
+	counts, weighted := make([]int, c.Size()), false
+	for rank, s := range shares {
+		counts[rank], weighted = s.Edges, weighted || s.Weighted
+	}
+	var (
+		arrived []edgeEnd
+		err     error
+	)
+	if total, tooMany := boundEdges(counts); tooMany == nil && total <= sparseDegree*c.Size() {
+		all := make([]edge, total)
+		err = c.step(new(arguments).allgatherv(c, Slice(edges), Slice(all), counts, nil))
+		ends(all, func(rank int, end edgeEnd) {
+			if rank == c.rank {
+				arrived = append(arrived, end)
+			}
+		})
+	} else {
+		arrived, err = c.exchangeEnds(edges)
+	}
+	return adjacencyOf(arrived, weighted), err
+}
+
+// exchangeEnds sends each edge straight to its ends.
+func (c *Comm) exchangeEnds(edges []edge) ([]edgeEnd, error) {
+	byRank := make([][]edgeEnd, c.Size())
+	ends(edges, func(rank int, end edgeEnd) { byRank[rank] = append(byRank[rank], end) })
+	sendCounts, recvCounts := make([]int, c.Size()), make([]int, c.Size())
+	for rank := range byRank {
+		sendCounts[rank] = len(byRank[rank])
+	}
+	if err := c.step(new(arguments).alltoall(c, Slice(sendCounts), Slice(recvCounts))); err != nil {
+		return nil, err
+	}
+	announced := slices.Clone(recvCounts)
 	total, fault := boundEdges(recvCounts)
 	arrived := make([]edgeEnd, total)
-	err = cmp.Or(fault, c.step(new(arguments).alltoallv(c, Slice(slices.Concat(ends...)), sendCounts, nil, Slice(arrived), recvCounts, nil)))
+	// Edges past the limit do not fit the buffer, so this rank plays its part as one at fault.
+	return arrived, cmp.Or(fault, c.step(new(arguments).alltoallv(c, Slice(slices.Concat(byRank...)), sendCounts, nil, Slice(arrived), announced, nil)))
+}
 
+func adjacencyOf(arrived []edgeEnd, weighted bool) Adjacency {
 	own := Adjacency{SourceWeights: []int{}, DestinationWeights: []int{}}
 	for _, end := range arrived {
 		if end.Outgoing {
@@ -209,7 +259,7 @@ func (c *Comm) deliverEdges(sources, destinations, weights []int) (Adjacency, er
 	if !weighted {
 		own.SourceWeights, own.DestinationWeights = nil, nil
 	}
-	return own, err
+	return own
 }
 
 // maxEdges bounds what the counts of other ranks can make this one allocate.

@@ -30,6 +30,7 @@
 // next call works. For that to hold when ranks disagree on a count, who talks to
 // whom must not depend on the count: send empty messages too. How many messages
 // pass between two ranks may depend on it, since the host marks the last.
+// Only an empty block of a v or w form may go without a message.
 package coll
 
 import (

@@ -55,6 +55,7 @@ var catalog = [coll.NumOps]menu{
 		{name: "neighbor"},
 		{name: "two_proc", algorithm: algo.AllgatherDirect, needs: twoRanks},
 		{name: "sparbit"},
+		{name: "recursive_doubling", algorithm: algo.AllgatherDoubling}, // Open MPI lacks it
 	},
 	coll.Allreduce: {
 		{name: "basic_linear", algorithm: algo.AllreduceTree(algo.Flat)},

@@ -31,7 +31,7 @@ func builtinChoice(c *coll.Call) string {
 
 	switch c.Op {
 	case coll.Allgather, coll.Allgatherv:
-		return firstOf(option{ring, "ring"}, option{hypercube && c.Op == coll.Allgather, "recursive_doubling"}, always("bruck"))
+		return firstOf(option{ring, "ring"}, option{hypercube, "recursive_doubling"}, always("bruck"))
 	case coll.Allreduce:
 		// A ring does not make some ranks sit out, as a hypercube that does not fit does.
 		return firstOf(option{size < short, "recursive_doubling"},
@@ -41,7 +41,7 @@ func builtinChoice(c *coll.Call) string {
 			option{c.Bytes >= long && (c.InPlace || c.Size > fewRanks), "pairwise"},
 			option{c.Size <= directRanks, "linear"}, always("linear_sync"))
 	case coll.Alltoallv:
-		return firstOf(option{c.InPlace || c.Size > directRanks, "pairwise"}, always("basic_linear"))
+		return firstOf(option{c.InPlace, "pairwise"}, always("basic_linear"))
 	case coll.Barrier:
 		return firstOf(option{hypercube, "recursive_doubling"}, always("bruck"))
 	case coll.Bcast:

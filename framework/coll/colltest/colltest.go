@@ -13,7 +13,7 @@
 //     contribution once, and in rank order unless the operator is commutative;
 //   - all ranks of an Allreduce get the same bits;
 //   - no rank leaves a barrier before all have entered it;
-//   - who talks to whom does not depend on the count.
+//   - who talks to whom does not depend on the count, but for the empty blocks of the v and w forms.
 //
 // A direct plan cannot be followed. The schedule that it falls back on is proved,
 // and with none it counts as a refusal.

@@ -141,6 +141,10 @@ type pattern struct {
 
 // comparePattern checks that s talks as the same algorithms did at another size.
 func (s *simulation) comparePattern(seen map[choices]pattern) error {
+	sparse := []coll.Op{coll.Alltoallv, coll.Alltoallw, coll.Gatherv, coll.Scatterv}
+	if slices.Contains(sparse, s.op) || s.op == coll.Allgatherv && s.comm.RemoteSize > 0 {
+		return nil // an empty block need not travel
+	}
 	now := pattern{bytes: s.block(), peers: make([]uint64, len(s.ranks))}
 	for i := range s.ranks {
 		now.peers[i] = s.ranks[i].sentTo

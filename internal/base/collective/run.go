@@ -75,8 +75,7 @@ func (rt *Runtime) newRun(c *Comm, kernel op.Kernel, fault error, series *tags) 
 	r.comm, r.kernel, r.tags, r.index = c, kernel.Unlocking((*operatorLock)(rt)), series, len(rt.active)
 	rt.active = append(rt.active, r)
 	if series == nil {
-		c.calls++
-		r.ownTags = tags{context: c.spec.Context + callContexts, call: c.calls}
+		r.ownTags = tags{context: c.spec.Context + callContexts, call: c.nextCall()}
 		r.tags = &r.ownTags
 	}
 	if fault != nil {

@@ -15,27 +15,32 @@ func AlltoallDirect(b *coll.Builder, c *coll.Call, t Tuning) {
 
 // exchangeAll sends block(peer) to each peer and receives that peer's block of
 // the output. Each rank starts at another peer, so that none is swamped.
+//
+// A window counts only the distances at which something moves. Ranks may thus
+// cut theirs differently, but all go through the distances in one order.
 func exchangeAll(b *coll.Builder, c *coll.Call, window int, block func(peer int) coll.Range) {
 	n, cut, output := c.Peers(), recvBlocks(c), c.Output()
-	if window <= 0 || window > n {
+	if window <= 0 {
 		window = n
 	}
-	nearest := 1
+	next := 1
 	if c.Inter() {
-		nearest = 0
+		next = 0
 	}
-	for first := nearest; first < n; first += window {
-		if first > nearest {
+	for next < n {
+		first := next
+		for open := 0; next < n && open < window; next++ {
+			from := mod(c.Rank-next, n)
+			if recvBlock(b, c, from, cut.one(output, from)) || window < n && travels(c, block(mod(c.Rank+next, n))) {
+				open++
+			}
+		}
+		for distance := first; distance < next; distance++ {
+			to := mod(c.Rank+distance, n)
+			sendBlock(b, c, to, block(to))
+		}
+		if next < n {
 			b.Wait()
-		}
-		end := min(first+window, n)
-		for distance := first; distance < end; distance++ {
-			peer := mod(c.Rank-distance, n)
-			b.Recv(peer, cut.one(output, peer))
-		}
-		for distance := first; distance < end; distance++ {
-			peer := mod(c.Rank+distance, n)
-			b.Send(peer, block(peer))
 		}
 	}
 	if !c.Inter() && !c.InPlace {
@@ -43,22 +48,33 @@ func exchangeAll(b *coll.Builder, c *coll.Call, window int, block func(peer int)
 	}
 }
 
-// AlltoallPairwise exchanges with one rank at a time, and in place needs room
-// for only one block. It takes the v and w forms too.
+// inPlaceRoom is how much an exchange in place saves at a time, unless one block is more.
+const inPlaceRoom = 256 << 10
+
+// AlltoallPairwise exchanges with one rank at a time. In place it takes as many
+// pairs at once as fit a bounded room. It takes the v and w forms too.
 func AlltoallPairwise(b *coll.Builder, c *coll.Call, _ Tuning) {
 	if !c.InPlace {
 		AlltoallDirect(b, c, Tuning{Requests: 1})
 		return
 	}
 	cut, data := recvBlocks(c), c.Output()
-	room := b.Temp(cut.largest())
+	room, used := b.Temp(max(cut.largest(), min(data.Len-cut.one(data, c.Rank).Len, inPlaceRoom))), 0
 	for round := range c.Size {
-		if peer := mod(round-c.Rank, c.Size); peer != c.Rank {
-			block := cut.one(data, peer)
-			saved := room.Slice(0, block.Len)
-			b.Copy(saved, block)
-			b.Exchange(peer, saved, peer, block)
+		peer := mod(round-c.Rank, c.Size)
+		block := cut.one(data, peer)
+		if peer == c.Rank || !travels(c, block) {
+			continue
 		}
+		if used+block.Len > room.Len {
+			b.Wait()
+			used = 0
+		}
+		saved := room.Slice(used, used+block.Len)
+		used += block.Len
+		b.Copy(saved, block)
+		b.Recv(peer, block)
+		b.Send(peer, saved)
 	}
 }
 

@@ -10,12 +10,12 @@ import (
 // GatherLinear has every rank send straight to the root. It takes Gatherv and intercommunicators too.
 func GatherLinear(b *coll.Builder, c *coll.Call, _ Tuning) {
 	if !c.IsRoot() {
-		b.Send(c.Root, c.Input())
+		sendBlock(b, c, c.Root, c.Input())
 		return
 	}
 	cut, output := recvBlocks(c), c.Output()
 	for peer := range others(c) {
-		b.Recv(peer, cut.one(output, peer))
+		recvBlock(b, c, peer, cut.one(output, peer))
 	}
 	if !c.Inter() {
 		b.Copy(cut.one(output, c.Rank), c.Input())
@@ -59,12 +59,12 @@ func GatherBinomial(b *coll.Builder, c *coll.Call, t Tuning) {
 // Scatterv and intercommunicators too.
 func ScatterLinear(b *coll.Builder, c *coll.Call, t Tuning) {
 	if !c.IsRoot() {
-		b.Recv(c.Root, c.Output())
+		recvBlock(b, c, c.Root, c.Output())
 		return
 	}
 	cut, input, started := sendBlocks(c), c.Input(), 0
 	for peer := range others(c) {
-		b.Send(peer, cut.one(input, peer))
+		sendBlock(b, c, peer, cut.one(input, peer))
 		if started++; t.Requests > 0 && started%t.Requests == 0 {
 			b.Wait()
 		}
