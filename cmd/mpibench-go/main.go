@@ -1,6 +1,7 @@
 // Mpibench-go measures ompi-go. Run it under a launcher:
 //
 //	mpirun-go -n 2 mpibench-go [--touch] all | CASE[:BYTES]...
+//	mpirun-go -n RANKS mpibench-go --wide all | CASE[:BYTES]...
 //	mpirun-go -n RANKS mpibench-go --tune [-o FILE]
 //
 // It prints a line for each case, with the time of one operation in
@@ -18,6 +19,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ompi-go/ompi-go/cmd/mpibench-go/wide"
 	"github.com/ompi-go/ompi-go/mpi"
 )
 
@@ -31,13 +33,18 @@ var standardCases = []string{
 
 func main() {
 	touch := flag.Bool("touch", false, "rewrite each buffer before it is sent, and read it after it is received")
-	round := flag.Duration("round", 0, "length of each of the five rounds of a measurement (default 30ms, or 5ms with --tune)")
+	wideCases := flag.Bool("wide", false, "run the cases of the calls that real programs make")
+	round := flag.Duration("round", 0, "length of each round of a measurement (default 30ms; 20ms with --wide, 5ms with --tune)")
 	tune := flag.Bool("tune", false, "time every collective algorithm, and write the fastest as a rules file")
 	rules := flag.String("o", "ompi-go.rules", "the `file` that --tune writes")
 	largest := flag.Int("largest", 4<<20, "the largest message that --tune tries, in `bytes`")
 	flag.Usage = usage
 	flag.Parse()
 	specs := flag.Args()
+	if *wideCases && (*touch || *tune) {
+		fmt.Fprintln(os.Stderr, "mpibench-go: --wide goes with neither --touch nor --tune")
+		os.Exit(2)
+	}
 	if *tune {
 		if len(specs) > 0 {
 			fmt.Fprintf(os.Stderr, "mpibench-go: --tune takes no cases; name its file with -o %s\n", specs[0])
@@ -47,55 +54,93 @@ func main() {
 		return
 	}
 	if slices.Equal(specs, []string{"all"}) {
-		specs = standardCases
+		specs = allCases(*wideCases)
 	}
 	mpi.Main(func(world *mpi.Comm) error {
 		if len(specs) == 0 && world.Rank() == 0 {
 			usage()
 		}
-		runs := make([]run, len(specs))
-		for i, spec := range specs {
-			var err error
-			if runs[i], err = parseRun(spec); err != nil {
-				return err
-			}
-			runs[i].touch, runs[i].round = *touch, cmp.Or(*round, 30*time.Millisecond)
+		if *wideCases {
+			return report(world, specs, wideTimer{world, wide.NewBench(world), cmp.Or(*round, wideRound)}.parse)
 		}
-		for i, r := range runs {
-			micros, err := r.measure(world)
-			if err != nil {
-				return fmt.Errorf("%s: %w", specs[i], err)
-			}
-			if world.Rank() == 0 {
-				fmt.Printf("%-20s %12.4f us\n", specs[i], micros)
-			}
-		}
-		return nil
+		return report(world, specs, run{touch: *touch, round: cmp.Or(*round, 30*time.Millisecond), comm: world}.parse)
 	})
 }
 
-func usage() {
-	fmt.Fprint(os.Stderr, "usage: mpirun-go -n RANKS mpibench-go [--touch] all | CASE[:BYTES]...\n"+
-		"       mpirun-go -n RANKS mpibench-go --tune [-o FILE]\n\ncases:\n")
-	for _, c := range cases {
-		fmt.Fprintf(os.Stderr, "  %-10s %s\n", c.name, c.help)
+func allCases(ofWide bool) (specs []string) {
+	if !ofWide {
+		return standardCases
 	}
+	for _, c := range wide.Cases() {
+		specs = append(specs, c.Name+":4096")
+	}
+	return append(specs, goroutinesCase+":1", goroutinesCase+":8", goroutinesCase+":64")
+}
+
+// A measurement returns the microseconds of one operation.
+type measurement func() (float64, error)
+
+// report parses all specs before it measures any.
+func report(world *mpi.Comm, specs []string, parse func(spec string) (measurement, error)) (err error) {
+	measurements := make([]measurement, len(specs))
+	for i, spec := range specs {
+		if measurements[i], err = parse(spec); err != nil {
+			return err
+		}
+	}
+	for i, measure := range measurements {
+		micros, err := measure()
+		if err != nil {
+			return fmt.Errorf("%s: %w", specs[i], err)
+		}
+		if world.Rank() == 0 {
+			fmt.Printf("%-20s %12.4f us\n", specs[i], micros)
+		}
+	}
+	return nil
+}
+
+func usage() {
+	fmt.Fprint(os.Stderr, "usage: mpirun-go -n RANKS mpibench-go [--touch | --wide] all | CASE[:BYTES]...\n"+
+		"       mpirun-go -n RANKS mpibench-go --tune [-o FILE]\n\ncases:\n")
+	list := func(name, help string) { fmt.Fprintf(os.Stderr, "  %-13s %s\n", name, help) }
+	for _, c := range cases {
+		list(c.name, c.help)
+	}
+	fmt.Fprint(os.Stderr, "\ncases of --wide:\n")
+	for _, c := range wide.Cases() {
+		list(c.Name, c.Help)
+	}
+	list(goroutinesCase+":N", "one of 2 million messages that N goroutines send to as many")
 	fmt.Fprint(os.Stderr, "\nflags:\n")
 	flag.PrintDefaults()
 }
 
-func parseRun(spec string) (run, error) {
-	name, size, sized := strings.Cut(spec, ":")
+// parse returns the measurement of a spec, with r's settings and on its ranks.
+func (r run) parse(spec string) (measurement, error) {
+	name, bytes, err := parseSpec(spec)
+	if err != nil {
+		return nil, err
+	}
 	i := slices.IndexFunc(cases, func(c benchCase) bool { return c.name == name })
 	if i < 0 {
-		return run{}, fmt.Errorf("there is no case %q; see mpibench-go -h", name)
+		return nil, unknownCase(name)
 	}
-	r := run{benchCase: cases[i], bytes: 8}
-	if sized {
-		var err error
-		if r.bytes, err = strconv.Atoi(size); err != nil || r.bytes < 0 {
-			return run{}, fmt.Errorf("%q is not a number of bytes", size)
-		}
+	r.benchCase, r.bytes = cases[i], bytes
+	return func() (float64, error) { return r.measure(r.comm) }, nil
+}
+
+func parseSpec(spec string) (name string, bytes int, err error) {
+	name, size, sized := strings.Cut(spec, ":")
+	if !sized {
+		return name, 8, nil
 	}
-	return r, nil
+	if bytes, err = strconv.Atoi(size); err != nil || bytes < 0 {
+		return "", 0, fmt.Errorf("%q is not a number of bytes", size)
+	}
+	return name, bytes, nil
+}
+
+func unknownCase(name string) error {
+	return fmt.Errorf("there is no case %q; see mpibench-go -h", name)
 }

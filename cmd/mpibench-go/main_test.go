@@ -26,6 +26,15 @@ func TestEveryCaseGivesATime(t *testing.T) {
 	e2e.Command(t, args[2], "pingpang").Run().Exits(1, `no case "pingpang"`)
 }
 
+func TestEveryWideCaseGivesATime(t *testing.T) {
+	program := e2e.Build(t, "./cmd/mpibench-go")
+	out := e2e.Mpirun(t, "-n", "3", program, "--wide", "--round", "10us", "all").Run().OK().Stdout
+	if times, want := regexp.MustCompile(`(?m)^\w+:\d+ +[0-9.]*[1-9][0-9.]* us$`).FindAllString(out, -1), allCases(true); len(times) != len(want) {
+		t.Errorf("%d times for %d cases:\n%s", len(times), len(want), out)
+	}
+	e2e.Mpirun(t, "-n", "2", program, "--wide", "halo:99999999").Run().Exits(1, "on 2 ranks it takes 8 to")
+}
+
 func TestTuningWritesRulesThatLoad(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "rules")
 	mpitest.Run(t, 3, func(t testing.TB, world *mpi.Comm) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -15,15 +16,26 @@ type contender struct {
 	name   string
 	bin    string // the folder of its programs
 	ours   bool
+	inGo   bool
 	launch func(setting) []string // the launcher and its flags, or nil if it has no such row
 }
 
+// peerFolders say where the peers are. One with no prefix of its own is kept in the cache.
+type peerFolders struct{ cache, openMPI, mpich string }
+
 // prepare builds and installs all that is compared. Ours comes first, and ours from C last.
-func prepare(peers, bin string) ([]contender, error) {
+func prepare(at peerFolders, bin string) ([]contender, error) {
 	if _, err := os.Stat("cmd/mpibench-go/twin"); err != nil {
 		return nil, fmt.Errorf("run this from the root of the module: %w", err)
 	}
-	ours := contender{name: "ompi-go", bin: bin, ours: true, launch: func(s setting) []string {
+	var err error
+	if at.openMPI, err = findPeer(at.openMPI, at.cache, "openmpi", "5.0.11"); err != nil {
+		return nil, err
+	}
+	if at.mpich, err = findPeer(at.mpich, at.cache, "mpich", "5.0.2"); err != nil {
+		return nil, err
+	}
+	ours := contender{name: "ompi-go", bin: bin, ours: true, inGo: true, launch: func(s setting) []string {
 		args := []string{filepath.Join(bin, "mpirun-go"), "-n", strconv.Itoa(s.ranks)}
 		if s.tcp {
 			args = append(args, "--mca", "btl", "tcp")
@@ -35,8 +47,8 @@ func prepare(peers, bin string) ([]contender, error) {
 			return nil, err
 		}
 	}
-	openMPI, err := preparePeer("Open MPI", "openmpi", "5.0.11", peers, bin, func(prefix string, s setting) []string {
-		args := []string{filepath.Join(prefix, "bin", "mpirun"), "--allow-run-as-root",
+	openMPI, err := preparePeer("Open MPI", at.openMPI, filepath.Join(bin, "openmpi"), func(s setting) []string {
+		args := []string{filepath.Join(at.openMPI, "bin", "mpirun"), "--allow-run-as-root",
 			"-n", strconv.Itoa(s.ranks), "--mca", "pml", "ob1", "--mca", "btl_tcp_if_include", "lo"}
 		if s.ranks > runtime.NumCPU() { // only then, since it also keeps ranks from being bound to cores
 			args = append(args, "--oversubscribe")
@@ -49,40 +61,47 @@ func prepare(peers, bin string) ([]contender, error) {
 	if err != nil {
 		return nil, err
 	}
-	mpich, err := preparePeer("MPICH", "mpich", "5.0.2", peers, bin, func(prefix string, s setting) []string {
-		if s.tcp {
+	mpich, err := preparePeer("MPICH", at.mpich, filepath.Join(bin, "mpich"), func(s setting) []string {
+		// It never gives its CPU up, so with too few it would take minutes over the wide rows.
+		if s.tcp || s.program == wideProgram && s.ranks*max(s.threads, 1) > runtime.NumCPU() {
 			return nil
 		}
-		return []string{filepath.Join(prefix, "bin", "mpiexec"), "-hosts", "localhost", "-n", strconv.Itoa(s.ranks)}
+		return []string{filepath.Join(at.mpich, "bin", "mpiexec"), "-launcher", "fork", "-hosts", "127.0.0.1", "-localhost", "127.0.0.1",
+			"-n", strconv.Itoa(s.ranks)}
 	})
 	if err != nil {
 		return nil, err
 	}
-	// The twin that was built for MPICH, on our C library. It is shown, and not judged.
+	// The twin that was built for MPICH, on our C library.
 	fromC := contender{name: "ompi-go from C", bin: mpich.bin, ours: true, launch: func(s setting) []string {
 		return append(ours.launch(s), "--abi", "mpich")
 	}}
 	return []contender{ours, openMPI, mpich, fromC}, step(nil, "go", "run", "./abi", "-o", bin)
 }
 
-func preparePeer(name, pkg, version, peers, bin string, launch func(prefix string, s setting) []string) (contender, error) {
-	prefix, err := filepath.Abs(filepath.Join(peers, pkg))
-	if err != nil {
-		return contender{}, err
+// findPeer returns the prefix that was given, or else the one in the cache, which it fills if need be.
+func findPeer(given, cache, pkg, version string) (prefix string, err error) {
+	if prefix, err = filepath.Abs(cmp.Or(given, filepath.Join(cache, pkg))); err != nil {
+		return "", err
 	}
-	mpicc := filepath.Join(prefix, "bin", "mpicc")
-	c := contender{name: name, bin: filepath.Join(bin, pkg), launch: func(s setting) []string { return launch(prefix, s) }}
-	if _, err := os.Stat(mpicc); err != nil {
-		fmt.Fprintf(os.Stderr, "installing %s %s in %s\n", name, version, prefix)
-		if err := step(nil, "micromamba", "create", "-y", "-q", "-p", prefix, "-c", "conda-forge", pkg+"="+version); err != nil {
-			return c, err
-		}
+	switch _, err := os.Stat(filepath.Join(prefix, "bin", "mpicc")); {
+	case err == nil:
+		return prefix, nil
+	case given != "":
+		return "", fmt.Errorf("--%s: %w", pkg, err)
 	}
+	fmt.Fprintf(os.Stderr, "installing %s %s in %s\n", pkg, version, prefix)
+	return prefix, step(nil, "micromamba", "create", "-y", "-q", "-p", prefix, "-c", "conda-forge", pkg+"="+version)
+}
+
+// preparePeer builds the twins into bin.
+func preparePeer(name, prefix, bin string, launch func(setting) []string) (contender, error) {
+	c, mpicc := contender{name: name, bin: bin, launch: launch}, filepath.Join(prefix, "bin", "mpicc")
 	if err := os.Mkdir(c.bin, 0o750); err != nil {
 		return c, err
 	}
-	for program, source := range twins {
-		if err := step([]string{"OMPI_CC=gcc", "MPICH_CC=gcc"}, mpicc, "-O2", "-o", filepath.Join(c.bin, program), source,
+	for _, program := range []string{"mpibench", "heat", wideProgram} {
+		if err := step([]string{"OMPI_CC=gcc", "MPICH_CC=gcc"}, mpicc, "-O2", "-pthread", "-o", filepath.Join(c.bin, program), "cmd/mpibench-go/twin/"+program+".c",
 			"-lm", "-Wl,-rpath,"+filepath.Join(prefix, "lib")); err != nil {
 			return c, err
 		}
@@ -90,7 +109,13 @@ func preparePeer(name, pkg, version, peers, bin string, launch func(prefix strin
 	return c, nil
 }
 
-var twins = map[string]string{"mpibench": "cmd/mpibench-go/twin/mpibench.c", "heat": "cmd/mpibench-go/twin/heat.c"}
+// command returns a program of the contender's. In Go, the wide cases are part of mpibench.
+func (c contender) command(program string) []string {
+	if c.inGo && program == wideProgram {
+		return []string{filepath.Join(c.bin, "mpibench"), "--wide"}
+	}
+	return []string{filepath.Join(c.bin, program)}
+}
 
 func step(env []string, program string, args ...string) error {
 	cmd := exec.Command(program, args...)

@@ -1,14 +1,12 @@
 package main
 
-import (
-	"regexp"
-	"slices"
-)
+const wideProgram = "wide"
 
 // setting is how a job is run.
 type setting struct {
-	program string // "mpibench" or "heat"
+	program string // "mpibench", "heat" or wideProgram
 	ranks   int
+	threads int    // of each rank, if several
 	tcp     bool   // between all ranks; MPICH has no such row
 	options string // for the program
 	flags   string // for mpirun-go
@@ -24,10 +22,10 @@ type row struct {
 }
 
 var (
-	shm      = setting{program: "mpibench", ranks: 2}
-	tcp      = setting{program: "mpibench", ranks: 2, tcp: true}
-	crowded  = setting{program: "mpibench", ranks: 8}
-	touching = setting{program: "mpibench", ranks: 2, options: "--touch"}
+	shm            = setting{program: "mpibench", ranks: 2}
+	tcp            = setting{program: "mpibench", ranks: 2, tcp: true}
+	oversubscribed = setting{program: "mpibench", ranks: 8}
+	touching       = setting{program: "mpibench", ranks: 2, options: "--touch"}
 )
 
 var rows = []row{
@@ -50,9 +48,9 @@ var rows = []row{
 	{"TCP ping-pong, 8 B", tcp, "pingpong:8", 0.9, 0.65},
 	{"TCP stream, 8 B", tcp, "stream:8", 0.8, 0.1},
 	{"TCP stream, 1 MiB", tcp, "stream:1048576", 1.0, 0.8},
-	{"8 ranks: barrier", crowded, "barrier", 0.8, 0.5},
-	{"8 ranks: allreduce, 8 B", crowded, "allreduce:8", 0.8, 0.5},
-	{"8 ranks: allreduce, 1 MiB", crowded, "allreduce:1048576", 0.8, 0.5},
+	{"8 ranks: barrier", oversubscribed, "barrier", 0.8, 0.5},
+	{"8 ranks: allreduce, 8 B", oversubscribed, "allreduce:8", 0.8, 0.5},
+	{"8 ranks: allreduce, 1 MiB", oversubscribed, "allreduce:1048576", 0.8, 0.5},
 	{"launch to exit, 2 ranks", setting{program: "mpibench", ranks: 2, launch: true}, "", 0.2, 0.05},
 	{"launch to exit, 16 ranks", setting{program: "mpibench", ranks: 16, launch: true}, "", 0.3, 0.1},
 
@@ -68,8 +66,8 @@ var rows = []row{
 	{"touched bcast, 1 MiB", touching, "bcast:1048576", 1, 0},
 	{"touched alltoall, 64 KiB a pair", touching, "alltoall:65536", 1, 0},
 
-	{"heat, 64×64, 2 ranks, 50,000 steps", setting{program: "heat", ranks: 2}, "-check=false -png= -size 64 -steps 50000", 1, 0},
-	{"heat, 64×64, 8 ranks, 2,000 steps", setting{program: "heat", ranks: 8}, "-check=false -png= -size 64 -steps 2000", 1, 0},
+	{"heat, 64×64, 2 ranks, 50,000 steps", setting{program: "heat", ranks: 2}, "-check=false -png= -size 64 -steps 50000", 1, 0.8},
+	{"heat, 64×64, 8 ranks, 2,000 steps", setting{program: "heat", ranks: 8}, "-check=false -png= -size 64 -steps 2000", 1, 0.8},
 }
 
 // cCalls says how many calls a rank makes in one operation of the rows that are mostly calls.
@@ -99,7 +97,3 @@ var ownRows = []struct {
 const twoNodes = "--mca topo_virtual_nodes 2"
 
 var withHan = setting{program: "mpibench", ranks: 8, flags: twoNodes}
-
-func matching(rows []row, filter *regexp.Regexp) []row {
-	return slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return !filter.MatchString(r.name) })
-}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -20,6 +19,9 @@ const (
 	// A peer that is this many times slower than the other in a row is not run
 	// in it again: it cannot be the faster one, and may take minutes.
 	hopeless = 50
+
+	// Nor is one whose best of so many runs is this many times the other's worst.
+	trialRuns, outclassed = 3, 2
 )
 
 // samples holds microseconds, by contender, row and run.
@@ -58,8 +60,13 @@ func measure(mpis []contender, rows []row, runs int) (samples, error) {
 }
 
 func (s samples) inTheRace(mpis []contender, contender, row int) bool {
-	best := s.fasterPeer(mpis, row)
-	return len(s[contender][row]) > 0 && s[contender][row][0] < hopeless*s[best][row][0]
+	its, best := s[contender][row], s[s.fasterPeer(mpis, row)][row]
+	return len(its) > 0 && its[0] < hopeless*best[0] && (len(its) < trialRuns || slices.Min(its) < outclassed*slices.Max(best[:min(len(best), len(its))]))
+}
+
+// ratio returns a contender's time over the faster peer's, by lower quartiles.
+func (s samples) ratio(mpis []contender, contender, row int) float64 {
+	return quantile(s[contender][row], 0.25) / quantile(s[s.fasterPeer(mpis, row)][row], 0.25)
 }
 
 func (s samples) fasterPeer(mpis []contender, row int) int {
@@ -83,7 +90,7 @@ func quantile(values []float64, q float64) float64 {
 
 // run runs one job, and returns the microseconds for each spec.
 func (c contender) run(s setting, specs []string) ([]float64, error) {
-	args := append(c.launch(s), filepath.Join(c.bin, s.program))
+	args := append(c.launch(s), c.command(s.program)...)
 	args = append(args, strings.Fields(s.options)...)
 	for _, spec := range specs {
 		args = append(args, strings.Fields(spec)...)

@@ -4,27 +4,38 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
+	"os"
 	"strconv"
 	"strings"
 )
 
 // printTables prints Markdown, each group of rows as soon as it is measured.
-func printTables(mpis []contender, filter *regexp.Regexp, runs int) error {
+func printTables(mpis []contender, o options) error {
 	var t tally
-	if err := t.print(mpis, matching(rows, filter), runs); err != nil {
+	if err := t.print(mpis, o.pick(rows), o.runs); err != nil {
 		return err
 	}
 	t.printCCosts()
 	for _, own := range ownRows {
 		baseline := contender{name: "baseline", bin: mpis[0].bin, launch: func(setting) []string { return mpis[0].launch(own.baseline) }}
-		if err := t.print([]contender{mpis[0], baseline}, matching(own.rows, filter), runs); err != nil {
+		if err := t.print([]contender{mpis[0], baseline}, o.pick(own.rows), o.runs); err != nil {
 			return err
 		}
 	}
+	results, err := t.printWide(mpis, o)
+	if err == nil && o.chart != "" && len(results) > 0 {
+		err = os.WriteFile(o.chart, []byte(drawRatios(results)), 0o644)
+	}
+	if err == nil {
+		err = t.printGoroutines(mpis[0], o)
+	}
 	switch {
+	case err != nil:
+		return err
 	case t.rows == 0:
-		return errors.New("no row matches --only")
+		return errors.New("--only and --skip leave no row")
+	case o.chart != "" && len(results) == 0:
+		return errors.New("--only and --skip leave no wide row for --chart")
 	case t.missed > 0:
 		return fmt.Errorf("%d of %d rows miss their limit", t.missed, t.rows)
 	}
@@ -45,28 +56,42 @@ func (t *tally) count(ok bool) {
 
 func (t *tally) printCCosts() {
 	if len(t.cCosts) > 0 {
-		printHeader("| case | calls | more per call from C (µs) | must | verdict |")
+		t.printHeader("| case | calls | more per call from C (µs) | must | verdict |")
 	}
 	for _, cells := range t.cCosts {
 		printLine(cells)
 	}
 }
 
-func printHeader(header string) {
+// printHeader begins a table, unless the last one has the same columns.
+func (t *tally) printHeader(header string) {
+	if header == t.header {
+		return
+	}
+	t.header = header
 	fmt.Printf("\n%s\n|%s\n", header, strings.Repeat(" --- |", strings.Count(header, "|")-1))
 }
 
 func printLine(cells []string) { fmt.Printf("| %s |\n", strings.Join(cells, " | ")) }
 
-func (t *tally) print(mpis []contender, rows []row, runs int) error {
-	header := "| case |"
+func timeColumns(mpis []contender) (header string) {
 	for _, c := range mpis {
 		header += " " + c.name + " (µs) |"
 	}
-	header += " ratio | spread | must / aim | verdict |"
-	if len(rows) > 0 && header != t.header {
-		t.header = header
-		printHeader(header)
+	return header
+}
+
+func timeCells(times samples, r int, row row) []string {
+	cells := []string{row.name}
+	for i := range times {
+		cells = append(cells, describe(times[i][r], len(times[0][r])))
+	}
+	return cells
+}
+
+func (t *tally) print(mpis []contender, rows []row, runs int) error {
+	if len(rows) > 0 {
+		t.printHeader("| case |" + timeColumns(mpis) + " ratio | spread | must / aim | verdict |")
 	}
 	for len(rows) > 0 {
 		n := 1
@@ -93,27 +118,43 @@ func (t *tally) print(mpis []contender, rows []row, runs int) error {
 }
 
 func judge(mpis []contender, times samples, r int, row row) (cells []string, ok bool) {
-	cells = []string{row.name}
-	for i := range mpis {
-		cells = append(cells, describe(times[i][r], len(times[0][r])))
-	}
 	ours, theirs := times[0][r], times[times.fasterPeer(mpis, r)][r]
-	ratio := quantile(ours, 0.25) / quantile(theirs, 0.25)
 	var ratios []float64
 	for run := range min(len(ours), len(theirs)) {
 		ratios = append(ratios, ours[run]/theirs[run])
 	}
-	limits, verdict := fmt.Sprint(row.must), "holds"
-	if row.aim > 0 {
-		limits += fmt.Sprint(" / ", row.aim)
+	ratio, l := times.ratio(mpis, 0, r), limit{row.must, row.aim}
+	return append(timeCells(times, r, row), fmt.Sprintf("%.2f", ratio),
+		fmt.Sprintf("%.2f–%.2f", quantile(ratios, 0.25), quantile(ratios, 0.75)), l.String(), l.verdict(ratio)), ratio <= l.must
+}
+
+// A limit is the most that a ratio must be, and the most that it should be. An aim of 0 is none.
+type limit struct{ must, aim float64 }
+
+func (l limit) String() string {
+	if l.aim == 0 {
+		return fmt.Sprint(l.must)
 	}
-	if ratio > row.must {
-		verdict = "MISSED"
-	} else if ratio <= row.aim {
-		verdict = "at the aim"
+	return fmt.Sprint(l.must, " / ", l.aim)
+}
+
+func (l limit) verdict(ratio float64) string {
+	switch {
+	case ratio > l.must:
+		return "MISSED"
+	case ratio <= l.aim:
+		return "at the aim"
 	}
-	return append(cells, fmt.Sprintf("%.2f", ratio),
-		fmt.Sprintf("%.2f–%.2f", quantile(ratios, 0.25), quantile(ratios, 0.75)), limits, verdict), ratio <= row.must
+	return "holds"
+}
+
+type verdictLine struct {
+	cells []string
+	ok    bool
+}
+
+func (l limit) line(name string, ratio float64) verdictLine {
+	return verdictLine{[]string{name, fmt.Sprintf("%.2f", ratio), l.String(), l.verdict(ratio)}, ratio <= l.must}
 }
 
 func judgeC(name string, calls int, fromGo, fromC []float64) (cells []string, ok bool) {
@@ -134,6 +175,8 @@ func describe(micros []float64, runs int) string {
 	text := strconv.FormatFloat(t, 'f', max(0, 2-int(math.Floor(math.Log10(t)))), 64)
 	if len(micros) == 1 && runs > 1 {
 		text += " (one run)"
+	} else if len(micros) < runs {
+		text += fmt.Sprintf(" (%d runs)", len(micros))
 	}
 	return text
 }

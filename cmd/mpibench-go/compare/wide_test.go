@@ -1,0 +1,79 @@
+package main
+
+import (
+	"encoding/xml"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/ompi-go/ompi-go/cmd/mpibench-go/wide"
+)
+
+func TestEveryWideCaseHasARowAndATwin(t *testing.T) {
+	twin, err := os.ReadFile("../twin/wide.c")
+	if err != nil {
+		t.Fatal(err)
+	}
+	rows := 0
+	for _, c := range wide.Cases() {
+		before := rows
+		for _, group := range wideGroups {
+			rows += len(slices.DeleteFunc(group.rows(), func(r row) bool { return !strings.HasPrefix(r.spec, c.Name+":") }))
+		}
+		if rows == before || !strings.Contains(string(twin), `{"`+c.Name+`", `) {
+			t.Errorf("%s has no row, or no twin", c.Name)
+		}
+	}
+	if rows != 89 {
+		t.Errorf("the cases have %d rows", rows)
+	}
+}
+
+var twoResults = []wideResult{{"shm", "halo:8", [2]float64{0.125, 0.5}}, {"TCP", "dup:8", [2]float64{2, 1.28}}}
+
+func TestWideRowsAreJudgedByTheirMeanAndTheirWorst(t *testing.T) {
+	var got []string
+	for _, line := range summarize(twoResults) {
+		if got = append(got, strings.Join(line.cells, "|")); line.ok == (line.cells[3] == "MISSED") {
+			t.Errorf("%v counts as ok: %v", line.cells, line.ok)
+		}
+	}
+	if want := []string{
+		"from Go: geometric mean|0.50|0.6 / 0.45|holds",
+		"from Go: dup:8, TCP|2.00|1.1 / 1|MISSED",
+		"from Go: halo:8, shm|0.12|1.1 / 1|at the aim",
+		"from C: geometric mean|0.80|0.7 / 0.55|MISSED",
+		"from C: dup:8, TCP|1.28|1.5 / 1|holds",
+		"from C: halo:8, shm|0.50|1.5 / 1|at the aim",
+	}; !slices.Equal(got, want) {
+		t.Errorf("got\n%s", strings.Join(got, "\n"))
+	}
+}
+
+func TestTheChartPlacesEachRatio(t *testing.T) {
+	var chart struct {
+		Marks []struct {
+			X float64 `xml:"cx,attr"`
+		} `xml:"circle"`
+	}
+	if err := xml.Unmarshal([]byte(drawRatios(twoResults)), &chart); err != nil {
+		t.Fatal(err)
+	}
+	// The legend has the first two, and the scale runs from 1/8 to 2.
+	if m := chart.Marks; len(m) != 6 || m[2].X != labelWidth || m[3].X != labelWidth+plotWidth/2 || m[4].X != labelWidth+plotWidth {
+		t.Errorf("the marks are at %v", m)
+	}
+}
+
+func TestAPeerIsDroppedOnlyWhenItCannotBeTheFaster(t *testing.T) {
+	mpis := []contender{{}, {}}
+	for _, c := range []struct {
+		slower []float64
+		stays  bool
+	}{{[]float64{9, 9}, true}, {[]float64{9, 9, 9}, false}, {[]float64{9, 5, 9}, true}} {
+		if got := (samples{{{1, 3, 1}}, {c.slower}}).inTheRace(mpis, 1, 0); got != c.stays {
+			t.Errorf("%v beside 1, 3, 1 stays: %v", c.slower, got)
+		}
+	}
+}
