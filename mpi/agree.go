@@ -41,7 +41,7 @@ func (c *Comm) agreeOnFlag(flag int) (int, error) {
 	}
 	for _, proc := range s.lost { // the first to die first
 		if err == nil && slices.Contains(agreed.Failed, proc) && !slices.Contains(agreed.Acknowledged, proc) {
-			err = s.job.Router.Lost(proc)
+			err = s.instance.Router.Lost(proc)
 		}
 	}
 	return int(agreed.Flags[wanted]), err
@@ -53,7 +53,7 @@ func (c *Comm) agree(own ft.Value) (*ft.Value, error) {
 		return nil, err
 	}
 	rank, members := c.bothGroups()
-	return c.session.job.Failures.Agree(ft.Group{Context: c.context, Rank: rank, Members: members, Err: c.aborted}, own)
+	return c.session.instance.Failures.Agree(ft.Group{Context: c.context, Rank: rank, Members: members, Err: c.aborted}, own)
 }
 
 // aborted returns an error if some rank of c will make no more agreements: it is
@@ -62,7 +62,7 @@ func (c *Comm) aborted() error {
 	if c.team != nil && c.team.cause != nil {
 		return c.team.cause
 	}
-	return c.session.job.Failures.Overlapped(c.family())
+	return c.session.instance.Failures.Overlapped(c.family())
 }
 
 // Shrink returns a communicator of the ranks of c that live, in the same order,
@@ -93,7 +93,7 @@ func (c *Comm) shrink() (*Comm, error) {
 	}
 	members, peers := living(c.members), living(c.peers)
 	if len(peers) == 0 {
-		return nil, mpierr.New(ErrProcFailed, "no rank of the remote group is left: %w", s.job.Router.Lost(c.peers.Proc(0)))
+		return nil, mpierr.New(ErrProcFailed, "no rank of the remote group is left: %w", s.instance.Router.Lost(c.peers.Proc(0)))
 	}
 	made := c.child(agreed.Context, slices.Index(members, c.identity()), ranks.OfMembers(members))
 	if c.inter {

@@ -28,7 +28,7 @@ func (c *Comm) bsend(buf Buffer, dest, tag int) error {
 	if err := c.unusable(); err != nil || s.pml.TrySend(c.envelopeTo(dest, tag, s.element(buf)), peer, data) {
 		return err
 	}
-	if err := s.job.Router.Link(peer).Err(); err != nil {
+	if err := s.instance.Router.Link(peer).Err(); err != nil {
 		return err
 	}
 	pool := c.bsendPool()

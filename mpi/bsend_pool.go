@@ -65,7 +65,7 @@ func (p *bsendPool) makeRoom(n int) error {
 	if p.attached && p.size >= 0 {
 		return p.makeAttachedRoom(n)
 	}
-	if limit := p.session.job.BsendLimit; p.taken(n, bsendOverhead) > limit {
+	if limit := p.session.instance.BsendLimit; p.taken(n, bsendOverhead) > limit {
 		return mpierr.New(ErrBuffer, "%d bytes of buffered sends wait for their receives, and %d more would pass mpi_bsend_limit (%d)",
 			p.payload, n, limit)
 	}

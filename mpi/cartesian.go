@@ -102,11 +102,11 @@ func (c *Comm) firstRanks(size int, terms uint64, fault error) (*Comm, error) {
 	if err := c.needIntra(); err != nil {
 		return nil, err
 	}
-	bids, err := c.gatherAgreed(bid{Terms: terms}, fault)
+	records, err := c.gatherAgreed(splitRecord{Digest: terms}, fault)
 	if err != nil || c.rank >= size {
 		return nil, err
 	}
-	return c.derive(bids[0].Context, c.rank, ranks.OfMembers(c.members.Members()[:size]), ranks.List{}), nil
+	return c.derive(records[0].Context, c.rank, ranks.OfMembers(c.members.Members()[:size]), ranks.List{}), nil
 }
 
 // CartMap returns the rank that CartCreate would give the caller, or Undefined.
@@ -189,11 +189,11 @@ func (c *Comm) CartSub(remain []bool) (*Comm, error) {
 			corner[d] = 0
 		}
 	}
-	bids, err := c.gatherAgreed(bid{Color: t.grid.rank(corner), Terms: digest(remain)}, fault)
+	records, err := c.gatherAgreed(splitRecord{Color: t.grid.rank(corner), Digest: digest(remain)}, fault)
 	if err != nil {
 		return nil, c.report("CartSub", err)
 	}
-	made := c.assemble(c, bids)
+	made := c.assemble(c, records)
 	made.topology = sub.seenFrom(made.rank)
 	return made, nil
 }

@@ -57,6 +57,6 @@ func (s *Session) explain(owner collective.Owner, err error) error {
 		return err
 	}
 	err = placed{err, site.Place}
-	s.job.TellCause(site.Call+site.Place, mpierr.In(site.Call, err).Error())
+	s.instance.TellCause(site.Call+site.Place, mpierr.In(site.Call, err).Error())
 	return err
 }

@@ -36,7 +36,7 @@ func (c *Comm) makeStack() {
 	if c.inter {
 		spec.Remote = c.peers
 	}
-	c.stack = &collStack{Comm: c.session.job.Collectives.NewComm(spec)}
+	c.stack = &collStack{Comm: c.session.instance.Collectives.NewComm(spec)}
 }
 
 // freeCollectives lets go of c's stack. Operations that are under way still complete. It needs the lock.

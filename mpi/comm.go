@@ -21,7 +21,7 @@ const (
 const MaxTag = math.MaxInt32
 
 // A communicator owns contextsPerComm contexts from its own up. The first is for
-// point-to-point messages. As many again, above those, belong to its twin.
+// point-to-point messages. As many again, above those, belong to its shadow communicator.
 const (
 	contextsPerComm = contextStep / 2
 	contextStep     = ft.ContextStep
@@ -36,7 +36,7 @@ type Comm struct {
 	context uint64
 	rank    int
 	peers   ranks.List // those whom point-to-point calls name: members, or the remote group
-	fitness
+	errorState
 
 	members  ranks.List // the local group
 	inter    bool
@@ -49,10 +49,10 @@ type Comm struct {
 
 	windowOf uint64 // for a window's own communicator, the family of the one that it was made from
 
-	name   string
-	info   Info // replaced, never changed
-	attrs  attributes
-	hidden *Comm // the twin, from its first use on
+	name       string
+	info       Info // replaced, never changed
+	attrs      attributes
+	shadowComm *Comm // from its first use on
 
 	acknowledged int // how many of the session's lost processes AckFailed has seen
 }
@@ -60,7 +60,7 @@ type Comm struct {
 // newComm returns an intracommunicator. It needs the lock.
 func (s *Session) newComm(name string, context uint64, rank int, members ranks.List) *Comm {
 	c := &Comm{session: s, context: context, rank: rank, peers: members, members: members, name: name, callers: new(callers)}
-	c.spoil(c.revocation())
+	c.setErr(c.revocation())
 	s.comms.add(c)
 	return c
 }
@@ -147,12 +147,12 @@ func (c *Comm) retire() {
 	if c.err() == errFreed { //nolint:errorlint // only this function stores it
 		return
 	}
-	c.spoil(errFreed)
+	c.setErr(errFreed)
 	c.freeCollectives()
-	c.session.job.Failures.Forget(c.context, c.rankInBoth())
+	c.session.instance.Failures.Forget(c.context, c.rankInBoth())
 	c.team.forget(c)
-	if c.hidden != nil {
-		c.hidden.retire()
+	if c.shadowComm != nil {
+		c.shadowComm.retire()
 	}
 }
 
@@ -174,7 +174,7 @@ func (c *Comm) update(change func()) error {
 func (c *Comm) usable() error { return c.update(func() {}) }
 
 // open reports whether unusable would return nil. It needs no lock.
-func (c *Comm) open() bool { return c.fit() && c.session.fit() }
+func (c *Comm) open() bool { return c.ok() && c.session.ok() }
 
 // unusable returns why c cannot be used, or nil. It needs the lock.
 func (c *Comm) unusable() error {

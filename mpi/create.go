@@ -16,7 +16,7 @@ import (
 // communicator takes one from one of its members, so there is nothing to agree
 // on, and creations on different parents cannot get in each other's way.
 func (s *Session) newContext() uint64 {
-	serial := s.contexts.Add(1)*uint64(s.job.Size) + uint64(s.job.Rank)
+	serial := s.contexts.Add(1)*uint64(s.instance.Size) + uint64(s.instance.Rank)
 	return selfContext + serial*contextStep
 }
 
@@ -83,11 +83,11 @@ func (c *Comm) idup(info Info, call string) (*Comm, Request) {
 
 	s.engine.Lock()
 	defer s.engine.Unlock()
-	made.spoil(errNotReady)
+	made.setErr(errNotReady)
 	request.after(func(err error) {
 		if made.err() == errNotReady { //nolint:errorlint // otherwise it has been freed
 			made.context = context
-			made.spoil(cmp.Or(mpierr.In(inner, err), made.revocation()))
+			made.setErr(cmp.Or(mpierr.In(inner, err), made.revocation()))
 		}
 	})
 	return made, request
@@ -114,19 +114,19 @@ func (c *Comm) Split(color, key int) (*Comm, error) {
 	if color < 0 && color != Undefined {
 		fault = mpierr.New(ErrArg, "the color %d is negative (to be left out, use Undefined)", color)
 	}
-	made, err := c.split(bid{Color: color, Key: key}, fault)
+	made, err := c.split(splitRecord{Color: color, Key: key}, fault)
 	return made, c.report("Split", err)
 }
 
-// bid is what one rank brings to the making of a communicator.
-type bid struct {
+// splitRecord is what one rank brings to the making of a communicator.
+type splitRecord struct {
 	Color, Key int
-	Terms      uint64 // a digest of the arguments that all of a color must agree on
+	Digest     uint64 // of the arguments that all of a color must agree on
 	Context    uint64
 	Fault      int // 1 + the class of what is wrong with its arguments, or 0
 }
 
-// digest returns the Terms of some arguments.
+// digest returns a hash of some arguments.
 func digest(arguments ...any) uint64 {
 	h := fnv.New64a()
 	_, _ = fmt.Fprintf(h, "%#v", arguments)
@@ -147,73 +147,73 @@ func faultOf(code, rank int) error {
 	return mpierr.New(mpierr.Class(code-1), "the call failed on rank %d; %w", rank, collective.ErrElsewhere)
 }
 
-// gatherBids returns the bids of all ranks of the intracommunicator c. A rank
+// gatherRecords returns the records of all ranks of the intracommunicator c. A rank
 // whose arguments have a fault still takes part, so that the call fails on all
 // ranks instead of hanging on the others.
-func (c *Comm) gatherBids(own bid, fault error) ([]bid, error) {
+func (c *Comm) gatherRecords(own splitRecord, fault error) ([]splitRecord, error) {
 	fault = c.blame(fault)
 	own.Context, own.Fault = c.session.newContext(), faultCode(fault)
-	bids := make([]bid, c.Size())
-	if err := c.step(new(arguments).allgather(c, Ptr(&own), Slice(bids))); fault != nil || err != nil {
+	records := make([]splitRecord, c.Size())
+	if err := c.step(new(arguments).allgather(c, Ptr(&own), Slice(records))); fault != nil || err != nil {
 		return nil, cmp.Or(fault, err)
 	}
-	if rank := slices.IndexFunc(bids, func(b bid) bool { return b.Fault != 0 }); rank >= 0 {
-		return nil, faultOf(bids[rank].Fault, rank)
+	if rank := slices.IndexFunc(records, func(r splitRecord) bool { return r.Fault != 0 }); rank >= 0 {
+		return nil, faultOf(records[rank].Fault, rank)
 	}
-	return bids, nil
+	return records, nil
 }
 
-// gatherAgreed is gatherBids, and an error unless all ranks have the same Terms.
-func (c *Comm) gatherAgreed(own bid, fault error) ([]bid, error) {
-	bids, err := c.gatherBids(own, fault)
-	if other := slices.IndexFunc(bids, func(b bid) bool { return b.Terms != own.Terms }); other >= 0 {
+// gatherAgreed is gatherRecords, and an error unless all ranks have the same Digest.
+func (c *Comm) gatherAgreed(own splitRecord, fault error) ([]splitRecord, error) {
+	records, err := c.gatherRecords(own, fault)
+	if other := slices.IndexFunc(records, func(r splitRecord) bool { return r.Digest != own.Digest }); other >= 0 {
 		return nil, notSame(c.rank, other)
 	}
-	return bids, err
+	return records, err
 }
 
 func notSame(rank, other int) error {
 	return mpierr.New(ErrNotSame, "ranks %d and %d gave different arguments where they must give the same", rank, other)
 }
 
-func (c *Comm) split(own bid, fault error) (*Comm, error) {
+func (c *Comm) split(own splitRecord, fault error) (*Comm, error) {
 	all, err := c.everyone()
 	if err != nil {
 		return nil, err
 	}
-	bids, err := all.gatherBids(own, fault)
+	records, err := all.gatherRecords(own, fault)
 	if err != nil || own.Color == Undefined {
 		return nil, err
 	}
-	if other := slices.IndexFunc(bids, func(b bid) bool { return b.Color == own.Color && b.Terms != own.Terms }); other >= 0 {
+	if other := slices.IndexFunc(records, func(r splitRecord) bool { return r.Color == own.Color && r.Digest != own.Digest }); other >= 0 {
 		return nil, notSame(all.rank, other)
 	}
-	return c.assemble(all, bids), nil
+	return c.assemble(all, records), nil
 }
 
-// assemble returns the communicator of the caller's color, given the bids of
+// assemble returns the communicator of the caller's color, given the records of
 // c.everyone. It is nil if an intercommunicator would have no remote rank.
-func (c *Comm) assemble(all *Comm, bids []bid) *Comm {
+func (c *Comm) assemble(all *Comm, records []splitRecord) *Comm {
 	var (
 		local, remote []int // ranks of all
 		context       uint64
 	)
 	first := all.rank - c.rank
-	for rank, b := range bids {
+	for rank, r := range records {
 		switch {
-		case b.Color != bids[all.rank].Color:
+		case r.Color != records[all.rank].Color:
 			continue
 		case first <= rank && rank < first+c.Size():
 			local = append(local, rank)
 		default:
 			remote = append(remote, rank)
 		}
-		context = b.Context
+		context = r.Context
 	}
 	if c.inter && len(remote) == 0 {
 		return nil
 	}
-	byKey := func(a, b int) int { return cmp.Compare(bids[a].Key, bids[b].Key) }
+	byKey := func(a, b int) int { return cmp.Compare(records[a].Key, records[b].Key) }
 	slices.SortStableFunc(local, byKey)
 	slices.SortStableFunc(remote, byKey)
 	return c.derive(context, slices.Index(local, all.rank), all.members.Pick(local), all.members.Pick(remote))
@@ -225,12 +225,12 @@ func (c *Comm) assemble(all *Comm, bids []bid) *Comm {
 // intercommunicator each side gives one group of its own ranks.
 func (c *Comm) Create(group Group) (*Comm, error) {
 	defer c.occupy().vacate()
-	own := bid{Color: Undefined}
+	own := splitRecord{Color: Undefined}
 	inParent, fault := c.ranksOf(group)
 	if own.Key = slices.Index(inParent, c.Rank()); own.Key >= 0 {
 		own.Color = 0
 		if !c.inter {
-			own.Color, own.Terms = inParent[0], digest(inParent)
+			own.Color, own.Digest = inParent[0], digest(inParent)
 		}
 	}
 	made, err := c.split(own, fault)
@@ -258,19 +258,19 @@ func (c *Comm) createGroup(group Group, tag int) (*Comm, error) {
 	if rank < 0 {
 		return nil, err
 	}
-	twin, err := c.twin()
+	shadow, err := c.shadow()
 	if err != nil {
 		return nil, err
 	}
 	// The first member's context goes down a binary tree. After a failure, 0 does.
 	context := c.session.newContext()
 	if rank > 0 {
-		if _, err = twin.Recv(Ptr(&context), inParent[(rank-1)/2], tag); err != nil {
+		if _, err = shadow.Recv(Ptr(&context), inParent[(rank-1)/2], tag); err != nil {
 			context = 0
 		}
 	}
 	for below := 2*rank + 1; below < min(2*rank+3, len(inParent)); below++ {
-		err = cmp.Or(err, twin.Send(Ptr(&context), inParent[below], tag))
+		err = cmp.Or(err, shadow.Send(Ptr(&context), inParent[below], tag))
 	}
 	if err == nil && context == 0 {
 		err = cmp.Or(c.usable(), c.session.failedMember(group))

@@ -15,7 +15,7 @@ import (
 )
 
 // witness is the side of a session that reports on it. It implements
-// job.Subject, and all that this file does needs the lock.
+// core.Subject, and all that this file does needs the lock.
 type witness Session
 
 // clues are what a session keeps for reports alone.
@@ -38,7 +38,7 @@ func (o *operation) makeChannel() {
 // missedProbe notes a probe that found nothing, in case it is part of a loop.
 func (c *Comm) missedProbe(envelope pml.Envelope) {
 	s := c.session
-	s.clues.probe, s.clues.prober, s.clues.probedAt = envelope, c, s.job.Waits.Activity()
+	s.clues.probe, s.clues.prober, s.clues.probedAt = envelope, c, s.instance.Waits.Activity()
 }
 
 func (w *witness) Channels() (made uint64, open bool) {
@@ -71,7 +71,7 @@ func (w *witness) Describe(traces []progress.Trace) diagnose.State {
 	}
 	state := diagnose.State{Waits: d.waits.Lines(), Pending: pending.Lines(), Unmatched: d.unmatched(true), Locks: d.locks()}
 	state.Entered = []diagnose.Turn{{}}
-	if !w.fit() {
+	if !w.ok() {
 		state.Entered[0] = finalizeTurn
 	}
 	for _, c := range d.comms[:min(len(d.comms), maxGroups)] {
@@ -172,7 +172,7 @@ func (d *description) addPoller(site diagnose.Site) {
 		d.addWindowPoller(site)
 		return
 	}
-	if c := &d.clues; c.prober != nil && c.probedAt == d.job.Waits.Activity() && (site.Call == "Iprobe" || site.Call == "Improbe") {
+	if c := &d.clues; c.prober != nil && c.probedAt == d.instance.Waits.Activity() && (site.Call == "Iprobe" || site.Call == "Improbe") {
 		d.addWait("polling with ", c.prober.receiveLine(site.Call, c.probe), site)
 		return
 	}

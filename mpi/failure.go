@@ -21,7 +21,7 @@ func (s *Session) lose(proc int, err error) {
 func (c *Comm) failedPeer() error {
 	for _, proc := range c.session.lost[c.acknowledged:] {
 		if c.peers.Rank(proc) >= 0 {
-			return c.session.job.Router.Lost(proc)
+			return c.session.instance.Router.Lost(proc)
 		}
 	}
 	return nil
@@ -31,7 +31,7 @@ func (c *Comm) failedPeer() error {
 func (s *Session) failedMember(group Group) error {
 	s.engine.Lock()
 	defer s.engine.Unlock()
-	return s.job.Failures.Blame(group.members)
+	return s.instance.Failures.Blame(group.members)
 }
 
 // Failed returns the ranks of c that this rank knows to have died, in ascending
@@ -51,7 +51,7 @@ func (c *Comm) Failed() []int {
 func (c *Comm) AckFailed() (failed []int, _ error) {
 	var ended error
 	err := c.locally(func() {
-		if ended = c.session.job.Failures.Err(); ended == nil {
+		if ended = c.session.instance.Failures.Err(); ended == nil {
 			c.acknowledged, failed = len(c.session.lost), c.failedRanks()
 		}
 	})

@@ -75,7 +75,7 @@ func (f Foreign) SessionPool() BsendPool { return f.session.buffered }
 func (Foreign) CommPool(c *Comm) BsendPool { return c.ownBsendPool() }
 
 // LauncherSocket returns the descriptor on which the session speaks PMI-1, or 0.
-func (f Foreign) LauncherSocket() int { return f.session.job.LauncherSocket() }
+func (f Foreign) LauncherSocket() int { return f.session.instance.LauncherSocket() }
 
 // Abort is [Comm.Abort] with a reason.
-func (f Foreign) Abort(code int, reason error) { f.session.job.Abort(code, reason) }
+func (f Foreign) Abort(code int, reason error) { f.session.instance.Abort(code, reason) }

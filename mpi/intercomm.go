@@ -8,22 +8,22 @@ import (
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
-// twin returns a hidden intracommunicator of all c's ranks, whose messages cannot
-// meet the application's. For an intercommunicator it holds both groups: first
-// the one that begins with the lower process.
-func (c *Comm) twin() (twin *Comm, err error) {
+// shadow returns the shadow communicator: an intracommunicator of all c's ranks, whose
+// messages cannot meet the application's. For an intercommunicator it holds both groups:
+// first the one that begins with the lower process.
+func (c *Comm) shadow() (shadow *Comm, err error) {
 	err = c.update(func() {
-		if c.hidden == nil {
+		if c.shadowComm == nil {
 			rank, members := c.bothGroups()
-			c.hidden = c.child(c.context+contextsPerComm, rank, members)
-			c.hidden.callers = c.callers
+			c.shadowComm = c.child(c.context+contextsPerComm, rank, members)
+			c.shadowComm.callers = c.callers
 		}
-		twin = c.hidden
+		shadow = c.shadowComm
 	})
-	return twin, err
+	return shadow, err
 }
 
-// bothGroups returns the ranks of c's twin, and the caller's among them.
+// bothGroups returns the ranks of c's shadow, and the caller's among them.
 func (c *Comm) bothGroups() (rank int, members ranks.List) {
 	if !c.inter {
 		return c.rank, c.members
@@ -45,7 +45,7 @@ func (c *Comm) rankInBoth() int {
 // everyone returns an intracommunicator of all the ranks that take part in c's collectives.
 func (c *Comm) everyone() (*Comm, error) {
 	if c.IsInter() {
-		return c.twin()
+		return c.shadow()
 	}
 	return c, c.usable()
 }
@@ -100,7 +100,7 @@ func (c *Comm) intercommCreate(localLeader int, peer *Comm, remoteLeader, tag in
 		return nil, err
 	}
 	for _, m := range remote {
-		if checkRank(m.Proc, c.session.job.Size) != nil {
+		if checkRank(m.Proc, c.session.instance.Size) != nil {
 			return nil, errOtherCall
 		}
 		if c.members.Rank(m.Proc) >= 0 {
@@ -112,25 +112,25 @@ func (c *Comm) intercommCreate(localLeader int, peer *Comm, remoteLeader, tag in
 
 // meetLeader returns the context of the intercommunicator and the other side's members.
 func (c *Comm) meetLeader(peer *Comm, leader, tag int) (context uint64, remote []ranks.Member, err error) {
-	twin, err := peer.twin()
+	shadow, err := peer.shadow()
 	if err != nil {
 		return 0, nil, mpierr.New(mpierr.ClassOf(err), "the peer communicator: %w", err)
 	}
 	if err := checkRank(leader, peer.peers.Len()); err != nil {
 		return 0, nil, mpierr.New(ErrRank, "the remote leader: %w", err)
 	}
-	if peer.inter && twin.rank == peer.rank {
+	if peer.inter && shadow.rank == peer.rank {
 		leader += peer.Size()
 	}
 	own, other := introduction{Context: c.session.newContext(), Size: c.Size()}, introduction{}
-	if _, err := twin.Sendrecv(Ptr(&own), leader, tag, Ptr(&other), leader, tag); err != nil {
+	if _, err := shadow.Sendrecv(Ptr(&own), leader, tag, Ptr(&other), leader, tag); err != nil {
 		return 0, nil, err
 	}
 	if err := checkGroupSize(other.Size); err != nil {
 		return 0, nil, err
 	}
 	remote = make([]ranks.Member, other.Size)
-	_, err = twin.Sendrecv(Slice(c.members.Members()), leader, tag, Slice(remote), leader, tag)
+	_, err = shadow.Sendrecv(Slice(c.members.Members()), leader, tag, Slice(remote), leader, tag)
 	return min(own.Context, other.Context), remote, err
 }
 
@@ -159,27 +159,27 @@ func (c *Comm) merge(high bool) (*Comm, error) {
 	if c != nil && !c.inter {
 		return nil, mpierr.New(ErrComm, "only an intercommunicator can be merged")
 	}
-	all, err := c.twin()
+	all, err := c.shadow()
 	if err != nil {
 		return nil, err
 	}
-	var own bid
+	var own splitRecord
 	if high {
 		own.Key = 1
 	}
-	bids, err := all.gatherBids(own, nil)
+	records, err := all.gatherRecords(own, nil)
 	if err != nil {
 		return nil, err
 	}
 	border := cmp.Or(all.rank-c.rank, c.Size()) // where the second group begins
-	for rank := 1; rank < len(bids); rank++ {
-		if rank != border && bids[rank].Key != bids[rank-1].Key {
+	for rank := 1; rank < len(records); rank++ {
+		if rank != border && records[rank].Key != records[rank-1].Key {
 			return nil, mpierr.New(ErrNotSame, "the ranks of one group gave different values of high")
 		}
 	}
 	members := all.members.Members()
-	if bids[0].Key > bids[border].Key {
+	if records[0].Key > records[border].Key {
 		members = slices.Concat(members[border:], members[:border])
 	}
-	return c.derive(bids[0].Context, slices.Index(members, c.identity()), ranks.OfMembers(members), ranks.List{}), nil
+	return c.derive(records[0].Context, slices.Index(members, c.identity()), ranks.OfMembers(members), ranks.List{}), nil
 }

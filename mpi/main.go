@@ -44,5 +44,5 @@ func (c *Comm) Abort(code int) {
 	if c == nil {
 		os.Exit(code) // the launcher sees a rank fail, and ends the rest
 	}
-	c.session.job.Abort(code, fmt.Errorf("Abort(%d) was called", code))
+	c.session.instance.Abort(code, fmt.Errorf("Abort(%d) was called", code))
 }

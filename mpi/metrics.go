@@ -14,5 +14,5 @@ func (s *Session) Metrics() ([]*dto.MetricFamily, error) {
 	if s == nil {
 		return nil, mpierr.In("Metrics", errNilSession)
 	}
-	return s.job.Metrics.Families(), nil
+	return s.instance.Metrics.Families(), nil
 }

@@ -70,12 +70,12 @@ func AllreduceOne[T any](c *Comm, v T, op *Op) (result T, _ error) {
 	// A Buffer of v would move it to the heap.
 	s, size := c.session, int(unsafe.Sizeof(v))
 	c.lockCollective()
-	scratch := s.job.Collectives.Scratch(2*size + 1)
+	scratch := s.instance.Collectives.Scratch(2*size + 1)
 	in, out := unsafe.Pointer(&scratch[0]), unsafe.Pointer(&scratch[size])
 	*(*T)(in) = v
 	err = c.allreduce(&Buffer{origin: in, count: 1, typ: t}, &Buffer{origin: out, count: 1, typ: t}, op)
 	result = *(*T)(out)
-	s.job.Collectives.Recycle(scratch)
+	s.instance.Collectives.Recycle(scratch)
 	if err = c.unlockCollective(err); err != nil {
 		return *new(T), c.report(call, err)
 	}

@@ -6,7 +6,7 @@ import "sync/atomic"
 // once have none. To refuse one would not do, since ranks would refuse different
 // ones. So an overlap fails the communicator on all its ranks.
 
-// callers counts the goroutines that are in collective calls on a communicator or its twin.
+// callers counts the goroutines that are in collective calls on a communicator or its shadow.
 //
 // Ordering rule: a caller adds to arrived before it takes the session's lock, since
 // a short call may run its whole course while another waits for that. It adds to
@@ -46,7 +46,7 @@ func (c *Comm) failOverlap() error {
 		return nil
 	}
 	if c.open() {
-		c.session.job.Failures.FailOverlap(c.family())
+		c.session.instance.Failures.FailOverlap(c.family())
 	}
 	return c.unusable()
 }

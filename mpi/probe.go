@@ -104,7 +104,7 @@ func (m *Message) recv(buf Buffer, call string) Request {
 	defer s.engine.Unlock()
 	o, request := s.begin(call)
 	switch {
-	case !s.fit():
+	case !s.ok():
 		o.finish(emptyStatus, s.err())
 	case m.received:
 		o.finish(emptyStatus, mpierr.New(ErrArg, "the message has been received already"))

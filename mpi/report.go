@@ -31,10 +31,10 @@ func (w *Win) report(call string, err error) error { return w.communicator().rep
 func (s *Session) report(call string, err error) error {
 	if s != nil && err != nil && call != inner {
 		if e, ok := errors.AsType[*Error](err); !ok || e.Call == inner {
-			s.job.Errors.Add(mpierr.ClassOf(err))
+			s.instance.Errors.Add(mpierr.ClassOf(err))
 		}
 		if errors.Is(err, collective.ErrElsewhere) {
-			s.job.WantCause()
+			s.instance.WantCause()
 		}
 	}
 	return mpierr.In(call, err)

@@ -151,7 +151,7 @@ func (r Request) Cancel() error {
 	s.engine.Lock()
 	defer s.engine.Unlock()
 	switch {
-	case !r.pending() || !s.fit():
+	case !r.pending() || !s.ok():
 	case r.op.comm == nil:
 		return s.report("Cancel", mpierr.New(ErrRequest, "only sends and receives can be canceled, not %s", r.op.call))
 	default:
@@ -182,7 +182,7 @@ func (s *Session) test(done func() bool) bool {
 		return true
 	}
 	// Rest gives up the lock, and a report made meanwhile must not take this poll for progress.
-	if s.job.Waits.Missed(); !moved {
+	if s.instance.Waits.Missed(); !moved {
 		s.engine.Rest()
 	}
 	return done()

@@ -26,7 +26,7 @@ func (c *Comm) revoke() {
 		s.revoke(c.context, mpierr.New(ErrRevoked, "this rank called Revoke on Self"))
 		s.abandon(c.context)
 	} else {
-		s.job.Failures.Revoke(c.family())
+		s.instance.Failures.Revoke(c.family())
 	}
 }
 
@@ -52,24 +52,24 @@ func (c *Comm) ended() error {
 	return nil
 }
 
-// family returns the context by which c is revoked, which it shares with its twin.
+// family returns the context by which c is revoked, which it shares with its shadow.
 func (c *Comm) family() uint64 { return c.context &^ contextsPerComm }
 
 // revocation returns the error of c if it has been revoked, which may happen
 // before this rank has made it. It needs the lock.
-func (c *Comm) revocation() error { return c.session.job.Failures.Revoked(c.family()) }
+func (c *Comm) revocation() error { return c.session.instance.Failures.Revoked(c.family()) }
 
 // revoke needs the lock.
 func (s *Session) revoke(context uint64, err error) {
 	for _, p := range s.comms {
-		if c := p.Value(); c != nil && (c.family() == context || c.windowOf == context) && c.fit() {
-			if c.spoil(err); c.stack != nil {
+		if c := p.Value(); c != nil && (c.family() == context || c.windowOf == context) && c.ok() {
+			if c.setErr(err); c.stack != nil {
 				c.stack.Fail(err)
 			}
-			s.job.Windows.Fail(c.context, err)
+			s.instance.Windows.Fail(c.context, err)
 		}
 	}
-	s.job.Collectives.Fail(context, err) // it may have been freed meanwhile
+	s.instance.Collectives.Fail(context, err) // it may have been freed meanwhile
 	for _, o := range s.operations.active() {
 		if o.comm != nil && o.comm.family() == context {
 			s.pml.Cancel(&o.Request, err)
@@ -100,12 +100,12 @@ func (s *Session) abandon(context uint64) {
 
 // unwanted reports whether a context belongs to a communicator whose messages can never be received. It needs the lock.
 func (s *Session) unwanted(context uint64) bool {
-	return s.job.Failures.IsRevoked(context) || s.abandoned.Has(context)
+	return s.instance.Failures.IsRevoked(context) || s.abandoned.Has(context)
 }
 
 // discardMessages drops the unwanted ones, which would cost their senders their credit. It needs the lock.
 func (s *Session) discardMessages() {
-	if s.job.Discard(s.unwanted) {
+	if s.instance.Discard(s.unwanted) {
 		return
 	}
 	// With any other PML, all that can be done is to receive those that have come.

@@ -22,7 +22,7 @@ import (
 type Session struct {
 	engine *progress.Engine // its lock guards all that changes in a session and its objects
 	pml    pml.Module
-	fitness
+	errorState
 
 	outgoing, incoming pml.Envelope     // for messages that need no operation
 	elementMask        datatype.Element // all ones, or zero in a C program
@@ -35,7 +35,7 @@ type Session struct {
 	bsendFailures bsendFailures
 	lost          []int // the processes that have failed
 
-	job         *core.Instance
+	instance    *core.Instance
 	comms       commList
 	abandoned   ft.ContextSet
 	world, self *Comm
@@ -73,7 +73,7 @@ func start(opts []Option) (*core.Instance, error) {
 }
 
 func newSession(j *core.Instance) *Session {
-	s := &Session{engine: j.Progress, pml: j.PML, job: j, binding: hw.Current, elementMask: ^datatype.Element(0)}
+	s := &Session{engine: j.Progress, pml: j.PML, instance: j, binding: hw.Current, elementMask: ^datatype.Element(0)}
 	s.buffered, s.abandoned = s.newBsendPool(), ft.NewContextSet(j.Size)
 	s.engine.Lock()
 	defer s.engine.Unlock()
@@ -119,17 +119,17 @@ func (s *Session) Finalize() error {
 	if s == nil {
 		return mpierr.In("Finalize", errNilSession)
 	}
-	leave := s.job.Finalize
+	leave := s.instance.Finalize
 	var attrErr error
 	if unwinding() {
-		leave = s.job.Abandon
+		leave = s.instance.Abandon
 	} else {
 		attrErr = cmp.Or(s.self.attrs.discard(), s.world.attrs.discard())
 	}
 	s.finalize.Do(func() {
 		finalized := mpierr.New(ErrSession, "the session has been finalized")
 		s.engine.Lock()
-		s.spoil(finalized)
+		s.setErr(finalized)
 		s.engine.Unlock()
 
 		err := leave()

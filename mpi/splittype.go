@@ -62,7 +62,7 @@ func (c *Comm) SplitType(kind SplitKind, key int, info Info) (*Comm, error) {
 }
 
 func (c *Comm) splitType(kind SplitKind, key int, info Info) (*Comm, error) {
-	own := bid{Terms: digest(kind)}
+	own := splitRecord{Digest: digest(kind)}
 	if kind == Undefined {
 		own.Color = Undefined
 	}
@@ -80,7 +80,7 @@ func (c *Comm) splitType(kind SplitKind, key int, info Info) (*Comm, error) {
 	if err != nil {
 		return nil, err
 	}
-	made, err := rest.split(bid{Color: color.value, Key: key}, nil)
+	made, err := rest.split(splitRecord{Color: color.value, Key: key}, nil)
 	if made == nil {
 		return nil, err
 	}
@@ -126,14 +126,14 @@ func (c *Comm) genericColor(kind SplitKind, info Info) (splitColor, error) {
 	}
 }
 
-func (c *Comm) ownNode() int { return c.session.job.Topology.Node(c.session.job.Rank) }
+func (c *Comm) ownNode() int { return c.session.instance.Topology.Node(c.session.instance.Rank) }
 
 func (c *Comm) sharedColor() splitColor {
 	s := c.session
 	s.engine.Lock()
 	defer s.engine.Unlock()
-	if s.job.Memory.Off() != nil {
-		return splitColor{value: s.job.Topology.Nodes() + c.rank}
+	if s.instance.Memory.Off() != nil {
+		return splitColor{value: s.instance.Topology.Nodes() + c.rank}
 	}
 	return splitColor{value: c.ownNode()}
 }
@@ -141,8 +141,8 @@ func (c *Comm) sharedColor() splitColor {
 // agreed returns value if all ranks gave it, and otherwise "".
 func (c *Comm) agreed(value string) (string, error) {
 	terms := digest(value)
-	bids, err := c.gatherBids(bid{Terms: terms}, nil)
-	if err != nil || slices.ContainsFunc(bids, func(b bid) bool { return b.Terms != terms }) {
+	records, err := c.gatherRecords(splitRecord{Digest: terms}, nil)
+	if err != nil || slices.ContainsFunc(records, func(r splitRecord) bool { return r.Digest != terms }) {
 		return "", err
 	}
 	return value, nil
@@ -164,12 +164,12 @@ func (c *Comm) directoryColor(info Info) (splitColor, error) {
 		}
 	}
 	err = c.step(new(arguments).bcast(c, Ptr(&token), 0))
-	var own bid
+	var own splitRecord
 	if _, unseen := os.Stat(marker()); unseen != nil {
 		own.Key = 1
 	}
-	bids, err := c.gatherBids(own, cmp.Or(fault, err))
-	if slices.ContainsFunc(bids, func(b bid) bool { return b.Key != 0 }) {
+	records, err := c.gatherRecords(own, cmp.Or(fault, err))
+	if slices.ContainsFunc(records, func(r splitRecord) bool { return r.Key != 0 }) {
 		return splitColor{value: c.ownNode()}, nil
 	}
 	return splitColor{}, err
@@ -198,7 +198,7 @@ func (c *Comm) partColor(binding hw.Binding, level hw.Level) int {
 	if !inside {
 		return Undefined
 	}
-	return part*c.session.job.Topology.Nodes() + c.ownNode()
+	return part*c.session.instance.Topology.Nodes() + c.ownNode()
 }
 
 func (c *Comm) unguidedColor() (splitColor, error) {

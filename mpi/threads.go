@@ -68,17 +68,17 @@ func (c *Comm) newThreadTeam(n int, body func(*Comm) error) (*threadTeam, []*Com
 	} else if n < 1 || n > maxThreads {
 		fault = mpierr.New(ErrArg, "a rank can have from 1 to %d goroutines, not %d", maxThreads, n)
 	}
-	bids, err := c.gatherBids(bid{Key: n}, fault)
+	records, err := c.gatherRecords(splitRecord{Key: n}, fault)
 	if err != nil {
 		return nil, nil, err
 	}
-	members, first := c.threadMembers(bids)
+	members, first := c.threadMembers(records)
 
-	s, context := c.session, bids[0].Context
+	s, context := c.session, records[0].Context
 	t, comms := &threadTeam{comms: map[*Comm]struct{}{}}, make([]*Comm, n)
 	s.engine.Lock()
 	// A context of another rank's, so that Revoke in a body silences no alarm.
-	t.alarms = s.newComm("", bids[len(bids)-1].Context+alarmContext, c.rank, c.members)
+	t.alarms = s.newComm("", records[len(records)-1].Context+alarmContext, c.rank, c.members)
 	for i := range comms {
 		comms[i] = s.newComm("", context, first+i, members)
 		t.adopt(comms[i])
@@ -89,14 +89,14 @@ func (c *Comm) newThreadTeam(n int, body func(*Comm) error) (*threadTeam, []*Com
 }
 
 // threadMembers returns the goroutines of all ranks, and the index of this rank's first.
-func (c *Comm) threadMembers(bids []bid) (_ ranks.List, first int) {
+func (c *Comm) threadMembers(records []splitRecord) (_ ranks.List, first int) {
 	var members []ranks.Member
 	threads := map[int]int{} // by process
-	for rank, b := range bids {
+	for rank, r := range records {
 		if rank == c.rank {
 			first = len(members)
 		}
-		for proc, end := c.members.Proc(rank), len(members)+min(b.Key, maxThreads); len(members) < end; {
+		for proc, end := c.members.Proc(rank), len(members)+min(r.Key, maxThreads); len(members) < end; {
 			threads[proc]++
 			members = append(members, ranks.Member{Proc: proc, Thread: threads[proc]})
 		}
@@ -108,7 +108,7 @@ func (c *Comm) threadMembers(bids []bid) (_ ranks.List, first int) {
 func (t *threadTeam) adopt(c *Comm) {
 	if t != nil {
 		t.comms[c], c.team = struct{}{}, t
-		c.spoil(cmp.Or(t.cause, c.err()))
+		c.setErr(cmp.Or(t.cause, c.err()))
 	}
 }
 
@@ -172,12 +172,12 @@ func (t *threadTeam) raiseAlarm(culprit int) {
 // abort fails what is under way on the communicators, unless that has been done. It needs the lock.
 func (t *threadTeam) abort(culprit int) bool {
 	s := t.alarms.session
-	if t.cause != nil || !s.fit() {
+	if t.cause != nil || !s.ok() {
 		return false
 	}
 	t.cause = mpierr.New(ErrProcAborted, "the body of rank %d of Threads has failed", culprit)
 	for c := range t.comms {
-		if c.spoil(t.cause); c.stack != nil {
+		if c.setErr(t.cause); c.stack != nil {
 			c.stack.Fail(t.cause)
 		}
 		s.abandoned.Add(c.context)

@@ -7,7 +7,7 @@ func (s *Session) AppNum() (int, bool) {
 	if s == nil {
 		return 0, false
 	}
-	return s.job.AppNum()
+	return s.instance.AppNum()
 }
 
 // UniverseSize returns how many ranks the job's hosts have room for: under
@@ -18,5 +18,5 @@ func (s *Session) UniverseSize() (int, bool) {
 	if s == nil {
 		return 0, false
 	}
-	return s.job.UniverseSize()
+	return s.instance.UniverseSize()
 }

@@ -184,7 +184,7 @@ func (w *Win) Free() error {
 	}
 	w.engine.Lock()
 	defer w.engine.Unlock()
-	if w.freeing || !w.comm.session.fit() {
+	if w.freeing || !w.comm.session.ok() {
 		return nil
 	}
 	err := w.window.Err()

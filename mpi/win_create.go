@@ -130,7 +130,7 @@ func newWin(c *Comm, spec onesided.Spec, info Info) (*Win, error) {
 		return nil, err
 	}
 	s := c.session
-	w := &Win{engine: s.engine, counts: &s.job.Windows.Counts, comm: own, size: c.Size(), own: spec.Part, info: Info{}}
+	w := &Win{engine: s.engine, counts: &s.instance.Windows.Counts, comm: own, size: c.Size(), own: spec.Part, info: Info{}}
 	w.epochs.ranks = make([]permit, w.size)
 	maps.Copy(w.info, info)
 	spec.Comm, spec.Info = (*winComm)(own), w.info
@@ -139,7 +139,7 @@ func newWin(c *Comm, spec onesided.Spec, info Info) (*Win, error) {
 	defer s.engine.Unlock()
 	own.windowOf = c.family()
 	if err = c.unusable(); err == nil { // it may have been revoked meanwhile
-		w.window, w.module, err = s.job.Windows.NewWindow(spec)
+		w.window, w.module, err = s.instance.Windows.NewWindow(spec)
 	}
 	if err != nil {
 		own.retire()

@@ -17,7 +17,7 @@ import (
 // windows yields each window that is open, with its own communicator.
 func (d *description) windows(yield func(*Comm, *onesided.Window) bool) {
 	for _, c := range d.comms {
-		if w := d.job.Windows.Window(c.context); w != nil && !yield(c, w) {
+		if w := d.instance.Windows.Window(c.context); w != nil && !yield(c, w) {
 			return
 		}
 	}

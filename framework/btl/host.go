@@ -47,11 +47,11 @@ func (h *Host) Address(peer int) ([]byte, error) {
 	if peer < 0 || peer >= len(h.router.links) {
 		return nil, fmt.Errorf("the job has no rank %d", peer)
 	}
-	card, err := h.router.addresses.Lookup(peer)
+	entry, err := h.router.addresses.Lookup(peer)
 	if err != nil {
 		return nil, err
 	}
-	address, ok := card[h.name]
+	address, ok := entry[h.name]
 	if !ok {
 		return nil, fmt.Errorf("rank %d does not use %s", peer, h.name)
 	}

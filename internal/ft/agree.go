@@ -55,7 +55,7 @@ type agreement struct {
 	parent       int         // whom the value was last proposed to, or nobody
 	early        []early
 	outcome      *Value
-	letters      []*letter // those that carry the outcome
+	messages     []*message // those that carry the outcome
 }
 
 const nobody = -1
@@ -85,7 +85,7 @@ func (w *Watcher) Agree(g Group, own Value) (*Value, error) {
 		return nil, cmp.Or(err, g.Err())
 	}
 	for _, proc := range a.outcome.Failed {
-		w.learn(&death{rank: proc, witness: noWitness, cause: errAgreedDead})
+		w.learn(&death{rank: proc, reporter: noReporter, cause: errAgreedDead})
 	}
 	return a.outcome, w.await(func() bool {
 		return !slices.ContainsFunc(a.outcome.Failed, func(proc int) bool { return w.Router.Lost(proc) == nil })
@@ -270,7 +270,7 @@ func (a *agreement) decide(v *Value) {
 		delete(w.series, a.closed())
 	}
 	for member, proc := range a.listeners {
-		a.letters = append(a.letters, w.send(proc, a.header(opDecide, number, member), payload))
+		a.messages = append(a.messages, w.send(proc, a.header(opDecide, number, member), payload))
 	}
 	for _, e := range a.early {
 		_ = w.handleAgreement(e.peer, &e.header, e.payload) // it has been decoded before

@@ -12,9 +12,9 @@ import (
 // The frames, by btl.Header.Op. Aux is the length of the whole payload, and Arg
 // the offset of this frame's part. The highest Op is the router's own.
 const (
-	opHello   uint8 = iota
-	opDied          // Dest: who; Source: the witness; the cause
-	opRevoked       // Context; Source: who revoked it
+	opHeartbeat uint8 = iota
+	opDied            // Dest: who; Source: the reporter; the cause
+	opRevoked         // Context; Source: who revoked it
 
 	// In an agreement: Context; ID: its number; Source and Dest: members.
 	opPropose // the Value of a subtree
@@ -27,21 +27,21 @@ const (
 // maxReason is how many characters of a death's cause are passed on.
 const maxReason = 1024
 
-// letter is a message on its way out.
-type letter struct {
+// message is a control message on its way out.
+type message struct {
 	btl.Transfer
 	sent bool // or failed
 }
 
 // Sent implements btl.Sender.
-func (l *letter) Sent(*btl.Transfer, error) { l.sent = true }
+func (m *message) Sent(*btl.Transfer, error) { m.sent = true }
 
-func (w *Watcher) send(peer int, h btl.Header, payload []byte) *letter {
-	l := new(letter)
+func (w *Watcher) send(peer int, h btl.Header, payload []byte) *message {
+	m := new(message)
 	h.Kind, h.Aux = btl.KindControl, uint32(len(payload))
-	l.Header, l.Data, l.Owner = h, datatype.Bytes(payload), l
-	w.Router.Link(peer).Post(&l.Transfer)
-	return l
+	m.Header, m.Data, m.Owner = h, datatype.Bytes(payload), m
+	w.Router.Link(peer).Post(&m.Transfer)
+	return m
 }
 
 // Place implements btl.Handler.
@@ -75,15 +75,15 @@ func (w *Watcher) assemble(peer int, h *btl.Header, part []byte) (payload []byte
 
 func (w *Watcher) handle(peer int, h *btl.Header, payload []byte) error {
 	switch h.Op {
-	case opHello:
+	case opHeartbeat:
 	case opDied:
-		rank, witness := int(h.Dest), int(h.Source)
-		if rank < 0 || rank >= w.Size || witness < noWitness || witness >= w.Size {
-			return fmt.Errorf("news of rank %d from rank %d", rank, witness)
+		rank, reporter := int(h.Dest), int(h.Source)
+		if rank < 0 || rank >= w.Size || reporter < noReporter || reporter >= w.Size {
+			return fmt.Errorf("news of rank %d from rank %d", rank, reporter)
 		}
 		// To a rank that has been cut off, it is the others who seem to die.
 		if w.deaths[peer] == nil {
-			w.learn(&death{rank: rank, witness: witness, cause: errors.New(string(payload))})
+			w.learn(&death{rank: rank, reporter: reporter, cause: errors.New(string(payload))})
 		}
 	case opRevoked, opOverlapped:
 		w.revoke(revocation{context: h.Context, by: h.Source, overlap: h.Op == opOverlapped})

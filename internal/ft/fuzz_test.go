@@ -22,7 +22,7 @@ func FuzzFrames(f *testing.F) {
 	}
 	value := (&Value{Failed: []int{4}}).encode()
 	for _, frames := range [][]frametest.Frame{
-		{whole(2, btl.Header{Op: opHello}, nil), whole(2, btl.Header{Op: opRevoked, Context: 7, Source: 2}, nil)},
+		{whole(2, btl.Header{Op: opHeartbeat}, nil), whole(2, btl.Header{Op: opRevoked, Context: 7, Source: 2}, nil)},
 		{whole(2, btl.Header{Op: opDied, Dest: 3, Source: 2}, []byte("why")), whole(2, btl.Header{Op: opDied, Dest: rank}, nil)},
 		{whole(2, btl.Header{Op: opDied, Dest: size}, nil), whole(3, btl.Header{Op: 99}, nil)},
 		{{Header: btl.Header{Op: opDied, Aux: 4}, Payload: []byte("ab")}, {Header: btl.Header{Op: opDied, Aux: 4, Arg: 2}, Payload: []byte("cd")}},
@@ -52,7 +52,7 @@ func FuzzFrames(f *testing.F) {
 		}
 		stranger := func(proc int) bool { return proc < 0 || proc >= size }
 		for proc, d := range w.deaths {
-			if stranger(proc) || d.witness != noWitness && stranger(d.witness) {
+			if stranger(proc) || d.reporter != noReporter && stranger(d.reporter) {
 				t.Fatalf("it believes in the death %+v", d)
 			}
 		}

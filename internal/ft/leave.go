@@ -19,9 +19,9 @@ func (w *Watcher) Leave() error {
 	a := w.seriesOf(seriesKey{leaveContext, w.Rank}).next(w)
 	w.last = a
 	a.join(ranks.Range(0, w.Size), &Value{})
-	w.needPulse()
+	w.needHeartbeat()
 	err := w.await(func() bool {
-		return a.outcome != nil && !slices.ContainsFunc(a.letters, func(l *letter) bool { return !l.sent })
+		return a.outcome != nil && !slices.ContainsFunc(a.messages, func(m *message) bool { return !m.sent })
 	})
 	if err != nil || w.Recovery || len(a.outcome.Failed) == 0 {
 		return err
@@ -29,7 +29,7 @@ func (w *Watcher) Leave() error {
 	if w.first != nil && slices.Contains(a.outcome.Failed, w.first.rank) {
 		return w.explain(w.first)
 	}
-	w.first = &death{rank: a.outcome.Failed[0], witness: noWitness, cause: errAgreedDead}
+	w.first = &death{rank: a.outcome.Failed[0], reporter: noReporter, cause: errAgreedDead}
 	return w.explain(w.first)
 }
 
@@ -44,14 +44,14 @@ func (w *Watcher) askWhoHasLeft() {
 	if a.outcome != nil {
 		return
 	}
-	w.needPulse()
+	w.needHeartbeat()
 	awaited := a.missing()
 	if a.parent != nobody {
 		awaited = append(awaited, a.parent)
 	}
 	for _, peer := range awaited {
 		if !w.sharesMemory(peer) {
-			w.greet(peer)
+			w.sendHeartbeat(peer)
 		} else if w.Memory.Finalized(peer) {
 			a.decide(a.value)
 			return

@@ -10,7 +10,7 @@ import (
 // revocation says who has revoked a communicator, and why.
 type revocation struct {
 	context uint64
-	by      int32 // or noWitness, if that has been forgotten
+	by      int32 // or noReporter, if that has been forgotten
 	overlap bool  // its goroutines were in collective calls at once
 }
 
@@ -88,7 +88,7 @@ func (w *Watcher) recall(context uint64) revocation {
 	if i := slices.IndexFunc(w.recent, func(r revocation) bool { return r.context == context }); i >= 0 {
 		return w.recent[i]
 	}
-	return revocation{context: context, by: noWitness}
+	return revocation{context: context, by: noReporter}
 }
 
 // tellOfRevocations sends a neighbour those that it lacks, given the count when it was last told.
@@ -115,7 +115,7 @@ func (r revocation) err() error {
 		// Not ErrRevoked, upon which a program would shrink and make the mistake again.
 		return mpierr.New(mpierr.Comm, "goroutines on rank %d of the job made collective calls on this communicator at once, "+
 			"which no rank can put in order; give each goroutine a communicator of its own, from Dup or Threads", r.by)
-	case r.by == noWitness:
+	case r.by == noReporter:
 		return mpierr.New(mpierr.Revoked, "a rank called Revoke; %s", cure)
 	}
 	return mpierr.New(mpierr.Revoked, "rank %d of the job called Revoke; %s", r.by, cure)

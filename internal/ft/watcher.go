@@ -65,30 +65,30 @@ type Watcher struct {
 	excluded atomic.Bool
 
 	revocations
-	grapevine
+	gossip
 	partial map[int][]byte // by peer: the start of a payload that takes several frames
 	series  map[seriesKey]*series
 	last    *agreement // that of Leave
 }
 
 type death struct {
-	rank    int
-	witness int // who noticed it, or noWitness
-	cause   error
-	ticks   int
+	rank     int
+	reporter int // who noticed it, or noReporter
+	cause    error
+	ticks    int
 }
 
-const noWitness = -1
+const noReporter = -1
 
 // New returns a Watcher, through which all losses of the router's go from now on.
 func New(host Host) *Watcher {
 	w := &Watcher{
 		Host: host, deaths: map[int]*death{},
 		revocations: revocations{revoked: NewContextSet(host.Size), overlaps: map[uint64]revocation{}},
-		grapevine:   grapevine{told: map[int]told{}, greeted: map[int]*letter{}},
+		gossip:      gossip{told: map[int]told{}, heartbeats: map[int]*message{}},
 		partial:     map[int][]byte{}, series: map[seriesKey]*series{},
 	}
-	w.drop = w.Router.Screen(func(peer int, cause error) { w.learn(&death{rank: peer, witness: w.Rank, cause: cause}) })
+	w.drop = w.Router.Screen(func(peer int, cause error) { w.learn(&death{rank: peer, reporter: w.Rank, cause: cause}) })
 	w.Router.Handle(btl.KindControl, w)
 	w.Router.OnLost(w.lost)
 	return w
@@ -107,10 +107,10 @@ var errFinalized = mpierr.New(mpierr.Session, "the session has been finalized")
 // Died takes the launcher's word for a death, which says more than a BTL's.
 func (w *Watcher) Died(rank int, cause error) {
 	if d := w.deaths[rank]; d != nil {
-		d.witness, d.cause = noWitness, cause
+		d.reporter, d.cause = noReporter, cause
 		return
 	}
-	w.learn(&death{rank: rank, witness: noWitness, cause: cause})
+	w.learn(&death{rank: rank, reporter: noReporter, cause: cause})
 }
 
 // Err returns why this rank has no part in the job any more, or nil.
@@ -188,10 +188,10 @@ func (w *Watcher) explain(d *death) error {
 }
 
 func (w *Watcher) evidence(d *death) error {
-	if d.witness == noWitness || d.witness == w.Rank {
+	if d.reporter == noReporter || d.reporter == w.Rank {
 		return d.cause
 	}
-	return fmt.Errorf("%w (as rank %d reports)", d.cause, d.witness)
+	return fmt.Errorf("%w (as rank %d reports)", d.cause, d.reporter)
 }
 
 // lost is called once the router has let go of a peer.

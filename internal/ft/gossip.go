@@ -13,16 +13,16 @@ const (
 	// watchDelay keeps the watch's connection out of start-up, and out of short jobs.
 	watchDelay = 250 * time.Millisecond
 
-	// pulse is how often a peer is greeted whose end only a failed send would show.
-	pulse = 500 * time.Millisecond
+	// heartbeatInterval is how often a heartbeat goes to a peer whose end only a failed send would show.
+	heartbeatInterval = 500 * time.Millisecond
 )
 
-// grapevine is whom a rank watches, and what it has told to whom.
-type grapevine struct {
-	started  bool // until then no frame can be sent, and the news waits
-	watching bool
-	timer    *time.Timer // for the next round of greetings, if one is due
-	greeted  map[int]*letter
+// gossip is whom a rank watches, and what it has told to whom.
+type gossip struct {
+	started    bool // until then no frame can be sent, and the news waits
+	watching   bool
+	timer      *time.Timer // for the next round of heartbeats, if one is due
+	heartbeats map[int]*message
 
 	watched, neighbors []int // nil until needed, and after a death
 
@@ -64,9 +64,9 @@ func (w *Watcher) onTimer() {
 	}
 }
 
-func (w *Watcher) needPulse() {
+func (w *Watcher) needHeartbeat() {
 	if w.timer == nil {
-		w.timer = w.after(pulse, w.onTimer)
+		w.timer = w.after(heartbeatInterval, w.onTimer)
 	}
 }
 
@@ -110,11 +110,11 @@ func (w *Watcher) watch() {
 			continue
 		}
 		if !w.Router.Watches(peer) {
-			w.needPulse()
-		} else if w.greeted[peer] != nil {
+			w.needHeartbeat()
+		} else if w.heartbeats[peer] != nil {
 			continue
 		}
-		w.greet(peer)
+		w.sendHeartbeat(peer)
 	}
 }
 
@@ -122,21 +122,21 @@ func (w *Watcher) sharesMemory(peer int) bool {
 	return w.Topology.IsLocal(peer) && w.Memory.Off() == nil
 }
 
-// greet sends a frame that says nothing, unless the last one is still waiting.
-func (w *Watcher) greet(peer int) {
-	if last := w.greeted[peer]; last == nil || last.sent {
-		w.greeted[peer] = w.send(peer, btl.Header{Op: opHello}, nil)
+// sendHeartbeat sends a frame that says nothing, unless the last one is still waiting.
+func (w *Watcher) sendHeartbeat(peer int) {
+	if last := w.heartbeats[peer]; last == nil || last.sent {
+		w.heartbeats[peer] = w.send(peer, btl.Header{Op: opHeartbeat}, nil)
 	}
 }
 
 func (d *death) item() item {
-	return item{btl.Header{Op: opDied, Dest: int32(d.rank), Source: int32(d.witness)}, fmt.Appendf(nil, "%.*s", maxReason, d.cause)}
+	return item{btl.Header{Op: opDied, Dest: int32(d.rank), Source: int32(d.reporter)}, fmt.Appendf(nil, "%.*s", maxReason, d.cause)}
 }
 
 // tellOfDeath must be called while the rank still counts as alive.
 func (w *Watcher) tellOfDeath(d *death) {
 	w.survey()
-	if d.rank != w.Rank && d.witness != noWitness && (d.witness == w.Rank || slices.Contains(w.neighbors, d.rank)) {
+	if d.rank != w.Rank && d.reporter != noReporter && (d.reporter == w.Rank || slices.Contains(w.neighbors, d.rank)) {
 		w.accused = append(w.accused, d)
 	}
 	w.watched, w.neighbors = nil, nil
