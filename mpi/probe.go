@@ -112,7 +112,7 @@ func (m *Message) recv(buf Buffer, call string) Request {
 		o.finish(procNullStatus, nil)
 	default:
 		status := m.claimed.Status()
-		o.comm, o.Envelope, o.Peer = m.comm, status.Envelope, status.Peer
+		o.comm, o.Sending, o.Envelope, o.Peer = m.comm, false, status.Envelope, status.Peer
 		o.Mode, o.Message, o.Data, o.element = pml.Matched, m.claimed, buf.data(), s.element(buf)
 		s.pml.Recv(&o.Request)
 	}

@@ -52,6 +52,7 @@ func (c *Comm) Irecv(buf Buffer, source, tag int) Request {
 	o := s.operations.get(s)
 	o.comm, o.Mode, o.Data, o.element, o.Peer = c, pml.Standard, buf.data(), s.element(buf), c.peers.Proc(source)
 	o.Context, o.Source, o.Dest, o.Tag = c.context, int32(source), int32(c.rank), int32(tag)
+	o.Sending = false
 	o.issue("Irecv", s.nextTicket(source, tag, o.Data.Len()))
 	request := o.request()
 	s.pml.Recv(&o.Request)
@@ -159,7 +160,7 @@ func (c *Comm) startRecv(o *operation, buf Buffer, source, tag int, mode pml.Mod
 		return
 	}
 	s := c.session
-	o.comm, o.Mode, o.Data, o.element = c, mode, buf.data(), s.element(buf)
+	o.comm, o.Sending, o.Mode, o.Data, o.element = c, false, mode, buf.data(), s.element(buf)
 	o.Context, o.Dest, o.Tag = c.context, int32(c.rank), int32(max(tag, pml.Any))
 	switch source {
 	default:

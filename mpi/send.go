@@ -138,7 +138,7 @@ func (c *Comm) startSend(o *operation, data datatype.Data, element datatype.Elem
 		o.finish(emptyStatus, err)
 		return
 	}
-	o.comm, o.Mode, o.Data = c, mode, data
+	o.comm, o.Sending, o.Mode, o.Data = c, true, mode, data
 	o.Envelope, o.Peer = *c.envelopeTo(dest, tag, element), c.peers.Proc(dest)
 	c.session.pml.Send(&o.Request)
 }

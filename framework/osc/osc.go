@@ -11,6 +11,9 @@
 // The host checks arguments, epochs and ranges before it calls a module. The
 // [Window] does what all modules need: it finds the memory that this process
 // can reach, accumulates into it under one rule of atomicity, and waits.
+//
+// A component that only watches or changes accesses makes another one's module
+// and embeds it. It is not [Direct] unless it says so, and so sees every access.
 package osc
 
 import (
@@ -28,7 +31,8 @@ type Host struct {
 	framework.Host
 
 	// Router has the links to peers. A frame of the kind btl.KindOSC goes to
-	// the window with its Context, if that window's module is a btl.Handler.
+	// the window with its Context, whose module must be a btl.Handler or wrap one
+	// that has called [Window.Register]. Otherwise the frame ends the job.
 	Router *btl.Router
 
 	_ struct{}

@@ -53,6 +53,13 @@ type Window interface {
 	// caller must not change the slice.
 	Local() []int
 
+	// Register tells the host of a module that is being made for this window. It
+	// then stays the window's btl.Handler, [Mourner] and [Arbiter], as far as it
+	// is one, inside a wrapper that embeds it as a mere [Module]. Of several, the
+	// last to register comes first, and the one that is returned before them all.
+	// Nothing stays of a component that declines.
+	Register(m Module)
+
 	// Maps reports whether this process can reach a rank's memory, as it can its own.
 	Maps(rank int) bool
 

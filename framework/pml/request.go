@@ -31,17 +31,16 @@ const (
 // and doing so is how a steady exchange allocates nothing.
 type Request struct {
 	Envelope
+	Sending bool // true for Module.Send, and false for Module.Recv
 	Mode    Mode
 	Peer    int // the other process, or Any
 	Data    datatype.Data
 	Owner   Owner
 	Message Message
 
-	// Sending tells a send from a receive, for those who list requests.
 	// Status and Err are the outcome; a send has no Status.
-	Sending bool
-	Status  Status
-	Err     error
+	Status Status
+	Err    error
 
 	// State is for the module that carries the messages, which may keep it
 	// from one use of the request to the next.

@@ -49,7 +49,11 @@ func (c *component) Open(host *osc.Host) error {
 
 func (c *component) Close() error { return nil }
 
-func (c *component) Module(w osc.Window) (osc.Module, error) { return c.newModule(w), nil }
+func (c *component) Module(w osc.Window) (osc.Module, error) {
+	m := c.newModule(w)
+	w.Register(m)
+	return m, nil
+}
 
 func (c *component) newModule(w osc.Window) *module {
 	return &module{

@@ -35,6 +35,7 @@ func newModule(host *osc.Host, w osc.Window) (osc.Module, error) {
 		return nil, err
 	}
 	m.home, m.blocks = home, home.Bytes()
+	w.Register(m)
 	return m, nil
 }
 

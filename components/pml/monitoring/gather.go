@@ -87,7 +87,7 @@ func (m *monitor) exchange(start func(*pml.Request), source, peer int, data []by
 	done := new(completion)
 	request := &pml.Request{
 		Envelope: pml.Envelope{Context: pml.OwnContext, Source: int32(source)},
-		Peer:     peer, Data: datatype.Bytes(data), Owner: done,
+		Sending:  source == m.host.Rank, Peer: peer, Data: datatype.Bytes(data), Owner: done,
 	}
 	start(request)
 	m.host.Progress.Wait(&done.Event)

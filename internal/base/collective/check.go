@@ -143,7 +143,7 @@ func (k *check) send(context uint64, rank, proc int, text []byte) {
 	c := k.comm
 	envelope := pml.Envelope{Context: c.spec.Context + context, Source: int32(c.Rank()), Dest: int32(rank), Tag: k.tag}
 	if data := datatype.Bytes(text); !c.rt.pml.TrySend(&envelope, proc, data) {
-		c.rt.pml.Send(&pml.Request{Envelope: envelope, Peer: proc, Data: data, Owner: unheeded{}})
+		c.rt.pml.Send(&pml.Request{Envelope: envelope, Sending: true, Peer: proc, Data: data, Owner: unheeded{}})
 	}
 }
 

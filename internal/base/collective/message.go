@@ -110,7 +110,7 @@ func (r *run) send(f *frame, step *coll.Step) {
 		data = f.data(&step.Src)
 	}
 	if messages := r.comm.rt.pml; !messages.TrySend(envelope, proc, data) {
-		messages.Send(&r.newTransfer(*envelope, proc, data).Request)
+		messages.Send(&r.newTransfer(*envelope, proc, data, true).Request)
 	}
 }
 
@@ -119,12 +119,12 @@ func (r *run) receive(f *frame, step *coll.Step) {
 	if slices.Contains(f.exhausted, rank) {
 		return
 	}
-	t := r.newTransfer(pml.Envelope{Context: f.context, Source: rank, Dest: int32(r.comm.Rank()), Tag: f.tag}, proc, f.data(&step.Dst))
+	t := r.newTransfer(pml.Envelope{Context: f.context, Source: rank, Dest: int32(r.comm.Rank()), Tag: f.tag}, proc, f.data(&step.Dst), false)
 	t.final = f.atFinalMessage()
 	r.comm.rt.pml.Recv(&t.Request)
 }
 
-func (r *run) newTransfer(envelope pml.Envelope, proc int, data datatype.Data) *transfer {
+func (r *run) newTransfer(envelope pml.Envelope, proc int, data datatype.Data, sending bool) *transfer {
 	if r.started == len(r.transfers) {
 		t := &transfer{run: r}
 		t.Owner = t
@@ -133,7 +133,7 @@ func (r *run) newTransfer(envelope pml.Envelope, proc int, data datatype.Data) *
 	t := r.transfers[r.started]
 	r.started++
 	r.pending++
-	t.Envelope, t.Peer, t.Data = envelope, proc, data
+	t.Envelope, t.Sending, t.Peer, t.Data = envelope, sending, proc, data
 	t.pending, t.final = true, false
 	return t
 }

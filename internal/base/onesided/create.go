@@ -8,7 +8,6 @@ import (
 	"os"
 
 	"github.com/ompi-go/ompi-go/framework"
-	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/osc"
 	"github.com/ompi-go/ompi-go/framework/overlay"
 	"github.com/ompi-go/ompi-go/internal/shmem/heapmap"
@@ -247,11 +246,12 @@ func (w *Window) choose() (int, error) {
 		if err == nil {
 			e.Log.Info("taken", "window", w.Context())
 			e.Taken = true
-			w.module = module
-			w.handler, _ = module.(btl.Handler)
+			w.Register(module)
+			w.module, w.component = module, e.Name
 			w.inTransit = w.handler != nil && w.foreign // transfers keep a part in the heap alive
 			return i, nil
 		}
+		w.roles = roles{}
 		if _, declined := errors.AsType[*framework.Refusal](err); !declined {
 			return 0, fmt.Errorf("osc %s: %w", e.Name, err)
 		}

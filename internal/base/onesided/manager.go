@@ -88,8 +88,8 @@ func (m *Manager) lose(proc int, err error) {
 		if mpierr.ClassOf(err) == mpierr.ProcAborted {
 			w.Fail(err)
 		}
-		if mourner, ok := w.module.(osc.Mourner); ok {
-			mourner.Lost(proc, err)
+		if w.module != nil && w.mourner != nil {
+			w.mourner.Lost(proc, err)
 		}
 	}
 }
@@ -103,25 +103,22 @@ type dispatcher struct {
 	notices map[int]int // by peer
 }
 
-func (d *dispatcher) handler(h *btl.Header) btl.Handler {
-	if w := d.manager.windows[h.Context]; w != nil {
-		return w.handler
-	}
-	return nil
-}
-
 func (d *dispatcher) Place(peer int, h *btl.Header, n int) []byte {
-	if handler := d.handler(h); handler != nil {
-		return handler.Place(peer, h, n)
+	if w := d.manager.windows[h.Context]; w != nil && w.handler != nil {
+		return w.handler.Place(peer, h, n)
 	}
 	return nil
 }
 
 func (d *dispatcher) Deliver(peer int, h *btl.Header, payload []byte) {
 	router := d.manager.host.Router
-	switch handler := d.handler(h); {
-	case handler != nil:
-		handler.Deliver(peer, h, payload)
+	if w := d.manager.windows[h.Context]; w != nil && w.handler != nil {
+		w.handler.Deliver(peer, h, payload)
+		return
+	} else if w != nil && w.module != nil {
+		w.unhandled(peer)
+	}
+	switch {
 	case h.Op == osc.OpClosed:
 	case d.notices[peer] >= maxNotices:
 		router.Lose(peer, mpierr.New(mpierr.Win, "it keeps sending to windows that do not exist"))

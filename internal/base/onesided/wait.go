@@ -88,8 +88,8 @@ func (w *Window) Missed() *Wait {
 
 // Conflicts returns what the module knows of who keeps whom from a lock.
 func (w *Window) Conflicts() []osc.Conflict {
-	if arbiter, ok := w.module.(osc.Arbiter); ok && w.err == nil {
-		return arbiter.Conflicts()
+	if w.module != nil && w.arbiter != nil && w.err == nil {
+		return w.arbiter.Conflicts()
 	}
 	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/osc"
 	"github.com/ompi-go/ompi-go/internal/base/sealed"
 )
@@ -45,9 +44,9 @@ type Window struct {
 	foreign   bool // see Spec
 	inTransit bool // see osc.Window
 
-	module  osc.Module
-	handler btl.Handler
-	missed  Wait // what the last Heard lacked, for reports
+	module osc.Module
+	roles
+	missed Wait // what the last Heard lacked, for reports
 }
 
 // Flavor implements osc.Window.
@@ -126,8 +125,8 @@ func (w *Window) Fail(err error) {
 		w.err = err
 		w.hurt.Store(true)
 		w.manager.host.Progress.Nudge()
-		if mourner, ok := w.module.(osc.Mourner); ok {
-			mourner.Fail(err)
+		if w.module != nil && w.mourner != nil {
+			w.mourner.Fail(err)
 		}
 	}
 }
@@ -161,5 +160,5 @@ func (w *Window) Close(err error) {
 		w.module.Close()
 	}
 	w.releaseMemory()
-	w.module, w.handler, w.parts, w.regions, w.gates = nil, nil, nil, nil, gates{}
+	w.module, w.roles, w.parts, w.regions, w.gates = nil, roles{}, nil, nil, gates{}
 }
