@@ -55,6 +55,19 @@ func (Foreign) Query(w *Win, rank int) (memory []byte, unit int, _ error) {
 	return memory, unit, err
 }
 
+// Mapped returns a rank's part of w and its displacement unit, if the part is mapped here
+// and this process has locked it. Then a put or a get is a copy, and a flush is a memory
+// barrier. That holds until the next Unlock, UnlockAll or Free, or until Mapped is asked
+// again and says otherwise, as it does after a revocation or a death in the window.
+// It takes no lock, and the memory stays mapped until Free.
+func (Foreign) Mapped(w *Win, rank int) (memory []byte, unit int, ok bool) {
+	if w.isNil() || !w.window.Locked(rank) {
+		return nil, 0, false
+	}
+	memory, unit = w.window.Direct.Of(rank).Memory()
+	return memory, unit, true
+}
+
 // BsendPool accounts for the copies that buffered sends make.
 type BsendPool interface {
 	// Attach bounds them as a buffer of that size would; a negative one grows as needed.

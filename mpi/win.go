@@ -21,8 +21,6 @@ type Win struct {
 	comm   *Comm // its own
 	size   int
 	own    osc.Part
-	epochs epochs
-	direct directParts
 	visits uint // calls that may be part of a loop that waits
 
 	info    Info // replaced, never changed
@@ -177,7 +175,7 @@ func (w *Win) Free() error {
 		return nil
 	}
 	abandon := unwinding()
-	if !abandon && w.do("Free", w.epochs.ended) == nil {
+	if !abandon && w.do("Free", w.window.Epochs.Ended) == nil {
 		if err := w.attrs.clear(); err != nil {
 			return w.report("Free", err)
 		}
@@ -189,7 +187,7 @@ func (w *Win) Free() error {
 	}
 	err := w.window.Err()
 	if err == nil && !abandon {
-		if err := w.epochs.ended(); err != nil {
+		if err := w.window.Epochs.Ended(); err != nil {
 			return w.report("Free", err)
 		}
 		w.freeing = true
@@ -199,7 +197,6 @@ func (w *Win) Free() error {
 	}
 	w.freeing = true
 	w.window.Close(errFreedWin)
-	w.direct.release()
 	w.comm.retire()
 	return w.report("Free", err)
 }

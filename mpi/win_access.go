@@ -57,8 +57,8 @@ func (w *Win) Accumulate(origin Buffer, at Target, op *Op) error {
 		return mpierr.In("Accumulate", errNilWin)
 	}
 	w.engine.Lock()
-	if part, t := w.direct.of(at.Rank), origin.typ; part != nil && origin.count == 1 && op != NoOp &&
-		at.mirrors(origin) && w.epochs.admit(at.Rank) && w.window.TryWord(at.Rank, part.bytes(at.Disp, t.Size()), t, op, origin.origin, nil) {
+	if part, t := w.window.Direct.Of(at.Rank), origin.typ; part != nil && origin.count == 1 && op != NoOp &&
+		at.mirrors(origin) && w.window.Epochs.Admit(at.Rank) && w.window.TryWord(at.Rank, part.Bytes(at.Disp, t.Size()), t, op, origin.origin, nil) {
 		tally(&w.counts.Accumulate, t.Size())
 		w.engine.Unlock()
 		return nil
@@ -86,8 +86,8 @@ func (w *Win) FetchAndOp(origin, result Buffer, at Target, op *Op) error {
 	if op == NoOp {
 		origin = result
 	}
-	if part, t := w.direct.of(at.Rank), origin.typ; part != nil && origin.count == 1 && result.count == 1 && result.typ == t &&
-		at.mirrors(origin) && w.epochs.admit(at.Rank) && w.window.TryWord(at.Rank, part.bytes(at.Disp, t.Size()), t, op, origin.origin, result.origin) {
+	if part, t := w.window.Direct.Of(at.Rank), origin.typ; part != nil && origin.count == 1 && result.count == 1 && result.typ == t &&
+		at.mirrors(origin) && w.window.Epochs.Admit(at.Rank) && w.window.TryWord(at.Rank, part.Bytes(at.Disp, t.Size()), t, op, origin.origin, result.origin) {
 		tally(&w.counts.FetchAndOp, t.Size())
 		w.visit()
 		w.engine.Unlock()

@@ -3,7 +3,6 @@ package mpi
 import (
 	"cmp"
 
-	"github.com/ompi-go/ompi-go/framework/osc"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -35,15 +34,10 @@ func joinAsserts(asserts []Assert, allowed Assert) (all Assert, _ error) {
 func (w *Win) Fence(asserts ...Assert) error {
 	return w.do("Fence", func() error {
 		all, err := joinAsserts(asserts, ModeNoCheck|ModeNoStore|ModeNoPut|ModeNoPrecede|ModeNoSucceed)
-		e := &w.epochs
-		if err = cmp.Or(err, e.ended()); err != nil {
+		if err != nil {
 			return err
 		}
-		more := all&ModeNoSucceed == 0
-		e.access = changing
-		err = w.module.Fence(more)
-		e.access, e.fenced, e.pending = noAccess, more, false
-		return err
+		return w.window.Epochs.Fence(all&ModeNoSucceed == 0)
 	})
 }
 
@@ -53,14 +47,10 @@ func (w *Win) Post(origins Group, asserts ...Assert) error {
 	return w.do("Post", func() error {
 		_, assertErr := joinAsserts(asserts, ModeNoCheck|ModeNoStore|ModeNoPut)
 		ranks, err := w.comm.ranksOf(origins)
-		if err = cmp.Or(assertErr, err, w.epochs.exposureEnded()); err != nil {
+		if err = cmp.Or(assertErr, err); err != nil {
 			return err
 		}
-		w.epochs.exposed, w.epochs.origins = true, ranks
-		for _, rank := range ranks {
-			w.module.Post(rank)
-		}
-		return nil
+		return w.window.Epochs.Post(ranks)
 	})
 }
 
@@ -70,74 +60,31 @@ func (w *Win) Start(targets Group, asserts ...Assert) error {
 	return w.do("Start", func() error {
 		_, assertErr := joinAsserts(asserts, ModeNoCheck)
 		ranks, err := w.comm.ranksOf(targets)
-		e := &w.epochs
-		if err = cmp.Or(assertErr, err, e.begin()); err != nil {
+		if err = cmp.Or(assertErr, err); err != nil {
 			return err
 		}
-		e.access = changing
-		if err := w.window.AwaitSigns(ranks, w.module.Posted); err != nil {
-			e.access = noAccess
-			return err
-		}
-		e.access, e.targets = byStart, ranks
-		for _, rank := range ranks {
-			e.ranks[rank] = granted
-		}
-		return nil
+		return w.window.Epochs.Start(ranks)
 	})
 }
 
 // Complete completes the accesses since Start, and ends that epoch.
 func (w *Win) Complete() error {
-	return w.do("Complete", func() error {
-		e := &w.epochs
-		if e.access != byStart {
-			return mpierr.New(ErrRMASync, "no epoch was begun with Start")
-		}
-		e.access = changing
-		err := w.module.Flush(osc.All, false)
-		if err := w.window.Err(); err != nil {
-			return err
-		}
-		for _, rank := range e.targets {
-			w.module.Complete(rank)
-			e.ranks[rank] = denied
-		}
-		e.access = noAccess
-		return err
-	})
+	return w.do("Complete", func() error { return w.window.Epochs.Complete() })
 }
 
 // Wait ends the epoch of Post, once all its origins have called Complete.
 func (w *Win) Wait() error {
-	return w.do("Wait", func() error {
-		if !w.epochs.exposed {
-			return errNotPosted
-		}
-		err := w.window.AwaitSigns(w.epochs.origins, w.module.Completed)
-		w.epochs.exposed = false
-		return err
-	})
+	return w.do("Wait", func() error { return w.window.Epochs.Wait() })
 }
 
 // Test is a Wait that reports whether it could end the epoch at once.
 func (w *Win) Test() (ended bool, _ error) {
 	err := w.do("Test", func() (err error) {
-		if !w.epochs.exposed {
-			return errNotPosted
-		}
-		over := w.comm.session.test(func() bool {
-			if err = w.window.Err(); err == nil {
-				ended, err = w.window.Heard(w.epochs.origins, w.module.Completed)
-			}
+		w.comm.session.test(func() bool {
+			ended, err = w.window.Epochs.Test()
 			return ended || err != nil
 		})
-		if over {
-			w.epochs.exposed = false
-		}
 		return err
 	})
 	return ended, err
 }
-
-var errNotPosted = mpierr.New(ErrRMASync, "no epoch was begun with Post")

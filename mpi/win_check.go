@@ -27,7 +27,7 @@ func (w *Win) aim(origin Buffer, at *Target) (osc.Target, error) {
 	if uint(at.Rank) >= uint(w.size) {
 		return target, w.checkPeer(at.Rank)
 	}
-	if !w.epochs.admit(at.Rank) {
+	if !w.window.Epochs.Admit(at.Rank) {
 		return target, mpierr.New(ErrRMASync, "no epoch is open for rank %d: begin one with Fence, Lock, LockAll or Start", at.Rank)
 	}
 	if target.Count == 0 || target.Type.Size() == 0 {

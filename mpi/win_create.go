@@ -131,7 +131,6 @@ func newWin(c *Comm, spec onesided.Spec, info Info) (*Win, error) {
 	}
 	s := c.session
 	w := &Win{engine: s.engine, counts: &s.instance.Windows.Counts, comm: own, size: c.Size(), own: spec.Part, info: Info{}}
-	w.epochs.ranks = make([]permit, w.size)
 	maps.Copy(w.info, info)
 	spec.Comm, spec.Info = (*winComm)(own), w.info
 
@@ -145,7 +144,6 @@ func newWin(c *Comm, spec onesided.Spec, info Info) (*Win, error) {
 		own.retire()
 		return nil, err
 	}
-	w.direct = newDirectParts(w.window, w.module)
 	return w, nil
 }
 

@@ -1,8 +1,6 @@
 package mpi
 
 import (
-	"cmp"
-
 	"github.com/ompi-go/ompi-go/framework/osc"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
@@ -22,27 +20,13 @@ const (
 func (w *Win) Lock(kind LockKind, rank int, asserts ...Assert) error {
 	return w.do("Lock", func() error {
 		how, err := lockKind(kind, asserts)
-		if err = cmp.Or(err, w.checkPeer(rank)); err != nil || rank == ProcNull {
+		if err != nil {
 			return err
 		}
-		e := &w.epochs
-		if e.access != byLock {
-			err = e.begin()
-		} else if e.ranks[rank] != denied {
-			err = mpierr.New(ErrRMASync, "this process has locked rank %d already; its goroutines share its locks", rank)
+		if uint(rank) >= uint(w.size) {
+			return w.checkPeer(rank)
 		}
-		if err = cmp.Or(err, w.window.Failed(rank)); err != nil {
-			return err
-		}
-		e.access, e.ranks[rank] = byLock, inFlux
-		e.locks++
-		if err := w.module.Lock(rank, how); err != nil {
-			e.dropLock(rank)
-			return err
-		}
-		e.ranks[rank] = granted
-		w.direct.setLocked(rank, true)
-		return nil
+		return w.window.Epochs.Lock(rank, how)
 	})
 }
 
@@ -63,19 +47,12 @@ func lockKind(kind LockKind, asserts []Assert) (osc.LockKind, error) {
 // epoch even if it has a failed access to report.
 func (w *Win) Unlock(rank int) error {
 	return w.do("Unlock", func() error {
-		if err := w.checkPeer(rank); err != nil || rank == ProcNull {
-			return err
+		if uint(rank) >= uint(w.size) {
+			return w.checkPeer(rank)
 		}
-		e := &w.epochs
-		if e.access != byLock || e.ranks[rank] != granted {
-			return mpierr.New(ErrRMASync, "rank %d was not locked with Lock", rank)
-		}
-		e.ranks[rank] = inFlux
-		w.direct.setLocked(rank, false)
-		err := w.module.Unlock(rank)
-		e.dropLock(rank)
+		err := w.window.Epochs.Unlock(rank)
 		w.visit()
-		return cmp.Or(err, w.window.Failed(rank))
+		return err
 	})
 }
 
@@ -83,32 +60,17 @@ func (w *Win) Unlock(rank int) error {
 func (w *Win) LockAll(asserts ...Assert) error {
 	return w.do("LockAll", func() error {
 		how, err := lockKind(LockShared, asserts)
-		e := &w.epochs
-		if err = cmp.Or(err, e.begin()); err != nil {
+		if err != nil {
 			return err
 		}
-		e.access = changing
-		if err := w.module.Lock(osc.All, how); err != nil {
-			e.access = noAccess
-			return err
-		}
-		e.access = byLockAll
-		w.direct.setAllLocked(true)
-		return nil
+		return w.window.Epochs.LockAll(how)
 	})
 }
 
 // UnlockAll completes all accesses, and ends the epoch of LockAll.
 func (w *Win) UnlockAll() error {
 	return w.do("UnlockAll", func() error {
-		e := &w.epochs
-		if e.access != byLockAll {
-			return mpierr.New(ErrRMASync, "no epoch was begun with LockAll")
-		}
-		e.access = changing
-		w.direct.setAllLocked(false)
-		err := w.module.Unlock(osc.All)
-		e.access = noAccess
+		err := w.window.Epochs.UnlockAll()
 		w.visit()
 		return err
 	})
@@ -132,7 +94,7 @@ func (w *Win) flush(call string, rank int, local bool) error {
 		return mpierr.In(call, errNilWin)
 	}
 	// The access before it ended by releasing the lock. With this load, that makes a full memory barrier.
-	if part := w.direct.of(rank); part != nil && part.locked.Load() && w.window.Sound() {
+	if w.window.Locked(rank) {
 		return nil
 	}
 	return w.flushModule(call, rank, local)
@@ -145,23 +107,14 @@ func (w *Win) flushModule(call string, rank int, local bool) error {
 	case err != nil:
 	case uint(rank) >= uint(w.size):
 		err = w.checkPeer(rank)
-	case !w.epochs.passive(rank):
-		err = mpierr.New(ErrRMASync, "rank %d is not locked: a flush needs Lock or LockAll", rank)
 	default:
-		if err = w.module.Flush(rank, local); err == nil {
-			err = w.window.Failed(rank)
-		}
+		err = w.window.Epochs.Flush(rank, local)
 	}
 	return w.leave(call, err)
 }
 
 func (w *Win) flushAll(call string, local bool) error {
-	return w.do(call, func() error {
-		if access := w.epochs.access; access != byLock && access != byLockAll {
-			return mpierr.New(ErrRMASync, "no rank is locked: a flush needs Lock or LockAll")
-		}
-		return w.module.Flush(osc.All, local)
-	})
+	return w.do(call, func() error { return w.window.Epochs.FlushAll(local) })
 }
 
 // Sync orders the caller's own loads and stores of the window's memory: those

@@ -51,6 +51,8 @@ func (m *Manager) NewWindow(spec Spec) (*Window, osc.Module, error) {
 		w.Close(err)
 		return nil, nil, err
 	}
+	w.Epochs = Epochs{window: w, module: w.module, ranks: make([]permit, w.Size())}
+	w.Direct = newDirect(w, w.module)
 	return w, w.module, nil
 }
 

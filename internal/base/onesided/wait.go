@@ -39,8 +39,8 @@ func (w *Window) Await(target int, ready func() (bool, error)) error {
 	return w.await(Wait{Window: w, Target: target, ready: ready})
 }
 
-// AwaitSigns waits until all the ranks have given a sign, or one never will.
-func (w *Window) AwaitSigns(ranks []int, sign func(rank int) bool) error {
+// awaitSigns waits until all the ranks have given a sign, or one never will.
+func (w *Window) awaitSigns(ranks []int, sign func(rank int) bool) error {
 	w.missed = Wait{}
 	return w.await(Wait{Window: w, ranks: ranks, sign: sign, ready: func() (bool, error) { return w.heard(ranks, sign) }})
 }
@@ -55,8 +55,8 @@ func (w *Window) await(wait Wait) error {
 	return w.err
 }
 
-// Heard is an AwaitSigns that only looks.
-func (w *Window) Heard(ranks []int, sign func(rank int) bool) (bool, error) {
+// testSigns is an awaitSigns that only looks.
+func (w *Window) testSigns(ranks []int, sign func(rank int) bool) (bool, error) {
 	w.missed = Wait{}
 	all, err := w.heard(ranks, sign)
 	if !all && err == nil {
@@ -78,7 +78,7 @@ func (w *Window) heard(ranks []int, sign func(rank int) bool) (bool, error) {
 	return all, nil
 }
 
-// Missed returns what the last Heard found lacking, or nil.
+// Missed returns what the last Test found lacking, or nil.
 func (w *Window) Missed() *Wait {
 	if w.missed.Window == nil {
 		return nil

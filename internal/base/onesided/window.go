@@ -44,9 +44,12 @@ type Window struct {
 	foreign   bool // see Spec
 	inTransit bool // see osc.Window
 
+	Epochs Epochs
+	Direct Direct
+
 	module osc.Module
 	roles
-	missed Wait // what the last Heard lacked, for reports
+	missed Wait // what the last Test lacked, for reports
 }
 
 // Flavor implements osc.Window.
@@ -159,6 +162,7 @@ func (w *Window) Close(err error) {
 	if w.module != nil {
 		w.module.Close()
 	}
+	w.Direct.release()
 	w.releaseMemory()
 	w.module, w.roles, w.parts, w.regions, w.gates = nil, roles{}, nil, nil, gates{}
 }

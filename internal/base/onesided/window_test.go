@@ -242,3 +242,25 @@ func TestAnAccessCrossesRegionsThatTouchOnlyInFlatMemory(t *testing.T) {
 		}))
 	}
 }
+
+func TestABindingIsToldOfMappedMemoryOnlyUnderALock(t *testing.T) {
+	mpitest.Run(t, 2, func(t testing.TB, world *mpi.Comm) {
+		w, _, err := mpi.WinAllocate[int32](world, 3, nil)
+		must(t, err)
+		other := 1 - world.Rank()
+		want := func(rank int, mapped bool) {
+			t.Helper()
+			if memory, unit, ok := (mpi.Foreign{}).Mapped(w, rank); ok != mapped || ok && (len(memory) != 12 || unit != 4) {
+				t.Errorf("rank %d has %d bytes in units of %d, mapped: %t", rank, len(memory), unit, ok)
+			}
+		}
+		want(other, false)
+		must(t, w.Lock(mpi.LockShared, other))
+		want(other, true)
+		want(world.Rank(), false)
+		want(mpi.ProcNull, false)
+		must(t, w.Unlock(other))
+		want(other, false)
+		must(t, w.Free())
+	})
+}

@@ -1,0 +1,82 @@
+package onesided
+
+import (
+	"sync/atomic"
+
+	"github.com/ompi-go/ompi-go/framework/osc"
+)
+
+// Direct is the short way for the commonest accesses: plain data, to
+// memory that this process maps. What it cannot take, right or wrong, goes the
+// long way, which has the errors.
+type Direct struct {
+	first int          // the rank of parts[0]
+	parts []DirectPart // up to the last rank that is mapped
+}
+
+// DirectPart is a part of a window on this node.
+type DirectPart struct {
+	memory  []byte // nil unless it is mapped
+	unit    int
+	maxDisp uint
+	locked  atomic.Bool // read without the session's lock
+}
+
+func newDirect(window *Window, module osc.Module) Direct {
+	if _, direct := module.(osc.Direct); !direct {
+		return Direct{}
+	}
+	local := window.Local()
+	d := Direct{first: local[0], parts: make([]DirectPart, local[len(local)-1]-local[0]+1)}
+	for _, rank := range local {
+		part := d.Of(rank)
+		part.memory, part.unit = window.Memory(rank), window.Part(rank).Unit
+		part.maxDisp = uint(len(part.memory) / part.unit)
+	}
+	return d
+}
+
+// Of returns the part of any number, or nil.
+func (d *Direct) Of(rank int) *DirectPart {
+	if i := rank - d.first; uint(i) < uint(len(d.parts)) {
+		return &d.parts[i]
+	}
+	return nil
+}
+
+func (d *Direct) setLocked(rank int, locked bool) {
+	if part := d.Of(rank); part != nil && part.memory != nil {
+		part.locked.Store(locked)
+	}
+}
+
+func (d *Direct) setAllLocked(locked bool) {
+	for i := range d.parts {
+		d.setLocked(d.first+i, locked)
+	}
+}
+
+// release lets the garbage collector have the memory.
+func (d *Direct) release() {
+	for i := range d.parts {
+		d.parts[i].memory = nil
+	}
+}
+
+// Memory returns all of the part, and its displacement unit.
+func (p *DirectPart) Memory() ([]byte, int) { return p.memory, p.unit }
+
+// Bytes returns n bytes at a displacement, or nil if p does not have them all.
+func (p *DirectPart) Bytes(disp, n int) []byte {
+	if offset := disp * p.unit; uint(disp) <= p.maxDisp && n <= len(p.memory)-offset {
+		return p.memory[offset : offset+n]
+	}
+	return nil
+}
+
+// Locked reports whether a rank's part is mapped here and in a passive epoch, in
+// a window that is Sound. A flush then has nothing to do. It needs no lock.
+func (w *Window) Locked(rank int) bool {
+	part := w.Direct.Of(rank)
+	return part != nil && part.locked.Load() && w.Sound()
+}
