@@ -2,9 +2,10 @@ package portals4
 
 import (
 	"fmt"
-	"math/bits"
+	"math"
 
 	"github.com/ompi-go/ompi-go/components/btl/portals4/internal/ptl"
+	"github.com/ompi-go/ompi-go/framework/sizeclass"
 )
 
 const (
@@ -26,39 +27,37 @@ type bufferPool struct {
 	ni      ptl.NI
 	eq      ptl.EQ
 	largest int
-	classes [32]struct {
-		free  []buffer
-		count int
-	}
+	free    sizeclass.Pool[buffer]
+	counts  map[int]int // by class
 }
 
 func (b *bufferPool) get(size int) (buffer, error) {
-	class := bits.Len(uint(size-1) / smallestBuffer)
-	free := &b.classes[class].free
-	if len(*free) == 0 {
-		if err := b.grow(class); err != nil {
+	class := max(size, smallestBuffer)
+	buf, ok := b.free.Get(class)
+	if !ok {
+		if err := b.grow(sizeclass.Round(class)); err != nil {
 			return buffer{}, err
 		}
+		buf, _ = b.free.Get(class)
 	}
-	last := len(*free) - 1
-	buf := (*free)[last]
-	buf.memory, *free = buf.memory[:size], (*free)[:last]
+	buf.memory = buf.memory[:size]
 	return buf, nil
 }
 
-func (b *bufferPool) put(buf buffer) {
-	b.classes[buf.class].free = append(b.classes[buf.class].free, buf)
-}
+func (b *bufferPool) put(buf buffer) { b.free.Put(buf, buf.class) }
 
 func (b *bufferPool) grow(class int) error {
-	c, size := &b.classes[class], min(smallestBuffer<<class, b.largest)
-	count := max(c.count, smallestSlab/size, 1)
+	if b.counts == nil {
+		b.counts, b.free.Limit = map[int]int{}, math.MaxInt // a slab cannot be given back
+	}
+	size := min(class, b.largest)
+	count := max(b.counts[class], smallestSlab/size, 1)
 	slab := make([]byte, count*size)
 	md, err := b.ni.MDBind(slab, b.eq)
 	if err != nil {
 		return fmt.Errorf("PtlMDBind: %w", err)
 	}
-	c.count += count
+	b.counts[class] += count
 	for offset := 0; offset < len(slab); offset += size {
 		b.put(buffer{slab[offset : offset+size : offset+size], md, offset, class})
 	}

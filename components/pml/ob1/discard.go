@@ -2,26 +2,24 @@ package ob1
 
 import "math"
 
-// Discard implements pml.Discarder. An announcement stays until its sender
+// Discard implements pml.Discarder. An RTS stays until its sender
 // withdraws it, unless that has died.
 func (m *module) Discard(unwanted func(context uint64) bool) {
 	m.unwanted, m.wanted = unwanted, math.MaxUint64
 	var doomed []*message
-	for msg := range m.unexpected.values {
-		if (msg.header.Op == frameEager || msg.from.link.Err() != nil) && m.discards(msg.header.Context) {
+	for msg := range m.matchers.messages {
+		if (msg.header.Op == frameEager || msg.from.link.Err() != nil) && msg.fetch == nil && m.discards(msg.header.Context) {
 			doomed = append(doomed, msg)
 		}
 	}
 	for _, msg := range doomed {
-		m.dequeue(msg)
-		m.repay(msg.from, len(msg.payload)+eagerOverhead)
-		m.messages.put(msg)
+		m.drop(msg)
 	}
 }
 
 // discards costs a stream of messages in one context next to nothing.
 func (m *module) discards(context uint64) bool {
-	if context == m.wanted {
+	if m.unwanted == nil || context == m.wanted {
 		return false
 	}
 	if m.unwanted(context) {

@@ -25,14 +25,16 @@ func FuzzFrames(f *testing.F) {
 	frame := func(n int, h btl.Header) frametest.Frame {
 		return frametest.Frame{From: 1, Header: h, Payload: bytes.Repeat([]byte{1}, n)}
 	}
-	announce := frame(4, btl.Header{Op: frameAnnounce, Arg: 100})
+	rts := frame(4, btl.Header{Op: frameRTS, Arg: 100})
 	for _, frames := range [][]frametest.Frame{
 		{frame(8, btl.Header{}), frame(room+1, btl.Header{Tag: 1}), frame(1, btl.Header{Tag: 2}), frame(1, btl.Header{Tag: 3})},
-		{announce, frame(room-4, btl.Header{Op: frameData, Arg: 4})},
-		{announce, frame(room, btl.Header{Op: frameData, Arg: 4}), frame(1, btl.Header{Op: frameData, Arg: math.MaxUint64})},
-		{frame(0, btl.Header{Op: frameAnnounce, Tag: 9, Arg: math.MaxInt}), frame(0, btl.Header{Op: frameAnnounce, Arg: math.MaxUint64})},
-		{frame(4, btl.Header{Op: frameAnnounce, Tag: 9, ID: 5, Arg: 9}), frame(0, btl.Header{Op: frameWithdraw, ID: 5})},
-		{frame(0, btl.Header{Op: frameAccept, Arg: room}), frame(0, btl.Header{Op: frameAccept, ID: 1, Arg: room + 1})},
+		{rts, frame(room-4, btl.Header{Op: frameData, Arg: 4})},
+		{rts, frame(room, btl.Header{Op: frameData, Arg: 4}), frame(1, btl.Header{Op: frameData, Arg: math.MaxUint64})},
+		{frame(0, btl.Header{Op: frameRTS, Tag: 9, Arg: math.MaxInt}), frame(0, btl.Header{Op: frameRTS, Arg: math.MaxUint64})},
+		{frame(4, btl.Header{Op: frameRTS, Tag: 9, ID: 5, Arg: 9}), frame(0, btl.Header{Op: frameWithdraw, ID: 5})},
+		{frame(0, btl.Header{Op: frameCTS, Arg: room}), frame(0, btl.Header{Op: frameCTS, ID: 1, Arg: room + 1})},
+		{frame(0, btl.Header{Op: frameRTS, Tag: 9, Aux: 1, Arg: 9}), frame(0, btl.Header{Op: frameWithdraw}), frame(9, btl.Header{Op: frameData})},
+		{frame(0, btl.Header{Op: frameRTS, Tag: 9, Aux: 1, Arg: 9}), frame(0, btl.Header{Op: frameRTS, Tag: 9, Aux: 1, Arg: math.MaxInt})},
 		{frame(0, btl.Header{Op: frameWithdrawn, ID: 1}), frame(0, btl.Header{Op: frameWithdrawn})},
 		{frame(0, btl.Header{Op: frameCredit, Arg: math.MaxUint64}), frame(0, btl.Header{Op: 99}), frame(0, btl.Header{Tag: -1})},
 	} {
@@ -67,12 +69,12 @@ func FuzzFrames(f *testing.F) {
 				payload = place[:copy(place, payload)]
 			}
 			m.Deliver(from, &frame.Header, payload)
-			if credit := m.peer(from).credit; credit < 0 || credit > m.window {
-				t.Fatalf("the credit is %d of %d", credit, m.window)
+			if credit := m.peer(from).credit; credit < 0 || credit > m.unexpectedMemory {
+				t.Fatalf("the credit is %d of %d", credit, m.unexpectedMemory)
 			}
 		}
-		for _, msg := range slices.Collect(m.unexpected.values) {
-			if cap(msg.payload) > 2*len(input) {
+		for _, msg := range slices.Collect(m.matchers.messages) {
+			if cap(msg.payload) > max(2*len(input), m.unexpectedMemory) {
 				t.Fatalf("an input of %d bytes holds %d", len(input), cap(msg.payload))
 			}
 			m.Recv(request(pml.Standard, pml.Any, msg.Status().Envelope))

@@ -1,10 +1,9 @@
 package ob1
 
 import (
-	"math/bits"
-
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/pml"
+	"github.com/ompi-go/ompi-go/framework/sizeclass"
 )
 
 // message is a copy of the first frame of a message that has no receive yet.
@@ -13,6 +12,11 @@ type message struct {
 	from    *peer
 	header  btl.Header
 	payload []byte
+	room    []byte // the pool's, which is payload unless that was fetched
+
+	queued   bool
+	reserved int    // of the budget's reserve, in place of credit
+	fetch    *fetch // while it is under way
 }
 
 // describe fills in a status field by field, which is much faster than a copy of one just built.
@@ -24,48 +28,48 @@ func describe(s *pml.Status, h *btl.Header, from, bytes int) {
 // Status implements pml.Message.
 func (msg *message) Status() (status pml.Status) {
 	size := len(msg.payload)
-	if msg.header.Op == frameAnnounce {
+	if msg.header.Op == frameRTS {
 		size = int(msg.header.Arg)
 	}
 	describe(&status, &msg.header, msg.from.rank, size)
 	return status
 }
 
-// poolLimit bounds the memory of the messages that are kept for reuse.
-const poolLimit = 4 << 20
+const (
+	// keptMessages bounds the payload of the messages that are kept for reuse.
+	keptMessages = 4 << 20
 
-// messagePool keeps used messages by the capacity of their payload, a power of two.
-type messagePool struct {
-	bySize [bits.UintSize][]*message
-	bytes  int
-}
-
-func sizeClass(n int) int { return bits.Len(uint(max(n, 16) - 1)) }
+	// smallestRoom is about what the rest of a message takes, so that the bound holds for empty ones too.
+	smallestRoom = 128
+)
 
 // hold returns a message with a copy of the frame.
-func (pool *messagePool) hold(from *peer, h *btl.Header, payload []byte) *message {
-	var msg *message
-	class := sizeClass(len(payload))
-	if spare := pool.bySize[class]; len(spare) > 0 {
-		last := len(spare) - 1
-		msg, spare[last] = spare[last], nil
-		pool.bySize[class] = spare[:last]
-		pool.bytes -= cap(msg.payload) + eagerOverhead
-	} else {
-		msg = &message{payload: make([]byte, 1<<class)}
+func (m *module) hold(from *peer, h *btl.Header, payload []byte) *message {
+	size := max(len(payload), smallestRoom)
+	msg, ok := m.messages.Get(size)
+	if !ok {
+		msg = &message{room: make([]byte, sizeclass.Round(size))}
 		msg.entry.value = msg
 	}
-	msg.from, msg.header = from, *h
-	msg.entry.key = key{h.Context, h.Source, h.Dest, h.Tag}
-	msg.payload = msg.payload[:len(payload)]
-	copy(msg.payload, payload)
+	msg.from, msg.header, msg.entry.key = from, *h, keyOf(h.Source, h.Tag)
+	msg.payload = msg.room[:copy(msg.room, payload)]
 	return msg
 }
 
-func (pool *messagePool) put(msg *message) {
-	if cost := cap(msg.payload) + eagerOverhead; pool.bytes+cost <= poolLimit {
-		class := sizeClass(cap(msg.payload))
-		pool.bySize[class] = append(pool.bySize[class], msg)
-		pool.bytes += cost
+// cost returns the credit that a message's first frame has taken.
+func cost(h *btl.Header, payload []byte) int {
+	if h.Op == frameEager {
+		return len(payload) + eagerOverhead
 	}
+	return len(payload)
+}
+
+// release ends a message that is in no queue, and gives back what it has taken.
+func (m *module) release(msg *message) {
+	if msg.reserved == 0 {
+		m.repay(msg.from, cost(&msg.header, msg.payload))
+	}
+	m.budget.reserve += msg.reserved
+	msg.reserved, msg.payload = 0, nil
+	m.messages.Put(msg, len(msg.room))
 }

@@ -2,30 +2,31 @@
 //
 // A short message is sent eagerly, as one frame, and is copied aside if it
 // arrives before its receive. A long or synchronous one is a rendezvous: the
-// sender announces it together with its first bytes, the receiver answers once
-// it is matched, and the rest streams straight into the receive buffer.
+// sender's RTS (request to send) carries its first bytes, the receiver answers
+// with a CTS (clear to send) once it is matched, and the rest streams straight
+// into the receive buffer.
 //
-// Payload that is sent unasked costs the sender credit, which the receiver gives
-// back as it matches the messages. A sender without credit announces even a
-// short message, with no payload. So the payload that a receiver holds is
-// bounded, while envelopes always get through.
+// Each context has its own queues. Credit bounds the payload that a receiver
+// holds, while envelopes always get through.
 package ob1
 
 import (
 	"fmt"
 	"iter"
+	"math"
 
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/pml"
+	"github.com/ompi-go/ompi-go/framework/sizeclass"
 	"github.com/ompi-go/ompi-go/params"
 )
 
 // The frames, by btl.Header.Op. The first two carry the envelope.
 const (
 	frameEager     uint8 = iota // the whole message
-	frameAnnounce               // Arg: the size; ID: the send; the first bytes
-	frameAccept                 // ID: the send; Aux: the receive; Arg: how many bytes it takes in all
+	frameRTS                    // Arg: the size; ID: the send; Aux: 1 if it only lacked credit; the first bytes
+	frameCTS                    // ID: the send; Aux: the receive; Arg: how many bytes it takes in all
 	frameData                   // ID: the receive; Arg: the offset
 	frameCredit                 // Arg: how much
 	frameWithdraw               // ID: a send to cancel, if it is not matched yet
@@ -38,25 +39,24 @@ func Factory() framework.Factory {
 	return pml.Framework.Factory(info, func(scope *params.Scope) pml.Component {
 		return &module{unexpectedMemory: scope.Size("unexpected_memory", 128<<20,
 			"Most payload that a rank holds for messages that came before their receives. "+
-				"Each peer has an equal share; past it, a send waits for its receive",
+				"Peers that are in use get more of it; past it, a send waits for its receive",
 			params.Level(5), params.Uniform())}
 	})
 }
 
 // module is both the component and its pml.Module.
 type module struct {
-	peers      []*peer
-	header     btl.Header // of the frame being sent
-	direct     uint       // calls of TryRecv that got as far as to look
-	repayAt    int
-	posted     queue[*operation]
-	unexpected queue[*message]
+	peers    []*peer    // nil until they are used
+	header   btl.Header // of the eager frame being sent
+	control  btl.Header // of any other
+	direct   uint       // calls of TryRecv that got as far as to look
+	matchers matchers
 
 	host             *pml.Host
 	unexpectedMemory int
-	window           int // each peer's share of unexpectedMemory
+	budget           budget
 	sends, receives  table
-	messages         messagePool
+	messages         sizeclass.Pool[*message]
 	spareNotices     []*notice
 
 	unwanted func(context uint64) bool // nil until Discard
@@ -69,9 +69,7 @@ func (m *module) Open(host *pml.Host) error {
 }
 
 func (m *module) Module(func() (pml.Module, error)) (pml.Module, error) {
-	m.peers = make([]*peer, m.host.Size)
-	m.window = m.unexpectedMemory / m.host.Size
-	m.repayAt = m.window / 8
+	m.budget, m.messages.Limit = newBudget(m.unexpectedMemory, m.host.Size), keptMessages
 	m.host.Router.Handle(btl.KindPML, m)
 	m.host.Router.OnLost(m.lose)
 	return m, nil
@@ -79,19 +77,33 @@ func (m *module) Module(func() (pml.Module, error)) (pml.Module, error) {
 
 func (m *module) Close() error { return nil }
 
-// handle takes any frame.
-func (m *module) handle(from int, h *btl.Header, payload []byte) {
+// Deliver implements btl.Handler.
+func (m *module) Deliver(from int, h *btl.Header, payload []byte) {
 	p := m.peer(from)
-	var err error
+	if h.Op == frameEager && h.Source|h.Tag >= 0 {
+		m.arrive(p, h, payload)
+	} else if err := m.handle(p, h, payload); err != nil {
+		m.host.Router.Lose(from, fmt.Errorf("it broke ob1's protocol with %w", err))
+	}
+}
+
+// handle takes any other frame.
+func (m *module) handle(p *peer, h *btl.Header, payload []byte) (err error) {
 	switch h.Op {
-	case frameEager, frameAnnounce:
-		err = m.arrive(p, h, payload)
+	case frameEager, frameRTS:
+		if h.Source|h.Tag < 0 || h.Arg < uint64(len(payload)) || h.Arg > math.MaxInt {
+			return fmt.Errorf("an impossible envelope: source %d, tag %d, size %d", h.Source, h.Tag, h.Arg)
+		}
+		if h.Aux != 0 {
+			m.widen(p, int(min(h.Arg, busyWindow)))
+		}
+		m.arrive(p, h, payload)
 	case frameData:
 		err = m.receiveData(p, h, payload)
-	case frameAccept:
-		err = m.accepted(p, h)
+	case frameCTS:
+		err = m.cleared(p, h)
 	case frameCredit:
-		p.credit = int(min(uint64(p.credit)+min(h.Arg, uint64(m.window)), uint64(m.window)))
+		p.credit += int(min(h.Arg, uint64(m.unexpectedMemory-p.credit)))
 	case frameWithdraw:
 		m.withdraw(p, h.ID)
 	case frameWithdrawn:
@@ -99,9 +111,7 @@ func (m *module) handle(from int, h *btl.Header, payload []byte) {
 	default:
 		err = fmt.Errorf("the unknown operation %d", h.Op)
 	}
-	if err != nil {
-		m.host.Router.Lose(from, fmt.Errorf("it broke ob1's protocol with %w", err))
-	}
+	return err
 }
 
 // Cancel implements pml.Module.
@@ -112,9 +122,9 @@ func (m *module) Cancel(r *pml.Request, cause error) {
 	}
 	switch o.stage {
 	case posted:
-		m.posted.remove(&o.entry)
+		m.unpost(o)
 		o.complete(cause)
-	case announcing, announced:
+	case sendingRTS, awaitingCTS:
 		if o.cancelCause == nil {
 			o.cancelCause = cause
 			m.notify(o.peer, btl.Header{Op: frameWithdraw, ID: o.id})
@@ -127,7 +137,14 @@ func (m *module) Cancel(r *pml.Request, cause error) {
 func (m *module) Pending() iter.Seq[*pml.Request] {
 	return func(yield func(*pml.Request) bool) {
 		for o := range m.operations {
-			if !yield(o.request) {
+			r := o.request
+			if f, ok := r.Owner.(*fetch); ok {
+				if f.waiting == nil {
+					continue
+				}
+				r = f.waiting.request
+			}
+			if !yield(r) {
 				return
 			}
 		}
@@ -135,7 +152,7 @@ func (m *module) Pending() iter.Seq[*pml.Request] {
 }
 
 func (m *module) operations(yield func(*operation) bool) {
-	for _, group := range []iter.Seq[*operation]{m.posted.values, m.receives.values, m.sends.values} {
+	for _, group := range []iter.Seq[*operation]{m.matchers.receives, m.receives.values, m.sends.values} {
 		for o := range group {
 			if !yield(o) {
 				return
@@ -147,7 +164,7 @@ func (m *module) operations(yield func(*operation) bool) {
 // Unmatched implements pml.Module.
 func (m *module) Unmatched() iter.Seq[pml.Status] {
 	return func(yield func(pml.Status) bool) {
-		for msg := range m.unexpected.values {
+		for msg := range m.matchers.messages {
 			if !yield(msg.Status()) {
 				return
 			}
@@ -167,7 +184,7 @@ func (m *module) lose(rank int, err error) {
 	for _, o := range doomed {
 		switch o.stage {
 		case posted:
-			m.posted.remove(&o.entry)
+			m.unpost(o)
 			o.complete(err)
 		case receiving:
 			m.receives.remove(o.id)

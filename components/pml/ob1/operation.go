@@ -8,12 +8,13 @@ import (
 type stage uint8
 
 const (
-	idle       stage = iota
-	posted           // a receive or probe in the posted queue
-	receiving        // a receive that waits for the rest of its data
-	sending          // a send that is done once its transfer is
-	announcing       // a rendezvous whose announcement waits for room
-	announced        // a rendezvous that waits to be matched
+	idle        stage = iota
+	posted            // a receive or probe in the posted queue
+	fetching          // a receive whose message is being fetched
+	receiving         // a receive that waits for the rest of its data
+	sending           // a send that is done once its transfer is
+	sendingRTS        // a rendezvous whose RTS waits for room
+	awaitingCTS       // a rendezvous that waits to be matched
 )
 
 // operation is ob1's side of a request, kept in the request's State.
@@ -22,7 +23,7 @@ type operation struct {
 	peer    *peer // nil for a receive from any peer, until it is matched
 	stage   stage
 	id      uint32 // in the table of sends or of receives
-	done    int    // bytes sent with the announcement, or received so far
+	done    int    // bytes sent with the RTS, or received so far
 	size    int    // of the message being received, before truncation
 	entry   entry[*operation]
 

@@ -1,10 +1,9 @@
 package ob1
 
-import "github.com/ompi-go/ompi-go/framework/btl"
-
-// eagerOverhead is the credit that an eager message costs beyond its payload,
-// so that a flood of empty ones is bounded too.
-const eagerOverhead = 192
+import (
+	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/framework/btl"
+)
 
 // peer is what ob1 keeps for a process that it exchanges messages with.
 type peer struct {
@@ -12,38 +11,31 @@ type peer struct {
 	inlet  btl.Inlet // may be nil
 	eager  int
 	credit int // how much this side may still send unasked
-	owed   int // how much of the peer's credit is due to go back
+	window int // all the credit that the peer has for this side
+	owed   int // how much of that is due to go back
 	rank   int
 
-	unexpected int // how many of its messages are in that queue
+	unmatched map[uint32]*message // its RTSs by their IDs, from its first cancellation on
 
 	queuedEager, rendezvous tally // the link counts the eager messages that went at once
 }
 
 func (m *module) peer(rank int) *peer {
-	if p := m.peers[rank]; p != nil {
-		return p
+	if uint(rank) < uint(len(m.peers)) && m.peers[rank] != nil {
+		return m.peers[rank]
 	}
 	return m.addPeer(rank)
 }
 
 func (m *module) addPeer(rank int) *peer {
 	link := m.host.Router.Link(rank)
-	m.peers[rank] = &peer{link: link, inlet: link.Inlet(), eager: link.Limits().Eager, credit: m.window, rank: rank}
-	return m.peers[rank]
-}
-
-// repay gives credit back, in lumps large enough to be rare.
-func (m *module) repay(p *peer, credit int) {
-	if p.owed += credit; p.owed > m.repayAt {
-		m.sendCredit(p)
+	p := &peer{link: link, inlet: link.Inlet(), eager: link.Limits().Eager, rank: rank}
+	if rank < m.host.Size {
+		p.credit, p.window = m.budget.share, m.budget.share
 	}
-}
-
-func (m *module) sendCredit(p *peer) {
-	owed := p.owed
-	p.owed = 0
-	m.notify(p, btl.Header{Op: frameCredit, Arg: uint64(owed)})
+	m.peers = append(m.peers, make([]*peer, max(rank+1-len(m.peers), 0))...)
+	m.peers[rank] = p
+	return p
 }
 
 // notice is a frame without a payload that had to wait for room.
@@ -54,6 +46,9 @@ type notice struct {
 
 // notify sends a frame without a payload. If the peer is lost, so is the frame.
 func (m *module) notify(p *peer, h btl.Header) {
+	if m.control = h; p.link.TrySend(&m.control, datatype.Data{}) {
+		return
+	}
 	var n *notice
 	if last := len(m.spareNotices) - 1; last >= 0 {
 		n, m.spareNotices = m.spareNotices[last], m.spareNotices[:last]

@@ -1,17 +1,25 @@
 package ob1
 
-import "github.com/ompi-go/ompi-go/framework/pml"
+import (
+	"math/bits"
 
-// scanLimit is how many entries a search passes before it indexes the queue.
-const scanLimit = 32
+	"github.com/ompi-go/ompi-go/framework/pml"
+)
 
-// key is what matching looks at. A receive's source and tag may be pml.Any.
-type key struct {
-	context           uint64
-	source, dest, tag int32
-}
+const (
+	// scanLimit is how many entries a search passes before it indexes the queue.
+	scanLimit = 8
 
-// pattern says which fields of a receive's key are wildcards.
+	// keptBuckets bounds the index that an empty queue keeps for its next use.
+	keptBuckets = 4096
+)
+
+// key is a source and a tag. In a receive's, either may be pml.Any, which has all bits set.
+type key uint64
+
+func keyOf(source, tag int32) key { return key(uint32(source))<<32 | key(uint32(tag)) }
+
+// pattern says which parts of a receive's key are wildcards.
 type pattern int
 
 const (
@@ -20,62 +28,49 @@ const (
 	patterns = 4
 )
 
-// as returns the key of the receives of a pattern that take the message k.
-func (k key) as(p pattern) key {
-	if p&anySource != 0 {
-		k.source = pml.Any
-	}
-	if p&anyTag != 0 {
-		k.tag = pml.Any
-	}
-	return k
-}
+var wildcards = [patterns]key{0, keyOf(pml.Any, 0), keyOf(0, pml.Any), keyOf(pml.Any, pml.Any)}
 
-func (k *key) takes(message key) bool {
-	return k.context == message.context && k.dest == message.dest &&
-		(k.tag == message.tag || k.tag == pml.Any) && (k.source == message.source || k.source == pml.Any)
-}
+func (k key) pattern() pattern { return pattern(k>>63)*anySource | pattern(k>>31&1)*anyTag }
+
+// as returns the key of the receives of a pattern that take the message k.
+func (k key) as(p pattern) key { return k | wildcards[p&(patterns-1)] }
+
+func (k key) takes(message key) bool { return k == message || k == message.as(k.pattern()) }
 
 // queue holds posted receives, or unexpected messages, oldest first.
 //
-// A match is nearly always at the front, so a search starts as a plain scan. One
-// that goes far puts all entries in an index, where each key has a chain in the
-// same order. Entries are indexed oldest first, so a search looks in the index
-// and then scans those that came since, and each entry is indexed at most once.
+// A match is nearly always at the front, so a search starts as a plain scan. One that goes
+// far gives the queue a hash index, which it keeps up until it is empty. Receives are indexed
+// under their own keys. Messages get an index for each pattern that is searched for.
 type queue[T any] struct {
 	first, last *entry[T]
-	unindexed   *entry[T] // the oldest that is not in the index
-	index       map[key]*chainLink[T]
-	indexed     uint64 // how many have ever been
+	length      int
+	indexed     uint8 // a bit for each pattern
+	pushed      uint64
+	buckets     [patterns - 1][]*entry[T] // each the oldest of a circular list
 }
 
 type entry[T any] struct {
 	key        key
 	prev, next *entry[T]
 	value      T
-	chains     []chainLink[T] // its places in the index
-	order      uint64         // among the indexed
-}
-
-// chainLink is part of a circular list, of which the index holds the oldest.
-type chainLink[T any] struct {
-	key        key
-	entry      *entry[T]
-	prev, next *chainLink[T]
+	order      uint64
+	links      [patterns - 1]struct{ prev, next *entry[T] }
 }
 
 func (q *queue[T]) empty() bool { return q.first == nil }
 
 func (q *queue[T]) push(e *entry[T]) {
-	e.prev, e.next = q.last, nil
+	e.prev, e.next, e.order = q.last, nil, q.pushed
 	if q.last == nil {
 		q.first = e
 	} else {
 		q.last.next = e
 	}
 	q.last = e
-	if q.unindexed == nil {
-		q.unindexed = e
+	q.length++
+	if q.pushed++; q.indexed != 0 {
+		q.index(e)
 	}
 }
 
@@ -90,48 +85,31 @@ func (q *queue[T]) remove(e *entry[T]) {
 	} else {
 		e.next.prev = e.prev
 	}
-	if q.unindexed == e {
-		q.unindexed = e.next
-	}
-	if len(e.chains) > 0 {
-		q.unchain(e)
-	}
-}
-
-// removeFirst is remove for the first entry of a queue that has none in its index.
-func (q *queue[T]) removeFirst() {
-	next := q.first.next
-	if q.first, q.unindexed = next, next; next == nil {
-		q.last = nil
-	} else {
-		next.prev = nil
+	if q.length--; q.indexed != 0 {
+		q.unindex(e)
 	}
 }
 
 // firstReceive returns the oldest receive that takes the message.
 func (q *queue[T]) firstReceive(message key) *entry[T] {
-	if e := q.first; e == nil || e.key.takes(message) {
+	if e := q.first; e == nil || e.key == message {
 		return e
 	}
 	return q.searchReceives(message)
 }
 
-func (q *queue[T]) searchReceives(message key) *entry[T] {
-	var oldest *entry[T]
-	if len(q.index) > 0 {
-		for p := range pattern(patterns) {
-			if link := q.index[message.as(p)]; link != nil && (oldest == nil || link.entry.order < oldest.order) {
-				oldest = link.entry
-			}
+func (q *queue[T]) searchReceives(message key) (oldest *entry[T]) {
+	for e, passed := q.first, 0; q.indexed == 0; e, passed = e.next, passed+1 {
+		if e == nil || e.key.takes(message) {
+			return e
+		}
+		if passed == scanLimit {
+			q.build(0)
 		}
 	}
-	for e, passed := q.unindexed, 0; oldest == nil && e != nil; e, passed = e.next, passed+1 {
-		if passed == scanLimit {
-			q.indexAll(1)
-			return q.searchReceives(message)
-		}
-		if e.key.takes(message) {
-			return e
+	for p := range pattern(patterns) {
+		if e := q.lookUp(0, message.as(p)); e != nil && (oldest == nil || e.order < oldest.order) {
+			oldest = e
 		}
 	}
 	return oldest
@@ -139,65 +117,95 @@ func (q *queue[T]) searchReceives(message key) *entry[T] {
 
 // firstMessage returns the oldest message that the receive takes.
 func (q *queue[T]) firstMessage(receive key) *entry[T] {
-	if len(q.index) > 0 {
-		if link := q.index[receive]; link != nil {
-			return link.entry
+	if e := q.first; e == nil || e.key == receive {
+		return e
+	}
+	return q.searchMessages(receive)
+}
+
+func (q *queue[T]) searchMessages(receive key) *entry[T] {
+	p := receive.pattern()
+	for e, passed := q.first, 0; q.indexed>>p&1 == 0; e, passed = e.next, passed+1 {
+		if e == nil || e.key.as(p) == receive {
+			return e
+		}
+		if passed == scanLimit {
+			q.build(p)
 		}
 	}
-	for e, passed := q.unindexed, 0; e != nil; e, passed = e.next, passed+1 {
-		if passed == scanLimit {
-			q.indexAll(patterns)
-			return q.firstMessage(receive)
-		}
-		if receive.takes(e.key) {
+	return q.lookUp(p, receive)
+}
+
+func (q *queue[T]) bucket(p pattern, k key) **entry[T] {
+	const goldenRatio = 0x9e3779b97f4a7c15
+	i, _ := bits.Mul64(uint64(k.as(p))*goldenRatio, uint64(len(q.buckets[p])))
+	return &q.buckets[p][i]
+}
+
+func (q *queue[T]) lookUp(p pattern, k key) *entry[T] {
+	oldest := *q.bucket(p, k)
+	for e := oldest; e != nil; {
+		if e.key.as(p) == k {
 			return e
+		}
+		if e = e.links[p].next; e == oldest {
+			break
 		}
 	}
 	return nil
 }
 
-// indexAll indexes the remaining entries under the first n patterns: a receive
-// under just its own key, a message under that of every receive that takes it.
-func (q *queue[T]) indexAll(n int) {
-	if q.index == nil {
-		q.index = map[key]*chainLink[T]{}
+// build makes the index of a pattern anew. Its buckets are empty, or too few.
+func (q *queue[T]) build(p pattern) {
+	if len(q.buckets[p]) < 2*q.length {
+		q.buckets[p] = make([]*entry[T], 4*q.length)
 	}
-	for e := q.unindexed; e != nil; e = e.next {
-		q.indexed++
-		e.order = q.indexed
-		if cap(e.chains) < n {
-			e.chains = make([]chainLink[T], n)
-		}
-		e.chains = e.chains[:n]
-		for p := range pattern(n) {
-			link := &e.chains[p]
-			*link = chainLink[T]{key: e.key.as(p), entry: e, prev: link, next: link}
-			if oldest := q.index[link.key]; oldest == nil {
-				q.index[link.key] = link
-			} else {
-				link.prev, link.next = oldest.prev, oldest
-				link.prev.next, oldest.prev = link, link
-			}
-		}
+	q.indexed |= 1 << p
+	for e := q.first; e != nil; e = e.next {
+		q.link(p, e)
 	}
-	q.unindexed = nil
 }
 
-func (q *queue[T]) unchain(e *entry[T]) {
-	for i := range e.chains {
-		link := &e.chains[i]
-		link.prev.next, link.next.prev = link.next, link.prev
-		if link.next == link {
-			delete(q.index, link.key)
-		} else if q.index[link.key] == link {
-			q.index[link.key] = link.next
+func (q *queue[T]) index(e *entry[T]) {
+	for p := range pattern(len(q.buckets)) {
+		switch {
+		case q.indexed>>p&1 == 0:
+		case q.length > len(q.buckets[p]):
+			q.build(p)
+		default:
+			q.link(p, e)
 		}
 	}
-	clear(e.chains)
-	e.chains = e.chains[:0]
-	// A map never shrinks, so one that has seen a flood is let go.
-	if len(q.index) == 0 && q.indexed > 1024 {
-		q.index, q.indexed = nil, 0
+}
+
+func (q *queue[T]) link(p pattern, e *entry[T]) {
+	bucket, own := q.bucket(p, e.key), &e.links[p]
+	if oldest := *bucket; oldest == nil {
+		*bucket, own.prev, own.next = e, e, e
+	} else {
+		own.prev, own.next = oldest.links[p].prev, oldest
+		own.prev.links[p].next, oldest.links[p].prev = e, e
+	}
+}
+
+func (q *queue[T]) unindex(e *entry[T]) {
+	for p := range pattern(len(q.buckets)) {
+		if q.indexed>>p&1 == 0 {
+			continue
+		}
+		bucket, own := q.bucket(p, e.key), &e.links[p]
+		own.prev.links[p].next, own.next.links[p].prev = own.next, own.prev
+		if own.next == e {
+			*bucket = nil
+		} else if *bucket == e {
+			*bucket = own.next
+		}
+		if own.prev, own.next = nil, nil; q.length == 0 && len(q.buckets[p]) > keptBuckets {
+			q.buckets[p] = nil
+		}
+	}
+	if q.length == 0 {
+		q.indexed = 0
 	}
 }
 

@@ -14,15 +14,14 @@ func TestQueueAgreesWithAList(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		ofReceives := seed%2 == 0
 		newKey := func(receive bool) key {
-			k := key{uint64(random.IntN(2)), random.Int32N(4), random.Int32N(2), random.Int32N(30)}
+			k := keyOf(random.Int32N(8), random.Int32N(60))
 			if receive && random.IntN(4) == 0 {
 				return k.as(pattern(random.IntN(patterns)))
 			}
 			return k
 		}
 		takes := func(r, m key) bool {
-			return r.context == m.context && r.dest == m.dest &&
-				slices.Contains([]int32{m.source, pml.Any}, r.source) && slices.Contains([]int32{m.tag, pml.Any}, r.tag)
+			return slices.Contains([]int32{int32(m >> 32), pml.Any}, int32(r>>32)) && slices.Contains([]int32{int32(m), pml.Any}, int32(r))
 		}
 		var q queue[int]
 		var model []*entry[int]
@@ -55,9 +54,31 @@ func TestQueueAgreesWithAList(t *testing.T) {
 func TestALongSearchHappensOnce(t *testing.T) {
 	var q queue[int]
 	for tag := range int32(1000) {
-		q.push(&entry[int]{key: key{tag: tag}})
+		q.push(&entry[int]{key: keyOf(0, tag)})
 	}
-	if e := q.firstMessage(key{tag: 999}); e != q.last || q.unindexed != nil {
+	if e := q.firstMessage(keyOf(0, 999)); e != q.last || q.indexed == 0 {
 		t.Error("the next search would scan the queue again")
+	}
+}
+
+// A context that has ended leaves nothing behind, and one that waits loses nothing to the others.
+func TestMatchersKeepOnlyWhatWaits(t *testing.T) {
+	var ms matchers
+	waiting := make([]entry[*message], 1000)
+	for context := range waiting {
+		ms.at(uint64(context), 1).unexpected.push(&waiting[context])
+	}
+	for context := range waiting {
+		if q := ms.at(uint64(context), 0); !q.empty() {
+			t.Fatal("another rank of the process has the message of context", context)
+		}
+		q := ms.at(uint64(context), 1)
+		if q.unexpected.first != &waiting[context] {
+			t.Fatal("lost the message of context", context)
+		}
+		q.unexpected.remove(q.unexpected.first)
+	}
+	if len(ms.evicted) > 0 || len(ms.all()) > 0 {
+		t.Error(len(ms.evicted), "matchers are left")
 	}
 }

@@ -2,63 +2,77 @@ package ob1
 
 import (
 	"fmt"
-	"math"
 
+	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
+// directRun is how many receives in a row may go without polling the other peers.
+const directRun = 64
+
+// TryRecv implements pml.Module. If no unexpected message is for it, the peer's
+// next frame probably is, and then the receive need not be posted.
+func (m *module) TryRecv(e *pml.Envelope, from int, data datatype.Data) (int, bool) {
+	p, q, wanted := m.peer(from), m.matchers.at(e.Context, e.Dest), keyOf(e.Source, e.Tag)
+	if first := q.unexpected.firstMessage(wanted); first != nil {
+		msg := first.value
+		if msg.header.Op != frameEager || len(msg.payload) > data.Len() {
+			return 0, false
+		}
+		e.Tag, e.Flags = msg.header.Tag, msg.header.Flags
+		n := data.Unpack(msg.payload)
+		m.dequeue(q, msg)
+		m.release(msg)
+		return n, true
+	}
+	if m.direct++; p.inlet == nil || data.Len() > p.eager || m.sends.busy() || m.direct%directRun == 0 {
+		return 0, false
+	}
+	h, payload := p.inlet.Peek()
+	if h == nil || h.Kind != btl.KindPML || h.Op != frameEager || h.Context != e.Context || h.Dest != e.Dest || h.Source|h.Tag < 0 ||
+		len(payload) > data.Len() || !wanted.takes(keyOf(h.Source, h.Tag)) || q.posted.firstReceive(keyOf(h.Source, h.Tag)) != nil {
+		return 0, false
+	}
+	e.Tag, e.Flags = h.Tag, h.Flags
+	n := data.Unpack(payload)
+	p.inlet.Pop()
+	m.repay(p, n+eagerOverhead)
+	return n, true
+}
+
 // Recv implements pml.Module.
 func (m *module) Recv(r *pml.Request) {
-	o, reused := r.State.(*operation)
-	var p *peer
-	if r.Peer != pml.Any {
-		p = m.peers[r.Peer]
-	}
-	if !reused || o.request != r || r.Mode == pml.Matched || p == nil || p.unexpected > 0 || p.link.Err() != nil {
-		m.startReceive(m.operation(r))
-		return
-	}
-	o.peer = p
-	o.ask()
-	m.posted.push(&o.entry)
-}
-
-// ask sets the key by which a receive is matched.
-func (o *operation) ask() {
-	r, k := o.request, &o.entry.key
-	k.context, k.source, k.dest, k.tag = r.Context, r.Source, r.Dest, r.Tag
-	o.stage, r.Sending = posted, false
-}
-
-// startReceive is Recv in every case.
-func (m *module) startReceive(o *operation) {
-	r := o.request
-	o.ask()
+	o := m.operation(r)
+	r.Sending = false
 	if r.Mode == pml.Matched {
 		m.receiveClaimed(o)
 		return
 	}
-	if e := m.unexpected.firstMessage(o.entry.key); e != nil {
-		m.matchWaiting(o, e.value)
+	q, wanted := m.matchers.at(r.Context, r.Dest), keyOf(r.Source, r.Tag)
+	if first := q.unexpected.firstMessage(wanted); first != nil {
+		m.matchWaiting(o, q, first.value)
 		return
 	}
-	o.peer = nil
-	if r.Peer != pml.Any {
-		o.peer = m.peer(r.Peer)
-		if err := o.peer.link.Err(); err != nil {
-			o.complete(err)
+	if o.peer = nil; r.Peer != pml.Any {
+		if o.peer = m.peer(r.Peer); o.peer.link.Err() != nil {
+			o.complete(o.peer.link.Err())
 			return
 		}
 	}
-	m.posted.push(&o.entry)
+	o.stage, o.entry.key = posted, wanted
+	q.posted.push(&o.entry)
+}
+
+func (m *module) unpost(o *operation) {
+	m.matchers.at(o.request.Context, o.request.Dest).posted.remove(&o.entry)
 }
 
 // matchWaiting gives a new request a message from the unexpected queue.
-func (m *module) matchWaiting(o *operation, msg *message) {
+func (m *module) matchWaiting(o *operation, q *matcher, msg *message) {
 	if o.request.Mode != pml.Probe {
-		m.dequeue(msg)
+		m.dequeue(q, msg)
 	}
 	if o.request.Mode == pml.Standard {
 		m.receiveHeld(o, msg)
@@ -67,10 +81,24 @@ func (m *module) matchWaiting(o *operation, msg *message) {
 	o.reportProbe(msg)
 }
 
-// dequeue takes a message out of the unexpected queue.
-func (m *module) dequeue(msg *message) {
-	m.unexpected.remove(&msg.entry)
-	msg.from.unexpected--
+func (m *module) enqueue(q *matcher, msg *message) {
+	q.unexpected.push(&msg.entry)
+	if msg.queued = true; msg.header.Op == frameRTS && msg.from.unmatched != nil {
+		msg.from.unmatched[msg.header.ID] = msg
+	}
+}
+
+func (m *module) dequeue(q *matcher, msg *message) {
+	q.unexpected.remove(&msg.entry)
+	if msg.queued = false; msg.from.unmatched != nil && msg.from.unmatched[msg.header.ID] == msg {
+		delete(msg.from.unmatched, msg.header.ID)
+	}
+}
+
+// drop ends an unexpected message that will never be received.
+func (m *module) drop(msg *message) {
+	m.dequeue(m.matchers.at(msg.header.Context, msg.header.Dest), msg)
+	m.release(msg)
 }
 
 func (o *operation) reportProbe(msg *message) {
@@ -92,54 +120,63 @@ func (m *module) receiveClaimed(o *operation) {
 }
 
 func (m *module) receiveHeld(o *operation, msg *message) {
+	if msg.fetch != nil {
+		o.stage, msg.fetch.waiting = fetching, o
+		return
+	}
 	m.receive(o, msg.from, &msg.header, msg.payload)
-	m.messages.put(msg)
+	m.release(msg)
 }
 
 // arrive matches the first frame of a message, or keeps it for later.
-func (m *module) arrive(p *peer, h *btl.Header, payload []byte) error {
-	if h.Source < 0 || h.Tag < 0 || h.Op == frameAnnounce && (h.Arg < uint64(len(payload)) || h.Arg > math.MaxInt) {
-		return fmt.Errorf("an impossible envelope: source %d, tag %d, size %d", h.Source, h.Tag, h.Arg)
-	}
+func (m *module) arrive(p *peer, h *btl.Header, payload []byte) {
+	q := m.matchers.at(h.Context, h.Dest)
 	var held *message
 	for {
-		e := m.posted.firstReceive(key{h.Context, h.Source, h.Dest, h.Tag})
-		if e != nil {
-			m.posted.remove(e)
-			if e.value.request.Mode == pml.Standard {
-				m.receive(e.value, p, h, payload)
-				return nil
-			}
+		first := q.posted.firstReceive(keyOf(h.Source, h.Tag))
+		if first == nil {
+			break
 		}
-		if e == nil && m.unwanted != nil && h.Op == frameEager && m.discards(h.Context) {
-			m.repay(p, len(payload)+eagerOverhead)
-			return nil
+		o := first.value
+		if q.posted.remove(first); o.request.Mode == pml.Standard {
+			m.receive(o, p, h, payload)
+			m.repay(p, cost(h, payload))
+			return
 		}
 		if held == nil {
-			held = m.messages.hold(p, h, payload)
+			held = m.hold(p, h, payload)
 		}
-		if e == nil {
-			m.unexpected.push(&held.entry)
-			p.unexpected++
-			return nil
+		claimed := o.request.Mode == pml.MatchedProbe
+		if o.reportProbe(held); claimed {
+			return
 		}
-		claimed := e.value.request.Mode == pml.MatchedProbe
-		if e.value.reportProbe(held); claimed {
-			return nil
+	}
+	if held == nil {
+		held = m.hold(p, h, payload)
+	}
+	switch m.enqueue(q, held); {
+	case m.discards(h.Context):
+		if h.Op == frameEager {
+			m.drop(held)
 		}
+	case h.Op == frameRTS && h.Aux != 0 && len(payload) == 0:
+		m.startFetch(held)
 	}
 }
 
 // receive stores the first frame of a message, and asks for the rest if there is more.
 func (m *module) receive(o *operation, p *peer, h *btl.Header, payload []byte) {
 	r := o.request
-	if h.Op == frameEager {
-		describe(&r.Status, h, p.rank, r.Data.Unpack(payload))
-		m.repay(p, len(payload)+eagerOverhead)
-		o.complete(truncation(r, len(payload)))
+	if h.Op != frameEager {
+		m.clearToSend(o, p, h, payload)
 		return
 	}
+	describe(&r.Status, h, p.rank, r.Data.Unpack(payload))
+	o.complete(truncation(r, len(payload)))
+}
 
+func (m *module) clearToSend(o *operation, p *peer, h *btl.Header, payload []byte) {
+	r := o.request
 	o.size = int(h.Arg)
 	describe(&r.Status, h, p.rank, min(o.size, r.Data.Len()))
 	o.done = min(len(payload), r.Status.Bytes)
@@ -149,9 +186,8 @@ func (m *module) receive(o *operation, p *peer, h *btl.Header, payload []byte) {
 		m.receives.add(o)
 	}
 	// The answer goes first, so that the sender copies while this side does.
-	m.notify(p, btl.Header{Op: frameAccept, ID: h.ID, Aux: o.id, Arg: uint64(r.Status.Bytes)})
+	m.notify(p, btl.Header{Op: frameCTS, ID: h.ID, Aux: o.id, Arg: uint64(r.Status.Bytes)})
 	r.Data.Unpack(payload)
-	m.repay(p, len(payload))
 	if o.done == r.Status.Bytes {
 		o.complete(truncation(r, o.size))
 	} else if err != nil {
@@ -210,16 +246,19 @@ func (m *module) receiveData(p *peer, h *btl.Header, payload []byte) error {
 	return nil
 }
 
-// withdraw drops an announced message that its sender has canceled. If it was
-// matched meanwhile, the acceptance is the sender's answer.
+// withdraw drops an RTS whose send has been canceled. If it was matched or
+// fetched meanwhile, the CTS is the sender's answer.
 func (m *module) withdraw(p *peer, id uint32) {
-	for msg := range m.unexpected.values {
-		if msg.from == p && msg.header.Op == frameAnnounce && msg.header.ID == id {
-			m.dequeue(msg)
-			m.repay(p, len(msg.payload))
-			m.messages.put(msg)
-			m.notify(p, btl.Header{Op: frameWithdrawn, ID: id})
-			return
+	if p.unmatched == nil {
+		p.unmatched = map[uint32]*message{}
+		for msg := range m.matchers.messages {
+			if msg.from == p && msg.header.Op == frameRTS && msg.reserved == 0 {
+				p.unmatched[msg.header.ID] = msg
+			}
 		}
+	}
+	if msg := p.unmatched[id]; msg != nil && msg.reserved == 0 {
+		m.drop(msg)
+		m.notify(p, btl.Header{Op: frameWithdrawn, ID: id})
 	}
 }

@@ -3,13 +3,31 @@ package ob1
 import (
 	"fmt"
 
+	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/pml"
 )
 
-// headStart is the most that travels with an announcement. It is copied once
+// headStart is the most that travels with an RTS. It is copied once
 // more than the rest, which a BTL may put straight in its place.
 const headStart = 16 << 10
+
+// TrySend implements pml.Module.
+func (m *module) TrySend(e *pml.Envelope, to int, data datatype.Data) bool {
+	p := m.peer(to)
+	cost := data.Len() + eagerOverhead
+	if data.Len() > p.eager || cost > p.credit {
+		return false
+	}
+	h := &m.header
+	h.Context, h.Source, h.Dest, h.Tag, h.Flags = e.Context, e.Source, e.Dest, e.Tag, e.Flags
+	if !p.link.TryMessage(h, data) {
+		return false
+	}
+	p.credit -= cost
+	p.link.CountMessage(cost - eagerOverhead)
+	return true
+}
 
 // Send implements pml.Module.
 func (m *module) Send(r *pml.Request) {
@@ -20,27 +38,34 @@ func (m *module) Send(r *pml.Request) {
 	t := &o.transfer
 	t.Header = btl.Header{Context: r.Context, Source: r.Source, Dest: r.Dest, Tag: r.Tag, Flags: r.Flags}
 
-	if r.Mode != pml.Synchronous && size <= p.eager && size+eagerOverhead <= p.credit {
+	short := r.Mode != pml.Synchronous && size <= p.eager
+	if short && size+eagerOverhead <= p.credit {
 		o.stage, t.Data = sending, r.Data
 		p.credit -= size + eagerOverhead
 		p.queuedEager.add(size)
 	} else {
 		// The first bytes travel while the answer is on its way.
-		if o.done = min(size, p.eager, headStart); o.done > p.credit {
+		if o.done = min(size, p.eager, headStart); short || o.done > p.credit {
 			o.done = 0
 		}
-		o.stage, t.Data = announcing, r.Data.Slice(0, o.done)
-		t.Header.Op, t.Header.Arg, t.Header.ID = frameAnnounce, uint64(size), o.id
+		if short {
+			t.Header.Aux = 1
+		}
+		o.stage, t.Data = sendingRTS, r.Data.Slice(0, o.done)
+		t.Header.Op, t.Header.Arg, t.Header.ID = frameRTS, uint64(size), o.id
 		p.credit -= o.done
-		p.rendezvous.add(size)
+		if p.rendezvous.add(size); p.link.TrySend(&t.Header, t.Data) {
+			o.stage, t.Data = awaitingCTS, datatype.Data{}
+			return
+		}
 	}
 	p.link.Post(t)
 }
 
 // Sent implements btl.Sender.
 func (o *operation) Sent(_ *btl.Transfer, err error) {
-	if o.stage == announcing && err == nil {
-		o.stage = announced
+	if o.stage == sendingRTS && err == nil {
+		o.stage = awaitingCTS
 		return
 	}
 	o.endSend(err)
@@ -51,11 +76,11 @@ func (o *operation) endSend(err error) {
 	o.complete(err)
 }
 
-// accepted sends what the receiver still lacks.
-func (m *module) accepted(p *peer, h *btl.Header) error {
-	o := m.sends.find(h.ID, p, announced)
+// cleared sends what the receiver still lacks.
+func (m *module) cleared(p *peer, h *btl.Header) error {
+	o := m.sends.find(h.ID, p, awaitingCTS)
 	if o == nil || h.Arg > uint64(o.request.Data.Len()) {
-		return fmt.Errorf("an acceptance of %d bytes that fits no send", h.Arg)
+		return fmt.Errorf("a CTS for %d bytes that fits no send", h.Arg)
 	}
 	wanted := int(h.Arg)
 	if wanted <= o.done {
@@ -70,7 +95,7 @@ func (m *module) accepted(p *peer, h *btl.Header) error {
 }
 
 func (m *module) withdrawn(p *peer, id uint32) error {
-	o := m.sends.find(id, p, announced)
+	o := m.sends.find(id, p, awaitingCTS)
 	if o == nil || o.cancelCause == nil {
 		return fmt.Errorf("the withdrawal of send %d, which was not canceled", id)
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/framework/registry"
+	"github.com/ompi-go/ompi-go/framework/sizeclass"
 	"github.com/ompi-go/ompi-go/internal/hw"
 	"github.com/ompi-go/ompi-go/mpierr"
 	"github.com/ompi-go/ompi-go/params/mca"
@@ -42,7 +43,7 @@ type Runtime struct {
 
 	active    []*run
 	spareRuns []*run
-	scratch   scratchPool
+	scratch   sizeclass.Pool[[]byte]
 	operators int // users' operators that are running, or about to
 
 	calls    map[Method]*uint64
@@ -53,6 +54,7 @@ type Runtime struct {
 // even after an error.
 func Open(stack *registry.Stack[coll.Component], host framework.Host, router *btl.Router, messages pml.Module) (*Runtime, error) {
 	rt := &Runtime{engine: host.Progress, pml: messages, router: router, topology: host.Topology, memory: host.Memory, stack: stack}
+	rt.scratch.Limit = scratchKept
 	router.OnLost(rt.lose)
 	return rt, stack.Open(host, func(e *registry.Entry[coll.Component], own *framework.Host) error {
 		return e.Component.Open(own)
@@ -131,6 +133,6 @@ func (rt *Runtime) Close() error {
 	if rt.operators > 0 {
 		rt.engine.WaitUntil((*operatorsReturned)(rt))
 	}
-	rt.scratch = scratchPool{}
+	rt.scratch = sizeclass.Pool[[]byte]{}
 	return rt.stack.Close()
 }
