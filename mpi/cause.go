@@ -22,12 +22,6 @@ type placed struct {
 func (p placed) Error() string { return p.error.Error() + p.place }
 func (p placed) Unwrap() error { return p.error }
 
-// origin is who made a call that goes on after it has returned.
-type origin [1]uintptr
-
-// note is for a function that an exported method calls.
-func (o *origin) note() { runtime.Callers(4, o[:]) }
-
 // blame is explain for a call on c that is still on the stack. It takes a nil c and a nil err.
 func (c *Comm) blame(err error) error {
 	if err == nil || c == nil || c.members.Len() == 1 && !c.inter {
@@ -51,7 +45,7 @@ func (s *Session) explain(owner collective.Owner, err error) error {
 		var callers [32]uintptr
 		site = diagnose.SiteOf(callers[:runtime.Callers(2, callers[:])])
 	case *operation:
-		site = diagnose.SiteOf(o.origin[:])
+		site = o.origin.Site()
 		site.Call = o.call
 	default:
 		return err

@@ -14,6 +14,8 @@ func TestTheCauseOfAFailedCollectiveIsPrinted(t *testing.T) {
 		"count":       {"Allreduce", "must agree on the counts, at app/mistake.go:20"},
 		"nonblocking": {"Iallreduce", "must agree on the counts, at app/mistake.go:22"},
 		"buffer":      {"rank 1", "needs them equal, at app/mistake.go:25"},
+		"persistent":  {"AllreduceInit", "must agree on the counts, at app/mistake.go:33"},
+		"operator":    {"rank 1", "divide by zero", "app/mistake.go:40"},
 		"color":       {"rank 1", "Split", "the color -1 is negative", "app/mistake.go:27"},
 		"value":       {"rank 1", "AllgatherValue", "func", "app/mistake.go:29"},
 	} {

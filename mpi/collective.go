@@ -6,6 +6,7 @@ import (
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/internal/base/collective"
+	"github.com/ompi-go/ompi-go/internal/diagnose"
 )
 
 // Root is the root that the root itself names in a collective on an
@@ -88,7 +89,7 @@ func (c *Comm) start(call string, a *arguments) Request {
 		return c.finished(call, a.Fault)
 	}
 	o, request := s.begin(call)
-	o.origin.note()
+	o.origin.Note()
 	c.collectives().Start(&a.Args, o)
 	return request
 }
@@ -96,8 +97,8 @@ func (c *Comm) start(call string, a *arguments) Request {
 // persist knows no hints.
 func (c *Comm) persist(call string, a *arguments, _ Info) (*Persistent, error) {
 	var series *collective.Series
-	var made origin
-	made.note()
+	var made diagnose.Origin
+	made.Note()
 	fault := c.blame(cmp.Or(a.refusal, a.Fault))
 	if err := cmp.Or(c.update(func() { series = c.collectives().NewSeries(fault) }), fault); err != nil {
 		return nil, c.report(call, err)

@@ -7,6 +7,7 @@ import (
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/framework/progress"
+	"github.com/ompi-go/ompi-go/internal/diagnose"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -32,8 +33,8 @@ type operation struct {
 
 	index     int // in the pool
 	nextSpare *operation
-	doneAt    [2]uintptr // who asked for done
-	origin    origin     // of a collective
+	doneAt    [2]uintptr      // who asked for done
+	origin    diagnose.Origin // of a collective
 }
 
 const spareOperations = 1024

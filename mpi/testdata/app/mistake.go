@@ -29,6 +29,15 @@ func mistake(world *mpi.Comm, kind, ending string) (err error) {
 		_, err = mpi.AllgatherValue(world, []func(){nil, main}[odd])
 	case "everywhere":
 		err = world.Allreduce(even, even, mpi.Sum)
+	case "persistent":
+		persistent, _ := world.AllreduceInit(mpi.InPlace, uneven, mpi.Sum, nil)
+		_, err = persistent.Start().Wait()
+	case "operator":
+		for range 40 { // until shared memory serves
+			_ = world.Barrier()
+		}
+		fragile := mpi.NewOp(func(_, _ []int) { _ = 1 / (1 - odd) }, true)
+		err = world.Allreduce(mpi.InPlace, mpi.Slice(make([]int, 100_000)), fragile)
 	}
 	switch {
 	case ending == "ignore":
