@@ -97,6 +97,7 @@ func (p *bsendPool) hold(o *operation, n int) {
 		delete(p.copies, request)
 		p.payload -= n
 		if _, err := r.get(); err != nil {
+			r.look()
 			p.session.bsendFailures.add(p, err)
 		}
 	}

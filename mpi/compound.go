@@ -101,7 +101,8 @@ func (r Request) after(f func(error)) {
 		if r.slab != nil {
 			result = r.slab.load(r.ticket)
 		}
-		f(result.peek())
+		_, err := result.get()
+		f(err)
 		return
 	}
 	earlier := r.op.then
@@ -109,6 +110,7 @@ func (r Request) after(f func(error)) {
 		if earlier != nil {
 			earlier(result)
 		}
-		f(result.peek())
+		_, err := result.get()
+		f(err)
 	}
 }

@@ -32,7 +32,6 @@ func logsOf(t *testing.T, ranks int, body func(testing.TB, *mpi.Comm), settings 
 	return logs.text.String()
 }
 
-// Each message takes a quarter of its sender's credit.
 func TestRevokeGivesBackCreditInSilence(t *testing.T) {
 	data := mpi.Slice(make([]byte, 1000))
 	for _, pml := range []string{"false", "true"} {
@@ -56,11 +55,44 @@ func TestRevokeGivesBackCreditInSilence(t *testing.T) {
 			}
 			must(t, errors.Join(world.Barrier(), world.Barrier()))
 			must(t, world.Send(data, other, 0)) // without credit, both would wait
-			must(t, second(world.Recv(data, other, 0)))
+			must(t, second(world.Recv(bufferOf[byte](1000), other, 0)))
 		}, "pml_ob1_unexpected_memory", "16k", "pml_monitoring_enable", pml, "pml_monitoring_enable_output", "none")
 		if logs != "" {
 			t.Errorf("the job printed:\n%s", logs)
 		}
+	}
+}
+
+// One goroutine plays both ranks, so rank 1 sends while the revocation is on its way.
+func TestMessagesOfARevokedCommunicatorCostNoCredit(t *testing.T) {
+	for _, late := range []bool{true, false} {
+		var jobs [2]*core.Instance
+		zero, one := twoRanks(t, mpi.WithParam("pml_ob1_unexpected_memory", "16k"),
+			func(o *core.Options) { o.Started = func(j *core.Instance) { jobs[j.Rank] = j } })
+		revoked, sending := surely(zero.Dup()), surely(one.Dup())
+		roundTrip := func() {
+			must(t, mpi.WaitAll(one.Issend(mpi.Buffer{}, 0, 1), zero.Irecv(mpi.Buffer{}, 1, 1)))
+		}
+		if late {
+			must(t, errors.Join(revoked.Revoke(), revoked.Free()))
+		}
+		for range 6 { // nearly all of its credit
+			sending.Isend(bufferOf[byte](1000), 0, 0)
+		}
+		if roundTrip(); !late { // for those that have come, a PML need not be a Discarder
+			jobs[0].Progress.Lock()
+			for _, e := range jobs[0].PMLs.Usable() {
+				e.Taken = false
+			}
+			jobs[0].Progress.Unlock()
+			must(t, revoked.Revoke())
+			roundTrip()
+		}
+		request := one.Isend(bufferOf[byte](2000), 0, 0)
+		if _, done, _ := request.Test(); !done {
+			t.Errorf("a short send waits for its receive (late: %v)", late)
+		}
+		must(t, mpi.WaitAll(request, zero.Irecv(bufferOf[byte](2000), 1, 0)))
 	}
 }
 

@@ -48,6 +48,7 @@ func (r Request) outcome() (Status, error) {
 		return emptyStatus, nil
 	}
 	result := r.slab.load(r.ticket)
+	result.look()
 	return result.get()
 }
 

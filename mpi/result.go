@@ -9,21 +9,19 @@ type result struct {
 	err         *mishap
 }
 
-// get counts as a look at the error.
 func (r *result) get() (Status, error) {
 	status := Status{Source: int(r.source), Tag: int(r.tag), Bytes: r.bytes}
 	if r.err != nil {
-		return status, r.err.look()
+		return status, r.err.err
 	}
 	return status, nil
 }
 
-// peek returns the error to one who does not stand in for the application.
-func (r *result) peek() error {
+// look is for whoever takes the error on the application's behalf.
+func (r *result) look() {
 	if r.err != nil {
-		return r.err.err
+		r.err.look()
 	}
-	return nil
 }
 
 func (r *result) set(status Status) {

@@ -31,11 +31,10 @@ type mishap struct {
 	unseen atomic.Pointer[unseenError] // where it counts, until it is looked at
 }
 
-func (f *mishap) look() *Error {
+func (f *mishap) look() {
 	if kind := f.unseen.Swap(nil); kind != nil {
 		kind.count.Add(-1)
 	}
-	return f.err
 }
 
 // add counts f, unless the program has asked for it or hears of it in another way.

@@ -156,7 +156,7 @@ func (c *component) setUp() (err error) {
 		return fmt.Errorf("PtlPTAlloc: %w", err)
 	}
 	c.buffers = bufferPool{ni: c.ni, eq: c.results, largest: c.largestPut()}
-	if err := c.buffers.grow(0); err != nil {
+	if err := c.buffers.grow(smallestBuffer); err != nil {
 		return err
 	}
 	c.blocks = make([]block, c.blockCount)
