@@ -5,6 +5,8 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -50,8 +52,26 @@ func python(t *testing.T) string {
 }
 
 func TestSignals(t *testing.T) {
-	program := compile(t, "mpicc.mpich", "signals.c")
-	casesPass(t, program, "before", "after", "threads", "shown", "none_is_sent", "faults_before", "faults_after")
+	program := compile(t, "mpicc.mpich", "signals.c", "-lm")
+	casesPass(t, program, "before", "after", "threads", "shown", "none_is_sent", "faults_before", "faults_after", "nested")
+	t.Run("jumps", func(t *testing.T) {
+		if r := mpirun(t, "-n", "2", program, "jump_from_program").Run().Exits(7); strings.Contains(r.Stderr, "signal handler") {
+			t.Error(r)
+		}
+		mpirun(t, "-n", "2", program, "jump_from_call").Run().Exits(15, "has jumped out of an MPI call").Prints()
+	})
+	t.Run("refused_call", func(t *testing.T) {
+		mpirun(t, "-n", "2", program, "refused_call").Run().Exits(15, "MPI_Allreduce: a signal handler", "cannot go on").Prints()
+	})
+	t.Run("bad_buffer", func(t *testing.T) {
+		mpirun(t, "-n", "2", program, "bad_buffer").Run().Exits(128+int(syscall.SIGABRT), "is a buffer, count or datatype wrong?")
+	})
+	t.Run("traps", func(t *testing.T) {
+		if runtime.GOARCH != "amd64" {
+			t.Skip("few other processors have floating-point traps")
+		}
+		mpirun(t, "-n", "2", program, "traps").Run().Exits(8, "MPI_Abort(8)")
+	})
 	t.Run("no_sigpipe", func(t *testing.T) {
 		mpirun(t, "-n", "2", "--enable-recovery", "--mca", "btl", "self,tcp", program, "no_sigpipe").Run().Prints("ok", "ok")
 	})
@@ -94,17 +114,30 @@ func TestProcess(t *testing.T) {
 	mpirun(t, "-n", "2", program, "print_and_wait").Start().Await("rank ", 2).Prints(lines...)
 }
 
+func TestProfilers(t *testing.T) {
+	profiler := compile(t, "mpicc.mpich", "profiler.c", "-shared", "-fPIC")
+	lines := []string{"ok", "ok", "starts: 1", "starts: 1"}
+	linked := compile(t, "mpicc.mpich", "process.c", profiler)
+	mpirun(t, "-n", "2", linked, "plain").Run().OK().Prints(lines...)
+	mpirun(t, "-n", "2", "-x", "LD_PRELOAD="+profiler, linked, "plain").Run().OK().Prints(lines...)
+}
+
 func TestMemoryCheckers(t *testing.T) {
 	t.Run("AddressSanitizer", func(t *testing.T) {
 		program := compile(t, "mpicc.mpich", "process.c", "-fsanitize=address")
 		mpirun(t, "-n", "2", program, "plain").Run().OK()
 		mpirun(t, "-n", "2", program, "overflow").Run().Exits(1, "heap-buffer-overflow")
 		e2e.Command(t, program, "plain").Setenv("LD_PRELOAD=" + library(t)).Run().OK()
-		mpirun(t, "-n", "2", compile(t, "mpicc.mpich", "signals.c", "-fsanitize=address"), "after").Run().OK()
+		mpirun(t, "-n", "2", compile(t, "mpicc.mpich", "signals.c", "-lm", "-fsanitize=address"), "after").Run().OK()
 	})
 	t.Run("valgrind", func(t *testing.T) {
 		args := []string{"-n", "2", e2e.Need(t, "valgrind"), "--leak-check=full", "--error-exitcode=9", compile(t, "mpicc.mpich", "process.c")}
-		mpirun(t, append(args, "plain")...).Run().OK()
+		for _, btl := range []string{"self,shm", "self,tcp"} {
+			r := mpirun(t, slices.Concat([]string{"--mca", "btl", btl}, args, []string{"fills"})...).Run().OK()
+			if strings.Contains(r.Stderr, "WARNING") {
+				t.Error(r)
+			}
+		}
 		mpirun(t, append(args, "overflow")...).Run().Exits(9, "Invalid write of size 1")
 	})
 }

@@ -91,7 +91,8 @@ func build(folder string) error {
 		return err
 	}
 	// Go would otherwise preempt goroutines with SIGURG, which PETSc takes for fatal.
-	if _, err := run("", "go", "build", "-buildmode=c-shared", "-ldflags=-X=runtime.godebugDefault=asyncpreemptoff=1",
+	// -w leaves out the DWARF 5, of which valgrind 3.19 complains.
+	if _, err := run("", "go", "build", "-buildmode=c-shared", "-ldflags=-w -X=runtime.godebugDefault=asyncpreemptoff=1",
 		"-o", staged(coreName), "github.com/ompi-go/ompi-go/abi/internal/core"); err != nil {
 		return err
 	}

@@ -58,9 +58,11 @@ func (l *Library) describeJob(level int) {
 	info["maxprocs"], info["thread_level"] = strconv.Itoa(l.world.Size()), threadLevels[level]
 }
 
-// environmentOf is MPI_INFO_ENV, for the given arguments if there are any.
+// environmentOf is MPI_INFO_ENV, for the given arguments if there are any. It is the same before and after MPI_Init.
 func (c *call) environmentOf(argc int, argv Word) (mpi.Info, error) {
 	info := maps.Clone(c.infos.find(MPI_INFO_ENV).Info)
+	delete(info, "maxprocs")
+	delete(info, "thread_level")
 	if args := mapped(array[Word](argv, argc), c.string); len(args) > 0 {
 		delete(info, "argv")
 		maps.Copy(info, environment(args))

@@ -17,6 +17,10 @@ type handlerObject struct {
 	callback // with no fn if it is predefined
 }
 
+func (h *handlerObject) returns() bool {
+	return h.handle == MPI_ERRORS_RETURN || h.handle == throwingHandler
+}
+
 func (c *call) handler(w Word) *handlerObject { return lookup(c, &c.handlers, w) }
 
 // newHandler makes one that lasts: objects may hand its handle out long after MPI_Errhandler_free.
@@ -31,7 +35,7 @@ func (l *Library) newHandler(fn callback) (handle, error) {
 
 func (l *Library) setHandler(comm *commObject, h *handlerObject) {
 	if comm.handler.Store(h); comm == l.world {
-		l.facts.errorsReturn.Store(int32(flag(h.handle == MPI_ERRORS_RETURN)))
+		l.facts.errorsReturn.Store(int32(flag(h.returns())))
 	}
 }
 
@@ -102,7 +106,7 @@ func (c *call) invoke(on *object, code int) {
 	switch h := on.handler.Load(); {
 	case h.fn != 0:
 		*c.raised = Raised{h.fn, h.extra, h.style, cxxKinds[on.kind], int32(on.handle), int32(code)}
-	case h.handle != MPI_ERRORS_RETURN:
+	case !h.returns():
 		class, err := c.codes.class(code)
 		if err != nil || class == MPI_SUCCESS || class > classMask {
 			class = MPI_ERR_OTHER

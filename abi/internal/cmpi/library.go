@@ -73,7 +73,7 @@ func New(host Host, facts *Facts) *Library {
 	l.keyvals.prepare(keyvalKind, "attribute key", mpi.ErrKeyval, MPI_KEYVAL_INVALID)
 	l.handlers.prepare(handlerKind, "error handler", mpi.ErrArg, MPI_ERRHANDLER_NULL)
 
-	for _, h := range []handle{MPI_ERRORS_ARE_FATAL, MPI_ERRORS_RETURN, MPI_ERRORS_ABORT} {
+	for _, h := range []handle{MPI_ERRORS_ARE_FATAL, MPI_ERRORS_RETURN, MPI_ERRORS_ABORT, throwingHandler} {
 		l.handlers.predefine(h, &handlerObject{handle: h})
 	}
 	for _, p := range predefinedTypes {

@@ -26,6 +26,9 @@ func (h handle) slot() uint8 { return uint8(h ^ h>>24) }
 // doneRequest is in no header. It is the handle of every operation that succeeded at once.
 const doneRequest = 0x6c000001
 
+// throwingHandler is MPI::ERRORS_THROW_EXCEPTIONS. The C++ library throws when it gets the code back.
+const throwingHandler = 0x54000002
+
 // valueForm is how an attribute was given: by C as a pointer, or by Fortran as an integer of either width.
 type valueForm int
 

@@ -11,9 +11,12 @@ import (
 // C's MPI is one for the whole process.
 var library *cmpi.Library
 
+// ompiGoStart returns an address in Go's heap.
+//
 //export ompiGoStart
-func ompiGoStart(facts, callBack unsafe.Pointer) {
+func ompiGoStart(facts, callBack unsafe.Pointer) uintptr {
 	library = cmpi.New(host{callBack}, (*cmpi.Facts)(facts))
+	return uintptr(unsafe.Pointer(library))
 }
 
 // ompiGoAttach is a thread's first way into Go, on which the runtime takes it on.

@@ -11,7 +11,7 @@ import (
 var front embed.FS
 
 // frontFiles are in the order in which each needs only those before it.
-var frontFiles = []string{"thread.c", "signals.c", "load.c", "enter.c", "entries.c"}
+var frontFiles = []string{"thread.c", "signals.c", "memcheck.c", "load.c", "enter.c", "entries.c", "profilers.c"}
 
 // C returns the source of libmpi.so: the files of front, and an entry point for each
 // function that passes its arguments on as an array of words.
@@ -44,7 +44,8 @@ func (f Function) entry(name string, number int) string {
 	if f.early {
 		body = fmt.Sprintf("early_%s(%s) ? 0 : %s", strings.TrimPrefix(name, "MPI_"), strings.Join(actuals, ", "), body)
 	}
-	return fmt.Sprintf("ENTRY(int, %s, (%s)) { return %s; }\n", name, cmp.Or(strings.Join(formals, ", "), "void"), body)
+	return fmt.Sprintf("__attribute__((noinline)) static int own_%[1]s(%[2]s) { return %[3]s; }\nROUTED_ENTRY(%[1]s, (%[2]s), (%[4]s))\n",
+		name, cmp.Or(strings.Join(formals, ", "), "void"), body, strings.Join(actuals, ", "))
 }
 
 // number returns twice the function's place in the table, and one more for a large-count form.

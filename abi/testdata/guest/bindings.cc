@@ -47,7 +47,13 @@ int main(int argc, char **argv) {
 	} catch (std::runtime_error &e) {
 		caught += !strcmp(e.what(), "world");
 	}
-	CHECK(caught == 2 && all(WORLD, 1));
+	world.Set_errhandler(MPI::ERRORS_THROW_EXCEPTIONS);
+	try {
+		world.Dup().Send(&sum, 1, MPI::INT, 99, 0);
+	} catch (MPI::Exception &e) {
+		caught += e.Get_error_class() == MPI::ERR_RANK;
+	}
+	CHECK(caught == 3 && all(WORLD, 1));
 	MPI::Finalize();
 	puts("ok");
 }

@@ -103,6 +103,35 @@ static void open_files(void) {
 
 static void plain(void) { start(), CHECK(all(WORLD, 1)); }
 
+static void add(void *in, void *inout, int *n, MPI_Datatype *type) {
+	for (int i = 0; i < *n; i++)
+		((int *)inout)[i] += ((int *)in)[i];
+}
+
+// arrived lets a memory checker see whether each item counts as set, and frees them.
+static void arrived(int *items, int n, int factor) {
+	for (int i = 0; i < n; i++)
+		CHECK(items[i] == factor * i);
+	free(items);
+}
+
+static void fills(void) {
+	start();
+	for (int n = 1; n <= 1 << 18; n *= 512) {
+		int *out = malloc(n * sizeof n), *in = malloc(n * sizeof n), *sums = malloc(n * sizeof n), *exposed = malloc(n * sizeof n);
+		MPI_Op op;
+		MPI_Win win;
+		for (int i = 0; i < n; i++)
+			out[i] = i;
+		MPI_Sendrecv(out, n, MPI_INT, 1 - rank, 0, in, n, MPI_INT, 1 - rank, 0, WORLD, MPI_STATUS_IGNORE);
+		MPI_Op_create(add, 1, &op), MPI_Allreduce(out, sums, n, MPI_INT, op, WORLD), MPI_Op_free(&op);
+		MPI_Win_create(exposed, n * sizeof n, sizeof n, MPI_INFO_NULL, WORLD, &win);
+		MPI_Win_fence(0, win), MPI_Put(out, n, MPI_INT, 1 - rank, 0, n, MPI_INT, win), MPI_Win_fence(0, win);
+		MPI_Win_free(&win);
+		arrived(out, n, 1), arrived(in, n, 1), arrived(sums, n, 2), arrived(exposed, n, 1);
+	}
+}
+
 static void overflow(void) {
 	volatile char *one = malloc(1);
 	plain();
@@ -111,6 +140,6 @@ static void overflow(void) {
 
 int main(int argc, char **argv) {
 	CASE(set_variable); CASE(unset_variable); CASE(print_and_wait); CASE(print_and_crash); CASE(print_and_abort);
-	CASE(forks); CASE(fiber); CASE(open_files); CASE(plain); CASE(overflow);
+	CASE(forks); CASE(fiber); CASE(open_files); CASE(plain); CASE(fills); CASE(overflow);
 	return 2;
 }

@@ -51,7 +51,8 @@ static void environment(void) {
 	CHECK(has(MPI_INFO_ENV, "command", "queries") && has(MPI_INFO_ENV, "argv", "environment"));
 	CHECK(has(MPI_INFO_ENV, "maxprocs", "2") && has(MPI_INFO_ENV, "thread_level", "MPI_THREAD_SINGLE"));
 	MPI_Info_create_env(3, (char *[]){"other", "a", "b"}, &info);
-	CHECK(has(info, "command", "other") && has(info, "argv", "a b") && has(info, "maxprocs", "2"));
+	CHECK(has(info, "command", "other") && has(info, "argv", "a b"));
+	MPI_Info_get_valuelen(info, "maxprocs", &major, &found), CHECK(!found); // as before MPI_Init
 }
 
 static void gaps(void) {

@@ -1,6 +1,8 @@
 // Signal handlers beside Go's runtime.
 #include "check.h"
+#include <fenv.h>
 #include <pthread.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/time.h>
@@ -199,8 +201,61 @@ static void abort_before(void) { signal(SIGALRM, quit), start(), wait_for_alarm(
 static void abort_after(void) { start(), signal(SIGALRM, quit), wait_for_alarm(0); }
 static void abort_busy(void) { start(), signal(SIGALRM, quit), wait_for_alarm(1); }
 
+// A handler that has interrupted the program may communicate, while other signals come.
+static void work_in_handler(int number) { work_and_stop(); }
+
+static void nested(void) {
+	is_programs = 1;
+	start();
+	signal(SIGUSR1, work_in_handler), signal(SIGALRM, count), signal(SIGPROF, count), tick_every(250);
+	raise(SIGUSR1);
+}
+
+static sigjmp_buf back;
+
+static void jump(int number) { siglongjmp(back, 1); }
+
+static void jump_from_program(void) {
+	start(), signal(SIGUSR1, jump);
+	if (!sigsetjmp(back, 1))
+		raise(SIGUSR1);
+	CHECK(all(WORLD, 1));
+	MPI_Abort(WORLD, 7);
+}
+
+// The fault is sure to interrupt the call.
+static void fault_in_call(void (*handler)(int, siginfo_t *, void *)) {
+	int *guarded = mmap(NULL, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), sum = 0;
+	start();
+	sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = handler, .sa_flags = SA_SIGINFO}, NULL);
+	if (!sigsetjmp(back, 1))
+		MPI_Reduce_local(guarded, &sum, 1, MPI_INT, MPI_SUM);
+	all(WORLD, 1);
+}
+
+static void ask_and_mend(int number, siginfo_t *info, void *context) { all(WORLD, 1), mend(number, info, context); }
+static void jump_from_call(void) { fault_in_call((void *)jump); }
+static void bad_buffer(void) { fault_in_call((void *)SIG_DFL); }
+static void refused_call(void) { fault_in_call(ask_and_mend); }
+
+static void divide(void *in, void *inout, int *n, MPI_Datatype *type) { *(double *)inout /= *(double *)in; }
+static void trapped(int number) { MPI_Abort(WORLD, 8); }
+
+// The program's floating-point traps are for its own arithmetic.
+static void traps(void) {
+	MPI_Op op;
+	feenableexcept(FE_ALL_EXCEPT);
+	start();
+	ticks = 10000;
+	work(&(MPI_Comm){WORLD});
+	MPI_Op_create(divide, 1, &op);
+	signal(SIGFPE, trapped);
+	MPI_Reduce_local(&(double){0}, &(double){1}, 1, MPI_DOUBLE, op);
+}
+
 int main(int argc, char **argv) {
 	CASE(before); CASE(after); CASE(threads); CASE(shown); CASE(none_is_sent); CASE(no_sigpipe); CASE(own_sigpipe);
 	CASE(faults_before); CASE(faults_after); CASE(abort_before); CASE(abort_after); CASE(abort_busy);
+	CASE(nested); CASE(jump_from_program); CASE(jump_from_call); CASE(refused_call); CASE(bad_buffer); CASE(traps);
 	return 2;
 }

@@ -14,14 +14,44 @@ static const char *why_not(void) {
 	return NULL;
 }
 
-// A handler gets the error back, since it is likely on its way to an exit of its own.
+// await_reader waits a second at most for the launcher to empty a pipe. Hydra drops the rest on an abort.
+static void await_reader(int fd) {
+	struct stat about;
+	if (fstat(fd, &about) || !S_ISFIFO(about.st_mode))
+		return;
+	for (int unread, tries = 1000; tries && !ioctl(fd, FIONREAD, &unread) && unread; tries--)
+		nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+}
+
+// A handler may have interrupted Go, or a malloc that Go would need. So end_job speaks to the launcher itself.
+static _Noreturn void end_job(int code, const char *why) {
+	int launcher = LOAD(facts.launcher);
+	char line[200];
+	sigset_t mask;
+	block_signals(&mask);
+	fflush(NULL);
+	int length = snprintf(line, sizeof line, "ompi-go: %s\n", why);
+	if (write(STDERR_FILENO, line, length) > 0)
+		await_reader(STDERR_FILENO);
+	await_reader(STDOUT_FILENO);
+	if (launcher)
+		length = write(launcher, line, snprintf(line, sizeof line, "cmd=abort exitcode=%d\n", code));
+	_Exit(code);
+}
+
+static void end_for_refusal(void) { end_job(ERR_OTHER, "the program cannot go on after a call has failed in a signal handler"); }
+
+// A handler gets the error back, since it is likely on its way to an exit of its own. If it returns, the job ends.
 static int refuse(const char *name, const char *why) {
 	if (forked && (strcasestr(name, "_free") || strstr(name, "_delete_attr")))
 		return 0; // a child's exit hooks may clean up, and the parent's objects stay as they are
+	if (self.place == IN_GO && !in_handler())
+		end_job(ERR_OTHER, "the program has jumped out of an MPI call, as by siglongjmp from a signal handler, and MPI cannot go on");
 	if (!LOAD(facts.errors_return)) {
 		dprintf(STDERR_FILENO, "ompi-go: %s: %s\n", name, why);
 		if (forked)
 			fflush(NULL), _Exit(ERR_OTHER);
+		self.refused = 1;
 	}
 	return ERR_OTHER;
 }
@@ -38,6 +68,41 @@ static void call_error_handler(struct raised *r) {
 	}
 }
 
+static int call_go(int number, word *arguments, struct raised *raised) {
+	self.traps = hold_traps();
+	self.place = IN_GO;
+	int code = go_call(number, arguments, raised);
+	self.place = IN_PROGRAM;
+	restore_traps(self.traps);
+	return code;
+}
+
+// Once the thread is on a goroutine's stack, the kernel takes the signal stack for empty,
+// and would deliver a further signal over the handler's frames. So that one gets another stack.
+static int call_go_from_handler(int number, word *arguments, struct raised *raised) {
+	struct signal_stack *outer = self.stack;
+	int handlers = self.handlers;
+	stack_t before;
+	sigset_t mask;
+	block_signals(&mask);
+	kernel_sigaltstack(NULL, &before);
+	self.stack = NULL, self.handlers = 0;
+	need_stack();
+	run_on_our_stack(use_our_stack);
+	restore_signals(&mask);
+
+	int code = call_go(number, arguments, raised);
+
+	block_signals(&mask);
+	before.ss_flags &= ~SS_ONSTACK;
+	kernel_sigaltstack(&before, NULL);
+	munmap(self.stack, sizeof *self.stack);
+	pthread_setspecific(stack_key, self.stack = outer);
+	self.handlers = handlers;
+	restore_signals(&mask);
+	return code;
+}
+
 static int enter(const char *name, int number, word *arguments) {
 	if (__builtin_expect(self.place != IN_PROGRAM, 0)) {
 		const char *why = why_not();
@@ -46,11 +111,8 @@ static int enter(const char *name, int number, word *arguments) {
 		attach();
 	}
 	struct raised raised;
-	int handlers = self.handlers;
 	raised.fn = 0;
-	self.place = IN_GO, self.handlers = 0;
-	int code = go_call(number, arguments, &raised);
-	self.place = IN_PROGRAM, self.handlers = handlers;
+	int code = __builtin_expect(self.handlers, 0) && in_handler() ? call_go_from_handler(number, arguments, &raised) : call_go(number, arguments, &raised);
 	if (__builtin_expect(raised.fn, 0))
 		call_error_handler(&raised);
 	return code;
@@ -92,30 +154,12 @@ static int early_Init_thread(void *argc, void *argv, int level, int *provided) {
 
 static int early_Finalize(void) { return forked && (facts.finalized = 1); }
 
-// await_reader waits a second at most for the launcher to empty a pipe. Hydra drops the rest on an abort.
-static void await_reader(int fd) {
-	struct stat about;
-	if (fstat(fd, &about) || !S_ISFIFO(about.st_mode))
-		return;
-	for (int unread, tries = 1000; tries && !ioctl(fd, FIONREAD, &unread) && unread; tries--)
-		nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
-}
-
-// A handler may have interrupted Go, or a malloc that Go would need. So it speaks to the launcher itself.
 static int early_Abort(int comm, int code) {
 	(void)comm;
-	if (!self.handlers && !why_not())
+	if (!in_handler() && !why_not())
 		return 0;
-	int launcher = LOAD(facts.launcher);
-	char line[100];
-	sigset_t mask;
-	block_signals(&mask);
-	fflush(NULL);
-	int length = snprintf(line, sizeof line, "ompi-go: MPI_Abort(%d) was called %s\n", code, forked ? "in a child made by fork" : "in a signal handler");
-	if (write(STDERR_FILENO, line, length) > 0)
-		await_reader(STDERR_FILENO);
-	await_reader(STDOUT_FILENO);
-	if (launcher)
-		length = write(launcher, line, snprintf(line, sizeof line, "cmd=abort exitcode=%d\n", code));
-	_Exit(code);
+	char why[100];
+	snprintf(why, sizeof why, "MPI_Abort(%d) was called %s", code,
+		forked ? "in a child made by fork" : in_handler() ? "in a signal handler" : "after a jump out of an MPI call");
+	end_job(code, why);
 }

@@ -47,7 +47,9 @@ const char *__asan_default_options(void) { return "verify_asan_link_order=0"; }
 // call_back is how Go calls any function of the program's, which may call MPI in turn.
 static int call_back(int (*fn)(word, ...), const word *a) {
 	self.place = IN_PROGRAM;
+	restore_traps(self.traps);
 	int result = fn(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]);
+	self.traps = hold_traps();
 	self.place = IN_GO;
 	return result;
 }
@@ -100,8 +102,14 @@ static void load(void) {
 	STORE(is_go_thread, find(library, "ompiGoOwnsThread"));
 	STORE(go_handler, find(library, "ompiGoHandler"));
 	go_attach = find(library, "ompiGoAttach"), go_call = find(library, "ompiGoCall");
-	((void (*)(struct facts *, void *))find(library, "ompiGoStart"))(&facts, call_back);
+	go_heap = ((word (*)(struct facts *, void *))find(library, "ompiGoStart"))(&facts, call_back);
+	tell_memcheck(IGNORE_RANGE);
 	setrlimit(RLIMIT_NOFILE, &files); // which Go has raised, and select cannot bear
+}
+
+static void need_stack(void) {
+	if (!make_stack())
+		fail("there is no memory for a thread's signal stack; is ulimit -v too low?");
 }
 
 // attach makes the thread known to Go, which changes its signal mask on that occasion.
@@ -109,15 +117,16 @@ static void attach(void) {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	sigset_t mask;
 	stack_t now;
+	unsigned traps = hold_traps(); // or Go's threads would inherit them
 	block_signals(&mask);
-	if (!make_stack())
-		fail("there is no memory for a thread's signal stack; is ulimit -v too low?");
+	need_stack();
 	if (!kernel_sigaltstack(NULL, &now) && now.ss_flags & SS_DISABLE)
-		now = our_stack(), kernel_sigaltstack(&now, NULL);
+		use_our_stack();
 	self.place = IN_GO;
 	pthread_once(&once, load);
 	go_attach();
 	self.place = IN_PROGRAM;
+	restore_traps(traps);
 	restore_signals(&mask);
 }
 

@@ -45,33 +45,30 @@ struct delivery {
 	sigset_t mask;
 };
 
+static void end_for_refusal(void);
+
 static void deliver(struct delivery *d) {
-	self.handlers++;
+	int outer = self.handlers;
+	self.handlers = outer + 1;
 	d->handler(d->number, d->info, d->context);
-	self.handlers--;
+	self.handlers = outer;
+	if (self.refused && !outer)
+		end_for_refusal();
 }
 
 // Further signals must not start at the top of the stack that this one came on. The
 // return from relay gives that stack back to the kernel.
 static void deliver_here(void) {
 	struct delivery *d = self.moving;
-	stack_t ours = our_stack();
-	kernel_sigaltstack(&ours, NULL);
+	use_our_stack();
 	restore_signals(&d->mask);
 	deliver(d);
 }
 
 static void deliver_on_our_stack(struct delivery *d) {
-	struct signal_stack *s = self.stack;
-	volatile int returned = 0;
 	block_signals(&d->mask);
 	self.moving = d;
-	getcontext(&s->there);
-	s->there.uc_stack = our_stack(), s->there.uc_link = &s->back;
-	makecontext(&s->there, deliver_here, 0);
-	getcontext(&s->back); // not swapcontext, of which AddressSanitizer warns
-	if (!returned++)
-		setcontext(&s->there);
+	run_on_our_stack(deliver_here);
 }
 
 // resend makes a signal pending again, for this thread or for any.
@@ -94,6 +91,8 @@ static void relay(int number, siginfo_t *info, void *context) {
 	if (in_go && number == SIGPIPE && info->si_pid == getpid()) {
 		// Our own write, to a peer that has died. Go has the error.
 	} else if (in_go && fault && LOAD(go_handler) && (handler == DEFAULT || handler == IGNORE || (uintptr_t)info->si_addr < 4096)) {
+		if ((uintptr_t)info->si_addr >= 4096)
+			dprintf(STDERR_FILENO, "ompi-go: MPI cannot reach the memory at %p; is a buffer, count or datatype wrong?\n", info->si_addr);
 		go_handler(number)(number, info, context);
 	} else if (go_thread && (number == SIGPROF || number == SIGCHLD || number >= SIGRTMIN)) {
 		// Go's threads block all signals but these. A handler must not run beside the program's threads.

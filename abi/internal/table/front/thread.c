@@ -40,6 +40,8 @@ struct signal_stack {
 static __thread struct {
 	volatile enum { UNKNOWN_TO_GO, IN_PROGRAM, IN_GO } place;
 	volatile int handlers; // how many signal handlers are running
+	volatile int refused;  // one of them has made a call whose failure is fatal
+	unsigned traps;        // the program's floating-point traps, while it is in Go
 	struct signal_stack *stack;
 	struct delivery *moving;
 } self __attribute__((tls_model("initial-exec")));
@@ -72,6 +74,32 @@ static int make_stack(void) {
 	return 1;
 }
 
+// run_on_our_stack must be called with signals blocked.
+static void run_on_our_stack(void (*fn)(void)) {
+	struct signal_stack *s = self.stack;
+	volatile int returned = 0;
+	getcontext(&s->there);
+	s->there.uc_stack = our_stack(), s->there.uc_link = &s->back;
+	makecontext(&s->there, fn, 0);
+	getcontext(&s->back); // not swapcontext, of which AddressSanitizer warns
+	if (!returned++)
+		setcontext(&s->there);
+}
+
+// The kernel refuses this to a thread that is on its present signal stack.
+static void use_our_stack(void) {
+	stack_t ours = our_stack();
+	kernel_sigaltstack(&ours, NULL);
+}
+
+// in_handler also notices that the program has left its handlers by a jump.
+static int in_handler(void) {
+	stack_t now;
+	if (self.handlers && !kernel_sigaltstack(NULL, &now) && !(now.ss_flags & (SS_ONSTACK | SS_DISABLE)))
+		self.handlers = 0;
+	return self.handlers;
+}
+
 // drop_stack runs as a thread ends.
 static void drop_stack(void *stack) {
 	stack_t now;
@@ -94,3 +122,24 @@ int sigaltstack(const stack_t *wanted, stack_t *old) {
 		*old = (stack_t){.ss_flags = SS_DISABLE};
 	return 0;
 }
+
+// Go's arithmetic counts on having no floating-point traps, which gfortran's -ffpe-trap sets.
+// hold_traps turns them off, and returns those that were on.
+#ifdef __x86_64__
+enum { TRAP_MASKS = 0x1f80 }; // of MXCSR
+
+static unsigned hold_traps(void) {
+	unsigned mode = __builtin_ia32_stmxcsr(), traps = ~mode & TRAP_MASKS;
+	if (traps)
+		__builtin_ia32_ldmxcsr(mode | traps);
+	return traps;
+}
+
+static void restore_traps(unsigned traps) {
+	if (traps)
+		__builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() & ~traps);
+}
+#else
+static unsigned hold_traps(void) { return 0; } // few other processors can trap
+static void restore_traps(unsigned traps) { (void)traps; }
+#endif
