@@ -131,3 +131,13 @@ func TestGoPackageIsShippedUnasked(t *testing.T) {
 		t.Errorf("want a copy on each host\n%s", r)
 	}
 }
+
+// A report on the ranks, which a stall brings about too, makes the agent write to their sockets.
+func TestAgentOutlivesARanksClosedSockets(t *testing.T) {
+	job := e2e.Mpirun(t, onHosts("a", rankProgram(t), "deaf")...).Start()
+	job.Await("pid", 1)
+	job.Signal(syscall.SIGQUIT)
+	job.Await("no answer on a", 1)
+	job.Signal(syscall.SIGTERM)
+	job.Wait().Exits(128+int(syscall.SIGTERM), "ended the job on SIGTERM")
+}

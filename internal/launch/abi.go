@@ -37,7 +37,7 @@ func (s *supervisor) warnOfAbsentRanks() {
 		return
 	}
 	for rank, state := range s.ranks {
-		if !s.server.Unfinished(rank) && !s.server.Finalized(rank) {
+		if !s.pmi.Status(rank).Joined {
 			s.printer.announce(fmt.Sprintf("mpirun-go: warning: --abi: rank %d%s never called ompi-go's MPI_Init. If it uses MPI, it ran on another library: %s",
 				rank, s.where(state.host), whyNotPreloaded))
 			return

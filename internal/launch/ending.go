@@ -67,8 +67,7 @@ func (e *ending) result() error {
 
 func (s *supervisor) rankEnded(e node.Event) {
 	state := &s.ranks[e.Rank]
-	state.ended = true
-	s.server.Left(e.Rank)
+	s.pmi.Left(e.Rank)
 	s.metrics.Left(e.Rank)
 	c := cause{code: e.Number, certainty: likely}
 	switch {
@@ -85,7 +84,7 @@ func (s *supervisor) rankEnded(e node.Event) {
 		}
 	case e.Number != 0:
 		c.reason = fmt.Sprintf("exited with code %d", e.Number)
-	case s.server.Unfinished(e.Rank):
+	case s.pmi.Status(e.Rank).Unfinished():
 		c.code, c.reason = failureCode, "exited without calling Finalize"
 	default:
 		return
@@ -93,7 +92,7 @@ func (s *supervisor) rankEnded(e node.Event) {
 	if s.ending.phase >= terminating && c.certainty != certain {
 		return // It ended because it was told to.
 	}
-	if s.server.Finalized(e.Rank) {
+	if s.pmi.Status(e.Rank).Finalized {
 		c.linger = s.job.Settings.KillGrace // The others need nothing more from it, and may be writing their results.
 	}
 	s.rankFailed(e.Rank, c)
@@ -130,14 +129,14 @@ func (s *supervisor) rankAborted(rank int, m control.Aborting) {
 
 // rankFailed is where every failure of a rank arrives. c.reason continues "rank R ...".
 func (s *supervisor) rankFailed(rank int, c cause) {
-	if s.ending.phase == running && s.ranks[rank].ended && !s.server.Finalized(rank) {
+	if s.ending.phase == running && s.pmi.Status(rank).Left && !s.pmi.Status(rank).Finalized {
 		s.broadcast(control.RankDied{Rank: rank, Reason: c.reason})
 	}
 	c.rank, c.reason = rank, fmt.Sprintf("rank %d%s %s", rank, s.where(s.ranks[rank].host), c.reason)
 	if s.causes.awaited() {
 		c.linger = max(c.linger, abortLinger)
 	}
-	if s.ranks[rank].ended && s.mayLose(rank) {
+	if s.pmi.Status(rank).Left && s.mayLose(rank) {
 		s.goOnAfter(c)
 		return
 	}

@@ -2,8 +2,9 @@
 //
 // [Run] builds what needs building, places the ranks (package place) and gives each host its part
 // (package node), directly or through ssh. From then on one goroutine, the supervisor, takes the
-// hosts' events, serves PMI and the control channel, and decides when and why the job ends. Only
-// output goes around it, so that a reader that stalls cannot delay a signal or a timeout.
+// hosts' events, joins their PMI servers, serves the control channel, and decides when and why the
+// job ends. Only output goes around it, so that a reader that stalls cannot delay a signal or
+// a timeout.
 package launch
 
 import (

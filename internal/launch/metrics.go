@@ -33,7 +33,7 @@ func (s *supervisor) serveScrapes() {
 	}
 	s.metrics = metrics.NewAggregator(len(s.ranks), func(rank int, m control.Scrape) {
 		if frame, err := control.Encode(m); err == nil {
-			s.toRank(node.ToControl, rank, frame)
+			s.ranks[rank].host.link.Do(node.Command{Kind: node.ToControl, Rank: rank, Data: frame})
 		}
 	})
 	s.endpoint.Serve(s.metrics)

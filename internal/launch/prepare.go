@@ -11,13 +11,18 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/ompi-go/ompi-go/internal/launch/node"
 	"github.com/ompi-go/ompi-go/internal/launch/place"
+	"github.com/ompi-go/ompi-go/internal/rte/pmi"
 )
 
 // localhost is the one name that all names of the launcher's own host become.
 const localhost = "localhost"
+
+// reportDelay bounds how stale the launcher's view of a rank that fares well can be.
+const reportDelay = 100 * time.Millisecond
 
 // prepare does all that comes before the first rank starts: it builds, places and connects.
 func (s *supervisor) prepare(ctx context.Context) error {
@@ -175,13 +180,16 @@ func (s *supervisor) connect(ctx context.Context, names []string) error {
 // writeSpecs gives each host that has ranks its part of the job.
 func (s *supervisor) writeSpecs() error {
 	specs := make([]*node.Spec, len(s.layout.Hosts))
-	localSizes := make([]int, len(specs))
-	for _, n := range s.layout.Nodes {
-		localSizes[n]++
+	job := pmi.Job{
+		Name: "ompi-go-" + strconv.Itoa(os.Getpid()), Size: len(s.layout.Nodes), Mapping: pmi.FormatMapping(s.layout.Nodes),
+		Universe: s.layout.Slots, OursOnly: s.job.Library != nil,
 	}
 	programs, library := sync.OnceValues(s.remotePrograms), sync.OnceValues(s.remoteLibrary)
 	for n, name := range s.layout.Hosts {
-		spec := &node.Spec{Programs: s.programs, Binding: s.job.Binding, Library: s.job.Library, OutputTimeout: s.job.Settings.OutputTimeout}
+		spec := &node.Spec{
+			Job: job, Programs: s.programs, Binding: s.job.Binding, Library: s.job.Library,
+			OutputTimeout: s.job.Settings.OutputTimeout, ReportDelay: reportDelay,
+		}
 		if name == localhost {
 			spec.Scratch = s.builder.dir
 		} else {
@@ -193,15 +201,10 @@ func (s *supervisor) writeSpecs() error {
 				return err
 			}
 		}
-		specs[n], s.hosts[name].spec = spec, spec
+		specs[n], s.hosts[name].spec, s.hosts[name].index = spec, spec, n
 	}
 	for rank, n := range s.layout.Nodes {
-		specs[n].Ranks = append(specs[n].Ranks, node.Rank{
-			Rank:    rank,
-			Program: s.layout.Programs[rank],
-			Env:     s.rankEnv(rank, len(specs[n].Ranks), localSizes[n]),
-			Stdin:   rank == s.job.StdinRank,
-		})
+		specs[n].Ranks = append(specs[n].Ranks, node.Rank{Rank: rank, Program: s.layout.Programs[rank], Stdin: rank == s.job.StdinRank})
 	}
 	return nil
 }
@@ -223,22 +226,4 @@ func (s *supervisor) remotePrograms() ([]node.Program, error) {
 		}
 	}
 	return programs, nil
-}
-
-func (s *supervisor) rankEnv(rank, localRank, localSize int) []string {
-	size := len(s.layout.Nodes)
-	entry := func(name string, value int) string { return name + "=" + strconv.Itoa(value) }
-	return []string{
-		entry("PMI_RANK", rank),
-		entry("PMI_SIZE", size),
-		entry("OMPI_COMM_WORLD_RANK", rank),
-		entry("OMPI_COMM_WORLD_SIZE", size),
-		entry("OMPI_COMM_WORLD_LOCAL_RANK", localRank),
-		entry("OMPI_COMM_WORLD_LOCAL_SIZE", localSize),
-		entry("OMPI_COMM_WORLD_NODE_RANK", localRank),
-		entry("OMPI_UNIVERSE_SIZE", s.layout.Slots),
-		// Hydra's, which MPICH and many scripts read.
-		entry("MPI_LOCALRANKID", localRank),
-		entry("MPI_LOCALNRANKS", localSize),
-	}
 }

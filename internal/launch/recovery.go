@@ -13,7 +13,7 @@ import (
 
 // mayLose reports whether the job could go on without a rank that has died.
 func (s *supervisor) mayLose(rank int) bool {
-	return s.job.Settings.Recovery && s.ending.phase == running && s.server.Unfinished(rank) && !s.ranks[rank].aborted
+	return s.job.Settings.Recovery && s.ending.phase == running && s.pmi.Status(rank).Unfinished() && !s.ranks[rank].aborted
 }
 
 func (s *supervisor) goOnAfter(c cause) {
@@ -24,9 +24,9 @@ func (s *supervisor) goOnAfter(c cause) {
 // hostLost acts on the loss of the connection to a host, whose ranks end with it.
 func (s *supervisor) hostLost(h *host, e node.Event) {
 	var lost []int
-	for rank, state := range s.ranks {
-		if state.host == h && !state.ended {
-			lost = append(lost, rank)
+	for _, r := range h.spec.Ranks {
+		if !s.pmi.Status(r.Rank).Left {
+			lost = append(lost, r.Rank)
 		}
 	}
 	if len(lost) == 0 || slices.ContainsFunc(lost, func(rank int) bool { return !s.mayLose(rank) }) {
@@ -34,8 +34,7 @@ func (s *supervisor) hostLost(h *host, e node.Event) {
 		return
 	}
 	for _, rank := range lost {
-		s.ranks[rank].ended = true
-		s.server.Left(rank)
+		s.pmi.Left(rank)
 	}
 	for _, rank := range lost {
 		s.broadcast(control.RankDied{Rank: rank, Reason: "was lost with its host, " + h.name})
@@ -46,7 +45,7 @@ func (s *supervisor) hostLost(h *host, e node.Event) {
 // releaseStuck ends a job whose ranks wait in Init for one that has ended. Even with recovery
 // there is no going on: they lack its address, and Init succeeds on all ranks or on none.
 func (s *supervisor) releaseStuck() {
-	absent, stuck := s.server.Stuck()
+	absent, stuck := s.pmi.Stuck()
 	if !stuck || s.ending.cause != nil {
 		return
 	}
@@ -72,7 +71,7 @@ func (s *supervisor) countCasualties() {
 		return
 	}
 	for rank := range s.ranks {
-		if s.server.Finalized(rank) {
+		if s.pmi.Status(rank).Finalized {
 			return
 		}
 	}

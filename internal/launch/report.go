@@ -15,7 +15,7 @@ const answerGrace = 2 * time.Second
 type inquiry struct {
 	round   int
 	answers map[int]diagnose.State // nil unless one is under way
-	missing int
+	awaited map[int]bool           // the ranks that can still answer
 	over    <-chan time.Time
 
 	// Why it is made. Several may hold.
@@ -58,13 +58,13 @@ func (s *supervisor) inquire() {
 		return
 	}
 	q.round++
-	q.answers, q.missing, q.over = map[int]diagnose.State{}, 0, time.After(answerGrace)
+	q.answers, q.awaited, q.over = map[int]diagnose.State{}, map[int]bool{}, time.After(answerGrace)
 	for rank := range s.ranks {
 		if s.knownState(rank) == "" {
-			q.missing++
+			q.awaited[rank] = true
 		}
 	}
-	if q.missing == 0 || s.ending.phase != running {
+	if len(q.awaited) == 0 || s.ending.phase != running {
 		s.conclude()
 		return
 	}
@@ -74,13 +74,13 @@ func (s *supervisor) inquire() {
 // knownState describes a rank that need not or cannot be asked, and is "" for any other.
 func (s *supervisor) knownState(rank int) string {
 	switch {
-	case s.ranks[rank].ended:
+	case s.pmi.Status(rank).Left:
 		return "ended"
-	case s.server.Finalized(rank):
+	case s.pmi.Status(rank).Finalized:
 		return "still running after Finalize"
-	case !s.server.Unfinished(rank):
+	case !s.pmi.Status(rank).Unfinished():
 		return "running, and has not called Init"
-	case s.server.Waiting(rank):
+	case s.pmi.Status(rank).Waiting:
 		return "in Init, waiting for the other ranks"
 	}
 	return ""
@@ -92,8 +92,15 @@ func (s *supervisor) rankInspected(rank int, m control.Inspected) {
 		return
 	}
 	q.answers[rank], q.over = m.State, time.After(answerGrace)
-	if q.missing--; q.missing == 0 {
-		s.conclude()
+	s.awaitNoAnswer(rank)
+}
+
+// awaitNoAnswer is for a rank that has answered, or turns out to be unable to.
+func (s *supervisor) awaitNoAnswer(rank int) {
+	if q := &s.inquiry; q.awaited[rank] {
+		if delete(q.awaited, rank); len(q.awaited) == 0 {
+			s.conclude()
+		}
 	}
 }
 
@@ -117,12 +124,12 @@ func (s *supervisor) conclude() {
 		q.reported = true
 		s.printer.announce(fmt.Sprintf("mpirun-go: the ranks have waited %v with nothing moving (mpi_stall_report):\n%s", q.stall, report()))
 	}
-	q.answers, q.over, q.requested, q.timedOut, q.suspected = nil, nil, false, false, false
+	q.answers, q.awaited, q.over, q.requested, q.timedOut, q.suspected = nil, nil, nil, false, false, false
 }
 
 func (s *supervisor) anyRankJoined() bool {
 	for rank := range s.ranks {
-		if s.server.Unfinished(rank) || s.server.Finalized(rank) {
+		if s.pmi.Status(rank).Joined {
 			return true
 		}
 	}

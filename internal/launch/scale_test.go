@@ -3,70 +3,59 @@ package launch
 import (
 	"fmt"
 	"slices"
-	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/ompi-go/ompi-go/internal/launch/node"
-	"github.com/ompi-go/ompi-go/internal/rte/pmi"
+	"github.com/ompi-go/ompi-go/internal/launch/place"
 	"github.com/ompi-go/ompi-go/internal/testing/e2e"
 )
 
-// A rank that asked for a key of every other would make a launch take time in the square of its size.
-func TestStartUpAsksNoMoreOfTheLauncherAsTheJobGrows(t *testing.T) {
-	for name, c := range map[string]struct{ small, large [2]int }{ // ranks and nodes
-		"larger nodes": {[2]int{4, 1}, [2]int{24, 1}},
-		"more nodes":   {[2]int{4, 2}, [2]int{24, 12}},
-	} {
-		small, large := mostRequests(t, c.small[0], c.small[1]), mostRequests(t, c.large[0], c.large[1])
-		t.Logf("%s: %d PMI requests, then %d", name, small, large)
-		if small == 0 || large > small {
-			t.Errorf("%s: the busiest rank made %d PMI requests in the small job, and %d in the large", name, small, large)
-		}
-	}
+type countedLink struct {
+	localLink
+	messages *atomic.Int32
 }
 
-// mostRequests starts a real job and returns how many requests its busiest rank made during Init.
-func mostRequests(t *testing.T, ranks, nodes int) int {
-	program := e2e.Build(t, "./internal/launch/testdata/idle")
-	env := append(e2e.Environ(t), fmt.Sprint("OMPI_MCA_topo_virtual_nodes=", nodes), fmt.Sprint("PMI_SIZE=", ranks))
-	spec := &node.Spec{Programs: []node.Program{{Path: program, Args: []string{program}, Dir: "/", Env: env}}}
-	for rank := range ranks {
-		spec.Ranks = append(spec.Ranks, node.Rank{Rank: rank, Env: []string{fmt.Sprint("PMI_RANK=", rank)}})
-	}
-	events := make(chan node.Event)
-	host := node.New(func(e node.Event) {
-		e.Data = slices.Clone(e.Data)
-		events <- e
-	}, nil)
-	server := pmi.NewServer(pmi.Job{Name: "job", Nodes: make([]int, ranks)}, func(rank int, line string) {
-		host.Do(node.Command{Kind: node.ToPMI, Rank: rank, Data: []byte(line)})
-	})
-	host.Do(node.Command{Kind: node.Start, Spec: spec})
-	defer func() {
-		host.Do(node.Command{Kind: node.Stop, Data: []byte("SIGKILL")})
-		for (<-events).Kind != node.Done {
-		}
-	}()
+func (l countedLink) Do(c node.Command) {
+	l.messages.Add(1)
+	l.Node.Do(c)
+}
 
-	requests := make([]int, ranks)
-	for started, hang := 0, time.After(e2e.Patience); started < ranks; {
-		select {
-		case <-hang:
-			t.Fatalf("only %d of %d ranks started", started, ranks)
-		case e := <-events:
-			switch e.Kind {
-			case node.FromPMI:
-				requests[e.Rank]++
-				if err := server.Handle(e.Rank, string(e.Data)); err != nil {
-					t.Fatal(err)
-				}
-			case node.Stdout:
-				started += strings.Count(string(e.Data), "\n")
-			default:
-				t.Fatalf("rank %d failed: event %d, %q", e.Rank, e.Kind, e.Data)
+// A host and the launcher exchange Start, two barriers, a few fetches, the ranks' end and Done.
+func TestTheLauncherHearsNoMoreOfAHostThatHasMoreRanks(t *testing.T) {
+	const hosts, most = 2, 24
+	program := e2e.Build(t, "./internal/launch/testdata/ring")
+	for _, each := range []int{2, 12} {
+		s := newSupervisor(Job{StdinRank: NoRank, Timeout: e2e.Patience})
+		s.programs = []node.Program{{
+			Path: program, Args: []string{program}, Dir: "/", Env: append(e2e.Environ(t), "OMPI_MCA_btl_tcp_if_include=127.0.0.0/8"),
+		}}
+		s.layout = place.Layout{Nodes: slices.Repeat([]int{0, 1}, each), Programs: make([]int, hosts*each)}
+		var messages [hosts]atomic.Int32
+		for i := range hosts {
+			h := &host{name: fmt.Sprint("host", i)}
+			h.link = countedLink{localLink{node.New(func(e node.Event) {
+				messages[i].Add(1)
+				s.receive(h, e)
+			}, nil)}, &messages[i]}
+			s.hosts[h.name], s.layout.Hosts = h, append(s.layout.Hosts, h.name)
+		}
+		if err := s.writeSpecs(); err != nil {
+			t.Fatal(err)
+		}
+		for _, h := range s.hosts {
+			h.spec.ReportDelay = time.Hour // so that a slow machine counts the same
+		}
+		err := s.supervise(nil)
+		if s.release(); err != nil {
+			t.Fatal(err)
+		}
+		for i := range messages {
+			n := messages[i].Load()
+			if t.Logf("host %d of %d ranks: %d messages", i, each, n); n > most {
+				t.Errorf("want at most %d", most)
 			}
 		}
 	}
-	return slices.Max(requests)
 }

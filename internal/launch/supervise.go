@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strconv"
 	"sync"
 	"syscall"
 	"time"
@@ -33,6 +32,7 @@ type host struct {
 	link    link // nil if it could not be reached
 	cpus    int
 	spec    *node.Spec // nil if it has no ranks
+	index   int        // in the layout, if it has ranks
 	running bool
 }
 
@@ -42,8 +42,8 @@ type hostEvent struct {
 }
 
 type rankState struct {
-	host           *host
-	ended, aborted bool
+	host    *host
+	aborted bool
 }
 
 // A supervisor holds a job's state. Once the job runs, only the goroutine in supervise touches it,
@@ -60,7 +60,7 @@ type supervisor struct {
 	stdinTaken chan struct{}
 	printer    *printer
 
-	server  *pmi.Server
+	pmi     *pmi.Coordinator
 	ranks   []rankState
 	running int // hosts that are not done
 	ending  ending
@@ -149,12 +149,9 @@ func (s *supervisor) supervise(signals <-chan os.Signal) error {
 }
 
 func (s *supervisor) start() {
-	s.server = pmi.NewServer(
-		pmi.Job{
-			Name: "ompi-go-" + strconv.Itoa(os.Getpid()), Nodes: s.layout.Nodes, Programs: s.layout.Programs, Universe: s.layout.Slots,
-			OursOnly: s.job.Library != nil,
-		},
-		func(rank int, line string) { s.toRank(node.ToPMI, rank, []byte(line)) })
+	s.pmi = pmi.NewCoordinator(len(s.layout.Nodes), len(s.layout.Hosts), func(host int, a pmi.Answer) {
+		s.hosts[s.layout.Hosts[host]].link.Do(node.Command{Kind: node.Answered, Answer: &a})
+	})
 	s.ranks = make([]rankState, len(s.layout.Nodes))
 	for rank, n := range s.layout.Nodes {
 		s.ranks[rank].host = s.hosts[s.layout.Hosts[n]]
@@ -178,8 +175,14 @@ func (s *supervisor) handle(from *host, e node.Event) {
 		return
 	}
 	switch e.Kind {
-	case node.FromPMI:
-		s.servePMI(e.Rank, string(e.Data))
+	case node.Reported:
+		s.hostReported(from, *e.Report)
+	case node.Aborted:
+		s.rankAborted(e.Rank, control.Aborting{Code: e.Number})
+	case node.OtherMPI:
+		s.refuseOtherMPI(e.Rank)
+	case node.BadRequest:
+		s.brokeProtocol(e.Rank, errors.New(string(e.Data)))
 	case node.FromControl:
 		s.serveControl(e.Rank, e.Data)
 	case node.StdinTaken:
@@ -200,14 +203,15 @@ func (s *supervisor) handle(from *host, e node.Event) {
 	s.releaseStuck()
 }
 
-func (s *supervisor) servePMI(rank int, line string) {
-	err := s.server.Handle(rank, line)
-	if abort, ok := errors.AsType[*pmi.AbortError](err); ok {
-		s.rankAborted(rank, control.Aborting{Code: abort.Code})
-	} else if errors.Is(err, pmi.ErrOtherMPI) {
-		s.refuseOtherMPI(rank)
-	} else if err != nil {
-		s.brokeProtocol(rank, err)
+func (s *supervisor) hostReported(h *host, r pmi.Report) {
+	s.pmi.Take(h.index, r)
+	for rank, status := range r.Changes {
+		if status.Left {
+			s.rankEnded(node.Event{Kind: node.Exited, Rank: rank})
+		}
+		if s.knownState(rank) != "" {
+			s.awaitNoAnswer(rank)
+		}
 	}
 }
 
@@ -245,13 +249,9 @@ func (s *supervisor) broadcast(m control.Message) {
 	if err != nil {
 		return // Only the length can be at fault, and the launcher's messages are short.
 	}
-	for rank, state := range s.ranks {
-		if !state.ended && s.server.Unfinished(rank) {
-			s.toRank(node.ToControl, rank, frame)
+	for _, h := range s.hosts {
+		if h.running {
+			h.link.Do(node.Command{Kind: node.Broadcast, Data: frame})
 		}
 	}
-}
-
-func (s *supervisor) toRank(kind node.CommandKind, rank int, data []byte) {
-	s.ranks[rank].host.link.Do(node.Command{Kind: kind, Rank: rank, Data: data})
 }

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"runtime"
+	"slices"
 	"sync"
 	"syscall"
 
@@ -21,6 +22,7 @@ type Node struct {
 	deliveries    gauge
 
 	mu      sync.Mutex
+	pmi     *pmiService // set by Start
 	group   *group
 	procs   map[int]*process // by rank
 	stopped bool
@@ -38,11 +40,16 @@ func (n *Node) Do(c Command) {
 	defer n.mu.Unlock()
 	switch c.Kind {
 	case Start:
+		n.pmi = newPMIService(c.Spec, n.deliver)
 		go n.run(c.Spec)
+	case Answered:
+		n.pmi.take(*c.Answer)
+	case Broadcast:
+		n.pmi.broadcast(c.Data)
 	case Signal, Stop:
 		n.stopped = n.stopped || c.Kind == Stop
 		n.signal(unix.SignalNum(string(c.Data)))
-	case ToPMI, ToControl, ToStdin:
+	case ToControl, ToStdin:
 		if p := n.procs[c.Rank]; p != nil {
 			p.inboxes[c.Kind].Push(c.Data)
 		}
@@ -74,7 +81,7 @@ func (n *Node) run(spec *Spec) {
 	n.sweep()
 	n.output.Wait()
 	images.remove()
-	n.emit(Event{Kind: Done})
+	n.pmi.close()
 }
 
 func (n *Node) startAll(spec *Spec, images *imageStore) error {
@@ -110,7 +117,9 @@ func (n *Node) startAll(spec *Spec, images *imageStore) error {
 		if cpus[i] != nil {
 			threads = min(share, len(cpus[i])) + 1
 		}
-		err := withAffinity(cpus[i], func() error { return n.start(programs[rank.Program], rank, threads) })
+		program := programs[rank.Program]
+		program.Env = slices.Concat(program.Env, spec.rankEnv(i))
+		err := withAffinity(cpus[i], func() error { return n.start(program, rank, threads) })
 		if err != nil {
 			return fmt.Errorf("cannot start rank %d: %w", rank.Rank, err)
 		}
@@ -130,7 +139,7 @@ func (n *Node) start(program Program, rank Rank, threads int) error {
 		return err
 	}
 	n.procs[rank.Rank] = p
-	p.tend(n.deliver, &n.exits, &n.output)
+	p.tend(n.deliver, n.pmi, &n.exits, &n.output)
 	return nil
 }
 

@@ -34,6 +34,7 @@ type process struct {
 	stdout, stderr, pmi, control source
 	stdin                        *os.File // nil unless we feed it
 	inboxes                      map[CommandKind]*Queue[[]byte]
+	replies                      *Queue[[]byte] // to its PMI requests
 	reaped                       atomic.Bool
 
 	stdinPipe, stdoutPipe, stderrPipe uint64 // inodes
@@ -63,7 +64,7 @@ func startProcess(program Program, rank Rank, threads, group int, stdin *os.File
 	}
 	p.stdoutPipe, p.stderrPipe = inode(p.stdout.file), inode(p.stderr.file)
 	// The last entry of a name wins, so the user's GOMAXPROCS beats ours.
-	cmd.Env = slices.Concat([]string{"GOMAXPROCS=" + strconv.Itoa(threads)}, program.Env, rank.Env, []string{
+	cmd.Env = slices.Concat([]string{"GOMAXPROCS=" + strconv.Itoa(threads)}, program.Env, []string{
 		"PMI_FD=" + strconv.Itoa(pmiDescriptor),
 		inherit.Entry(pmi.SocketVariable, pmiSocket, pmiDescriptor),
 		inherit.Entry(control.Variable, controlSocket, controlDescriptor),
@@ -109,10 +110,10 @@ func (e *channelEnds) release(oursToo bool) {
 }
 
 // tend turns all that the process does into events.
-func (p *process) tend(emit func(Event), exits, output *sync.WaitGroup) {
+func (p *process) tend(emit func(Event), service *pmiService, exits, output *sync.WaitGroup) {
 	// A write fails only when the rank has closed its end; what became of it is reported anyway.
+	p.replies = NewQueue(func(data []byte) { _, _ = p.pmi.file.Write(data) })
 	p.inboxes = map[CommandKind]*Queue[[]byte]{
-		ToPMI:     NewQueue(func(data []byte) { _, _ = p.pmi.file.Write(data) }),
 		ToControl: NewQueue(func(data []byte) { _, _ = p.control.file.Write(data) }),
 		ToStdin: NewQueue(func(data []byte) {
 			if len(data) == 0 {
@@ -122,27 +123,20 @@ func (p *process) tend(emit func(Event), exits, output *sync.WaitGroup) {
 			}
 		}),
 	}
+	service.add(p)
 	output.Go(func() { p.relayOutput(&p.stdout, Stdout, emit) })
 	output.Go(func() { p.relayOutput(&p.stderr, Stderr, emit) })
 	exits.Go(func() {
 		var sockets sync.WaitGroup
-		lines := pmi.NewLineReader(&p.pmi)
-		sockets.Go(func() {
-			p.relayMessages(FromPMI, emit, func() ([]byte, error) {
-				line, err := lines.Next()
-				return []byte(line), err
-			})
-		})
-		sockets.Go(func() {
-			p.relayMessages(FromControl, emit, func() ([]byte, error) { return control.ReadFrame(&p.control) })
-		})
+		sockets.Go(func() { p.checkEnd(p.servePMI(service), emit) })
+		sockets.Go(func() { p.checkEnd(p.relayControl(emit), emit) })
 		end := p.wait()
 		// A child of the rank may hold the sockets open, so do not wait for their end.
 		p.pmi.finish()
 		p.control.finish()
 		sockets.Wait()
 		_, _, _ = p.pmi.file.Close(), p.control.file.Close(), p.stdin.Close()
-		emit(end)
+		service.ended(p.rank, end)
 	})
 	if p.stdin != nil {
 		go emit(Event{Kind: StdinTaken, Rank: p.rank}) // Now there is a process to take the first piece.
@@ -165,28 +159,45 @@ func (p *process) wait() Event {
 	return Event{Kind: Exited, Rank: p.rank, Number: p.cmd.ProcessState.ExitCode()}
 }
 
-func (p *process) relayMessages(kind EventKind, emit func(Event), next func() ([]byte, error)) {
-	for {
-		data, err := next()
-		if errors.Is(err, pmi.ErrLongLine) || errors.Is(err, control.ErrTooLong) {
-			emit(Event{Kind: Failed, Number: 1, Data: fmt.Appendf(nil, "rank %d broke the protocol: %v", p.rank, err)})
-		}
+func (p *process) servePMI(service *pmiService) error {
+	for lines := pmi.NewLineReader(&p.pmi); ; {
+		line, err := lines.Next(pmi.MaxLine)
 		if err != nil {
-			return
+			return err
 		}
-		emit(Event{Kind: kind, Rank: p.rank, Data: data})
+		service.serve(p.rank, line)
+	}
+}
+
+func (p *process) relayControl(emit func(Event)) error {
+	for {
+		frame, err := control.ReadFrame(&p.control)
+		if err != nil {
+			return err
+		}
+		emit(Event{Kind: FromControl, Rank: p.rank, Data: frame})
+	}
+}
+
+// checkEnd judges why a socket is read no further.
+func (p *process) checkEnd(err error, emit func(Event)) {
+	if errors.Is(err, pmi.ErrLongLine) || errors.Is(err, control.ErrTooLong) {
+		emit(Event{Kind: Failed, Number: 1, Data: fmt.Appendf(nil, "rank %d broke the protocol: %v", p.rank, err)})
 	}
 }
 
 func (p *process) relayOutput(from *source, kind EventKind, emit func(Event)) {
 	const smallBuffer, pipeBuffer = 1 << 10, 64 << 10 // Most ranks print little or nothing.
-	for buffer := make([]byte, smallBuffer); ; {
+	for buffer, unfinished := make([]byte, smallBuffer), false; ; {
 		n, _ := from.Read(buffer)
-		emit(Event{Kind: kind, Rank: p.rank, Data: buffer[:n]})
+		if n > 0 || unfinished {
+			emit(Event{Kind: kind, Rank: p.rank, Data: buffer[:n]})
+		}
 		if n == 0 {
 			_ = from.file.Close()
 			return
 		}
+		unfinished = buffer[n-1] != '\n'
 		if n == smallBuffer && len(buffer) == smallBuffer {
 			buffer = make([]byte, pipeBuffer)
 		}

@@ -1,19 +1,24 @@
-// Package node starts and tends the ranks of one host. It takes commands and gives events, and
-// decides nothing about the job: the launcher drives a [Node] directly for its own host, and
-// through [ServeAgent] for each of the others.
+// Package node starts and tends the ranks of one host, and serves their PMI. It takes commands and
+// gives events, and decides nothing about the job: the launcher drives a [Node] directly for its
+// own host, and through [ServeAgent] for each of the others.
 package node
 
-import "time"
+import (
+	"time"
+
+	"github.com/ompi-go/ompi-go/internal/rte/pmi"
+)
 
 // Greeting is the line with which an agent starts; what a login shell printed before it is
 // skipped. Gob streams of Command and Event follow. The number changes with their meaning.
 const (
 	GreetingPrefix = "ompi-go agent "
-	Greeting       = GreetingPrefix + "2\n"
+	Greeting       = GreetingPrefix + "3\n"
 )
 
 // A Spec is a host's part of a job.
 type Spec struct {
+	Job      pmi.Job
 	Programs []Program
 	Ranks    []Rank
 	Binding  Binding
@@ -21,6 +26,7 @@ type Spec struct {
 
 	Library       *Library      // what the ranks preload, or nil
 	OutputTimeout time.Duration // how long the ranks' children may hold output after the last rank
+	ReportDelay   time.Duration // how long news that asks for nothing may wait for more
 }
 
 // A Program is what some ranks run.
@@ -36,17 +42,17 @@ type Program struct {
 // A Rank is one process to start.
 type Rank struct {
 	Rank    int
-	Program int      // an index of Spec.Programs
-	Env     []string // added to the program's
-	Stdin   bool     // it reads the launcher's standard input
+	Program int  // an index of Spec.Programs
+	Stdin   bool // it reads the launcher's standard input
 }
 
 // A Command goes from the launcher to a host.
 type Command struct {
-	Kind CommandKind
-	Rank int
-	Data []byte
-	Spec *Spec
+	Kind   CommandKind
+	Rank   int
+	Data   []byte
+	Spec   *Spec
+	Answer *pmi.Answer
 }
 
 // A CommandKind says what a Command asks.
@@ -55,7 +61,8 @@ type CommandKind uint8
 // The commands.
 const (
 	Start     CommandKind = iota + 1 // start Spec
-	ToPMI                            // write Data to Rank's PMI socket
+	Answered                         // give Answer to the host's PMI server
+	Broadcast                        // write Data to the control socket of each rank that is between Init and Finalize
 	ToControl                        // write Data to Rank's control socket
 	ToStdin                          // write Data to Rank's standard input, or close it if there is none
 	Signal                           // send all ranks the signal named in Data; numbers differ between systems
@@ -68,17 +75,22 @@ type Event struct {
 	Rank   int
 	Data   []byte
 	Number int
+	Report *pmi.Report
 }
 
 // An EventKind says what an Event tells.
 type EventKind uint8
 
-// The events. A rank's FromPMI and FromControl all come before its Exited or Killed.
+// The events. All that a rank has sent, and its last status, come before its Exited or Killed.
+// One that exits with 0 and owes no Finalize has neither: a report says that it has left.
 const (
 	Hello       EventKind = iota + 1 // an agent's first: the host has Number CPUs
-	Stdout                           // Rank wrote Data, which is valid only during the call; no Data is the end
+	Stdout                           // Rank wrote Data, which is valid only during the call; no Data ends an unfinished line
 	Stderr                           // likewise
-	FromPMI                          // Rank sent the line Data
+	Reported                         // the host's PMI server sent Report
+	Aborted                          // Rank asked through PMI to end the job with the code Number
+	OtherMPI                         // Rank runs on another MPI library, which the job does not allow
+	BadRequest                       // Rank broke the PMI protocol, as Data says
 	FromControl                      // Rank sent the frame Data
 	StdinTaken                       // the last ToStdin was written, so another may follow
 	Exited                           // Rank exited with the code Number

@@ -126,7 +126,7 @@ func (c *Client) call(request, reply string) (message, error) {
 }
 
 func (c *Client) receive(reply string) (message, error) {
-	line, err := c.lines.Next()
+	line, err := c.lines.Next(MaxLine + maxMapped*c.size)
 	if err != nil {
 		return nil, fmt.Errorf("lost the connection to the launcher while waiting for %s: %w", reply, err)
 	}

@@ -15,15 +15,18 @@ import (
 	"pgregory.net/rapid"
 )
 
-// startJob connects a client for each rank to one Server, and holds their requests to the
-// narrowest limits of Slurm and Hydra.
-func startJob(t *testing.T, nodes ...int) (*Server, []*Client) {
+// A testJob has a client for each rank. It holds their requests to the narrowest limits of Slurm and Hydra.
+type testJob struct {
+	*launcher
+	mu       sync.Mutex
+	requests []int // how many each rank has made
+}
+
+func startJob(t *testing.T, nodes ...int) (*testJob, []*Client) {
 	t.Helper()
-	var mu sync.Mutex
 	ends := make([]net.Conn, len(nodes))
-	server := NewServer(Job{Name: strings.Repeat("n", 255), Nodes: nodes}, func(rank int, line string) {
-		_, _ = io.WriteString(ends[rank], line)
-	})
+	job := &testJob{requests: make([]int, len(nodes))}
+	job.launcher = newLauncher(strings.Repeat("n", 255), nodes, func(rank int, line string) { _, _ = io.WriteString(ends[rank], line) })
 	var clients []*Client
 	for rank := range nodes {
 		var conn net.Conn
@@ -31,17 +34,18 @@ func startJob(t *testing.T, nodes ...int) (*Server, []*Client) {
 		t.Cleanup(func() { _ = conn.Close() })
 		go func() {
 			lines := NewLineReader(ends[rank])
-			for line, err := lines.Next(); err == nil; line, err = lines.Next() {
+			for line, err := lines.Next(MaxLine); err == nil; line, err = lines.Next(MaxLine) {
 				m, _ := parseMessage(line)
 				if len(line) >= maxRequest || strings.Contains(line, `\`) || strings.Count(line, " ") != len(m)-1 ||
 					len(m["key"]) > maxKey || m["cmd"] == "put" && m["value"] == "" {
 					t.Errorf("some server would misread %q", line)
 				}
-				mu.Lock()
-				if err := server.Handle(rank, line); err != nil {
+				job.mu.Lock()
+				job.requests[rank]++
+				if err := job.handle(rank, line); err != nil {
 					t.Error(err)
 				}
-				mu.Unlock()
+				job.mu.Unlock()
 			}
 		}()
 		c := newClient(conn)
@@ -51,7 +55,19 @@ func startJob(t *testing.T, nodes ...int) (*Server, []*Client) {
 		}
 		clients = append(clients, c)
 	}
-	return server, clients
+	job.mu.Lock()
+	defer job.mu.Unlock()
+	clear(job.requests)
+	return job, clients
+}
+
+// set gives a key its value on every host, as a launcher does before the job starts.
+func (j *testJob) set(key, value string) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	for _, server := range j.servers {
+		server.store.own[key] = value
+	}
 }
 
 func TestAnyValueUnderAnyKey(t *testing.T) {
@@ -85,7 +101,7 @@ func TestAnyValueUnderAnyKey(t *testing.T) {
 func TestDamagedValuesAreErrors(t *testing.T) {
 	server, c := startJob(t, 0)
 	for _, text := range []string{"foreign", "3:!!!!", "1:AAAA", "999999999999:AAAA", "-1:"} {
-		server.values["k"] = text
+		server.set("k", text)
 		if value, found, err := c[0].Get("k"); err == nil {
 			t.Errorf("%q was read as %q, %v", text, value, found)
 		}
@@ -94,7 +110,7 @@ func TestDamagedValuesAreErrors(t *testing.T) {
 
 func TestNodesComeFromHostNamesWhenTheMappingIsUnknown(t *testing.T) {
 	server, clients := startJob(t, 0, 1, 2)
-	server.values[mappingKey] = "(matrix,1)"
+	server.set(mappingKey, "(matrix,1)")
 	var ranks sync.WaitGroup
 	for _, c := range clients {
 		ranks.Go(func() {

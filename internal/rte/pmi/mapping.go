@@ -2,64 +2,9 @@ package pmi
 
 import (
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
 )
-
-const mappingKey = "PMI_process_mapping"
-
-// Nodes returns the node of each rank, with nodes numbered by first appearance. Every rank must
-// call it, once: when the launcher does not tell, the ranks exchange host names across a Fence.
-func (c *Client) Nodes() ([]int, error) {
-	text, _, err := c.getText(mappingKey)
-	if err != nil {
-		return nil, err
-	}
-	// All ranks read the same text, so all fall back together when it is absent or in a form unknown here.
-	if nodes, ok := parseMapping(text, c.size); ok {
-		return renumber(nodes), nil
-	}
-	name, err := os.Hostname()
-	if err != nil {
-		return nil, fmt.Errorf("cannot tell which node this is: %w", err)
-	}
-	return c.exchangeHosts(name)
-}
-
-func (c *Client) exchangeHosts(name string) ([]int, error) {
-	key := func(rank int) string { return "pmi.host." + strconv.Itoa(rank) }
-	if err := c.Put(key(c.rank), []byte(name)); err != nil {
-		return nil, err
-	}
-	if err := c.Fence(); err != nil {
-		return nil, err
-	}
-	hosts := make([]string, c.size)
-	for rank := range hosts {
-		host, found, err := c.Get(key(rank))
-		if err != nil {
-			return nil, err
-		}
-		if !found {
-			return nil, fmt.Errorf("rank %d did not publish its host name", rank)
-		}
-		hosts[rank] = string(host)
-	}
-	return renumber(hosts), nil
-}
-
-func renumber[T comparable](names []T) []int {
-	numbers := map[T]int{}
-	nodes := make([]int, len(names))
-	for rank, name := range names {
-		if _, seen := numbers[name]; !seen {
-			numbers[name] = len(numbers)
-		}
-		nodes[rank] = numbers[name]
-	}
-	return nodes
-}
 
 // parseMapping reads "(vector,ITEM,...)". An item is "(first,nodes,per)", a bare node number, or
 // "[ITEM,...]xTIMES". A list that ends before size ranks starts over.
@@ -132,8 +77,8 @@ func (p *mappingParser) number(then string) int {
 	return int(n)
 }
 
-// formatMapping writes the shortest period of nodes in triples, the one form that all clients read.
-func formatMapping(nodes []int) string {
+// FormatMapping writes the shortest period of the ranks' nodes in triples, the one form that all clients read.
+func FormatMapping(nodes []int) string {
 	nodes = nodes[:period(nodes)]
 	run := func(from int) (n int) {
 		for from+n < len(nodes) && nodes[from+n] == nodes[from] {

@@ -35,19 +35,19 @@ func TestMappings(t *testing.T) {
 func TestMappingRoundTrip(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		nodes := rapid.SliceOfN(rapid.IntRange(0, 3), 1, 40).Draw(t, "nodes")
-		if got, _ := parseMapping(formatMapping(nodes), len(nodes)); !slices.Equal(got, nodes) {
-			t.Fatalf("%s gives %v", formatMapping(nodes), got)
+		if got, _ := parseMapping(FormatMapping(nodes), len(nodes)); !slices.Equal(got, nodes) {
+			t.Fatalf("%s gives %v", FormatMapping(nodes), got)
 		}
 	})
 }
 
-// A mapping that outgrew one value would make every rank ask for every host name.
+// Other MPIs read no mapping that outgrows one value.
 func TestRegularMappingsStayShort(t *testing.T) {
 	block, cyclic := make([]int, 9999), make([]int, 9999)
 	for rank := range block {
 		block[rank], cyclic[rank] = rank/8, rank%7
 	}
-	if got := formatMapping(block) + formatMapping(cyclic); got != "(vector,(0,1249,8),(1249,1,7))(vector,(0,7,1))" {
+	if got := FormatMapping(block) + FormatMapping(cyclic); got != "(vector,(0,1249,8),(1249,1,7))(vector,(0,7,1))" {
 		t.Errorf("got %.200s", got)
 	}
 }

@@ -2,6 +2,7 @@ package pmi
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -33,8 +34,86 @@ var conversation = [][2]string{
 	{"cmd=abort exitcode=-3", "aborted the job with code -3"},
 }
 
-func twoRanks(reply func(int, string)) *Server {
-	return NewServer(Job{Name: "job", Nodes: []int{0, 1}, Programs: []int{0, 1}, Universe: 8}, reply)
+// A launcher is a job's Servers and Coordinator, with calls in the place of links.
+type launcher struct {
+	*Coordinator
+	nodes   []int
+	servers []*Server
+	reports []int    // how many each host has sent
+	posted  []func() // what is on its way between them
+}
+
+// newLauncher serves a job in which rank r runs program r.
+func newLauncher(name string, nodes []int, write func(rank int, line string)) *launcher {
+	hosts := slices.Max(nodes) + 1
+	l := &launcher{nodes: nodes, reports: make([]int, hosts)}
+	l.Coordinator = NewCoordinator(len(nodes), hosts, func(host int, a Answer) {
+		l.posted = append(l.posted, func() { l.servers[host].Take(a) })
+	})
+	job := Job{Name: name, Size: len(nodes), Mapping: FormatMapping(nodes), Universe: 8}
+	for host := range hosts {
+		programs := map[int]int{}
+		for rank, node := range nodes {
+			if node == host {
+				programs[rank] = rank
+			}
+		}
+		l.servers = append(l.servers, NewServer(job, programs, write, func(r Report) {
+			l.reports[host]++
+			l.posted = append(l.posted, func() { l.Take(host, r) })
+		}))
+	}
+	return l
+}
+
+func (l *launcher) handle(rank int, line string) error {
+	defer l.settle()
+	return l.servers[l.nodes[rank]].Handle(rank, line)
+}
+
+func (l *launcher) settle() {
+	for ; len(l.posted) > 0; l.posted = l.posted[1:] {
+		l.posted[0]()
+	}
+}
+
+func twoRanks(write func(int, string)) *launcher { return newLauncher("job", []int{0, 1}, write) }
+
+func TestAHostAsksOnceForAllThatAnotherHasPut(t *testing.T) {
+	const each = 50
+	got := map[int]string{}
+	l := newLauncher("job", slices.Repeat([]int{0, 1}, each), func(rank int, line string) { got[rank] = line })
+	all := func(format string, offset int) {
+		for rank, host := range l.nodes {
+			if err := l.servers[host].Handle(rank, strings.ReplaceAll(format, "#", fmt.Sprint(rank^offset))); err != nil {
+				t.Fatal(err)
+			}
+		}
+		l.settle()
+	}
+	expect := func(format string) {
+		t.Helper()
+		for rank := range l.nodes {
+			if want := strings.ReplaceAll(format, "#", fmt.Sprint(rank^1)); got[rank] != want {
+				t.Fatalf("rank %d got %q, want %q", rank, got[rank], want)
+			}
+		}
+	}
+	all("cmd=get key=k#", 1)
+	expect("cmd=get_result rc=1 msg=key_not_found\n")
+	// A barrier outdates that a key is missing, and a value that a job's second program puts again.
+	for _, value := range []string{"first#", "second#"} {
+		clear(l.reports)
+		all("cmd=put key=k# value="+value, 0)
+		all("cmd=barrier_in", 0)
+		all("cmd=get key=k#", 1)
+		expect("cmd=get_result rc=0 value=" + value + "\n")
+		all("cmd=get key=missing", 0)
+		all("cmd=get key=missing", 0)
+		if !slices.Equal(l.reports, []int{3, 3}) {
+			t.Errorf("the hosts sent %v reports for a barrier, a block and a missing key", l.reports)
+		}
+	}
 }
 
 func TestServerConversation(t *testing.T) {
@@ -42,7 +121,7 @@ func TestServerConversation(t *testing.T) {
 	s := twoRanks(func(_ int, line string) { got += strings.TrimSuffix(line, "\n") })
 	for _, turn := range conversation {
 		got = ""
-		if err := s.Handle(1, turn[0]); err != nil {
+		if err := s.handle(1, turn[0]); err != nil {
 			got += fmt.Sprint(err)
 		}
 		if got != turn[1] {
@@ -52,7 +131,10 @@ func TestServerConversation(t *testing.T) {
 	if _, stuck := s.Stuck(); stuck {
 		t.Error("the barrier is stuck though rank 0 may still come")
 	}
-	s.Left(0)
+	s.servers[0].Left(0)
+	s.servers[0].Flush()
+	s.servers[1].Flush()
+	s.settle()
 	if absent, stuck := s.Stuck(); !stuck || absent != 0 {
 		t.Errorf("Stuck() = %d, %v after rank 0 left", absent, stuck)
 	}
@@ -71,7 +153,7 @@ func FuzzServer(f *testing.F) {
 			}
 		})
 		for i, line := range strings.Split(requests, "\n") {
-			_ = s.Handle(i%2, line)
+			_ = s.handle(i%2, line)
 		}
 	})
 }

@@ -1,7 +1,7 @@
 // Package pmi speaks version 1.1 of the Process Management Interface, the line protocol by which
 // ranks find each other through their launcher: mpirun-go, Slurm, Hydra or Flux.
 //
-// [Client] is a rank's side and [Server] is mpirun-go's.
+// [Client] is a rank's side. On mpirun-go's, each host has a [Server], and the job one [Coordinator].
 package pmi
 
 import (
@@ -13,11 +13,15 @@ import (
 	"strings"
 )
 
-// MaxLine bounds a line that either side reads, newline included.
-const MaxLine = 4096
+// MaxLine bounds a request, newline included. A reply may be longer by maxMapped for each rank of
+// the job, since the mapping of ranks to nodes comes in one piece, from Slurm as from mpirun-go.
+const (
+	MaxLine   = 4096
+	maxMapped = 32
+)
 
-// ErrLongLine reports a line that is longer than MaxLine.
-var ErrLongLine = fmt.Errorf("a PMI line is longer than %d bytes", MaxLine)
+// ErrLongLine reports a line that is over its limit.
+var ErrLongLine = errors.New("a PMI line is too long")
 
 // A LineReader cuts a stream into PMI lines.
 type LineReader struct{ r *bufio.Reader }
@@ -26,15 +30,20 @@ type LineReader struct{ r *bufio.Reader }
 func NewLineReader(r io.Reader) LineReader { return LineReader{bufio.NewReaderSize(r, MaxLine)} }
 
 // Next returns the next line without its newline.
-func (l LineReader) Next() (string, error) {
-	line, err := l.r.ReadSlice('\n')
-	if errors.Is(err, bufio.ErrBufferFull) {
-		return "", ErrLongLine
+func (l LineReader) Next(limit int) (string, error) {
+	var line strings.Builder
+	for {
+		part, err := l.r.ReadSlice('\n')
+		line.Write(part)
+		switch {
+		case line.Len() > limit, line.Len() == limit && err != nil:
+			return "", fmt.Errorf("%w: longer than %d bytes", ErrLongLine, limit)
+		case err == nil:
+			return line.String()[:line.Len()-1], nil
+		case !errors.Is(err, bufio.ErrBufferFull):
+			return "", err
+		}
 	}
-	if err != nil {
-		return "", err
-	}
-	return string(line[:len(line)-1]), nil
 }
 
 // A message is the key=value fields of one line.

@@ -63,6 +63,9 @@ func main() {
 		time.Sleep(200 * time.Millisecond)
 		fmt.Println("result")
 		return
+	case "deaf":
+		check(errors.Join(launcher.Close(), syscall.Close(job.Socket())))
+		fallthrough
 	case "wait":
 		fmt.Println("pid", os.Getpid())
 		time.Sleep(time.Hour)
