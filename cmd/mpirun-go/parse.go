@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ompi-go/ompi-go/internal/hw"
 	"github.com/ompi-go/ompi-go/internal/launch"
-	"github.com/ompi-go/ompi-go/internal/launch/node"
 	"github.com/ompi-go/ompi-go/internal/launch/place"
 	"github.com/ompi-go/ompi-go/params/mca"
 )
@@ -153,11 +153,11 @@ func (c *commandLine) bind(job *launch.Job) error {
 	switch {
 	case c.bindingGiven:
 	case b.Width > 0:
-		b.To = node.Core
+		b.To = hw.Core
 	default:
 		b.To = b.Across
 	}
-	if b.To == node.NUMA || b.To == node.Package {
+	if b.To == hw.NUMA || b.To == hw.Package {
 		b.Width = 0 // PE counts CPUs, and the whole part has enough.
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ompi-go/ompi-go/internal/hw"
 	"github.com/ompi-go/ompi-go/internal/launch"
 	"github.com/ompi-go/ompi-go/internal/launch/node"
 	"github.com/ompi-go/ompi-go/internal/launch/place"
@@ -37,7 +38,7 @@ func TestCommandLine(t *testing.T) {
 				Placement: place.Request{Ranks: 3, Hosts: []place.Host{{Name: "c", Slots: 1}}, Policy: policy},
 			},
 		},
-		Binding: node.Binding{To: node.Core, Width: 2}, TagOutput: true, Timeout: 1500 * time.Millisecond,
+		Binding: node.Binding{To: hw.Core, Width: 2}, TagOutput: true, Timeout: 1500 * time.Millisecond,
 	}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got  %+v, %v\nwant %+v", got, err, want)

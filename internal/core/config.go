@@ -46,6 +46,7 @@ type Config struct {
 	spin    time.Duration
 	yield   bool
 
+	rebalance        bool
 	checkCollectives bool
 }
 
@@ -120,6 +121,8 @@ func (c *Config) declare() {
 		"How long a waiting rank stays awake with nothing moving, before it sleeps", mca.Range(0, int(time.Hour)), mca.Level(5))
 	c.yield = mpi.Bool("yield_when_idle", false,
 		"Wait as if the host had more ranks than CPUs: yield at once, and sleep early", mca.Level(5))
+	c.rebalance = mpi.Bool("rebalance", true,
+		"On an oversubscribed host, let waiting ranks move their threads so that each CPU has as many", mca.Level(5))
 	c.StallReport = mpi.Duration("stall_report", 30*time.Second,
 		"Say what each rank waits for, once, when all have waited this long with nothing moving; 0 is never",
 		mca.Range(0, int(1000*time.Hour)), mca.Level(2))

@@ -71,8 +71,8 @@ func Start(opts Options) (*Instance, error) {
 	if err := j.start(opts); err != nil {
 		return j, err
 	}
-	if waiting.Crowded && !waiting.InProcess {
-		j.memory.Spread()
+	if j.rebalances(waiting) {
+		j.memory.Rebalance()
 	}
 	return j, nil
 }

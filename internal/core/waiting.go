@@ -15,11 +15,15 @@ const thriftySpin = 50 * time.Microsecond
 
 // waiting says how this rank should wait.
 func (j *Instance) waiting() progress.Options {
-	quota := math.Inf(1)
+	cpus, quota := runtime.NumCPU(), math.Inf(1)
 	if j.world == nil {
 		quota = hw.Quota(os.DirFS("/"))
 	}
-	opts := j.waitingAmong(j.Topology.HostSize(), runtime.NumCPU(), quota)
+	if launcher := j.LauncherSocket(); launcher != 0 {
+		// A bound rank sees only its own part of the CPUs that the launcher has dealt out.
+		cpus = max(cpus, len(hw.PeerCPUs(launcher)))
+	}
+	opts := j.waitingAmong(j.Topology.HostSize(), cpus, quota)
 	opts.InProcess = j.world != nil
 	return opts
 }
@@ -33,4 +37,9 @@ func (c *Config) waitingAmong(ranks, cpus int, quota float64) progress.Options {
 		opts.Spin = min(opts.Spin, thriftySpin)
 	}
 	return opts
+}
+
+// rebalances reports whether a rank that waits so should move its thread to even out the CPUs.
+func (c *Config) rebalances(waiting progress.Options) bool {
+	return c.rebalance && waiting.Crowded && !waiting.InProcess
 }

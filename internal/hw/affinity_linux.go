@@ -1,6 +1,7 @@
 package hw
 
 import (
+	"errors"
 	"os"
 	"runtime"
 	"sync"
@@ -12,12 +13,12 @@ import (
 // moving keeps affinity from seeing the binding that MoveThread makes for a moment.
 var moving sync.Mutex
 
-// affinity returns the CPUs of the main thread, or none if they are unknown.
-func affinity() []int {
+// affinity returns the CPUs of a process's main thread, or none if they are unknown.
+func affinity(pid int) []int {
 	moving.Lock()
 	defer moving.Unlock()
 	var set unix.CPUSet
-	if unix.SchedGetaffinity(os.Getpid(), &set) != nil {
+	if unix.SchedGetaffinity(pid, &set) != nil {
 		return nil
 	}
 	var cpus []int
@@ -27,6 +28,44 @@ func affinity() []int {
 		}
 	}
 	return cpus
+}
+
+// PeerCPUs returns the CPUs of the process that made the other end of a Unix socket, or none if they are unknown.
+func PeerCPUs(socket int) []int {
+	peer, err := unix.GetsockoptUcred(socket, unix.SOL_SOCKET, unix.SO_PEERCRED)
+	if err != nil || peer.Pid == 0 { // as from another PID namespace
+		return nil
+	}
+	return affinity(int(peer.Pid))
+}
+
+// OnOwnThread runs work locked to a thread that is not the main one, whose CPUs others take for the process's.
+func OnOwnThread(work func()) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	if unix.Gettid() != os.Getpid() {
+		work()
+		return
+	}
+	var other sync.WaitGroup
+	other.Go(func() { OnOwnThread(work) })
+	other.Wait()
+}
+
+// StartOn calls start with the calling thread, which must be locked, confined to cpus. A process
+// started meanwhile is bound from its first instruction, and so are all its threads. Nil binds nothing.
+func StartOn(cpus []int, start func() error) error {
+	if cpus == nil {
+		return start()
+	}
+	var before, wanted unix.CPUSet
+	for _, id := range cpus {
+		wanted.Set(id)
+	}
+	if err := errors.Join(unix.SchedGetaffinity(0, &before), unix.SchedSetaffinity(0, &wanted)); err != nil {
+		return os.NewSyscallError("sched_setaffinity", err)
+	}
+	return errors.Join(start(), unix.SchedSetaffinity(0, &before))
 }
 
 // ThreadCPU returns the CPU that the calling thread is on.

@@ -1,5 +1,5 @@
-// Package hw says which part of its host a process is bound to: which
-// package, NUMA node, cache or core. It reads sysfs and the CPU affinity.
+// Package hw knows the parts of a host: its packages, NUMA nodes, caches and cores. It says which
+// one a process is bound to, and binds new ones. It alone reads sysfs and the CPU affinity.
 package hw
 
 import (
@@ -52,7 +52,7 @@ type Binding struct {
 }
 
 // Current returns this process's Binding.
-func Current() Binding { return Binding{Sys: os.DirFS("/sys"), CPUs: affinity()} }
+func Current() Binding { return Binding{Sys: os.DirFS("/sys"), CPUs: affinity(os.Getpid())} }
 
 // Part returns the part at a level that holds all of b's CPUs, as the number of
 // that part's lowest CPU. It returns false if they span several parts, or the
@@ -68,6 +68,24 @@ func (b Binding) Part(level Level) (int, bool) {
 		}
 	}
 	return part[0].first, true
+}
+
+// Split divides b among the parts at a level, in the order of their first CPUs.
+// Where the system does not say, each CPU is a core, and any larger part has all that are left.
+func (b Binding) Split(level Level) (parts []Binding) {
+	for left := b.CPUs; len(left) > 0; {
+		first, around := left[0], b.around(left[0], level)
+		var inside, outside []int
+		for _, cpu := range left {
+			if cpu == first || around.contains(cpu) || around == nil && level != Core {
+				inside = append(inside, cpu)
+			} else {
+				outside = append(outside, cpu)
+			}
+		}
+		parts, left = append(parts, Binding{b.Sys, inside}), outside
+	}
+	return parts
 }
 
 // around returns the CPUs that share a part with cpu.

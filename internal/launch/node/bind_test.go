@@ -2,27 +2,39 @@ package node
 
 import (
 	"fmt"
-	"strconv"
 	"testing"
+	"testing/fstest"
+
+	"github.com/ompi-go/ompi-go/internal/hw"
+	"github.com/ompi-go/ompi-go/internal/hw/hwtest"
 )
 
-func TestBindingOnTwoPackagesOfTwoCoresOfTwoThreads(t *testing.T) {
-	var cpus []cpu
-	for id := range 8 { // Numbered as Linux does: all first threads, then all second ones.
-		cpus = append(cpus, cpu{id, map[Level]string{
-			HWThread: strconv.Itoa(id), Core: strconv.Itoa(id % 4), Package: strconv.Itoa(id % 4 / 2),
-		}})
-	}
-	for binding, want := range map[Binding]string{
-		{To: HWThread}:              "[[0] [1] [2]] <nil>",
-		{To: Core}:                  "[[0 4] [1 5] [2 6]] <nil>",
-		{To: Core, Across: Package}: "[[0 4] [2 6] [1 5]] <nil>",
-		{To: Core, Width: 2}:        "[[0 4 1 5] [2 6 3 7] [0 4 1 5]] <nil>",
-		{To: Package}:               "[[0 1 4 5] [2 3 6 7] [0 1 4 5]] <nil>",
-		{To: Core, Width: 5}:        "[] cannot bind a rank to 5 of kind core: the host does not have that many",
-	} {
-		if got := fmt.Sprint(binding.share(cpus, 3)); got != want {
+func checkBindings(t *testing.T, host hw.Binding, wants map[Binding]string) {
+	t.Helper()
+	for binding, want := range wants {
+		if got := fmt.Sprint(binding.assign(host, 3)); got != want {
 			t.Errorf("%+v: got %s, want %s", binding, got, want)
 		}
 	}
+}
+
+func TestBindingOnTwoPackagesOfTwoCoresOfTwoThreads(t *testing.T) {
+	// Of each NUMA node, one core is allowed.
+	checkBindings(t, hw.Binding{Sys: hwtest.Sys(), CPUs: []int{0, 2, 4, 6, 8, 10, 12, 14}}, map[Binding]string{
+		{}:                                "[[] [] []] <nil>",
+		{To: hw.HWThread}:                 "[[0] [2] [4]] <nil>",
+		{To: hw.Core}:                     "[[0 8] [2 10] [4 12]] <nil>",
+		{To: hw.NUMA}:                     "[[0 8] [2 10] [4 12]] <nil>",
+		{To: hw.Core, Across: hw.Package}: "[[0 8] [4 12] [2 10]] <nil>",
+		{To: hw.Core, Width: 2}:           "[[0 8 2 10] [4 12 6 14] [0 8 2 10]] <nil>",
+		{To: hw.Package}:                  "[[0 2 8 10] [4 6 12 14] [0 2 8 10]] <nil>",
+		{To: hw.Core, Width: 5}:           "[] cannot bind a rank to 5 of kind core: the host does not have that many",
+	})
+}
+
+func TestBindingWhereSysfsIsSilent(t *testing.T) {
+	checkBindings(t, hw.Binding{Sys: fstest.MapFS{}, CPUs: []int{1, 3}}, map[Binding]string{
+		{To: hw.Core, Across: hw.NUMA}: "[[1] [3] [1]] <nil>",
+		{To: hw.Package}:               "[[1 3] [1 3] [1 3]] <nil>",
+	})
 }

@@ -11,6 +11,8 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/ompi-go/ompi-go/internal/hw"
 )
 
 // A Node runs the ranks of one host, once.
@@ -41,7 +43,8 @@ func (n *Node) Do(c Command) {
 	switch c.Kind {
 	case Start:
 		n.pmi = newPMIService(c.Spec, n.deliver)
-		go n.run(c.Spec)
+		// A child inherits its thread's CPU affinity, and gets its parent-death signal when that thread ends.
+		go hw.OnOwnThread(func() { n.run(c.Spec) })
 	case Answered:
 		n.pmi.take(*c.Answer)
 	case Broadcast:
@@ -68,10 +71,6 @@ func (n *Node) signal(sig syscall.Signal) {
 }
 
 func (n *Node) run(spec *Spec) {
-	// A child inherits this thread's CPU affinity, and gets its parent-death signal when this thread ends.
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-
 	images := &imageStore{}
 	if err := n.startAll(spec, images); err != nil {
 		n.emit(Event{Kind: Failed, Number: startFailureCode(err), Data: []byte(err.Error())})
@@ -103,7 +102,7 @@ func (n *Node) startAll(spec *Spec, images *imageStore) error {
 			programs[i].Env = library.preload(programs[i].Env)
 		}
 	}
-	cpus, err := spec.Binding.assign(len(spec.Ranks))
+	cpus, err := spec.Binding.assign(hw.Current(), len(spec.Ranks))
 	if err != nil {
 		return err
 	}
@@ -119,7 +118,7 @@ func (n *Node) startAll(spec *Spec, images *imageStore) error {
 		}
 		program := programs[rank.Program]
 		program.Env = slices.Concat(program.Env, spec.rankEnv(i))
-		err := withAffinity(cpus[i], func() error { return n.start(program, rank, threads) })
+		err := hw.StartOn(cpus[i], func() error { return n.start(program, rank, threads) })
 		if err != nil {
 			return fmt.Errorf("cannot start rank %d: %w", rank.Rank, err)
 		}

@@ -96,7 +96,7 @@ func (r Request) assign(used map[string]int) ([]int, error) {
 		return nil, fmt.Errorf("%d ranks do not fit: %s leaves room for %d", ranks, r.constraint(), len(order))
 	}
 	if !r.Policy.ByNode {
-		slices.Sort(order) // Neighbouring ranks stay together on a crowded host too.
+		slices.Sort(order) // Neighbouring ranks stay together on an oversubscribed host too.
 	}
 	for _, i := range order {
 		used[r.Hosts[i].Name] += width

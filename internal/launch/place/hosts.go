@@ -22,7 +22,7 @@ const (
 type Host struct {
 	Name     string // as ssh takes it, perhaps "user@host"
 	Slots    int    // 0 when not given
-	MaxSlots int    // a limit that even a crowded job keeps; 0 is none
+	MaxSlots int    // a limit that even an oversubscribed job keeps; 0 is none
 }
 
 // ParseList reads the value of --host: "a,b:4,[::1]:2". Each mention without a count is one slot,

@@ -4,16 +4,16 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/ompi-go/ompi-go/internal/launch/node"
+	"github.com/ompi-go/ompi-go/internal/hw"
 )
 
 // A Policy is what --map-by and -N say. The zero Policy fills each host's slots in turn.
 type Policy struct {
-	ByNode  bool       // deal ranks to the hosts one at a time
-	PerNode int        // when set, each host takes this many, whatever its slots
-	Across  node.Level // when set, consecutive bound ranks go to different parts of this kind
-	Width   int        // the CPUs, and so the slots, that a rank takes; 0 means 1
-	Strict  bool       // refuse more ranks than slots
+	ByNode  bool     // deal ranks to the hosts one at a time
+	PerNode int      // when set, each host takes this many, whatever its slots
+	Across  hw.Level // when set, consecutive bound ranks go to different parts of this kind
+	Width   int      // the CPUs, and so the slots, that a rank takes; 0 means 1
+	Strict  bool     // refuse more ranks than slots
 }
 
 // ParsePolicy reads the value of --map-by.
@@ -21,7 +21,7 @@ func ParsePolicy(text string) (p Policy, err error) {
 	words := strings.Split(strings.ToLower(text), ":")
 	modifiers := words[1:]
 	switch level, _ := parseLevel(words[0]); {
-	case words[0] == "", words[0] == "slot", level == node.Core, level == node.HWThread:
+	case words[0] == "", words[0] == "slot", level == hw.Core, level == hw.HWThread:
 	case words[0] == "node":
 		p.ByNode = true
 	case level != "":
@@ -50,7 +50,7 @@ func ParsePolicy(text string) (p Policy, err error) {
 }
 
 // ParseBinding reads the value of --bind-to. It returns "" for none.
-func ParseBinding(text string) (node.Level, error) {
+func ParseBinding(text string) (hw.Level, error) {
 	// More ranks than CPUs are always allowed, so Open MPI's word for that changes nothing.
 	name := strings.TrimSuffix(strings.ToLower(text), ":overload-allowed")
 	if level, ok := parseLevel(name); ok || name == "none" {
@@ -59,12 +59,11 @@ func ParseBinding(text string) (node.Level, error) {
 	return "", fmt.Errorf("%.40q is none of none, hwthread, core, numa and package", text)
 }
 
-func parseLevel(name string) (node.Level, bool) {
-	switch level := node.Level(name); level {
-	case node.HWThread, node.Core, node.NUMA, node.Package:
-		return level, true
-	case "socket":
-		return node.Package, true
+// parseLevel takes Open MPI's names.
+func parseLevel(name string) (hw.Level, bool) {
+	switch name {
+	case "hwthread", "core", "numa", "package", "socket":
+		return hw.ParseLevel(name)
 	}
 	return "", false
 }

@@ -21,7 +21,7 @@ const (
 )
 
 // ErrLongLine reports a line that is over its limit.
-var ErrLongLine = errors.New("a PMI line is too long")
+var ErrLongLine = errors.New("a PMI line is longer than its limit")
 
 // A LineReader cuts a stream into PMI lines.
 type LineReader struct{ r *bufio.Reader }
@@ -37,7 +37,7 @@ func (l LineReader) Next(limit int) (string, error) {
 		line.Write(part)
 		switch {
 		case line.Len() > limit, line.Len() == limit && err != nil:
-			return "", fmt.Errorf("%w: longer than %d bytes", ErrLongLine, limit)
+			return "", fmt.Errorf("%w of %d bytes", ErrLongLine, limit)
 		case err == nil:
 			return line.String()[:line.Len()-1], nil
 		case !errors.Is(err, bufio.ErrBufferFull):

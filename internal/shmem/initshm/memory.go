@@ -42,13 +42,13 @@ type Memory struct {
 	carrier  Carrier
 	report   func(peer int, cause error)
 
-	off       error
-	bellsHome node.Segment
-	bells     []doorbell
-	usher     *rebalance.Usher // its seats follow the bells
-	offers    map[offerKey][]holding
-	failed    map[int]error
-	closed    bool
+	off        error
+	bellsHome  node.Segment
+	bells      []doorbell
+	rebalancer *rebalance.Rebalancer // its CPU slots follow the bells
+	offers     map[offerKey][]holding
+	failed     map[int]error
+	closed     bool
 }
 
 // New returns a Memory that is off until it is enabled. It tells report of the
@@ -127,7 +127,7 @@ func (m *Memory) Start() error {
 	}
 	local := m.topology.Local()
 	bellBytes := len(local) * overlay.CacheLine
-	home, err := m.Alloc("doorbells", local, bellBytes+len(local)*overlay.SizeOf[rebalance.Seat]())
+	home, err := m.Alloc("doorbells", local, bellBytes+len(local)*overlay.SizeOf[rebalance.CPUSlot]())
 	if err != nil {
 		return err
 	}
@@ -140,12 +140,12 @@ func (m *Memory) Start() error {
 	return nil
 }
 
-// Spread has this rank take its seat among the node's CPUs whenever it waits. Call it after Start.
-func (m *Memory) Spread() {
+// Rebalance has this rank help to even out the node's CPUs whenever it waits. Call it after Start.
+func (m *Memory) Rebalance() {
 	if m.bells != nil {
-		seats := overlay.Slice[rebalance.Seat](m.bellsHome.Bytes()[len(m.bells)*overlay.CacheLine:], len(m.bells))
-		m.usher = rebalance.NewUsher(seats, m.topology.LocalRank(m.rank), m.topology.Node(m.rank))
-		m.engine.Watch(m.usher)
+		slots := overlay.Slice[rebalance.CPUSlot](m.bellsHome.Bytes()[len(m.bells)*overlay.CacheLine:], len(m.bells))
+		m.rebalancer = rebalance.New(slots, m.topology.LocalRank(m.rank), m.topology.Node(m.rank))
+		m.engine.Watch(m.rebalancer)
 	}
 }
 
@@ -198,7 +198,7 @@ func (m *Memory) Close(orderly bool) {
 	}
 	clear(m.offers)
 	if m.bells != nil {
-		m.engine.Unwatch(m.usher)
+		m.engine.Unwatch(m.rebalancer)
 		m.bells = nil
 		m.bellsHome.Release()
 	}

@@ -29,16 +29,16 @@ func (t *thread) moveTo(cpu int) bool {
 }
 
 type node struct {
-	threads []*thread
-	ushers  []*Usher
-	now     time.Time
+	threads     []*thread
+	rebalancers []*Rebalancer
+	now         time.Time
 }
 
 func newNode(cpus ...int) *node {
-	n, seats := &node{now: time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)}, make([]Seat, len(cpus))
+	n, slots := &node{now: time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)}, make([]CPUSlot, len(cpus))
 	for rank, cpu := range cpus {
-		n.threads, n.ushers = append(n.threads, &thread{cpu: cpu, binding: []int{0, 1, 2, 3, 4, 5}}), append(n.ushers, NewUsher(seats, rank, 0))
-		n.ushers[rank].scheduler = n.threads[rank]
+		n.threads, n.rebalancers = append(n.threads, &thread{cpu: cpu, binding: []int{0, 1, 2, 3, 4, 5}}), append(n.rebalancers, New(slots, rank, 0))
+		n.rebalancers[rank].scheduler = n.threads[rank]
 	}
 	return n
 }
@@ -47,8 +47,8 @@ func newNode(cpus ...int) *node {
 func (n *node) run(ranks int, gap time.Duration) (cpus []int) {
 	for range 40 {
 		n.now = n.now.Add(gap)
-		for _, u := range n.ushers[:ranks] {
-			u.look(n.now)
+		for _, r := range n.rebalancers[:ranks] {
+			r.look(n.now)
 		}
 	}
 	return n.cpus()[:ranks]
@@ -87,7 +87,7 @@ func TestRanksFormEqualBlocks(t *testing.T) {
 	}
 }
 
-func TestAnyCrowdEvensOutAndComesToRest(t *testing.T) {
+func TestAnyPlacementEvensOutAndComesToRest(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		start := rapid.SliceOfN(rapid.IntRange(0, 5), 1, 24).Draw(t, "cpus")
 		n := newNode(start...)
@@ -111,7 +111,7 @@ func TestPollingMovesRanksAndIsNoWork(t *testing.T) {
 		n := newNode(0, 0, 0, 1)
 		for range 20 * pollsPerLook {
 			time.Sleep(time.Millisecond / pollsPerLook)
-			if slices.ContainsFunc(n.ushers, (*Usher).Poll) {
+			if slices.ContainsFunc(n.rebalancers, (*Rebalancer).Poll) {
 				t.Fatal("a poll found work")
 			}
 		}
@@ -123,8 +123,8 @@ func TestPollingMovesRanksAndIsNoWork(t *testing.T) {
 
 func TestEachNodeStartsItsBlocksOnAnotherCPU(t *testing.T) {
 	n := newNode(0, 0, 1, 1, 2, 2)
-	for _, u := range n.ushers {
-		u.node = 4
+	for _, r := range n.rebalancers {
+		r.node = 4
 	}
 	if got := n.run(6, time.Millisecond); !slices.Equal(got, []int{1, 1, 2, 2, 0, 0}) {
 		t.Errorf("they are on %v", got)

@@ -1,4 +1,4 @@
-// Package rebalance keeps the ranks of a node that has too few CPUs evenly spread over them.
+// Package rebalance keeps the ranks of an oversubscribed node evenly spread over its CPUs.
 //
 // A rank that waits by yielding looks busy to the kernel, and always has warm caches. So
 // the kernel leaves six ranks on one CPU and two on the next for a long time, and the job
@@ -27,29 +27,29 @@ const (
 	// yields, and the kernel places it well.
 	maxGap = 20 * time.Millisecond
 
-	// A seat that is older than so many of this rank's gaps belongs to a rank that does not poll.
+	// A slot that is older than so many of this rank's gaps belongs to a rank that does not poll.
 	staleGaps = 4
 
 	// settling follows a move, in case the kernel has reasons to undo it.
 	settling = 4 * time.Millisecond
 )
 
-// Seat says where and when one rank last polled. It lies in shared memory.
+// CPUSlot says where and when one rank last polled. It lies in shared memory.
 //
 // Ordering rule: none. Only its rank writes it, and a stale value can only cause a needless move.
-type Seat struct {
+type CPUSlot struct {
 	word    atomic.Uint64 // microseconds of the wall clock, which all processes share, above the CPU
 	binding atomic.Uint64 // a hash of the CPUs that the rank may use
 }
 
 const cpuBits = 12
 
-func (s *Seat) take(cpu int, now time.Time) {
+func (s *CPUSlot) take(cpu int, now time.Time) {
 	s.word.Store(uint64(now.UnixMicro())<<cpuBits | uint64(cpu))
 }
 
-// since returns the seat's CPU, and whether it was taken at the given time or later.
-func (s *Seat) since(then time.Time) (cpu int, taken bool) {
+// since returns the slot's CPU, and whether it was taken at the given time or later.
+func (s *CPUSlot) since(then time.Time) (cpu int, taken bool) {
 	word := s.word.Load()
 	return int(word % (1 << cpuBits)), word >= uint64(then.UnixMicro())<<cpuBits
 }
@@ -67,11 +67,11 @@ func (kernel) currentCPU() (int, bool) { return hw.ThreadCPU() }
 func (kernel) allowed() []int          { return hw.Current().CPUs }
 func (kernel) moveTo(cpu int) bool     { return hw.MoveThread(cpu) }
 
-// Usher is a progress.Source that never has work, and moves the thread that polls it.
-type Usher struct {
+// Rebalancer is a progress.Source that never has work, and moves the thread that polls it.
+type Rebalancer struct {
 	polls     uint32
 	own, node int
-	seats     []Seat
+	slots     []CPUSlot
 	scheduler scheduler
 
 	looked, moved time.Time
@@ -83,93 +83,93 @@ type Usher struct {
 // load counts the ranks that poll on one CPU. Those with another binding than this rank's are taken as fixed.
 type load struct{ all, fixed int }
 
-// NewUsher returns the Usher of the rank that has seats[own]. The number of its node turns the
+// New returns the Rebalancer of the rank that has slots[own]. The number of its node turns the
 // order of the blocks, so that the leaders of virtual nodes on one host do not share a CPU.
-func NewUsher(seats []Seat, own, node int) *Usher {
-	return &Usher{own: own, node: node, seats: seats, scheduler: kernel{}, loads: map[int]load{}}
+func New(slots []CPUSlot, own, node int) *Rebalancer {
+	return &Rebalancer{own: own, node: node, slots: slots, scheduler: kernel{}, loads: map[int]load{}}
 }
 
 // Poll implements progress.Source.
-func (u *Usher) Poll() bool {
-	if u.polls++; u.polls%pollsPerLook == 0 {
-		u.look(time.Now())
+func (r *Rebalancer) Poll() bool {
+	if r.polls++; r.polls%pollsPerLook == 0 {
+		r.look(time.Now())
 	}
 	return false
 }
 
 // Arm implements progress.Source.
-func (*Usher) Arm() {}
+func (*Rebalancer) Arm() {}
 
-func (u *Usher) look(now time.Time) {
-	gap := now.Sub(u.looked)
+func (r *Rebalancer) look(now time.Time) {
+	gap := now.Sub(r.looked)
 	if gap < minGap {
 		return
 	}
-	u.looked = now
-	here, known := u.scheduler.currentCPU()
+	r.looked = now
+	here, known := r.scheduler.currentCPU()
 	if !known || here >= 1<<cpuBits || gap > maxGap {
 		return
 	}
-	seat := &u.seats[u.own]
-	if !slices.Contains(u.allowed, here) {
-		u.readBinding()
+	slot := &r.slots[r.own]
+	if !slices.Contains(r.allowed, here) {
+		r.readBinding()
 	}
-	if seat.take(here, now); now.Sub(u.moved) < settling {
+	if slot.take(here, now); now.Sub(r.moved) < settling {
 		return
 	}
 	// One that is alone has the best of places. One whose block is fuller waits for others to leave it.
-	there := u.block(u.count(now.Add(-staleGaps * gap)))
-	if there != here && u.loads[here].all >= max(u.loads[there].all, 2) {
-		seat.take(there, now) // first, so that no other rank counts on the same room
-		if u.moved = now; !u.scheduler.moveTo(there) {
-			seat.take(here, now)
-			u.readBinding()
+	there := r.block(r.count(now.Add(-staleGaps * gap)))
+	if there != here && r.loads[here].all >= max(r.loads[there].all, 2) {
+		slot.take(there, now) // first, so that no other rank counts on the same room
+		if r.moved = now; !r.scheduler.moveTo(there) {
+			slot.take(here, now)
+			r.readBinding()
 		}
 	}
 }
 
 // readBinding is for the first look, and for any sign that somebody has changed the binding.
-func (u *Usher) readBinding() {
-	u.allowed = u.scheduler.allowed()
+func (r *Rebalancer) readBinding() {
+	r.allowed = r.scheduler.allowed()
 	hash := fnv.New64a()
-	_, _ = fmt.Fprint(hash, u.allowed) // a hash takes everything
-	u.seats[u.own].binding.Store(hash.Sum64())
+	_, _ = fmt.Fprint(hash, r.allowed) // a hash takes everything
+	r.slots[r.own].binding.Store(hash.Sum64())
 }
 
 // count fills in the loads from the ranks that have polled since then, on CPUs that this one may
 // use. It returns how many those are, and how many of them come before this one and have its binding.
-func (u *Usher) count(then time.Time) (polling, ahead int) {
-	clear(u.loads)
-	u.cpus = u.cpus[:0]
-	binding := u.seats[u.own].binding.Load()
-	for i := range u.seats {
-		cpu, taken := u.seats[i].since(then)
-		if _, allowed := slices.BinarySearch(u.allowed, cpu); !taken || !allowed {
+func (r *Rebalancer) count(then time.Time) (polling, ahead int) {
+	clear(r.loads)
+	r.cpus = r.cpus[:0]
+	binding := r.slots[r.own].binding.Load()
+	for i := range r.slots {
+		cpu, taken := r.slots[i].since(then)
+		if _, allowed := slices.BinarySearch(r.allowed, cpu); !taken || !allowed {
 			continue
 		}
 		polling++
-		l := u.loads[cpu]
+		l := r.loads[cpu]
 		if l.all++; l.all == 1 {
-			u.cpus = append(u.cpus, cpu)
+			r.cpus = append(r.cpus, cpu)
 		}
-		if u.seats[i].binding.Load() != binding {
+		if r.slots[i].binding.Load() != binding {
 			l.fixed++
-		} else if i < u.own {
+		} else if i < r.own {
 			ahead++
 		}
-		u.loads[cpu] = l
+		r.loads[cpu] = l
 	}
-	slices.Sort(u.cpus)
+	slices.Sort(r.cpus)
 	return polling, ahead
 }
 
 // block returns the CPU for this rank. A CPU where no rank polls gets no block: the
 // kernel fills it if it is idle, and else a task that computes has it.
-func (u *Usher) block(polling, ahead int) (cpu int) {
-	for i := range u.cpus {
-		cpu = u.cpus[(i+u.node)%len(u.cpus)]
-		share := (i+1)*polling/len(u.cpus) - i*polling/len(u.cpus)
-		if ahead -= max(share-u.loads[cpu].fixed, 0); ahead < 0 {
+func (r *Rebalancer) block(polling, ahead int) (cpu int) {
+	for i := range r.cpus {
+		cpu = r.cpus[(i+r.node)%len(r.cpus)]
+		share := (i+1)*polling/len(r.cpus) - i*polling/len(r.cpus)
+		if ahead -= max(share-r.loads[cpu].fixed, 0); ahead < 0 {
 			break
 		}
 	}
