@@ -17,10 +17,11 @@
 // no Source: they hand their work to the engine's Post, as examples/plugins/unix shows.
 //
 // A BTL implements [Component] and [Endpoint], and calls its [Host]. [Lender],
-// [Inlet], [Sentinel] and [Monitor] are optional. Package btltest checks the result.
+// [Inlet], [Sentinel] and [Monitor] are optional, and so is remote memory:
+// [Registrar], [Remote] and [Atomics]. Package btltest checks the result.
 //
-// [Router], [Link], [Transfer] and [Handler] are the other side, for the PML and
-// osc components that send frames. A BTL needs none of them.
+// [Router], [Link], [RemoteLink], [Transfer] and [Handler] are the other side, for the
+// PML and osc components that use transports. A BTL needs none of them.
 package btl
 
 import (

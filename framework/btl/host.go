@@ -93,10 +93,11 @@ func (h *Host) Place(peer int, header *Header, n int) []byte {
 	return nil
 }
 
-// Ready says that the peer's endpoint, which refused a frame, may have room now.
+// Ready says that the peer's endpoint, which refused a frame or an access, may have room now.
 func (h *Host) Ready(peer int) {
 	if link := h.router.links[peer]; link != nil {
 		link.flush()
+		link.remote.flush()
 	}
 }
 

@@ -27,6 +27,7 @@ type Link struct {
 	endpoint Endpoint
 	limits   Limits
 	lender   Lender
+	remote   *RemoteLink // once it has been asked for
 	router   *Router
 	peer     int
 	refusals []string

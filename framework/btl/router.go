@@ -146,6 +146,7 @@ func (l *loss) Run() {
 	}
 	if link != nil {
 		link.flush()
+		link.remote.flush()
 	}
 	for _, f := range r.mourners {
 		f(l.peer, l.err)

@@ -20,6 +20,10 @@ type Memory interface {
 	// processes give the same verdict, from the time components are started.
 	Off() error
 
+	// InHeap reports whether the node's ranks are goroutines of this process, as
+	// under mpitest. Its segments then lie in Go's heap.
+	InHeap() bool
+
 	// Alloc gives each of procs the same zeroed segment. All of them must call
 	// it, with the same arguments. The first makes the segment and goes on; the
 	// others wait for it. For a single process it is heap memory, on or off.

@@ -19,10 +19,11 @@ type outbound struct {
 	blockedAt uint64
 	blocked   bool
 	closed    bool
+	reach
 }
 
 func (c *component) newOutbound(peer int) *outbound {
-	o := &outbound{component: c, peer: peer}
+	o := &outbound{component: c, peer: peer, reach: reach{regions: &c.regions, localRank: c.host.Topology.LocalRank(peer)}}
 	o.Producer = ring.NewProducer(o, &c.polls)
 	if in := c.inbound[peer]; in != nil {
 		o.face(in)

@@ -46,6 +46,8 @@ func Factory() framework.Factory {
 			"Largest message that is sent before its receive is posted", params.Range(0, largest))
 		c.limits.Frame = scope.Size("max_send_size", 16<<10,
 			"Largest piece of a long message", params.Range(btl.MinFrame, largest))
+		c.regions.enabled = scope.Bool("remote_memory", true,
+			"Read and write the windows of a peer by process_vm_readv and process_vm_writev, where the system allows that", params.Level(5))
 		if scope.IsSet("eager_limit") {
 			c.mustFit = c.limits.Eager
 		}
@@ -67,6 +69,8 @@ type component struct {
 	capacity int
 	mustFit  int // a size that was asked for by name, and so makes the ring grow
 	limits   btl.Limits
+
+	regions regions
 
 	board    node.Segment // every local rank's knocks
 	rings    node.Array
@@ -116,7 +120,7 @@ func (c *component) Start() error {
 	c.rings, c.board = rings, board
 	c.knocks = c.knocksOf(c.host.Rank)
 	c.host.Progress.Watch(c)
-	return nil
+	return c.regions.start(c.host)
 }
 
 // explain says where the size of the rings comes from, if that is what the error is about.
@@ -200,6 +204,7 @@ func (c *component) Close() error {
 	for _, out := range c.outbound {
 		out.close()
 	}
+	c.regions.close()
 	c.board.Release()
 	c.rings.Close()
 	*c = component{}

@@ -50,6 +50,7 @@ const (
 // back-pressure; Place; sending from inside Deliver; waking a sleeping rank;
 // closing with frames under way; and peers that are dropped or vanish. Every
 // frame is accounted for by its identifier, and every loan and goroutine too.
+// If the BTL offers remote memory, the checks of [CheckRemote] follow.
 //
 // The ranks share a host, and a node unless the BTL then reaches nobody. One that
 // reaches only its own process is spared the checks that need two.
@@ -58,6 +59,23 @@ const (
 // setting btltest_patience, which is 20s by default. A call into the BTL that
 // never returns is then left behind on its goroutine. A panic is not caught.
 func Check(factory framework.Factory, settings ...params.Setting) error {
+	return checkWith(factory, settings, func(k *kit) ([]check, error) {
+		if k.noRemote != nil {
+			return checks(), nil //nolint:nilerr // it is optional
+		}
+		return append(checks(), remoteChecks()...), nil
+	})
+}
+
+// CheckRemote is Check for remote memory alone, which the BTL must offer: puts,
+// gets and flushes of all sizes; full queues; accesses outside a region or after
+// its end; each atomic that the limits list, also from several ranks at once; and
+// dropping a peer with accesses under way.
+func CheckRemote(factory framework.Factory, settings ...params.Setting) error {
+	return checkWith(factory, settings, func(k *kit) ([]check, error) { return remoteChecks(), k.noRemote })
+}
+
+func checkWith(factory framework.Factory, settings []params.Setting, choose func(*kit) ([]check, error)) error {
 	if factory.Framework() != btl.Framework.Name {
 		return errors.New("btltest: the factory was not made by btl.Framework.Factory")
 	}
@@ -65,8 +83,12 @@ func Check(factory framework.Factory, settings ...params.Setting) error {
 	if err := k.prepare(); err != nil {
 		return fmt.Errorf("btl %s: %w", factory.Info().Name, err)
 	}
+	chosen, err := choose(k)
+	if err != nil {
+		return fmt.Errorf("btl %s: %w", factory.Info().Name, err)
+	}
 	var findings []error
-	for _, c := range checks() {
+	for _, c := range chosen {
 		if c.needsTwo && k.to == k.from {
 			continue
 		}
@@ -94,6 +116,7 @@ type kit struct {
 	limits   btl.Limits
 	noise    []byte // payloads are pieces of it
 	refusals error
+	noRemote error // why the route has no remote memory
 }
 
 type route struct{ from, to int }
@@ -154,6 +177,7 @@ func (k *kit) survey(j *job) {
 				found := route{r.rank, to}
 				if k.routes = append(k.routes, found); len(k.routes) == 1 || k.from == k.to && found.from != found.to {
 					k.route, k.limits = found, r.limits(to)
+					_, k.noRemote = link.Remote()
 				}
 			})
 		}

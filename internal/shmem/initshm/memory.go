@@ -71,6 +71,9 @@ func (m *Memory) Enable() error {
 // Off implements node.Memory.
 func (m *Memory) Off() error { return m.off }
 
+// InHeap implements node.Memory.
+func (m *Memory) InHeap() bool { return m.carrier.InHeap() }
+
 func (m *Memory) on() bool    { return m.off == nil }
 func (m *Memory) alone() bool { return len(m.topology.Local()) == 1 }
 func (m *Memory) leader() int { return m.topology.Local()[0] }

@@ -24,5 +24,6 @@ func (m memory) Alloc(string, []int, int) (node.Segment, error)    { return nil,
 func (m memory) Group(string, []int) (node.Group, error)           { return nil, m.empty }
 func (m memory) Array(string, []int, int, int) (node.Array, error) { return nil, m.empty }
 func (m memory) Unless(func() error) node.Memory                   { return m }
+func (memory) InHeap() bool                                        { return false }
 func (memory) Ring(int)                                            {}
 func (memory) Failed(int) error                                    { return nil }

@@ -1,0 +1,107 @@
+package shm
+
+import (
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"syscall"
+	"unsafe"
+
+	"github.com/ompi-go/ompi-go/framework/btl"
+)
+
+const (
+	// maxAccess keeps one copy, which nothing can interrupt, near a millisecond.
+	maxAccess = 4 << 20
+
+	// shortAccess is where the system call stops costing more than a ring's second copy.
+	shortAccess = 4 << 10
+)
+
+var errNoRegion = errors.New("the peer has no region that holds the access")
+
+type direction bool
+
+const (
+	reading direction = false
+	writing direction = true
+)
+
+// reach is the btl.Remote of an endpoint. It has no atomics: the kernel only copies.
+type reach struct {
+	regions   *regions
+	localRank int // of the peer
+
+	directory *directory
+	visit     *atomic.Uint32
+	pid       int // or 0 for this address space
+}
+
+// RemoteLimits finds out whether the kernel lets this process into the peer.
+func (r *reach) RemoteLimits() (btl.RemoteLimits, error) {
+	all := r.regions
+	if err := all.usable(); err != nil {
+		return btl.RemoteLimits{}, err
+	}
+	r.directory, r.visit = all.directory(r.localRank), &all.visitors(r.localRank)[all.self]
+	if all.host.Memory.InHeap() {
+		return btl.RemoteLimits{Size: maxAccess}, nil
+	}
+	r.pid = int(r.directory.pid.Load())
+	return btl.RemoteLimits{Size: maxAccess, Short: shortAccess}, r.directory.probe()
+}
+
+// probe returns an error unless d's owner can be read under its pid, which in
+// another namespace is that of some other process.
+func (d *directory) probe() error {
+	pid, seen := int(d.pid.Load()), uint64(0)
+	if err := crossCopy(reading, pid, d.cookieAt, unsafe.Slice((*byte)(unsafe.Pointer(&seen)), unsafe.Sizeof(seen))); err != nil {
+		return err
+	}
+	if seen != d.cookie {
+		return fmt.Errorf("process %d is not the peer, which has another namespace of process IDs", pid)
+	}
+	return nil
+}
+
+// isGone reports whether a local rank's process has ended, even if nobody has waited for it yet.
+func (r *regions) isGone(localRank int) bool {
+	return !r.host.Memory.InHeap() && errors.Is(r.directory(localRank).probe(), syscall.ESRCH)
+}
+
+func (r *reach) Put(data []byte, to btl.Address, loan btl.Loan) bool {
+	loan.Return(r.access(writing, data, to))
+	return true
+}
+
+func (r *reach) Get(data []byte, from btl.Address, loan btl.Loan) bool {
+	loan.Return(r.access(reading, data, from))
+	return true
+}
+
+// Flush has nothing to wait for: each access has ended with an atomic store, which is a memory barrier.
+func (*reach) Flush(loan btl.Loan) bool {
+	loan.Return(nil)
+	return true
+}
+
+func (r *reach) access(way direction, data []byte, at btl.Address) (err error) {
+	var k key
+	if copy(k.bytes(), at.Key) != keySize || k.slot >= maxRegions || k.serial == 0 || at.Offset < 0 || at.Offset > k.size-len(data) {
+		return errNoRegion
+	}
+	address := k.address + at.Offset
+	r.visit.Store(k.slot + 1)
+	switch {
+	case r.directory.slots[k.slot].Load() != k.serial:
+		err = errNoRegion
+	case r.pid != 0:
+		err = crossCopy(way, r.pid, address, data)
+	case way == writing:
+		copy(unsafe.Slice((*byte)(unsafe.Add(nil, address)), len(data)), data)
+	default:
+		copy(data, unsafe.Slice((*byte)(unsafe.Add(nil, address)), len(data)))
+	}
+	r.visit.Store(0)
+	return err
+}
