@@ -45,6 +45,14 @@ type Starter interface {
 	Start() error
 }
 
+// Grower is a Component that can serve the processes of other jobs, which are the
+// peers from Host.Size up. A BTL that is none never hears of them, and with a PML
+// that is none no job can be added. Others meet them as members of a communicator.
+type Grower interface {
+	// Grow says that the process table now holds so many, before any of the new ones is named.
+	Grow(procs int)
+}
+
 // Describer is a Component with something to tell the administrator about how
 // it runs here. The text is logged at verbosity 1 and shown by ompi-info-go.
 type Describer interface {

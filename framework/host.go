@@ -4,6 +4,7 @@ import (
 	"log/slog"
 
 	"github.com/ompi-go/ompi-go/framework/node"
+	"github.com/ompi-go/ompi-go/framework/proc"
 	"github.com/ompi-go/ompi-go/framework/progress"
 )
 
@@ -14,9 +15,13 @@ import (
 // own. Its goroutines, if it has any, reach the session only through the
 // engine's Post and Wake.
 type Host struct {
-	// Rank and Size place this process in the job. Wherever a contract speaks
-	// of a peer or a process, it means such a rank.
+	// Rank and Size place this process in its job. Wherever a contract speaks
+	// of a peer or a process, it means an index into Procs, which for a process
+	// of this job is its rank.
 	Rank, Size int
+
+	// Procs is the process table. It is nil in a Host that a test has made without one.
+	Procs *proc.Table
 
 	Topology *node.Topology   // which processes share a host or a node
 	Memory   node.Memory      // shared among those of this node

@@ -33,13 +33,13 @@ func (c *Comm) agreeOnFlag(flag int) (int, error) {
 	} else if c.inter {
 		wanted = 1
 	}
-	own := ft.Value{Flags: [2]uint64{math.MaxUint64, math.MaxUint64}, Acknowledged: slices.Clone(s.lost[:c.acknowledged])}
+	own := ft.Value{Flags: [2]uint64{math.MaxUint64, math.MaxUint64}, Acknowledged: slices.Clone(s.instance.Lost()[:c.acknowledged])}
 	own.Flags[mine] = uint64(flag)
 	agreed, err := c.agree(own)
 	if err != nil {
 		return 0, err
 	}
-	for _, proc := range s.lost { // the first to die first
+	for _, proc := range s.instance.Lost() { // the first to die first
 		if err == nil && slices.Contains(agreed.Failed, proc) && !slices.Contains(agreed.Acknowledged, proc) {
 			err = s.instance.Router.Lost(proc)
 		}
@@ -81,12 +81,12 @@ func (c *Comm) shrink() (*Comm, error) {
 	s := c.session
 	s.engine.Lock()
 	defer s.engine.Unlock()
-	agreed, err := c.agree(ft.Value{Context: s.newContext()})
+	agreed, err := c.agree(ft.Value{Context: s.instance.Contexts.New()})
 	if err != nil {
 		return nil, err
 	}
 	if c.revocation() != nil {
-		s.discardMessages() // some may have come from ranks that died before they withdrew them
+		s.instance.DiscardUnwanted() // some may have come from ranks that died before they withdrew them
 	}
 	living := func(l ranks.List) []ranks.Member {
 		return slices.DeleteFunc(l.Members(), func(m ranks.Member) bool { return slices.Contains(agreed.Failed, m.Proc) })

@@ -3,8 +3,8 @@ package mpi
 import (
 	"math"
 
+	"github.com/ompi-go/ompi-go/internal/core"
 	"github.com/ompi-go/ompi-go/internal/core/ranks"
-	"github.com/ompi-go/ompi-go/internal/ft"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -24,9 +24,7 @@ const MaxTag = math.MaxInt32
 // point-to-point messages. As many again, above those, belong to its shadow communicator.
 const (
 	contextsPerComm = contextStep / 2
-	contextStep     = ft.ContextStep
-	worldContext    = 1 * contextStep
-	selfContext     = 2 * contextStep
+	contextStep     = core.ContextStep
 )
 
 // Comm is a communicator: a group of ranks, and a space for their messages that

@@ -12,14 +12,6 @@ import (
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
-// newContext returns a context that no process has used or ever will. A new
-// communicator takes one from one of its members, so there is nothing to agree
-// on, and creations on different parents cannot get in each other's way.
-func (s *Session) newContext() uint64 {
-	serial := s.contexts.Add(1)*uint64(s.instance.Size) + uint64(s.instance.Rank)
-	return selfContext + serial*contextStep
-}
-
 // child returns an intracommunicator made from c. It needs the lock.
 func (c *Comm) child(context uint64, rank int, members ranks.List) *Comm {
 	made := c.session.newComm("", context, rank, members)
@@ -57,7 +49,7 @@ func (c *Comm) dup(info Info, call string) (*Comm, error) {
 	if err != nil {
 		return nil, c.report(call, err)
 	}
-	context := c.session.newContext()
+	context := c.session.instance.Contexts.New()
 	if err := all.Bcast(Ptr(&context), 0); err != nil {
 		return nil, c.report(call, err)
 	}
@@ -73,7 +65,7 @@ func (c *Comm) idup(info Info, call string) (*Comm, Request) {
 		return nil, c.finished(call, err)
 	}
 	s := c.session
-	context := s.newContext()
+	context := s.instance.Contexts.New()
 	provisional := context // the broadcast may overwrite context at any time
 	request := all.start(call, new(arguments).bcast(all, Ptr(&context), 0))
 	made, err := c.clone(provisional, info)
@@ -152,7 +144,7 @@ func faultOf(code, rank int) error {
 // ranks instead of hanging on the others.
 func (c *Comm) gatherRecords(own splitRecord, fault error) ([]splitRecord, error) {
 	fault = c.blame(fault)
-	own.Context, own.Fault = c.session.newContext(), faultCode(fault)
+	own.Context, own.Fault = c.session.instance.Contexts.New(), faultCode(fault)
 	records := make([]splitRecord, c.Size())
 	if err := c.step(new(arguments).allgather(c, Ptr(&own), Slice(records))); fault != nil || err != nil {
 		return nil, cmp.Or(fault, err)
@@ -263,7 +255,7 @@ func (c *Comm) createGroup(group Group, tag int) (*Comm, error) {
 		return nil, err
 	}
 	// The first member's context goes down a binary tree. After a failure, 0 does.
-	context := c.session.newContext()
+	context := c.session.instance.Contexts.New()
 	if rank > 0 {
 		if _, err = shadow.Recv(Ptr(&context), inParent[(rank-1)/2], tag); err != nil {
 			context = 0

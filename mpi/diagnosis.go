@@ -14,9 +14,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/diagnose"
 )
 
-// witness is the side of a session that reports on it. It implements
-// core.Subject, and all that this file does needs the lock.
-type witness Session
+// What a session says in reports. All that this file does needs the lock.
 
 // clues are what a session keeps for reports alone.
 type clues struct {
@@ -41,8 +39,8 @@ func (c *Comm) missedProbe(envelope pml.Envelope) {
 	s.clues.probe, s.clues.prober, s.clues.probedAt = envelope, c, s.instance.Waits.Activity()
 }
 
-func (w *witness) Channels() (made uint64, open bool) {
-	return w.clues.channels, slices.ContainsFunc(w.operations.all, func(o *operation) bool { return o.done != nil && !o.isAlarm() })
+func (v *view) Channels() (made uint64, open bool) {
+	return v.clues.channels, slices.ContainsFunc(v.operations.all, func(o *operation) bool { return o.done != nil && !o.isAlarm() })
 }
 
 // isAlarm tells the receive that Threads keeps posted, for which nobody waits.
@@ -56,8 +54,8 @@ var finalizeTurn = diagnose.Turn{Count: 1}
 // maxGroups bounds the communicators whose places go into a report.
 const maxGroups = 4096
 
-func (w *witness) Describe(traces []progress.Trace) diagnose.State {
-	d := w.newDescription()
+func (v *view) Describe(traces []progress.Trace) diagnose.State {
+	d := v.newDescription()
 	for _, trace := range traces {
 		d.addWaiter(trace)
 	}
@@ -71,7 +69,7 @@ func (w *witness) Describe(traces []progress.Trace) diagnose.State {
 	}
 	state := diagnose.State{Waits: d.waits.Lines(), Pending: pending.Lines(), Unmatched: d.unmatched(true), Locks: d.locks()}
 	state.Entered = []diagnose.Turn{{}}
-	if !w.ok() {
+	if !slices.ContainsFunc(v.siblings(), (*Session).ok) {
 		state.Entered[0] = finalizeTurn
 	}
 	for _, c := range d.comms[:min(len(d.comms), maxGroups)] {
@@ -80,17 +78,20 @@ func (w *witness) Describe(traces []progress.Trace) diagnose.State {
 	return state
 }
 
-func (w *witness) Leftovers() (warnings []string) {
-	if len(w.lost) > 0 {
+func (v *view) Leftovers() (warnings []string) {
+	if len(v.instance.Lost()) > 0 {
 		return nil // a failure leaves much behind, and is the thing to report
 	}
-	d, warnings := w.newDescription(), w.unseen.warnings()
+	for _, s := range v.siblings() {
+		warnings = append(warnings, s.unseen.warnings()...)
+	}
+	d := v.newDescription()
 	for _, line := range d.unmatched(false) {
 		warnings = append(warnings, "a message that was never received: "+line.String())
 	}
 	var pending diagnose.Tally
 	for _, o := range d.operations {
-		if o.comm != nil && (*Session)(w).unwanted(o.comm.context) {
+		if o.comm != nil && v.instance.Unwanted(o.comm.context) {
 			continue
 		}
 		line := d.operation(o)
@@ -105,19 +106,20 @@ func (w *witness) Leftovers() (warnings []string) {
 
 // description is a rank's state in the making.
 type description struct {
-	*witness
+	*view
 	comms      []*Comm
 	operations []*operation
 	awaited    map[*operation]bool
 	waits      diagnose.Tally
 }
 
-func (w *witness) newDescription() *description {
-	d := &description{witness: w, operations: w.operations.active(), awaited: map[*operation]bool{}}
-	d.operations = slices.DeleteFunc(d.operations, (*operation).isAlarm)
-	for _, p := range w.comms {
-		if c := p.Value(); c != nil && c.err() != errFreed { //nolint:errorlint // only retire stores it
-			d.comms = append(d.comms, c)
+func (v *view) newDescription() *description {
+	d := &description{view: v, awaited: map[*operation]bool{}}
+	for _, s := range v.siblings() {
+		d.operations = append(d.operations, slices.DeleteFunc(s.operations.active(), (*operation).isAlarm)...)
+		d.comms = slices.AppendSeq(d.comms, s.comms.all)
+		if s.clues.probedAt > d.clues.probedAt {
+			d.view = (*view)(s) // for the latest probe
 		}
 	}
 	return d
@@ -227,11 +229,11 @@ func (d *description) operation(o *operation) diagnose.Line {
 func (d *description) unmatched(own bool) []diagnose.Line {
 	var tally diagnose.Tally
 	for m := range d.pml.Unmatched() {
-		if m.Context < worldContext || (*Session)(d.witness).unwanted(m.Context) { // the job's own, or about to be withdrawn
+		if m.Context < contextStep || d.instance.Unwanted(m.Context) { // the job's own, or about to be withdrawn
 			continue
 		}
 		context := m.Context - m.Context%contextStep
-		label := contextLabel(context)
+		label := d.contextLabel(context)
 		if i := slices.IndexFunc(d.comms, func(c *Comm) bool { return c.context == context }); i >= 0 {
 			label = d.comms[i].label()
 		}
@@ -295,7 +297,7 @@ func (c *Comm) label() string {
 	case c.windowOf != 0:
 		return c.windowLabel()
 	case c.name == "":
-		return contextLabel(c.context)
+		return (*view)(c.session).contextLabel(c.context)
 	case c == c.session.world || c == c.session.self:
 		return fmt.Sprintf("%.64s", c.name)
 	}
@@ -303,6 +305,6 @@ func (c *Comm) label() string {
 }
 
 // contextLabel names a communicator in the same way on all its ranks.
-func contextLabel(context uint64) string {
-	return "communicator " + strconv.FormatUint(context/contextStep, 10)
+func (v *view) contextLabel(context uint64) string {
+	return "communicator " + strconv.FormatInt(v.instance.Contexts.Number(context), 10)
 }

@@ -9,7 +9,6 @@ import (
 // lose fails the receives from any source that a dead process might have been
 // meant to serve. The PML has failed those that name it.
 func (s *Session) lose(proc int, err error) {
-	s.lost = append(s.lost, proc)
 	for _, o := range s.operations.active() {
 		if o.comm != nil && o.Peer == pml.Any && o.comm.peers.Rank(proc) >= 0 {
 			s.pml.Cancel(&o.Request, err)
@@ -19,7 +18,7 @@ func (s *Session) lose(proc int, err error) {
 
 // failedPeer returns the error of a process of c whose failure has not been acknowledged, or nil.
 func (c *Comm) failedPeer() error {
-	for _, proc := range c.session.lost[c.acknowledged:] {
+	for _, proc := range c.session.instance.Lost()[c.acknowledged:] {
 		if c.peers.Rank(proc) >= 0 {
 			return c.session.instance.Router.Lost(proc)
 		}
@@ -52,7 +51,7 @@ func (c *Comm) AckFailed() (failed []int, _ error) {
 	var ended error
 	err := c.locally(func() {
 		if ended = c.session.instance.Failures.Err(); ended == nil {
-			c.acknowledged, failed = len(c.session.lost), c.failedRanks()
+			c.acknowledged, failed = len(c.session.instance.Lost()), c.failedRanks()
 		}
 	})
 	if err == nil {
@@ -62,11 +61,11 @@ func (c *Comm) AckFailed() (failed []int, _ error) {
 }
 
 func (c *Comm) failedRanks() (failed []int) {
-	if c.session.lost == nil {
+	if c.session.instance.Lost() == nil {
 		return nil
 	}
 	for rank := range c.peers.Len() {
-		if slices.Contains(c.session.lost, c.peers.Proc(rank)) {
+		if slices.Contains(c.session.instance.Lost(), c.peers.Proc(rank)) {
 			failed = append(failed, rank)
 		}
 	}

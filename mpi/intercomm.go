@@ -122,7 +122,7 @@ func (c *Comm) meetLeader(peer *Comm, leader, tag int) (context uint64, remote [
 	if peer.inter && shadow.rank == peer.rank {
 		leader += peer.Size()
 	}
-	own, other := introduction{Context: c.session.newContext(), Size: c.Size()}, introduction{}
+	own, other := introduction{Context: c.session.instance.Contexts.New(), Size: c.Size()}, introduction{}
 	if _, err := shadow.Sendrecv(Ptr(&own), leader, tag, Ptr(&other), leader, tag); err != nil {
 		return 0, nil, err
 	}

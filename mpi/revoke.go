@@ -5,7 +5,6 @@ import (
 	"slices"
 	"weak"
 
-	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -24,7 +23,8 @@ func (c *Comm) Revoke() error {
 func (c *Comm) revoke() {
 	if s := c.session; c == s.self { // every rank's has the same context
 		s.revoke(c.context, mpierr.New(ErrRevoked, "this rank called Revoke on Self"))
-		s.abandon(c.context)
+		s.instance.AbandonContext(c.context)
+		s.instance.DiscardUnwanted()
 	} else {
 		s.instance.Failures.Revoke(c.family())
 	}
@@ -75,7 +75,7 @@ func (s *Session) revoke(context uint64, err error) {
 			s.pml.Cancel(&o.Request, err)
 		}
 	}
-	s.discardMessages()
+	s.instance.DiscardUnwanted()
 }
 
 // commList finds a session's communicators without keeping them alive.
@@ -92,26 +92,11 @@ func (l *commList) add(c *Comm) {
 	*l = append(*l, weak.Make(c))
 }
 
-// abandon is for a communicator that has failed on this rank with no revocation of the job's. It needs the lock.
-func (s *Session) abandon(context uint64) {
-	s.abandoned.Add(context)
-	s.discardMessages()
-}
-
-// unwanted reports whether a context belongs to a communicator whose messages can never be received. It needs the lock.
-func (s *Session) unwanted(context uint64) bool {
-	return s.instance.Failures.IsRevoked(context) || s.abandoned.Has(context)
-}
-
-// discardMessages drops the unwanted ones, which would cost their senders their credit. It needs the lock.
-func (s *Session) discardMessages() {
-	if s.instance.Discard(s.unwanted) {
-		return
-	}
-	// With any other PML, all that can be done is to receive those that have come.
-	for _, status := range slices.Collect(s.pml.Unmatched()) {
-		if s.unwanted(status.Context) {
-			s.pml.Recv(&pml.Request{Envelope: status.Envelope, Peer: status.Peer, Owner: nobody{}})
+// all yields those that have not been freed.
+func (l commList) all(yield func(*Comm) bool) {
+	for _, p := range l {
+		if c := p.Value(); c != nil && c.err() != errFreed && !yield(c) { //nolint:errorlint // only retire stores it
+			return
 		}
 	}
 }

@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"runtime"
 	"sync"
-	"sync/atomic"
 
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/core"
 	"github.com/ompi-go/ompi-go/internal/core/ranks"
-	"github.com/ompi-go/ompi-go/internal/ft"
 	"github.com/ompi-go/ompi-go/internal/hw"
 	"github.com/ompi-go/ompi-go/internal/values"
 	"github.com/ompi-go/ompi-go/mpierr"
@@ -33,13 +31,10 @@ type Session struct {
 	spareEvents   []*progress.Event
 	buffered      *bsendPool
 	bsendFailures bsendFailures
-	lost          []int // the processes that have failed
 
 	instance    *core.Instance
 	comms       commList
-	abandoned   ft.ContextSet
 	world, self *Comm
-	contexts    atomic.Uint64 // how many this process has made
 	binding     func() hw.Binding
 	codec       values.Codec
 
@@ -48,6 +43,8 @@ type Session struct {
 
 	finalize    sync.Once
 	finalizeErr error
+	bsendErr    error // the first failure of a buffered send, when the session ended
+	withdrawn   bool  // it has been finalized, and its instance has stayed open
 }
 
 // Init joins the job that this process was launched in, or makes it a job of
@@ -74,19 +71,12 @@ func start(opts []Option) (*core.Instance, error) {
 
 func newSession(j *core.Instance) *Session {
 	s := &Session{engine: j.Progress, pml: j.PML, instance: j, binding: hw.Current, elementMask: ^datatype.Element(0)}
-	s.buffered, s.abandoned = s.newBsendPool(), ft.NewContextSet(j.Size)
+	s.buffered = s.newBsendPool()
 	s.engine.Lock()
 	defer s.engine.Unlock()
-	s.world = s.newComm("world", worldContext, j.Rank, ranks.Range(0, j.Size))
-	s.self = s.newComm("self", selfContext, 0, ranks.Range(j.Rank, 1))
-	for proc := range j.Size {
-		if j.Router.Lost(proc) != nil {
-			s.lost = append(s.lost, proc)
-		}
-	}
-	j.Router.OnLost(s.lose)
-	j.Explain((*witness)(s))
-	j.Failures.OnRevoke(s.revoke)
+	world, self := j.Attach((*view)(s))
+	s.world = s.newComm("world", world, j.Rank, ranks.Range(0, j.Size))
+	s.self = s.newComm("self", self, 0, ranks.Range(j.Rank, 1))
 	j.Collectives.OnFailure(s.explain)
 	return s
 }
@@ -119,29 +109,35 @@ func (s *Session) Finalize() error {
 	if s == nil {
 		return mpierr.In("Finalize", errNilSession)
 	}
-	leave := s.instance.Finalize
+	abandons := unwinding()
 	var attrErr error
-	if unwinding() {
-		leave = s.instance.Abandon
-	} else {
+	if !abandons {
 		attrErr = cmp.Or(s.self.attrs.discard(), s.world.attrs.discard())
 	}
 	s.finalize.Do(func() {
-		finalized := mpierr.New(ErrSession, "the session has been finalized")
-		s.engine.Lock()
-		s.setErr(finalized)
-		s.engine.Unlock()
-
-		err := leave()
-
+		err := s.leave(abandons)
 		s.engine.Lock()
 		defer s.engine.Unlock()
-		s.finalizeErr = s.report("Finalize", cmp.Or(err, s.bsendFailures.first(), attrErr))
-		for _, o := range s.operations.active() {
-			o.finish(emptyStatus, finalized)
-		}
+		s.finalizeErr = s.report("Finalize", cmp.Or(err, s.bsendErr, attrErr))
 	})
 	return s.finalizeErr
+}
+
+var errFinalized = mpierr.New(ErrSession, "the session has been finalized")
+
+// leave gives back the session's reference to its instance. To abandon that ends all its sessions.
+func (s *Session) leave(abandons bool) error {
+	s.engine.Lock()
+	s.setErr(errFinalized)
+	if !abandons {
+		s.engine.Unlock()
+		return s.instance.Finalize((*view)(s))
+	}
+	for _, sibling := range (*view)(s).siblings() {
+		sibling.setErr(errFinalized)
+	}
+	s.engine.Unlock()
+	return s.instance.Abandon()
 }
 
 // unwinding reports whether the caller was deferred by a goroutine that panics or exits.

@@ -180,13 +180,14 @@ func (t *threadTeam) abort(culprit int) bool {
 		if c.setErr(t.cause); c.stack != nil {
 			c.stack.Fail(t.cause)
 		}
-		s.abandoned.Add(c.context)
+		s.instance.AbandonContext(c.context)
 	}
 	others := func(o *operation) bool { return o.comm == nil || o.comm.team != t }
 	for _, o := range slices.DeleteFunc(s.operations.active(), others) {
 		s.pml.Cancel(&o.Request, t.cause)
 	}
-	s.abandon(t.alarms.context)
+	s.instance.AbandonContext(t.alarms.context)
+	s.instance.DiscardUnwanted()
 	s.engine.Nudge() // an agreement may be asleep
 	return true
 }

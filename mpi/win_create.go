@@ -155,7 +155,7 @@ func (c *Comm) forWindow() (*Comm, error) {
 	if c.members.HasThreads() {
 		return nil, mpierr.New(ErrComm, "the ranks of a window must be processes, not threads of one; use the communicator that Threads was called on")
 	}
-	context := c.session.newContext()
+	context := c.session.instance.Contexts.New()
 	if err := c.Bcast(Ptr(&context), 0); err != nil {
 		return nil, err
 	}

@@ -93,5 +93,5 @@ func (c *Comm) windowLabel() string {
 	if c.name != "" {
 		return fmt.Sprintf("window %.64q", c.name)
 	}
-	return "window " + strconv.FormatUint(c.context/contextStep, 10)
+	return "window " + strconv.FormatInt(c.session.instance.Contexts.Number(c.context), 10)
 }

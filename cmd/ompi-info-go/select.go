@@ -82,7 +82,7 @@ func takePart(opts core.Options) (*selection, error) {
 		_ = j.Abandon()
 		return s, err
 	}
-	if err := j.Finalize(); j.Rank == 0 {
+	if err := j.Finalize(nil); j.Rank == 0 {
 		return s, err
 	}
 	return nil, nil

@@ -10,14 +10,19 @@ import (
 // Addresses holds what the BTLs of each process have published, by their names.
 type Addresses interface {
 	Publish(own map[string][]byte) error
+
+	// Lookup may take long, and is safe from any goroutine. It fails for a peer that there is not.
 	Lookup(peer int) (map[string][]byte, error)
+
+	// Assured reports whether it is known, without a Lookup, that a peer has an address for a BTL.
+	Assured(peer int, btl string) bool
 }
 
 // NewRouter opens the BTLs of a stack. It is for the host; a component is given its Router.
 // Even if it fails, the caller must close the controls.
 func NewRouter(stack *registry.Stack[Component], host framework.Host, addresses Addresses) (*Router, *Controls, error) {
 	r := &Router{
-		stack: stack, engine: host.Progress, addresses: addresses, rank: host.Rank,
+		stack: stack, engine: host.Progress, addresses: addresses, rank: host.Rank, size: host.Size,
 		links: make([]*Link, host.Size), lost: map[int]error{}, arrived: make([]uint64, host.Size),
 	}
 	own := map[string][]byte{}
@@ -48,7 +53,7 @@ func (c *Controls) AddFirstProcs() {
 	for _, h := range r.hosts {
 		peers := []int{r.rank}
 		if h.wholeJob {
-			peers = make([]int, len(r.links))
+			peers = make([]int, r.size)
 			for i := range peers {
 				peers[i] = i
 			}
@@ -59,6 +64,15 @@ func (c *Controls) AddFirstProcs() {
 		}
 	}
 }
+
+// Grow follows the process table, which now holds so many.
+func (c *Controls) Grow(procs int) {
+	c.links = append(c.links, make([]*Link, procs-len(c.links))...)
+	c.arrived = append(c.arrived, make([]uint64, procs-len(c.arrived))...)
+}
+
+// Peers returns the length of the process table.
+func (c *Controls) Peers() int { return len(c.links) }
 
 // EnableRecovery says that the job means to outlive a rank, so that what a PML
 // has sent must outlive its sender. All ranks call it or none, before AddFirstProcs.

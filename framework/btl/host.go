@@ -1,6 +1,7 @@
 package btl
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -42,11 +43,9 @@ func (h *Host) RequestWholeJob() { h.wholeJob = true }
 func (h *Host) DeclareDurable() { h.durable, h.tracks = true, false }
 
 // Address returns what the same BTL published in a peer. The first call for a
-// peer asks the launcher, so it cannot be made before the first AddProcs.
+// peer asks the launcher, so it cannot be made before the first AddProcs, and
+// all else waits for the answer. [Host.FetchAddress] spares them that.
 func (h *Host) Address(peer int) ([]byte, error) {
-	if peer < 0 || peer >= len(h.router.links) {
-		return nil, fmt.Errorf("the job has no rank %d", peer)
-	}
 	entry, err := h.router.addresses.Lookup(peer)
 	if err != nil {
 		return nil, err
@@ -56,6 +55,29 @@ func (h *Host) Address(peer int) ([]byte, error) {
 		return nil, fmt.Errorf("rank %d does not use %s", peer, h.name)
 	}
 	return address, nil
+}
+
+// HasAddress reports whether a peer is known to have published an address. Then AddProcs
+// can give an endpoint at once, and leave the address to the goroutine that connects.
+func (h *Host) HasAddress(peer int) bool { return h.router.addresses.Assured(peer, h.name) }
+
+// FetchAddress is Address for a goroutine of the BTL's own. It needs no lock, and returns when ctx ends.
+func (h *Host) FetchAddress(ctx context.Context, peer int) ([]byte, error) {
+	var (
+		address []byte
+		err     error
+	)
+	answered := make(chan struct{})
+	go func() {
+		defer close(answered)
+		address, err = h.Address(peer)
+	}()
+	select {
+	case <-answered:
+		return address, err
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
 }
 
 // Deliver hands over a frame that has arrived. The header and the payload are
@@ -141,8 +163,19 @@ func (h *Host) fail(cause error) {
 // its peers should count it as lost.
 func (h *Host) Abandoned() bool { return h.router.quitting }
 
+// serves reports whether the BTL may be told of a peer.
+func (h *Host) serves(peer int) bool {
+	_, grows := h.component.(framework.Grower)
+	return grows || peer < h.router.size
+}
+
+var errOtherJob = errors.New("it reaches only the processes of its own job")
+
 // route returns the BTL's way to a peer.
 func (h *Host) route(peer int) Route {
+	if !h.serves(peer) {
+		return Route{Err: errOtherJob}
+	}
 	if route, ok := h.routes[peer]; ok {
 		delete(h.routes, peer)
 		return route

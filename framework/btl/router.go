@@ -28,6 +28,7 @@ type Router struct {
 	engine    *progress.Engine
 	addresses Addresses
 	rank      int
+	size      int // of the first job
 
 	hosts    []*Host // best first
 	handlers [kinds]Handler
@@ -142,7 +143,9 @@ func (l *loss) Run() {
 		link.err = l.err
 	}
 	for _, h := range r.hosts {
-		h.component.DelProcs([]int{l.peer})
+		if h.serves(l.peer) {
+			h.component.DelProcs([]int{l.peer})
+		}
 	}
 	if link != nil {
 		link.flush()

@@ -13,11 +13,17 @@ type Cut struct {
 
 // Topology places every process of the job. Hosts and nodes are numbered from
 // 0, in the order of their lowest ranks.
+//
+// A job that is added to the process table shares no host or node with another: its
+// own are numbered on from there. Asking about its processes needs the session's lock.
 type Topology struct {
 	places       []place
 	hosts, nodes int
 	local        []int
 	hostSize     int
+
+	added                  []place // of other jobs
+	addedHosts, addedNodes int
 }
 
 type place struct {
@@ -55,6 +61,28 @@ func NewTopology(rank int, hosts []int, cut Cut) *Topology {
 	return t
 }
 
+// NewGrowingTopology is NewTopology for its owner, who also gets the function that adds another job's.
+func NewGrowingTopology(rank int, hosts []int, cut Cut) (t *Topology, add func(job *Topology)) {
+	t = NewTopology(rank, hosts, cut)
+	return t, t.add
+}
+
+func (t *Topology) add(job *Topology) {
+	host, node := int32(t.hosts+t.addedHosts), int32(t.nodes+t.addedNodes)
+	for _, p := range job.places {
+		t.added = append(t.added, place{host + p.host, node + p.node, p.localRank})
+	}
+	t.addedHosts += job.hosts
+	t.addedNodes += job.nodes
+}
+
+func (t *Topology) place(proc int) *place {
+	if proc < len(t.places) {
+		return &t.places[proc]
+	}
+	return &t.added[proc-len(t.places)]
+}
+
 // index returns the virtual node of the i'th of a host's ranks.
 func (c Cut) index(i, ranks int) int {
 	nodes := min(max(c.Nodes, 1), ranks)
@@ -81,20 +109,20 @@ func (t *Topology) Hosts() int { return t.hosts }
 func (t *Topology) Nodes() int { return t.nodes }
 
 // Host returns the number of a process's host.
-func (t *Topology) Host(proc int) int { return int(t.places[proc].host) }
+func (t *Topology) Host(proc int) int { return int(t.place(proc).host) }
 
 // Node returns the number of a process's node.
-func (t *Topology) Node(proc int) int { return int(t.places[proc].node) }
+func (t *Topology) Node(proc int) int { return int(t.place(proc).node) }
 
 // LocalRank returns a process's index among those of its node.
-func (t *Topology) LocalRank(proc int) int { return int(t.places[proc].localRank) }
+func (t *Topology) LocalRank(proc int) int { return int(t.place(proc).localRank) }
 
 // Local returns the processes of this node in ascending order. The caller must
 // not change the slice.
 func (t *Topology) Local() []int { return t.local }
 
 // IsLocal reports whether a process is on this node.
-func (t *Topology) IsLocal(proc int) bool { return t.places[proc].node == t.places[t.local[0]].node }
+func (t *Topology) IsLocal(proc int) bool { return t.place(proc).node == t.places[t.local[0]].node }
 
 // HostSize returns the number of processes on this host.
 func (t *Topology) HostSize() int { return t.hostSize }

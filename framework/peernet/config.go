@@ -1,5 +1,5 @@
-// Package peernet makes TCP connections between the ranks of one job, and
-// between nobody else.
+// Package peernet makes TCP connections between the processes of a process
+// table, and between nobody else. A rank here is an index into that table.
 //
 // A rank calls [Listen], publishes [Network.Address] through the launcher, and
 // calls [Network.Serve] once it can look up what others published. The address

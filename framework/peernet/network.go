@@ -18,6 +18,7 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/fdlimit"
+	"github.com/ompi-go/ompi-go/framework/proc"
 )
 
 // Network is one rank's identity and listening sockets. Its methods may be
@@ -26,7 +27,7 @@ type Network struct {
 	config      Config
 	log         *slog.Logger
 	fatal       func(error) // may be nil
-	size        int
+	procs       *proc.Table
 	self        Peer
 	secret      *ecdh.PrivateKey
 	certificate func() (tls.Certificate, error) // made on first use, which most jobs never come to
@@ -41,7 +42,7 @@ type Network struct {
 	unproven list.List // of the context.CancelFunc of each caller, oldest first
 }
 
-// Conn is a connection whose other end has proved to be a rank of the job.
+// Conn is a connection whose other end has proved to be in the process table.
 type Conn struct {
 	*net.TCPConn
 	network *Network
@@ -53,10 +54,19 @@ type Conn struct {
 // Rank returns the rank at the other end.
 func (c *Conn) Rank() int { return c.peer.rank }
 
+// Leads is true at just one end of a connection, and at the same end of all between two processes.
+func (c *Conn) Leads() bool {
+	n := c.network
+	return n.procs.Name(n.self.rank).Compare(n.procs.Name(c.peer.rank)) < 0
+}
+
 // Listen makes an identity and listens. Callers wait until [Network.Serve].
-// Of the host it uses Rank, Size, Topology, Log and Fatal.
+// Of the host it uses Rank, Size, Procs, Topology, Log and Fatal.
 func Listen(config Config, host *framework.Host) (*Network, error) {
-	n := &Network{config: config, log: host.Log, fatal: host.Fatal, size: host.Size, self: Peer{rank: host.Rank, tls: config.tls}}
+	n := &Network{config: config, log: host.Log, fatal: host.Fatal, procs: host.Procs, self: Peer{rank: host.Rank, tls: config.tls}}
+	if n.procs == nil {
+		n.procs, _ = proc.NewTable(0, host.Size)
+	}
 	if err := n.makeKeys(); err != nil {
 		return nil, fmt.Errorf("making a key: %w", err)
 	}

@@ -15,11 +15,13 @@ import (
 	"net"
 	"slices"
 	"time"
+
+	"github.com/ompi-go/ompi-go/framework/proc"
 )
 
 // The proof takes three messages:
 //
-//	hello    magic, the caller's rank, whether it asks for TLS, a nonce, and the knock
+//	hello    magic, the caller's job and rank, whether it asks for TLS, a nonce, and the knock
 //	answer   magic, a verdict, whether either asks for TLS, a nonce, the listener's TLS key, and its proof
 //	confirm  the caller's TLS key, and its proof
 //
@@ -29,11 +31,12 @@ import (
 // Diffie-Hellman secret of the two published keys, so nobody between the ends can
 // strike out a request for TLS. A caller that has tried several routes confirms on only one.
 const (
-	magic       = "ompi-go\x02"
+	magic       = "ompi-go\x03"
 	nonceSize   = 16
 	macSize     = sha256.Size
-	rankSize    = 4
-	helloSize   = len(magic) + rankSize + 1 + nonceSize + macSize
+	jobSize     = 8
+	nameSize    = jobSize + 4
+	helloSize   = len(magic) + nameSize + 1 + nonceSize + macSize
 	answerSize  = len(magic) + 2 + nonceSize + ed25519.PublicKeySize + macSize
 	confirmSize = ed25519.PublicKeySize + macSize
 )
@@ -95,7 +98,7 @@ func (n *Network) challenge(conn net.Conn, p *Peer) (confirm []byte, tlsKey ed25
 		return nil, nil, err
 	}
 	asks := n.config.tls.asks(conn)
-	hello := slices.Concat(binary.LittleEndian.AppendUint32([]byte(magic), uint32(n.self.rank)), flag(asks), nonce())
+	hello := slices.Concat([]byte(magic), encodeName(n.procs.Name(n.self.rank)), flag(asks), nonce())
 	if _, err := conn.Write(slices.Concat(hello, mac(p.key, "knock", hello))); err != nil {
 		return nil, nil, err
 	}
@@ -129,9 +132,13 @@ func (n *Network) admit(ctx context.Context, conn net.Conn, lookup Lookup) (*Pee
 	if err != nil {
 		return nil, nil, err
 	}
-	rank := int(binary.LittleEndian.Uint32(hello[len(magic):]))
-	if !hmac.Equal(knock, mac(n.self.key, "knock", hello)) || rank < 0 || rank >= n.size {
+	if !hmac.Equal(knock, mac(n.self.key, "knock", hello)) {
 		return nil, nil, turnAway(conn, wrongDoor, errors.New("it wanted another process"))
+	}
+	name := decodeName(hello[len(magic):])
+	rank, known := n.procs.Peer(name)
+	if !known {
+		return nil, nil, turnAway(conn, unknownCaller, fmt.Errorf("rank %d of job %x is not in the process table", name.Rank, name.Job))
 	}
 	if err := conn.SetDeadline(time.Now().Add(n.config.AnswerTimeout)); err != nil {
 		return nil, nil, err
@@ -153,7 +160,7 @@ func (n *Network) answer(conn net.Conn, p *Peer, hello []byte) (ed25519.PublicKe
 	if err != nil {
 		return nil, turnAway(conn, unknownCaller, err)
 	}
-	encrypted := hello[len(magic)+rankSize] != 0 || n.config.tls.asks(conn)
+	encrypted := hello[len(magic)+nameSize] != 0 || n.config.tls.asks(conn)
 	answer, err := n.appendTLSKey(slices.Concat([]byte(magic), []byte{welcome}, flag(encrypted), nonce()), encrypted)
 	if err != nil {
 		return nil, err
@@ -173,6 +180,14 @@ func (n *Network) answer(conn net.Conn, p *Peer, hello []byte) (ed25519.PublicKe
 		return nil, nil
 	}
 	return tlsKey, nil
+}
+
+func encodeName(name proc.Name) []byte {
+	return binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint64(nil, uint64(name.Job)), uint32(name.Rank))
+}
+
+func decodeName(b []byte) proc.Name {
+	return proc.Name{Job: proc.Job(binary.LittleEndian.Uint64(b)), Rank: int(binary.LittleEndian.Uint32(b[jobSize:]))}
 }
 
 func flag(on bool) []byte {

@@ -35,7 +35,7 @@ func FuzzProof(f *testing.F) {
 			t.Error("it passed for a listener")
 		}
 		lookup := func(_ context.Context, rank int) (*Peer, error) {
-			if rank < 0 || rank >= n.size {
+			if rank < 0 || rank >= n.procs.Len() {
 				t.Errorf("rank %d was looked up", rank)
 			}
 			return other, nil

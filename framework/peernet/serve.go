@@ -18,7 +18,7 @@ const (
 	acceptPause = 50 * time.Millisecond
 )
 
-// Lookup returns the Peer of a rank of the job. It may block, but not once ctx has ended.
+// Lookup returns the Peer of an index into the process table. It may block, but not once ctx has ended.
 type Lookup func(ctx context.Context, rank int) (*Peer, error)
 
 // Serve starts to take calls, and returns. Each has a goroutine of its own,
@@ -67,7 +67,7 @@ func (n *Network) enter() (ctx context.Context, leave func()) {
 	ctx, cancel := context.WithCancel(n.ctx)
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	if n.unproven.Len() >= spareCallers+2*n.size {
+	if n.unproven.Len() >= spareCallers+2*n.procs.Len() {
 		n.unproven.Remove(n.unproven.Front()).(context.CancelFunc)()
 	}
 	entry := n.unproven.PushBack(cancel)

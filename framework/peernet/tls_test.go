@@ -120,7 +120,7 @@ func TestAnAlteredProofFails(t *testing.T) {
 	}
 	for name, ends := range map[string][2]view{
 		"the caller's request for TLS": {altered(public, helloSize, func(b []byte) {
-			b[len(magic)+rankSize] = 0
+			b[len(magic)+nameSize] = 0
 			copy(b[helloSize-macSize:], mac(listener.self.key, "knock", b[:helloSize-macSize])) // that key is no secret
 		}), private},
 		"the listener's request": {private, altered(public, answerSize, func(b []byte) { b[len(magic)+1] = 0 })},

@@ -174,6 +174,15 @@ func (s *Stack[C]) Start() error {
 	return nil
 }
 
+// Grow tells the open components that are Growers of the process table's new length.
+func (s *Stack[C]) Grow(procs int) {
+	for _, e := range s.open {
+		if grower, ok := framework.Component(e.Component).(framework.Grower); ok {
+			grower.Grow(procs)
+		}
+	}
+}
+
 // Entries returns all the components, best first. The caller must not change the slice.
 func (s *Stack[C]) Entries() []*Entry[C] { return s.entries }
 

@@ -44,10 +44,10 @@ func (j *Instance) publishChoices() error {
 	if err != nil {
 		return err
 	}
-	if err := j.launcher.Put(choicesKey, encoded); err != nil {
+	if err := j.modex.Put(choicesKey, encoded); err != nil {
 		return err
 	}
-	return j.launcher.Put(digestKey, digest(choices))
+	return j.modex.Put(digestKey, digest(choices))
 }
 
 func (j *Instance) checkChoices() error {
@@ -55,11 +55,11 @@ func (j *Instance) checkChoices() error {
 		return nil
 	}
 	mine := j.choices()
-	theirDigest, _, err := j.launcher.Get(j.launcher.Self().Peer(0), digestKey)
+	theirDigest, _, err := j.modex.Get(j.modex.Self().Peer(0), digestKey)
 	if err != nil || bytes.Equal(theirDigest, digest(mine)) {
 		return err
 	}
-	encoded, _, err := j.launcher.Get(j.launcher.Self().Peer(0), choicesKey)
+	encoded, _, err := j.modex.Get(j.modex.Self().Peer(0), choicesKey)
 	if err != nil {
 		return err
 	}

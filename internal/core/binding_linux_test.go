@@ -21,10 +21,7 @@ func TestBoundRanksAreOversubscribedOnlyIfTheHostIs(t *testing.T) {
 			t.Fatal(err)
 		}
 		fmt.Println("oversubscribed", j.waiting().Crowded, "rebalanced", j.rebalances(j.waiting()))
-		if err := j.launcher.Fence(); err != nil {
-			t.Fatal(err)
-		}
-		if err := j.launcher.Finalize(); err != nil {
+		if err := j.Finalize(nil); err != nil {
 			t.Fatal(err)
 		}
 		return

@@ -32,7 +32,7 @@ func (j *Instance) TellCause(site, text string) {
 		c.sites = map[string]bool{}
 	}
 	c.sites[site] = true
-	if j.control == nil || j.control.Send(control.Cause{Site: site, Text: text}) != nil {
+	if j.process.control == nil || j.process.control.Send(control.Cause{Site: site, Text: text}) != nil {
 		_, _ = fmt.Fprintf(j.Logs, "ompi-go: a collective failed on rank %d: %s\n", j.Rank, text)
 	}
 }
@@ -40,8 +40,8 @@ func (j *Instance) TellCause(site, text string) {
 // WantCause says that this rank has got an error whose cause is on another. It needs no lock.
 func (j *Instance) WantCause() {
 	j.causes.wanted.Do(func() {
-		if j.control != nil {
-			_ = j.control.Send(control.CauseWanted{}) // the listener sees to a launcher that is gone
+		if j.process.control != nil {
+			_ = j.process.control.Send(control.CauseWanted{}) // the listener sees to a launcher that is gone
 		}
 	})
 }

@@ -1,10 +1,11 @@
 package core
 
 import (
-	"errors"
+	"fmt"
 	"io"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/ompi-go/ompi-go/components"
@@ -21,7 +22,7 @@ import (
 	"github.com/ompi-go/ompi-go/params/mca"
 )
 
-// Config is every parameter and component of a session, before anything is opened.
+// Config is every parameter and component of an instance, before anything is opened.
 type Config struct {
 	Params *mca.Set
 	BTLs   *registry.Stack[btl.Component]
@@ -70,13 +71,11 @@ func configure(sources mca.Sources, extra []framework.Factory, logs io.Writer) (
 	if err != nil {
 		return nil, err
 	}
-	for _, factory := range extra {
-		if !slices.Contains([]string{btl.Framework.Name, pml.Framework.Name, coll.Framework.Name, osc.Framework.Name}, factory.Framework()) {
-			return nil, errors.New("a component's factory is the zero value, or of no known framework: make it with the Factory method of btl, pml, coll or osc's Framework")
-		}
+	c := &Config{Params: set}
+	if err := c.checkFactories(extra); err != nil {
+		return nil, err
 	}
 	factories := append(components.Builtin(), extra...)
-	c := &Config{Params: set}
 	c.declare()
 	c.Plugins = plugin.Load(set, sources, factories, logs)
 	if err := c.register(append(factories, c.Plugins.Factories(set)...), logs); err != nil {
@@ -86,18 +85,23 @@ func configure(sources mca.Sources, extra []framework.Factory, logs io.Writer) (
 	return c, set.Err()
 }
 
-func (c *Config) register(factories []framework.Factory, logs io.Writer) (err error) {
-	if c.BTLs, err = registry.Register(btl.Framework, factories, c.Params, logs); err != nil {
-		return err
+func (c *Config) checkFactories(factories []framework.Factory) error {
+	var names []string
+	for _, f := range c.frameworks() {
+		names = append(names, f.name)
 	}
-	if c.Colls, err = registry.Register(coll.Framework, factories, c.Params, logs); err != nil {
-		return err
+	if slices.ContainsFunc(factories, func(f framework.Factory) bool { return !slices.Contains(names, f.Framework()) }) {
+		return fmt.Errorf("a component's factory is the zero value, or of no known framework: make it with the Factory method of the Framework in one of %s",
+			strings.Join(names, ", "))
 	}
-	if c.PMLs, err = registry.Register(pml.Framework, factories, c.Params, logs); err != nil {
-		return err
-	}
-	if c.OSCs, err = registry.Register(osc.Framework, factories, c.Params, logs); err != nil {
-		return err
+	return nil
+}
+
+func (c *Config) register(factories []framework.Factory, logs io.Writer) error {
+	for _, f := range c.frameworks() {
+		if err := f.register(factories, c, logs); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -135,6 +139,9 @@ func (c *Config) declare() {
 }
 
 // Statuses returns what has become of every component, framework by framework.
-func (c *Config) Statuses() []registry.Status {
-	return slices.Concat(c.BTLs.Statuses(), c.PMLs.Statuses(), c.Colls.Statuses(), c.OSCs.Statuses())
+func (c *Config) Statuses() (statuses []registry.Status) {
+	for _, f := range c.frameworks() {
+		statuses = append(statuses, f.stack().Statuses()...)
+	}
+	return statuses
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/ompi-go/ompi-go/framework/fdlimit"
@@ -16,55 +17,55 @@ import (
 
 // listen passes on the launcher's news of the job.
 func (j *Instance) listen() {
-	if j.world == nil && j.StallReport > 0 { // mpitest watches all its ranks at once
+	if j.process.world == nil && j.StallReport > 0 { // mpitest watches all its ranks at once
 		j.listeners.Go(j.watchForStalls)
 	}
 	switch {
-	case j.world != nil:
+	case j.process.world != nil:
 		j.listeners.Go(j.listenToWorld)
-	case j.control != nil:
-		j.listeners.Go(j.listenToControl)
+	case j.process.control != nil:
+		j.process.listenFor(j)
 	}
 }
 
 func (j *Instance) listenToWorld() {
 	select {
 	case <-j.ended:
-	case <-j.world.Aborted():
-		cause := mpierr.New(mpierr.ProcAborted, "%w", j.world.Cause())
+	case <-j.process.world.Aborted():
+		cause := mpierr.New(mpierr.ProcAborted, "%w", j.process.world.Cause())
 		j.Progress.Post(func() {
-			for peer := range j.Size {
+			for peer := range j.Router.Peers() {
 				j.Router.Lose(peer, cause)
 			}
 		})
 	}
 }
 
-func (j *Instance) listenToControl() {
-	for {
-		message, err := j.control.Receive()
-		if errors.Is(err, control.ErrClosed) {
-			return
-		}
-		if err != nil {
-			_, _ = fmt.Fprintf(j.Logs, "ompi-go: rank %d ends: %v\n", j.Rank, err)
-			os.Exit(1)
-		}
-		if scrape, ok := message.(control.Scrape); ok {
-			j.exporter.Scraped(scrape)
-		}
-		if question, ok := message.(control.Inspect); ok {
-			j.listeners.Go(func() { j.answer(question) })
-		}
-		if died, ok := message.(control.RankDied); ok && died.Rank >= 0 && died.Rank < j.Size {
-			j.Progress.Post(func() { j.Failures.Died(died.Rank, errors.New("it "+died.Reason)) })
-		}
+// Finalize gives back a reference, which is that of s unless s is nil. The last
+// one waits until all ranks have given back theirs or have failed, and closes the
+// instance. Any other waits for nobody. Call it without the lock.
+func (j *Instance) Finalize(s Session) error {
+	p := j.process
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.instance != j {
+		return errAbandoned
 	}
+	if p.references--; p.references == 0 {
+		return j.leave()
+	}
+	j.Progress.Lock()
+	defer j.Progress.Unlock()
+	if s != nil {
+		s.Withdraw()
+	}
+	j.sessions = slices.DeleteFunc(slices.Clone(j.sessions), Session.Done)
+	return nil
 }
 
-// Finalize waits until all ranks have called it or have failed, and leaves the
-// job. Call it without the lock.
-func (j *Instance) Finalize() error {
+var errAbandoned = mpierr.New(mpierr.Session, "another session has taken this rank out of the job")
+
+func (j *Instance) leave() error {
 	j.Progress.Lock()
 	finishErr := finishPMLs(j.PMLs)
 	err := j.Failures.Leave()
@@ -77,10 +78,18 @@ func (j *Instance) Finalize() error {
 
 // Fence waits for all ranks through the launcher, so it needs no BTL. Call it
 // without the lock.
-func (j *Instance) Fence() error { return j.launcher.Fence() }
+func (j *Instance) Fence() error { return j.process.launcher.Fence() }
 
-// Abandon leaves the job at once. To the other ranks this one has failed.
-func (j *Instance) Abandon() error { return j.close(false) }
+// Abandon leaves the job at once, whoever else has a reference. To the other ranks this one has failed.
+func (j *Instance) Abandon() error {
+	p := j.process
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.instance != j {
+		return nil
+	}
+	return j.close(false)
+}
 
 func (j *Instance) close(orderly bool) error {
 	var errs []error
@@ -94,29 +103,21 @@ func (j *Instance) close(orderly bool) error {
 		if j.Failures != nil {
 			j.Failures.Close()
 		}
-		if j.Windows != nil {
-			errs = append(errs, j.Windows.Close())
+		for _, f := range slices.Backward(j.opened) {
+			errs = append(errs, f.close(j))
 		}
-		if j.Collectives != nil {
-			errs = append(errs, j.Collectives.Close())
-		}
-		errs = append(errs, j.PMLs.Close(), j.Router.Close())
 		j.memory.Close(orderly)
 		j.Progress.Poll()
 		j.Progress.Unlock()
 		j.Progress.Close()
+		j.closeSessions()
 	}
 	errs = append(errs, j.exporter.Close())
 	if j.Config != nil {
 		j.Plugins.Close()
 	}
 	close(j.ended)
-	if orderly {
-		errs = append(errs, j.launcher.Finalize())
-	}
-	if j.control != nil {
-		errs = append(errs, j.control.Close())
-	}
+	errs = append(errs, j.process.closed(orderly))
 	j.listeners.Wait()
 	return errors.Join(errs...)
 }
@@ -132,8 +133,8 @@ func (j *Instance) gone(peer int, cause error) {
 
 // fatal is Abort for any goroutine. Inside a process it returns.
 func (j *Instance) fatal(cause error) {
-	if j.world != nil {
-		j.world.Abort(fmt.Errorf("rank %d: %w", j.Rank, cause))
+	if j.process.world != nil {
+		j.process.world.Abort(fmt.Errorf("rank %d: %w", j.Rank, cause))
 		return
 	}
 	j.abortProcess(1, cause)
@@ -146,8 +147,8 @@ const reportWait = 5 * time.Second
 // Abort ends the whole job with an exit code, for a reason that the user is
 // shown. It does not return: a rank inside a process ends its goroutine.
 func (j *Instance) Abort(code int, reason error) {
-	if j.world != nil {
-		j.world.Abort(fmt.Errorf("rank %d: %w", j.Rank, reason))
+	if j.process.world != nil {
+		j.process.world.Abort(fmt.Errorf("rank %d: %w", j.Rank, reason))
 		runtime.Goexit()
 	}
 	j.exporter.Abort()
@@ -155,7 +156,7 @@ func (j *Instance) Abort(code int, reason error) {
 		_, _ = fmt.Fprintf(j.Logs, "ompi-go: rank %d: %v\n", j.Rank, reason)
 		os.Exit(code)
 	}
-	if j.control == nil && j.otherReports {
+	if j.process.control == nil && j.otherReports {
 		time.Sleep(reportWait)
 	}
 	j.abortProcess(code, reason)
@@ -164,11 +165,11 @@ func (j *Instance) Abort(code int, reason error) {
 func (j *Instance) abortProcess(code int, reason error) {
 	_, followsPeer := errors.AsType[peerError](reason)
 	followsPeer = followsPeer || errors.Is(reason, mpierr.ProcFailed) || errors.Is(reason, collective.ErrElsewhere)
-	if j.control == nil || j.control.Send(control.Aborting{Code: code, Reason: reason.Error(), PeerFailed: followsPeer}) != nil {
+	if j.process.control == nil || j.process.control.Send(control.Aborting{Code: code, Reason: reason.Error(), PeerFailed: followsPeer}) != nil {
 		_, _ = fmt.Fprintf(j.Logs, "ompi-go: rank %d: %v\n", j.Rank, reason)
-		if j.launcher != nil {
+		if j.process.launcher != nil {
 			drainOutput()
-			j.launcher.Abort(code)
+			j.process.launcher.Abort(code)
 		}
 	}
 	os.Exit(code)

@@ -1,13 +1,18 @@
-// Package core takes one rank into its job and out again: it talks to the
-// launcher, and opens, starts and closes the frameworks in their order.
+// Package core is what a rank owns once, however many sessions it has. A Process
+// talks to the launcher. Its Instance opens, starts and closes the frameworks, and
+// has the lock, the process table and the contexts. A Session is a view of that.
 package core
 
 import (
+	"cmp"
 	"io"
+	"os"
 	"sync"
 
 	"github.com/ompi-go/ompi-go/framework"
+	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/framework/pml"
+	"github.com/ompi-go/ompi-go/framework/proc"
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/base/collective"
 	"github.com/ompi-go/ompi-go/internal/base/onesided"
@@ -16,8 +21,8 @@ import (
 	"github.com/ompi-go/ompi-go/internal/hw"
 	"github.com/ompi-go/ompi-go/internal/metrics"
 	"github.com/ompi-go/ompi-go/internal/rte"
-	"github.com/ompi-go/ompi-go/internal/rte/control"
 	"github.com/ompi-go/ompi-go/internal/rte/inproc"
+	"github.com/ompi-go/ompi-go/internal/rte/modex"
 	"github.com/ompi-go/ompi-go/internal/shmem/initshm"
 	"github.com/ompi-go/ompi-go/params/mca"
 )
@@ -27,6 +32,13 @@ type Options struct {
 	Params     []mca.Setting
 	Components []framework.Factory
 	Logs       io.Writer // nil means standard error
+
+	// Process, if not nil, shares its instance with this start, and must be closed by
+	// its owner. Otherwise the start is the only one, and its end leaves the job.
+	Process *Process
+
+	// Launcher, if not nil, wraps the launcher's client, as for a test.
+	Launcher func(rte.Client) rte.Client
 
 	// Sources, if not nil, replaces the process's environment as the source of
 	// parameters. Params still come on top.
@@ -50,7 +62,7 @@ type Options struct {
 	Binding func(rank int) hw.Binding
 }
 
-// Instance is one rank's part in a running job. Its fields do not change after Start.
+// Instance is one rank's part in a running job. Its exported fields do not change after Start.
 type Instance struct {
 	*Config
 	framework.Host // with no Log
@@ -58,6 +70,7 @@ type Instance struct {
 	Router   *routing.Router
 	PML      pml.Module
 	PMLNames []string // the components that make up PML, outermost first
+	Contexts *Contexts
 	Logs     io.Writer
 
 	Failures    *ft.Watcher
@@ -68,11 +81,22 @@ type Instance struct {
 	Metrics  metrics.Source
 	exporter *metrics.Exporter // nil unless somebody has asked for the metrics
 
-	launcher rte.Client
-	control  *control.Conn // nil unless the launcher is mpirun-go
-	world    *inproc.World // nil in a real process
-	carrier  initshm.Carrier
-	memory   *initshm.Memory
+	process *Process
+	options Options
+	job     Job
+	modex   modex.Store // the launcher's, with this opening's keys
+	carrier initshm.Carrier
+	memory  *initshm.Memory
+	opened  []frameworkEntry // those that must be closed
+
+	addProcs func(job proc.Job, size int) (first int, err error)
+	addNodes func(job *node.Topology)
+
+	// The lock guards these.
+	sessions  []Session
+	attached  uint64 // how many there have been
+	lost      []int
+	abandoned ft.ContextSet
 
 	otherReports bool // the start failed, and another rank is the one to say why
 
@@ -81,4 +105,10 @@ type Instance struct {
 	causes    causes
 	ended     chan struct{}
 	listeners sync.WaitGroup
+}
+
+func newInstance(p *Process, opts Options) *Instance {
+	j := &Instance{process: p, options: opts, Logs: cmp.Or[io.Writer](opts.Logs, os.Stderr), ended: make(chan struct{})}
+	j.Rank = p.rank()
+	return j
 }

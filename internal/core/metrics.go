@@ -14,6 +14,6 @@ func (j *Instance) openMetrics() (err error) {
 			nth++
 		}
 	}
-	j.exporter, err = j.exports.Open(&j.Metrics, nth, j.control, j.Logs)
+	j.exporter, err = j.exports.Open(&j.Metrics, nth, j.process.control, j.Logs)
 	return err
 }

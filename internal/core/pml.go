@@ -23,9 +23,9 @@ func finishPMLs(stack *registry.Stack[pml.Component]) error {
 	return errors.Join(errs...)
 }
 
-// Discard calls the Discarders among the PMLs that were chosen, and reports whether there is one. It needs the lock.
-func (j *Instance) Discard(unwanted func(context uint64) bool) (able bool) {
-	for _, e := range j.PMLs.Usable() {
+// discard calls the Discarders among the components that were chosen, and reports whether there is one.
+func discard(stack *registry.Stack[pml.Component], unwanted func(context uint64) bool) (able bool) {
+	for _, e := range stack.Usable() {
 		if discarder, ok := e.Component.(pml.Discarder); ok && e.Taken {
 			discarder.Discard(unwanted)
 			able = true

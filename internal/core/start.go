@@ -10,41 +10,25 @@ import (
 	"strings"
 
 	"github.com/ompi-go/ompi-go/framework/node"
+	"github.com/ompi-go/ompi-go/framework/proc"
 	"github.com/ompi-go/ompi-go/framework/progress"
-	"github.com/ompi-go/ompi-go/internal/base/collective"
-	"github.com/ompi-go/ompi-go/internal/base/onesided"
-	"github.com/ompi-go/ompi-go/internal/base/routing"
 	"github.com/ompi-go/ompi-go/internal/ft"
-	"github.com/ompi-go/ompi-go/internal/hw"
-	"github.com/ompi-go/ompi-go/internal/rte"
-	"github.com/ompi-go/ompi-go/internal/rte/control"
-	"github.com/ompi-go/ompi-go/internal/rte/inproc"
 	"github.com/ompi-go/ompi-go/internal/rte/modex"
-	"github.com/ompi-go/ompi-go/internal/rte/pmi"
 	"github.com/ompi-go/ompi-go/internal/shmem/initshm"
 	"github.com/ompi-go/ompi-go/internal/shmem/memfd"
 	"github.com/ompi-go/ompi-go/mpierr"
 	"github.com/ompi-go/ompi-go/params/mca"
 )
 
-// Start joins the job. If it fails on one rank, it fails on all. It returns a
-// Instance even then, whose only use is Abort or Abandon.
-//
-// There are three stages, with a barrier of the launcher's between them. A rank
-// opens its components and publishes; it checks what rank 0 published, and adds
-// the first procs; and it starts the components.
-func Start(opts Options) (*Instance, error) {
-	j := &Instance{Logs: cmp.Or[io.Writer](opts.Logs, os.Stderr), world: opts.World, ended: make(chan struct{})}
-	if err := j.connect(opts); err != nil {
-		return j, err
-	}
-	hosts, err := j.launcher.Nodes()
-	if err != nil {
-		return j, err
-	}
+// open joins the job, in three stages with a barrier of the launcher's between them.
+// A rank opens its components and publishes; it checks what rank 0 published, and
+// adds the first procs; and it starts the components.
+func (j *Instance) open() (err error) {
+	p, opts := j.process, j.options
+	j.identify()
 	if j.Config, err = configure(j.sources(opts), opts.Components, j.Logs); err != nil {
 		j.refuseForLauncher(opts)
-		return j, j.fence(1, mpierr.New(mpierr.Arg, "%w", err))
+		return j.fence(1, mpierr.New(mpierr.Arg, "%w", err))
 	}
 	if j.Rank == 0 {
 		for _, warning := range j.Params.Warnings() {
@@ -52,36 +36,37 @@ func Start(opts Options) (*Instance, error) {
 		}
 		j.Params.Show(j.Logs)
 	}
-	j.Topology = node.NewTopology(j.Rank, hosts, j.cut)
+	j.job.Cut = j.cut
+	j.Topology, j.addNodes = node.NewGrowingTopology(j.Rank, p.hosts, j.cut)
 	waiting := j.waiting()
 	j.Progress, j.Waits = progress.NewObserved(waiting)
 	j.Progress.Lock()
 	defer j.Progress.Unlock()
 
-	if err := j.fence(1, j.open()); err != nil {
-		return j, err
+	if err := j.fence(1, j.publish()); err != nil {
+		return err
 	}
 	if err := j.fence(2, j.join()); err != nil {
-		return j, err
+		return err
 	}
 	j.listen()
 	if opts.Started != nil {
 		opts.Started(j)
 	}
-	if err := j.start(opts); err != nil {
-		return j, err
+	if err := j.start(); err != nil {
+		return err
 	}
 	if j.rebalances(waiting) {
 		j.memory.Rebalance()
 	}
-	return j, nil
+	return nil
 }
 
 // refuseForLauncher ends the job if what mpirun-go was given is bad. The launcher
 // could not tell, for only the program knows all its components; this way it still
 // reports the fault once. A fault in the program's own options is left to the caller.
 func (j *Instance) refuseForLauncher(opts Options) {
-	if j.control == nil {
+	if j.process.control == nil {
 		return
 	}
 	opts.Params = nil
@@ -90,25 +75,22 @@ func (j *Instance) refuseForLauncher(opts Options) {
 	}
 }
 
-// connect finds the launcher. With none, the process is a job of one.
-func (j *Instance) connect(opts Options) error {
-	if j.world != nil {
-		j.launcher, j.carrier = j.world.Launcher(opts.Rank), cmp.Or[initshm.Carrier](opts.Carrier, j.world.Carrier(opts.Rank))
-	} else {
-		client, err := pmi.Connect(os.Environ())
-		if err != nil {
-			return err
-		}
-		j.launcher, j.carrier = inproc.NewWorld([]int{0}).Launcher(0), memfd.NewCarrier()
-		if client != nil {
-			j.launcher = rte.PMI{Client: client}
-			if j.control, err = control.Connect(os.Environ()); err != nil {
-				return err
-			}
-		}
+// identify sets up all that follows from the launcher's word alone.
+func (j *Instance) identify() {
+	p := j.process
+	j.Rank, j.Size = p.rank(), p.launcher.Size()
+	j.job = Job{Name: p.launcher.Self().Job, Opening: p.openings, Hosts: p.hosts}
+	j.modex = modex.Prefixed(p.launcher, j.job.keyPrefix())
+	j.Procs, j.addProcs = proc.NewTable(j.job.ID(), j.Size)
+	j.Contexts, j.abandoned = newContexts(j.job.ID(), j.Rank, j.Size), ft.NewContextSet(j.Size)
+	switch {
+	case p.world == nil:
+		j.carrier = memfd.NewCarrier()
+	case j.options.Carrier != nil:
+		j.carrier = j.options.Carrier
+	default:
+		j.carrier = p.world.Carrier(j.Rank)
 	}
-	j.Rank, j.Size = j.launcher.Self().Rank, j.launcher.Size()
-	return nil
 }
 
 func (j *Instance) sources(opts Options) mca.Sources {
@@ -116,7 +98,7 @@ func (j *Instance) sources(opts Options) mca.Sources {
 	switch {
 	case opts.Sources != nil:
 		sources = *opts.Sources
-	case j.world != nil:
+	case j.process.world != nil:
 		sources.NoFiles = true
 	default:
 		sources.Environ = os.Environ()
@@ -131,21 +113,21 @@ func (j *Instance) fence(stage int, failure error) error {
 	key := "failed-" + strconv.Itoa(stage)
 	if failure != nil {
 		// Several ranks may put this key, so the value must be short enough to go in one piece.
-		_ = j.launcher.Share(key, fmt.Appendf(nil, "%d %.400s", mpierr.ClassOf(failure),
+		_ = j.modex.Share(key, fmt.Appendf(nil, "%d %.400s", mpierr.ClassOf(failure),
 			fmt.Sprintf("rank %d could not start: %v", j.Rank, failure)))
 		if j.Rank == 0 {
-			_ = j.launcher.Put(key, nil)
+			_ = j.modex.Put(key, nil)
 		}
 	}
-	if err := j.launcher.Fence(); err != nil {
+	if err := j.process.launcher.Fence(); err != nil {
 		return cmp.Or(failure, err)
 	}
 	if failure != nil {
-		_, firstFailed, _ := j.launcher.Get(j.launcher.Self().Peer(0), key)
+		_, firstFailed, _ := j.modex.Get(j.modex.Self().Peer(0), key)
 		j.otherReports = firstFailed && j.Rank != 0
 		return failure
 	}
-	value, failed, err := j.launcher.Get(j.launcher.Self().Peer(modex.AnyRank), key)
+	value, failed, err := j.modex.Get(j.modex.Self().Peer(modex.AnyRank), key)
 	if !failed {
 		return err
 	}
@@ -160,36 +142,21 @@ type peerError string
 
 func (e peerError) Error() string { return string(e) }
 
-func (j *Instance) open() (err error) {
+func (j *Instance) publish() error {
 	j.memory = initshm.New(j.Rank, j.Topology, j.Progress, j.carrier, j.gone)
 	j.Memory, j.Fatal = j.memory, j.fatal
-	if j.Router, err = routing.Open(j.BTLs, j.Host, j.launcher); err != nil {
-		return err
+	for _, f := range j.frameworks() {
+		j.opened = append(j.opened, f)
+		if err := f.open(j); err != nil {
+			return err
+		}
 	}
-	if j.Launch.Recovery {
-		j.Router.EnableRecovery()
-	}
-	j.Router.OnLost(j.memory.Lose)
-	j.Failures = ft.New(ft.Host{
-		Rank: j.Rank, Size: j.Size, Topology: j.Topology, Engine: j.Progress, Router: j.Router, Memory: j.memory,
-		Recovery: j.Launch.Recovery,
-	})
-	if j.PML, j.PMLNames, err = choosePML(j.PMLs, j.Host, j.Router.Router); err != nil {
-		return err
-	}
-	if j.Collectives, err = collective.Open(j.Colls, j.Host, j.Router.Router, j.PML); err != nil {
-		return err
-	}
-	if j.checkCollectives {
-		j.Collectives.CheckCalls()
-	}
-	if j.Windows, err = onesided.Open(j.OSCs, j.Host, j.Router.Router, j.carrier.InHeap()); err != nil {
-		return err
-	}
+	j.Router.OnLost(j.lose)
+	j.Failures.OnRevoke(j.revoked)
 	if err := j.openMetrics(); err != nil {
 		return err
 	}
-	if err := j.memory.Announce(j.launcher); err != nil {
+	if err := j.memory.Announce(j.modex); err != nil {
 		return err
 	}
 	return j.publishChoices()
@@ -199,22 +166,34 @@ func (j *Instance) join() error {
 	if err := j.checkChoices(); err != nil {
 		return err
 	}
-	if err := j.memory.Join(j.launcher); err != nil {
+	if err := j.memory.Join(j.modex); err != nil {
 		return err
+	}
+	if j.usesAddresses() {
+		if err := j.Router.Directory.CompareBTLs(); err != nil {
+			return err
+		}
 	}
 	j.Router.AddFirstProcs()
 	return nil
 }
 
-func (j *Instance) start(opts Options) error {
-	binding := hw.Current()
-	if opts.Binding != nil {
-		binding = opts.Binding(j.Rank)
+// usesAddresses is false, on all ranks alike, if shared memory is likely to serve the whole job.
+func (j *Instance) usesAddresses() bool {
+	return j.Size > 1 && (j.Topology.Nodes() > 1 || j.memory.Off() != nil)
+}
+
+func (j *Instance) start() error {
+	if j.usesAddresses() {
+		if err := j.Router.Directory.LearnCommon(); err != nil {
+			return err
+		}
 	}
-	startCollectives := func() error { return j.Collectives.Start(binding) }
-	startWatch := func() error { j.Failures.Start(); return nil }
-	for _, start := range []func() error{j.memory.Start, j.BTLs.Start, startWatch, j.PMLs.Start, startCollectives, j.OSCs.Start} {
-		if err := start(); err != nil {
+	if err := j.memory.Start(); err != nil {
+		return err
+	}
+	for _, f := range j.opened {
+		if err := f.start(j); err != nil {
 			return err
 		}
 	}

@@ -16,7 +16,7 @@ const thriftySpin = 50 * time.Microsecond
 // waiting says how this rank should wait.
 func (j *Instance) waiting() progress.Options {
 	cpus, quota := runtime.NumCPU(), math.Inf(1)
-	if j.world == nil {
+	if j.process.world == nil {
 		quota = hw.Quota(os.DirFS("/"))
 	}
 	if launcher := j.LauncherSocket(); launcher != 0 {
@@ -24,7 +24,7 @@ func (j *Instance) waiting() progress.Options {
 		cpus = max(cpus, len(hw.PeerCPUs(launcher)))
 	}
 	opts := j.waitingAmong(j.Topology.HostSize(), cpus, quota)
-	opts.InProcess = j.world != nil
+	opts.InProcess = j.process.world != nil
 	return opts
 }
 

@@ -4,26 +4,12 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/diagnose"
 	"github.com/ompi-go/ompi-go/internal/rte/control"
 )
 
-// Subject is the session, which knows what the job's waits mean. Its methods need the lock.
-type Subject interface {
-	// Describe lists the rank's waits, requests and messages.
-	Describe(traces []progress.Trace) diagnose.State
-
-	// Channels counts the Done channels that have been made, and reports whether one is still open.
-	Channels() (made uint64, open bool)
-
-	// Leftovers says what is unfinished, once all ranks have called Finalize.
-	Leftovers() []string
-}
-
-// watch is what is known of the rank's standing still. The session's lock guards it.
+// watch is what is known of the rank's standing still. The lock guards it.
 type watch struct {
-	subject  Subject // nil during Init
 	closed   bool
 	waits    bool // at the last look
 	activity uint64
@@ -39,9 +25,6 @@ const (
 	answerLooks = 20
 	answerPause = 10 * time.Millisecond
 )
-
-// Explain makes s the source of the rank's reports. It needs the lock.
-func (j *Instance) Explain(s Subject) { j.watch.subject = s }
 
 // LookEvery returns how often Look should be called, or 0 if never.
 func (c *Config) LookEvery() time.Duration {
@@ -84,8 +67,8 @@ func (j *Instance) activity() (activity uint64, waits bool) {
 	for _, traffic := range j.Router.Traffic() {
 		activity += traffic.BytesSent + traffic.BytesReceived
 	}
-	if subject := j.watch.subject; subject != nil {
-		made, open := subject.Channels()
+	for _, s := range j.sessions {
+		made, open := s.Channels()
 		activity, waits = activity+made, waits || open
 	}
 	return activity, waits
@@ -107,10 +90,10 @@ func (j *Instance) Inspect() diagnose.State {
 	switch {
 	case j.watch.closed:
 		state.Summary = "has finalized"
-	case j.watch.subject == nil:
+	case len(j.sessions) == 0:
 		state.Summary = "in Init"
 	default:
-		state = j.watch.subject.Describe(j.Waits.Traces())
+		state = j.sessions[0].Describe(j.Waits.Traces())
 		state.SetFlows(j.Router.Flows())
 	}
 	after, _ := j.activity()
@@ -132,20 +115,20 @@ func (j *Instance) watchForStalls() {
 		}
 		switch {
 		case !j.Look():
-		case j.control == nil:
+		case j.process.control == nil:
 			state := j.Inspect()
 			_, _ = fmt.Fprintf(j.Logs, "ompi-go: rank %d has waited %v with nothing moving (mpi_stall_report):\n%s\n",
 				j.Rank, j.StallReport, diagnose.Report([]diagnose.State{state}, j.Size))
 			return
 		case time.Since(told) >= j.StallReport:
 			told = time.Now()
-			_ = j.control.Send(control.Stalled{For: j.StallReport}) // the listener sees to a launcher that is gone
+			_ = j.process.control.Send(control.Stalled{For: j.StallReport}) // the listener sees to a launcher that is gone
 		}
 	}
 }
 
 func (j *Instance) answer(question control.Inspect) {
-	_ = j.control.Send(control.Inspected{Round: question.Round, State: j.Inspect()})
+	_ = j.process.control.Send(control.Inspected{Round: question.Round, State: j.Inspect()})
 }
 
 // lastPolls bounds the search for messages that are still on their way at the end.
@@ -153,12 +136,12 @@ const lastPolls = 1024
 
 // warnOfLeftovers needs the lock.
 func (j *Instance) warnOfLeftovers() {
-	if j.watch.subject == nil {
+	if len(j.sessions) == 0 {
 		return
 	}
 	for polls := 0; polls < lastPolls && j.Progress.Poll(); polls++ {
 	}
-	for _, warning := range j.watch.subject.Leftovers() {
+	for _, warning := range j.sessions[0].Leftovers() {
 		_, _ = fmt.Fprintf(j.Logs, "ompi-go: warning: rank %d finalizes with %s\n", j.Rank, warning)
 	}
 }

@@ -135,6 +135,9 @@ func (d *death) item() item {
 
 // tellOfDeath must be called while the rank still counts as alive.
 func (w *Watcher) tellOfDeath(d *death) {
+	if d.rank >= w.Size { // of another job, whose processes each neighbour numbers in its own way
+		return
+	}
 	w.survey()
 	if d.rank != w.Rank && d.reporter != noReporter && (d.reporter == w.Rank || slices.Contains(w.neighbors, d.rank)) {
 		w.accused = append(w.accused, d)

@@ -167,7 +167,7 @@ func (w *Watcher) tick() {
 func (w *Watcher) giveUp(d *death) {
 	switch {
 	case d.rank == w.Rank:
-		for peer := range w.Size {
+		for peer := range w.Router.Peers() {
 			if peer != w.Rank {
 				w.drop(peer, w.err)
 			}

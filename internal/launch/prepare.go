@@ -2,13 +2,13 @@ package launch
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"net"
 	"net/netip"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -181,7 +181,7 @@ func (s *supervisor) connect(ctx context.Context, names []string) error {
 func (s *supervisor) writeSpecs() error {
 	specs := make([]*node.Spec, len(s.layout.Hosts))
 	job := pmi.Job{
-		Name: "ompi-go-" + strconv.Itoa(os.Getpid()), Size: len(s.layout.Nodes), Mapping: pmi.FormatMapping(s.layout.Nodes),
+		Name: "ompi-go-" + rand.Text(), Size: len(s.layout.Nodes), Mapping: pmi.FormatMapping(s.layout.Nodes),
 		Universe: s.layout.Slots, OursOnly: s.job.Library != nil,
 	}
 	programs, library := sync.OnceValues(s.remotePrograms), sync.OnceValues(s.remoteLibrary)

@@ -11,7 +11,9 @@ import (
 )
 
 func describeSession(host *framework.Host) protocol.Session {
-	s := protocol.Session{Rank: host.Rank, Hosts: make([]int, host.Size), Named: host.Named, LogLevel: slog.LevelDebug}
+	s := protocol.Session{
+		Job: host.Procs.Name(host.Rank).Job, Rank: host.Rank, Hosts: make([]int, host.Size), Named: host.Named, LogLevel: slog.LevelDebug,
+	}
 	for s.LogLevel <= slog.LevelError && !host.Log.Enabled(context.Background(), s.LogLevel) {
 		s.LogLevel++
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/peernet"
 )
 
-// Two ranks may dial each other at once. The lower chooses the first proven
+// Two ranks may dial each other at once. The one that leads chooses the first proven
 // connection that it has, whoever dialed it, and opens each with its verdict.
 // No frame ever travels on another, so none can be overtaken.
 const (
@@ -52,7 +52,20 @@ func (c *component) await(f func()) bool {
 	}
 }
 
-func (c *component) lookUp(_ context.Context, rank int) (peer *peernet.Peer, err error) {
+// fetch may ask the launcher, so it is called without the lock.
+func (c *component) fetch(ctx context.Context, rank int) (*peernet.Peer, error) {
+	address, err := c.host.FetchAddress(ctx, rank)
+	if err != nil {
+		return nil, err
+	}
+	return c.network.Peer(rank, address)
+}
+
+func (c *component) lookUp(ctx context.Context, rank int) (*peernet.Peer, error) {
+	peer, err := c.fetch(ctx, rank)
+	if err != nil {
+		return nil, err
+	}
 	err = errors.New("this rank is finalizing")
 	c.await(func() {
 		var e *endpoint
@@ -63,7 +76,7 @@ func (c *component) lookUp(_ context.Context, rank int) (peer *peernet.Peer, err
 			err = errGivenUp
 			return
 		}
-		peer, e.called = e.peer, true
+		e.called = true
 	})
 	return peer, err
 }
@@ -81,7 +94,7 @@ func (e *endpoint) dial() {
 	ctx, cancel := context.WithCancel(c.ctx)
 	e.state, e.hangUp, e.dialed = dialing, cancel, time.Now()
 	c.dialing.Go(func() {
-		err := c.dialUntilConnected(ctx, e.peer)
+		err := c.dialUntilConnected(ctx, e.rank)
 		var called bool
 		if ctx.Err() != nil || !c.await(func() { called = e.called }) {
 			return
@@ -98,7 +111,11 @@ func (e *endpoint) dial() {
 }
 
 // dialUntilConnected returns when a dial fails, or when ctx ends, as it does once either side's has succeeded.
-func (c *component) dialUntilConnected(ctx context.Context, peer *peernet.Peer) error {
+func (c *component) dialUntilConnected(ctx context.Context, rank int) error {
+	peer, err := c.fetch(ctx, rank)
+	if err != nil {
+		return err
+	}
 	for ctx.Err() == nil {
 		conn, err := c.network.Dial(ctx, peer)
 		if err != nil {
@@ -137,7 +154,7 @@ func (c *component) establish(ctx context.Context, conn *peernet.Conn) error {
 			}
 			stream = cipher.session
 		}
-		verdict, err = c.agree(stream, conn.Rank())
+		verdict, err = c.agree(stream, conn)
 		return err
 	})
 	if verdict != chosen {
@@ -163,15 +180,15 @@ func (c *component) establish(ctx context.Context, conn *peernet.Conn) error {
 }
 
 // agree gives the verdict on a connection, or hears it.
-func (c *component) agree(stream io.ReadWriter, rank int) (byte, error) {
+func (c *component) agree(stream io.ReadWriter, conn *peernet.Conn) (byte, error) {
 	verdict := []byte{chosen}
-	if rank < c.host.Rank {
+	if !conn.Leads() {
 		if _, err := io.ReadFull(stream, verdict); err != nil {
 			return 0, err
 		}
 		return verdict[0], nil
 	}
-	if _, taken := c.claimed.LoadOrStore(rank, true); taken {
+	if _, taken := c.claimed.LoadOrStore(conn.Rank(), true); taken {
 		verdict[0] = spare
 	}
 	_, err := stream.Write(verdict)

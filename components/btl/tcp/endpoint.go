@@ -31,7 +31,6 @@ const (
 type endpoint struct {
 	c      *component
 	rank   int
-	peer   *peernet.Peer
 	state  state
 	called bool // the peer has begun to connect to this rank
 	hangUp context.CancelFunc

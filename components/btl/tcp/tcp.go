@@ -57,7 +57,7 @@ type component struct {
 	ctx     context.Context // ends, with the lock held, as Close begins
 	cancel  context.CancelFunc
 	dialing sync.WaitGroup
-	claimed sync.Map // the higher ranks for which a connection has been chosen
+	claimed sync.Map // the peers for which a connection has been chosen
 }
 
 func newComponent(s *params.Scope) *component {
@@ -140,18 +140,25 @@ func (c *component) endpoint(rank int) (*endpoint, error) {
 	if e := c.endpoints[rank]; e != nil {
 		return e, nil
 	}
-	address, err := c.host.Address(rank)
-	if err != nil {
-		return nil, err
+	if c.network == nil {
+		return nil, errors.New("a job of one rank does not listen")
 	}
-	peer, err := c.network.Peer(rank, address)
-	if err != nil {
-		return nil, err
+	if !c.host.HasAddress(rank) { // then only the launcher can tell whether the next BTL must be asked
+		address, err := c.host.Address(rank)
+		if err == nil {
+			_, err = c.network.Peer(rank, address)
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
-	e := &endpoint{c: c, rank: rank, peer: peer}
+	e := &endpoint{c: c, rank: rank}
 	c.endpoints[rank] = e
 	return e, nil
 }
+
+// Grow implements framework.Grower. All that is kept for a peer is made on first use.
+func (c *component) Grow(int) {}
 
 var errGivenUp = errors.New("the peer has been given up")
 

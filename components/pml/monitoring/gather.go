@@ -58,7 +58,7 @@ func (m *monitor) Finish() error {
 	if m.output == toNowhere {
 		return nil
 	}
-	own := encodeRow(m.recorder.sent)
+	own := encodeRow(m.recorder.sent[:m.host.Size])
 	if m.host.Rank != 0 {
 		// Whether the loss of rank 0 is an error is for Finalize to say.
 		if _, err := m.exchange(m.recorder.next.Send, m.host.Rank, 0, own); err != nil {

@@ -127,6 +127,11 @@ func (m *monitor) Start() error {
 	return nil
 }
 
+// Grow implements framework.Grower.
+func (m *monitor) Grow(procs int) {
+	m.recorder.sent = append(m.recorder.sent, make([]cell, procs-len(m.recorder.sent))...)
+}
+
 func (m *monitor) Close() error { return nil }
 
 // SentByPeer implements pml.PeerCounter.

@@ -77,6 +77,9 @@ func (m *module) Module(func() (pml.Module, error)) (pml.Module, error) {
 
 func (m *module) Close() error { return nil }
 
+// Grow implements framework.Grower. A peer is made on first use.
+func (m *module) Grow(int) {}
+
 // Deliver implements btl.Handler.
 func (m *module) Deliver(from int, h *btl.Header, payload []byte) {
 	p := m.peer(from)

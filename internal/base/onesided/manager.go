@@ -58,13 +58,20 @@ func (m *Manager) Names() []string {
 // Close closes the windows that were never freed, and then the components.
 func (m *Manager) Close() error {
 	m.err = mpierr.New(mpierr.Session, "the session has been finalized")
-	for _, w := range m.windows {
+	for context := range m.windows {
+		m.Abandon(context, m.err)
+	}
+	return m.stack.Close()
+}
+
+// Abandon closes the window whose communicator has a context, if there is one, though it was never freed.
+func (m *Manager) Abandon(context uint64, err error) {
+	if w := m.windows[context]; w != nil {
 		if w.foreign { // a program may go on using what it has not freed
 			w.node, w.private = nil, nil
 		}
-		w.Close(m.err)
+		w.Close(err)
 	}
-	return m.stack.Close()
 }
 
 // Fail fails the window whose communicator has a context, if there is one.

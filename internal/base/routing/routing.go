@@ -13,16 +13,20 @@ import (
 type Router struct {
 	*btl.Router
 	*btl.Controls
+	Directory *Directory // nil after OpenWith
 }
 
 // Open opens the BTLs of a stack and publishes their addresses through the
 // launcher. Even if it fails, it returns a Router for the caller to close.
 func Open(stack *registry.Stack[btl.Component], host framework.Host, store modex.Store) (*Router, error) {
-	return OpenWith(stack, host, entries{store, map[int]entry{}})
+	directory := newDirectory(store, host.Size)
+	router, err := OpenWith(stack, host, directory)
+	router.Directory = directory
+	return router, err
 }
 
 // OpenWith is Open for a process that has no launcher to ask.
 func OpenWith(stack *registry.Stack[btl.Component], host framework.Host, addresses btl.Addresses) (*Router, error) {
 	router, controls, err := btl.NewRouter(stack, host, addresses)
-	return &Router{router, controls}, err
+	return &Router{Router: router, Controls: controls}, err
 }

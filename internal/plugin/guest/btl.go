@@ -68,13 +68,18 @@ func (a *addresses) Publish(own map[string][]byte) error {
 
 func (a *addresses) Lookup(peer int) (map[string][]byte, error) {
 	switch {
-	case peer >= len(a.all):
+	case a.all == nil:
 		return nil, errors.New("no address is known before the first AddProcs")
+	case peer < 0 || peer >= len(a.all):
+		return nil, fmt.Errorf("the job has no rank %d", peer)
 	case a.all[peer] == nil:
 		return nil, nil
 	}
 	return map[string][]byte{a.name: a.all[peer]}, nil
 }
+
+// Assured need not spare anybody a Lookup, which asks nobody.
+func (a *addresses) Assured(int, string) bool { return false }
 
 func (t *transport) open(host framework.Host) (opened protocol.Opened, err error) {
 	entry := t.stack.Entries()[0]

@@ -20,6 +20,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/framework/node"
+	"github.com/ompi-go/ompi-go/framework/proc"
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/framework/registry"
 	"github.com/ompi-go/ompi-go/internal/plugin/protocol"
@@ -118,8 +119,9 @@ func (g *guest) stir() {
 
 func (g *guest) open(s protocol.Session) (protocol.Opened, error) {
 	log := slog.New(slog.NewTextHandler(g.stderr, &slog.HandlerOptions{Level: s.LogLevel}))
+	procs, _ := proc.NewTable(s.Job, len(s.Hosts))
 	return g.role.open(framework.Host{
-		Rank: s.Rank, Size: len(s.Hosts), Topology: node.NewTopology(s.Rank, s.Hosts, s.Cut),
+		Rank: s.Rank, Size: len(s.Hosts), Procs: procs, Topology: node.NewTopology(s.Rank, s.Hosts, s.Cut),
 		Memory:   nomemory.Off(errors.New("a plugin has no part in the node's shared memory")),
 		Progress: g.engine, Named: s.Named, Fatal: g.fatal,
 		Log: log.With("framework", g.factory.Framework(), "component", g.factory.Info().Name, "rank", s.Rank),

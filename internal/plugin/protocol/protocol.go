@@ -19,6 +19,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/framework/node"
+	"github.com/ompi-go/ompi-go/framework/proc"
 	"github.com/ompi-go/ompi-go/params"
 )
 
@@ -99,6 +100,7 @@ type Remark struct {
 
 // Session is what a plugin learns of its rank.
 type Session struct {
+	Job      proc.Job
 	Rank     int
 	Hosts    []int // of every rank
 	Cut      node.Cut

@@ -14,9 +14,16 @@ const AnyRank = -1
 // Peer returns the process of p's job that has the given rank.
 func (p Proc) Peer(rank int) Proc { return Proc{p.Job, rank} }
 
+// Source has the values that the processes of some job have published.
+type Source interface {
+	// Get does not wait for a value that is missing.
+	Get(proc Proc, key string) (value []byte, found bool, err error)
+}
+
 // Store is a launcher's store, as one process sees it. Other processes see a
 // value after the next fence. The methods are safe from any goroutine, and may take long.
 type Store interface {
+	Source
 	Self() Proc
 
 	// Put publishes a value of this process's. It can put a key only once.
@@ -25,7 +32,4 @@ type Store interface {
 	// Share publishes a value of the job's. If several ranks share the same key,
 	// one of the values stays, and the others may be refused. Then they must be under 512 bytes.
 	Share(key string, value []byte) error
-
-	// Get does not wait for a value that is missing.
-	Get(proc Proc, key string) (value []byte, found bool, err error)
 }
