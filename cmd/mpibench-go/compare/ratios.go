@@ -13,6 +13,7 @@ const (
 	lineHeight, columnWidth = 15, 470
 	labelWidth, plotWidth   = 150, 290
 	chartTop, chartBottom   = 84, 16
+	tickWidth               = 32 // what a label of the scale needs
 )
 
 // A ratioChart puts a mark for each language on a logarithmic scale, from 2^low to 2^high.
@@ -76,7 +77,9 @@ func (c *ratioChart) column(left float64, lines []chartLine) {
 			stroke = "#333"
 		}
 		fmt.Fprintf(c, `<path d="M%.1f %dv%d" stroke="%s"/>`+"\n", x(ratio), chartTop, height, stroke)
-		c.text(x(ratio), chartTop-6, `text-anchor="middle"`, label)
+		if power%2 == 0 || (c.high-c.low)*tickWidth <= plotWidth {
+			c.text(x(ratio), chartTop-6, `text-anchor="middle"`, label)
+		}
 	}
 	for i, line := range lines {
 		y := chartTop + (float64(i)+0.5)*lineHeight

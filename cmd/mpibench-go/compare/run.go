@@ -19,9 +19,6 @@ const (
 	// A peer that is this many times slower than the other in a row is not run
 	// in it again: it cannot be the faster one, and may take minutes.
 	hopeless = 50
-
-	// Nor is one whose best of so many runs is this many times the other's worst.
-	trialRuns, outclassed = 3, 2
 )
 
 // samples holds microseconds, by contender, row and run.
@@ -61,7 +58,7 @@ func measure(mpis []contender, rows []row, runs int) (samples, error) {
 
 func (s samples) inTheRace(mpis []contender, contender, row int) bool {
 	its, best := s[contender][row], s[s.fasterPeer(mpis, row)][row]
-	return len(its) > 0 && its[0] < hopeless*best[0] && (len(its) < trialRuns || slices.Min(its) < outclassed*slices.Max(best[:min(len(best), len(its))]))
+	return len(its) > 0 && its[0] < hopeless*best[0]
 }
 
 // ratio returns a contender's time over the faster peer's, by lower quartiles.

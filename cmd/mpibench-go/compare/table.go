@@ -175,8 +175,6 @@ func describe(micros []float64, runs int) string {
 	text := strconv.FormatFloat(t, 'f', max(0, 2-int(math.Floor(math.Log10(t)))), 64)
 	if len(micros) == 1 && runs > 1 {
 		text += " (one run)"
-	} else if len(micros) < runs {
-		text += fmt.Sprintf(" (%d runs)", len(micros))
 	}
 	return text
 }

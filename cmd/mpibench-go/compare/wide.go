@@ -118,7 +118,7 @@ func (t *tally) printGoroutines(ours contender, o options) error {
 	sending := func(goroutines int) row {
 		return row{
 			name:    fmt.Sprintf("wide, %d goroutines over one", goroutines),
-			setting: setting{program: wideProgram, ranks: 2, options: o.wideOptions()}, spec: "goroutines:" + strconv.Itoa(goroutines),
+			setting: setting{program: wideProgram, ranks: 2}, spec: "goroutines:" + strconv.Itoa(goroutines),
 		}
 	}
 	many := o.pick([]row{sending(8), sending(64)})

@@ -65,15 +65,3 @@ func TestTheChartPlacesEachRatio(t *testing.T) {
 		t.Errorf("the marks are at %v", m)
 	}
 }
-
-func TestAPeerIsDroppedOnlyWhenItCannotBeTheFaster(t *testing.T) {
-	mpis := []contender{{}, {}}
-	for _, c := range []struct {
-		slower []float64
-		stays  bool
-	}{{[]float64{9, 9}, true}, {[]float64{9, 9, 9}, false}, {[]float64{9, 5, 9}, true}} {
-		if got := (samples{{{1, 3, 1}}, {c.slower}}).inTheRace(mpis, 1, 0); got != c.stays {
-			t.Errorf("%v beside 1, 3, 1 stays: %v", c.slower, got)
-		}
-	}
-}
