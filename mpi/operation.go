@@ -124,7 +124,10 @@ func (o *operation) finish(status Status, err error) {
 }
 
 // forget lets go of the caller's memory.
-func (o *operation) forget() { o.running, o.slab, o.comm, o.Data = false, nil, nil, datatype.Data{} }
+func (o *operation) forget() {
+	o.running, o.slab, o.comm, o.Data = false, nil, nil, datatype.Data{}
+	o.session.operations.ended++
+}
 
 func (o *operation) observed() bool { return len(o.watchers) > 0 || o.done != nil || o.then != nil }
 
@@ -151,6 +154,7 @@ type operationPool struct {
 	all    []*operation
 	spare  *operation
 	spares int
+	ended  uint64 // how many have finished
 }
 
 func (p *operationPool) get(s *Session) *operation {

@@ -64,9 +64,18 @@ func (c *Comm) probe(ctx context.Context, source, tag int, mode pml.Mode, wait b
 	return &Message{comm: c, claimed: claimed}, status, true, nil
 }
 
-// waitOrCancel waits for a blocking receive or probe, which it cancels when ctx ends.
+// waitOrCancel goes before the await of a receive or probe, and cancels that if ctx ends first.
 func (o *operation) waitOrCancel(ctx context.Context) {
-	s, waiting := o.session, true
+	s := o.session
+	if ctx.Done() == nil {
+		return
+	}
+	for s.engine.Spin() && !o.event.Fired() {
+	}
+	if o.event.Fired() {
+		return
+	}
+	waiting := true
 	stop := context.AfterFunc(ctx, func() {
 		s.engine.Lock()
 		defer s.engine.Unlock()

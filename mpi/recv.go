@@ -41,35 +41,17 @@ func (c *Comm) Irecv(buf Buffer, source, tag int) Request {
 		if c.withNobody(buf, source, tag) {
 			return succeeded(procNullStatus)
 		}
-		return c.irecv(buf, source, tag)
+		if err := c.checkRecv(buf, source, tag); err != nil {
+			return c.finished("Irecv", err)
+		}
 	}
 	s := c.session
 	s.engine.Lock()
-	if !c.open() {
-		s.engine.Unlock()
-		return c.irecv(buf, source, tag)
-	}
 	o := s.operations.get(s)
-	o.comm, o.Mode, o.Data, o.element, o.Peer = c, pml.Standard, buf.data(), s.element(buf), c.peers.Proc(source)
-	o.Context, o.Source, o.Dest, o.Tag = c.context, int32(source), int32(c.rank), int32(tag)
-	o.Sending = false
-	o.issue("Irecv", s.nextTicket(source, tag, o.Data.Len()))
+	o.issue("Irecv", s.nextTicket(source, tag, buf.data().Len()))
 	request := o.request()
-	s.pml.Recv(&o.Request)
-	s.engine.Unlock()
-	return request
-}
-
-// irecv is Irecv in every case.
-func (c *Comm) irecv(buf Buffer, source, tag int) Request {
-	if err := c.checkRecv(buf, source, tag); err != nil {
-		return c.finished("Irecv", err)
-	}
-	s := c.session
-	s.engine.Lock()
-	defer s.engine.Unlock()
-	o, request := s.begin("Irecv")
 	c.startRecv(o, buf, source, tag, pml.Standard)
+	s.engine.Unlock()
 	return request
 }
 
@@ -155,8 +137,8 @@ func (c *Comm) envelopeFrom(source, tag int) *pml.Envelope {
 
 // startRecv needs the lock.
 func (c *Comm) startRecv(o *operation, buf Buffer, source, tag int, mode pml.Mode) {
-	if err := c.unusable(); err != nil {
-		o.finish(emptyStatus, err)
+	if !c.open() {
+		o.finish(emptyStatus, c.unusable())
 		return
 	}
 	s := c.session

@@ -191,7 +191,9 @@ func (s *Session) test(done func() bool) bool {
 
 // wait returns when a pending request is complete. It needs the lock.
 func (s *Session) wait(r Request) {
-	if s.engine.Poll(); r.pending() {
+	for s.engine.Spin() && r.pending() {
+	}
+	if r.pending() {
 		event := s.spareEvent()
 		r.op.watchers = append(r.op.watchers, event)
 		s.engine.Wait(event)

@@ -3,7 +3,6 @@ package mpi
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/ompi-go/ompi-go/mpierr"
 )
@@ -15,12 +14,7 @@ func WaitAll(reqs ...Request) error {
 	var errs []error
 	for reqs = skipSucceeded(reqs); len(reqs) > 0; reqs = skipSucceeded(reqs[1:]) {
 		r := &reqs[0]
-		if r.op != nil && r.op.session != s {
-			s.unlock()
-			s = r.op.session
-			s.engine.Lock()
-		}
-		if r.pending() {
+		if s = s.relock(r); r.pending() {
 			s.wait(*r)
 		}
 		if r.slab != nil && r.slab.cells != nil {
@@ -41,6 +35,20 @@ func skipSucceeded(reqs []Request) []Request {
 	return reqs
 }
 
+// relock trades the lock of s, which may be nil, for that of r's session, if it has one.
+func (s *Session) relock(r *Request) *Session {
+	if r.op == nil || r.op.session == s {
+		return s
+	}
+	return r.op.session.lockAfter(s)
+}
+
+func (s *Session) lockAfter(other *Session) *Session {
+	other.unlock()
+	s.engine.Lock()
+	return s
+}
+
 // unlock takes a nil s.
 func (s *Session) unlock() {
 	if s != nil {
@@ -50,12 +58,20 @@ func (s *Session) unlock() {
 
 // TestAll reports whether all the requests are complete, and if so what WaitAll would.
 func TestAll(reqs ...Request) (bool, error) {
-	for _, r := range reqs {
-		if !r.complete() {
+	var s *Session // whose lock is held
+	surprises := false
+	for i := range reqs {
+		r := &reqs[i]
+		if s = s.relock(r); r.pending() && !s.test(func() bool { return !r.pending() }) {
+			s.unlock()
 			return false, nil
 		}
+		surprises = surprises || r.slab != nil && r.slab.cells != nil
 	}
-	return true, WaitAll(reqs...)
+	if s.unlock(); surprises {
+		return true, WaitAll(reqs...)
+	}
+	return true, nil
 }
 
 // WaitAny waits for one of the requests that are not zero. It returns its index
@@ -76,65 +92,96 @@ func WaitSome(reqs []Request) ([]int, []Status, error) { return takeSome("WaitSo
 func TestSome(reqs []Request) ([]int, []Status, error) { return takeSome("TestSome", reqs, false) }
 
 func takeAny(call string, reqs []Request, wait bool) (index int, status Status, done bool, err error) {
-	index, status = Undefined, emptyStatus
-	if mixed := take(reqs, wait, func(i int, r Request) bool {
-		index = i
-		status, err = r.outcome()
-		return false
-	}); mixed != nil {
-		return Undefined, emptyStatus, false, mpierr.In(call, mixed)
+	var search search
+	defer search.end()
+	if index = search.await(reqs, wait); index == Undefined {
+		return Undefined, emptyStatus, !search.pending && !search.mixed, search.err(call)
 	}
-	return index, status, index != Undefined || !slices.ContainsFunc(reqs, Request.active), err
+	status, err = reqs[index].outcome()
+	reqs[index] = Request{}
+	return index, status, true, err
 }
 
 func takeSome(call string, reqs []Request, wait bool) (indices []int, statuses []Status, _ error) {
+	var search search
+	defer search.end()
 	var errs []error
-	if mixed := take(reqs, wait, func(i int, r Request) bool {
-		status, err := r.outcome()
-		indices, statuses = append(indices, i), append(statuses, status)
+	for i := search.await(reqs, wait); i != Undefined; i = search.next(reqs, i+1) {
+		status, err := reqs[i].outcome()
+		indices, statuses, reqs[i] = append(indices, i), append(statuses, status), Request{}
 		if err != nil {
 			errs = append(errs, err)
 		}
-		return true
-	}); mixed != nil {
-		return nil, nil, mpierr.In(call, mixed)
+	}
+	if indices == nil {
+		return nil, nil, search.err(call)
 	}
 	return indices, statuses, joined(call, errs)
 }
 
-func (r Request) active() bool { return r.slab != nil }
-func (r Request) ready() bool  { return r.active() && !r.pending() }
+// search looks for complete requests. From the first that has a session on, it holds that one's lock.
+type search struct {
+	session *Session
+	pending bool // it has passed a request that is not complete
+	mixed   bool // it has stopped at one of another session
+}
 
-// take waits or polls for a request to be complete. Then it zeroes the complete
-// ones and hands them to yield, for as long as that returns true.
-func take(reqs []Request, wait bool, yield func(int, Request) bool) error {
-	var s *Session
-	for _, r := range reqs {
-		if r.op == nil {
-			continue
-		}
-		if s != nil && s != r.op.session {
-			return mpierr.New(ErrRequest, "the requests belong to different sessions")
-		}
-		s = r.op.session
-	}
-	if s != nil {
-		s.engine.Lock()
-		defer s.engine.Unlock()
-		if anyReady := func() bool { return slices.ContainsFunc(reqs, Request.ready) }; !wait {
-			s.test(anyReady)
-		} else if !anyReady() {
-			_ = s.waitAny(context.Background(), reqs...)
-		}
-	}
-	for i, r := range reqs {
-		if r.ready() {
-			if reqs[i] = (Request{}); !yield(i, r) {
-				break
-			}
-		}
+func (f *search) end() { f.session.unlock() }
+
+func (f *search) err(call string) error {
+	if f.mixed {
+		return mpierr.In(call, mpierr.New(ErrRequest, "the requests belong to different sessions"))
 	}
 	return nil
+}
+
+// next returns the index of the first complete request that is not zero, or Undefined.
+func (f *search) next(reqs []Request, from int) int {
+	for i := from; i < len(reqs); i++ {
+		r := &reqs[i]
+		if r.slab == nil {
+			continue
+		}
+		if r.op != nil && r.op.session != f.session {
+			if f.mixed = f.session != nil; f.mixed {
+				break
+			}
+			f.session = f.session.relock(r)
+		}
+		if !r.pending() {
+			return i
+		}
+		f.pending = true
+	}
+	return Undefined
+}
+
+// await is next after a wait or a poll, if none is complete yet.
+func (f *search) await(reqs []Request, wait bool) int {
+	i := f.next(reqs, 0)
+	if i != Undefined || !f.pending || f.mixed {
+		return i
+	}
+	// The requests need another look only if some operation has ended.
+	s := f.session
+	ended := s.operations.ended
+	found := func() bool {
+		if ended != s.operations.ended {
+			ended, i = s.operations.ended, f.next(reqs, 0)
+		}
+		return i != Undefined
+	}
+	if !wait {
+		s.test(found)
+		return i
+	}
+	for s.engine.Spin() && !found() {
+	}
+	if !found() {
+		_ = s.waitAny(context.Background(), reqs...)
+		found()
+	}
+	return i
 }
 
 func joined(call string, errs []error) error {

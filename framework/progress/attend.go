@@ -78,7 +78,7 @@ func (e *Engine) serve() bool {
 			e.rest()
 		}
 		if e.contended() {
-			e.stepAside()
+			e.stepAside(0)
 		}
 	}
 	return false

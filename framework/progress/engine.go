@@ -43,8 +43,9 @@ type Options struct {
 
 // Engine drives the sources of one session.
 type Engine struct {
-	lock    atomic.Int32
-	hasMail atomic.Bool
+	lock       atomic.Int32
+	hasMail    atomic.Bool
+	contenders atomic.Int32
 
 	sources    []Source
 	armers     []func()
@@ -55,7 +56,6 @@ type Engine struct {
 
 	driving    bool // some waiter is polling
 	armed      bool // the sources will ring the bell
-	unparked   bool // the poller has made another goroutine runnable
 	polls      uint64
 	parked     waiterList
 	spare      *waiter
@@ -65,10 +65,13 @@ type Engine struct {
 	mailMu sync.Mutex
 	mail   []func()
 
+	queue    sync.Mutex    // of the contenders
+	patience time.Duration // the next one's; queue guards it
 	released chan struct{}
-	bell     chan struct{}
-	stop     chan struct{}
-	stopped  chan struct{}
+
+	bell    chan struct{}
+	stop    chan struct{}
+	stopped chan struct{}
 
 	sampler sampler
 }

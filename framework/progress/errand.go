@@ -25,9 +25,10 @@ func (e *Engine) RunErrands() (ran bool) {
 // Go has t run by a goroutine of its own, which takes the lock first. So t too
 // may give it up, and it delays nobody's call.
 func (e *Engine) Go(t Task) {
-	e.unparked = e.driving
+	e.contenders.Add(1)
 	go func() {
 		e.Lock()
+		e.contenders.Add(-1)
 		defer e.Unlock()
 		t.Run()
 	}()

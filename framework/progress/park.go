@@ -31,6 +31,7 @@ func (e *Engine) park(ev *Event) {
 	e.Unlock()
 	<-w.resume
 	e.Lock()
+	e.contenders.Add(-1)
 
 	w.next, e.spare = e.spare, w
 }
@@ -40,7 +41,7 @@ func (w *waiter) unpark() {
 	if w.engine.parked.remove(w); w.engine.parked.first == nil {
 		w.engine.pace.watch.wake()
 	}
-	w.engine.unparked = w.engine.driving
+	w.engine.contenders.Add(1)
 	w.resume <- struct{}{}
 }
 

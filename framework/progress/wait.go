@@ -1,8 +1,8 @@
 package progress
 
 import (
-	"runtime"
 	"slices"
+	"time"
 )
 
 // Event is something that happens once, and that one goroutine may wait for.
@@ -56,14 +56,18 @@ func (e *Engine) handOver() {
 // drive polls until ev fires, an errand is due, or the engine is armed and it is time to sleep.
 func (e *Engine) drive(ev *Event) {
 	e.pace.restart()
-	for {
+	for patience := time.Duration(0); ; {
 		moved := e.sweep()
 		if ev.fired || len(e.errands) > 0 {
 			return
 		}
-		if e.unparked || e.contended() {
+		if e.contended() {
 			e.answer(ev)
-			e.stepAside()
+			if e.stepAside(patience) {
+				patience = 0
+			} else {
+				patience = min(2*patience+leastPatience, mostPollerPatience)
+			}
 			continue
 		}
 		if moved {
@@ -74,10 +78,10 @@ func (e *Engine) drive(ev *Event) {
 		case keepSpinning:
 		case offerCPU: // here and not deeper, since every return after a switch of processes is mispredicted
 			if e.pace.watch.lap(e.pace.offer(), true); e.pace.alone {
-				e.stepAside()
+				e.stepAside(0)
 			}
 		case yieldGoroutine:
-			e.stepAside()
+			e.stepAside(0)
 		case sleep:
 			if e.arm() && e.armed {
 				return
@@ -87,12 +91,20 @@ func (e *Engine) drive(ev *Event) {
 	}
 }
 
-// stepAside lets other goroutines have the lock and the processor.
-func (e *Engine) stepAside() {
-	e.unparked = false
-	e.Unlock()
-	runtime.Gosched()
-	e.Lock()
+// Spin polls until something moves, and reports whether it did. It gives up after about a
+// microsecond, or at once if that would delay anybody. So a caller can look at many things
+// in turn, and needs an Event only once this has failed.
+func (e *Engine) Spin() (moved bool) {
+	e.polls++
+	for polls := e.pace.lap; ; polls-- {
+		moved = e.sweep()
+		if e.contended() || len(e.errands) > 0 {
+			return false
+		}
+		if moved || polls == 0 || !e.Spins() {
+			return moved
+		}
+	}
 }
 
 // Rest is for a caller that polls in a loop of its own and has just found
@@ -106,7 +118,7 @@ func (e *Engine) Rest() {
 
 func (e *Engine) rest() {
 	if e.pace.rest() == yieldGoroutine || e.contended() {
-		e.stepAside()
+		e.stepAside(0)
 	}
 }
 
