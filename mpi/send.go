@@ -68,6 +68,9 @@ func (c *Comm) send(buf Buffer, dest, tag int, mode pml.Mode, call string) error
 	s.catchUp()
 	o := s.beginBlocking(call)
 	c.startSend(o, buf.data(), s.element(buf), dest, tag, mode)
+	if mode == pml.Standard {
+		s.engine.Linger(&o.event)
+	}
 	_, err := o.await()
 	s.engine.Unlock()
 	return err

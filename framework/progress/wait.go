@@ -107,6 +107,21 @@ func (e *Engine) Spin() (moved bool) {
 	}
 }
 
+// lingerTime is about what it costs to pass the lock to another goroutine and back.
+const lingerTime = 8 * time.Microsecond
+
+// Linger polls for ev for a few microseconds, and keeps the lock though others want it.
+// It goes before a Wait for something that would hold them up too, such as room to send.
+func (e *Engine) Linger(ev *Event) {
+	if !e.contended() {
+		return
+	}
+	began := e.pace.watch.now()
+	for polls := 0; !ev.fired && len(e.errands) == 0 && !e.pace.InProcess && !timeIsUp(e.pace.watch.now()-began, lingerTime, polls); polls++ {
+		e.sweep()
+	}
+}
+
 // Rest is for a caller that polls in a loop of its own and has just found
 // nothing. It lets whoever that caller is waiting for have the CPU, if they
 // are short of one. It may give up the lock meanwhile.
