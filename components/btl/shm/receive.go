@@ -2,7 +2,6 @@ package shm
 
 import (
 	"errors"
-	"math/bits"
 	"slices"
 
 	"github.com/ompi-go/ompi-go/components/btl/shm/internal/ring"
@@ -11,13 +10,13 @@ import (
 )
 
 const (
-	// batch is how many frames one ring delivers before the others get a turn.
-	batch = 32
+	// maxBatch is how many frames one ring delivers before the others get a turn, and starved senders are woken.
+	maxBatch = 32
 
-	// A ring that brought nothing in coolingPolls polls is left unattended,
+	// A ring that brought nothing in idlePolls polls is evicted from the poll set,
 	// unless there are so few that looking costs nothing.
-	coolingPolls = 4096
-	fewRings     = 2
+	idlePolls = 4096
+	fewRings  = 2
 
 	// peekLooks makes Peek outlast a round trip between distant cores.
 	peekLooks = 4096
@@ -26,51 +25,49 @@ const (
 // inbound is the ring from one peer.
 type inbound struct {
 	ring.Consumer
-	peer     int
-	used     bool // since the last cooling
-	attended bool
-	home     node.Segment
+	peer    int
+	used    bool // since the last eviction
+	polled  bool
+	segment node.Segment
 }
 
-// accept maps the ring of a peer that has knocked for the first time.
+// accept maps the ring of a peer that has set its ready bit for the first time.
 func (c *component) accept(from int) {
 	c.inbound[from] = nil
-	home, err := c.mapRing(from, c.host.Rank)
+	segment, err := c.mapRing(from, c.host.Rank)
 	if err != nil {
 		c.host.Lost(from, err)
 		return
 	}
-	consumer, err := ring.NewConsumer(home.Bytes())
-	if err != nil {
-		home.Release()
-		c.host.Lost(from, err)
-		return
-	}
-	in := &inbound{Consumer: consumer, peer: from, home: home}
+	consumer := ring.NewConsumer(segment.Bytes(), c.inbox, c.host.Topology.LocalRank(from), c.tuning)
+	in := &inbound{Consumer: consumer, peer: from, segment: segment}
 	c.inbound[from] = in
 	if out := c.outbound[from]; out != nil && !out.closed {
 		out.face(in)
 	}
 }
 
-func (c *component) attend(in *inbound) {
-	if in != nil && !in.attended {
-		in.attended, in.used = true, true
-		c.attended = append(c.attended, in)
+// admit takes the ring of a local rank into the poll set.
+func (c *component) admit(sender int) {
+	peer := c.host.Topology.Local()[sender]
+	if _, known := c.inbound[peer]; !known {
+		c.accept(peer)
+	}
+	if in := c.inbound[peer]; in != nil && !in.polled {
+		in.polled, in.used = true, true
+		c.pollSet = append(c.pollSet, in)
 	}
 }
 
 // Poll implements progress.Source.
 func (c *component) Poll() (moved bool) {
-	for i := range c.knocks {
-		if c.knocks[i].Load() != 0 {
-			c.answerKnocks(i)
-			// The ring may be empty, if its frame was taken before the knock came. It
-			// will not knock again until it is left, so the engine must arm once more.
-			moved = true
-		}
+	if c.ready.Any() {
+		c.ready.Take(c.admit)
+		// The ring may be empty, if its frame was taken before the bit came. The bit is
+		// not set again until the ring is evicted, so the engine must arm once more.
+		moved = true
 	}
-	for _, in := range c.attended {
+	for _, in := range c.pollSet {
 		if in.Ready() && c.drain(in) {
 			moved = true
 		}
@@ -78,36 +75,26 @@ func (c *component) Poll() (moved bool) {
 	if len(c.blocked) > 0 && c.unblock() {
 		moved = true
 	}
-	if c.polls++; c.polls%coolingPolls == 0 && len(c.attended) > fewRings {
-		c.cool()
+	if c.polls++; c.polls%idlePolls == 0 && len(c.pollSet) > fewRings {
+		c.evict()
 	}
 	return moved
 }
 
-func (c *component) answerKnocks(word int) {
-	local := c.host.Topology.Local()
-	for knocks := c.knocks[word].Swap(0); knocks != 0; knocks &= knocks - 1 {
-		peer := local[64*word+bits.TrailingZeros64(knocks)]
-		if _, known := c.inbound[peer]; !known {
-			c.accept(peer)
-		}
-		c.attend(c.inbound[peer])
-	}
-}
-
 // drain delivers frames from a ring that is ready, and reports whether it is sound.
-func (c *component) drain(in *inbound) bool {
-	in.used = true
-	answer := in.Answers() // before a handler replies
-	for range batch {
+func (c *component) drain(in *inbound) (sound bool) {
+	in.used, sound = true, true
+	answer, published := in.Answers(), false // before a handler replies
+	for range c.batch {
 		payload := in.Payload()
-		if payload == nil {
+		if sound = payload != nil; !sound {
 			c.host.Lost(in.peer, errors.New("its ring has been overwritten"))
-			return false
+			break
 		}
 		c.host.Deliver(in.peer, in.Header(), payload)
-		if in.Pop() && in.Publish() {
-			c.host.Memory.Ring(in.peer)
+		if in.Pop() {
+			in.Publish()
+			published = true
 		}
 		if answer {
 			in.EndExchange()
@@ -118,7 +105,17 @@ func (c *component) drain(in *inbound) bool {
 		}
 		in.ExpectMore()
 	}
-	return true
+	if published {
+		c.wakeStarved()
+	}
+	return sound
+}
+
+// wakeStarved follows a Publish.
+func (c *component) wakeStarved() {
+	if c.inbox.Starved.Any() {
+		c.inbox.Starved.Take(func(sender int) { c.host.Memory.Ring(c.host.Topology.Local()[sender]) })
+	}
 }
 
 // Peek implements btl.Inlet.
@@ -144,29 +141,26 @@ func (o *outbound) Peek() (*btl.Header, []byte) {
 
 // Pop implements btl.Inlet.
 func (o *outbound) Pop() {
-	host := o.component.host
-	host.Count(o.peeked)
-	if o.from.Pop() && o.from.Publish() {
-		host.Memory.Ring(o.peer)
+	o.component.host.Count(o.peeked)
+	if o.from.Pop() {
+		o.from.Publish()
+		o.component.wakeStarved()
 	}
 }
 
-// cool leaves the rings that have not been used since the last time.
-func (c *component) cool() {
-	c.attended = slices.DeleteFunc(c.attended, func(in *inbound) bool {
-		in.attended = in.used || !in.Leave()
+// evict takes the rings that have not been used since the last time out of the poll set.
+func (c *component) evict() {
+	c.pollSet = slices.DeleteFunc(c.pollSet, func(in *inbound) bool {
+		in.polled = in.used || !in.Evict()
 		in.used = false
-		return !in.attended
+		return !in.polled
 	})
 }
 
 // Arm implements progress.Source. The session arms the doorbell itself.
 func (c *component) Arm() {
-	for _, in := range c.attended {
+	for _, in := range c.pollSet {
 		in.used = false
 	}
-	c.cool()
-	for _, out := range c.blocked {
-		out.Starve()
-	}
+	c.evict()
 }

@@ -11,12 +11,12 @@ import (
 // outbound is the endpoint for one peer. Its Send is the ring's own.
 type outbound struct {
 	ring.Producer
-	from      *inbound     // the ring that comes the other way, once there is one
-	peeked    int          // the length of the frame that Peek returned
-	home      node.Segment // nil until the first frame
+	from      *inbound    // the ring that comes the other way, once there is one
+	peeked    int         // the length of the frame that Peek returned
+	inbox     *ring.Inbox // the peer's; nil until the first frame
+	segments  []node.Segment
 	component *component
 	peer      int
-	blockedAt uint64
 	blocked   bool
 	closed    bool
 	reach
@@ -24,7 +24,7 @@ type outbound struct {
 
 func (c *component) newOutbound(peer int) *outbound {
 	o := &outbound{component: c, peer: peer, reach: reach{regions: &c.regions, localRank: c.host.Topology.LocalRank(peer)}}
-	o.Producer = ring.NewProducer(o, &c.polls)
+	o.Producer = ring.NewProducer(o, &c.polls, c.tuning)
 	if in := c.inbound[peer]; in != nil {
 		o.face(in)
 	}
@@ -40,46 +40,48 @@ func (o *outbound) Limits() btl.Limits { return o.component.limits }
 
 // Full implements ring.Signals.
 func (o *outbound) Full() bool {
-	if o.home == nil {
+	if o.inbox == nil {
 		return !o.closed && o.connect()
 	}
-	if !o.blocked {
-		o.blocked, o.blockedAt = true, o.LastConsumed()
-		o.component.blocked = append(o.component.blocked, o)
-		o.component.host.Progress.Nudge() // an engine that is armed is not armed for this
+	if o.blocked {
+		return false
 	}
-	return false
+	c := o.component
+	o.blocked, c.blocked = true, append(c.blocked, o)
+	o.inbox.Starved.Set(c.localRank)
+	return true // room may have come before the bit was set
 }
 
-// connect maps the ring. Frames can go in at once: the peer attends to it from the first knock on.
+// connect maps the ring and the peer's inbox. Frames can go in at once: the peer polls from the first ready bit on.
 func (o *outbound) connect() bool {
-	host := o.component.host
-	home, err := o.component.mapRing(host.Rank, o.peer)
+	c := o.component
+	cells, err := c.mapRing(c.host.Rank, o.peer)
+	var inbox node.Segment
 	if err == nil {
-		o.home = home
-		err = o.Attach(home.Bytes())
+		o.segments = append(o.segments, cells)
+		inbox, err = c.inboxes.Map(c.host.Topology.LocalRank(o.peer))
 	}
 	if err != nil {
 		o.close()
-		host.Lost(o.peer, err)
+		c.host.Lost(o.peer, err)
 		return false
 	}
-	o.Knock()
+	o.segments, o.inbox = append(o.segments, inbox), ring.NewInbox(inbox.Bytes(), c.geometry)
+	o.Attach(cells.Bytes(), o.inbox, c.localRank)
+	o.Evicted()
 	return true
 }
 
-// Knock implements ring.Signals.
-func (o *outbound) Knock() {
-	c := o.component
-	me := c.host.Topology.LocalRank(c.host.Rank)
-	c.knocksOf(o.peer)[me/64].Or(1 << (me % 64))
-	c.host.Memory.Ring(o.peer)
+// Evicted implements ring.Signals.
+func (o *outbound) Evicted() {
+	o.inbox.Ready.Set(o.component.localRank)
+	o.component.host.Memory.Ring(o.peer)
 }
 
-// unblock tells the host of the endpoints whose rings have moved on since they refused a frame.
+// unblock tells the host of the endpoints whose peers have made room since they refused a frame.
 func (c *component) unblock() (moved bool) {
 	for i := len(c.blocked) - 1; i >= 0; i-- {
-		if o := c.blocked[i]; o.Consumed() != o.blockedAt {
+		if o := c.blocked[i]; !o.inbox.Starved.Has(c.localRank) {
 			c.blocked = slices.Delete(c.blocked, i, i+1)
 			o.blocked, moved = false, true
 			c.host.Ready(o.peer)
@@ -89,9 +91,9 @@ func (c *component) unblock() (moved bool) {
 }
 
 func (o *outbound) close() {
-	if o.home != nil {
-		o.home.Release()
+	for _, s := range o.segments {
+		s.Release()
 	}
 	o.Detach()
-	o.home, o.from, o.closed = nil, nil, true
+	o.segments, o.inbox, o.from, o.closed = nil, nil, nil, true
 }

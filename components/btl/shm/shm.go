@@ -1,26 +1,26 @@
 // Package shm is the BTL between the processes of one node.
 //
-// The node has a ring from each rank to each other, which the two map when the
-// first frame goes in. Large messages go through the same ring in pieces, which both
-// sides copy at once; that beats a single copy by the kernel, and needs no ptrace rights.
+// The node has a ring from each rank to each other, which the two map when the first
+// frame goes in, and a pool for the payloads on their way to each rank. Long messages go the
+// same way in pieces, which both sides copy at once; that beats a single copy by the
+// kernel, and needs no ptrace rights.
 //
-// A receiver polls only the rings that are in use. A sender whose ring is new or
-// unattended knocks: it sets its bit in a word that the receiver does poll, and
-// rings the doorbell in case it sleeps.
+// A receiver polls only the rings in its poll set. A sender whose ring is new, or has been
+// evicted, sets its ready bit in a word that the receiver does poll, and rings the
+// doorbell in case it sleeps.
 package shm
 
 import (
 	"errors"
 	"fmt"
-	"math/bits"
 	"slices"
-	"sync/atomic"
+	"syscall"
 
 	"github.com/ompi-go/ompi-go/components/btl/shm/internal/ring"
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/node"
-	"github.com/ompi-go/ompi-go/framework/overlay"
+	"github.com/ompi-go/ompi-go/framework/ntcopy"
 	"github.com/ompi-go/ompi-go/mpierr"
 	"github.com/ompi-go/ompi-go/params"
 )
@@ -37,15 +37,21 @@ func Factory() framework.Factory {
 		Help: "Lock-free rings in shared memory, between the processes of a node",
 	}
 	return btl.Framework.Factory(info, func(scope *params.Scope) btl.Component {
-		largest := ring.MaxPayload(ring.MaxCapacity)
-		c := &component{capacity: scope.Size("ring_size", 0,
-			"Size of the ring to each peer, rounded up to a power of two; 0 picks one by the number of ranks on the node. "+
-				"It grows to fit an eager limit or send size that is set. The ranks of a node must agree on the result",
-			params.Range(0, ring.MaxCapacity), params.Level(5))}
-		c.limits.Eager = scope.Size("eager_limit", 16<<10,
-			"Largest message that is sent before its receive is posted", params.Range(0, largest))
-		c.limits.Frame = scope.Size("max_send_size", 16<<10,
-			"Largest piece of a long message", params.Range(btl.MinFrame, largest))
+		c := &component{poolSize: scope.Size("ring_size", 0,
+			"Size of each rank's pool for the payloads on their way to it, rounded up to a power of two; 0 picks one by the number of ranks on the node. "+
+				"Its blocks grow to fit an eager limit or send size that is set. The ranks of a node must agree on the result",
+			params.Range(0, maxPool), params.Level(5))}
+		c.limits.Eager = scope.Size("eager_limit", defaultBlock,
+			"Largest message that is sent before its receive is posted", params.Range(0, maxBlock))
+		c.limits.Frame = scope.Size("max_send_size", defaultBlock,
+			"Largest piece of a long message", params.Range(btl.MinFrame, maxBlock))
+		c.tuning = ring.Tuning{
+			Prefetch: scope.Bool("prefetch", true, "Ask for the cache lines of the next frame in advance", params.Level(6)),
+			Rotation: scope.Bool("buffer_rotation", true,
+				"Go through a peer's whole pool before using a block again, so that its lines have left the peer's cache", params.Level(6)),
+			WarmUp: scope.Bool("warm_up", true, "Start buffer rotation only once a peer has proved busy, to touch fewer pages", params.Level(6)),
+			Writer: ntcopy.Declare(scope),
+		}
 		c.regions.enabled = scope.Bool("remote_memory", true,
 			"Read and write the windows of a peer by process_vm_readv and process_vm_writev, where the system allows that", params.Level(5))
 		if scope.IsSet("eager_limit") {
@@ -60,22 +66,26 @@ func Factory() framework.Factory {
 
 type component struct {
 	// What each poll looks at.
-	knocks   []atomic.Uint64 // a bit for each local rank
-	attended []*inbound
-	blocked  []*outbound
-	polls    uint32
+	ready   ring.Bits // the inbox's
+	pollSet []*inbound
+	blocked []*outbound
+	polls   uint32
+	batch   int
 
-	host     *btl.Host
-	capacity int
-	mustFit  int // a size that was asked for by name, and so makes the ring grow
-	limits   btl.Limits
+	host      *btl.Host
+	localRank int
+	poolSize  int
+	mustFit   int // a size that was asked for by name, and so makes the blocks grow
+	limits    btl.Limits
+	tuning    ring.Tuning
+	geometry  ring.Geometry
+	regions   regions
 
-	regions regions
-
-	board    node.Segment // every local rank's knocks
-	rings    node.Array
-	inbound  map[int]*inbound // nil for a peer that is forgotten
-	outbound map[int]*outbound
+	rings, inboxes node.Array
+	inbox          *ring.Inbox // this rank's
+	inboxSegment   node.Segment
+	inbound        map[int]*inbound // nil for a peer that is forgotten
+	outbound       map[int]*outbound
 }
 
 func (c *component) Open(host *btl.Host) error {
@@ -84,53 +94,44 @@ func (c *component) Open(host *btl.Host) error {
 	}
 	host.DeclareDurable()
 	c.host, c.inbound, c.outbound = host, map[int]*inbound{}, map[int]*outbound{}
-	if c.capacity == 0 {
-		c.capacity = capacityFor(len(host.Topology.Local()))
-	}
-	c.capacity = 1 << bits.Len(uint(max(c.capacity, ring.MinCapacity)-1))
-	for ring.MaxPayload(c.capacity) < c.mustFit {
-		c.capacity *= 2
-	}
-	c.limits.Frame = min(max(c.limits.Frame, c.limits.Eager), ring.MaxPayload(c.capacity))
+	c.localRank = host.Topology.LocalRank(host.Rank)
+	c.geometry = geometryFor(len(host.Topology.Local()), c.poolSize, c.mustFit)
+	c.batch = min(c.geometry.Cells/4, c.geometry.Blocks/4, maxBatch)
+	c.limits.Frame = min(max(c.limits.Frame, c.limits.Eager), c.geometry.BlockSize)
 	c.limits.Eager = min(c.limits.Eager, c.limits.Frame)
 	return nil
 }
 
-// capacityFor keeps the rings of a rank that talks to all others near 8 MiB, before rounding. The largest outgrow
-// a core's own cache: a line that the reader still holds takes twice as long to write again.
-func capacityFor(localRanks int) int {
-	return min(max(8<<20/localRanks, 32<<10), 2<<20)
-}
-
-// Start shares the rings and the knocks.
-func (c *component) Start() error {
-	local := c.host.Topology.Local()
-	if len(local) == 1 || c.host.Memory.Off() != nil {
+// Start shares the inboxes and the rings.
+func (c *component) Start() (err error) {
+	local, memory := c.host.Topology.Local(), c.host.Memory
+	if len(local) == 1 || memory.Off() != nil {
 		return nil //nolint:nilerr // AddProcs gives the reason
 	}
-	rings, err := c.host.Memory.Array("btl shm rings", local, len(local)*len(local), ring.Size(c.capacity))
-	if err != nil {
+	if c.inboxes, err = memory.Array("btl shm inboxes", local, len(local), c.geometry.InboxSize()); err != nil {
 		return c.explain(err)
 	}
-	board, err := c.host.Memory.Alloc("btl shm knocks", local, len(local)*c.knockStride())
-	if err != nil {
-		rings.Close()
-		return err
+	if c.rings, err = memory.Array("btl shm rings", local, len(local)*len(local), c.geometry.RingSize()); err != nil {
+		return fmt.Errorf("a ring for each pair of ranks: %w", err)
 	}
-	c.rings, c.board = rings, board
-	c.knocks = c.knocksOf(c.host.Rank)
+	if c.inboxSegment, err = c.inboxes.Map(c.localRank); err != nil {
+		return c.explain(err)
+	}
+	c.inbox = ring.NewInbox(c.inboxSegment.Bytes(), c.geometry)
+	c.ready = c.inbox.Ready
 	c.host.Progress.Watch(c)
 	return c.regions.start(c.host)
 }
 
-// explain says where the size of the rings comes from, if that is what the error is about.
+// explain says where the size of the pools comes from, if that is what the error is about.
 func (c *component) explain(err error) error {
-	const origin = "from btl_shm_ring_size, or to fit btl_shm_eager_limit and btl_shm_max_send_size"
+	size := fmt.Sprintf("%d blocks of %d bytes (from btl_shm_ring_size, or to fit btl_shm_eager_limit and btl_shm_max_send_size)",
+		c.geometry.Blocks, c.geometry.BlockSize)
 	switch {
 	case errors.Is(err, mpierr.NotSame):
-		return fmt.Errorf("the ranks of a node must agree on the size of rings, here %d bytes (%s): %w", c.capacity, origin, err)
+		return fmt.Errorf("the ranks of a node must agree on the size of pools, here %s: %w", size, err)
 	case errors.Is(err, mpierr.Size), errors.Is(err, mpierr.NoMem):
-		return fmt.Errorf("a ring of %d bytes (%s) for each pair of ranks: %w", c.capacity, origin, err)
+		return fmt.Errorf("a pool of %s for each rank: %w", size, err)
 	}
 	return err
 }
@@ -138,16 +139,6 @@ func (c *component) explain(err error) error {
 func (c *component) mapRing(from, to int) (node.Segment, error) {
 	t := c.host.Topology
 	return c.rings.Map(t.LocalRank(from)*len(t.Local()) + t.LocalRank(to))
-}
-
-func (c *component) knockWords() int { return (len(c.host.Topology.Local()) + 63) / 64 }
-
-func (c *component) knockStride() int {
-	return (8*c.knockWords() + overlay.CacheLine - 1) &^ (overlay.CacheLine - 1)
-}
-
-func (c *component) knocksOf(proc int) []atomic.Uint64 {
-	return overlay.Slice[atomic.Uint64](c.board.Bytes()[c.host.Topology.LocalRank(proc)*c.knockStride():], c.knockWords())
 }
 
 func (c *component) AddProcs(peers []int) []btl.Route {
@@ -171,15 +162,9 @@ func (c *component) AddProcs(peers []int) []btl.Route {
 }
 
 func (c *component) DelProcs(peers []int) {
-	for i := range c.knocks { // a ring with a peer's last frames may not be mapped yet
-		c.answerKnocks(i)
-	}
 	for _, peer := range peers {
-		if in := c.inbound[peer]; in != nil {
-			for in.Ready() && c.drain(in) {
-			}
-			c.attended = slices.DeleteFunc(c.attended, func(other *inbound) bool { return other == in })
-			in.home.Release()
+		if c.inbox != nil && c.host.Topology.IsLocal(peer) {
+			c.hearOut(peer)
 		}
 		if out := c.outbound[peer]; out != nil {
 			c.blocked = slices.DeleteFunc(c.blocked, func(other *outbound) bool { return other == out })
@@ -190,23 +175,48 @@ func (c *component) DelProcs(peers []int) {
 	}
 }
 
-// Close has nothing to flush: the peers keep the rings, and the frames in them.
-func (c *component) Close() error {
-	if c.board == nil {
-		return nil
+// hearOut delivers a peer's last frames, and leaves its blocks to the others.
+func (c *component) hearOut(peer int) {
+	c.inbox.Refuse(c.host.Topology.LocalRank(peer))
+	if c.ready.Any() { // its ring may not be mapped yet
+		c.ready.Take(c.admit)
+		c.host.Progress.Nudge() // in place of Poll's report
 	}
-	c.host.Progress.Unwatch(c)
+	in := c.inbound[peer]
+	if in == nil {
+		return
+	}
+	for in.Ready() && c.drain(in) {
+	}
+	in.Publish()
+	c.wakeStarved()
+	c.pollSet = slices.DeleteFunc(c.pollSet, func(other *inbound) bool { return other == in })
+	in.segment.Release()
+	if c.inbox.Exhausted() {
+		c.host.Lost(peer, fmt.Errorf("failed ranks were writing to every block of its pool; raise btl_shm_ring_size: %w", syscall.ENOBUFS))
+	}
+}
+
+// Close has nothing to flush: the peers keep the memory, and the frames in it.
+func (c *component) Close() error {
 	for _, in := range c.inbound {
 		if in != nil {
-			in.home.Release()
+			in.segment.Release()
 		}
 	}
 	for _, out := range c.outbound {
 		out.close()
 	}
-	c.regions.close()
-	c.board.Release()
-	c.rings.Close()
+	if c.inbox != nil {
+		c.host.Progress.Unwatch(c)
+		c.inboxSegment.Release()
+		c.regions.close()
+	}
+	for _, array := range []node.Array{c.rings, c.inboxes} {
+		if array != nil {
+			array.Close()
+		}
+	}
 	*c = component{}
 	return nil
 }

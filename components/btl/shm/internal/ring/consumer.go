@@ -4,25 +4,24 @@ import "github.com/ompi-go/ompi-go/framework/btl"
 
 // Consumer is the reading side of a ring.
 type Consumer struct {
-	layout
+	end
 	next *cell
 
-	// Room is given back in steps, to spare most frames the store. What is held
-	// back is far too little to block a producer once the ring is drained.
-	publishAt      uint32 // a number of frames
-	publishedBytes uint32
-	after          uint32 // the byte position behind the frame last peeked at
+	// The count is published in steps, to spare most frames the store. That holds back
+	// a quarter of the cells and one block at most, and no block if blocks are scarce.
+	publishAt uint32 // a number of frames
+	block     uint32 // of the last payload
+	scarce    bool
 
-	asker *cell // the next cell of the producer that faces this ring, from a send until EndExchange
+	prefetch bool
+	asker    *cell // the next cell of the producer that faces this ring, from a send until EndExchange
 }
 
-// NewConsumer returns the reading side of the ring in mem.
-func NewConsumer(mem []byte) (Consumer, error) {
-	l, err := newLayout(mem)
-	if err != nil {
-		return Consumer{}, err
-	}
-	return Consumer{layout: l, next: l.cell(), publishAt: 1}, nil
+// NewConsumer returns the reading side of the ring in mem, which comes from the given sender.
+func NewConsumer(mem []byte, inbox *Inbox, sender int, tuning Tuning) Consumer {
+	c := Consumer{end: newEnd(mem, inbox, sender), publishAt: 1, scarce: inbox.Blocks < 2*inbox.Senders, prefetch: tuning.Prefetch}
+	c.next = c.cell()
+	return c
 }
 
 // Ready reports whether a frame is waiting.
@@ -51,13 +50,17 @@ func (c *Consumer) EndExchange() {
 }
 
 // ExpectMore is for a frame that was Ready right behind the last: the producer is probably further ahead.
-func (c *Consumer) ExpectMore() { prefetchForRead(c.cellOf(c.frames + readAhead)) }
+func (c *Consumer) ExpectMore() {
+	if c.prefetch {
+		prefetchForRead(c.cellOf(c.frames + readAhead))
+	}
+}
 
 // Header returns the header of the frame that is Ready, in place.
 func (c *Consumer) Header() *btl.Header { return &c.next.header }
 
 // Payload returns the payload of the frame that is Ready, in place. It is nil
-// only if the ring has been overwritten with a place that cannot be.
+// only if the ring has been overwritten with an address that cannot be.
 func (c *Consumer) Payload() []byte {
 	if n := c.next.length; n <= inlineBytes {
 		return c.next.inline[:n]
@@ -66,35 +69,32 @@ func (c *Consumer) Payload() []byte {
 }
 
 func (c *Consumer) longPayload() []byte {
-	n, start := c.next.length, c.next.start()
-	offset := c.offset(start)
-	if int(n) > MaxPayload(len(c.data)) || n > uint32(len(c.data))-offset {
+	n, at := c.next.length, c.next.address()
+	if int(at.block) >= c.inbox.Blocks || uint64(at.offset)+uint64(n) > uint64(c.inbox.BlockSize) {
 		return nil
 	}
-	if c.after = start + n; c.after-c.publishedBytes >= c.publishStep() {
-		c.publishAt = c.frames + 1
+	if c.scarce || at.block != c.block {
+		c.block, c.publishAt = at.block, c.frames+1
 	}
-	return c.data[offset : offset+n]
+	return c.inbox.bytes(at, n)
 }
 
 // Pop drops the frame whose Payload was taken. If it returns true, call Publish.
 func (c *Consumer) Pop() bool {
 	c.frames++
-	c.bytes = c.after
 	c.next = c.cell()
 	return c.frames == c.publishAt
 }
 
-// Publish gives room back, and reports whether the producer must be told of it.
-func (c *Consumer) Publish() (starved bool) {
-	c.publishAt, c.publishedBytes = c.frames+uint32(len(c.cells)/4), c.bytes
-	c.control.consumed.Store(c.pack())
-	return takeFlag(&c.control.starved)
+// Publish gives room back. Look at the inbox's Starved some time after it.
+func (c *Consumer) Publish() {
+	c.publishAt = c.frames + uint32(len(c.cells)/4)
+	c.count.Store(c.frames)
 }
 
-// Leave asks to be told of the next frame, and reports whether the ring may be
-// left alone until then: it may not if a frame is Ready.
-func (c *Consumer) Leave() bool {
-	c.control.unattended.Store(true)
+// Evict asks to be told of the next frame, and reports whether the ring may go
+// unpolled until then: it may not if a frame is Ready.
+func (c *Consumer) Evict() bool {
+	c.flags.evicted.Store(true)
 	return !c.Ready()
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/btl"
-	"github.com/ompi-go/ompi-go/framework/ntcopy"
 )
 
 // Signals is how a Producer tells its owner of the rare cases.
@@ -14,50 +13,52 @@ type Signals interface {
 	// producer tries again, which is how one that has no ring yet gets it.
 	Full() bool
 
-	// Knock says that the consumer has stopped looking, and must be told of the new frame.
-	Knock()
+	// Evicted says that the consumer has stopped polling, and must be told of the new frame.
+	Evicted()
 }
 
 // Producer is the writing side of a ring. Until Attach it is always full.
 type Producer struct {
-	layout
-	consumed position // what is before it may be used again
-	skip     uint32   // from the end of the last payload to the lines that are ready for the next
-	signals  Signals
-	reverse  *Consumer // may be nil
-	writer   ntcopy.Writer
+	end
+	consumed uint32 // the consumer's count, as it was last read
 
 	// Frames that are sent with no tick of the owner's clock between them are a burst.
-	clock    *uint32
 	lastTick uint32
-	bursts   uint32 // of long payloads, up to thriftyBursts
-	payloads uint32 // medium ones, up to thriftyPayloads
+	clock    *uint32
 
-	published uint64 // the consumer's position, as it was last read
+	signals Signals
+	reverse *Consumer // may be nil
+	tuning  Tuning
+	sender  int
+	at      cursor
+	warmUp  int // blocks to go until rotation starts
 }
 
 // NewProducer returns a Producer with no ring. The clock should tick whenever
 // the owner looks for frames that come the other way.
-func NewProducer(signals Signals, clock *uint32) Producer {
-	return Producer{signals: signals, clock: clock}
+func NewProducer(signals Signals, clock *uint32, tuning Tuning) Producer {
+	return Producer{signals: signals, clock: clock, tuning: tuning}
 }
 
-// Attach gives p the ring in mem, which starts out zeroed.
-func (p *Producer) Attach(mem []byte) (err error) {
-	p.layout, err = newLayout(mem)
-	return err
+// Attach gives p the ring in mem, which starts out zeroed, as the given sender to an inbox.
+func (p *Producer) Attach(mem []byte, inbox *Inbox, sender int) {
+	p.end, p.sender = newEnd(mem, inbox, sender), sender
+	p.at.block = uint32(p.home())
+	if p.tuning.WarmUp {
+		p.warmUp = warmUpLaps * inbox.Blocks
+	}
 }
 
 // Face names the ring that comes the other way.
 func (p *Producer) Face(reverse *Consumer) { p.reverse = reverse }
 
 // Detach takes the ring away again.
-func (p *Producer) Detach() { *p = NewProducer(p.signals, p.clock) }
+func (p *Producer) Detach() { *p = NewProducer(p.signals, p.clock, p.tuning) }
 
-// Send adds a frame if there is room. The payload must not exceed MaxPayload.
+// Send adds a frame if there is room. The payload must fit a block.
 func (p *Producer) Send(h *btl.Header, payload datatype.Data) bool {
 	short, contiguous := payload.Contiguous()
-	if !contiguous || len(short) > 2*word || len(short) < word && len(short) > 0 || p.frames-p.consumed.frames >= uint32(len(p.cells)) {
+	if !contiguous || len(short) > 2*word || len(short) < word && len(short) > 0 || p.lacksCell() {
 		return p.sendAny(h, payload)
 	}
 	// Up to two words share the line of the mark, and are not worth a call of memmove.
@@ -70,7 +71,7 @@ func (p *Producer) Send(h *btl.Header, payload datatype.Data) bool {
 	c.length, c.header = uint32(len(short)), *h
 	p.frames++
 	c.mark.Store(p.frames)
-	if p.lastTick == *p.clock || p.control.unattended.Load() {
+	if p.lastTick == *p.clock || p.flags.evicted.Load() {
 		p.followUp()
 	} else {
 		p.lastTick = *p.clock
@@ -79,6 +80,8 @@ func (p *Producer) Send(h *btl.Header, payload datatype.Data) bool {
 }
 
 const word = 8
+
+func (p *Producer) lacksCell() bool { return p.frames-p.consumed >= uint32(len(p.cells)) }
 
 func (p *Producer) sendAny(h *btl.Header, payload datatype.Data) bool {
 	n := uint32(payload.Len())
@@ -89,20 +92,36 @@ func (p *Producer) sendAny(h *btl.Header, payload datatype.Data) bool {
 		}
 		space = p.reserve(n)
 	}
-	if p.reverse != nil { // in an exchange, that frame can cross while this one waits for its lines
+	if p.reverse != nil && p.tuning.Prefetch { // in an exchange, that frame can cross while this one waits for its lines
 		prefetchForRead(p.reverse.next)
 		p.reverse.asker = p.cellOf(p.frames + 1)
 	}
-	p.writer.Pack(space, payload)
+	p.tuning.Writer.Pack(space, payload)
 	c := p.cell()
 	c.length, c.header = n, *h
 	p.frames++
 	c.mark.Store(p.frames)
 	p.followUp()
-	if n > inlineBytes && n < mediumBytes {
+	if n > inlineBytes && n < mediumBytes && p.tuning.Prefetch {
 		p.expectAnother(n)
 	}
 	return true
+}
+
+// reserve returns where the next frame's payload goes, or nil if there is no room.
+func (p *Producer) reserve(n uint32) []byte {
+	if p.cells == nil {
+		return nil
+	}
+	if p.lacksCell() {
+		if p.consumed = p.count.Load(); p.lacksCell() {
+			return nil
+		}
+	}
+	if n <= inlineBytes {
+		return p.cell().inline[:]
+	}
+	return p.allocate(n)
 }
 
 // followUp comes after a frame's mark.
@@ -110,20 +129,11 @@ func (p *Producer) sendAny(h *btl.Header, payload datatype.Data) bool {
 // Storing a mark waits for its line, so a burst asks for lines in advance. A
 // single message does not: that would take the line that the consumer polls next.
 func (p *Producer) followUp() {
-	if p.lastTick == *p.clock {
+	if p.lastTick == *p.clock && p.tuning.Prefetch {
 		prefetchForWrite(p.cellOf(p.frames + writeAhead))
 	}
 	p.lastTick = *p.clock
-	if takeFlag(&p.control.unattended) {
-		p.signals.Knock()
+	if evicted := &p.flags.evicted; evicted.Load() && evicted.Swap(false) {
+		p.signals.Evicted()
 	}
 }
-
-// Consumed returns a number that changes when the consumer makes room.
-func (p *Producer) Consumed() uint64 { return p.control.consumed.Load() }
-
-// LastConsumed returns what Consumed was when the ring was last found full.
-func (p *Producer) LastConsumed() uint64 { return p.published }
-
-// Starve asks to be told when the consumer makes room. Look at Consumed after it.
-func (p *Producer) Starve() { p.control.starved.Store(true) }

@@ -44,7 +44,7 @@ func TestAWriterFollowsTheTrialsButNotOneOutlier(t *testing.T) {
 		streams bool
 	}{{120, 9, false}, {900, 1, false}, {250, 9, true}, {50, 1, true}, {50, 2, false}} {
 		for range step.trials {
-			w.judge(step.plain, 100)
+			w.record(step.plain, 100)
 		}
 		if streams := w.score > maxScore/2; streams != step.streams {
 			t.Errorf("after step %d, streaming is %v", i, streams)

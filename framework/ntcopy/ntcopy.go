@@ -2,8 +2,8 @@
 //
 // Between cores that share a cache, ordinary stores are fastest. Between cores
 // that do not, on different chiplets or sockets, each line must first be fetched
-// back from the reader, and stores that go past the cache to memory are nearly
-// three times as fast. Which case holds cannot be looked up, since the kernel or
+// back from the reader, and non-temporal stores, which go past the cache to memory, are
+// nearly three times as fast. Which case holds cannot be looked up, since the kernel or
 // a hypervisor moves processes about, so a Writer tries both now and then.
 package ntcopy
 
@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/params"
 )
 
 const (
@@ -33,12 +34,19 @@ type Writer struct {
 	score     int
 	countdown int
 	trials    int
+	off       bool
+}
+
+// Declare declares a component's nt_copy parameter, and returns a Writer that obeys it, as its copies do.
+func Declare(scope *params.Scope) Writer {
+	return Writer{off: !scope.Bool("nt_copy", true,
+		"Write long data with non-temporal stores, past the cache, whenever trials find that quicker", params.Level(6))}
 }
 
 // Pack is src.Pack(dst) for a dst that is long enough. An atomic store after it
 // publishes the data, whichever way it went.
 func (w *Writer) Pack(dst []byte, src datatype.Data) {
-	if !canStream || src.Len() < minStream {
+	if !canStream || src.Len() < minStream || w.off {
 		src.Pack(dst)
 		return
 	}
@@ -75,11 +83,11 @@ func (w *Writer) try(dst []byte, src datatype.Data, n int) {
 		}
 		took[way] = time.Since(start)
 	}
-	w.judge(took[0], took[1])
+	w.record(took[0], took[1])
 }
 
-// judge asks a clear lead of streaming, because it also slows the reader.
-func (w *Writer) judge(plain, streamed time.Duration) {
+// record asks a clear lead of streaming, because it also slows the reader.
+func (w *Writer) record(plain, streamed time.Duration) {
 	if 3*plain > 4*streamed {
 		w.score = min(w.score+1, maxScore)
 	} else {
