@@ -38,6 +38,7 @@ type Options struct {
 	Spin      time.Duration // how long a waiter stays awake with nothing moving
 	Crowded   bool          // the node has more ranks than CPUs
 	InProcess bool          // the peers are goroutines of this process
+	FixedPace bool          // Crowded alone says when to offer the CPU, whatever becomes of the offers
 	_         struct{}
 }
 

@@ -149,6 +149,10 @@ func (p *pace) rest() step {
 
 // offer gives the CPU to whoever wants it, and returns the time when it is back.
 func (p *pace) offer() (now time.Duration) {
+	if p.FixedPace {
+		yieldCPU()
+		return p.watch.now()
+	}
 	if p.trusted > 0 {
 		p.trusted--
 		yieldCPU()

@@ -35,3 +35,16 @@ func TestRanksYieldAgainTogether(t *testing.T) {
 		t.Errorf("the pauses end at %v", ends)
 	}
 }
+
+func TestAFixedPaceLearnsNothingFromItsOffers(t *testing.T) {
+	for _, crowded := range []bool{false, true} {
+		p := newPace(Options{FixedPace: true, Crowded: crowded})
+		for range 2 * calmYields {
+			p.offering = p.watch.now() - 2*hoggedYield
+			p.offer()
+		}
+		if p.spinsFirst() == crowded || p.pausedUntil != 0 {
+			t.Errorf("crowded %v: it spins first: %v, and pauses until %v", crowded, p.spinsFirst(), p.pausedUntil)
+		}
+	}
+}

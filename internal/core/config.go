@@ -46,6 +46,7 @@ type Config struct {
 	cut     node.Cut
 	spin    time.Duration
 	yield   bool
+	adapt   bool
 
 	rebalance        bool
 	checkCollectives bool
@@ -127,6 +128,8 @@ func (c *Config) declare() {
 		"Wait as if the host had more ranks than CPUs: yield at once, and sleep early", mca.Level(5))
 	c.rebalance = mpi.Bool("rebalance", true,
 		"On an oversubscribed host, let waiting ranks move their threads so that each CPU has as many", mca.Level(5))
+	c.adapt = mpi.Bool("adaptive_yield", true,
+		"Yield at once while other processes take the CPU that is offered, and sleep instead while one keeps it long", mca.Level(6))
 	c.StallReport = mpi.Duration("stall_report", 30*time.Second,
 		"Say what each rank waits for, once, when all have waited this long with nothing moving; 0 is never",
 		mca.Range(0, int(1000*time.Hour)), mca.Level(2))

@@ -24,7 +24,7 @@ func (j *Instance) waiting() progress.Options {
 		cpus = max(cpus, len(hw.PeerCPUs(launcher)))
 	}
 	opts := j.waitingAmong(j.Topology.HostSize(), cpus, quota)
-	opts.InProcess = j.process.world != nil
+	opts.InProcess, opts.FixedPace = j.process.world != nil, !j.adapt
 	return opts
 }
 

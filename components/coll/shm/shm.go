@@ -15,6 +15,7 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/coll"
+	"github.com/ompi-go/ompi-go/framework/ntcopy"
 	"github.com/ompi-go/ompi-go/params"
 )
 
@@ -43,6 +44,7 @@ func Factory() framework.Factory {
 			maxSegments: scope.Int("max_segments", 64,
 				"Most segments that a rank holds; further communicators go on by messages until some are freed",
 				params.Range(0, 1<<14), params.Level(5)),
+			writer: ntcopy.Declare(scope),
 		}
 	})
 }
@@ -50,6 +52,7 @@ func Factory() framework.Factory {
 type component struct {
 	host                *framework.Host
 	warmup, maxSegments int
+	writer              ntcopy.Writer
 	teams               []*team // those that hold a segment
 }
 
@@ -152,7 +155,7 @@ func (m *module) team(call *coll.Call) *team {
 	if i := slices.IndexFunc(m.groups, func(t *team) bool { return t.group == g }); i >= 0 {
 		return m.groups[i]
 	}
-	t := &team{component: m.component, comm: m.comm, group: g, rank: call.Rank, size: call.Size, patience: m.warmup}
+	t := &team{component: m.component, comm: m.comm, group: g, rank: call.Rank, size: call.Size, patience: m.warmup, writer: m.writer}
 	m.groups = append(m.groups, t)
 	return t
 }

@@ -34,7 +34,7 @@ func TestMemoryFollowsThePeersInUseUpTo128Processes(t *testing.T) {
 		}
 	}
 	perPeer := (many[tenPeers].Shared - many[twoPeers].Shared) / 8
-	if many[twoPeers].Shared > 3*perPeer {
+	if many[twoPeers].Shared > 4*perPeer { // theirs, its own pool, and the doorbells
 		t.Errorf("two peers take %d bytes of shared memory, but each further one %d", many[twoPeers].Shared, perPeer)
 	}
 	if grown := many[afterCollectives].Shared - many[tenPeers].Shared; grown > large/4*perPeer {
