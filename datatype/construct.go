@@ -27,7 +27,7 @@ func Resized(base *Type, lb, extent int) (*Type, error) {
 // Shifted returns base with its data and its bounds moved by disp bytes. It is an
 // [HIndexed] of one item, but allocates nothing when it is asked for the same again.
 func Shifted(base *Type, disp int) (*Type, error) {
-	if t := base.orEmpty().shifted.Load(); t != nil && t.contents.Addresses[0] == disp {
+	if t := base.orEmpty().shifted.Load(); t != nil && t.blocks.displs.first == disp {
 		return t, nil
 	}
 	t, err := HIndexed([]int{1}, []int{disp}, base)
@@ -69,30 +69,6 @@ func HVector(count, blocklen, stride int, base *Type) (*Type, error) {
 	return c.derive(block.repeated(count, stride, 0))
 }
 
-// Indexed returns blocks of base: block i has blocklens[i] items and starts at item displs[i].
-func Indexed(blocklens, displs []int, base *Type) (*Type, error) {
-	c := call(CombinerIndexed, slices.Concat([]int{len(displs)}, blocklens, displs), nil, base)
-	return c.deriveBlocks(blocklens, displs)
-}
-
-// HIndexed is [Indexed] with the displacements in bytes.
-func HIndexed(blocklens, displs []int, base *Type) (*Type, error) {
-	c := call(CombinerHIndexed, slices.Concat([]int{len(displs)}, blocklens), slices.Clone(displs), base)
-	return c.deriveBlocks(blocklens, displs)
-}
-
-// IndexedBlock is [Indexed] with one length for all blocks.
-func IndexedBlock(blocklen int, displs []int, base *Type) (*Type, error) {
-	c := call(CombinerIndexedBlock, slices.Concat([]int{len(displs), blocklen}, displs), nil, base)
-	return c.deriveBlocks([]int{blocklen}, displs)
-}
-
-// HIndexedBlock is [IndexedBlock] with the displacements in bytes.
-func HIndexedBlock(blocklen int, displs []int, base *Type) (*Type, error) {
-	c := call(CombinerHIndexedBlock, []int{len(displs), blocklen}, slices.Clone(displs), base)
-	return c.deriveBlocks([]int{blocklen}, displs)
-}
-
 // Struct returns blocks of different types: block i has blocklens[i] items of
 // types[i] and starts at byte displs[i]. For a Go struct, use [Of].
 func Struct(blocklens, displs []int, types []*Type) (*Type, error) {
@@ -100,27 +76,15 @@ func Struct(blocklens, displs []int, types []*Type) (*Type, error) {
 	if len(types) != len(displs) {
 		return nil, c.fail(mpierr.Arg, "%d types for %d displacements; give one for each block", len(types), len(displs))
 	}
-	return c.deriveBlocks(blocklens, displs)
-}
-
-// deriveBlocks serves the constructors that list their blocks. A single block
-// length, or a single type, stands for all blocks.
-func (c *Contents) deriveBlocks(blocklens, displs []int) (*Type, error) {
-	oneLength := c.Combiner == CombinerIndexedBlock || c.Combiner == CombinerHIndexedBlock
-	inItems := c.Combiner == CombinerIndexed || c.Combiner == CombinerIndexedBlock
-	if !oneLength && len(blocklens) != len(displs) {
-		return nil, c.fail(mpierr.Arg, "%d block lengths for %d displacements; give one for each block", len(blocklens), len(displs))
+	if err := c.checkLengths(blocklens, displs); err != nil {
+		return nil, err
 	}
 	if err := c.check(blocklens...); err != nil {
 		return nil, err
 	}
 	b := builder{expected: len(displs)}
 	for i, disp := range displs {
-		base, blocklen := c.Types[min(i, len(c.Types)-1)], blocklens[min(i, len(blocklens)-1)]
-		if inItems && blocklen > 0 {
-			disp = b.mul(disp, base.extent)
-		}
-		b.block(&base.shape, blocklen, base.extent, disp)
+		b.block(&types[i].shape, blocklens[i], types[i].extent, disp)
 	}
 	return c.derive(b.finish())
 }

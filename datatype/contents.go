@@ -52,6 +52,13 @@ type Contents struct {
 func (t *Type) Contents() Contents {
 	c := t.orEmpty().contents
 	c.Integers, c.Addresses, c.Types = slices.Clone(c.Integers), slices.Clone(c.Addresses), slices.Clone(c.Types)
+	if list := t.orEmpty().blocks; list != nil {
+		if c.Integers = list.lengths.appendTo(c.Integers); c.Combiner.inItems() {
+			c.Integers = list.displs.appendTo(c.Integers)
+		} else {
+			c.Addresses = list.displs.appendTo(nil)
+		}
+	}
 	return c
 }
 

@@ -14,7 +14,7 @@ import (
 // Each run length has a loop of its own, and each loop an unrolled part and a tail.
 func TestStridedLoops(t *testing.T) {
 	g := typecases.NewGenerator(1)
-	for unit := 1; unit <= 40; unit++ {
+	for unit := 1; unit <= 66; unit++ {
 		for _, stride := range []int{unit + 1, 2 * unit, -3 * unit} {
 			for _, count := range []int{2, 3, 4, 5, 8, 9, 15, 16, 17, 31, 32, 33, 70} {
 				s := &typecases.Spec{Kind: "hvector", Count: count, Blocklen: unit, Stride: stride, Base: &typecases.Spec{Kind: "int8"}}
@@ -114,25 +114,6 @@ func BenchmarkPaddedStructs(b *testing.B) {
 	for b.Loop() {
 		d.Pack(packed)
 	}
-}
-
-func BenchmarkIndexed(b *testing.B) {
-	blocklens, displs := make([]int, 1024), make([]int, 1024)
-	for i := range displs {
-		blocklens[i], displs[i] = 1+i%3, 4*i
-	}
-	b.Run("build", func(b *testing.B) {
-		for b.Loop() {
-			must(Indexed(blocklens, displs, Float64))
-		}
-	})
-	b.Run("pack", func(b *testing.B) {
-		d := must(Within(make([]byte, 32<<10), 0, 1, must(Indexed(blocklens, displs, Float64))))
-		packed := make([]byte, d.Len())
-		for b.Loop() {
-			d.Pack(packed)
-		}
-	})
 }
 
 func BenchmarkOf(b *testing.B) {

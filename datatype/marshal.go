@@ -61,6 +61,9 @@ func (e *encoder) reference(t *Type) int {
 	if ref, ok := e.refs[t]; ok {
 		return ref
 	}
+	if t.blocks != nil {
+		c = new(t.Contents())
+	}
 	bases := make([]int, len(c.Types))
 	for i, base := range c.Types {
 		bases[i] = e.reference(base)

@@ -10,12 +10,17 @@ const (
 	unpacking direction = false
 )
 
+// order returns which of the two is written, and which is read.
+func (dir direction) order(mem, packed unsafe.Pointer) (dst, src unsafe.Pointer) {
+	if dir == packing {
+		return packed, mem
+	}
+	return mem, packed
+}
+
 // run moves n adjacent bytes.
 func (dir direction) run(mem, packed unsafe.Pointer, n int) {
-	dst, src := mem, packed
-	if dir == packing {
-		dst, src = packed, mem
-	}
+	dst, src := dir.order(mem, packed)
 	copy(unsafe.Slice((*byte)(dst), n), unsafe.Slice((*byte)(src), n))
 }
 
@@ -37,17 +42,17 @@ func address(b []byte) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(b
 // offset on: the rest of a unit, whole units, and the start of one more.
 func (s *span) move(mem unsafe.Pointer, offset int, packed []byte, dir direction) {
 	next, rest := s.seek(offset)
+	end, tail := s.seek(offset + len(packed))
 	if rest > 0 {
-		n := min(s.unit-rest, len(packed))
-		s.moveInUnit(unsafe.Add(mem, next*s.stride), rest, packed[:n], dir)
+		n := min(s.length(next)-rest, len(packed))
+		s.moveInUnit(unsafe.Add(mem, s.place(next)), rest, packed[:n], dir)
 		next, packed = next+1, packed[n:]
 	}
-	if whole, _ := s.seek(len(packed)); whole > 0 {
-		s.moveUnits(unsafe.Add(mem, next*s.stride), whole, packed, dir)
-		next, packed = next+whole, packed[whole*s.unit:]
+	if next < end {
+		s.moveUnits(mem, next, end-next, packed, dir)
 	}
-	if len(packed) > 0 {
-		s.moveInUnit(unsafe.Add(mem, next*s.stride), 0, packed, dir)
+	if next <= end && tail > 0 {
+		s.moveInUnit(unsafe.Add(mem, s.place(end)), 0, packed[len(packed)-tail:], dir)
 	}
 }
 
@@ -74,40 +79,66 @@ func (s *span) moveInUnit(mem unsafe.Pointer, offset int, packed []byte, dir dir
 	}
 }
 
-// Small records, such as padded structs, are moved a field at a time, which
-// turns many short copies into a few strided loops. A batch stays in the L1 cache.
+// Records, such as padded structs, are moved a field at a time, which turns many
+// short copies into a few loops. A batch stays in the L1 cache.
 const (
-	maxRecordSize = 128
+	maxRecordSize = 128 // whatever it is made of
+	maxFieldsSize = 512 // if it is a list of fields
 	recordBatch   = 64
 )
 
-// moveUnits moves count whole units, the first at mem.
-func (s *span) moveUnits(mem unsafe.Pointer, count int, packed []byte, dir direction) {
+func (s *span) isRecord() bool {
+	return s.unit <= maxRecordSize || s.unit <= maxFieldsSize && (len(s.inner) > 1 || s.inner[0].ragged())
+}
+
+// moveUnits moves count whole units of s, which starts at mem, from the first'th on.
+func (s *span) moveUnits(mem unsafe.Pointer, first, count int, packed []byte, dir direction) {
 	switch {
+	case s.ragged():
+		dir.ragged(mem, s.table.places[first:][:count], s.stride, address(packed), s.table.starts[first:], s.unit)
+	case s.inner == nil && s.table == nil:
+		done := dir.vector(unsafe.Add(mem, first*s.stride), s.stride, address(packed), s.unit, count)
+		batch{s, first + done, count - done, dir}.moveRun(mem, address(packed[done*s.unit:]), s.unit)
 	case s.inner == nil:
-		done := dir.vector(mem, s.stride, address(packed), s.unit, count)
-		dir.strided(unsafe.Add(mem, done*s.stride), s.stride, address(packed[done*s.unit:]), s.unit, s.unit, count-done)
-	case s.unit <= maxRecordSize && count >= 4:
+		batch{s, first, count, dir}.moveRun(mem, address(packed), s.unit)
+	case count >= 4 && s.isRecord():
 		for i := 0; i < count; i += recordBatch {
-			s.moveFields(unsafe.Add(mem, i*s.stride), address(packed[i*s.unit:]), s, min(recordBatch, count-i), dir)
+			batch{s, first + i, min(recordBatch, count-i), dir}.moveFields(mem, address(packed[i*s.unit:]), s.inner)
 		}
 	default:
 		for i := range count {
-			s.moveInUnit(unsafe.Add(mem, i*s.stride), 0, packed[i*s.unit:][:s.unit], dir)
+			s.moveInUnit(unsafe.Add(mem, s.place(first+i)), 0, packed[i*s.unit:][:s.unit], dir)
 		}
 	}
 }
 
-// moveFields moves one unit of s in each of count units of record, which encloses it.
-func (s *span) moveFields(mem, packed unsafe.Pointer, record *span, count int, dir direction) {
-	if s.inner == nil {
-		dir.strided(mem, record.stride, packed, record.unit, s.unit, count)
-		return
+// batch is count units of record, from the first'th on. Its methods move the same
+// part of each. They are given where that lies in the record's very first unit,
+// and where the packed bytes of the batch have it first.
+type batch struct {
+	record       *span
+	first, count int
+	dir          direction
+}
+
+func (b batch) moveRun(mem, packed unsafe.Pointer, n int) {
+	if r := b.record; r.table != nil {
+		b.dir.listed(mem, r.table.places[b.first:][:b.count], r.stride, packed, r.unit, n)
+	} else {
+		b.dir.strided(unsafe.Add(mem, b.first*r.stride), r.stride, packed, r.unit, n, b.count)
 	}
-	for i := range s.inner {
-		part := &s.inner[i]
-		for disp, done := part.disp, 0; done < part.size; disp, done = disp+part.stride, done+part.unit {
-			part.moveFields(unsafe.Add(mem, disp), unsafe.Add(packed, part.start+done), record, count, dir)
+}
+
+func (b batch) moveFields(mem, packed unsafe.Pointer, fields []span) {
+	for i := range fields {
+		field := &fields[i]
+		for repetition, done := 0, 0; done < field.size; repetition++ {
+			at, to, n := unsafe.Add(mem, field.disp+field.place(repetition)), unsafe.Add(packed, field.start+done), field.length(repetition)
+			if done += n; field.inner == nil {
+				b.moveRun(at, to, n)
+			} else {
+				b.moveFields(at, to, field.inner)
+			}
 		}
 	}
 }

@@ -146,7 +146,11 @@ func (b *builder) block(base *shape, count, stride, disp int) {
 
 func (b *builder) finish() shape {
 	if b.done != nil {
-		b.layout = span{size: b.size, unit: b.size, inner: append(b.done, b.layout)}
+		list := append(b.done, b.layout)
+		var flat bool
+		if b.layout, flat = flatten(list, b.size); !flat {
+			b.layout = span{size: b.size, unit: b.size, inner: list}
+		}
 	}
 	return b.shape
 }

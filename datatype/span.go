@@ -2,43 +2,70 @@ package datatype
 
 import "math"
 
-// span is the compiled form of a layout: a unit repeated at a fixed stride. The
-// unit is a run of adjacent bytes, or a list of inner spans. Inner lists are
-// shared and never changed, so nesting costs memory by depth, not by count.
+// span is the compiled form of a layout: a unit repeated at a fixed stride, or at
+// the places of a table. The unit is a run of adjacent bytes, or a list of inner
+// spans. Lists and tables are shared and never changed, so nesting costs memory
+// by depth, not by count.
 //
 // Displacements lead from first packed byte to first packed byte. Every address
 // computed on the way down is therefore that of real data.
 type span struct {
 	disp   int    // from the start of the enclosing unit, in memory
 	start  int    // from the start of the enclosing unit, in packed bytes
-	size   int    // packed bytes in all, a multiple of unit
-	unit   int    // packed bytes of one repetition
+	size   int    // packed bytes in all
+	unit   int    // packed bytes of one repetition; of the shortest, if s is ragged
 	stride int    // bytes in memory between repetitions; meaningless for only one
 	inner  []span // nil if the unit is a run
+	table  *table // nil if the repetitions are evenly spaced
+}
+
+// ragged reports whether the repetitions are runs of unequal length.
+func (s *span) ragged() bool { return s.table != nil && s.table.starts != nil }
+
+// place returns the displacement of a repetition.
+func (s *span) place(repetition int) int {
+	if s.table != nil {
+		return int(s.table.places[repetition]) * s.stride
+	}
+	return repetition * s.stride
+}
+
+// length returns the packed bytes of a repetition.
+func (s *span) length(repetition int) int {
+	if s.ragged() {
+		return s.table.starts[repetition+1] - s.table.starts[repetition]
+	}
+	return s.unit
 }
 
 // isRun reports whether all of s is one run.
 func (s *span) isRun() bool { return s.size == s.unit && s.inner == nil }
 
 // gapless reports whether each repetition is a run that starts where the last ended.
-func (s *span) gapless() bool { return s.inner == nil && s.stride == s.unit }
+func (s *span) gapless() bool { return s.inner == nil && s.table == nil && s.stride == s.unit }
 
 // continuesAt reports whether one more repetition would lie offset bytes after the first.
 func (s *span) continuesAt(offset int) bool {
 	var c checked
-	return c.mul(s.size/s.unit, s.stride) == offset && !c.overflow
+	return s.table == nil && c.mul(s.size/s.unit, s.stride) == offset && !c.overflow
+}
+
+// asUnit returns a span whose one repetition is all of s.
+func (s *span) asUnit() span {
+	if s.size == s.unit {
+		return span{size: s.size, unit: s.size, inner: s.inner}
+	}
+	return span{size: s.size, unit: s.size, inner: []span{*s}}
 }
 
 // endless returns s repeated for ever, stride bytes apart.
 func (s *span) endless(stride int) span {
-	switch {
-	case s.size == s.unit:
-		return span{size: math.MaxInt, unit: s.unit, stride: stride, inner: s.inner}
-	case s.continuesAt(stride):
+	if s.size != s.unit && s.continuesAt(stride) {
 		return span{size: math.MaxInt, unit: s.unit, stride: s.stride, inner: s.inner}
-	default:
-		return span{size: math.MaxInt, unit: s.size, stride: stride, inner: []span{*s}}
 	}
+	r := s.asUnit()
+	r.size, r.stride = math.MaxInt, stride
+	return r
 }
 
 // repeated returns s repeated count times, stride bytes apart.
@@ -83,6 +110,10 @@ func (s *span) seek(offset int) (repetition, rest int) {
 	if offset < s.unit {
 		return 0, offset
 	}
+	if s.ragged() {
+		repetition = s.table.find(offset)
+		return repetition, offset - s.table.starts[repetition]
+	}
 	return offset / s.unit, offset % s.unit
 }
 
@@ -104,9 +135,9 @@ func (s *span) find(offset int) int {
 func (s *span) runAt(offset int) (disp, n int) {
 	for {
 		repetition, rest := s.seek(offset)
-		disp += repetition * s.stride
+		disp += s.place(repetition)
 		if s.inner == nil {
-			return disp + rest, s.unit - rest
+			return disp + rest, s.length(repetition) - rest
 		}
 		s = &s.inner[s.find(rest)]
 		disp += s.disp

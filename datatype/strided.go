@@ -24,6 +24,10 @@ func copyStrided(dst unsafe.Pointer, dstStride int, src unsafe.Pointer, srcStrid
 		copyEnds[[8]byte](dst, dstStride, src, srcStride, unit-8, count)
 	case unit <= 32:
 		copyEnds[[16]byte](dst, dstStride, src, srcStride, unit-16, count)
+	case unit <= 64:
+		for i := range count {
+			copyFour[[16]byte](unsafe.Add(dst, i*dstStride), unsafe.Add(src, i*srcStride), 16, unit-32, unit-16)
+		}
 	default:
 		for i := range count {
 			unpacking.run(unsafe.Add(dst, i*dstStride), unsafe.Add(src, i*srcStride), unit)
@@ -58,4 +62,12 @@ func copyEnds[W word](dst unsafe.Pointer, dstStride int, src unsafe.Pointer, src
 		*(*W)(d) = *(*W)(s)
 		*(*W)(unsafe.Add(d, last)) = *(*W)(unsafe.Add(s, last))
 	}
+}
+
+// copyFour copies a run of up to four words: one at the start, and those at the given offsets.
+func copyFour[W word](dst, src unsafe.Pointer, second, third, last int) {
+	*(*W)(dst) = *(*W)(src)
+	*(*W)(unsafe.Add(dst, second)) = *(*W)(unsafe.Add(src, second))
+	*(*W)(unsafe.Add(dst, third)) = *(*W)(unsafe.Add(src, third))
+	*(*W)(unsafe.Add(dst, last)) = *(*W)(unsafe.Add(src, last))
 }

@@ -31,9 +31,10 @@ type Type struct {
 	fewRuns   int  // how many equal runs one item is, if they are few and evenly spaced, as in a column; else 0
 	depth     int
 	contents  Contents
-	name      string // of a predefined type or a Go type
-	id        int    // of a predefined type: its index in predefined
-	pairValue *Type  // of a pair type: its first member
+	blocks    *blockList // of an indexed type
+	name      string     // of a predefined type or a Go type
+	id        int        // of a predefined type: its index in predefined
+	pairValue *Type      // of a pair type: its first member
 
 	shifted atomic.Pointer[Type] // the latest result of Shifted
 }
@@ -145,7 +146,7 @@ func (t *Type) setShape(s shape) bool {
 	if !t.stream.gapless() {
 		_, t.firstRun = t.stream.runAt(0)
 	}
-	if runs := s.size / s.layout.unit; s.layout.inner == nil && runs <= maxFewRuns {
+	if runs := s.size / s.layout.unit; s.layout.inner == nil && s.layout.table == nil && runs <= maxFewRuns {
 		t.fewRuns = runs
 	}
 	return true

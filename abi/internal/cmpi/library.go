@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 	"strconv"
+	"sync"
 	"sync/atomic"
 	"unsafe"
 
@@ -46,6 +47,7 @@ type Library struct {
 	answers     answers
 	blamed      atomic.Pointer[object] // the latest that was freed before its error handler was called
 	fortran     fortranTypes
+	lists       sync.Pool // of *[]int, for the arrays that datatypes are made from
 
 	comms    table[commObject]
 	groups   table[groupObject]

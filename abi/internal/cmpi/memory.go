@@ -34,16 +34,34 @@ const firstPage = 4096
 
 // buffer returns count items of t at w. With MPI_BOTTOM, which is 0, t holds the addresses.
 func buffer(w Word, count int, t *datatype.Type) mpi.Buffer {
+	w, err := originOf(w, count, t)
+	if err != nil {
+		return raw.Faulty(err)
+	}
+	return ordinary(w, count, t)
+}
+
+// dataAt is buffer for a call that moves the data itself.
+func dataAt(w Word, count int, t *datatype.Type) (datatype.Data, error) {
+	w, err := originOf(w, count, t)
+	if err != nil {
+		return datatype.Data{}, err
+	}
+	return datatype.At(unsafe.Add(nil, w), count, t), nil
+}
+
+// originOf checks a buffer, and returns the address of its displacement 0.
+func originOf(w Word, count int, t *datatype.Type) (Word, error) {
 	if count < 0 {
-		return raw.Faulty(mpierr.New(mpi.ErrCount, "the count %d is negative", count))
+		return 0, mpierr.New(mpi.ErrCount, "the count %d is negative", count)
 	}
 	if 0 <= w && w < firstPage {
 		if lb, _ := t.TrueExtent(); count > 0 && t.Size() > 0 && (w != 0 || lb < firstPage) {
-			return raw.Faulty(mpierr.New(mpi.ErrBuffer, "the buffer is null"))
+			return 0, mpierr.New(mpi.ErrBuffer, "the buffer is null")
 		}
 		w = 0
 	}
-	return ordinary(w, count, t)
+	return w, nil
 }
 
 // ordinary is buffer without its checks.

@@ -53,7 +53,7 @@ func (c *call) numbers(w Word, n int, as width) []int {
 	if !c.readable(w, n) {
 		return nil
 	}
-	values := make([]int, n)
+	values := c.room(n)
 	if as == cInt {
 		for i, v := range array[int32](w, n) {
 			values[i] = int(v)
@@ -61,7 +61,7 @@ func (c *call) numbers(w Word, n int, as width) []int {
 	} else {
 		copy(values, array[int](w, n))
 	}
-	if c.made != nil {
+	if c.made != nil && !c.made.listsBlocks() {
 		c.made.numbers[as] = append(c.made.numbers[as], values...)
 	}
 	return values

@@ -3,8 +3,10 @@ package cmpi
 import (
 	"cmp"
 	"errors"
+	"sync/atomic"
 
 	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/datatype/external32"
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
@@ -14,6 +16,8 @@ type typeObject struct {
 	*datatype.Type
 	name string
 	made *contents // nil if it has a name in C
+
+	external atomic.Pointer[external32.Format] // once it has been asked for
 }
 
 // predefined is also true of the types for Fortran's kinds.
@@ -23,8 +27,43 @@ func (t *typeObject) predefined() bool { return t.made == nil || t.made.fortranK
 // it: C has several handles for one Go type, and keeps large counts apart.
 type contents struct {
 	combiner int
-	numbers  [3][]int // by width
+	numbers  [3][]int // by width; without the arrays if it listsBlocks
 	types    []*typeObject
+	borrowed []*[]int // from Library.lists, until the type is made
+}
+
+// listsBlocks reports whether the arrays may be long. Only the Go type keeps those.
+func (m *contents) listsBlocks() bool {
+	switch m.combiner {
+	case MPI_COMBINER_INDEXED, MPI_COMBINER_HINDEXED, MPI_COMBINER_INDEXED_BLOCK, MPI_COMBINER_HINDEXED_BLOCK, MPI_COMBINER_STRUCT:
+		return true
+	}
+	return false
+}
+
+// room returns memory for an argument of n numbers.
+func (c *call) room(n int) []int {
+	if c.made == nil || !c.made.listsBlocks() {
+		return make([]int, n)
+	}
+	list, _ := c.lists.Get().(*[]int)
+	if list == nil || len(*list) < n {
+		list = new(make([]int, n))
+	}
+	c.made.borrowed = append(c.made.borrowed, list)
+	return (*list)[:n]
+}
+
+// numbers returns the numbers of the call that made t, by width.
+func (t *typeObject) numbers() [3][]int {
+	if !t.made.listsBlocks() {
+		return t.made.numbers
+	}
+	all := t.Contents()
+	if large := t.made.numbers[cCount] != nil; large {
+		return [3][]int{cCount: append(all.Integers, all.Addresses...)}
+	}
+	return [3][]int{cInt: all.Integers, cAint: all.Addresses}
 }
 
 func (c *call) dtype(w Word) *typeObject {
@@ -65,6 +104,10 @@ func (c *call) dargs(w Word, n int) []int {
 func (c *call) addType(made *datatype.Type) *typeObject {
 	t := &typeObject{object: object{kind: typeKind}, Type: made, made: c.made}
 	t.uses.Store(1)
+	for _, list := range t.made.borrowed {
+		c.lists.Put(list)
+	}
+	t.made.borrowed = nil
 	for _, part := range t.made.types {
 		part.uses.Add(1)
 	}
@@ -142,7 +185,8 @@ func (t *typeObject) envelope() (ints, addresses, counts, types, combiner int) {
 	if m == nil {
 		return 0, 0, 0, 0, MPI_COMBINER_NAMED
 	}
-	return len(m.numbers[cInt]), len(m.numbers[cAint]), len(m.numbers[cCount]), len(m.types), m.combiner
+	numbers := t.numbers()
+	return len(numbers[cInt]), len(numbers[cAint]), len(numbers[cCount]), len(m.types), m.combiner
 }
 
 func (t *typeObject) smallEnvelope() (ints, addresses, types, combiner int, err error) {
@@ -163,9 +207,10 @@ func (t *typeObject) putContents(room [4]int, ints, addresses, counts, types Wor
 		return mpierr.New(mpi.ErrArg, "the contents are %d integers, %d addresses, %d large counts and %d datatypes, but there is room for %v",
 			ni, na, nc, nt, room)
 	}
-	copy(array[int32](ints, ni), mapped(t.made.numbers[cInt], func(v int) int32 { return int32(v) }))
-	copy(array[int](addresses, na), t.made.numbers[cAint])
-	copy(array[int](counts, nc), t.made.numbers[cCount])
+	numbers := t.numbers()
+	copy(array[int32](ints, ni), mapped(numbers[cInt], func(v int) int32 { return int32(v) }))
+	copy(array[int](addresses, na), numbers[cAint])
+	copy(array[int](counts, nc), numbers[cCount])
 	copy(array[handle](types, nt), mapped(t.made.types, func(part *typeObject) handle {
 		part.uses.Add(1)
 		return part.handle
