@@ -4,7 +4,8 @@ import "time"
 
 // A write costs microseconds however little it carries. So when small frames to
 // one peer follow each other closely with no poll in between, the first goes at
-// once and the others wait for the next poll.
+// once and the others wait for the next poll. Once such bursts have become the
+// rule, as with a halo of several fields, the first waits too.
 //
 // If the application turns to computing instead, that poll is the background
 // goroutine's, a millisecond or so later. Each such delay stops the gathering
@@ -17,6 +18,9 @@ const (
 	lateHold = 200 * time.Microsecond
 	minPause = 256 // frames
 	maxPause = 1 << 16
+
+	// habit is how many bursts in a row make the rule. It doubles for good whenever a first frame is late.
+	habit, maxDoubts = 8, 24
 )
 
 // gatherer decides which frames wait.
@@ -32,18 +36,26 @@ type burst struct {
 	poll    uint64        // the number of polls at the last write
 	since   time.Duration // when that ended, or when the holding began
 	holding bool
+	first   bool // the first frame since a poll is among those held
+	joined  bool // a frame has followed that one closely
+	streak  int  // of the spans between polls that had a burst
+	doubts  int  // how often a first frame was late
 }
 
 func (g *gatherer) now() time.Duration { return time.Since(g.epoch) }
 
 // holds reports whether the frame just added, which makes size bytes in all, is to wait.
 func (g *gatherer) holds(b *burst, polls uint64, size int) bool {
-	if !g.on || b.poll != polls || size >= holdBytes {
+	if !g.on || size >= holdBytes {
 		return false
+	}
+	if b.poll != polls {
+		return g.holdsFirst(b, polls)
 	}
 	now := g.now()
 	switch {
 	case b.holding:
+		b.joined = true
 		return now-b.since < holdTime
 	case now-b.since > burstGap:
 		return false
@@ -51,7 +63,19 @@ func (g *gatherer) holds(b *burst, polls uint64, size int) bool {
 		g.pause--
 		return false
 	}
-	b.holding, b.since = true, now
+	b.holding, b.joined, b.since = true, true, now
+	return true
+}
+
+func (g *gatherer) holdsFirst(b *burst, polls uint64) bool {
+	if b.streak++; !b.joined {
+		b.streak = 0
+	}
+	b.joined = false
+	if b.holding || g.pause > 0 || b.streak < habit<<b.doubts {
+		return false
+	}
+	b.poll, b.holding, b.first, b.since = polls, true, true, g.now()
 	return true
 }
 
@@ -63,10 +87,16 @@ func (g *gatherer) released(b *burst) {
 	if !b.holding {
 		return
 	}
-	b.holding = false
+	first := b.first
+	b.holding, b.first = false, false
 	if g.now()-b.since < lateHold {
 		g.penalty -= g.penalty / 64
-	} else if g.pause == 0 {
+		return
+	}
+	if b.joined = false; first {
+		b.doubts = min(b.doubts+1, maxDoubts)
+	}
+	if g.pause == 0 {
 		g.penalty = min(max(2*g.penalty, minPause), maxPause)
 		g.pause = g.penalty
 	}

@@ -67,3 +67,32 @@ func TestGatheringBacksOffForThoseWhoDoNotPoll(t *testing.T) {
 		}
 	})
 }
+
+func TestAHabitOfBurstsHoldsTheFirstFrameToo(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := &sender{g: gatherer{on: true, epoch: time.Now()}, polls: 1}
+		rounds := func(n, frames int) (writes int) {
+			for range n {
+				writes += s.burst(frames)
+				s.pollAfter(0)
+			}
+			return writes
+		}
+		if early := rounds(100, 2); early != habit {
+			t.Errorf("%d first frames of 100 bursts went alone, want %d", early, habit)
+		}
+		if early := rounds(100, 1); early != 99 {
+			t.Errorf("%d of 100 lone frames went at once, want all but the first", early)
+		}
+
+		late := 0
+		for range 200 { // a lone frame before computing breaks the habit
+			rounds(500, 2)
+			late += 1 - s.burst(1)
+			s.pollAfter(time.Millisecond)
+		}
+		if late == 0 || late > 6 {
+			t.Errorf("%d of 200 lone frames were late", late)
+		}
+	})
+}
