@@ -1,4 +1,4 @@
-// Package progress is a session's one lock and its one way to wait.
+// Package progress is an instance's one lock and its one way to wait.
 //
 // A goroutine that waits drives progress: it polls every [Source], first in a
 // spin, then yielding the CPU in between, and at last it arms the sources and
@@ -42,7 +42,7 @@ type Options struct {
 	_         struct{}
 }
 
-// Engine drives the sources of one session.
+// Engine drives the sources of one instance.
 type Engine struct {
 	lock       atomic.Int32
 	hasMail    atomic.Bool

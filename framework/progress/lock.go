@@ -8,7 +8,7 @@ import (
 // The lock is a futex-style mutex of our own, for what sync.Mutex does not offer together:
 // both fast paths inline to one atomic instruction, its holder can see that somebody is
 // waiting, and a goroutine that makes call after call keeps it for a while. Passing it on
-// costs more than a message does, since all the session's cache lines follow it.
+// costs more than a message does, since all the instance's cache lines follow it.
 //
 // Contenders wait in a queue, and only the first is awake. It takes the lock at a lull in
 // the calls, or by force once its patience has run out.
@@ -37,14 +37,14 @@ const (
 	mostPollerPatience = 32 * time.Microsecond
 )
 
-// Lock takes the session's lock.
+// Lock takes the lock.
 func (e *Engine) Lock() {
 	if !e.lock.CompareAndSwap(free, held) {
 		e.contend()
 	}
 }
 
-// Unlock releases the session's lock.
+// Unlock releases the lock.
 func (e *Engine) Unlock() {
 	if e.lock.Swap(free) == wanted {
 		e.release()
