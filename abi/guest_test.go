@@ -5,6 +5,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -112,6 +113,26 @@ func TestProcess(t *testing.T) {
 	mpirun(t, "-n", "2", program, "print_and_crash").Run().Exits(128 + int(syscall.SIGSEGV)).Prints(lines...)
 	mpirun(t, "-n", "2", program, "print_and_abort").Run().Exits(3).Prints(lines...)
 	mpirun(t, "-n", "2", program, "print_and_wait").Start().Await("rank ", 2).Prints(lines...)
+}
+
+func TestShortcuts(t *testing.T) {
+	program := compile(t, "mpicc.mpich", "shortcuts.c")
+	casesPass(t, program, "progress", "order", "faults", "threads", "windows")
+	t.Run("counted", func(t *testing.T) {
+		dir := t.TempDir()
+		mpirun(t, "-n", "2", "--mca", "metrics_dir", dir, program, "windows").Run().OK()
+		metrics, err := os.ReadFile(dir + "/rank-0.prom")
+		counted := regexp.MustCompile(`ompi_osc_(operations_total{.*"(put|get)".*} 1200|bytes_total{.*"(put|get)".*} 9600)\n`)
+		if len(counted.FindAll(metrics, -1)) != 4 {
+			t.Errorf("want 1,200 puts and gets of 8 bytes in:\n%s%v", metrics, err)
+		}
+	})
+	t.Run("dead_target", func(t *testing.T) {
+		mpirun(t, "-n", "2", "--enable-recovery", program, "dead_target").Run().Prints("ok")
+	})
+	t.Run("bad_buffer", func(t *testing.T) {
+		mpirun(t, "-n", "1", program, "bad_buffer").Run().Exits(128+int(syscall.SIGSEGV), "is a buffer, count or datatype wrong?")
+	})
 }
 
 func TestProfilers(t *testing.T) {

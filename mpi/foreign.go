@@ -32,14 +32,6 @@ func (Foreign) Faulty(err error) Buffer { return faulty(err) }
 // Succeeded equals the request of every send that was done at once.
 func (Foreign) Succeeded() Request { return succeeded(emptyStatus) }
 
-// Refusal is the error of a request that was complete from the start, or nil.
-func (Foreign) Refusal(r Request) (err error) {
-	if r.op == nil {
-		_, err = r.outcome()
-	}
-	return err
-}
-
 // NewWin makes a window with any displacement unit, whose allocated memory goes when it is freed.
 // The memory is that of FlavorCreate. A rank whose arguments have a fault takes part all the same.
 func (Foreign) NewWin(c *Comm, flavor Flavor, part osc.Part, memory []byte, info Info, fault error) (*Win, error) {

@@ -143,6 +143,9 @@ func (e *Engine) Nudge() {
 	}
 }
 
+// Armed reports whether the sources are armed, so that no poll need come until the doorbell rings.
+func (e *Engine) Armed() bool { return e.armed }
+
 // Defer runs t during the next poll.
 func (e *Engine) Defer(t Task) {
 	e.tasks = append(e.tasks, t)

@@ -1,13 +1,14 @@
 package cmpi
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
-// batch is an array of requests, all of them valid.
+// batch is an array of requests.
 type batch struct {
 	handles []handle
 	keep    bool // they are only looked at
@@ -17,22 +18,19 @@ func (c *call) batch(w Word, n int) batch {
 	if !c.readable(w, n) {
 		return batch{}
 	}
-	b := batch{handles: array[handle](w, n)}
-	for _, h := range b.handles {
-		c.requestOrNull(h)
-	}
-	return b
+	return batch{handles: array[handle](w, n)}
 }
 
 func (b batch) kept() batch { return batch{b.handles, true} }
 
-func (c *call) pending(b batch) []mpi.Request {
-	return mapped(b.handles, func(h handle) mpi.Request {
-		if r := c.requestOrNull(h); r != nil {
-			return r.Request
+// check notes a fault unless all the handles are requests or null.
+func (c *call) check(b batch) bool {
+	for _, h := range b.handles {
+		if h != doneRequest {
+			c.requestOrNull(h)
 		}
-		return mpi.Request{}
-	})
+	}
+	return c.err == nil
 }
 
 func (c *call) finishAt(b batch, i int, s *status) error {
@@ -68,71 +66,57 @@ func (c *call) finishMany(b batch, done, n int, index func(k int) int, statuses 
 }
 
 func (c *call) waitAll(b batch, statuses Word) error {
+	if !c.check(b) {
+		return c.err
+	}
+	return c.finishAll(b, statuses)
+}
+
+func (c *call) testAll(b batch, statuses Word) (bool, error) {
+	if !c.check(b) || slices.ContainsFunc(b.handles, func(h handle) bool { return !c.requestOrNull(h).done() }) {
+		return false, c.err
+	}
+	return true, c.finishAll(b, statuses)
+}
+
+func (c *call) finishAll(b batch, statuses Word) error {
 	done := 0
 	if !b.keep {
 		if done = c.finishPlain(b.handles, statuses); done == len(b.handles) {
 			return nil
 		}
 	}
-	return c.finishMany(b, done, len(b.handles), func(k int) int { return k }, statuses)
+	err := c.finishMany(b, done, len(b.handles), func(k int) int { return k }, statuses)
+	return cmp.Or(err, c.err) // a request that is in the array twice
 }
 
-// finishPlain is finishMany up to the first request that is null, persistent or
-// generalized, or has failed. It returns how many it has finished.
+// finishPlain is finishMany up to the first request that is generalized or has
+// failed. It returns how many it has finished.
 func (c *call) finishPlain(handles []handle, statuses Word) (done int) {
 	var spent spareRequests
 	for ; done < len(handles); done++ {
-		r := c.requests.find(handles[done])
-		if r == nil || !r.inUse || r.persistent != nil || r.general != nil {
+		r, s := c.requests.find(handles[done]), statusAt(statuses, done)
+		if r == nil || r.state == idle {
+			s.empty()
+			continue
+		}
+		if r.state == pending && r.general == nil {
+			r.settle(r.Wait())
+		}
+		if r.state != succeeded {
 			break
 		}
-		result, err := r.Wait()
-		if err != nil {
-			break
+		if s != nil {
+			s.source, s.tag = r.source, r.tag
+			s.set(r.bytes, false)
 		}
-		statusAt(statuses, done).fill(result, false)
-		handles[done] = MPI_REQUEST_NULL
-		c.spend(r, &spent)
+		if r.role >= persistent {
+			r.state = idle
+		} else {
+			handles[done] = MPI_REQUEST_NULL
+			c.spend(r, &spent)
+		}
 	}
 	c.requests.keep(spent)
 	return done
-}
-
-func (c *call) testAll(b batch, statuses Word) (bool, error) {
-	if slices.ContainsFunc(b.handles, func(h handle) bool { return !c.requestOrNull(h).done() }) {
-		return false, nil
-	}
-	return true, c.waitAll(b, statuses)
-}
-
-func (c *call) waitAny(b batch, s Word) (int, error) {
-	i, _, _ := mpi.WaitAny(c.pending(b))
-	return i, c.finishAny(b, i, s)
-}
-
-func (c *call) testAny(b batch, s Word) (int, bool, error) {
-	i, _, done, _ := mpi.TestAny(c.pending(b))
-	if !done {
-		return mpi.Undefined, false, nil
-	}
-	return i, true, c.finishAny(b, i, s)
-}
-
-func (c *call) finishAny(b batch, i int, s Word) error {
-	if i == mpi.Undefined {
-		statusAt(s, 0).empty()
-		return nil
-	}
-	return c.finishAt(b, i, statusAt(s, 0))
-}
-
-func (c *call) some(take func([]mpi.Request) ([]int, []mpi.Status, error), b batch, indices, statuses Word) (int, error) {
-	if !slices.ContainsFunc(b.handles, func(h handle) bool { return c.requestOrNull(h).active() }) {
-		return mpi.Undefined, nil
-	}
-	done, _, _ := take(c.pending(b))
-	if c.putInts(indices, len(done), done); c.err != nil {
-		return 0, c.err
-	}
-	return len(done), c.finishMany(b, 0, len(done), func(k int) int { return done[k] }, statuses)
 }

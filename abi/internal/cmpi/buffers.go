@@ -42,13 +42,10 @@ func (c *call) root(w Word) int {
 
 // blockCount returns how many blocks a collective has on one side.
 func (c *call) blockCount(neighbors int) int {
-	switch {
-	case c.neighborly:
+	if c.neighborly {
 		return neighbors
-	case c.within.IsInter():
-		return c.within.RemoteSize()
 	}
-	return c.within.Size()
+	return c.within.peerCount()
 }
 
 // outgoing and incoming read a buffer whose count is that of one of its equal blocks.
@@ -80,7 +77,7 @@ func (c *call) varying(address, counts, displs, dtype Word, n int) blocks {
 	if c.notRoot || address == MPI_IN_PLACE {
 		return blocks{buffer: mpi.InPlace}
 	}
-	b := blocks{counts: c.counts(counts, n), displs: c.counts(displs, n)}
+	b := blocks{counts: c.borrowedCounts(counts, n), displs: c.borrowedCounts(displs, n)}
 	if c.err != nil {
 		return b
 	}
@@ -210,7 +207,7 @@ func (c *call) scattered(send, recv, count, dtype, op Word) reduction {
 }
 
 func (c *call) scatteredv(send, recv, counts, dtype, op Word) reduction {
-	parts, all := c.counts(counts, c.within.Size()), 0
+	parts, all := c.borrowedCounts(counts, c.within.Size()), 0
 	if c.err != nil {
 		return reduction{}
 	}

@@ -389,6 +389,7 @@ var functionNames = [...]string{
 	"MPII_Grequest_set_lang_f77",
 	"MPII_Op_set_cxx",
 	"MPII_Errhandler_set_cxx",
+	"MPII_Catch_up",
 	"MPI_Comm_c2f",
 	"MPI_Comm_f2c",
 	"MPI_Comm_toint",
@@ -617,6 +618,12 @@ var functionNames = [...]string{
 	"MPIX_Type_iov_len",
 	"MPIX_Wait_enqueue",
 	"MPIX_Waitall_enqueue",
+}
+
+var overtakesQueue = [len(functionNames)]bool{
+	26: true, // MPI_Isend
+	27: true, // MPI_Issend
+	29: true, // MPI_Irsend
 }
 
 func (c *call) dispatch(a *arguments) error {
@@ -1359,6 +1366,8 @@ func (c *call) dispatch(a *arguments) error {
 		return c.MPII_Op_set_cxx(a)
 	case 377:
 		return c.MPII_Errhandler_set_cxx(a)
+	case 378:
+		return c.MPII_Catch_up(a)
 	}
 	return errMissing
 }
@@ -1788,11 +1797,11 @@ func (c *call) MPI_Recv_init(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0, err := comm.RecvInit(data, rank, tag)
+	r0, err := recvInit(comm, data, rank, tag)
 	if err != nil {
 		return err
 	}
-	c.putPersistent(a[6], r0)
+	c.putReceiver(a[6], r0)
 	return c.err
 }
 
@@ -2187,7 +2196,7 @@ func (c *call) MPI_Waitsome(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0, err := c.some(mpi.WaitSome, batch, intp, statuses)
+	r0, err := c.waitSome(batch, intp, statuses)
 	c.putIndex(a[2], r0)
 	if err != nil {
 		return err
@@ -2204,7 +2213,7 @@ func (c *call) MPI_Testsome(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0, err := c.some(mpi.TestSome, batch, intp, statuses)
+	r0, err := c.testSome(batch, intp, statuses)
 	c.putIndex(a[2], r0)
 	if err != nil {
 		return err
@@ -2270,7 +2279,7 @@ func (c *call) MPI_Request_get_status_some(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0, err := c.some(mpi.TestSome, batch.kept(), intp, statuses)
+	r0, err := c.testSome(batch.kept(), intp, statuses)
 	c.putIndex(a[2], r0)
 	if err != nil {
 		return err
@@ -5536,7 +5545,7 @@ func (c *call) MPI_Put(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	return win.Put(data, target)
+	return c.sharing(win, target.Rank).Put(data, target)
 }
 
 func (c *call) MPI_Get(a *arguments) error {
@@ -5549,7 +5558,7 @@ func (c *call) MPI_Get(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	return win.Get(data, target)
+	return c.sharing(win, target.Rank).Get(data, target)
 }
 
 func (c *call) MPI_Accumulate(a *arguments) error {
@@ -5817,7 +5826,7 @@ func (c *call) MPI_Win_flush(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	return win.Flush(rank)
+	return c.sharing(win, rank).Flush(rank)
 }
 
 func (c *call) MPI_Win_flush_all(a *arguments) error {
@@ -5840,7 +5849,7 @@ func (c *call) MPI_Win_flush_local(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	return win.FlushLocal(rank)
+	return c.sharing(win, rank).FlushLocal(rank)
 }
 
 func (c *call) MPI_Win_flush_local_all(a *arguments) error {
@@ -6783,4 +6792,11 @@ func (c *call) MPII_Errhandler_set_cxx(a *arguments) error {
 	}
 	handler.through(ptr)
 	return c.err
+}
+
+func (c *call) MPII_Catch_up(a *arguments) error {
+	if c.err != nil {
+		return c.err
+	}
+	return nil
 }

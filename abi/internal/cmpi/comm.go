@@ -50,12 +50,9 @@ func (c *call) addComm(made *mpi.Comm) *commObject {
 	comm := &commObject{object: object{kind: commKind}, Comm: made}
 	comm.handler.Store(c.on.handler.Load())
 	comm.handle = c.comms.add(comm)
-	c.facts.add(comm)
+	c.facts.addComm(comm)
 	l := c.Library
-	comm.begin(func() error {
-		l.facts.remove(comm)
-		return cmp.Or(comm.Free(), l.comms.release(comm.handle))
-	})
+	comm.begin(func() error { return cmp.Or(comm.Free(), l.comms.release(comm.handle)) })
 	return comm
 }
 
@@ -89,6 +86,7 @@ func (l *Library) freeComm(comm *commObject) error {
 	if !comm.free() {
 		return l.comms.unknown(comm.handle)
 	}
+	l.facts.removeComm(comm)
 	return comm.drop()
 }
 
@@ -142,6 +140,13 @@ func (comm *commObject) peers() mpi.Group {
 		return comm.RemoteGroup()
 	}
 	return comm.Group()
+}
+
+func (comm *commObject) peerCount() int {
+	if comm.IsInter() {
+		return comm.RemoteSize()
+	}
+	return comm.Size()
 }
 
 func (comm *commObject) acknowledge() (err error) {

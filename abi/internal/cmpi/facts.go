@@ -2,45 +2,90 @@ package cmpi
 
 import "sync/atomic"
 
-// Facts is the C memory from which libmpi.so answers local questions by itself, also
-// where Go cannot run: in a signal handler, and in a child made by fork.
+// Facts is the C memory from which libmpi.so answers calls by itself. That saves the way
+// into Go, and works where there is none: in a signal handler, and in a child made by fork.
+// front/facts.c has the same layout. An object that is beyond its array is left to Go.
 //
 // Ordering rule: Go stores initialized, or an entry's handle, after what that vouches
 // for. C loads it first.
 type Facts struct {
 	initialized, finalized atomic.Int32
 	threadLevel            int32
-	errorsReturn           atomic.Int32 // those of MPI_COMM_WORLD
-	launcher               atomic.Int32 // the descriptor of the PMI connection, or 0
-	comms                  [1 << 16]commFacts
+	errorsReturn           atomic.Int32  // those of MPI_COMM_WORLD
+	launcher               atomic.Int32  // the descriptor of the PMI connection, or 0
+	spent                  atomic.Uint32 // the latest request that C has finished
+	queue                  receiveQueue
+	comms                  [predefinedSlots + 1<<16]commFacts
+	types                  [1 << 14]typeFacts
+	requests               [1 << 16]requestFacts
+	parts                  [partPlaces]partFacts
 }
 
 type commFacts struct {
 	handle     atomic.Uint32
 	rank, size int32
+	peers      int32 // the ranks that a message can name
 }
 
-// of returns the entry that only h can have, or nil. The world's and self's come first.
-func (f *Facts) of(h handle) *commFacts {
-	i := int(h - MPI_COMM_WORLD)
-	if h >= handle(commKind) {
-		i = int(h-handle(commKind)) + 2
-	}
-	if i >= len(f.comms) {
-		return nil
-	}
-	return &f.comms[i]
+type typeFacts struct {
+	handle           atomic.Uint32
+	dense            int32 // any number of items are one run of bytes, from the buffer's address on
+	size, lb, extent int
 }
 
-func (f *Facts) add(comm *commObject) {
-	if entry := f.of(comm.handle); entry != nil {
-		entry.rank, entry.size = int32(comm.Rank()), int32(comm.Size())
-		entry.handle.Store(uint32(comm.handle))
-	}
+// requestFacts belong to the thread that has the handle, in C or in Go.
+type requestFacts struct {
+	handle    handle
+	state     requestState
+	role      requestRole
+	nextSpent handle
+
+	// The status of one that has succeeded.
+	source, tag int32
+	bytes       int
 }
 
-func (f *Facts) remove(comm *commObject) {
-	if entry := f.of(comm.handle); entry != nil {
-		entry.handle.Store(0)
+type requestState int32
+
+const (
+	unused    requestState = iota
+	idle                   // persistent, and not started
+	pending                // or complete, but nobody has looked
+	over                   // complete, and only Go can finish it
+	succeeded              // complete, and C can finish it too
+)
+
+type requestRole int32
+
+const (
+	once   requestRole = iota
+	shared             // doneRequest, which is never spent
+	persistent
+	shortReceive // persistent, and its start may be queued
+)
+
+// entryOf returns the entry that only h can have, or one that C does not see.
+func entryOf[T any](entries []T, h handle) *T {
+	if i := h.index(); i < len(entries) {
+		return &entries[i]
 	}
+	return new(T)
 }
+
+func (f *Facts) addComm(comm *commObject) {
+	entry := entryOf(f.comms[:], comm.handle)
+	entry.rank, entry.size, entry.peers = int32(comm.Rank()), int32(comm.Size()), int32(comm.peerCount())
+	entry.handle.Store(uint32(comm.handle))
+}
+
+func (f *Facts) removeComm(comm *commObject) { entryOf(f.comms[:], comm.handle).handle.Store(0) }
+
+func (f *Facts) addType(t *typeObject) {
+	entry := entryOf(f.types[:], t.handle)
+	entry.size = t.Size()
+	entry.lb, entry.extent = t.Extent()
+	entry.dense = int32(flag(t.dense()))
+	entry.handle.Store(uint32(t.handle))
+}
+
+func (f *Facts) removeType(t *typeObject) { entryOf(f.types[:], t.handle).handle.Store(0) }

@@ -30,6 +30,7 @@ func (c *call) startGeneralized(query, free, cancel, extra Word) (handle, error)
 	r.general = &generalized{query: query, free: free, cancel: cancel, extra: extra}
 	r.general.holders.Store(2)
 	r.Request, r.general.complete = c.session.Load().NewRequest()
+	r.state = pending
 	return r.handle, nil
 }
 

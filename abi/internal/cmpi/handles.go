@@ -13,7 +13,10 @@ type handle uint32
 
 type kind uint32
 
-const placeBits = 26
+const (
+	placeBits       = 26
+	predefinedSlots = 256
+)
 
 const (
 	commKind kind = (0x30 + iota) << placeBits
@@ -37,7 +40,7 @@ type table[T any] struct {
 	noun       string
 	class      mpierr.Class
 	null       handle
-	predefined [256]definition[T] // by handle.slot, and not changed after New
+	predefined [predefinedSlots]definition[T] // by handle.slot, and not changed after New
 
 	slots atomic.Pointer[[]atomic.Pointer[T]]
 	mu    sync.Mutex
@@ -84,6 +87,16 @@ func (t *table[T]) find(h handle) *T {
 		return slots[place].Load()
 	}
 	return nil
+}
+
+// all yields the objects that are not predefined.
+func (t *table[T]) all(yield func(*T) bool) {
+	slots := *t.slots.Load()
+	for i := range slots {
+		if o := slots[i].Load(); o != nil && !yield(o) {
+			return
+		}
+	}
 }
 
 func (t *table[T]) get(h handle) (*T, error) {

@@ -73,6 +73,7 @@ func (l *Library) fortranType(like handle, combiner int, integers ...int) handle
 		t := &typeObject{object: object{kind: typeKind}, Type: l.types.find(like).Type, made: &contents{combiner: combiner}}
 		t.made.numbers[cInt] = integers
 		t.handle = l.types.add(t)
+		l.facts.addType(t)
 		f.made[key] = t.handle
 	}
 	return f.made[key]

@@ -47,7 +47,7 @@ type Library struct {
 	answers     answers
 	blamed      atomic.Pointer[object] // the latest that was freed before its error handler was called
 	fortran     fortranTypes
-	lists       sync.Pool // of *[]int, for the arrays that datatypes are made from
+	scratches   sync.Pool
 
 	comms    table[commObject]
 	groups   table[groupObject]
@@ -79,7 +79,9 @@ func New(host Host, facts *Facts) *Library {
 		l.handlers.predefine(h, &handlerObject{handle: h})
 	}
 	for _, p := range predefinedTypes {
-		l.types.predefine(p.handle, &typeObject{object: object{handle: p.handle, kind: typeKind}, Type: p.t, name: p.name})
+		t := &typeObject{object: object{handle: p.handle, kind: typeKind}, Type: p.t, name: p.name}
+		l.types.predefine(p.handle, t)
+		facts.addType(t)
 	}
 	for h, op := range predefinedOps {
 		l.ops.predefine(h, &opObject{handle: h, Op: op, commutative: op.Commutative()})
@@ -87,7 +89,11 @@ func New(host Host, facts *Facts) *Library {
 	l.world, l.self = l.predefineComm(MPI_COMM_WORLD), l.predefineComm(MPI_COMM_SELF)
 	l.groups.predefine(MPI_GROUP_EMPTY, &groupObject{handle: MPI_GROUP_EMPTY})
 	l.infos.predefine(MPI_INFO_ENV, &infoObject{handle: MPI_INFO_ENV, Info: environment(os.Args)})
-	l.requests.predefine(doneRequest, &requestObject{Request: raw.Succeeded(), handle: doneRequest, inUse: true})
+	l.requests.facts = facts.requests[:]
+	done := &requestObject{requestFacts: entryOf(l.requests.facts, doneRequest)}
+	done.handle, done.role = doneRequest, shared
+	done.begin(raw.Succeeded())
+	l.requests.predefine(doneRequest, done)
 	l.answers.maxTag, l.answers.host, l.answers.io = mpi.MaxTag, MPI_PROC_NULL, MPI_ANY_SOURCE
 	l.codes.last = MPI_ERR_LASTCODE
 	return l
@@ -117,6 +123,7 @@ type call struct {
 	notRoot               bool // so the arguments that only a root gives may be anything
 
 	operands operatorUse // held until the call returns, unless a request takes them over
+	scratch  *scratch    // likewise
 
 	made *contents // the arguments of a datatype constructor, as given
 }
@@ -126,7 +133,13 @@ type call struct {
 // If it fills in raised, the caller must call that error handler.
 func (l *Library) Call(number int, words unsafe.Pointer, raised *Raised) int {
 	c := call{Library: l, function: number >> 1, large: number&1 != 0, raised: raised}
+	if l.behind() && !overtakesQueue[c.function] {
+		l.catchUp()
+	}
 	err := c.dispatch((*arguments)(words))
+	if c.scratch != nil {
+		l.scratches.Put(c.scratch)
+	}
 	if c.operands.op != nil {
 		l.endUse(c.operands)
 	}
@@ -157,9 +170,10 @@ func (l *Library) start(level int) error {
 	l.world.Comm, l.self.Comm = s.World(), s.Self()
 	l.facts.threadLevel, l.mainThread = int32(level), l.host.Thread()
 	l.describeJob(level)
-	l.facts.add(l.world)
-	l.facts.add(l.self)
+	l.facts.addComm(l.world)
+	l.facts.addComm(l.self)
 	l.facts.launcher.Store(int32(foreign.LauncherSocket()))
+	l.openQueue()
 	l.session.Store(s)
 	l.facts.initialized.Store(1)
 	return cmp.Or(l.world.SetName("MPI_COMM_WORLD"), l.self.SetName("MPI_COMM_SELF"))
@@ -186,7 +200,11 @@ func (l *Library) finalize() error {
 	if err := l.running(); err != nil {
 		return err
 	}
-	err := cmp.Or(l.self.DeleteAttributes(), l.world.DeleteAttributes(), l.session.Load().Finalize())
+	err := cmp.Or(l.self.DeleteAttributes(), l.world.DeleteAttributes())
+	for win := range l.wins.all {
+		win.unshare()
+	}
+	err = cmp.Or(err, l.session.Load().Finalize())
 	l.facts.launcher.Store(0)
 	l.facts.finalized.Store(1)
 	return err

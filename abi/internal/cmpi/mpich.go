@@ -23,6 +23,14 @@ func (s *status) set(bytes int, canceled bool) {
 // slot tells the predefined handles of one kind apart.
 func (h handle) slot() uint8 { return uint8(h ^ h>>24) }
 
+// index is the place of a handle's entry in an array of Facts. The predefined ones come first.
+func (h handle) index() int {
+	if h >= handle(commKind) {
+		return predefinedSlots + int(h&(1<<placeBits-1))
+	}
+	return int(h.slot())
+}
+
 // doneRequest is in no header. It is the handle of every operation that succeeded at once.
 const doneRequest = 0x6c000001
 

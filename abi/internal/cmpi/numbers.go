@@ -53,16 +53,24 @@ func (c *call) numbers(w Word, n int, as width) []int {
 	if !c.readable(w, n) {
 		return nil
 	}
-	values := c.room(n)
-	if as == cInt {
-		for i, v := range array[int32](w, n) {
-			values[i] = int(v)
-		}
-	} else {
-		copy(values, array[int](w, n))
+	if c.made != nil && c.made.listsBlocks() {
+		return widen(c.room().take(n), w, as)
 	}
-	if c.made != nil && !c.made.listsBlocks() {
+	values := widen(make([]int, n), w, as)
+	if c.made != nil {
 		c.made.numbers[as] = append(c.made.numbers[as], values...)
+	}
+	return values
+}
+
+// widen fills values from the array at w.
+func widen(values []int, w Word, as width) []int {
+	if as != cInt {
+		copy(values, array[int](w, len(values)))
+		return values
+	}
+	for i, v := range array[int32](w, len(values)) {
+		values[i] = int(v)
 	}
 	return values
 }
@@ -97,28 +105,52 @@ func choice[T any](c *call, choices map[int]T, value int, what string) T {
 	return chosen
 }
 
-func (c *call) rank(w Word) int {
+// rankOf and tagOf return -1 for what is neither a number nor a constant of that kind.
+func rankOf(w Word) int {
 	switch {
 	case w >= 0:
+		return int(w)
 	case w == MPI_PROC_NULL:
 		return mpi.ProcNull
 	case w == MPI_ANY_SOURCE:
 		return mpi.AnySource
-	default:
+	}
+	return -1
+}
+
+func tagOf(w Word) int {
+	if w == MPI_ANY_TAG {
+		return mpi.AnyTag
+	}
+	return int(max(w, -1))
+}
+
+func (c *call) rank(w Word) int {
+	if w >= 0 {
+		return int(w)
+	}
+	return c.specialRank(w)
+}
+
+func (c *call) specialRank(w Word) int {
+	if rankOf(w) == -1 {
 		c.fail(mpierr.New(mpi.ErrRank, "the rank %d is negative", w))
 	}
-	return int(w)
+	return rankOf(w)
 }
 
 func (c *call) tag(w Word) int {
-	switch {
-	case w >= 0:
-	case w == MPI_ANY_TAG:
-		return mpi.AnyTag
-	default:
+	if w >= 0 {
+		return int(w)
+	}
+	return c.specialTag(w)
+}
+
+func (c *call) specialTag(w Word) int {
+	if tagOf(w) == -1 {
 		c.fail(mpierr.New(mpi.ErrTag, "the tag %d is negative", w))
 	}
-	return int(w)
+	return tagOf(w)
 }
 
 func (*call) color(w Word) int {

@@ -3,86 +3,41 @@ package cmpi
 import (
 	"cmp"
 	"errors"
-	"sync"
 
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
 type requestObject struct {
-	mpi.Request // zero while a persistent one is not started
-	handle      handle
+	*requestFacts
+	mpi.Request // of a persistent one, the latest
 	persistent  *mpi.Persistent
 	general     *generalized
 	on          *object     // held
 	operands    operatorUse // held
-
-	inUse     bool
-	nextSpare *requestObject
+	nextSpare   *requestObject
 }
 
-// requestTable keeps spent requests in their places and hands them out again, so
-// that a message allocates nothing.
-type requestTable struct {
-	table[requestObject]
-	spareMu sync.Mutex
-	spare   *requestObject
-}
+func (r *requestObject) active() bool { return r != nil && r.state >= pending }
 
-func (t *requestTable) take() *requestObject {
-	t.spareMu.Lock()
-	r := t.spare
-	if r != nil {
-		t.spare = r.nextSpare
-	}
-	t.spareMu.Unlock()
-	if r == nil {
-		r = new(requestObject)
-		r.handle = t.add(r)
-	}
-	r.inUse = true
-	return r
-}
-
-func (l *Library) recycle(r *requestObject) {
-	var spent spareRequests
-	l.spend(r, &spent)
-	l.requests.keep(spent)
-}
-
-func (t *requestTable) keep(spent spareRequests) {
-	if spent.first != nil {
-		t.spareMu.Lock()
-		spent.last.nextSpare, t.spare = t.spare, spent.first
-		t.spareMu.Unlock()
+// begin gives r an operation that has just been started.
+func (r *requestObject) begin(started mpi.Request) {
+	if r.Request, r.state = started, pending; raw.Immediate(started) {
+		r.settle(started.Wait())
 	}
 }
 
-// spareRequests is a list of spent requests that goes back under one lock.
-type spareRequests struct {
-	first, last *requestObject
-}
-
-// spend lets go of all that r holds, and adds it to s.
-func (l *Library) spend(r *requestObject, s *spareRequests) {
-	if r.handle == doneRequest {
+// settle notes that r is complete. C may finish it unless that takes an error or a callback.
+func (r *requestObject) settle(result mpi.Status, err error) {
+	if err != nil || r.general != nil || r.operands.op != nil {
+		r.state = over
 		return
 	}
-	_ = r.on.drop() // the call that freed it has run all that can fail
-	if r.operands.op != nil {
-		l.endUse(r.operands)
-		r.operands = operatorUse{}
-	}
-	r.Request, r.persistent, r.general, r.on, r.inUse, r.nextSpare = mpi.Request{}, nil, nil, nil, false, s.first
-	if s.first = r; s.last == nil {
-		s.last = r
-	}
+	r.source, r.tag, r.bytes, r.state = int32(toC(result.Source)), int32(toC(result.Tag)), result.Bytes, succeeded
 }
 
-func (r *requestObject) active() bool { return r != nil && r.Request != mpi.Request{} }
-
 func (c *call) request(w Word) *requestObject {
-	if r := c.requests.find(handle(w)); r != nil && r.inUse {
+	if r := c.requests.find(handle(w)); r != nil && r.state != unused {
 		return r
 	}
 	c.fail(c.requests.unknown(handle(w)))
@@ -99,7 +54,7 @@ func (c *call) requestOrNull(h handle) *requestObject {
 
 func (c *call) addRequest(w Word) *requestObject {
 	r := c.requests.take()
-	r.on, r.operands, c.operands = c.on, c.operands, operatorUse{}
+	r.on, r.operands, c.operands, c.scratch = c.on, c.operands, operatorUse{}, nil
 	r.on.hold()
 	c.putHandle(w, r.handle)
 	return r
@@ -111,16 +66,36 @@ func (c *call) putRequest(w Word, r mpi.Request) {
 		c.putHandle(w, doneRequest)
 		return
 	}
-	err := raw.Refusal(r)
-	if err != nil && !errors.Is(err, mpi.ErrTruncate) && !errors.Is(err, mpi.ErrProcFailed) && !errors.Is(err, mpi.ErrRevoked) {
-		c.fail(err)
-		c.putHandle(w, MPI_REQUEST_NULL)
-		return
+	if raw.Immediate(r) {
+		if _, err := r.Wait(); err != nil && !errors.Is(err, mpi.ErrTruncate) && !errors.Is(err, mpi.ErrProcFailed) && !errors.Is(err, mpi.ErrRevoked) {
+			c.fail(err)
+			c.putHandle(w, MPI_REQUEST_NULL)
+			return
+		}
 	}
-	c.addRequest(w).Request = r
+	c.addRequest(w).begin(r)
 }
 
-func (c *call) putPersistent(w Word, p *mpi.Persistent) { c.addRequest(w).persistent = p }
+func (c *call) putPersistent(w Word, p *mpi.Persistent) { c.putReceiver(w, receiver{p, persistent}) }
+
+// receiver is a persistent receive.
+type receiver struct {
+	*mpi.Persistent
+	role requestRole
+}
+
+func recvInit(comm *commObject, data mpi.Buffer, source, tag int) (receiver, error) {
+	p, err := comm.RecvInit(data, source, tag)
+	if err == nil && raw.Bytes(data) <= shortBytes {
+		return receiver{p, shortReceive}, nil
+	}
+	return receiver{p, persistent}, err
+}
+
+func (c *call) putReceiver(w Word, p receiver) {
+	r := c.addRequest(w)
+	r.persistent, r.role, r.state = p.Persistent, p.role, idle
+}
 
 func (l *Library) freeRequest(r *requestObject) error {
 	if r.general != nil {
@@ -157,7 +132,7 @@ func (c *call) startAll(n int, w Word) error {
 		if c.on = r.on; r.persistent == nil || r.active() {
 			return mpierr.New(mpi.ErrRequest, "only a persistent request that is not active can be started")
 		}
-		r.Request = r.persistent.Start()
+		r.begin(r.persistent.Start())
 	}
 	return c.err
 }
@@ -185,7 +160,7 @@ func (c *call) finish(r *requestObject, h *handle, s *status) error {
 		*h = MPI_REQUEST_NULL
 		err = cmp.Or(c.letGo(r), err)
 	case r.persistent != nil:
-		r.Request = mpi.Request{}
+		r.state = idle
 	default:
 		*h = MPI_REQUEST_NULL
 		c.recycle(r)
@@ -217,10 +192,14 @@ func (c *call) peek(h handle, s Word) (bool, error) {
 	return true, c.finish(r, nil, statusAt(s, 0))
 }
 
+// done is also true of a request that is not active.
 func (r *requestObject) done() bool {
-	if r == nil {
+	if r == nil || r.state != pending {
 		return true
 	}
-	_, done, _ := r.Test()
+	result, done, err := r.Test()
+	if done {
+		r.settle(result, err)
+	}
 	return done
 }

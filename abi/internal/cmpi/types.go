@@ -29,7 +29,6 @@ type contents struct {
 	combiner int
 	numbers  [3][]int // by width; without the arrays if it listsBlocks
 	types    []*typeObject
-	borrowed []*[]int // from Library.lists, until the type is made
 }
 
 // listsBlocks reports whether the arrays may be long. Only the Go type keeps those.
@@ -39,19 +38,6 @@ func (m *contents) listsBlocks() bool {
 		return true
 	}
 	return false
-}
-
-// room returns memory for an argument of n numbers.
-func (c *call) room(n int) []int {
-	if c.made == nil || !c.made.listsBlocks() {
-		return make([]int, n)
-	}
-	list, _ := c.lists.Get().(*[]int)
-	if list == nil || len(*list) < n {
-		list = new(make([]int, n))
-	}
-	c.made.borrowed = append(c.made.borrowed, list)
-	return (*list)[:n]
 }
 
 // numbers returns the numbers of the call that made t, by width.
@@ -104,14 +90,11 @@ func (c *call) dargs(w Word, n int) []int {
 func (c *call) addType(made *datatype.Type) *typeObject {
 	t := &typeObject{object: object{kind: typeKind}, Type: made, made: c.made}
 	t.uses.Store(1)
-	for _, list := range t.made.borrowed {
-		c.lists.Put(list)
-	}
-	t.made.borrowed = nil
 	for _, part := range t.made.types {
 		part.uses.Add(1)
 	}
 	t.handle = c.types.add(t)
+	c.facts.addType(t)
 	return t
 }
 
@@ -152,6 +135,7 @@ func (l *Library) freeType(t *typeObject) error {
 		t.uses.Add(1)
 		return err
 	}
+	l.facts.removeType(t)
 	err := l.types.release(t.handle)
 	for _, part := range t.made.types {
 		if !part.predefined() {
@@ -168,6 +152,12 @@ func (t *typeObject) absolute() bool {
 	const far = 1 << 20
 	lb, _ := t.TrueExtent()
 	return lb > far || lb < -far
+}
+
+// dense reports whether any number of items are one run of bytes, from displacement 0 on.
+func (t *typeObject) dense() bool {
+	_, extent := t.Extent()
+	return t.predefined() && t.Size() == extent
 }
 
 func (t *typeObject) lower() int {

@@ -3,6 +3,7 @@ package cmpi
 import (
 	"cmp"
 	"errors"
+	"sync"
 
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/osc"
@@ -18,6 +19,9 @@ type winObject struct {
 	base                Word
 	size                int
 	unit, flavor, model int32
+
+	partsMu sync.Mutex
+	parts   []*partFacts // those that C knows
 }
 
 func (c *call) win(w Word) *winObject {
@@ -78,6 +82,7 @@ func (l *Library) freeWin(win *winObject) error {
 	if err := win.DeleteAttributes(); err != nil {
 		return err
 	}
+	win.unshare()
 	err := win.Free()
 	switch {
 	case errors.Is(err, mpi.ErrRMASync):

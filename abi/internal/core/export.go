@@ -11,10 +11,13 @@ import (
 // C's MPI is one for the whole process.
 var library *cmpi.Library
 
-// ompiGoStart returns an address in Go's heap.
+// ompiGoStart returns an address in Go's heap, or 0 if C's facts are not of this build.
 //
 //export ompiGoStart
-func ompiGoStart(facts, callBack unsafe.Pointer) uintptr {
+func ompiGoStart(facts unsafe.Pointer, size uintptr, callBack unsafe.Pointer) uintptr {
+	if size != unsafe.Sizeof(cmpi.Facts{}) {
+		return 0
+	}
 	library = cmpi.New(host{callBack}, (*cmpi.Facts)(facts))
 	return uintptr(unsafe.Pointer(library))
 }

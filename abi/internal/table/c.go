@@ -11,7 +11,10 @@ import (
 var front embed.FS
 
 // frontFiles are in the order in which each needs only those before it.
-var frontFiles = []string{"thread.c", "signals.c", "memcheck.c", "load.c", "enter.c", "entries.c", "profilers.c"}
+var frontFiles = []string{
+	"thread.c", "signals.c", "memcheck.c", "mpich.c", "facts.c", "load.c", "enter.c",
+	"local.c", "requests.c", "queue.c", "windows.c", "entries.c", "profilers.c",
+}
 
 // C returns the source of libmpi.so: the files of front, and an entry point for each
 // function that passes its arguments on as an array of words.
@@ -42,10 +45,24 @@ func (f Function) entry(name string, number int) string {
 	}
 	body := fmt.Sprintf("enter(%q, %d, (word[]){%s})", name, number, cmp.Or(strings.Join(words, ", "), "0"))
 	if f.early {
-		body = fmt.Sprintf("early_%s(%s) ? 0 : %s", strings.TrimPrefix(name, "MPI_"), strings.Join(actuals, ", "), body)
+		body = fmt.Sprintf("early_%s(%s) ? 0 : %s", strings.TrimPrefix(f.Name, "MPI_"), strings.Join(f.earlyArguments(), ", "), body)
 	}
 	return fmt.Sprintf("__attribute__((noinline)) static int own_%[1]s(%[2]s) { return %[3]s; }\nROUTED_ENTRY(%[1]s, (%[2]s), (%[4]s))\n",
 		name, cmp.Or(strings.Join(formals, ", "), "void"), body, strings.Join(actuals, ", "))
+}
+
+// earlyArguments are the same for both forms of f.
+func (f Function) earlyArguments() (arguments []string) {
+	for _, p := range f.parameters {
+		for range p.cTypes(false) {
+			a := fmt.Sprint("a", len(arguments))
+			if p.mode == ">" && p.kind == "count" {
+				a = fmt.Sprintf("(count_result){%s, sizeof *%[1]s}", a)
+			}
+			arguments = append(arguments, a)
+		}
+	}
+	return arguments
 }
 
 // number returns twice the function's place in the table, and one more for a large-count form.

@@ -25,17 +25,21 @@ import (
 // Go returns the part of package cmpi that reads each function's arguments,
 // evaluates its expression and writes its results.
 func Go(functions []Function) ([]byte, error) {
-	var names, cases, methods strings.Builder
+	var names, overtaking, cases, methods strings.Builder
 	for i, f := range functions {
 		fmt.Fprintf(&names, "%q,\n", f.Name)
+		if f.overtakes {
+			fmt.Fprintf(&overtaking, "%d: true, // %s\n", i, f.Name)
+		}
 		if f.Support == InGo {
 			fmt.Fprintf(&cases, "case %d:\nreturn c.%s(a)\n", i, f.Name)
 			fmt.Fprintf(&methods, "\nfunc (c *call) %s(a *arguments) error {\n%s}\n", f.Name, f.goBody())
 		}
 	}
 	return format.Source(fmt.Appendf(nil,
-		"%s\nvar functionNames = [...]string{\n%s}\n\nfunc (c *call) dispatch(a *arguments) error {\nswitch c.function {\n%s}\nreturn errMissing\n}\n%s",
-		goHeader, &names, &cases, &methods))
+		"%s\nvar functionNames = [...]string{\n%s}\n\nvar overtakesQueue = [len(functionNames)]bool{\n%s}\n\n"+
+			"func (c *call) dispatch(a *arguments) error {\nswitch c.function {\n%s}\nreturn errMissing\n}\n%s",
+		goHeader, &names, &overtaking, &cases, &methods))
 }
 
 const checkFault = "if c.err != nil {\nreturn c.err\n}\n"

@@ -35,6 +35,7 @@ type Function struct {
 	expression string
 	fallible   bool
 	early      bool   // C tries to answer it first
+	overtakes  bool   // it need not wait for the receives that C has queued
 	combiner   string // of a datatype constructor
 	goName     string
 }
@@ -76,7 +77,7 @@ func Functions() (all []Function, _ error) {
 }
 
 var (
-	rowSyntax       = regexp.MustCompile(`^(\w+)([*!]|@\w+)?(.*?) (=>?) (.*?)(?: # (.*))?$`)
+	rowSyntax       = regexp.MustCompile(`^(\w+)([*!^]|@\w+)?(.*?) (=>?) (.*?)(?: # (.*))?$`)
 	parameterSyntax = regexp.MustCompile(`^([&>]?)(?:(\w+):)?(\w+)(?:\[(\w+)\])?$`)
 )
 
@@ -103,6 +104,8 @@ func parseRow(line, section string) ([]Function, error) {
 		return []Function{f, f.nonblocking(), f.persistent()}, nil
 	case "!":
 		f.early = true
+	case "^":
+		f.overtakes = true
 	default:
 		f.combiner = strings.TrimPrefix(row[2], "@")
 	}

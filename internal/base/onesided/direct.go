@@ -80,3 +80,8 @@ func (w *Window) Locked(rank int) bool {
 	part := w.Direct.Of(rank)
 	return part != nil && part.locked.Load() && w.Sound()
 }
+
+// Guards returns the flags that Locked reads, for a rank that is mapped.
+func (w *Window) Guards(rank int) (locked, hurt *atomic.Bool) {
+	return &w.Direct.Of(rank).locked, &w.hurt
+}

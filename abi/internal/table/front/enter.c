@@ -1,7 +1,7 @@
-// The way into Go, and the calls that must work where there is no way: in a signal handler
-// that has interrupted Go, and in a child made by fork.
+// The way into Go, and what becomes of a call where there is none.
 
-enum { ERR_OTHER = 15, LAST_CODE = 0x3fffffff, CLASS_MASK = 0xff, MAX_ERROR_STRING = 512 };
+// may_enter is false in those places, and before a thread's first call.
+static int may_enter(void) { return self.place == IN_PROGRAM; }
 
 static int on_go_thread(void) { return self.place == UNKNOWN_TO_GO && LOAD(is_go_thread) && is_go_thread(); }
 
@@ -104,7 +104,7 @@ static int call_go_from_handler(int number, word *arguments, struct raised *rais
 }
 
 static int enter(const char *name, int number, word *arguments) {
-	if (__builtin_expect(self.place != IN_PROGRAM, 0)) {
+	if (__builtin_expect(!may_enter(), 0)) {
 		const char *why = why_not();
 		if (why)
 			return refuse(name, why);
@@ -116,50 +116,4 @@ static int enter(const char *name, int number, word *arguments) {
 	if (__builtin_expect(raised.fn, 0))
 		call_error_handler(&raised);
 	return code;
-}
-
-// An early_ function comes before Go, and returns whether it has answered the call. It leaves every error to Go.
-
-static int give(int *to, int value) { return to && (*to = value, 1); }
-static int running(void) { return LOAD(facts.initialized) && !LOAD(facts.finalized); }
-
-static struct comm_facts *facts_of(int comm) {
-	struct comm_facts *f = &facts.comms[(uint16_t)(comm < 0 ? comm + 2 : comm)];
-	return comm && running() && LOAD(f->handle) == comm ? f : NULL;
-}
-
-static int early_Initialized(int *flag) { return give(flag, LOAD(facts.initialized)); }
-static int early_Finalized(int *flag) { return give(flag, LOAD(facts.finalized)); }
-static int early_Query_thread(int *level) { return running() && give(level, facts.thread_level); }
-static int early_Abi_get_version(int *major, int *minor) { return give(major, -1) && give(minor, -1); }
-static int early_Error_class(int code, int *class) { return (unsigned)code <= LAST_CODE && give(class, code & CLASS_MASK); }
-
-static int early_Comm_rank(int comm, int *rank) {
-	struct comm_facts *f = facts_of(comm);
-	return f && give(rank, f->rank);
-}
-
-static int early_Comm_size(int comm, int *size) {
-	struct comm_facts *f = facts_of(comm);
-	return f && give(size, f->size);
-}
-
-static int early_Error_string(int code, char *text, int *length) {
-	const char *why = why_not();
-	return why && text && give(length, snprintf(text, MAX_ERROR_STRING, "%s", code ? why : "no error"));
-}
-
-static int early_Init(void *argc, void *argv) { return (void)argc, (void)argv, buffer_output_by_lines(), 0; }
-static int early_Init_thread(void *argc, void *argv, int level, int *provided) { return (void)level, (void)provided, early_Init(argc, argv); }
-
-static int early_Finalize(void) { return forked && (facts.finalized = 1); }
-
-static int early_Abort(int comm, int code) {
-	(void)comm;
-	if (!in_handler() && !why_not())
-		return 0;
-	char why[100];
-	snprintf(why, sizeof why, "MPI_Abort(%d) was called %s", code,
-		forked ? "in a child made by fork" : in_handler() ? "in a signal handler" : "after a jump out of an MPI call");
-	end_job(code, why);
 }

@@ -1,7 +1,5 @@
 // The variables that MPICH exports, and the functions that never need Go.
 
-typedef struct { int fields[5]; } MPI_Status;
-
 // A profiler defines the MPI_ name, and calls the PMPI_ one.
 #define ENTRY(result, name, parameters) \
 	result name parameters __attribute__((weak, alias("P" #name))); \

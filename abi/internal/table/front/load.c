@@ -1,15 +1,5 @@
 // Loading the Go library, and leaving the process as the program had it.
 
-// facts is cmpi.Facts: what Go has noted for the calls that are answered in C.
-static struct facts {
-	int32_t initialized, finalized, thread_level;
-	int32_t errors_return; // those of MPI_COMM_WORLD
-	int32_t launcher;      // the descriptor of the PMI connection, or 0
-	struct comm_facts {
-		int32_t handle, rank, size;
-	} comms[1 << 16];
-} facts;
-
 // raised is cmpi.Raised: an error handler to call once Go has returned.
 struct raised {
 	word fn, extra;
@@ -44,11 +34,15 @@ __attribute__((constructor)) static void construct(void) {
 // AddressSanitizer otherwise refuses to start behind a preloaded library.
 const char *__asan_default_options(void) { return "verify_asan_link_order=0"; }
 
+int PMPII_Catch_up(void);
+
 // call_back is how Go calls any function of the program's, which may call MPI in turn.
 static int call_back(int (*fn)(word, ...), const word *a) {
 	self.place = IN_PROGRAM;
 	restore_traps(self.traps);
 	int result = fn(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]);
+	if (LOAD(facts.queue.head) != LOAD(facts.queue.tail))
+		PMPII_Catch_up(); // Go may be about to free what those receives name
 	self.traps = hold_traps();
 	self.place = IN_GO;
 	return result;
@@ -102,7 +96,9 @@ static void load(void) {
 	STORE(is_go_thread, find(library, "ompiGoOwnsThread"));
 	STORE(go_handler, find(library, "ompiGoHandler"));
 	go_attach = find(library, "ompiGoAttach"), go_call = find(library, "ompiGoCall");
-	go_heap = ((word (*)(struct facts *, void *))find(library, "ompiGoStart"))(&facts, call_back);
+	go_heap = ((word (*)(struct facts *, size_t, void *))find(library, "ompiGoStart"))(&facts, sizeof facts, call_back);
+	if (!go_heap)
+		fail(CORE " is from another build than libmpi.so.12");
 	tell_memcheck(IGNORE_RANGE);
 	setrlimit(RLIMIT_NOFILE, &files); // which Go has raised, and select cannot bear
 }

@@ -87,12 +87,13 @@ static void relay(int number, siginfo_t *info, void *context) {
 	int go_thread = LOAD(is_go_thread) && is_go_thread();
 	int in_go = (go_thread || self.place == IN_GO) && !self.handlers;
 	int fault = (number == SIGSEGV || number == SIGBUS) && info->si_code > 0;
+	int unhandled = handler == DEFAULT || handler == IGNORE, null = (uintptr_t)info->si_addr < FIRST_PAGE;
 
+	if ((in_go || self.copying) && fault && unhandled && !null)
+		dprintf(STDERR_FILENO, "ompi-go: MPI cannot reach the memory at %p; is a buffer, count or datatype wrong?\n", info->si_addr);
 	if (in_go && number == SIGPIPE && info->si_pid == getpid()) {
 		// Our own write, to a peer that has died. Go has the error.
-	} else if (in_go && fault && LOAD(go_handler) && (handler == DEFAULT || handler == IGNORE || (uintptr_t)info->si_addr < 4096)) {
-		if ((uintptr_t)info->si_addr >= 4096)
-			dprintf(STDERR_FILENO, "ompi-go: MPI cannot reach the memory at %p; is a buffer, count or datatype wrong?\n", info->si_addr);
+	} else if (in_go && fault && LOAD(go_handler) && (unhandled || null)) {
 		go_handler(number)(number, info, context);
 	} else if (go_thread && (number == SIGPROF || number == SIGCHLD || number >= SIGRTMIN)) {
 		// Go's threads block all signals but these. A handler must not run beside the program's threads.

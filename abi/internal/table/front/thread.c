@@ -27,6 +27,8 @@
 
 typedef intptr_t word;
 
+enum { FIRST_PAGE = 4096 }; // an address below it is null, or a constant of MPI's
+
 #define LOAD(variable) __atomic_load_n(&(variable), __ATOMIC_ACQUIRE)
 #define STORE(variable, value) __atomic_store_n(&(variable), value, __ATOMIC_RELEASE)
 
@@ -41,6 +43,7 @@ static __thread struct {
 	volatile enum { UNKNOWN_TO_GO, IN_PROGRAM, IN_GO } place;
 	volatile int handlers; // how many signal handlers are running
 	volatile int refused;  // one of them has made a call whose failure is fatal
+	volatile int copying;  // C is carrying out a put or a get
 	unsigned traps;        // the program's floating-point traps, while it is in Go
 	struct signal_stack *stack;
 	struct delivery *moving;

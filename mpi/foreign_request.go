@@ -1,0 +1,32 @@
+package mpi
+
+import "github.com/ompi-go/ompi-go/framework/progress"
+
+// What a binding needs that keeps requests in tables of its own.
+
+// Immediate reports whether r was complete from the start. Its Wait then takes no lock.
+func (Foreign) Immediate(r Request) bool { return r.op == nil }
+
+// Survey makes progress, and then calls pass with the session's lock held. If that
+// reports that it has found nothing complete, the whole counts as a Test that failed.
+func (f Foreign) Survey(pass func() bool) bool {
+	const polls = 8 // a pass may be long, so it should find all that has arrived
+	s := f.session
+	s.engine.Lock()
+	defer s.engine.Unlock()
+	for i := 0; i < polls && s.catchUp(); i++ {
+	}
+	return pass() || s.test(func() bool { return false })
+}
+
+// Pending is for the pass of a Survey.
+func (Foreign) Pending(r *Request) bool { return r.pending() }
+
+// Outcome is Wait for the pass of a Survey, and a request that is not pending.
+func (Foreign) Outcome(r *Request) (Status, error) { return r.outcome() }
+
+// Engine returns the session's, to which the binding may add a source of its own.
+func (f Foreign) Engine() *progress.Engine { return f.session.engine }
+
+// Bytes returns the size of the data in a buffer that has no fault.
+func (Foreign) Bytes(b Buffer) int { return b.data().Len() }

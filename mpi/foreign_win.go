@@ -1,0 +1,30 @@
+package mpi
+
+import (
+	"sync/atomic"
+
+	"github.com/ompi-go/ompi-go/internal/base/onesided"
+)
+
+// What a binding needs that copies to and from Mapped parts by itself.
+
+// Guards returns two flags of a part that has been Mapped. Until Free, it
+// is Mapped whenever the first is set and the second is not.
+func (Foreign) Guards(w *Win, rank int) (locked, hurt *atomic.Bool) { return w.window.Guards(rank) }
+
+// ForeignCount is a number of accesses, and their bytes.
+type ForeignCount = onesided.Count
+
+// Accessed adds the binding's copies to the metrics. A loop of gets may be waiting
+// for a peer, so after those it also serves the peers and offers them the CPU.
+func (Foreign) Accessed(w *Win, puts, gets ForeignCount) {
+	w.engine.Lock()
+	defer w.engine.Unlock()
+	w.counts.Put.Calls += puts.Calls
+	w.counts.Put.Bytes += puts.Bytes
+	w.counts.Get.Calls += gets.Calls
+	w.counts.Get.Bytes += gets.Bytes
+	if gets.Calls > 0 && w.unusable() == nil {
+		w.poll()
+	}
+}
