@@ -49,6 +49,7 @@ func (c *Comm) probe(ctx context.Context, source, tag int, mode pml.Mode, wait b
 	case o.event.Fired():
 	case wait:
 		o.waitOrCancel(ctx)
+		s.engine.Wait(&o.event) // the claimed message is there only now
 	case !s.test(o.event.Fired):
 		c.missedProbe(o.Envelope)
 		s.pml.Cancel(&o.Request, nil) // at once
