@@ -18,14 +18,8 @@ const Root = -1004
 // Its blocking, nonblocking and persistent forms hand the result to run, start
 // and persist.
 
-// collStack is a communicator's stack of modules, and the calls that it makes most.
-type collStack struct {
-	*collective.Comm
-	habits
-}
-
 // collectives returns c's stack, which the first collective makes. It needs the lock.
-func (c *Comm) collectives() *collStack {
+func (c *Comm) collectives() *collective.Comm {
 	if c.stack == nil {
 		c.makeStack()
 	}
@@ -37,7 +31,7 @@ func (c *Comm) makeStack() {
 	if c.inter {
 		spec.Remote = c.peers
 	}
-	c.stack = &collStack{Comm: c.session.instance.Collectives.NewComm(spec)}
+	c.stack = c.session.instance.Collectives.NewComm(spec)
 }
 
 // freeCollectives lets go of c's stack. Operations that are under way still complete. It needs the lock.
@@ -64,12 +58,14 @@ func (c *Comm) runLocked(a *arguments) error {
 		a.Fault = c.blame(a.Fault)
 		a.dropData()
 	}
-	planned, err := c.collectives().Plan(&a.Args)
-	if err == nil {
-		c.stack.remember(a, &planned)
-		err = planned.Run(a.Send, a.Recv)
+	err := c.collectives().Run(&a.Args)
+	if a.lists != nil {
+		a.returnLists()
 	}
-	return cmp.Or(a.Fault, err)
+	if a.Fault != nil {
+		return a.Fault
+	}
+	return err
 }
 
 func (c *Comm) start(call string, a *arguments) Request {
@@ -99,6 +95,9 @@ func (c *Comm) persist(call string, a *arguments, _ Info) (*Persistent, error) {
 	var series *collective.Series
 	var made diagnose.Origin
 	made.Note()
+	if a.Fault == nil {
+		a.Join()
+	}
 	fault := c.blame(cmp.Or(a.refusal, a.Fault))
 	if err := cmp.Or(c.update(func() { series = c.collectives().NewSeries(fault) }), fault); err != nil {
 		return nil, c.report(call, err)
@@ -126,4 +125,6 @@ type nobody struct{}
 func (nobody) CollectiveDone(error)  {}
 func (nobody) Complete(*pml.Request) {}
 
-func (a *arguments) dropData() { a.Send, a.Recv = datatype.Data{}, datatype.Data{} }
+func (a *arguments) dropData() {
+	a.Send, a.Recv, a.Blocks, a.Joiner = datatype.Data{}, datatype.Data{}, nil, nil
+}

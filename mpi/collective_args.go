@@ -15,8 +15,9 @@ import (
 // describe a call that can be planned, since the rank must play its part.
 type arguments struct {
 	collective.Args
-	refusal error     // why the rank cannot even do that
-	habit   reduction // of an Allreduce that may be remembered
+	refusal error // why the rank cannot even do that
+	comm    *Comm
+	lists   *blockLists // nil unless it has counts
 }
 
 func (a *arguments) fault(err error) {
@@ -27,7 +28,7 @@ func (a *arguments) fault(err error) {
 
 // begin reports whether there is a communicator to go on with.
 func (a *arguments) begin(c *Comm, op coll.Op) bool {
-	a.Op = op
+	a.Op, a.comm = op, c
 	if c == nil {
 		a.refusal = errNilComm
 	}
@@ -49,7 +50,7 @@ func (a *arguments) beginRooted(c *Comm, op coll.Op, root int) role {
 	switch {
 	case !a.begin(c, op):
 	case root >= 0 && root < c.peers.Len():
-		if a.Root = int32(root); root == c.rank && !c.inter {
+		if a.Root = root; root == c.rank && !c.inter {
 			return localRoot
 		}
 		return leaf
@@ -69,7 +70,7 @@ func (a *arguments) beginRooted(c *Comm, op coll.Op, root int) role {
 // beginNeighbors is begin for a neighbourhood operation.
 func (a *arguments) beginNeighbors(c *Comm, op coll.Op) bool {
 	sources, destinations, err := c.neighbors()
-	if a.Op, a.refusal = op, err; err != nil {
+	if a.Op, a.comm, a.refusal = op, c, err; err != nil {
 		return false
 	}
 	a.Neighbors = collective.Neighbors{Sources: sources, Destinations: destinations, Cartesian: c.Topology() == Cartesian}
@@ -93,7 +94,7 @@ func (a *arguments) takeInPlace(c *Comm, b Buffer) bool {
 
 // apart checks that the data sent and the data received share no memory.
 func (a *arguments) apart() {
-	if overlap(a.Send, a.Recv) {
+	if overlap(a.Send, a.Recv) || a.Joiner != nil && a.lists.overlap() {
 		a.fault(errOverlap)
 	}
 }
@@ -131,45 +132,6 @@ func (a *arguments) block(b Buffer, n int) int {
 	return b.count / n * b.typ.Size()
 }
 
-// blocks returns n blocks of b side by side, and the size of each.
-func (a *arguments) blocks(b Buffer, counts, displs []int, n int, written bool) (datatype.Data, []int) {
-	sizes, whole := make([]int, n), a.data(b)
-	if b.fault != nil || !a.perBlock(n, "counts", len(counts)) || displs != nil && !a.perBlock(n, "displacements", len(displs)) {
-		return datatype.Data{}, sizes
-	}
-	itemSize := 0
-	if b.typ != nil {
-		itemSize = b.typ.Size()
-	}
-	first, end, packed := 0, 0, true
-	for i, count := range counts {
-		at := end
-		if displs != nil && count != 0 {
-			at = displs[i]
-		}
-		if err := checkBlock(i, at, count, b.count); err != nil {
-			a.fault(err)
-			return datatype.Data{}, make([]int, n)
-		}
-		if first == end {
-			first, end = at, at
-		}
-		sizes[i], packed, end = count*itemSize, packed && at == end, at+count
-	}
-	if packed {
-		return whole.Slice(first*itemSize, end*itemSize), sizes
-	}
-	if written && itemSize > 0 {
-		a.fault(checkDisjoint(counts, displs))
-	}
-	t, err := datatype.Indexed(counts, displs, b.typ)
-	if err != nil {
-		a.fault(err)
-		return datatype.Data{}, sizes
-	}
-	return datatype.At(b.origin, 1, t), sizes
-}
-
 // keepCounts is for an operation in which all ranks give the same counts, of
 // items like those of the first of two buffers that has a type. After a Fault it
 // sees to it that this rank still chooses the algorithm that the others do.
@@ -193,90 +155,4 @@ func (a *arguments) blockLike(b Buffer, n int, own Buffer) int {
 		return own.data().Len()
 	}
 	return size
-}
-
-func (a *arguments) perBlock(blocks int, what string, given int) bool {
-	if given != blocks {
-		a.fault(mpierr.New(ErrArg, "the call takes %d %s, one for each block, not %d", blocks, what, given))
-	}
-	return given == blocks
-}
-
-func checkBlock(i, at, count, items int) error {
-	switch {
-	case count < 0:
-		return mpierr.New(ErrCount, "block %d has the negative count %d", i, count)
-	case at < 0 || count > items-at:
-		return mpierr.New(ErrBuffer, "block %d, of %d items from item %d on, lies outside a buffer of %d items", i, count, at, items)
-	}
-	return nil
-}
-
-func checkDisjoint(counts, displs []int) error {
-	var order []int
-	for i, count := range counts {
-		if count > 0 {
-			order = append(order, i)
-		}
-	}
-	slices.SortFunc(order, func(i, j int) int { return displs[i] - displs[j] })
-	for k := 1; k < len(order); k++ {
-		if i, j := order[k-1], order[k]; displs[i]+counts[i] > displs[j] {
-			return mpierr.New(ErrBuffer, "blocks %d and %d of the receive buffer overlap", i, j)
-		}
-	}
-	return nil
-}
-
-// typedBlocks is blocks for the w forms, whose displacements are in bytes.
-func (a *arguments) typedBlocks(b Buffer, counts, displs []int, types []*datatype.Type, n int) (datatype.Data, []int) {
-	sizes := make([]int, n)
-	a.data(b)
-	if b.fault != nil || !a.perBlock(n, "counts", len(counts)) || !a.perBlock(n, "datatypes", len(types)) ||
-		displs != nil && !a.perBlock(n, "displacements", len(displs)) {
-		return datatype.Data{}, sizes
-	}
-	mem, origin := b.memory()
-	var blocklens, places []int
-	var members []*datatype.Type
-	at := 0
-	for i, t := range types {
-		if counts[i] == 0 {
-			continue
-		}
-		if displs != nil {
-			at = displs[i]
-		}
-		block, err := datatype.Within(mem, origin+at, counts[i], t)
-		if err == nil && b.typ != nil && !t.FitsIn(b.typ) {
-			err = mpierr.New(ErrType, "the datatype %v is not built from the elements of a buffer of %v", t, b.typ)
-		}
-		if err != nil {
-			a.fault(mpierr.New(mpierr.ClassOf(err), "block %d: %w", i, err))
-			return datatype.Data{}, make([]int, n)
-		}
-		sizes[i] = block.Len()
-		blocklens, places, members = append(blocklens, counts[i]), append(places, at), append(members, t)
-		_, extent := t.Extent()
-		at += counts[i] * extent
-	}
-	t, err := datatype.Struct(blocklens, places, members)
-	if err != nil {
-		a.fault(err)
-		return datatype.Data{}, sizes
-	}
-	return datatype.At(b.origin, 1, t), sizes
-}
-
-// memory returns the bytes from the lowest of b's data to the highest, and the
-// index that displacement 0 has among them.
-func (b Buffer) memory() (mem []byte, origin int) {
-	if b.data().Len() == 0 {
-		return nil, 0
-	}
-	_, extent := b.typ.Extent()
-	low, span := b.typ.TrueExtent()
-	reach := (b.count - 1) * extent
-	low += min(reach, 0)
-	return unsafe.Slice((*byte)(unsafe.Add(b.origin, low)), span+max(reach, -reach)), -low
 }

@@ -1,9 +1,6 @@
 package mpi
 
-import (
-	"github.com/ompi-go/ompi-go/datatype"
-	"github.com/ompi-go/ompi-go/mpierr"
-)
+import "github.com/ompi-go/ompi-go/datatype"
 
 // Every rank of a communicator makes the same collective calls, in the same order.
 // Calls that goroutines make at once have no order, and fail the communicator.
@@ -11,11 +8,7 @@ import (
 
 // Barrier returns once every rank has called it.
 func (c *Comm) Barrier() error {
-	if c == nil {
-		return mpierr.In("Barrier", errNilComm)
-	}
-	c.lockCollective()
-	return c.report("Barrier", c.unlockCollective(c.barrier()))
+	return c.run("Barrier", new(arguments).barrier(c))
 }
 
 // Bcast copies the root's buf to every other rank's.
@@ -88,11 +81,7 @@ func (c *Comm) Reduce(send, recv Buffer, op *Op, root int) error {
 // Allreduce is a Reduce whose result every rank gets, equal to the last bit. With
 // InPlace as send on all ranks, the input is in recv.
 func (c *Comm) Allreduce(send, recv Buffer, op *Op) error {
-	if c == nil {
-		return mpierr.In("Allreduce", errNilComm)
-	}
-	c.lockCollective()
-	return c.report("Allreduce", c.unlockCollective(c.allreduce(&send, &recv, op)))
+	return c.run("Allreduce", new(arguments).allreduce(c, send, recv, op))
 }
 
 // ReduceScatter reduces every rank's send, and gives rank i the next counts[i]

@@ -100,7 +100,7 @@ func mistakes(t testing.TB, c *mpi.Comm, fragile *mpi.Op) {
 			wantClass(t, err, mpi.ErrCount)
 		} else {
 			wantClass(t, err, mpi.ErrOther)
-			if f == nonblockingForm && c.Size() == 3 { // only messages carry the rank, and only coll/shm does without them
+			if c.Size() == 3 { // a sub-call through shared memory does not carry the rank
 				wantWords(t, err, "failed on rank 1")
 			}
 		}
@@ -210,7 +210,7 @@ func TestBadArgumentsOfCollectives(t *testing.T) {
 // collectivesThatWait are calls that cannot end while one rank stays away.
 var collectivesThatWait = map[string]func(c *mpi.Comm) error{
 	"barrier":    (*mpi.Comm).Barrier,
-	"bcast":      func(c *mpi.Comm) error { return c.Bcast(mpi.Slice(make([]byte, 2<<20)), 0) },
+	"bcast":      func(c *mpi.Comm) error { return c.Bcast(mpi.Slice(make([]byte, 4<<20)), 0) },
 	"allreduce":  func(c *mpi.Comm) error { return c.Allreduce(mpi.InPlace, mpi.Slice(make([]int, 50_000)), mpi.Sum) },
 	"iallreduce": func(c *mpi.Comm) error { return second(c.Iallreduce(mpi.InPlace, mpi.Ptr(new(int)), mpi.Sum).Wait()) },
 }

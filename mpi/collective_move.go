@@ -62,14 +62,14 @@ func (a *arguments) gatherv(c *Comm, send, recv Buffer, counts, displs []int, ro
 	case localRoot:
 		a.gathervHere(c, send, recv, counts, displs)
 	case remoteRoot:
-		a.Recv, a.RecvCounts = a.blocks(recv, counts, displs, c.peers.Len(), true)
+		a.Recv, a.RecvCounts = a.blocks(recvSide, recv, counts, displs, c.peers.Len())
 		a.expect(counts, recv.typ)
 	}
 	return a
 }
 
 func (a *arguments) gathervHere(c *Comm, send, recv Buffer, counts, displs []int) {
-	a.Recv, a.RecvCounts = a.blocks(recv, counts, displs, c.Size(), true)
+	a.Recv, a.RecvCounts = a.blocks(recvSide, recv, counts, displs, c.Size())
 	a.keepCounts(counts, recv, send)
 	a.expect(counts, recv.typ)
 	a.Bytes = a.RecvCounts[c.rank]
@@ -118,7 +118,7 @@ func (a *arguments) scatterv(c *Comm, send Buffer, counts, displs []int, recv Bu
 		a.recvBlock(recv)
 		a.ownBlockTravels()
 	case localRoot, remoteRoot:
-		a.Send, a.SendCounts = a.blocks(send, counts, displs, c.peers.Len(), false)
+		a.Send, a.SendCounts = a.blocks(sendSide, send, counts, displs, c.peers.Len())
 	}
 	if role == localRoot {
 		a.Bytes = a.SendCounts[c.rank]
@@ -163,7 +163,7 @@ func (a *arguments) allgatherv(c *Comm, send, recv Buffer, counts, displs []int)
 }
 
 func (a *arguments) recvBlocksv(recv Buffer, counts, displs []int, n int) {
-	a.Recv, a.RecvCounts = a.blocks(recv, counts, displs, n, true)
+	a.Recv, a.RecvCounts = a.blocks(recvSide, recv, counts, displs, n)
 	a.apart()
 }
 
@@ -190,7 +190,7 @@ func (a *arguments) alltoall(c *Comm, send, recv Buffer) *arguments {
 func (a *arguments) alltoallv(c *Comm, send Buffer, sendCounts, sendDispls []int, recv Buffer, recvCounts, recvDispls []int) *arguments {
 	if a.begin(c, coll.Alltoallv) {
 		if !a.takeInPlace(c, send) {
-			a.Send, a.SendCounts = a.blocks(send, sendCounts, sendDispls, c.peers.Len(), false)
+			a.Send, a.SendCounts = a.blocks(sendSide, send, sendCounts, sendDispls, c.peers.Len())
 		}
 		a.recvBlocksv(recv, recvCounts, recvDispls, c.peers.Len())
 		a.alike(c, send, recv)
@@ -204,9 +204,9 @@ func (a *arguments) alltoallw(c *Comm, send Buffer, sendCounts, sendDispls []int
 ) *arguments {
 	if a.begin(c, coll.Alltoallw) {
 		if !a.takeInPlace(c, send) {
-			a.Send, a.SendCounts = a.typedBlocks(send, sendCounts, sendDispls, sendTypes, c.peers.Len())
+			a.SendCounts = a.typedBlocks(sendSide, send, sendCounts, sendDispls, sendTypes, c.peers.Len())
 		}
-		a.Recv, a.RecvCounts = a.typedBlocks(recv, recvCounts, recvDispls, recvTypes, c.peers.Len())
+		a.RecvCounts = a.typedBlocks(recvSide, recv, recvCounts, recvDispls, recvTypes, c.peers.Len())
 		if a.apart(); a.Fault == nil && !a.InPlace && !c.inter && a.SendCounts[c.rank] > 0 && a.RecvCounts[c.rank] > 0 {
 			a.alike(c, Buffer{typ: sendTypes[c.rank]}, Buffer{typ: recvTypes[c.rank]}) // other blocks may be of any type
 		}
@@ -256,7 +256,7 @@ func (a *arguments) neighborAlltoall(c *Comm, send, recv Buffer) *arguments {
 
 func (a *arguments) neighborAlltoallv(c *Comm, send Buffer, sendCounts, sendDispls []int, recv Buffer, recvCounts, recvDispls []int) *arguments {
 	if a.beginNeighbors(c, coll.NeighborAlltoallv) {
-		a.Send, a.SendCounts = a.blocks(send, sendCounts, sendDispls, len(a.Neighbors.Destinations), false)
+		a.Send, a.SendCounts = a.blocks(sendSide, send, sendCounts, sendDispls, len(a.Neighbors.Destinations))
 		a.recvBlocksv(recv, recvCounts, recvDispls, len(a.Neighbors.Sources))
 		a.alike(c, send, recv)
 	}
@@ -267,8 +267,8 @@ func (a *arguments) neighborAlltoallw(c *Comm, send Buffer, sendCounts, sendDisp
 	recv Buffer, recvCounts, recvDispls []int, recvTypes []*datatype.Type,
 ) *arguments {
 	if a.beginNeighbors(c, coll.NeighborAlltoallw) {
-		a.Send, a.SendCounts = a.typedBlocks(send, sendCounts, sendDispls, sendTypes, len(a.Neighbors.Destinations))
-		a.Recv, a.RecvCounts = a.typedBlocks(recv, recvCounts, recvDispls, recvTypes, len(a.Neighbors.Sources))
+		a.SendCounts = a.typedBlocks(sendSide, send, sendCounts, sendDispls, sendTypes, len(a.Neighbors.Destinations))
+		a.RecvCounts = a.typedBlocks(recvSide, recv, recvCounts, recvDispls, recvTypes, len(a.Neighbors.Sources))
 		a.apart()
 	}
 	return a

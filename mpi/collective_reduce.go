@@ -115,9 +115,9 @@ func (a *arguments) reduceScatter(c *Comm, send, recv Buffer, counts []int, o *O
 		return a
 	}
 	if a.takeInPlace(c, send) {
-		a.Recv, a.RecvCounts = a.blocks(recv, counts, nil, c.Size(), false)
+		a.Recv, a.RecvCounts = a.blocks(recvSide, recv, counts, nil, c.Size())
 	} else {
-		a.Send, a.RecvCounts = a.blocks(send, counts, nil, c.Size(), false)
+		a.Send, a.RecvCounts = a.blocks(sendSide, send, counts, nil, c.Size())
 		a.keepOwnResult(c, send, recv, a.RecvCounts[c.rank])
 	}
 	a.keepCounts(counts, send, recv)

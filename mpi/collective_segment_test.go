@@ -21,6 +21,7 @@ import (
 type countingCarrier struct {
 	initshm.Carrier
 	made, held *atomic.Int32
+	bytes      *atomic.Int64 // nil, or the size of those that it has made
 }
 
 type countedSegment struct {
@@ -30,13 +31,14 @@ type countedSegment struct {
 
 type countedFile struct {
 	initshm.File
+	size    int
 	counted bool
 	held    *atomic.Int32
 }
 
 func (c countingCarrier) Create(size int) (initshm.File, error) {
 	file, err := c.Carrier.Create(size)
-	return &countedFile{File: file, held: c.held}, err
+	return &countedFile{File: file, size: size, held: c.held}, err
 }
 
 func (c countingCarrier) Send(o initshm.Offer, peers []int) {
@@ -44,6 +46,9 @@ func (c countingCarrier) Send(o initshm.Offer, peers []int) {
 	if o.File, file.counted = file.File, strings.HasPrefix(o.Name, "coll shm"); file.counted {
 		c.made.Add(1)
 		c.held.Add(1)
+		if c.bytes != nil {
+			c.bytes.Add(int64(file.size))
+		}
 	}
 	c.Carrier.Send(o, peers)
 }
@@ -59,10 +64,12 @@ func (s countedSegment) Release() {
 	}
 }
 
-func countingSegments(made, held *atomic.Int32) mpi.Option {
+func countingSegments(made, held *atomic.Int32) mpi.Option { return sizingSegments(made, held, nil) }
+
+func sizingSegments(made, held *atomic.Int32, bytes *atomic.Int64) mpi.Option {
 	return func(o *core.Options) {
 		if o.World != nil {
-			o.Carrier = countingCarrier{o.World.Carrier(o.Rank), made, held}
+			o.Carrier = countingCarrier{o.World.Carrier(o.Rank), made, held, bytes}
 		}
 	}
 }

@@ -88,10 +88,10 @@ func TestEachShapeIsPlannedOnceInWhateverOrder(t *testing.T) {
 
 func TestACallThatNobodyServesSaysWhy(t *testing.T) {
 	mpitest.Run(t, 2, func(t testing.TB, world *mpi.Comm) {
-		err := world.Scan(mpi.InPlace, mpi.Ptr(new(int)), mpi.Sum)
+		err := surely(world.CartCreate([]int{2}, []bool{true}, false)).NeighborAllgather(mpi.Buffer{}, mpi.Buffer{})
 		wantClass(t, err, mpi.ErrUnsupportedOperation)
 		wantWords(t, err, "shm: it has no algorithm", "basic: excluded by coll = shm")
-	}, mpi.WithParam("coll", "shm"))
+	}, mpi.WithParam("coll", "shm,tuned"))
 }
 
 func TestAComponentsFaultIsAnError(t *testing.T) {

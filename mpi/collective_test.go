@@ -110,14 +110,14 @@ func TestCollectivesAtOtherSizes(t *testing.T) {
 	}
 }
 
-// longCollectives goes round the slots and the ring of coll/shm.
+// longCollectives takes many rounds of coll/shm, and goes round its rings.
 func longCollectives(t testing.TB, c *mpi.Comm) {
-	for _, name := range []string{"Bcast", "Reduce", "Allreduce", "Allgather", "Alltoall"} {
+	for _, name := range slices.Sorted(maps.Keys(models)) {
 		for variant := range 2 {
 			trial{
 				c: c, n: 80_001, root: c.Size() - 1 - variant,
 				inPlace: variant == 0, strided: variant == 1, ordered: variant == 0,
-			}.check(t, blockingForm, name, models[name])
+			}.check(t, form(variant), name, models[name])
 		}
 	}
 }
@@ -142,7 +142,9 @@ func TestCollectivesAsProcesses(t *testing.T) {
 	must(t, err)
 	defer session.Finalize() //nolint:errcheck // checked below, unless a check has failed
 	checkCollectives(t, session.World(), 0, allForms, 700)
-	longCollectives(t, session.World())
+	for _, name := range []string{"Bcast", "Reduce", "Allreduce", "Alltoallv"} {
+		trial{c: session.World(), n: 90_001, root: 1}.check(t, blockingForm, name, models[name])
+	}
 	must(t, session.Finalize())
 	fmt.Println(suiteDone)
 }
@@ -318,7 +320,7 @@ func TestReductionsOfOtherTypes(t *testing.T) {
 	}, stacks["shm"]...)
 }
 
-// A repeated Allreduce takes a shorter way, which must not confuse calls or skip a check.
+// A cached plan must not confuse calls or skip a check.
 func TestRepeatedAllreduces(t *testing.T) {
 	runOnNodes(t, "AA", func(t testing.TB, world *mpi.Comm) {
 		for round := range 12 {

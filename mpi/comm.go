@@ -2,7 +2,9 @@ package mpi
 
 import (
 	"math"
+	"sync/atomic"
 
+	"github.com/ompi-go/ompi-go/internal/base/collective"
 	"github.com/ompi-go/ompi-go/internal/core"
 	"github.com/ompi-go/ompi-go/internal/core/ranks"
 	"github.com/ompi-go/ompi-go/mpierr"
@@ -41,9 +43,10 @@ type Comm struct {
 	topology *topology // nil if it has none; never changed
 
 	callers  *callers
-	stack    *collStack  // nil until the first collective
-	team     *threadTeam // nil unless it comes from Threads
-	buffered *bsendPool  // nil unless a C program has asked for it
+	stack    *collective.Comm           // nil until the first collective
+	lists    atomic.Pointer[blockLists] // spare, for the next v or w form
+	team     *threadTeam                // nil unless it comes from Threads
+	buffered *bsendPool                 // nil unless a C program has asked for it
 
 	windowOf uint64 // for a window's own communicator, the family of the one that it was made from
 

@@ -25,7 +25,7 @@ const elementCure = "use the same type for both, or bytes for either"
 // alike checks that a collective's two buffers are of one basic type. On an
 // intercommunicator they need not be: each holds the data of another group.
 func (a *arguments) alike(c *Comm, send, recv Buffer) {
-	if send.typ == recv.typ || c.inter || a.Send.Len() == 0 || a.Recv.Len() == 0 {
+	if send.typ == recv.typ || c.inter || !a.movesBothWays() {
 		return
 	}
 	if sent, wanted := c.session.element(send), c.session.element(recv); !sent.Matches(wanted) {

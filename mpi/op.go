@@ -73,7 +73,7 @@ func AllreduceOne[T any](c *Comm, v T, op *Op) (result T, _ error) {
 	scratch := s.instance.Collectives.Scratch(2*size + 1)
 	in, out := unsafe.Pointer(&scratch[0]), unsafe.Pointer(&scratch[size])
 	*(*T)(in) = v
-	err = c.allreduce(&Buffer{origin: in, count: 1, typ: t}, &Buffer{origin: out, count: 1, typ: t}, op)
+	err = c.runLocked(new(arguments).allreduce(c, Buffer{origin: in, count: 1, typ: t}, Buffer{origin: out, count: 1, typ: t}, op))
 	result = *(*T)(out)
 	s.instance.Collectives.Recycle(scratch)
 	if err = c.unlockCollective(err); err != nil {

@@ -91,12 +91,31 @@ type Plan struct {
 	// Algorithm names the choice in logs and metrics. It is equal on all ranks.
 	Algorithm string
 
-	// Schedule is what the host runs, unless Direct is set.
+	// Schedule is what the host runs, unless Direct or General is set.
 	Schedule Schedule
 
 	// Direct does the work itself. Only a blocking call may get one.
 	Direct Direct
+
+	// General does the work itself too, and takes the place of Direct.
+	General General
+
+	// Levels is equal on all ranks.
+	Levels Levels
 }
+
+// Levels says how a plan treats the nodes and NUMA domains that its ranks lie in.
+type Levels uint8
+
+// The zero Levels leaves the choice among modules to their priorities alone.
+const (
+	// Flat pays no heed to NUMA domains, though the call would gain by it. If the ranks
+	// lie in several, it gives way to the next plan in the stack if that is Hierarchical.
+	Flat Levels = 1 + iota
+
+	// Hierarchical splits the call into sub-calls within the domains and among them.
+	Hierarchical
+)
 
 // Direct is an algorithm that moves the data itself, as through shared memory.
 type Direct interface {

@@ -43,7 +43,7 @@ type Comm interface {
 	AddSubgroup(ranks []int) (Group, error)
 
 	// All reports whether every member of subgroup g says yes. It waits for them,
-	// so only [Direct.Run] may call it, and then on all of them.
+	// so only [Direct.Run] and [General.Accept] may call it, and then on all of them.
 	All(g Group, yes bool) (bool, error)
 
 	// Err is non-nil once a member has died or the communicator is revoked.

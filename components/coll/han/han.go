@@ -72,7 +72,9 @@ func (m module) Plan(call *coll.Call) (coll.Plan, error) {
 		return coll.Plan{}, errInterleaved
 	}
 	compose(h)
-	return h.b.Plan(h.name), nil
+	plan := h.b.Plan(h.name)
+	plan.Levels = coll.Hierarchical
+	return plan, nil
 }
 
 // split returns the coarsest hierarchy of the call's subgroup, or nil if it has none.

@@ -1,13 +1,12 @@
-// Package shm does barrier, bcast, reduce, allreduce, allgather and alltoall
-// straight through shared memory, for a communicator or a subgroup that lies on
-// one node. It serves blocking calls only.
+// Package shm does collectives straight through shared memory, for a communicator
+// or a subgroup that lies on one node.
 //
 // The members of such a group form a team, with one segment. Making it costs as
 // much as hundreds of short calls, so a team hands its first calls back to the
 // host, and goes on doing so while any member holds as many segments as it may.
 //
-// Reductions are always folded from the lowest rank up, by messages too, so the
-// bits of a result do not change when the segment comes into use.
+// A member waits only for those whose data it needs. So the root of a broadcast,
+// or a leaf of a gather, runs ahead of the others until its ring is full.
 package shm
 
 import (
@@ -19,23 +18,40 @@ import (
 	"github.com/ompi-go/ompi-go/params"
 )
 
-// maxMembers bounds a team, in which each member reads a slot of every other's.
-const maxMembers = 256
+// maxMembers bounds a team, in which each member reads a cell of every other's.
+const (
+	maxMembers = 256
+	maxLevels  = 10 // bounds the partial results that a reduction among them holds at once
+)
+
+// operations holds what begins a call of each operation that is served.
+var operations = [coll.NumOps]func(*team){
+	coll.Allgather: (*team).allgather, coll.Allgatherv: (*team).allgather,
+	coll.Allreduce: (*team).allreduce,
+	coll.Alltoall:  (*team).alltoall, coll.Alltoallv: (*team).alltoallv, coll.Alltoallw: (*team).alltoallv,
+	coll.Barrier: (*team).barrier,
+	coll.Bcast:   (*team).bcast,
+	coll.Gather:  (*team).gather, coll.Gatherv: (*team).gather,
+	coll.Reduce:        (*team).reduce,
+	coll.ReduceScatter: (*team).reduceScatter, coll.ReduceScatterBlock: (*team).reduceScatterBlock,
+	coll.Scan: (*team).scan, coll.Exscan: (*team).scan,
+	coll.Scatter: (*team).scatter, coll.Scatterv: (*team).scatterv,
+}
 
 var (
-	errNotBlocking = framework.Decline("it serves only blocking calls")
-	errOtherOp     = framework.Decline("it has no algorithm for this operation")
-	errThreads     = framework.Decline("the ranks are goroutines")
-	errInter       = framework.Decline("it does not serve intercommunicators")
-	errAlone       = framework.Decline("there is only one rank")
-	errSpread      = framework.Decline("the ranks are on more than one node")
-	errCrowd       = framework.Decline("there are more than %d ranks", maxMembers)
-	errGrain       = framework.Decline("the operator's items are too large for its slots")
+	errBackground = framework.Decline("it serves only those sub-calls that block")
+	errOtherOp    = framework.Decline("it has no algorithm for this operation")
+	errThreads    = framework.Decline("the ranks are goroutines")
+	errInter      = framework.Decline("it does not serve intercommunicators")
+	errAlone      = framework.Decline("there is only one rank")
+	errSpread     = framework.Decline("the ranks are on more than one node")
+	errCrowd      = framework.Decline("there are more than %d ranks", maxMembers)
+	errGrain      = framework.Decline("the operator's items are too large for its rings")
 )
 
 // Factory returns the component's factory.
 func Factory() framework.Factory {
-	info := framework.Info{Name: "shm", Priority: 50, Help: "Blocking collectives through the shared memory of one node"}
+	info := framework.Info{Name: "shm", Priority: 50, Help: "Collectives through the shared memory of one node"}
 	return coll.Framework.Factory(info, func(scope *params.Scope) coll.Component {
 		return &component{
 			warmup: scope.Int("warmup_calls", 32,
@@ -44,6 +60,8 @@ func Factory() framework.Factory {
 			maxSegments: scope.Int("max_segments", 64,
 				"Most segments that a rank holds; further communicators go on by messages until some are freed",
 				params.Range(0, 1<<14), params.Level(5)),
+			rotates: scope.Bool("buffer_rotation", true,
+				"Rotate a busy segment's data through more memory than a core's cache holds", params.Level(6)),
 			writer: ntcopy.Declare(scope),
 		}
 	})
@@ -52,8 +70,9 @@ func Factory() framework.Factory {
 type component struct {
 	host                *framework.Host
 	warmup, maxSegments int
-	writer              ntcopy.Writer
-	teams               []*team // those that hold a segment
+	rotates             bool
+	writer              ntcopy.Writer // each team starts with a copy
+	teams               []*team       // those that hold a segment
 }
 
 func (c *component) Open(host *framework.Host) error {
@@ -66,7 +85,7 @@ func (c *component) Open(host *framework.Host) error {
 // member's death. That takes a connection to each, which a busy team does without.
 func (c *component) watchMembers() {
 	for _, t := range c.teams {
-		if t.waiting && !t.watched {
+		if (t.args != nil || t.starving) && !t.watched {
 			t.watched = true
 			for _, proc := range t.procs {
 				_ = c.host.Memory.Failed(proc) // the communicator reports it
@@ -99,43 +118,30 @@ func (m *module) Plan(call *coll.Call) (coll.Plan, error) {
 	if err := m.refusal(call); err != nil {
 		return coll.Plan{}, err
 	}
-	o := &operation{
-		team: m.team(call), inPlace: call.InPlace, weight: 1,
-		signature: signature{op: call.Op, root: uint8(call.Root), bytes: call.Bytes},
-	}
-	plan := coll.Plan{Direct: o}
+	plan := coll.Plan{Algorithm: "flat", General: m.team(call), Schedule: byMessages(call)}
 	switch call.Op {
-	case coll.Barrier:
-		plan.Algorithm, o.algorithm = "flat", (*operation).barrier
 	case coll.Bcast:
-		plan.Algorithm, o.algorithm = "pipeline", (*operation).bcast
-	case coll.Allgather:
-		plan.Algorithm, o.algorithm = "flat", (*operation).allgather
-	case coll.Alltoall:
-		plan.Algorithm, o.algorithm = "flat", (*operation).alltoall
+		plan.Algorithm, plan.Levels = "pipeline", coll.Flat
+	case coll.Barrier, coll.Reduce, coll.Allreduce, coll.Allgather, coll.Allgatherv, coll.Scan:
+		plan.Levels = coll.Flat
 	default:
-		plan.Algorithm, plan.Schedule = o.planReduction(call), foldByMessages(call)
-		o.weight = weightOfReduction(call)
 	}
 	return plan, nil
 }
 
 func (m *module) refusal(call *coll.Call) error {
-	switch call.Op {
-	case coll.Barrier, coll.Bcast, coll.Reduce, coll.Allreduce, coll.Allgather, coll.Alltoall:
-	default:
-		return errOtherOp
-	}
 	switch {
-	case !call.Blocking:
-		return errNotBlocking
+	case operations[call.Op] == nil:
+		return errOtherOp
+	case !call.Blocking && call.Attr.Group() != coll.Whole:
+		return errBackground
 	case call.Attr.Threads():
 		return errThreads
 	case call.Size == 1:
 		return errAlone
 	case call.Size > maxMembers:
 		return errCrowd
-	case call.Grain > slotSize/call.Size:
+	case call.Grain > maxGrain(call.Size):
 		return errGrain
 	}
 	group := coll.Subgroup{Ranks: call.Ranks}
@@ -155,7 +161,8 @@ func (m *module) team(call *coll.Call) *team {
 	if i := slices.IndexFunc(m.groups, func(t *team) bool { return t.group == g }); i >= 0 {
 		return m.groups[i]
 	}
-	t := &team{component: m.component, comm: m.comm, group: g, rank: call.Rank, size: call.Size, patience: m.warmup, writer: m.writer}
+	t := &team{component: m.component, comm: m.comm, group: g, patience: m.warmup, writer: m.writer}
+	t.rank, t.size, t.maxGrain = call.Rank, call.Size, maxGrain(call.Size)
 	m.groups = append(m.groups, t)
 	return t
 }

@@ -1,6 +1,7 @@
 package shm
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -8,7 +9,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/framework/ntcopy"
-	"github.com/ompi-go/ompi-go/framework/progress"
+	"github.com/ompi-go/ompi-go/framework/overlay"
 )
 
 var errNoSegment = framework.Decline("the communicator has no shared segment yet")
@@ -16,47 +17,79 @@ var errNoSegment = framework.Decline("the communicator has no shared segment yet
 // team is one member's view of a subgroup's segment.
 type team struct {
 	*component
-	comm       coll.Comm
-	group      coll.Group
-	rank, size int
+	board
+	call
+
+	comm  coll.Comm
+	group coll.Group
 
 	// All members count the calls alike, and so try for a segment in the same one.
 	calls, patience int
 
 	ready   bool
+	watched bool
 	segment node.Segment
 	procs   []int
-	writer  ntcopy.Writer
-	exchange
-	pipe
 
-	waiting, watched, broken bool
+	members, others, sparse     []int // all of them; all but this one, from the next on; room for some
+	maxPiece, maxLane, maxGrain int
+
+	writer   ntcopy.Writer
+	result   scratch
+	partials [maxLevels]scratch
 }
 
-// prepare is for a call that finds the team not ready, and counts as so many. It returns nil if now it is.
-func (t *team) prepare(calls int) error {
-	if t.calls += calls; t.calls <= t.patience {
+// maxGrain is the largest item that a team reduces.
+func maxGrain(members int) int { return maxPiece(members) / members &^ (overlay.CacheLine - 1) }
+
+// Accept implements coll.General.
+func (t *team) Accept(args *coll.Args) error {
+	switch {
+	case args.Kernel.Grain() > t.maxGrain:
+		return errGrain
+	case t.ready:
+		return nil
+	}
+	if t.calls += t.weight(args); t.calls <= t.patience || !args.Blocking {
 		return errNoSegment
 	}
+	return t.prepare()
+}
+
+// weight ends the warm-up early for a long allreduce, since by messages that takes several times
+// as long. In a reduce, ranks whose counts differ can all finish the call, and would count apart.
+func (t *team) weight(args *coll.Args) int {
+	if args.Op == coll.Allreduce && t.size > 2 && args.Bytes >= t.size*longReduction {
+		return 16
+	}
+	return 1
+}
+
+// prepare tries for a segment.
+func (t *team) prepare() error {
 	t.patience = 2 * t.calls
-	shared, err := t.share()
+	shared, err := t.vote()
 	if err == nil {
 		err = t.comm.Err() // the session may have ended, and the segment with it
 	}
-	if err == nil && shared {
-		t.pipe.layOut(t.exchange.layOut(t.segment.Bytes(), t.rank, t.size), t.size)
-		t.ready = true
-		return nil
+	if err != nil || !shared {
+		t.release()
+		return cmp.Or(err, errNoSegment)
 	}
-	if t.release(); err != nil {
-		return err
+	t.layOut(t.segment.Bytes(), t.rotates)
+	for member := range t.size {
+		t.members = append(t.members, member)
 	}
-	return errNoSegment
+	t.others = slices.Concat(t.members[t.rank+1:], t.members[:t.rank]) // so that not all start at the same
+	t.maxPiece = maxPiece(t.size)
+	t.maxLane = t.maxPiece / (t.size - 1) &^ (overlay.CacheLine - 1)
+	t.ready = true
+	return nil
 }
 
-// share gives the team a segment if every member can have it. The others ask for
+// vote gives the team a segment if every member can have it. The others ask for
 // it only once they know that the first has sent it, so none waits in vain.
-func (t *team) share() (bool, error) {
+func (t *team) vote() (bool, error) {
 	members := t.comm.Subgroup(t.group)
 	t.procs = make([]int, t.size)
 	for i := range t.procs {
@@ -71,7 +104,7 @@ func (t *team) share() (bool, error) {
 
 func (t *team) attach() bool {
 	name := fmt.Sprintf("coll shm %x %d %d", t.comm.Context(), t.group, t.calls)
-	segment, err := t.host.Memory.Alloc(name, t.procs, exchangeSize(t.size)+pipeSize(t.size))
+	segment, err := t.host.Memory.Alloc(name, t.procs, boardSize(t.size))
 	if err != nil {
 		t.host.Log.Info("going on without a segment", "reason", err)
 		return false
@@ -86,23 +119,6 @@ func (t *team) release() {
 		t.teams = slices.DeleteFunc(t.teams, func(other *team) bool { return other == t })
 		t.ready, t.segment = false, nil
 	}
-}
-
-// wait returns when the condition holds. After an error the segment may be gone.
-func (t *team) wait(condition progress.Condition) error {
-	t.waiting = true
-	t.host.Progress.WaitUntil(condition)
-	t.waiting = false
-	if t.ready && !t.broken {
-		return nil
-	}
-	return t.comm.Err()
-}
-
-// hopeless is the end of every condition: it gives the wait up if the communicator has failed.
-func (t *team) hopeless() bool {
-	t.broken = t.comm.Err() != nil
-	return t.broken
 }
 
 // wakeOthers follows a store that other members may be asleep waiting for.

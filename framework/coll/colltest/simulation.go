@@ -106,7 +106,7 @@ func (m module) plan(call *coll.Call) (plan coll.Plan, err error) {
 		return plan, errors.New("the plan does not name its algorithm")
 	case plan.Direct != nil && !call.Blocking:
 		return plan, errors.New("a call that does not block is given a direct plan")
-	case plan.Direct != nil && len(plan.Schedule.Steps) == 0:
+	case (plan.Direct != nil || plan.General != nil) && len(plan.Schedule.Steps) == 0:
 		return plan, errDirect
 	default:
 		return plan, schedule.Validate(&plan.Schedule, call)

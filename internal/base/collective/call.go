@@ -6,90 +6,26 @@ import (
 	"github.com/ompi-go/ompi-go/op"
 )
 
-// Shape is the part of a call that plans are looked up by. Its fields are those of a coll.Call.
-type Shape struct {
-	Op          coll.Op
-	InPlace     bool
-	Commutative bool
-	blocking    bool
-	Root        int32
-	Bytes       int
-	RemoteBytes int
-	Grain       int
-}
-
-// Neighbors are a rank's edges in a topology. They never change for a communicator.
-// A negative rank is one that does not exist.
-type Neighbors struct {
-	Sources, Destinations []int
-	Cartesian             bool
-}
-
-// Args is one rank's part in a call. The counts must not change afterwards.
-type Args struct {
-	Shape
-	SendCounts, RecvCounts []int
-	Neighbors              Neighbors
-
-	Send, Recv datatype.Data
-	Kernel     op.Kernel
-
-	// Operator and Type are what Kernel was made of.
-	Operator *op.Op
-	Type     *datatype.Type
-
-	// Fault is what was wrong with this rank's arguments. It then plays its part
-	// with no data, so that the others get an error and the next call works.
-	Fault error
-}
-
-// Planned is a blocking call with its plan. It can be run again and again, on
-// any buffers of the same sizes, until the communicator is freed.
-type Planned struct {
-	comm   *Comm
-	plan   *plan
-	kernel op.Kernel
-	fault  error
-	terms  *terms // nil unless calls are checked
-}
-
-// Plan plans a blocking call. It takes all of a but the buffers.
-func (c *Comm) Plan(a *Args) (Planned, error) {
-	a.blocking = true
-	p, err := c.plan(a)
-	planned := Planned{comm: c, plan: p, kernel: a.Kernel.Unlocking((*operatorLock)(c.rt)), fault: a.Fault}
-	if c.checks() {
-		planned.terms = new(termsOf(a))
-	}
-	return planned, err
-}
-
-// Run does the operation. It gives up the lock while it waits, and does not look at b after that.
-func (b *Planned) Run(send, recv datatype.Data) (err error) {
-	c, p, kernel, fault, terms := b.comm, b.plan, b.kernel, b.fault, b.terms
+// Run does a blocking call. It gives up the lock while it waits.
+func (c *Comm) Run(a *Args) (err error) {
 	c.running++
 	if c.blocked {
 		c.awaitTurn()
 	}
-	c.blocked = true
+	c.blocked, a.Blocking = true, true
 	c.entered++
-	if err = c.Err(); terms != nil && err == nil {
-		err = c.checkBlocking(terms)
+	if err = c.Err(); err == nil && c.checks() {
+		err = c.checkBlocking(a)
 	}
-	switch {
-	case err != nil:
-	case p.Direct == nil || fault != nil:
-		err = c.finish(p, fault, send, recv, kernel)
-	default:
-		// This is runDirect's first turn, without the cost of another call.
-		var attr coll.Attr
-		if attr, err = p.Direct.Run(p.call.Attr, send, recv, kernel); err != nil || attr.Failed() {
-			if p, err = c.afterDirect(p, nil, attr, err); p != nil {
-				err = c.finish(p, nil, send, recv, kernel)
-			}
-		} else {
-			*p.calls++
-		}
+	var p *plan
+	if err == nil {
+		p, err = c.firstPlan(a)
+	}
+	for p != nil && p.General != nil {
+		p, err = c.runGeneral(p, a)
+	}
+	if p != nil {
+		err = c.finish(p, a)
 	}
 	if c.blocked = false; c.queued > 0 {
 		c.rt.engine.Nudge()
@@ -113,40 +49,50 @@ type turn Comm
 func (t *turn) Holds() bool { return !t.blocked }
 
 // finish runs a blocking call from plan p on.
-func (c *Comm) finish(p *plan, fault error, send, recv datatype.Data, kernel op.Kernel) error {
-	p, err := c.runDirect(p, fault, send, recv, kernel)
+func (c *Comm) finish(p *plan, a *Args) error {
+	a.Join()
+	p, err := c.runDirect(p, a)
 	if p == nil {
 		return err
 	}
 	*p.calls++
-	r := c.rt.newRun(c, kernel, fault, nil)
-	r.push(p, send, recv)
+	r := c.rt.newRun(c, a.Kernel, a.Fault, nil)
+	r.push(p, a.Send, a.Recv)
 	return r.await()
 }
 
-// runDirect runs p, and the plans below it for as long as they are direct and hand
-// the call back. It returns the one whose schedule must be run, or else the call's outcome.
-func (c *Comm) runDirect(p *plan, fault error, send, recv datatype.Data, kernel op.Kernel) (_ *plan, err error) {
-	for p != nil && p.Direct != nil {
-		attr := p.call.Attr
-		if fault != nil {
-			attr = attr.WithFailed()
+// runDirect runs p, and the plans below it for as long as they do the work themselves and
+// hand the call back. It returns the one whose schedule must be run, or else the call's outcome.
+func (c *Comm) runDirect(p *plan, a *Args) (_ *plan, err error) {
+	for p != nil {
+		switch {
+		case p.General != nil && a.Blocking:
+			p, err = c.runGeneral(p, a)
+		case p.General != nil:
+			p, err = c.handedBack(p, a)
+		case p.Direct != nil:
+			p, err = c.runOwn(p, a)
+		default:
+			return p, nil
 		}
-		attr, err = p.Direct.Run(attr, send, recv, kernel)
-		p, err = c.afterDirect(p, fault, attr, err)
 	}
-	return p, err
+	return nil, err
 }
 
-// afterDirect turns what a direct plan has returned into the next plan, or the call's outcome.
-func (c *Comm) afterDirect(p *plan, fault error, attr coll.Attr, err error) (*plan, error) {
+// runOwn runs the Direct of p, and returns the next plan or the call's outcome.
+func (c *Comm) runOwn(p *plan, a *Args) (*plan, error) {
+	attr := p.call.Attr
+	if a.Fault != nil {
+		attr = attr.WithFailed()
+	}
+	attr, err := p.Direct.Run(attr, a.Send, a.Recv, a.Kernel.Unlocking((*operatorLock)(c.rt)))
 	if err != nil && declined(err) {
 		return c.planBelow(p)
 	}
 	*p.calls++
 	switch {
-	case fault != nil:
-		return nil, fault
+	case a.Fault != nil:
+		return nil, a.Fault
 	case err == nil && attr.Failed():
 		return nil, failedElsewhere(coll.NoRank)
 	}
@@ -164,10 +110,13 @@ func (c *Comm) All(g coll.Group, yes bool) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	a := &Args{Shape: Shape{Op: coll.Allreduce, InPlace: true, Commutative: true, Bytes: 1, Grain: 1}}
+	a := &Args{Args: coll.Args{Op: coll.Allreduce, InPlace: true, Bytes: 1}, Commutative: true, Grain: 1}
 	call, group := c.callOf(a), c.Subgroup(g)
 	call.Attr, call.Rank, call.Size, call.Ranks = call.Attr.WithGroup(g), group.Rank, group.Size, group.Ranks
 	p, err := c.choose(call, 0, nil)
+	if err == nil {
+		p, err = c.runDirect(p, a)
+	}
 	if err != nil {
 		return false, err
 	}
@@ -183,7 +132,7 @@ type Owner interface {
 	CollectiveDone(err error)
 }
 
-// Start starts a nonblocking operation.
+// Start starts a nonblocking operation. It may keep the counts and Blocks of a.
 func (c *Comm) Start(a *Args, owner Owner) { c.start(a, nil, owner) }
 
 func (c *Comm) start(a *Args, series *tags, owner Owner) {
@@ -193,6 +142,7 @@ func (c *Comm) start(a *Args, series *tags, owner Owner) {
 		turn = c.entered
 	}
 	if c.checks() && c.Err() == nil {
+		a.Join()
 		c.startChecked(a, series, turn, owner)
 	} else {
 		c.launch(a, series, turn, owner)
@@ -200,15 +150,27 @@ func (c *Comm) start(a *Args, series *tags, owner Owner) {
 }
 
 func (c *Comm) launch(a *Args, series *tags, turn uint32, owner Owner) {
-	if err := c.Err(); err != nil {
-		owner.CollectiveDone(err)
-		return
+	var p *plan
+	err := c.Err()
+	if err == nil {
+		p, err = c.firstPlan(a)
 	}
-	p, err := c.plan(a)
+	// A General takes its calls in one order on all ranks, and under the lock.
+	if series == nil && (a.Operator == nil || a.Operator.Predefined()) {
+		for p != nil && p.General != nil {
+			p, err = c.startGeneral(p, a, turn, owner)
+		}
+	}
+	if p != nil {
+		p, err = c.runDirect(p, a)
+	}
 	if err != nil {
 		owner.CollectiveDone(err)
+	}
+	if p == nil {
 		return
 	}
+	a.Join()
 	*p.calls++
 	r := c.rt.newRun(c, a.Kernel, a.Fault, series)
 	r.owner, r.turn = owner, turn

@@ -12,25 +12,25 @@ import (
 
 // With mpi_check_collectives, a call begins with a check, which is the same
 // whatever the arguments and so cannot itself be mismatched. Every rank sends its
-// terms to the judge, who answers with a verdict. After a bad one no rank runs
+// arguments to the coordinator, who answers with a result. After a bad one no rank runs
 // the operation, so all get an error and the next call works.
 
 // The contexts of a check. A rank's number may occur in both groups of an intercommunicator.
 const (
-	nearTermsContext = voteContexts - 3 + iota
-	farTermsContext
-	verdictContext
+	nearArgsContext = voteContexts - 3 + iota
+	farArgsContext
+	resultContext
 )
 
 // IsCheck reports whether one of a communicator's contexts, counted from its first, carries checks.
-func IsCheck(context uint64) bool { return context >= nearTermsContext && context <= verdictContext }
+func IsCheck(context uint64) bool { return context >= nearArgsContext && context <= resultContext }
 
 const (
 	// persistentTag sets the checks of a series apart from those of numbered calls.
 	persistentTag = 1 << 30
 
-	// A verdict is empty, or else a class and a text.
-	maxVerdict = 1024
+	// A result is empty, or else a class and a text.
+	maxResult = 1024
 )
 
 // check is one rank's part in a check.
@@ -42,15 +42,15 @@ type check struct {
 	then  func(err error)
 	event progress.Event
 
-	own     terms
-	judging bool
-	letters []letter // what it receives: the verdict, or the terms of all the others
-	pending int
-	err     error
-	over    bool
+	own         checkedArgs
+	coordinates bool
+	receives    []checkReceive // what it receives: the result, or the arguments of all the others
+	pending     int
+	err         error
+	over        bool
 }
 
-type letter struct {
+type checkReceive struct {
 	pml.Request
 	text    []byte
 	pending bool
@@ -63,8 +63,8 @@ func (rt *Runtime) CheckCalls() { rt.checking = true }
 func (c *Comm) checks() bool { return c.rt.checking && c.Size()+c.RemoteSize() > 1 }
 
 // checkBlocking gives up the lock while it waits.
-func (c *Comm) checkBlocking(own *terms) error {
-	k := &check{comm: c, turn: c.entered, own: *own}
+func (c *Comm) checkBlocking(a *Args) error {
+	k := &check{comm: c, turn: c.entered, own: checkedArgsOf(a)}
 	k.then = func(error) { k.event.Fire() }
 	k.start(int32(c.entered % persistentTag))
 	c.rt.engine.Wait(&k.event)
@@ -74,7 +74,7 @@ func (c *Comm) checkBlocking(own *terms) error {
 
 // startChecked starts a nonblocking operation as soon as it has passed its check.
 func (c *Comm) startChecked(a *Args, series *tags, turn uint32, owner Owner) {
-	held, k := *a, &check{comm: c, turn: turn, owner: owner, own: termsOf(a)}
+	held, k := *a, &check{comm: c, turn: turn, owner: owner, own: checkedArgsOf(a)}
 	var tag int32
 	if series == nil {
 		series = &tags{context: c.spec.Context + callContexts, call: turn}
@@ -94,43 +94,43 @@ func (c *Comm) startChecked(a *Args, series *tags, turn uint32, owner Owner) {
 	k.start(tag)
 }
 
-// judgeIsNear reports whether the judge, rank 0 of a group, is in this rank's own.
-func (c *Comm) judgeIsNear() bool {
+// coordinatorIsNear reports whether the coordinator, rank 0 of a group, is in this rank's own.
+func (c *Comm) coordinatorIsNear() bool {
 	near, far := c.spec.Members.Member(0), c.peers.Member(0)
 	return near.Proc < far.Proc || near.Proc == far.Proc && near.Thread <= far.Thread
 }
 
 func (k *check) start(tag int32) {
 	c := k.comm
-	k.tag, k.judging = tag, c.Rank() == 0 && c.judgeIsNear()
+	k.tag, k.coordinates = tag, c.Rank() == 0 && c.coordinatorIsNear()
 	c.rt.checks = append(c.rt.checks, k)
-	if k.judging {
-		k.letters = make([]letter, c.Size()+c.RemoteSize()-1)
-		k.pending = len(k.letters)
-		for i := range k.letters {
+	if k.coordinates {
+		k.receives = make([]checkReceive, c.Size()+c.RemoteSize()-1)
+		k.pending = len(k.receives)
+		for i := range k.receives {
 			context, rank, proc := c.party(i + 1)
-			k.receive(&k.letters[i], context, rank, proc, c.termsSize(k.own.Op))
+			k.receive(&k.receives[i], context, rank, proc, c.argsSize(k.own.Op))
 		}
 		return
 	}
-	context, judge := uint64(nearTermsContext), c.spec.Members.Proc(0)
-	if !c.judgeIsNear() {
-		context, judge = farTermsContext, c.peers.Proc(0)
+	context, coordinator := uint64(nearArgsContext), c.spec.Members.Proc(0)
+	if !c.coordinatorIsNear() {
+		context, coordinator = farArgsContext, c.peers.Proc(0)
 	}
-	k.letters, k.pending = make([]letter, 1), 1
-	k.send(context, 0, judge, k.own.encode())
-	k.receive(&k.letters[0], verdictContext, 0, judge, maxVerdict)
+	k.receives, k.pending = make([]checkReceive, 1), 1
+	k.send(context, 0, coordinator, k.own.encode())
+	k.receive(&k.receives[0], resultContext, 0, coordinator, maxResult)
 }
 
-// party finds a rank by its index among those of the judge's group and then of the other.
+// party finds a rank by its index among those of the coordinator's group and then of the other.
 func (c *Comm) party(i int) (context uint64, rank, proc int) {
 	if i < c.Size() {
-		return nearTermsContext, i, c.spec.Members.Proc(i)
+		return nearArgsContext, i, c.spec.Members.Proc(i)
 	}
-	return farTermsContext, i - c.Size(), c.peers.Proc(i - c.Size())
+	return farArgsContext, i - c.Size(), c.peers.Proc(i - c.Size())
 }
 
-func (k *check) receive(l *letter, context uint64, rank, proc, size int) {
+func (k *check) receive(l *checkReceive, context uint64, rank, proc, size int) {
 	c := k.comm
 	l.check, l.pending, l.text = k, true, make([]byte, size)
 	l.Envelope = pml.Envelope{Context: c.spec.Context + context, Source: int32(rank), Dest: int32(c.Rank()), Tag: k.tag}
@@ -151,9 +151,9 @@ type unheeded struct{}
 
 func (unheeded) Complete(*pml.Request) {}
 
-// Complete implements pml.Owner. Terms that are too long are those of another
+// Complete implements pml.Owner. Arguments that are too long are those of another
 // operation, as their first part shows.
-func (l *letter) Complete(r *pml.Request) {
+func (l *checkReceive) Complete(r *pml.Request) {
 	k := l.check
 	l.pending = false
 	k.pending--
@@ -167,7 +167,7 @@ func (l *letter) Complete(r *pml.Request) {
 	}
 }
 
-// Run ends a check that has all its letters, or whose communicator has failed. It implements progress.Task.
+// Run ends a check that has all its messages, or whose communicator has failed. It implements progress.Task.
 func (k *check) Run() {
 	if k.over {
 		return
@@ -178,15 +178,15 @@ func (k *check) Run() {
 	switch {
 	case k.pending > 0 || k.err != nil || rt.closed != nil:
 		k.abort()
-	case k.judging:
-		verdict := k.judge()
-		for i := range k.letters {
+	case k.coordinates:
+		result := k.compare()
+		for i := range k.receives {
 			_, rank, proc := c.party(i + 1)
-			k.send(verdictContext, rank, proc, verdict)
+			k.send(resultContext, rank, proc, result)
 		}
-		k.err = errorOf(verdict)
+		k.err = errorOf(result)
 	default:
-		k.err = errorOf(k.letters[0].text)
+		k.err = errorOf(k.receives[0].text)
 	}
 	k.then(k.err)
 }
@@ -195,32 +195,32 @@ func (k *check) abort() {
 	if err := k.comm.Err(); err != nil {
 		k.err = err
 	}
-	for i := range k.letters {
-		if l := &k.letters[i]; l.pending && k.comm.rt.closed == nil {
+	for i := range k.receives {
+		if l := &k.receives[i]; l.pending && k.comm.rt.closed == nil {
 			k.comm.rt.pml.Cancel(&l.Request, k.err)
 		}
 	}
 }
 
-func (k *check) judge() (verdict []byte) {
-	all := make([]terms, 1, len(k.letters)+1)
+func (k *check) compare() (result []byte) {
+	all := make([]checkedArgs, 1, len(k.receives)+1)
 	all[0] = k.own
-	for i := range k.letters {
-		all = append(all, decodeTerms(k.letters[i].text))
+	for i := range k.receives {
+		all = append(all, decodeArgs(k.receives[i].text))
 	}
 	class, text := disagreement(all, k.comm.Size())
 	if text == "" {
 		return nil
 	}
-	return append([]byte{byte(class)}, text[:min(len(text), maxVerdict-1)]...)
+	return append([]byte{byte(class)}, text[:min(len(text), maxResult-1)]...)
 }
 
-func errorOf(verdict []byte) error {
+func errorOf(result []byte) error {
 	switch {
-	case len(verdict) == 0:
+	case len(result) == 0:
 		return nil
-	case mpierr.Class(verdict[0]) == mpierr.Other:
-		return mpierr.New(mpierr.Other, "%s; %w", verdict[1:], ErrElsewhere)
+	case mpierr.Class(result[0]) == mpierr.Other:
+		return mpierr.New(mpierr.Other, "%s; %w", result[1:], ErrElsewhere)
 	}
-	return mpierr.New(mpierr.Class(verdict[0]), "%s", verdict[1:])
+	return mpierr.New(mpierr.Class(result[0]), "%s", result[1:])
 }

@@ -46,7 +46,12 @@ type Comm struct {
 
 	entered            uint32 // calls, but for persistent ones
 	calls, persistents uint32 // how many have been given a tag
-	plans              cache
+
+	generals [2][coll.NumOps]*plan // the standing plans of calls that do not block, and of those that do
+	current  generalCall           // the blocking call of a General
+	pending  []*generalCall        // those that do not block, oldest first
+	polled   bool                  // it is among the runtime's generals
+	cache    cache
 
 	spec      Spec
 	peers     *ranks.List
@@ -64,6 +69,7 @@ type module struct {
 // NewComm stacks the modules of a communicator. It involves no communication.
 func (rt *Runtime) NewComm(spec Spec) *Comm {
 	c := &Comm{rt: rt, spec: spec}
+	c.current.comm = c
 	if c.peers = &c.spec.Members; spec.Remote.Len() > 0 {
 		c.peers = &c.spec.Remote
 	}
@@ -196,7 +202,8 @@ func (c *Comm) release() {
 			freer.Free()
 		}
 	}
-	c.modules, c.plans = nil, cache{}
+	c.modules, c.cache = nil, cache{}
+	clear(c.generals[:])
 }
 
 // String describes the communicator in logs.

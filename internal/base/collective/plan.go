@@ -1,7 +1,9 @@
 package collective
 
 import (
+	"context"
 	"fmt"
+	"log/slog"
 	"slices"
 
 	"github.com/ompi-go/ompi-go/framework"
@@ -10,90 +12,25 @@ import (
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
-// cacheWeight bounds what a communicator keeps, in steps and counts: about a megabyte.
-const cacheWeight = 8 << 10
-
 // plan is a module's answer to a call, readied for running.
 type plan struct {
-	shape Shape
 	coll.Plan
-	call   coll.Call
-	module int     // its index in the stack
-	final  []bool  // for each step: no later one sends to its peer, or receives from it
-	subs   []*plan // for each step that is a sub-call and has been reached
-	below  *plan   // what a direct plan hands a call on to
-	next   *plan   // what came after it the last time that the operation changed its shape
-	calls  *uint64 // the count of its Method
-}
-
-// cache holds the plans of a communicator's own calls. Those of sub-calls hang off them.
-type cache struct {
-	latest [coll.NumOps]*plan
-	older  map[Shape]*plan
-	weight int
-}
-
-func (p *plan) serves(a *Args) bool {
-	return p != nil && p.shape == a.Shape &&
-		slices.Equal(p.call.SendCounts, a.SendCounts) && slices.Equal(p.call.RecvCounts, a.RecvCounts)
-}
-
-func (p *plan) weight() int {
-	const base = 4
-	return base + len(p.Schedule.Steps) + (len(p.call.SendCounts)+len(p.call.RecvCounts))/16
-}
-
-// plan returns the plan for a.
-func (c *Comm) plan(a *Args) (*plan, error) {
-	if p := c.plans.latest[a.Op]; p.serves(a) {
-		return p, nil
-	}
-	return c.replan(a)
-}
-
-func (c *Comm) replan(a *Args) (_ *plan, err error) {
-	plans := &c.plans
-	previous := plans.latest[a.Op]
-	if previous != nil && previous.next.serves(a) { // a loop goes through its shapes in one order
-		plans.latest[a.Op] = previous.next
-		return previous.next, nil
-	}
-	p := plans.older[a.Shape]
-	if !p.serves(a) {
-		if p, err = c.choose(c.callOf(a), 0, nil); err != nil {
-			return nil, err
-		}
-		p.shape = a.Shape
-		if plans.weight += p.weight(); plans.weight > cacheWeight {
-			plans.forget()
-		}
-	}
-	if previous != nil {
-		if plans.older == nil {
-			plans.older = map[Shape]*plan{}
-		}
-		plans.older[previous.shape], previous.next = previous, p
-	}
-	plans.latest[a.Op] = p
-	return p, nil
-}
-
-// forget drops all plans but the latest.
-func (c *cache) forget() {
-	clear(c.older)
-	c.weight = 0
-	for _, p := range c.latest {
-		if p != nil {
-			p.next = nil
-		}
-	}
+	calls    *uint64 // the count of its Method
+	shape    shape
+	call     coll.Call
+	module   int     // its index in the stack
+	standing bool    // its General is offered all calls of the operation
+	final    []bool  // for each step: no later one sends to its peer, or receives from it
+	subs     []*plan // for each step that is a sub-call and has been reached
+	below    *plan   // what a direct plan hands a call on to
 }
 
 func (c *Comm) callOf(a *Args) coll.Call {
 	call := coll.Call{
-		Op: a.Op, Commutative: a.Commutative, InPlace: a.InPlace, Blocking: a.blocking,
-		Rank: c.Rank(), Size: c.Size(), RemoteSize: c.RemoteSize(), Root: int(a.Root),
-		Bytes: a.Bytes, RemoteBytes: a.RemoteBytes, SendCounts: a.SendCounts, RecvCounts: a.RecvCounts, Grain: a.Grain,
+		Op: a.Op, Commutative: a.Commutative, InPlace: a.InPlace, Blocking: a.Blocking,
+		Rank: c.Rank(), Size: c.Size(), RemoteSize: c.RemoteSize(), Root: a.Root,
+		Bytes: a.Bytes, RemoteBytes: a.RemoteBytes, Grain: a.Grain,
+		SendCounts: slices.Clone(a.SendCounts), RecvCounts: slices.Clone(a.RecvCounts),
 	}
 	if n := &a.Neighbors; a.Op.Neighborhood() {
 		call.Sources, call.Destinations, call.Cartesian = existing(n.Sources), existing(n.Destinations), n.Cartesian
@@ -120,7 +57,7 @@ func (c *Comm) planBelow(p *plan) (_ *plan, err error) {
 	case p.below != nil:
 	case len(p.Schedule.Steps) > 0:
 		scheduled := *p
-		scheduled.Direct, p.below = nil, &scheduled
+		scheduled.Direct, scheduled.General, p.below = nil, nil, &scheduled
 	default:
 		if p.below, err = c.choose(p.call, p.module+1, nil); err == nil && p.calls == &c.rt.subCalls {
 			p.below.calls = p.calls
@@ -144,13 +81,35 @@ func (c *Comm) planSub(p *plan, step int) (*plan, error) {
 			return nil, err
 		}
 		p.subs[step].calls = &c.rt.subCalls
-		c.plans.weight += p.subs[step].weight() // it is kept for as long as p is
+		c.cache.weight += p.subs[step].weight() // it is kept for as long as p is
 	}
 	return p.subs[step], nil
 }
 
 // choose goes down the stack from the given module. It adds to refusals, unless that is nil.
 func (c *Comm) choose(call coll.Call, first int, refusals *[]Refusal) (*plan, error) {
+	p, err := c.ask(call, first, refusals)
+	if err != nil {
+		return nil, err
+	}
+	if p.Levels == coll.Flat && c.spansDomains(&call) {
+		if split, err := c.ask(call, p.module+1, nil); err == nil && split.Levels == coll.Hierarchical {
+			if refusals != nil {
+				*refusals = append(*refusals, Refusal{c.modules[p.module].entry.Name, "the ranks lie in several NUMA domains"})
+			}
+			p = split
+		}
+	}
+	entry := c.modules[p.module].entry
+	if entry.Log.Enabled(context.Background(), slog.LevelDebug) {
+		entry.Log.Debug("planned", "comm", c, "op", call.Op, "group", call.Attr.Group(), "bytes", call.Bytes, "algorithm", p.Algorithm)
+	}
+	p.calls = c.rt.counter(Method{call.Op, entry.Name, p.Algorithm})
+	return p, nil
+}
+
+// ask returns the plan of the first module, from the given one on, that takes the call.
+func (c *Comm) ask(call coll.Call, first int, refusals *[]Refusal) (*plan, error) {
 	p := &plan{call: call}
 	for p.module = first; p.module < len(c.modules); p.module++ {
 		m := &c.modules[p.module]
@@ -163,8 +122,6 @@ func (c *Comm) choose(call coll.Call, first int, refusals *[]Refusal) (*plan, er
 		}
 		switch {
 		case err == nil:
-			m.entry.Log.Debug("planned", "comm", c, "op", call.Op, "group", call.Attr.Group(), "bytes", call.Bytes, "algorithm", p.Algorithm)
-			p.calls = c.rt.counter(Method{call.Op, m.entry.Name, p.Algorithm})
 			return p, nil
 		case !declined(err):
 			return nil, c.blame(p.module, call.Op, err)
@@ -173,7 +130,7 @@ func (c *Comm) choose(call coll.Call, first int, refusals *[]Refusal) (*plan, er
 		}
 	}
 	if refusals == nil {
-		return c.choose(call, first, new([]Refusal)) // again, for the reasons
+		return c.ask(call, first, new([]Refusal)) // again, for the reasons
 	}
 	var asked []string
 	for _, r := range *refusals {
@@ -204,7 +161,7 @@ func (p *plan) ready() error {
 	if p.Direct != nil && !p.call.Blocking {
 		return framework.Decline("its algorithm %q serves only blocking calls", p.Algorithm)
 	}
-	if err := schedule.Validate(&p.Schedule, &p.call); err != nil {
+	if err := schedule.Validate(&p.Schedule, &p.call); err != nil || len(p.Schedule.Steps) == 0 {
 		return err
 	}
 	type direction struct {

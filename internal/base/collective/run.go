@@ -220,8 +220,15 @@ func (r *run) call(f *frame, step int) {
 	sub := f.plan.Schedule.Steps[step].Sub
 	send, recv := f.data(&sub.Send), f.data(&sub.Recv)
 	p, err := r.comm.planSub(f.plan, step)
-	if err == nil {
-		p, err = r.comm.runDirect(p, r.err, send, recv, r.kernel)
+	if err == nil && (p.Direct != nil || p.General != nil) {
+		a := Args{Fault: r.err, Args: coll.Args{
+			Op: sub.Op, InPlace: sub.InPlace, Blocking: p.call.Blocking, Root: sub.Root, Bytes: sub.Bytes,
+			Send: send, Recv: recv, Kernel: r.kernel,
+		}}
+		if a.Blocking {
+			a.Blocks = blocksOf(&p.call, send, recv)
+		}
+		p, err = r.comm.runDirect(p, &a)
 	}
 	if p != nil {
 		r.push(p, send, recv)

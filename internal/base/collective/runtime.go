@@ -44,6 +44,7 @@ type Runtime struct {
 	active    []*run
 	spareRuns []*run
 	scratch   sizeclass.Pool[[]byte]
+	generals  generals
 	operators int // users' operators that are running, or about to
 
 	calls    map[Method]*uint64
@@ -101,6 +102,11 @@ func (rt *Runtime) Fail(context uint64, err error) {
 	for _, r := range rt.active {
 		if r.comm.spec.Context == context {
 			r.comm.err = err
+		}
+	}
+	for _, c := range rt.generals.comms {
+		if c.spec.Context == context {
+			c.err = err
 		}
 	}
 	for _, k := range rt.checks {

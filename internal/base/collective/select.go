@@ -39,7 +39,7 @@ func (rt *Runtime) Select(rank, size, bytes int) []Selection {
 }
 
 func typicalArgs(op coll.Op, rank, size, bytes int) *Args {
-	a := &Args{Shape: Shape{Op: op, blocking: true}}
+	a := &Args{Args: coll.Args{Op: op, Blocking: true}}
 	if op.Reduces() {
 		a.Grain, a.Commutative = 1, true
 	}

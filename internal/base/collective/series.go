@@ -23,7 +23,7 @@ type Series struct {
 func (c *Comm) NewSeries(fault error) *Series {
 	c.persistents++
 	s := &Series{comm: c, tags: tags{context: c.spec.Context + persistentContexts, call: c.persistents}}
-	c.launch(&Args{Shape: Shape{Op: coll.Barrier}, Fault: fault}, &s.tags, 0, s)
+	c.launch(&Args{Args: coll.Args{Op: coll.Barrier}, Fault: fault}, &s.tags, 0, s)
 	return s
 }
 
@@ -37,7 +37,7 @@ func (s *Series) CollectiveDone(err error) {
 	}
 }
 
-// Start starts the operation, whose previous start must be complete. It may keep a.
+// Start starts the operation, whose previous start must be complete. It may keep a, which must be joined.
 func (s *Series) Start(a *Args, owner Owner) {
 	switch {
 	case !s.open:

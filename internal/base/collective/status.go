@@ -31,6 +31,11 @@ func (c *Comm) Running(owner Owner) (turn uint32, running bool) {
 			return k.turn, true
 		}
 	}
+	for _, g := range c.pending {
+		if g.owner == owner {
+			return g.turn, true
+		}
+	}
 	for _, r := range c.rt.active {
 		series, _ := r.owner.(*Series)
 		if r.comm == c && (r.owner == owner || series != nil && series.owner == owner) {

@@ -19,6 +19,23 @@ func (c *Comm) NUMA(rank int) int {
 	return c.rt.domains[c.rt.topology.LocalRank(proc)]
 }
 
+// spansDomains reports whether the ranks of a call lie in several NUMA domains of this node.
+func (c *Comm) spansDomains(call *coll.Call) bool {
+	if c.rt.domains == nil {
+		return false
+	}
+	group, own := coll.Subgroup{Ranks: call.Ranks}, c.NUMA(c.Rank())
+	differs := false
+	for member := range call.Size {
+		rank := group.CommRank(member)
+		if !c.rt.topology.IsLocal(c.Process(rank)) {
+			return false // the other nodes' ranks could not answer alike
+		}
+		differs = differs || c.NUMA(rank) != own
+	}
+	return differs
+}
+
 // Subgroup implements coll.Comm.
 func (c *Comm) Subgroup(g coll.Group) coll.Subgroup {
 	if g == coll.Whole {

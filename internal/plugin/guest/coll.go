@@ -64,7 +64,7 @@ func (p *planner) plan(q protocol.Question) (answer protocol.Answer, err error) 
 		return answer, m.absent
 	}
 	plan, err := m.Plan(&q.Call)
-	if err == nil && plan.Direct != nil {
+	if err == nil && (plan.Direct != nil || plan.General != nil) {
 		err = framework.Decline("its algorithm %q is direct, which takes a component that is compiled in", plan.Algorithm)
 	}
 	return protocol.Answer{Algorithm: plan.Algorithm, Schedule: plan.Schedule}, err

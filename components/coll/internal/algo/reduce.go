@@ -65,6 +65,29 @@ func reduceUp(b *coll.Builder, c *coll.Call, node tree, result coll.Range, segme
 	}
 }
 
+// ReduceHypercube reduces the whole vector along the edges of a hypercube, towards the root. It groups
+// the operands as AllreduceDoubling, both Rabenseifners and ReduceScatterButterfly do, and gives the same bits.
+func ReduceHypercube(b *coll.Builder, c *coll.Call, _ Tuning) {
+	f, m, work := newFold(c, c.Root), combiner{b: b}, c.Output()
+	toRoot := f.corner ^ f.cornerOf(c.Root)
+	if !c.IsRoot() && !f.sitsOut && (f.partner != coll.NoRank || toRoot&1 == 0) {
+		work = b.Temp(c.Bytes)
+	}
+	mine := f.enter(&m, c, work)
+	if f.sitsOut {
+		return
+	}
+	for bit := 1; bit < f.corners; bit *= 2 {
+		if toRoot&bit != 0 {
+			b.Send(f.across(bit), mine)
+			return
+		}
+		m.absorb(work, mine, f.across(bit), f.corner&bit == 0)
+		mine = work
+	}
+	b.Copy(work, mine)
+}
+
 // ReduceRabenseifner reduces a block on each rank by recursive halving, and
 // then gathers the blocks back along the same edges.
 func ReduceRabenseifner(b *coll.Builder, c *coll.Call, _ Tuning) {

@@ -7,14 +7,14 @@ import (
 )
 
 // FuzzTerms judges whatever two peers may send.
-func FuzzTerms(f *testing.F) {
+func FuzzArguments(f *testing.F) {
 	for op := range coll.NumOps {
-		t := terms{Shape: Shape{Op: op, Bytes: 8}, operator: "Sum", sendCounts: []int{1, 2}, recvCounts: []int{3, 4}}
-		f.Add(t.encode(), t.encode()[:termsNumbers*8])
+		t := checkedArgs{shape: shape{Op: op, Bytes: 8}, operator: "Sum", sendCounts: []int{1, 2}, recvCounts: []int{3, 4}}
+		f.Add(t.encode(), t.encode()[:argsNumbers*8])
 	}
 	f.Fuzz(func(t *testing.T, a, b []byte) {
-		all := []terms{decodeTerms(a), decodeTerms(b)}
-		if again := decodeTerms(all[0].encode()); again.String() != all[0].String() {
+		all := []checkedArgs{decodeArgs(a), decodeArgs(b)}
+		if again := decodeArgs(all[0].encode()); again.String() != all[0].String() {
 			t.Errorf("%v came back as %v", &all[0], &again)
 		}
 		for near := 1; near <= len(all); near++ {

@@ -11,24 +11,24 @@ import (
 	"github.com/ompi-go/ompi-go/framework/coll"
 )
 
-// terms are the arguments of one rank that others depend on.
-type terms struct {
-	Shape
+// checkedArgs are the arguments of one rank that others depend on.
+type checkedArgs struct {
+	shape
 	faulty                 bool
 	operator, element      string // the element only of a predefined operator
 	sendCounts, recvCounts []int
 }
 
-// On the wire, terms are termsNumbers numbers, the two names with a zero after
+// On the wire, arguments are argsNumbers numbers, the two names with a zero after
 // each, and the counts.
 const (
-	termsNumbers = 11
-	maxName      = 64
-	termsHead    = 8*termsNumbers + 2*(maxName+1)
+	argsNumbers = 11
+	maxName     = 64
+	argsHead    = 8*argsNumbers + 2*(maxName+1)
 )
 
-func termsOf(a *Args) terms {
-	t := terms{Shape: a.Shape, faulty: a.Fault != nil}
+func checkedArgsOf(a *Args) checkedArgs {
+	t := checkedArgs{shape: a.shape(), faulty: a.Fault != nil}
 	if hasCounts(a.Op) {
 		t.sendCounts, t.recvCounts = a.SendCounts, a.RecvCounts
 	}
@@ -60,12 +60,12 @@ func hasCounts(op coll.Op) bool {
 		op == coll.Scatterv || op == coll.ReduceScatter
 }
 
-// termsSize bounds the encoded terms of any rank of c.
-func (c *Comm) termsSize(op coll.Op) int {
+// argsSize bounds the encoded arguments of any rank of c.
+func (c *Comm) argsSize(op coll.Op) int {
 	if !hasCounts(op) {
-		return termsHead
+		return argsHead
 	}
-	return termsHead + 2*8*max(c.Size(), c.RemoteSize())
+	return argsHead + 2*8*max(c.Size(), c.RemoteSize())
 }
 
 func number(yes bool) int {
@@ -75,14 +75,14 @@ func number(yes bool) int {
 	return 0
 }
 
-func (t *terms) encode() []byte {
-	text := make([]byte, 0, termsHead+8*(len(t.sendCounts)+len(t.recvCounts)))
+func (t *checkedArgs) encode() []byte {
+	text := make([]byte, 0, argsHead+8*(len(t.sendCounts)+len(t.recvCounts)))
 	put := func(numbers ...int) {
 		for _, n := range numbers {
 			text = binary.LittleEndian.AppendUint64(text, uint64(n))
 		}
 	}
-	put(int(t.Op), number(t.InPlace), number(t.Commutative), number(t.blocking), number(t.faulty),
+	put(int(t.Op), number(t.InPlace), number(t.Commutative), number(t.Blocking), number(t.faulty),
 		int(t.Root), t.Bytes, t.RemoteBytes, t.Grain, len(t.sendCounts), len(t.recvCounts))
 	text = append(append(text, t.operator...), 0)
 	text = append(append(text, t.element...), 0)
@@ -91,8 +91,8 @@ func (t *terms) encode() []byte {
 	return text
 }
 
-// decodeTerms takes any bytes. What is missing reads as zero, or as fewer counts.
-func decodeTerms(text []byte) (t terms) {
+// decodeArgs takes any bytes. What is missing reads as zero, or as fewer counts.
+func decodeArgs(text []byte) (t checkedArgs) {
 	next := func() (n int) {
 		if len(text) >= 8 {
 			n, text = int(binary.LittleEndian.Uint64(text)), text[8:]
@@ -110,7 +110,7 @@ func decodeTerms(text []byte) (t terms) {
 		}
 		return list
 	}
-	t.Op, t.InPlace, t.Commutative, t.blocking, t.faulty = coll.Op(next()), next() != 0, next() != 0, next() != 0, next() != 0
+	t.Op, t.InPlace, t.Commutative, t.Blocking, t.faulty = coll.Op(next()), next() != 0, next() != 0, next() != 0, next() != 0
 	t.Root, t.Bytes, t.RemoteBytes, t.Grain = int32(next()), next(), next(), next()
 	sends, recvs := next(), next()
 	t.operator, t.element = name(), name()
@@ -121,13 +121,13 @@ func decodeTerms(text []byte) (t terms) {
 // shownCounts is how many counts of a list an error shows.
 const shownCounts = 8
 
-// String gives the terms as a call.
-func (t *terms) String() string {
+// String gives the arguments as a call.
+func (t *checkedArgs) String() string {
 	var name string
 	for word := range strings.SplitSeq(t.Op.String(), "_") {
 		name += strings.ToUpper(word[:1]) + word[1:]
 	}
-	if !t.blocking {
+	if !t.Blocking {
 		name = "I" + strings.ToLower(name[:1]) + name[1:]
 	}
 	var args []string

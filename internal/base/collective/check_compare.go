@@ -8,20 +8,20 @@ import (
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
-// hearing holds the terms of all ranks: those of the judge's group, and then
+// comparison holds the arguments of all ranks: those of the coordinator's group, and then
 // those of the other group of an intercommunicator.
-type hearing struct {
-	all  []terms
+type comparison struct {
+	all  []checkedArgs
 	near int
 }
 
-// disagreement returns the first that there is among all ranks' terms, or "".
-func disagreement(all []terms, near int) (mpierr.Class, string) {
-	h := hearing{all, near}
-	if i := slices.IndexFunc(all, func(t terms) bool { return t.Op != all[0].Op || t.blocking != all[0].blocking }); i >= 0 {
+// disagreement returns the first that there is among all ranks' arguments, or "".
+func disagreement(all []checkedArgs, near int) (mpierr.Class, string) {
+	h := comparison{all, near}
+	if i := slices.IndexFunc(all, func(t checkedArgs) bool { return t.Op != all[0].Op || t.Blocking != all[0].Blocking }); i >= 0 {
 		return mpierr.NotSame, h.blame("the operation differs", 0, i)
 	}
-	if i := slices.IndexFunc(all, func(t terms) bool { return t.faulty }); i >= 0 {
+	if i := slices.IndexFunc(all, func(t checkedArgs) bool { return t.faulty }); i >= 0 {
 		return mpierr.Other, "the collective failed on " + h.name(i)
 	}
 	for _, find := range []func() string{h.roots, h.operators, h.sizes, h.elements, h.places} {
@@ -32,10 +32,10 @@ func disagreement(all []terms, near int) (mpierr.Class, string) {
 	return mpierr.NotSame, ""
 }
 
-func (h hearing) inter() bool { return len(h.all) > h.near }
+func (h comparison) inter() bool { return len(h.all) > h.near }
 
 // rank returns a party's rank in its own group.
-func (h hearing) rank(i int) int {
+func (h comparison) rank(i int) int {
 	if i >= h.near {
 		return i - h.near
 	}
@@ -43,9 +43,9 @@ func (h hearing) rank(i int) int {
 }
 
 // meet reports whether two parties are each other's peers.
-func (h hearing) meet(i, j int) bool { return !h.inter() || (i < h.near) != (j < h.near) }
+func (h comparison) meet(i, j int) bool { return !h.inter() || (i < h.near) != (j < h.near) }
 
-func (h hearing) name(i int) string {
+func (h comparison) name(i int) string {
 	switch {
 	case !h.inter():
 		return fmt.Sprintf("rank %d", i)
@@ -55,13 +55,13 @@ func (h hearing) name(i int) string {
 	return fmt.Sprintf("rank %d of the second group", i-h.near)
 }
 
-func (h hearing) blame(what string, i, j int) string {
+func (h comparison) blame(what string, i, j int) string {
 	i, j = min(i, j), max(i, j)
 	return fmt.Sprintf("%s: %s called %v, but %s called %v", what, h.name(i), &h.all[i], h.name(j), &h.all[j])
 }
 
 // alike blames the first party that differs from the first of all. Bystanders do not count.
-func (h hearing) alike(what string, same func(a, b *terms) bool) string {
+func (h comparison) alike(what string, same func(a, b *checkedArgs) bool) string {
 	first := -1
 	for i := range h.all {
 		switch {
@@ -76,16 +76,16 @@ func (h hearing) alike(what string, same func(a, b *terms) bool) string {
 }
 
 // root returns the party that is the root, or -1.
-func (h hearing) root() int {
+func (h comparison) root() int {
 	if h.inter() {
-		return slices.IndexFunc(h.all, func(t terms) bool { return t.Root == coll.RootHere })
+		return slices.IndexFunc(h.all, func(t checkedArgs) bool { return t.Root == coll.RootHere })
 	}
 	return int(h.all[0].Root)
 }
 
-func (h hearing) roots() string {
+func (h comparison) roots() string {
 	if !h.inter() || !h.all[0].Op.Rooted() {
-		return h.alike("the root differs", func(a, b *terms) bool { return a.Root == b.Root })
+		return h.alike("the root differs", func(a, b *checkedArgs) bool { return a.Root == b.Root })
 	}
 	root := h.root()
 	if root < 0 {
@@ -99,25 +99,25 @@ func (h hearing) roots() string {
 	return ""
 }
 
-func (h hearing) operators() string {
-	return h.alike("the operator differs", func(a, b *terms) bool { return a.operator == b.operator && a.Commutative == b.Commutative })
+func (h comparison) operators() string {
+	return h.alike("the operator differs", func(a, b *checkedArgs) bool { return a.operator == b.operator && a.Commutative == b.Commutative })
 }
 
-func (h hearing) elements() string {
-	return h.alike("the datatype differs", func(a, b *terms) bool {
+func (h comparison) elements() string {
+	return h.alike("the datatype differs", func(a, b *checkedArgs) bool {
 		return a.Bytes+sum(a.recvCounts) == 0 || a.Grain == b.Grain && a.element == b.element
 	})
 }
 
 // places checks InPlace where the standard wants it from all ranks or from none.
-func (h hearing) places() string {
+func (h comparison) places() string {
 	if op := h.all[0].Op; op.Rooted() || op == coll.Scan || op == coll.Exscan {
 		return ""
 	}
-	return h.alike("InPlace differs", func(a, b *terms) bool { return a.InPlace == b.InPlace })
+	return h.alike("InPlace differs", func(a, b *checkedArgs) bool { return a.InPlace == b.InPlace })
 }
 
-func (h hearing) sizes() string {
+func (h comparison) sizes() string {
 	switch op := h.all[0].Op; {
 	case op.Neighborhood():
 		return ""
@@ -128,17 +128,17 @@ func (h hearing) sizes() string {
 	case op == coll.Alltoallv, op == coll.Alltoallw, h.inter() && (op == coll.Allgather || op == coll.Allgatherv || op == coll.Alltoall):
 		return h.blocks(func(_, _ int) bool { return true })
 	case op == coll.Allgatherv, op == coll.ReduceScatter && !h.inter():
-		return h.alike("the size differs", func(a, b *terms) bool { return slices.Equal(a.recvCounts, b.recvCounts) })
+		return h.alike("the size differs", func(a, b *checkedArgs) bool { return slices.Equal(a.recvCounts, b.recvCounts) })
 	case op == coll.ReduceScatter:
-		return h.alike("the size differs", func(a, b *terms) bool { return sum(a.recvCounts) == sum(b.recvCounts) })
+		return h.alike("the size differs", func(a, b *checkedArgs) bool { return sum(a.recvCounts) == sum(b.recvCounts) })
 	case op == coll.ReduceScatterBlock && h.inter():
 		return h.totals()
 	}
-	return h.alike("the size differs", func(a, b *terms) bool { return a.Bytes == b.Bytes })
+	return h.alike("the size differs", func(a, b *checkedArgs) bool { return a.Bytes == b.Bytes })
 }
 
 // totals is for two groups that cut equal vectors into different numbers of blocks.
-func (h hearing) totals() string {
+func (h comparison) totals() string {
 	for i, t := range h.all {
 		blocks := h.near
 		if i >= h.near {
@@ -152,7 +152,7 @@ func (h hearing) totals() string {
 }
 
 // blocks compares what is sent with what is expected, for each pair between which a block flows.
-func (h hearing) blocks(flows func(from, to int) bool) string {
+func (h comparison) blocks(flows func(from, to int) bool) string {
 	for from := range h.all {
 		for to := range h.all {
 			if !h.meet(from, to) || !flows(from, to) {
@@ -167,7 +167,7 @@ func (h hearing) blocks(flows func(from, to int) bool) string {
 	return ""
 }
 
-func (t *terms) sends(to int) int {
+func (t *checkedArgs) sends(to int) int {
 	switch {
 	case t.InPlace && (t.Op == coll.Alltoallv || t.Op == coll.Alltoallw):
 		return t.expects(to)
@@ -177,7 +177,7 @@ func (t *terms) sends(to int) int {
 	return t.Bytes
 }
 
-func (t *terms) expects(from int) int {
+func (t *checkedArgs) expects(from int) int {
 	switch {
 	case from < len(t.recvCounts):
 		return t.recvCounts[from]
