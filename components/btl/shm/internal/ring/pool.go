@@ -15,6 +15,9 @@ const (
 	// buffer rotation is for. But the first touch of a page costs far more. So a producer keeps
 	// to the same few blocks until it has lost what those touches would cost: so many laps' worth.
 	warmUpLaps = 16
+
+	// mostPrefault keeps a short payload from taking the memory for all of a very large block.
+	mostPrefault = 64 << 10
 )
 
 // lease names the last frame whose payload is in a block. Nobody gives a block back: it is
@@ -56,9 +59,17 @@ func (p *Producer) allocate(n uint32) []byte {
 		}
 	}
 	start := p.at.address
+	if !p.mapped[start.block] {
+		p.mapBlock(start.block)
+	}
 	p.cell().setAddress(start)
 	p.at.offset, p.at.seen = (start.offset+n+lineSize-1)&^(lineSize-1), own
 	return p.inbox.bytes(start, n)
+}
+
+func (p *Producer) mapBlock(block uint32) {
+	p.mapped[block] = true
+	prefault(p.inbox.bytes(address{block: block}, uint32(min(p.inbox.BlockSize, mostPrefault))))
 }
 
 // seekBlock moves the cursor to a free block, if there is one.

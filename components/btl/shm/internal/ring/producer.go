@@ -31,7 +31,8 @@ type Producer struct {
 	tuning  Tuning
 	sender  int
 	at      cursor
-	warmUp  int // blocks to go until rotation starts
+	warmUp  int    // blocks to go until rotation starts
+	mapped  []bool // by block: this process has its pages
 }
 
 // NewProducer returns a Producer with no ring. The clock should tick whenever
@@ -43,7 +44,8 @@ func NewProducer(signals Signals, clock *uint32, tuning Tuning) Producer {
 // Attach gives p the ring in mem, which starts out zeroed, as the given sender to an inbox.
 func (p *Producer) Attach(mem []byte, inbox *Inbox, sender int) {
 	p.end, p.sender = newEnd(mem, inbox, sender), sender
-	p.at.block = uint32(p.home())
+	p.at.block, p.mapped = uint32(p.home()), make([]bool, inbox.Blocks)
+	prefault(mem) // a few frames touch all its pages
 	if p.tuning.WarmUp {
 		p.warmUp = warmUpLaps * inbox.Blocks
 	}
