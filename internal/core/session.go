@@ -1,9 +1,6 @@
 package core
 
-import (
-	"github.com/ompi-go/ompi-go/framework/progress"
-	"github.com/ompi-go/ompi-go/internal/diagnose"
-)
+import "github.com/ompi-go/ompi-go/internal/diagnose"
 
 // Session is a view of an instance, with communicators, windows and requests of
 // its own. Its methods are called with the lock held.
@@ -23,10 +20,8 @@ type Session interface {
 	// Channels counts the Done channels that have been made, and reports whether one is still open.
 	Channels() (made uint64, open bool)
 
-	// Describe lists the waits, requests and messages, and Leftovers what is unfinished once
-	// all ranks have called Finalize. Any session answers these for all of its instance.
-	Describe(traces []progress.Trace) diagnose.State
-	Leftovers() []string
+	// Describe adds its communicators and requests, for a report.
+	Describe(to *diagnose.Snapshot)
 }
 
 // Attach adds a session, and returns the contexts of its World and Self. The ranks'

@@ -93,12 +93,20 @@ func (j *Instance) Inspect() diagnose.State {
 	case len(j.sessions) == 0:
 		state.Summary = "in Init"
 	default:
-		state = j.sessions[0].Describe(j.Waits.Traces())
+		state = j.snapshot().State(j.Waits.Traces())
 		state.SetFlows(j.Router.Flows())
 	}
 	after, _ := j.activity()
 	state.Rank, state.Moving, state.Stalled = j.Rank, after != before, j.look()
 	return state
+}
+
+func (j *Instance) snapshot() *diagnose.Snapshot {
+	snapshot := &diagnose.Snapshot{Messages: j.PML.Unmatched(), Unwanted: j.Unwanted, Number: j.Contexts.Number}
+	for _, s := range j.sessions {
+		s.Describe(snapshot)
+	}
+	return snapshot
 }
 
 // watchForStalls tells mpirun-go for as long as the rank is stalled. Under any
@@ -141,7 +149,10 @@ func (j *Instance) warnOfLeftovers() {
 	}
 	for polls := 0; polls < lastPolls && j.Progress.Poll(); polls++ {
 	}
-	for _, warning := range j.sessions[0].Leftovers() {
+	if len(j.lost) > 0 {
+		return // a failure leaves much behind, and is the thing to report
+	}
+	for _, warning := range j.snapshot().Leftovers() {
 		_, _ = fmt.Fprintf(j.Logs, "ompi-go: warning: rank %d finalizes with %s\n", j.Rank, warning)
 	}
 }

@@ -1,5 +1,5 @@
-// Package diagnose says why a job does not move: it holds what each rank is
-// doing, and merges that into one report, with the cycle of waits if there is one.
+// Package diagnose says why a job does not move: each rank puts a Snapshot into
+// words as a State, and Report merges those, with the cycle of waits if there is one.
 //
 // Ranks are always those of the whole job.
 package diagnose
@@ -53,8 +53,8 @@ type Lock struct {
 	Line   Line
 }
 
-// MaxLocks bounds the Locks of a State.
-const MaxLocks = 1024
+// maxLocks bounds the Locks of a State.
+const maxLocks = 1024
 
 // NoPeer is the Peer of a Line that names none.
 const NoPeer = -1
