@@ -5,7 +5,8 @@
 // When all ranks have published, AddProcs is called once with this process
 // alone, or with the whole job if the BTL asked for that; no rank sends before
 // every rank has returned from that call. After it, AddProcs is called for a
-// peer on first use, and only if no BTL of higher priority reaches that peer.
+// peer on first use (or at start, after [Host.RequestEarlyRoutes]), and only if
+// no BTL of higher priority reaches that peer.
 // Frames go out through the peer's [Endpoint], and come in through
 // [Host.Deliver], perhaps from a peer that was never added. DelProcs drops a
 // peer that has failed, and Close drops the rest.

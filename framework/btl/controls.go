@@ -65,6 +65,16 @@ func (c *Controls) AddFirstProcs() {
 	}
 }
 
+// Start starts the BTLs, once every rank has returned from AddFirstProcs.
+func (c *Controls) Start() error {
+	r := (*Router)(c)
+	err := r.stack.Start()
+	for peer := 0; err == nil && r.routesEarly && peer < r.size; peer++ {
+		r.Link(peer)
+	}
+	return err
+}
+
 // Grow follows the process table, which now holds so many.
 func (c *Controls) Grow(procs int) {
 	c.links = append(c.links, make([]*Link, procs-len(c.links))...)

@@ -37,6 +37,10 @@ func (h *Host) Publish(address []byte) { h.address = address }
 // and be the only one. Call it in Open.
 func (h *Host) RequestWholeJob() { h.wholeJob = true }
 
+// RequestEarlyRoutes has the BTL for each rank of the job chosen at start, and not on first
+// use. It is for one whose AddProcs is slow, since all else waits for that. Call it in Open.
+func (h *Host) RequestEarlyRoutes() { h.router.routesEarly = true }
+
 // DeclareDurable promises that a frame which Send has taken outlives this
 // process, and that the peer's DelProcs delivers it, as with shared memory. That
 // spares each message an acknowledgement when recovery is on. Call it in Open.

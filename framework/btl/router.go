@@ -30,6 +30,8 @@ type Router struct {
 	rank      int
 	size      int // of the first job
 
+	routesEarly bool // a BTL has asked for that
+
 	hosts    []*Host // best first
 	handlers [kinds]Handler
 	links    []*Link

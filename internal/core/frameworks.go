@@ -76,7 +76,7 @@ func openBTLs(j *Instance) (err error) {
 }
 
 func startBTLs(j *Instance) error {
-	err := j.BTLs.Start()
+	err := j.Router.Start()
 	if err == nil {
 		j.Failures.Start()
 	}

@@ -52,6 +52,7 @@ func (t *transport) Open(host *btl.Host) error {
 	if opened.Address != nil {
 		host.Publish(opened.Address)
 	}
+	host.RequestEarlyRoutes() // so that no call waits, with the lock, for an answer to Reach
 	host.Progress.Watch(t)
 	t.watcher.Go(t.watch)
 	return nil
