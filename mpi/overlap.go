@@ -20,14 +20,14 @@ type callers struct {
 func (c *Comm) lockCollective() {
 	c.callers.arrived.Add(1)
 	c.session.engine.Lock()
-	if c.crowded() {
+	if c.overlaps() {
 		_ = c.failOverlap() // the call finds it in c
 	}
 }
 
 // unlockCollective ends a collective call, and returns its error.
 func (c *Comm) unlockCollective(err error) error {
-	if c.crowded() && err == nil {
+	if c.overlaps() && err == nil {
 		err = c.failOverlap()
 	}
 	c.callers.left++
@@ -37,8 +37,8 @@ func (c *Comm) unlockCollective(err error) error {
 	return nil
 }
 
-// crowded needs the lock.
-func (c *Comm) crowded() bool { return c.callers.arrived.Load()-c.callers.left > 1 }
+// overlaps needs the lock.
+func (c *Comm) overlaps() bool { return c.callers.arrived.Load()-c.callers.left > 1 }
 
 // failOverlap fails c, and returns why it is unusable. On one rank any order is right. It needs the lock.
 func (c *Comm) failOverlap() error {
@@ -76,7 +76,7 @@ func (c *Comm) step(a *arguments) error {
 	engine := c.session.engine
 	engine.Lock()
 	err := c.runLocked(a)
-	if c.crowded() && err == nil {
+	if c.overlaps() && err == nil {
 		err = c.failOverlap()
 	}
 	engine.Unlock()

@@ -75,7 +75,7 @@ type Endpoint interface {
 	Send(h *Header, payload datatype.Data) bool
 }
 
-// Lender is an Endpoint that can send a large payload without copying it.
+// Lender is an Endpoint with a zero-copy send, for large payloads.
 type Lender interface {
 	// Lend is Send for a payload of at most Limits.Loan bytes, which the BTL may
 	// go on reading until it returns the loan. It may do that at once.
@@ -110,7 +110,8 @@ type Monitor interface {
 	Silent() bool
 }
 
-// Loan is a payload in a BTL's hands. A BTL that wraps another may implement it.
+// Loan is a payload in a BTL's hands, and its return is the completion of a zero-copy
+// send. A BTL that wraps another may implement it.
 type Loan interface {
 	// Return gives it back, exactly once: sent, or with the reason why not.
 	Return(err error)

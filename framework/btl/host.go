@@ -109,8 +109,8 @@ func (h *Host) Count(n int) {
 	h.traffic.BytesReceived += uint64(n)
 }
 
-// Place saves a copy. If it knows where the payload of the peer's next frame is
-// bound, it returns those n bytes: the BTL may fill them, taking its time, and
+// Place is direct placement, which saves a copy. If it knows where the payload of the peer's
+// next frame is bound, it returns those n bytes: the BTL may fill them, taking its time, and
 // then Deliver them. Otherwise it returns nil.
 func (h *Host) Place(peer int, header *Header, n int) []byte {
 	if handler := h.router.handler(header.Kind); handler != nil {

@@ -93,7 +93,7 @@ func (c *Conn) Encrypt(transport net.Conn) *tls.Conn {
 }
 
 // Stream returns c ready for a user that reads and writes it as any net.Conn.
-// It is encrypted if that was agreed, and checks its own [Pulse] until it is closed.
+// It is encrypted if that was agreed, and checks its own [Heartbeat] until it is closed.
 // Once the peer has vanished, reads and writes fail with [Config.Silence].
 func (c *Conn) Stream() net.Conn {
 	if c.Encrypted() {

@@ -36,7 +36,7 @@ type Task interface {
 // Options say how an Engine waits.
 type Options struct {
 	Spin      time.Duration // how long a waiter stays awake with nothing moving
-	Crowded   bool          // the node has more ranks than CPUs
+	Crowded   bool          // oversubscription: the node has more ranks than CPUs
 	InProcess bool          // the peers are goroutines of this process
 	FixedPace bool          // Crowded alone says when to offer the CPU, whatever becomes of the offers
 	_         struct{}
@@ -86,7 +86,7 @@ func New(opts Options) *Engine {
 		stop:     make(chan struct{}),
 		stopped:  make(chan struct{}),
 	}
-	go e.attend()
+	go e.background()
 	return e
 }
 

@@ -9,18 +9,18 @@ const (
 	// How many empty polls pass between two offers of the CPU while nobody else
 	// seems to want it. With a CPU for each rank an offer can only go to a
 	// stranger, who keeps it long, so it is made late.
-	crowdedSpins = 256
-	roomySpins   = 8192
+	oversubscribedSpins = 256
+	dedicatedSpins      = 8192
 
 	// timedSpins is how many empty polls pass between two readings of the clock,
 	// so that a short wait has none. It divides both of the above.
 	timedSpins = 256
 
 	// A poll that makes system calls takes a hundred times as long as one that does
-	// not. So where others may need the CPU, the clock is read every crowdedTimedSpins,
-	// and ends the spinning after crowdedTime.
-	crowdedTimedSpins = 8
-	crowdedTime       = 2 * time.Microsecond
+	// not. So where others may need the CPU, the clock is read every oversubscribedLap,
+	// and ends the spinning after oversubscribedTime.
+	oversubscribedLap  = 8
+	oversubscribedTime = 2 * time.Microsecond
 
 	// If an offer of the CPU is taken, other ranks share the CPU, and spinning only
 	// delays them. After calmYields offers in a row that nobody took, spinning pays
@@ -56,8 +56,8 @@ type pace struct {
 	Options
 	alone bool // one processor: other goroutines run only if the waiter yields
 
-	patience int // crowdedSpins or roomySpins
-	lap      int // timedSpins or crowdedTimedSpins
+	patience int // oversubscribedSpins or dedicatedSpins
+	lap      int // timedSpins or oversubscribedLap
 	spins    int
 	began    time.Duration // the first reading of the clock in this spin
 	yields   int
@@ -73,9 +73,9 @@ type pace struct {
 }
 
 func newPace(opts Options) pace {
-	p := pace{Options: opts, alone: runtime.GOMAXPROCS(0) == 1, patience: roomySpins, lap: timedSpins, watch: stopwatch{epoch: time.Now()}}
+	p := pace{Options: opts, alone: runtime.GOMAXPROCS(0) == 1, patience: dedicatedSpins, lap: timedSpins, watch: stopwatch{epoch: time.Now()}}
 	if opts.Crowded || p.alone {
-		p.patience, p.lap = crowdedSpins, crowdedTimedSpins
+		p.patience, p.lap = oversubscribedSpins, oversubscribedLap
 	}
 	if opts.Crowded {
 		p.shared = calmYields
@@ -108,7 +108,7 @@ func (p *pace) yield() step {
 		if p.watch.lap(now, timed); p.spins == p.lap {
 			p.began = now
 		}
-		if p.patience == roomySpins || now-p.began < crowdedTime {
+		if p.patience == dedicatedSpins || now-p.began < oversubscribedTime {
 			return keepSpinning
 		}
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/ompi-go/ompi-go/internal/hw"
 )
 
-// thriftySpin replaces mpi_spin_time where spinning costs what others need.
-const thriftySpin = 50 * time.Microsecond
+// shortSpin replaces mpi_spin_time where spinning costs what others need.
+const shortSpin = 50 * time.Microsecond
 
 // waiting says how this rank should wait.
 func (j *Instance) waiting() progress.Options {
@@ -31,10 +31,10 @@ func (j *Instance) waiting() progress.Options {
 // waitingAmong is for a host's ranks, which may run on so many CPUs for so many CPUs' worth of time.
 func (c *Config) waitingAmong(ranks, cpus int, quota float64) progress.Options {
 	// Under a quota, the time that one rank spins away is taken from all.
-	thrifty := c.yield || quota < float64(ranks)
-	opts := progress.Options{Spin: c.spin, Crowded: thrifty || ranks > cpus}
-	if thrifty {
-		opts.Spin = min(opts.Spin, thriftySpin)
+	yields := c.yield || quota < float64(ranks)
+	opts := progress.Options{Spin: c.spin, Crowded: yields || ranks > cpus}
+	if yields {
+		opts.Spin = min(opts.Spin, shortSpin)
 	}
 	return opts
 }

@@ -18,8 +18,8 @@ func TestWaitingHeedsTheCPUsAndTheQuota(t *testing.T) {
 		"a CPU each":          {ranks, math.Inf(1), false, false, spin},
 		"too few CPUs":        {2, math.Inf(1), false, true, spin},
 		"enough quota":        {64, ranks, false, false, spin},
-		"too little quota":    {64, ranks - 0.5, false, true, thriftySpin},
-		"mpi_yield_when_idle": {64, math.Inf(1), true, true, thriftySpin},
+		"too little quota":    {64, ranks - 0.5, false, true, shortSpin},
+		"mpi_yield_when_idle": {64, math.Inf(1), true, true, shortSpin},
 	} {
 		config := Config{spin: spin, yield: c.yield}
 		if got := config.waitingAmong(ranks, c.cpus, c.quota); got.Crowded != c.oversubscribed || got.Spin != c.spin {

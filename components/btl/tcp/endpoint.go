@@ -36,13 +36,13 @@ type endpoint struct {
 	hangUp context.CancelFunc
 	dialed time.Time
 
-	socket  socket.Socket
-	cipher  *cipher // nil without TLS
-	in      decoder
-	out     outbox
-	burst   burst
-	spliced []btl.Loan // those that wait for receipts, oldest first
-	pulse   peernet.Pulse
+	socket    socket.Socket
+	cipher    *cipher // nil without TLS
+	in        decoder
+	out       outbox
+	burst     burst
+	spliced   []btl.Loan // those that wait for receipts, oldest first
+	heartbeat peernet.Heartbeat
 
 	refused  bool  // the host is owed a call of Ready
 	blocked  bool  // the poller watches for room

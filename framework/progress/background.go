@@ -17,8 +17,8 @@ const (
 	lingering = 30 * time.Microsecond
 )
 
-// attend is the background goroutine.
-func (e *Engine) attend() {
+// background is the goroutine of asynchronous progress.
+func (e *Engine) background() {
 	defer close(e.stopped)
 	nap := shortNap
 	timer := time.NewTimer(nap)

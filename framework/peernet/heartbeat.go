@@ -45,8 +45,8 @@ func keepAlive(timeout time.Duration) net.KeepAliveConfig {
 	return net.KeepAliveConfig{Enable: true, Idle: interval, Interval: interval, Count: max(int(timeout/interval)-1, 1)}
 }
 
-// PulseInterval returns how often to check each Pulse, or 0 for never.
-func (c *Config) PulseInterval() time.Duration { return c.peerTimeout / checksPerTimeout }
+// HeartbeatInterval returns how often to check each Heartbeat, or 0 for never.
+func (c *Config) HeartbeatInterval() time.Duration { return c.peerTimeout / checksPerTimeout }
 
 // Silence returns the error for a peer that has vanished.
 func (c *Config) Silence() error {
@@ -56,26 +56,26 @@ func (c *Config) Silence() error {
 	return fmt.Errorf("its host has stopped answering (%s_peer_timeout is %v)", c.prefix, c.peerTimeout)
 }
 
-// Pulse is what the checks so far have seen of a connection.
-type Pulse struct {
+// Heartbeat is what the checks so far have seen of a connection.
+type Heartbeat struct {
 	packets uint32
 	silent  int // counted in checks, not time, in case this process was the one stopped
 }
 
 // Stopped checks the connection's socket, and reports whether the peer has vanished.
-func (p *Pulse) Stopped(fd int) bool {
+func (p *Heartbeat) Stopped(fd int) bool {
 	if packets := heard(fd); packets == 0 || packets != p.packets {
-		*p = Pulse{packets: packets}
+		*p = Heartbeat{packets: packets}
 		return false
 	}
 	p.silent++
 	return p.silent >= silentChecks
 }
 
-// watched returns c as a connection that checks its own Pulse.
+// watched returns c as a connection that checks its own Heartbeat.
 func (c *Conn) watched() net.Conn {
 	w := &watched{Conn: c, config: &c.network.config}
-	if raw, err := c.SyscallConn(); err == nil && w.config.PulseInterval() > 0 { // it fails only if c is closed
+	if raw, err := c.SyscallConn(); err == nil && w.config.HeartbeatInterval() > 0 { // it fails only if c is closed
 		w.checkLater(raw)
 	}
 	return w
@@ -83,14 +83,14 @@ func (c *Conn) watched() net.Conn {
 
 type watched struct {
 	net.Conn
-	config   *Config
-	pulse    Pulse
-	vanished atomic.Bool
+	config    *Config
+	heartbeat Heartbeat
+	vanished  atomic.Bool
 }
 
 func (w *watched) checkLater(raw syscall.RawConn) {
-	time.AfterFunc(w.config.PulseInterval(), func() {
-		switch err := raw.Control(func(fd uintptr) { w.vanished.Store(w.pulse.Stopped(int(fd))) }); {
+	time.AfterFunc(w.config.HeartbeatInterval(), func() {
+		switch err := raw.Control(func(fd uintptr) { w.vanished.Store(w.heartbeat.Stopped(int(fd))) }); {
 		case err != nil: // it has been closed
 		case w.vanished.Load():
 			_ = w.Close() // only to end the reads and writes
