@@ -105,6 +105,13 @@ func (s *span) moveUnits(mem unsafe.Pointer, first, count int, packed []byte, di
 		for i := 0; i < count; i += recordBatch {
 			batch{s, first + i, min(recordBatch, count-i), dir}.moveFields(mem, address(packed[i*s.unit:]), s.inner)
 		}
+	case len(s.inner) == 1:
+		// The rows of a subarray, say, of which each would otherwise be sought into.
+		row := &s.inner[0]
+		units := row.repetitions()
+		for i := range count {
+			row.moveUnits(unsafe.Add(mem, s.place(first+i)+row.disp), 0, units, packed[i*s.unit:], dir)
+		}
 	default:
 		for i := range count {
 			s.moveInUnit(unsafe.Add(mem, s.place(first+i)), 0, packed[i*s.unit:][:s.unit], dir)

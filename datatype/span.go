@@ -30,6 +30,13 @@ func (s *span) place(repetition int) int {
 	return repetition * s.stride
 }
 
+func (s *span) repetitions() int {
+	if s.table != nil {
+		return len(s.table.places)
+	}
+	return s.size / s.unit
+}
+
 // length returns the packed bytes of a repetition.
 func (s *span) length(repetition int) int {
 	if s.ragged() {
