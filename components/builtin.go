@@ -12,6 +12,7 @@ import (
 	collshm "github.com/ompi-go/ompi-go/components/coll/shm"
 	"github.com/ompi-go/ompi-go/components/coll/tuned"
 	"github.com/ompi-go/ompi-go/components/osc/am"
+	"github.com/ompi-go/ompi-go/components/osc/rdma"
 	oscshm "github.com/ompi-go/ompi-go/components/osc/shm"
 	"github.com/ompi-go/ompi-go/components/pml/monitoring"
 	"github.com/ompi-go/ompi-go/components/pml/ob1"
@@ -36,6 +37,7 @@ func Builtin() []framework.Factory {
 		tuned.Factory(),
 
 		oscshm.Factory(),
+		rdma.Factory(),
 		am.Factory(),
 	}
 }

@@ -2,6 +2,7 @@ package datatype
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/ompi-go/ompi-go/mpierr"
 )
@@ -37,8 +38,35 @@ func Shifted(base *Type, disp int) (*Type, error) {
 	return t, err
 }
 
-// Contiguous returns count items of base, one after the other.
+// Contiguous returns count items of base, one after the other. Some libraries make such a
+// type for every transfer, so a predefined base keeps the latest and returns them again.
 func Contiguous(count int, base *Type) (*Type, error) {
+	if base == nil || base.depth > 0 {
+		return contiguous(count, base)
+	}
+	slot := base.recentRun(count)
+	if t := slot.Load(); t != nil && t.contents.Integers[0] == count {
+		return t, nil
+	}
+	t, err := contiguous(count, base)
+	if err == nil {
+		slot.Store(t)
+	}
+	return t, err
+}
+
+// recentRuns are results of Contiguous, by count. A prime number of them keeps multiples apart.
+type recentRuns [251]atomic.Pointer[Type]
+
+func (t *Type) recentRun(count int) *atomic.Pointer[Type] {
+	if t.runs.Load() == nil {
+		t.runs.CompareAndSwap(nil, new(recentRuns))
+	}
+	runs := t.runs.Load()
+	return &runs[uint(count)%uint(len(runs))]
+}
+
+func contiguous(count int, base *Type) (*Type, error) {
 	c := call(CombinerContiguous, []int{count}, nil, base)
 	if err := c.check(count); err != nil {
 		return nil, err

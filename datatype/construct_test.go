@@ -147,3 +147,16 @@ func TestContents(t *testing.T) {
 		t.Errorf("a predefined type has the contents %+v", got)
 	}
 }
+
+func TestContiguousKeepsCountsApart(t *testing.T) {
+	for range 2 {
+		for count := range 2000 {
+			if run, err := Contiguous(count, Float64); err != nil || run.Size() != 8*count {
+				t.Fatalf("%d items: %v, %v", count, run, err)
+			}
+		}
+	}
+	if n := testing.AllocsPerRun(10, func() { _, _ = Contiguous(77, Float64) }); n != 0 {
+		t.Errorf("making a type again takes %v allocations", n)
+	}
+}

@@ -35,6 +35,13 @@ func At(origin unsafe.Pointer, count int, t *Type) Data {
 	return d
 }
 
+// Run returns the displacement of t's first packed byte, and whether the data of
+// count items is a single run from there. Their size must fit an int.
+func (t *Type) Run(count int) (first int, contiguous bool) {
+	t = t.orEmpty()
+	return t.first, count*t.size <= t.firstRun
+}
+
 // Within returns the Data of count items of t with displacement 0 at mem[origin].
 // The origin itself may lie outside mem, but no byte of the data may.
 func Within(mem []byte, origin, count int, t *Type) (Data, error) {

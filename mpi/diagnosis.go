@@ -62,7 +62,7 @@ func (c *Comm) describe() *diagnose.Comm {
 		Members: c.members, Peers: c.peers, Window: s.instance.Windows.Window(c.context),
 	}
 	if c.stack != nil {
-		d.Collectives = c.stack.Comm
+		d.Collectives = c.stack
 	}
 	return d
 }

@@ -12,6 +12,9 @@ import (
 // is Mapped whenever the first is set and the second is not.
 func (Foreign) Guards(w *Win, rank int) (locked, hurt *atomic.Bool) { return w.window.Guards(rank) }
 
+// MapsAll reports whether every part of w is mapped here. While one is Mapped, a flush of all is then a memory barrier.
+func (Foreign) MapsAll(w *Win) bool { return w.window.Direct.Whole() }
+
 // ForeignCount is a number of accesses, and their bytes.
 type ForeignCount = onesided.Count
 

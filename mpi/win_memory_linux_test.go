@@ -155,3 +155,20 @@ func TestTheLastWindowGoesWithoutGarbageToPromptIt(t *testing.T) {
 		awaitSegments(t, 0, func() {})
 	})
 }
+
+func TestAWindowTakesOneSegment(t *testing.T) {
+	inTwoProcesses(t, func(world *mpi.Comm) {
+		const windows = 50
+		must(t, world.Barrier())
+		before := mappings(segmentMapping)
+		for range windows {
+			win, _, err := mpi.WinAllocate[byte](world, 8, nil)
+			must(t, err)
+			defer func() { must(t, win.Free()) }()
+		}
+		// The second mapping is the program's view of its part.
+		if n := mappings(segmentMapping) - before; n > 2*windows {
+			t.Errorf("%d windows take %d mappings", windows, n)
+		}
+	})
+}

@@ -114,6 +114,9 @@ func (w *Win) flushModule(call string, rank int, local bool) error {
 }
 
 func (w *Win) flushAll(call string, local bool) error {
+	if !w.isNil() && w.window.Direct.Whole() && w.window.Locked(0) {
+		return nil
+	}
 	return w.do(call, func() error { return w.window.Epochs.FlushAll(local) })
 }
 

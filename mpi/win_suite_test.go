@@ -21,14 +21,14 @@ import (
 var winLayouts = map[string]winLayout{
 	"osc shm": {[]string{"btl", "shm", "osc", "sm"}, []string{"allocated", "shared", "detected"}},
 	"osc am over shm": {
-		[]string{"btl", "shm", "osc", "rdma", "btl_shm_ring_size", "16k", "btl_shm_max_send_size", "1003", "btl_shm_eager_limit", "100"},
+		[]string{"btl", "shm", "osc", "am", "btl_shm_ring_size", "16k", "btl_shm_max_send_size", "1003", "btl_shm_eager_limit", "100"},
 		[]string{"allocated", "dynamic"},
 	},
-	"osc am beside shared memory": {[]string{"btl", "shm"}, []string{"created"}},
-	"osc am over tcp":             {[]string{"btl", "tcp", "osc_am_backlog_limit", "128k"}, []string{"allocated", "dynamic"}},
-	"two nodes over tcp":          {[]string{"btl", "shm,tcp", "topo_virtual_nodes", "2"}, []string{"allocated", "detected"}},
-	"osc am over portals4":        {[]string{"btl", "portals4"}, []string{"allocated", "dynamic"}},
-	"two nodes over portals4":     {[]string{"btl", "shm,portals4", "topo_virtual_nodes", "2"}, []string{"allocated"}},
+	"osc rdma over shm":       {[]string{"btl", "shm"}, []string{"created"}},
+	"osc rdma over tcp":       {[]string{"btl", "tcp", "osc_am_backlog_limit", "128k"}, []string{"allocated", "dynamic"}},
+	"two nodes over tcp":      {[]string{"btl", "shm,tcp", "topo_virtual_nodes", "2"}, []string{"allocated", "detected", "created"}},
+	"osc rdma over portals4":  {[]string{"btl", "portals4"}, []string{"allocated", "dynamic"}},
+	"two nodes over portals4": {[]string{"btl", "shm,portals4", "topo_virtual_nodes", "2"}, []string{"allocated"}},
 	"three nodes dealt in turn": {
 		[]string{"btl", "shm,tcp", "topo_virtual_nodes", "3", "topo_virtual_mapping", "cyclic"}, []string{"allocated"},
 	},

@@ -98,6 +98,10 @@ func Range(lowest, highest int) Option { return mca.Range(lowest, highest) }
 // Synonyms gives a parameter more names within its scope.
 func Synonyms(names ...string) Option { return mca.Synonyms(names...) }
 
+// SharedWith gives a parameter the name that it has in another component of the
+// framework, too. If both declare it so, one setting under either name holds for both.
+func SharedWith(component string) Option { return mca.SharedWith(component) }
+
 // Uniform marks a parameter whose value must be the same on all ranks, or
 // mpi.Init fails and names the difference.
 func Uniform() Option { return mca.Uniform() }

@@ -66,10 +66,18 @@ type Uniform interface {
 // Module serves the calls of one communicator, on all its subgroups.
 type Module interface {
 	// Plan says how this rank plays its part in call. A [framework.Refusal]
-	// passes the call to the next module; any other error fails it. Plan must
-	// neither change call nor keep it, and must answer equal calls alike.
+	// passes the call to the next module; any other error fails it, and is a
+	// [LocalError] unless all ranks fail alike. Plan must neither change call
+	// nor keep it, and must answer equal calls alike.
 	Plan(call *Call) (Plan, error)
 }
+
+// LocalError is a failure of Plan that the other ranks may not share, such as that
+// of a device. They would wait for ever, so the host revokes the communicator.
+type LocalError struct{ Err error }
+
+func (e LocalError) Error() string { return e.Err.Error() }
+func (e LocalError) Unwrap() error { return e.Err }
 
 // ModuleFunc is a Module with no state of its own.
 type ModuleFunc func(call *Call) (Plan, error)

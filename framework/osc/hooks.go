@@ -38,3 +38,10 @@ type Node interface {
 	// unmapped: the host gives Go programs the same pages at addresses of their own.
 	Free()
 }
+
+// Screener is a Node that can tell by itself that there will be nothing to share.
+// For such a window the host calls only Free, unless its table of parts is large.
+type Screener interface {
+	// Detectable returns false if Detect would, whatever the other ranks bring.
+	Detectable(own []byte) bool
+}

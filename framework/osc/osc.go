@@ -143,6 +143,12 @@ type Target struct {
 	Type                *datatype.Type
 }
 
+// Run returns where the data of a target starts in its rank's part, and whether it is all one run of bytes.
+func (at *Target) Run() (offset int, contiguous bool) {
+	first, contiguous := at.Type.Run(at.Count)
+	return at.Offset + first, contiguous
+}
+
 // MaxPiece is the most bytes that are accumulated in one go, so that a long
 // accumulation lets others in between.
 const MaxPiece = 64 << 10

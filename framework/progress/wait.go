@@ -167,6 +167,11 @@ func (e *Engine) WaitUntil(c Condition) {
 	} else if c.Holds() {
 		return
 	}
+	e.PollUntil(c)
+}
+
+// PollUntil is WaitUntil for a Condition that a poll may make hold, as by delivering a frame.
+func (e *Engine) PollUntil(c Condition) {
 	var w *conditionWait
 	if last := len(e.spareWaits) - 1; last >= 0 {
 		w, e.spareWaits = e.spareWaits[last], e.spareWaits[:last]

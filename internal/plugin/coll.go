@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 
@@ -35,9 +36,6 @@ func (p *planner) Module(comm coll.Comm) (coll.Module, error) {
 	return &module{planner: p, comm: comm}, nil
 }
 
-// FailsAlone has the session revoke a communicator for which Plan fails.
-func (p *planner) FailsAlone() {}
-
 func (p *planner) Close() error { return p.close(false) }
 
 type module struct {
@@ -57,16 +55,24 @@ func (m *module) Plan(call *coll.Call) (coll.Plan, error) {
 	q.Module = m.id
 	answer, err := ask(p.process, protocol.Plan, q)
 	if err != nil {
-		return coll.Plan{}, err
+		return coll.Plan{}, local(err)
 	}
 	return p.accept(answer, call)
 }
 
 func (p *plugin) accept(answer protocol.Answer, call *coll.Call) (coll.Plan, error) {
 	if err := schedule.Validate(&answer.Schedule, call); err != nil {
-		return coll.Plan{}, fmt.Errorf("plugin %s gave a schedule that cannot be run: %w", p.path, err)
+		return coll.Plan{}, local(fmt.Errorf("plugin %s gave a schedule that cannot be run: %w", p.path, err))
 	}
 	return coll.Plan{Algorithm: answer.Algorithm, Schedule: answer.Schedule}, nil
+}
+
+// local marks all but a refusal, since each rank has a process of the plugin to itself.
+func local(err error) error {
+	if errors.As(err, new(*framework.Refusal)) {
+		return err
+	}
+	return coll.LocalError{Err: err}
 }
 
 func (m *module) Free() {

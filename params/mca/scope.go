@@ -46,6 +46,11 @@ func Synonyms(names ...string) Option {
 	return func(d *declaration) { d.synonyms = append(d.synonyms, names...) }
 }
 
+// SharedWith gives a parameter the name that it has in another component of the framework, too.
+func SharedWith(component string) Option {
+	return func(d *declaration) { d.sharers = append(d.sharers, component) }
+}
+
 // Uniform marks a parameter whose value must be the same on all ranks.
 func Uniform() Option { return func(d *declaration) { d.uniform = true } }
 
@@ -137,6 +142,7 @@ type declaration struct {
 	choices         []Choice
 	known           []KnownComponent
 	synonyms        []string // within the scope
+	sharers         []string // components
 	uniform         bool
 
 	def, value value
@@ -153,7 +159,7 @@ func (d *declaration) assignment() Assignment {
 // names returns the parameter's name and then its synonyms, in full.
 func (d *declaration) names() []string {
 	names := []string{d.name}
-	for i, component := range slices.Concat([]string{d.scope.component}, d.scope.aliases) {
+	for i, component := range slices.Concat([]string{d.scope.component}, d.scope.aliases, d.sharers) {
 		if i > 0 {
 			names = append(names, d.scope.fullName(component, d.short))
 		}

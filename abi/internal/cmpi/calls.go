@@ -5837,7 +5837,7 @@ func (c *call) MPI_Win_flush_all(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	return win.FlushAll()
+	return c.sharing(win, 0).FlushAll()
 }
 
 func (c *call) MPI_Win_flush_local(a *arguments) error {
@@ -5860,7 +5860,7 @@ func (c *call) MPI_Win_flush_local_all(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	return win.FlushLocalAll()
+	return c.sharing(win, 0).FlushLocalAll()
 }
 
 func (c *call) MPI_Win_sync(a *arguments) error {

@@ -31,6 +31,8 @@ type typeFacts struct {
 	handle           atomic.Uint32
 	dense            int32 // any number of items are one run of bytes, from the buffer's address on
 	size, lb, extent int
+
+	trueLB, trueExtent int
 }
 
 // requestFacts belong to the thread that has the handle, in C or in Go.
@@ -84,6 +86,7 @@ func (f *Facts) addType(t *typeObject) {
 	entry := entryOf(f.types[:], t.handle)
 	entry.size = t.Size()
 	entry.lb, entry.extent = t.Extent()
+	entry.trueLB, entry.trueExtent = t.TrueExtent()
 	entry.dense = int32(flag(t.dense()))
 	entry.handle.Store(uint32(t.handle))
 }

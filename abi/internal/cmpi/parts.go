@@ -16,6 +16,7 @@ type partFacts struct {
 	memory       Word
 	size, unit   int
 	locked, hurt Word // the addresses of the window's own flags
+	whole        int  // 1 if all parts of the window are mapped here
 
 	// Bytes and calls of puts and of gets, in a half each. After tallyCalls, C sends a call
 	// to Go, which counts them for the metrics and serves the peers that a loop may wait for.
@@ -51,6 +52,7 @@ func (win *winObject) share(p *partFacts, key uint64, rank int) {
 	locked, hurt := raw.Guards(win.Win, rank)
 	p.memory, p.size, p.unit = addressOfBytes(memory), len(memory), unit
 	p.locked, p.hurt = addressOf(locked), addressOf(hurt)
+	p.whole = int(flag(raw.MapsAll(win.Win)))
 	win.partsMu.Lock()
 	defer win.partsMu.Unlock()
 	win.parts = append(win.parts, p)

@@ -164,7 +164,7 @@ static void windows(void) {
 		for (long i = 1; i <= 600; i++) {
 			MPI_Put(&i, 1, MPI_LONG, peer, i % items, 1, MPI_LONG, win), MPI_Win_flush(peer, win);
 			MPI_Get(&x, 1, MPI_LONG, peer, i % items, 1, MPI_LONG, win), MPI_Win_flush_local(peer, win);
-			CHECK(x == i);
+			CHECK(x == i && MPI_Win_flush_all(win) == MPI_SUCCESS && MPI_Win_flush_local_all(win) == MPI_SUCCESS);
 		}
 		FAILS(MPI_ERR_RMA_RANGE, MPI_Put(pair, 2, MPI_LONG, peer, items - 1, 2, MPI_LONG, win));
 		FAILS(MPI_ERR_RMA_RANGE, MPI_Get(&x, 1, MPI_LONG, peer, 1L << 61, 1, MPI_LONG, win));
@@ -173,6 +173,7 @@ static void windows(void) {
 		life ? MPI_Win_unlock(peer, win) : MPI_Win_unlock_all(win);
 		FAILS(MPI_ERR_RMA_SYNC, MPI_Put(&x, 1, MPI_LONG, peer, 0, 1, MPI_LONG, win));
 		FAILS(MPI_ERR_RMA_SYNC, MPI_Win_flush(peer, win));
+		FAILS(MPI_ERR_RMA_SYNC, MPI_Win_flush_all(win));
 		MPI_Barrier(WORLD), CHECK(base[0] == 600);
 		MPI_Win_free(&win);
 	}

@@ -17,7 +17,7 @@ func TestACellIsOneLine(t *testing.T) {
 }
 
 func TestTicksWrapAround(t *testing.T) {
-	last := tick(1<<64 - oneCall)
+	last := ^(oneCall - 1)
 	if next := last + oneCall; !next.reached(last+failed) || (last + failed).reached(next) {
 		t.Error("the call after the last does not follow it")
 	}

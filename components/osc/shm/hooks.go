@@ -1,98 +1,76 @@
 package shm
 
 import (
-	"cmp"
+	"os"
 	"slices"
 
-	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/framework/osc"
 	"github.com/ompi-go/ompi-go/framework/overlay"
 )
 
-// segment is the memory of an allocated window. It lasts as long as any window lies in it.
-type segment struct {
-	node.Segment
-	id        segmentID
-	users     int
-	inTransit bool // in some window that has ended
-}
-
-// segmentID is the same in all processes that map a segment.
-type segmentID struct {
-	context uint64
-	maker   int
-}
-
-func (s *segment) release(inTransit bool) {
-	s.users--
-	s.inTransit = s.inTransit || inTransit
-	switch {
-	case s.users > 0:
-	case s.inTransit:
-		s.Retire()
-	default:
-		s.Release()
-	}
-}
-
-// shared is an osc.Node.
+// shared is an osc.Node, and an osc.Screener.
 type shared struct {
 	component *component
 	window    osc.Window
 	procs     []int
-	group     node.Group
-	table     node.Segment
-	made      *segment
-	used      []*segment
-	views     [][]byte
+
+	made    *segment
+	meeting []byte // for Detect
+	locks   []byte // for the module, if the window is all on this node
+	used    []*segment
+	views   [][]byte
 }
 
 // Init implements osc.Hooks.
 func (c *component) Init(w osc.Window) (osc.Node, error) {
-	s := &shared{component: c, window: w, procs: procsOf(w)}
-	var err error
-	if s.group, err = c.host.Memory.Unless(w.Hopeless).Group(segmentName(w, "node"), s.procs); err != nil {
-		return nil, err
-	}
-	return s, nil
+	return &shared{component: c, window: w, procs: procsOf(w)}, nil
 }
 
-// alloc makes a segment, unless the window is closed while it waits.
-func (s *shared) alloc(size int) (node.Segment, error) {
-	memory, err := s.group.Alloc(size)
-	if err == nil && s.window.Err() != nil {
-		memory.Release()
-		return nil, s.window.Err()
-	}
-	return memory, err
+func (s *shared) Detectable(own []byte) bool {
+	home, _ := s.component.homeOf(own)
+	return home != nil || len(own) == 0
 }
 
-func (s *shared) Gather(parts []osc.Part, scratch int) (_ []osc.Part, _ []byte, err error) {
-	start := roundUp(scratch, overlay.CacheLine)
-	if s.table, err = s.alloc(start + overlay.SizeOf[osc.Part]()*len(parts)); err != nil {
+// Gather makes the segment, with room for all that may follow. What is not used takes no memory.
+func (s *shared) Gather(parts []osc.Part, scratchSize int) ([]osc.Part, []byte, error) {
+	w, c, page := s.window, s.component, os.Getpagesize()
+	lockSize := 0
+	if len(s.procs) == w.Size() {
+		lockSize = w.Size() * blockSize(w.Size())
+	}
+	var p plan
+	scratch, table := p.add(scratchSize), p.add(overlay.SizeOf[osc.Part]()*len(parts))
+	meeting, locks := p.add(meetingSize(len(s.procs))), p.add(lockSize)
+	start := roundUp(p.size, page)
+	size := start
+	if flavor := w.Flavor(); flavor == osc.FlavorAllocate || flavor == osc.FlavorShared {
+		for _, rank := range w.Local() {
+			size += roundUp(parts[rank].Size, page)
+		}
+	}
+	memory, err := c.host.Memory.Unless(w.Hopeless).Alloc(segmentName(w, "node"), s.procs, size)
+	if err != nil {
 		return nil, nil, err
 	}
-	table := overlay.Slice[osc.Part](s.table.Bytes()[start:], len(parts))
-	if s.procs[0] == s.component.host.Rank {
-		copy(table, parts)
+	if w.Err() != nil { // it was closed meanwhile
+		memory.Release()
+		return nil, nil, w.Err()
 	}
-	return table, s.table.Bytes()[:scratch], nil
+	all := memory.Bytes()
+	s.made = &segment{Segment: memory, id: segmentID{w.Context(), s.procs[0]}, parts: all[start:]}
+	s.meeting, s.locks = all[meeting:locks], all[locks:][:lockSize]
+	s.use(s.made)
+	c.nodes[w.Context()] = s
+
+	common := overlay.Slice[osc.Part](all[table:], len(parts))
+	if s.procs[0] == c.host.Rank {
+		copy(common, parts)
+	}
+	return common, all[scratch:][:scratchSize], nil
 }
 
-func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
-
 func (s *shared) Allocate(parts []osc.Part, align int) error {
-	total := 0
-	for _, rank := range s.window.Local() {
-		total += roundUp(parts[rank].Size, align)
-	}
-	memory, err := s.alloc(total)
-	if err != nil {
-		return err
-	}
-	s.made = &segment{Segment: memory, id: segmentID{s.window.Context(), s.procs[0]}}
-	s.component.segments = append(s.component.segments, s.made)
-	s.use(s.made)
+	s.component.allocated[s.made.id] = s.made
 	offset := 0
 	for _, rank := range s.window.Local() {
 		s.views = append(s.views, s.made.view(offset, parts[rank].Size))
@@ -108,87 +86,21 @@ func (s *shared) use(home *segment) {
 	}
 }
 
-// view returns some bytes of s, or nil if they are none or not all there.
-func (s *segment) view(offset, size int) []byte {
-	if size == 0 || offset < 0 || offset > len(s.Bytes())-size {
-		return nil
-	}
-	return s.Bytes()[offset : offset+size : offset+size]
-}
-
-// finding is what a rank puts in its slot during Detect. It writes seesAll
-// between the two barriers, and the rest before the first.
-type finding struct {
-	segment segmentID
-	offset  int
-	seesAll bool
-}
-
-func (s *shared) Detect(parts []osc.Part, own []byte) (bool, error) {
-	findings := make([]*finding, len(s.procs))
-	for i := range findings {
-		slot, err := s.group.Query(i)
-		if err != nil {
-			return false, err
-		}
-		findings[i] = overlay.Value[finding](slot)
-	}
-	mine := findings[slices.Index(s.procs, s.component.host.Rank)]
-	mine.offset = -1
-	for _, home := range s.component.segments {
-		if offset := overlay.Address(own) - overlay.Address(home.Bytes()); home.view(offset, len(own)) != nil {
-			mine.segment, mine.offset = home.id, offset
-		}
-	}
-	if err := cmp.Or(s.group.Barrier(), s.window.Err()); err != nil {
-		return false, err
-	}
-	mine.seesAll = s.follow(findings, parts)
-	if err := cmp.Or(s.group.Barrier(), s.window.Err()); err != nil {
-		return false, err
-	}
-	if slices.ContainsFunc(findings, func(f *finding) bool { return !f.seesAll }) {
-		s.releaseSegments()
-		return false, nil
-	}
-	return true, nil
-}
-
-// follow makes a view of each rank's part, and reports whether it could.
-func (s *shared) follow(findings []*finding, parts []osc.Part) bool {
-	s.views = make([][]byte, len(findings))
-	for i, f := range findings {
-		size := parts[s.window.Local()[i]].Size
-		if size == 0 {
-			continue
-		}
-		for _, home := range s.component.segments {
-			if home.id == f.segment {
-				s.views[i] = home.view(f.offset, size)
-				s.use(home)
-			}
-		}
-		if s.views[i] == nil {
-			return false
-		}
-	}
-	return true
-}
-
 func (s *shared) Query(i int) []byte { return s.views[i] }
 
-func (s *shared) releaseSegments() {
-	for _, home := range s.used {
-		home.release(s.window.InTransit())
+// releaseFrom ends the use of all segments but the first n.
+func (s *shared) releaseFrom(n int) {
+	for _, home := range s.used[n:] {
+		// A transport knows of the parts only.
+		home.release(s.window.InTransit() && len(home.parts) > 0)
 	}
-	s.used, s.views = nil, nil
+	s.used, s.views = s.used[:n], nil
 }
 
 func (s *shared) Free() {
-	s.component.segments = slices.DeleteFunc(s.component.segments, func(other *segment) bool { return other == s.made })
-	s.releaseSegments()
-	if s.table != nil {
-		s.table.Release()
+	if s.made != nil {
+		delete(s.component.allocated, s.made.id)
+		delete(s.component.nodes, s.window.Context())
+		s.releaseFrom(0)
 	}
-	s.group.Close()
 }

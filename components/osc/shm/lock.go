@@ -132,9 +132,12 @@ func (m *module) Conflicts() (conflicts []osc.Conflict) {
 
 // wake rings those who wait for a target's lock.
 func (m *module) wake(target int) {
-	if m.head(target).waiters.Load() == 0 {
-		return
+	if m.head(target).waiters.Load() != 0 {
+		m.ringWaiters(target)
 	}
+}
+
+func (m *module) ringWaiters(target int) {
 	pairs := m.pairs(target)
 	for origin := range pairs {
 		if pairs[origin].claim.Load()&waiting != 0 {

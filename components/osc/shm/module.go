@@ -9,16 +9,24 @@ import (
 	"github.com/ompi-go/ompi-go/framework/overlay"
 )
 
-// module is an osc.Module. Its segment has a block for each rank as a target:
-// the head of its lock, and a pair for each origin.
+// module is an osc.Module.
 type module struct {
 	window osc.Window
 	memory node.Memory
 	rank   int
 	size   int
-	home   node.Segment
-	blocks []byte
-	stride int
+	home   node.Segment // of the blocks, unless they lie in the window's own
+	blocks []block
+}
+
+// block is the shared state of one rank as a target.
+type block struct {
+	head  *lockHead
+	pairs []pair // by origin
+}
+
+func blockSize(ranks int) int {
+	return roundUp(overlay.SizeOf[lockHead]()+ranks*overlay.SizeOf[pair](), overlay.CacheLine)
 }
 
 // pair is what a target and an origin share.
@@ -27,25 +35,27 @@ type pair struct {
 	posted atomic.Bool
 }
 
-func newModule(host *osc.Host, w osc.Window) (osc.Module, error) {
-	m := &module{window: w, memory: host.Memory, rank: w.Rank(), size: w.Size()}
-	m.stride = roundUp(overlay.SizeOf[lockHead]()+m.size*overlay.SizeOf[pair](), overlay.CacheLine)
-	home, err := host.Memory.Unless(w.Hopeless).Alloc(segmentName(w, "locks"), procsOf(w), m.size*m.stride)
-	if err != nil {
-		return nil, err
+func (c *component) newModule(w osc.Window) (_ osc.Module, err error) {
+	m := &module{window: w, memory: c.host.Memory, rank: w.Rank(), size: w.Size(), blocks: make([]block, w.Size())}
+	var memory []byte
+	if s := c.nodes[w.Context()]; s != nil {
+		memory = s.locks
+	} else { // the window has one rank, or the hooks of another component
+		if m.home, err = m.memory.Unless(w.Hopeless).Alloc(segmentName(w, "locks"), procsOf(w), m.size*blockSize(m.size)); err != nil {
+			return nil, err
+		}
+		memory = m.home.Bytes()
 	}
-	m.home, m.blocks = home, home.Bytes()
+	for target := range m.blocks {
+		mine := memory[target*blockSize(m.size):]
+		m.blocks[target] = block{overlay.Value[lockHead](mine), overlay.Slice[pair](mine[overlay.SizeOf[lockHead]():], m.size)}
+	}
 	w.Register(m)
 	return m, nil
 }
 
-func (m *module) head(target int) *lockHead {
-	return overlay.Value[lockHead](m.blocks[target*m.stride:])
-}
-
-func (m *module) pairs(target int) []pair {
-	return overlay.Slice[pair](m.blocks[target*m.stride+overlay.SizeOf[lockHead]():], m.size)
-}
+func (m *module) head(target int) *lockHead { return m.blocks[target].head }
+func (m *module) pairs(target int) []pair   { return m.blocks[target].pairs }
 
 func (m *module) ring(rank int) { m.memory.Ring(m.window.Process(rank)) }
 
@@ -85,6 +95,7 @@ func (m *module) Complete(target int) {
 func (m *module) Completed(origin int) bool { return !m.pairs(m.rank)[origin].posted.Load() }
 
 func (m *module) Close() {
-	m.blocks = nil
-	m.home.Release()
+	if m.blocks = nil; m.home != nil {
+		m.home.Release()
+	}
 }

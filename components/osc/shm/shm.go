@@ -24,13 +24,14 @@ func Factory() framework.Factory {
 }
 
 type component struct {
-	host     *osc.Host
-	segments []*segment // of the windows that are not yet freed
+	host      *osc.Host
+	nodes     map[uint64]*shared     // by context: the open windows that have a segment
+	allocated map[segmentID]*segment // of those that were allocated
 }
 
 // Open never declines, because shared memory may be off on some nodes only.
 func (c *component) Open(host *osc.Host) error {
-	c.host = host
+	c.host, c.nodes, c.allocated = host, map[uint64]*shared{}, map[segmentID]*segment{}
 	return nil
 }
 
@@ -55,7 +56,7 @@ func (c *component) Module(w osc.Window) (osc.Module, error) {
 	case !w.Maps(0) || !w.Maps(1):
 		return nil, framework.Decline("the window's memory is not shared: it was neither allocated, nor lies inside a window that was")
 	}
-	return newModule(c.host, w)
+	return c.newModule(w)
 }
 
 // procsOf returns the processes of a window's ranks on this node.

@@ -2,6 +2,7 @@ package collective
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"slices"
@@ -75,7 +76,7 @@ func (c *Comm) planSub(p *plan, step int) (*plan, error) {
 		sub := p.Schedule.Steps[step].Sub
 		call, err := schedule.Sub(&p.call, sub, c.Subgroup(sub.Group))
 		if err != nil {
-			return nil, c.blame(p.module, p.call.Op, err)
+			return nil, c.blame(p.module, p.call.Op, coll.LocalError{Err: err})
 		}
 		if p.subs[step], err = c.choose(call, 0, nil); err != nil {
 			return nil, err
@@ -140,15 +141,12 @@ func (c *Comm) ask(call coll.Call, first int, refusals *[]Refusal) (*plan, error
 		call.Op, c.rt.stack.Explain(asked...))
 }
 
-// fallible is a component that can fail on one rank alone, as a plugin can.
-type fallible interface{ FailsAlone() }
-
 // blame returns the error of a call that has no plan. If the other ranks may have
 // theirs, they would wait for this one for ever, so the communicator ends.
 func (c *Comm) blame(module int, op coll.Op, err error) error {
 	entry := c.modules[module].entry
 	err = fmt.Errorf("coll %s could not plan this %v: %w", entry.Name, op, err)
-	if _, alone := entry.Component.(fallible); alone && c.spec.Revoke != nil {
+	if errors.As(err, new(coll.LocalError)) && c.spec.Revoke != nil {
 		entry.Log.Error("revoking the communicator", "comm", c, "cause", err)
 		c.fault = err
 		c.spec.Revoke()

@@ -85,13 +85,20 @@ func (s *scratch) reduce(target datatype.Data, base *datatype.Type, u *osc.Updat
 		return err
 	}
 	n := u.Result.Len()
+	switch {
+	case n == 0:
+		return kernel.Apply(target, target, u.Origin)
+	case u.Op == op.NoOp:
+		datatype.Copy(u.Result, target)
+		return nil
+	}
 	if n > len(s.before) {
 		s.before = make([]byte, max(n, min(2*n, osc.MaxPiece)))
 	}
 	before := s.before[:n]
 	target.Pack(before)
 	differs := u.Compare.Len() > 0 && !bytes.Equal(s.sample[:u.Compare.Pack(s.sample[:])], before)
-	if u.Op != op.NoOp && !differs {
+	if !differs {
 		if err := kernel.Apply(target, target, u.Origin); err != nil {
 			return err
 		}

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/osc"
@@ -46,6 +45,9 @@ func (m *Manager) NewWindow(spec Spec) (*Window, osc.Module, error) {
 			w.local = append(w.local, rank)
 		}
 	}
+	if spec.Flavor == osc.FlavorDynamic {
+		w.regions = newRegions()
+	}
 	m.windows[spec.Comm.Context()] = w
 	if err := cmp.Or(w.create(&spec), w.Err()); err != nil {
 		w.Close(err)
@@ -56,9 +58,10 @@ func (m *Manager) NewWindow(spec Spec) (*Window, osc.Module, error) {
 	return w, w.module, nil
 }
 
-// create has three stages, and the ranks agree after each that all is well.
+// create exchanges the parts, places the memory and chooses the module. The ranks
+// agree after each step that may fail on one alone.
 func (w *Window) create(spec *Spec) error {
-	const size, unit, flavor, spread, private, words = 0, 1, 2, 3, 4, 5
+	const size, unit, flavor, spread, private, hooked, words = 0, 1, 2, 3, 4, 5, 6
 	mine := [words]int{size: spec.Part.Size, unit: spec.Part.Unit, flavor: int(spec.Flavor)}
 	if spec.Info["alloc_shared_noncontig"] == "true" {
 		mine[spread] = 1
@@ -66,11 +69,15 @@ func (w *Window) create(spec *Spec) error {
 	if spec.Info["alloc_shm"] == "false" && spec.Flavor != osc.FlavorShared {
 		mine[private] = 1
 	}
-	all, err := w.agree(cmp.Or(w.initNode(), spec.Err, checkPart(spec)), mine[:]...)
+	err := cmp.Or(w.initNode(), spec.Err, checkPart(spec))
+	if err == nil && w.needsHooks(spec, mine[private] != 0) {
+		mine[hooked], err = 1, w.manager.checkMappings()
+	}
+	all, err := w.agree(err, mine[:]...)
 	if err != nil {
 		return err
 	}
-	plan := layout{parts: make([]osc.Part, len(all)), spread: true}
+	plan := layout{parts: make([]osc.Part, len(all)), spread: true, hookedHere: true}
 	for rank, theirs := range all {
 		if theirs[flavor] != all[0][flavor] {
 			return mpierr.New(mpierr.NotSame, "ranks 0 and %d ask for different flavors of window", rank)
@@ -78,8 +85,13 @@ func (w *Window) create(spec *Spec) error {
 		plan.parts[rank] = osc.Part{Size: theirs[size], Unit: theirs[unit]}
 		plan.spread = plan.spread && theirs[spread] != 0
 		plan.private = plan.private || theirs[private] != 0
+		plan.hookedAnywhere = plan.hookedAnywhere || theirs[hooked] != 0
 	}
-	if _, err := w.agree(w.place(plan, spec.Memory)); err != nil {
+	for _, rank := range w.local {
+		plan.hookedHere = plan.hookedHere && all[rank][hooked] != 0
+	}
+	w.parts, w.own = plan.parts, spec.Memory
+	if err := w.place(plan); err != nil {
 		return err
 	}
 
@@ -145,99 +157,6 @@ func (w *Window) explain(failure error, culprit int, class mpierr.Class) error {
 	}
 	reason := bytes.TrimPrefix(bytes.TrimRight(all[culprit*length:][:length], "\x00"), []byte(class.Error()+": "))
 	return mpierr.New(class, "on rank %d: %s", culprit, reason)
-}
-
-func (w *Window) initNode() (err error) {
-	for _, e := range w.manager.stack.Usable() {
-		if sharer, ok := e.Component.(osc.Sharer); ok && len(w.local) > 1 {
-			if hooks := sharer.Hooks(); hooks != nil {
-				w.node, err = hooks.Init(w)
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// layout is what the ranks have agreed on about a window's memory.
-type layout struct {
-	parts   []osc.Part
-	spread  bool // the parts of a shared window may each start a page
-	private bool // the memory is not to be shared
-}
-
-// place gives the window its table and its memory.
-func (w *Window) place(plan layout, own []byte) error {
-	if err := w.canShare(); err != nil {
-		return err
-	}
-	w.parts, w.own = plan.parts, own
-	if node := w.node; node != nil {
-		table, scratch, err := node.Gather(plan.parts, len(w.local)*gateSize)
-		if err != nil {
-			return err
-		}
-		shared, err := w.share(node, plan)
-		if err = cmp.Or(err, w.err); err != nil {
-			return err
-		}
-		if w.parts = table; shared {
-			w.gates.all = overlay.Slice[gate](scratch, len(w.local))
-			w.gates.mine = &w.gates.all[w.self]
-			return w.takeViews()
-		}
-	}
-	if size := plan.parts[w.rank].Size; size > 0 && w.flavor != osc.FlavorCreate {
-		return w.allocatePrivate(size)
-	}
-	return nil
-}
-
-// takeViews finds the parts that the hooks have allocated or detected.
-func (w *Window) takeViews() (err error) {
-	for i := range w.local {
-		w.views = append(w.views, w.node.Query(i))
-	}
-	if w.flavor == osc.FlavorShared {
-		err = w.exposeAll()
-	}
-	if err == nil && w.flavor != osc.FlavorCreate {
-		w.own, err = w.expose(w.views[w.self])
-	}
-	return err
-}
-
-func (w *Window) share(node osc.Node, plan layout) (bool, error) {
-	switch {
-	case w.err != nil:
-		return false, w.err
-	case plan.private || w.flavor == osc.FlavorDynamic:
-		return false, nil
-	case w.flavor == osc.FlavorCreate:
-		return node.Detect(plan.parts, w.manager.unalias(w.own))
-	case plan.spread:
-		return true, node.Allocate(plan.parts, os.Getpagesize())
-	case w.flavor == osc.FlavorShared:
-		return true, node.Allocate(plan.parts, 1)
-	default:
-		return true, node.Allocate(plan.parts, overlay.CacheLine)
-	}
-}
-
-// canShare returns why a window that must be shared cannot be.
-func (w *Window) canShare() error {
-	const cure = "split the communicator first, with SplitType and TypeShared"
-	switch off := w.manager.host.Memory.Off(); {
-	case w.flavor != osc.FlavorShared || w.Size() == 1:
-		return nil
-	case len(w.local) < w.Size():
-		return mpierr.New(mpierr.RMAShared, "only %d of the %d ranks are on the node of rank %d; %s", len(w.local), w.Size(), w.rank, cure)
-	case off != nil:
-		return mpierr.New(mpierr.RMAShared, "shared memory is off (%w); %s", off, cure)
-	case w.node == nil:
-		return mpierr.New(mpierr.RMAShared, "no osc component shares memory (%s); see the osc parameter", w.manager.stack.Explain())
-	}
-	return nil
 }
 
 // choose makes the module, and returns the index of its component.

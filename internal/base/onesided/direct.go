@@ -12,11 +12,13 @@ import (
 type Direct struct {
 	first int          // the rank of parts[0]
 	parts []DirectPart // up to the last rank that is mapped
+	whole bool         // all ranks are
 }
 
 // DirectPart is a part of a window on this node.
 type DirectPart struct {
 	memory  []byte // nil unless it is mapped
+	mapped  bool
 	unit    int
 	maxDisp uint
 	locked  atomic.Bool // read without the session's lock
@@ -27,11 +29,13 @@ func newDirect(window *Window, module osc.Module) Direct {
 		return Direct{}
 	}
 	local := window.Local()
-	d := Direct{first: local[0], parts: make([]DirectPart, local[len(local)-1]-local[0]+1)}
+	d := Direct{first: local[0], parts: make([]DirectPart, local[len(local)-1]-local[0]+1), whole: len(local) == window.Size()}
 	for _, rank := range local {
 		part := d.Of(rank)
 		part.memory, part.unit = window.Memory(rank), window.Part(rank).Unit
 		part.maxDisp = uint(len(part.memory) / part.unit)
+		part.mapped = window.Maps(rank)
+		d.whole = d.whole && part.mapped
 	}
 	return d
 }
@@ -44,8 +48,11 @@ func (d *Direct) Of(rank int) *DirectPart {
 	return nil
 }
 
+// Whole reports whether every rank is mapped here. While any is Locked, a flush of all then has nothing to do.
+func (d *Direct) Whole() bool { return d.whole }
+
 func (d *Direct) setLocked(rank int, locked bool) {
-	if part := d.Of(rank); part != nil && part.memory != nil {
+	if part := d.Of(rank); part != nil && part.mapped {
 		part.locked.Store(locked)
 	}
 }

@@ -1,56 +1,12 @@
 package onesided
 
 import (
-	"cmp"
 	"math/bits"
-	"slices"
-	"unsafe"
 
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/osc"
-	"github.com/ompi-go/ompi-go/framework/overlay"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
-
-// region is memory that is attached to a dynamic window.
-type region struct {
-	address int
-	memory  []byte
-}
-
-// Attach adds memory to a dynamic window, and returns its address.
-func (w *Window) Attach(memory []byte) (int, error) {
-	address := overlay.Address(memory)
-	if len(memory) == 0 {
-		return address, nil
-	}
-	i, _ := w.findRegion(address)
-	for _, r := range w.regions[max(i-1, 0):min(i+1, len(w.regions))] {
-		if address < r.address+len(r.memory) && r.address < address+len(memory) {
-			return 0, mpierr.New(mpierr.RMAAttach, "the %d bytes at %#x overlap the %d that are attached at %#x",
-				len(memory), address, len(r.memory), r.address)
-		}
-	}
-	w.regions = slices.Insert(w.regions, i, region{address, memory})
-	return address, nil
-}
-
-// Detach removes what was attached at the start of memory. Like Attach, it
-// passes over memory that is empty.
-func (w *Window) Detach(memory []byte) error {
-	switch i, found := w.findRegion(overlay.Address(memory)); {
-	case len(memory) == 0:
-	case found:
-		w.regions = slices.Delete(w.regions, i, i+1)
-	default:
-		return mpierr.New(mpierr.RMARange, "no memory was attached at %#x", overlay.Address(memory))
-	}
-	return nil
-}
-
-func (w *Window) findRegion(address int) (int, bool) {
-	return slices.BinarySearchFunc(w.regions, address, func(r region, address int) int { return cmp.Compare(r.address, address) })
-}
 
 // reach returns the lowest byte of a target that has data, and the byte after
 // its highest. It fails if there is no data, or if anything overflows.
@@ -107,25 +63,6 @@ func (w *Window) Locate(at osc.Target) (datatype.Data, error) {
 		return data, w.outside(at)
 	}
 	return data, nil
-}
-
-// attached returns the region in which a target starts, if any, with those that
-// continue it in flat memory, and the target's offset in it.
-func (w *Window) attached(at osc.Target) ([]byte, int) {
-	lo, hi, ok := reach(&at)
-	i, found := w.findRegion(lo)
-	if !found {
-		i--
-	}
-	if !ok || i < 0 || at.Rank != w.rank {
-		return nil, 0
-	}
-	first := w.regions[i]
-	end := first.address + len(first.memory)
-	for i++; w.foreign && end < hi && i < len(w.regions) && w.regions[i].address == end; i++ {
-		end += len(w.regions[i].memory)
-	}
-	return unsafe.Slice(&first.memory[0], end-first.address), at.Offset - first.address
 }
 
 // Put implements osc.Window.

@@ -22,6 +22,8 @@ type Manager struct {
 	err        error              // why there can be no more windows
 	lastLost   uint32             // for OpClosed
 	sharesHeap bool               // the ranks are in one process, so what they share is in its heap already
+
+	countMappingsAt int // windows; see checkMappings
 	scratch
 }
 

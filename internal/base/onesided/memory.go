@@ -8,6 +8,7 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework/overlay"
 	"github.com/ompi-go/ompi-go/internal/shmem/heapmap"
+	"github.com/ompi-go/ompi-go/internal/shmem/maplimit"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -81,7 +82,7 @@ func (w *Window) allocatePrivate(size int) (err error) {
 		return nil
 	}
 	if w.private, err = unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON); err != nil {
-		return mpierr.New(mpierr.NoMem, "there is no room for a window of %d bytes: %w", size, err)
+		return mpierr.New(mpierr.NoMem, "there is no room for a window of %d bytes: %w", size, maplimit.Explain(err))
 	}
 	w.own = w.private
 	return nil

@@ -50,7 +50,11 @@ func (w *Window) await(wait Wait) error {
 		if ok, err := wait.ready(); ok || err != nil {
 			return err
 		}
-		w.manager.host.Progress.WaitUntil(new(wait))
+		if w.handler != nil {
+			w.manager.host.Progress.PollUntil(new(wait))
+		} else {
+			w.manager.host.Progress.WaitUntil(new(wait))
+		}
 	}
 	return w.err
 }

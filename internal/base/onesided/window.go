@@ -38,7 +38,7 @@ type Window struct {
 	views   [][]byte // of the local ranks, if they share their memory
 	aliases []alias  // of those views that the application has been given
 	private []byte   // own, if it was mapped for this window alone
-	regions []region // of a dynamic window, by address
+	regions *regions // of a dynamic window
 	gates   gates
 
 	foreign   bool // see Spec

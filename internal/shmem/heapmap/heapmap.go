@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/ompi-go/ompi-go/internal/shmem/maplimit"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -33,7 +34,7 @@ func Map(shared []byte) ([]byte, error) {
 	collector.addMapped(size)
 	runtime.SetFinalizer(&block[0], cover{skip, size}.remove) // first, since a remapping that fails may leave a hole
 	if err := remap(unsafe.Add(start, -offset), unsafe.Pointer(&block[skip]), size); err != nil {
-		return nil, mpierr.New(mpierr.NoMem, "mapping %d bytes of shared memory into the heap: %w", size, err)
+		return nil, mpierr.New(mpierr.NoMem, "mapping %d bytes of shared memory into the heap: %w", size, maplimit.Explain(err))
 	}
 	return block[skip+offset:][:len(shared):len(shared)], nil
 }
@@ -43,7 +44,7 @@ func Map(shared []byte) ([]byte, error) {
 func Probe(size int) error {
 	probe, err := unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
 	if err != nil {
-		return mpierr.New(mpierr.NoMem, "there is no room for a window of %d bytes: %w", size, err)
+		return mpierr.New(mpierr.NoMem, "there is no room for a window of %d bytes: %w", size, maplimit.Explain(err))
 	}
 	return unix.Munmap(probe)
 }

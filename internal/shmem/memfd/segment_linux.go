@@ -7,6 +7,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/ompi-go/ompi-go/framework/node"
+	"github.com/ompi-go/ompi-go/internal/shmem/maplimit"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -43,7 +44,7 @@ func (f file) Close()    { _ = unix.Close(f.fd) } // the mappings keep the memor
 func (f file) Map(offset, size int) (node.Segment, error) {
 	base, err := unix.MmapPtr(f.fd, int64(offset), nil, uintptr(size), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
 	if err != nil {
-		return nil, mpierr.New(mpierr.NoMem, "mapping %d bytes of shared memory: %w", size, err)
+		return nil, mpierr.New(mpierr.NoMem, "mapping %d bytes of shared memory: %w", size, maplimit.Explain(err))
 	}
 	return &segment{unsafe.Slice((*byte)(base), size)}, nil
 }

@@ -8,7 +8,7 @@ struct comm_facts {
 struct type_facts {
 	int32_t handle;
 	int32_t dense; // any number of items are one run of bytes, from the buffer's address on
-	long size, lb, extent;
+	long size, lb, extent, true_lb, true_extent;
 };
 
 struct request_facts {
@@ -37,6 +37,7 @@ struct part_facts {
 	char *memory;
 	long size, unit;
 	const uint32_t *locked, *hurt;
+	long whole; // all parts of the window are mapped here
 	uint64_t tallies[2]; // by direction
 };
 

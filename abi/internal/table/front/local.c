@@ -41,6 +41,13 @@ static int early_Type_get_extent(int type, long *lb, long *extent) {
 	return t && lb && extent && (*lb = t->lb, *extent = t->extent, 1);
 }
 
+static int early_Type_get_true_extent(int type, long *lb, long *extent) {
+	struct type_facts *t = find_type(type);
+	return t && lb && extent && (*lb = t->true_lb, *extent = t->true_extent, 1);
+}
+
+static int early_Type_commit(int *type) { return type && running() && find_type(*type); }
+
 static int early_Get_count(MPI_Status *status, int type, count_result count) {
 	struct type_facts *t = find_type(type);
 	return t && t->size && status_at(status, 0) && bytes_in(status) % t->size == 0 && give_count(count, bytes_in(status) / t->size);

@@ -26,3 +26,10 @@ static inline int transfer(enum direction way, void *buffer, long count, int typ
 
 static int early_Win_flush(int rank, int win) { return open_part(win, rank) && (__atomic_thread_fence(__ATOMIC_SEQ_CST), 1); }
 static int early_Win_flush_local(int rank, int win) { return early_Win_flush(rank, win); }
+
+static int early_Win_flush_all(int win) {
+	struct part_facts *p = open_part(win, 0);
+	return p && p->whole && (__atomic_thread_fence(__ATOMIC_SEQ_CST), 1);
+}
+
+static int early_Win_flush_local_all(int win) { return early_Win_flush_all(win); }

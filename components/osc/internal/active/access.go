@@ -1,4 +1,4 @@
-package am
+package active
 
 import (
 	"encoding/binary"
@@ -12,9 +12,10 @@ import (
 )
 
 // Direct implements osc.Direct.
-func (m *module) Direct() {}
+func (m *Module) Direct() {}
 
-func (m *module) Put(origin datatype.Data, at osc.Target, done osc.Completion) error {
+// Put implements osc.Module.
+func (m *Module) Put(origin datatype.Data, at osc.Target, done osc.Completion) error {
 	if m.window.Maps(at.Rank) {
 		return m.window.Put(origin, at, done)
 	}
@@ -27,7 +28,8 @@ func (m *module) Put(origin datatype.Data, at osc.Target, done osc.Completion) e
 	return nil
 }
 
-func (m *module) Get(result datatype.Data, at osc.Target, done osc.Completion) error {
+// Get implements osc.Module.
+func (m *Module) Get(result datatype.Data, at osc.Target, done osc.Completion) error {
 	if m.window.Maps(at.Rank) {
 		return m.window.Get(result, at, done)
 	}
@@ -50,7 +52,7 @@ func asBytes(at osc.Target) osc.Target {
 }
 
 // Accumulate sends pieces that each fit one frame, so that no element is cut.
-func (m *module) Accumulate(u osc.Update, at osc.Target, done osc.Completion) error {
+func (m *Module) Accumulate(u osc.Update, at osc.Target, done osc.Completion) error {
 	if m.window.Maps(at.Rank) {
 		return m.window.Accumulate(u, at, done)
 	}
@@ -93,14 +95,22 @@ func (r *request) carry(u *osc.Update) {
 	}
 }
 
+// Acquire waits for the lock that an epoch of LockAll still owes an access to a rank.
+func (m *Module) Acquire(rank int) error { return m.target(rank).acquire() }
+
+func (t *target) acquire() error {
+	if kind := t.module.lockAll; kind != 0 && t.lockState != held {
+		return t.lock(kind)
+	}
+	return t.err
+}
+
 // prepare waits for the lock and the credit that an access needs, and returns
 // its request. The caller must issue that before it waits again.
 func (t *target) prepare(frame uint8, at osc.Target, operator, cost int) (*request, error) {
 	m := t.module
-	if m.lockAll != 0 && t.lockState != held {
-		if err := t.lock(m.lockAll); err != nil {
-			return nil, err
-		}
+	if err := t.acquire(); err != nil {
+		return nil, err
 	}
 	if t.owed+cost > m.credit {
 		if err := m.window.Await(t.rank, func() (bool, error) { return t.owed+cost <= m.credit, t.err }); err != nil {

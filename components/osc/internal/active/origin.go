@@ -1,4 +1,4 @@
-package am
+package active
 
 import (
 	"bytes"
@@ -19,7 +19,7 @@ const retryDelay = 50 * time.Microsecond
 
 // origin is what a target keeps for a rank that it serves.
 type origin struct {
-	module *module
+	module *Module
 	rank   int
 	link   *btl.Link
 
@@ -45,11 +45,12 @@ type task struct {
 	payload []byte
 }
 
-func (m *module) origin(rank int) *origin {
-	o := m.origins[rank]
+func (m *Module) origin(rank int) *origin {
+	o := m.origins.Get(rank)
 	if o == nil {
 		o = &origin{module: m, rank: rank, link: m.link(rank), types: [slots]*datatype.Type{byteSlot: datatype.Byte}}
-		m.origins[rank] = o
+		m.origins.Set(rank, o)
+		m.served = append(m.served, o)
 	}
 	return o
 }

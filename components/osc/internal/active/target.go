@@ -1,4 +1,4 @@
-package am
+package active
 
 import (
 	"cmp"
@@ -15,7 +15,7 @@ import (
 // Requests are numbered from 1. One is retired, in order, when it is both sent
 // and confirmed.
 type target struct {
-	module *module
+	module *Module
 	rank   int
 	link   *btl.Link
 	err    error // why it cannot be used any more
@@ -66,12 +66,13 @@ type request struct {
 	small    [2 * osc.MaxComparand]byte
 }
 
-func (m *module) target(rank int) *target {
-	t := m.targets[rank]
+func (m *Module) target(rank int) *target {
+	t := m.targets.Get(rank)
 	if t == nil {
 		link := m.link(rank)
 		t = &target{module: m, rank: rank, link: link, err: link.Err(), types: [slots]*datatype.Type{byteSlot: datatype.Byte}}
-		m.targets[rank] = t
+		m.targets.Set(rank, t)
+		m.used = append(m.used, t)
 	}
 	return t
 }

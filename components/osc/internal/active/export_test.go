@@ -1,4 +1,4 @@
-package am
+package active
 
 import (
 	"encoding/binary"
@@ -19,7 +19,7 @@ type Frame struct {
 
 // NewModule returns the module of a component with the given credit.
 func NewModule(host *osc.Host, w osc.Window, credit int) (osc.Module, btl.Handler) {
-	m := (&component{host: host, credit: credit, typeLimit: 1 << 20}).newModule(w)
+	m := (&Service{host: host, credit: credit, typeLimit: 1 << 20}).NewModule(w)
 	return m, m
 }
 

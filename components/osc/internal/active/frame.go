@@ -1,4 +1,4 @@
-package am
+package active
 
 import (
 	"strings"
@@ -35,6 +35,9 @@ const (
 
 	firstToOrigin = frameAnswer
 )
+
+// FirstFreeOp and the next few are left to the caller of [Module.Send].
+const FirstFreeOp uint8 = 128
 
 // overhead is the credit that a request costs beyond the bytes it accumulates.
 const overhead = 256
@@ -86,19 +89,19 @@ func store(d datatype.Data, payload []byte) {
 // message is a frame that needs no answer, on its way out.
 type message struct {
 	btl.Transfer
-	component *component
-	buffer    []byte
-	debtor    *origin // who is charged for it, if anybody
-	cost      int
+	service *Service
+	buffer  []byte
+	debtor  *origin // who is charged for it, if anybody
+	cost    int
 }
 
-func (m *module) message(h btl.Header) *message {
+func (m *Module) message(h btl.Header) *message {
 	msg := m.messages.get()
-	msg.Header, msg.Owner, msg.component, msg.debtor, msg.cost = m.stamp(h), msg, m.component, nil, overhead
+	msg.Header, msg.Owner, msg.service, msg.debtor, msg.cost = m.stamp(h), msg, m.Service, nil, overhead
 	return msg
 }
 
-func (m *module) stamp(h btl.Header) btl.Header {
+func (m *Module) stamp(h btl.Header) btl.Header {
 	h.Kind, h.Context, h.Source = btl.KindOSC, m.context, int32(m.rank)
 	return h
 }
@@ -119,12 +122,12 @@ func (msg *message) Sent(*btl.Transfer, error) {
 		msg.debtor = nil
 	}
 	msg.Data = datatype.Data{} // or the pool would keep a freed window's memory
-	msg.component.messages.put(msg)
+	msg.service.messages.put(msg)
 }
 
 // errorMessage returns a frame with the class of err in Tag, and as much of its
 // text as any link takes in one piece.
-func (m *module) errorMessage(frame uint8, err error) *message {
+func (m *Module) errorMessage(frame uint8, err error) *message {
 	class := mpierr.ClassOf(err)
 	msg := m.message(btl.Header{Op: frame, Tag: int32(class)})
 	text := strings.Replace(err.Error(), class.Error()+": ", "", 1)

@@ -1,4 +1,4 @@
-package am
+package active
 
 import (
 	"fmt"
@@ -67,7 +67,7 @@ func (l *lock) mourn(w osc.Window) {
 }
 
 // Conflicts implements osc.Arbiter, for the lock of this rank.
-func (m *module) Conflicts() (conflicts []osc.Conflict) {
+func (m *Module) Conflicts() (conflicts []osc.Conflict) {
 	for i, o := range m.lock.queue {
 		before := len(conflicts)
 		add := func(ahead *origin) {

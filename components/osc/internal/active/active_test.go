@@ -1,4 +1,4 @@
-package am_test
+package active_test
 
 import (
 	"bytes"
@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ompi-go/ompi-go/components/osc/am"
+	"github.com/ompi-go/ompi-go/components/osc/internal/active"
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/btl"
@@ -48,7 +48,7 @@ func (r *rank) Close() error { return nil }
 
 func (r *rank) Module(w osc.Window) (osc.Module, error) {
 	r.context = w.Context()
-	module, handler := am.NewModule(r.host, w, credit)
+	module, handler := active.NewModule(r.host, w, credit)
 	r.handler = handler
 	return module, nil
 }
@@ -65,7 +65,7 @@ func (r *rank) locked(f func()) {
 }
 
 // inject sends a frame from rank 1 to rank 0, if there is room. It needs the lock.
-func (r *rank) inject(f am.Frame) bool {
+func (r *rank) inject(f active.Frame) bool {
 	f.Header.Kind, f.Header.Context = btl.KindOSC, r.context
 	f.Header.Source ^= 1
 	return r.host.Router.Link(0).TrySend(&f.Header, datatype.Bytes(f.Payload))
@@ -118,7 +118,7 @@ func twoRanks(t *testing.T, assert mpi.Assert, bodies ...func(*rank)) {
 }
 
 // sending returns a rank 1 that sends the frames, and then a message.
-func sending(frames ...am.Frame) func(*rank) {
+func sending(frames ...active.Frame) func(*rank) {
 	return func(r *rank) {
 		r.locked(func() {
 			r.host.Router.Handle(btl.KindOSC, r)
@@ -142,13 +142,13 @@ func TestTheTargetChecksRangeAndEpochAgain(t *testing.T) {
 			if must(t, r.hear()); bytes.Count(r.part[:], ones[:1]) != want {
 				t.Errorf("with the assertion %d, the window holds %v; want %d bytes written", assert, r.part, want)
 			}
-		}, sending(am.Put(-1, ones), am.Put(partSize-1, ones), am.Put(8, ones)))
+		}, sending(active.Put(-1, ones), active.Put(partSize-1, ones), active.Put(8, ones)))
 	}
 }
 
 // FuzzFrames sends any frames to a rank that has a window, and a Get under way.
 func FuzzFrames(f *testing.F) {
-	for _, frames := range am.Conversations() {
+	for _, frames := range active.Conversations() {
 		var input []byte
 		for _, frame := range frames {
 			var header [btl.HeaderSize]byte
@@ -158,9 +158,9 @@ func FuzzFrames(f *testing.F) {
 		f.Add(input)
 	}
 	f.Fuzz(func(t *testing.T, input []byte) {
-		var frames []am.Frame
+		var frames []active.Frame
 		for len(input) > btl.HeaderSize {
-			var frame am.Frame
+			var frame active.Frame
 			frame.Header.Decode(input)
 			rest := input[btl.HeaderSize+1:]
 			n := min(int(input[btl.HeaderSize]), len(rest))
@@ -198,7 +198,7 @@ func TestAnOriginThatIgnoresItsCreditIsGivenUp(t *testing.T) {
 	}, func(r *rank) {
 		r.locked(func() { // it takes no answer
 			for !over.Load() {
-				if !r.inject(am.Get(0, partSize)) {
+				if !r.inject(active.Get(0, partSize)) {
 					runtime.Gosched()
 				}
 			}
@@ -207,7 +207,7 @@ func TestAnOriginThatIgnoresItsCreditIsGivenUp(t *testing.T) {
 }
 
 func TestAnOriginWaitsForATargetThatIsStalled(t *testing.T) {
-	const flood, bound = 5000, credit / am.Overhead
+	const flood, bound = 5000, credit / active.Overhead
 	var issued atomic.Int64
 	stalled := make(chan struct{})
 	twoRanks(t, 0, func(r *rank) {
@@ -263,7 +263,7 @@ func TestARevokedRequestKeepsItsBufferWhileAFrameLandsInIt(t *testing.T) {
 	}, func(r *rank) {
 		<-deaf
 		request := r.win.Rget(mpi.Slice(make([]byte, 8)), mpi.Target{})
-		answer := am.Answer()
+		answer := active.Answer()
 		var memory []byte
 		r.locked(func() { memory = r.handler.Place(0, &answer, 8) })
 		must(t, r.world.Revoke())
