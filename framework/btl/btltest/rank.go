@@ -6,6 +6,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/node"
+	"github.com/ompi-go/ompi-go/framework/proc"
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/base/routing"
 	"github.com/ompi-go/ompi-go/internal/shmem/initshm"
@@ -48,6 +49,7 @@ func (r *rank) start(addProcs bool) error {
 	r.memory = initshm.New(r.rank, host.Topology, r.engine, r.job.world.Carrier(r.rank),
 		func(peer int, cause error) { r.router.Lose(peer, cause) })
 	host.Memory = r.memory
+	host.Procs, _ = proc.NewTable(1, ranks)
 	host.Fatal = func(cause error) { r.job.report("rank %d called Fatal: %w", r.rank, cause) }
 
 	_, stack, err := r.job.load()

@@ -10,6 +10,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/framework/node"
+	"github.com/ompi-go/ompi-go/framework/proc"
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/framework/registry"
 	"github.com/ompi-go/ompi-go/internal/shmem/nomemory"
@@ -44,5 +45,6 @@ func open(stack *registry.Stack[coll.Component], engine *progress.Engine, comms 
 	}
 	memory := nomemory.Empty(errors.New("a proof shares no memory"))
 	host := framework.Host{Size: size, Topology: node.NewTopology(0, make([]int, size), node.Cut{}), Memory: memory, Progress: engine}
+	host.Procs, _ = proc.NewTable(1, size)
 	return stack.Open(host, func(e *registry.Entry[coll.Component], own *framework.Host) error { return e.Component.Open(own) })
 }

@@ -3,6 +3,7 @@ package heapmap
 import (
 	"errors"
 	"runtime"
+	"runtime/debug"
 	"testing"
 	"time"
 	"unsafe"
@@ -81,7 +82,7 @@ func TestAFailureLeavesNoHoleInTheHeap(t *testing.T) {
 func TestABlockThatIsUsedAgainIsNotTouched(t *testing.T) {
 	const size = 64 << 20
 	runtime.KeepAlive(untouched(size))
-	runtime.GC()
+	debug.FreeOSMemory() // other tests have touched the heap
 	var resident byte
 	middle := unsafe.Pointer(&untouched(size)[size/2])
 	page := uintptr(unix.Getpagesize())
