@@ -90,9 +90,16 @@ func confFile(all []section) string {
 		"or for all users to /etc/openmpi/openmpi-mca-params.conf, and remove the # from the settings that you change. " +
 		"\"ompi-info-go --check FILE\" checks the result."))
 	w.WriteString("#\n" + comment("Generated from the declarations by \""+Command+"\"."))
+	covered := map[string]bool{} // a setting that components share stands once
 	for _, s := range all {
 		fmt.Fprintf(&w, "\n\n## %s\n%s", s.title, comment(s.about))
 		for _, p := range s.parameters {
+			if covered[p.Name] {
+				continue
+			}
+			for _, synonym := range p.Synonyms {
+				covered[synonym] = true
+			}
 			fmt.Fprintf(&w, "\n%s%s\n", comment(describe(p, s.about != "")), strings.TrimSpace("#"+p.Name+" = "+quoted(p.Default)))
 		}
 	}
