@@ -55,6 +55,11 @@ func python(t *testing.T) string {
 func TestSignals(t *testing.T) {
 	program := compile(t, "mpicc.mpich", "signals.c", "-lm")
 	casesPass(t, program, "before", "after", "threads", "shown", "none_is_sent", "faults_before", "faults_after", "nested")
+	for _, protocol := range []string{"get", "get_and_put"} {
+		t.Run("faults with "+protocol, func(t *testing.T) {
+			mpirun(t, "-n", "2", "--mca", "pml_ob1_remote_protocol", protocol, program, "faults_after").Run().Prints("ok", "ok")
+		})
+	}
 	t.Run("jumps", func(t *testing.T) {
 		if r := mpirun(t, "-n", "2", program, "jump_from_program").Run().Exits(7); strings.Contains(r.Stderr, "signal handler") {
 			t.Error(r)

@@ -50,8 +50,8 @@ type regions struct {
 	self    int // the local rank
 	cookie  *uint64
 	serial  uint32
-	used    uint32   // slots that have ever been
-	spare   []uint32 // and are not now
+	used    uint32    // slots that have ever been
+	spare   []*region // those that are not now
 }
 
 func (r *regions) start(host *btl.Host) (err error) {
@@ -102,13 +102,14 @@ func (c *component) Register(memory []byte) (btl.Region, error) {
 	case r.used == maxRegions:
 		return nil, fmt.Errorf("%d regions are registered already", maxRegions)
 	default:
-		r.spare = append(r.spare, r.used)
+		r.spare = append(r.spare, &region{regions: r, key: key{slot: r.used}})
 		r.used++
 	}
-	slot := r.spare[len(r.spare)-1]
+	g := r.spare[len(r.spare)-1]
 	r.spare, r.serial = r.spare[:len(r.spare)-1], max(r.serial+1, 1)
-	r.directory(r.self).slots[slot].Store(r.serial)
-	return &region{r, memory, key{overlay.Address(memory), len(memory), slot, r.serial}}, nil
+	g.memory, g.key = memory, key{overlay.Address(memory), len(memory), g.key.slot, r.serial}
+	r.directory(r.self).slots[g.key.slot].Store(r.serial)
+	return g, nil
 }
 
 // region is a btl.Region.
@@ -131,5 +132,5 @@ func (g *region) Deregister() {
 			time.Sleep(nap)
 		}
 	}
-	g.memory, r.spare = nil, append(r.spare, g.key.slot)
+	g.memory, r.spare = nil, append(r.spare, g)
 }

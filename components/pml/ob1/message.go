@@ -58,8 +58,11 @@ func (m *module) hold(from *peer, h *btl.Header, payload []byte) *message {
 
 // cost returns the credit that a message's first frame has taken.
 func cost(h *btl.Header, payload []byte) int {
-	if h.Op == frameEager {
+	switch {
+	case h.Op == frameEager:
 		return len(payload) + eagerOverhead
+	case h.Aux == rtsHasKey:
+		return 0
 	}
 	return len(payload)
 }

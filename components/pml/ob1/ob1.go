@@ -4,7 +4,7 @@
 // arrives before its receive. A long or synchronous one is a rendezvous: the
 // sender's RTS (request to send) carries its first bytes, the receiver answers
 // with a CTS (clear to send) once it is matched, and the rest streams straight
-// into the receive buffer.
+// into the receive buffer. Or else it moves by the BTL's remote memory; see remote.go.
 //
 // Each context has its own queues. Credit bounds the payload that a receiver
 // holds, while envelopes always get through.
@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"time"
 
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/btl"
@@ -25,22 +26,42 @@ import (
 // The frames, by btl.Header.Op. The first two carry the envelope.
 const (
 	frameEager     uint8 = iota // the whole message
-	frameRTS                    // Arg: the size; ID: the send; Aux: 1 if it only lacked credit; the first bytes
+	frameRTS                    // Arg: the size; ID: the send; Aux: one of the next constants; the first bytes
 	frameCTS                    // ID: the send; Aux: the receive; Arg: how many bytes it takes in all
 	frameData                   // ID: the receive; Arg: the offset
 	frameCredit                 // Arg: how much
 	frameWithdraw               // ID: a send to cancel, if it is not matched yet
 	frameWithdrawn              // ID: the send, which will never be matched
+	framePut                    // ID: the send; Aux: the receive; Context to Arg: the bytes to put; the key of their place
+	framePutDone                // ID: the receive; Aux: 1 if the put has failed
+)
+
+// What an RTS says in Aux, unless that is 0.
+const (
+	rtsLackedCredit = 1 + iota // the message is short
+	rtsHasKey                  // in place of the first bytes
 )
 
 // Factory returns the component's factory.
 func Factory() framework.Factory {
 	info := framework.Info{Name: "ob1", Priority: 20, Help: "Matching in software, with eager and rendezvous protocols, over any BTL"}
 	return pml.Framework.Factory(info, func(scope *params.Scope) pml.Component {
-		return &module{unexpectedMemory: scope.Size("unexpected_memory", 128<<20,
+		born := time.Now()
+		m := &module{chooser: chooser{clock: func() time.Duration { return time.Since(born) }}}
+		m.unexpectedMemory = scope.Size("unexpected_memory", 128<<20,
 			"Most payload that a rank holds for messages that came before their receives. "+
 				"Peers that are in use get more of it; past it, a send waits for its receive",
-			params.Level(5), params.Uniform())}
+			params.Level(5), params.Uniform())
+		m.remoteFrom = scope.Size("remote_min", 24<<10,
+			"Shortest message past the eager limit that may move by a BTL's remote memory; 0 for none", params.Level(5))
+		choices := []params.Choice{
+			{Name: "stream", Value: int(stream)}, {Name: "get", Value: int(get)},
+			{Name: "get_and_put", Value: int(getAndPut)}, {Name: "auto", Value: int(byTrials)},
+		}
+		m.chooser.forced = protocol(scope.Enum("remote_protocol", int(byTrials), choices,
+			"How such a message moves: in frames, by the receiver's get, half by that and half by the sender's put, or as timed trials find quickest",
+			params.Level(6)))
+		return m
 	})
 }
 
@@ -58,6 +79,8 @@ type module struct {
 	sends, receives  table
 	messages         sizeclass.Pool[*message]
 	spareNotices     []*notice
+	remoteFrom       int
+	chooser          chooser
 
 	unwanted func(context uint64) bool // nil until Discard
 	wanted   uint64                    // the last context for which that was false
@@ -94,10 +117,10 @@ func (m *module) Deliver(from int, h *btl.Header, payload []byte) {
 func (m *module) handle(p *peer, h *btl.Header, payload []byte) (err error) {
 	switch h.Op {
 	case frameEager, frameRTS:
-		if h.Source|h.Tag < 0 || h.Arg < uint64(len(payload)) || h.Arg > math.MaxInt {
+		if h.Source|h.Tag < 0 || h.Arg < uint64(len(payload)) || h.Arg > math.MaxInt || h.Aux == rtsHasKey && len(payload) > btl.MaxKey {
 			return fmt.Errorf("an impossible envelope: source %d, tag %d, size %d", h.Source, h.Tag, h.Arg)
 		}
-		if h.Aux != 0 {
+		if h.Aux == rtsLackedCredit {
 			m.widen(p, int(min(h.Arg, busyWindow)))
 		}
 		m.arrive(p, h, payload)
@@ -111,6 +134,10 @@ func (m *module) handle(p *peer, h *btl.Header, payload []byte) (err error) {
 		m.withdraw(p, h.ID)
 	case frameWithdrawn:
 		err = m.withdrawn(p, h.ID)
+	case framePut:
+		err = m.put(p, h, payload)
+	case framePutDone:
+		err = m.putDone(p, h)
 	default:
 		err = fmt.Errorf("the unknown operation %d", h.Op)
 	}
@@ -185,13 +212,14 @@ func (m *module) lose(rank int, err error) {
 		}
 	}
 	for _, o := range doomed {
-		switch o.stage {
-		case posted:
+		switch {
+		case o.stage == posted:
 			m.unpost(o)
 			o.complete(err)
-		case receiving:
-			m.receives.remove(o.id)
-			o.complete(err)
+		case o.stage == receiving:
+			o.endReceive(err)
+		case o.stage == getting, o.remote != nil && o.remote.accessing:
+			o.remote.abandon(err)
 		default:
 			o.endSend(err)
 		}

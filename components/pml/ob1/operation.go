@@ -12,6 +12,7 @@ const (
 	posted            // a receive or probe in the posted queue
 	fetching          // a receive whose message is being fetched
 	receiving         // a receive that waits for the rest of its data
+	getting           // a receive whose data moves by remote memory
 	sending           // a send that is done once its transfer is
 	sendingRTS        // a rendezvous whose RTS waits for room
 	awaitingCTS       // a rendezvous that waits to be matched
@@ -30,6 +31,7 @@ type operation struct {
 	module      *module
 	transfer    btl.Transfer
 	cancelCause error
+	remote      *remote // nil until it is needed
 }
 
 func (m *module) operation(r *pml.Request) *operation {

@@ -159,7 +159,7 @@ func (m *module) arrive(p *peer, h *btl.Header, payload []byte) {
 		if h.Op == frameEager {
 			m.drop(held)
 		}
-	case h.Op == frameRTS && h.Aux != 0 && len(payload) == 0:
+	case h.Op == frameRTS && h.Aux == rtsLackedCredit && len(payload) == 0:
 		m.startFetch(held)
 	}
 }
@@ -179,6 +179,12 @@ func (m *module) clearToSend(o *operation, p *peer, h *btl.Header, payload []byt
 	r := o.request
 	o.size = int(h.Arg)
 	describe(&r.Status, h, p.rank, min(o.size, r.Data.Len()))
+	if h.Aux == rtsHasKey {
+		if m.takeOffer(o, p, h, payload) {
+			return
+		}
+		payload = nil
+	}
 	o.done = min(len(payload), r.Status.Bytes)
 	err := p.link.Err()
 	if o.done < r.Status.Bytes && err == nil {
@@ -240,10 +246,18 @@ func (m *module) receiveData(p *peer, h *btl.Header, payload []byte) error {
 		target.Unpack(payload)
 	}
 	if o.done += len(payload); o.done == o.request.Status.Bytes {
-		m.receives.remove(o.id)
-		o.complete(truncation(o.request, o.size))
+		o.endReceive(truncation(o.request, o.size))
 	}
 	return nil
+}
+
+func (o *operation) endReceive(err error) {
+	if r := o.remote; r != nil {
+		o.module.chooser.end(r.sample, o.request.Status.Bytes)
+		r.sample = sample{}
+	}
+	o.module.receives.remove(o.id)
+	o.complete(err)
 }
 
 // withdraw drops an RTS whose send has been canceled. If it was matched or

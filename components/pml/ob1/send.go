@@ -48,10 +48,14 @@ func (m *module) Send(r *pml.Request) {
 		if o.done = min(size, p.eager, headStart); short || o.done > p.credit {
 			o.done = 0
 		}
-		if short {
-			t.Header.Aux = 1
-		}
 		o.stage, t.Data = sendingRTS, r.Data.Slice(0, o.done)
+		if short {
+			t.Header.Aux = rtsLackedCredit
+		} else if size > p.eager {
+			if key := m.offer(o); key != nil {
+				o.done, t.Header.Aux, t.Data = 0, rtsHasKey, datatype.Bytes(key)
+			}
+		}
 		t.Header.Op, t.Header.Arg, t.Header.ID = frameRTS, uint64(size), o.id
 		p.credit -= o.done
 		if p.rendezvous.add(size); p.link.TrySend(&t.Header, t.Data) {
@@ -72,6 +76,7 @@ func (o *operation) Sent(_ *btl.Transfer, err error) {
 }
 
 func (o *operation) endSend(err error) {
+	o.remote.deregister()
 	o.module.sends.remove(o.id)
 	o.complete(err)
 }
@@ -79,7 +84,7 @@ func (o *operation) endSend(err error) {
 // cleared sends what the receiver still lacks.
 func (m *module) cleared(p *peer, h *btl.Header) error {
 	o := m.sends.find(h.ID, p, awaitingCTS)
-	if o == nil || h.Arg > uint64(o.request.Data.Len()) {
+	if o == nil || h.Arg > uint64(o.request.Data.Len()) || o.remote != nil && o.remote.accessing {
 		return fmt.Errorf("a CTS for %d bytes that fits no send", h.Arg)
 	}
 	wanted := int(h.Arg)
@@ -96,7 +101,7 @@ func (m *module) cleared(p *peer, h *btl.Header) error {
 
 func (m *module) withdrawn(p *peer, id uint32) error {
 	o := m.sends.find(id, p, awaitingCTS)
-	if o == nil || o.cancelCause == nil {
+	if o == nil || o.cancelCause == nil || o.remote != nil && o.remote.accessing {
 		return fmt.Errorf("the withdrawal of send %d, which was not canceled", id)
 	}
 	o.endSend(o.cancelCause)
