@@ -63,8 +63,10 @@ func (r Request) Wait() (Status, error) {
 	}
 	s := r.op.session
 	s.engine.Lock()
+	for r.pending() && s.engine.Spin() {
+	}
 	if r.pending() {
-		s.wait(r)
+		s.sleepOn(r)
 	}
 	status, err := r.outcome()
 	s.engine.Unlock()
@@ -189,16 +191,21 @@ func (s *Session) test(done func() bool) bool {
 	return done()
 }
 
-// wait returns when a pending request is complete. It needs the lock.
+// wait is Wait for a caller that has the lock. Wait does without it, since from C each further call costs.
 func (s *Session) wait(r Request) {
-	for s.engine.Spin() && r.pending() {
+	for r.pending() && s.engine.Spin() {
 	}
 	if r.pending() {
-		event := s.spareEvent()
-		r.op.watchers = append(r.op.watchers, event)
-		s.engine.Wait(event)
-		s.spareEvents = append(s.spareEvents, event)
+		s.sleepOn(r)
 	}
+}
+
+// sleepOn returns when a pending request is complete. It needs the lock.
+func (s *Session) sleepOn(r Request) {
+	event := s.spareEvent()
+	r.op.watchers = append(r.op.watchers, event)
+	s.engine.Wait(event)
+	s.spareEvents = append(s.spareEvents, event)
 }
 
 func (s *Session) spareEvent() *progress.Event {

@@ -65,26 +65,17 @@ func (c *call) finishMany(b batch, done, n int, index func(k int) int, statuses 
 	return first
 }
 
-func (c *call) waitAll(b batch, statuses Word) error {
-	if !c.check(b) {
-		return c.err
-	}
-	return c.finishAll(b, statuses)
-}
-
 func (c *call) testAll(b batch, statuses Word) (bool, error) {
 	if !c.check(b) || slices.ContainsFunc(b.handles, func(h handle) bool { return !c.requestOrNull(h).done() }) {
 		return false, c.err
 	}
-	return true, c.finishAll(b, statuses)
+	return true, c.finishRest(b, c.finishPlain(b, statuses), statuses)
 }
 
-func (c *call) finishAll(b batch, statuses Word) error {
-	done := 0
-	if !b.keep {
-		if done = c.finishPlain(b.handles, statuses); done == len(b.handles) {
-			return nil
-		}
+// finishRest finishes what finishPlain has left.
+func (c *call) finishRest(b batch, done int, statuses Word) error {
+	if c.err != nil || done == len(b.handles) {
+		return c.err
 	}
 	err := c.finishMany(b, done, len(b.handles), func(k int) int { return k }, statuses)
 	return cmp.Or(err, c.err) // a request that is in the array twice
@@ -92,8 +83,12 @@ func (c *call) finishAll(b batch, statuses Word) error {
 
 // finishPlain is finishMany up to the first request that is generalized or has
 // failed. It returns how many it has finished.
-func (c *call) finishPlain(handles []handle, statuses Word) (done int) {
+func (c *call) finishPlain(b batch, statuses Word) (done int) {
+	if b.keep || !c.check(b) {
+		return 0
+	}
 	var spent spareRequests
+	handles := b.handles
 	for ; done < len(handles); done++ {
 		r, s := c.requests.find(handles[done]), statusAt(statuses, done)
 		if r == nil || r.state == idle {

@@ -5,6 +5,7 @@ package cmpi
 import (
 	"context"
 	"maps"
+	"unsafe"
 
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/mpi"
@@ -626,750 +627,760 @@ var overtakesQueue = [len(functionNames)]bool{
 	29: true, // MPI_Irsend
 }
 
-func (c *call) dispatch(a *arguments) error {
+// Call runs a function and returns its error code. The number is twice the
+// function's place in the table, and one more for a large-count form.
+// If it fills in raised, the caller must call that error handler.
+func (l *Library) Call(number int, words unsafe.Pointer, raised *Raised) int {
+	c, a, err := call{Library: l, function: number >> 1, large: number&1 != 0, raised: raised}, (*arguments)(words), error(errMissing)
+	if l.behind() && !overtakesQueue[c.function] {
+		l.catchUp()
+	}
 	switch c.function {
 	case 0:
-		return c.MPI_Init(a)
+		err = c.MPI_Init(a)
 	case 1:
-		return c.MPI_Init_thread(a)
+		err = c.MPI_Init_thread(a)
 	case 2:
-		return c.MPI_Finalize(a)
+		err = c.MPI_Finalize(a)
 	case 3:
-		return c.MPI_Initialized(a)
+		err = c.MPI_Initialized(a)
 	case 4:
-		return c.MPI_Finalized(a)
+		err = c.MPI_Finalized(a)
 	case 5:
-		return c.MPI_Query_thread(a)
+		err = c.MPI_Query_thread(a)
 	case 6:
-		return c.MPI_Is_thread_main(a)
+		err = c.MPI_Is_thread_main(a)
 	case 7:
-		return c.MPI_Abort(a)
+		err = c.MPI_Abort(a)
 	case 8:
-		return c.MPI_Get_version(a)
+		err = c.MPI_Get_version(a)
 	case 9:
-		return c.MPI_Abi_get_version(a)
+		err = c.MPI_Abi_get_version(a)
 	case 10:
-		return c.MPI_Get_library_version(a)
+		err = c.MPI_Get_library_version(a)
 	case 11:
-		return c.MPI_Get_processor_name(a)
+		err = c.MPI_Get_processor_name(a)
 	case 12:
-		return c.MPI_Alloc_mem(a)
+		err = c.MPI_Alloc_mem(a)
 	case 13:
-		return c.MPI_Free_mem(a)
+		err = c.MPI_Free_mem(a)
 	case 14:
-		return c.MPI_Get_address(a)
+		err = c.MPI_Get_address(a)
 	case 15:
-		return c.MPI_Address(a)
+		err = c.MPI_Address(a)
 	case 21:
-		return c.MPI_Send(a)
+		err = c.MPI_Send(a)
 	case 22:
-		return c.MPI_Ssend(a)
+		err = c.MPI_Ssend(a)
 	case 23:
-		return c.MPI_Bsend(a)
+		err = c.MPI_Bsend(a)
 	case 24:
-		return c.MPI_Rsend(a)
+		err = c.MPI_Rsend(a)
 	case 25:
-		return c.MPI_Recv(a)
+		err = c.MPI_Recv(a)
 	case 26:
-		return c.MPI_Isend(a)
+		err = c.MPI_Isend(a)
 	case 27:
-		return c.MPI_Issend(a)
+		err = c.MPI_Issend(a)
 	case 28:
-		return c.MPI_Ibsend(a)
+		err = c.MPI_Ibsend(a)
 	case 29:
-		return c.MPI_Irsend(a)
+		err = c.MPI_Irsend(a)
 	case 30:
-		return c.MPI_Irecv(a)
+		err = c.MPI_Irecv(a)
 	case 31:
-		return c.MPI_Send_init(a)
+		err = c.MPI_Send_init(a)
 	case 32:
-		return c.MPI_Ssend_init(a)
+		err = c.MPI_Ssend_init(a)
 	case 33:
-		return c.MPI_Bsend_init(a)
+		err = c.MPI_Bsend_init(a)
 	case 34:
-		return c.MPI_Rsend_init(a)
+		err = c.MPI_Rsend_init(a)
 	case 35:
-		return c.MPI_Recv_init(a)
+		err = c.MPI_Recv_init(a)
 	case 36:
-		return c.MPI_Sendrecv(a)
+		err = c.MPI_Sendrecv(a)
 	case 37:
-		return c.MPI_Sendrecv_replace(a)
+		err = c.MPI_Sendrecv_replace(a)
 	case 38:
-		return c.MPI_Isendrecv(a)
+		err = c.MPI_Isendrecv(a)
 	case 39:
-		return c.MPI_Isendrecv_replace(a)
+		err = c.MPI_Isendrecv_replace(a)
 	case 40:
-		return c.MPI_Probe(a)
+		err = c.MPI_Probe(a)
 	case 41:
-		return c.MPI_Iprobe(a)
+		err = c.MPI_Iprobe(a)
 	case 42:
-		return c.MPI_Mprobe(a)
+		err = c.MPI_Mprobe(a)
 	case 43:
-		return c.MPI_Improbe(a)
+		err = c.MPI_Improbe(a)
 	case 44:
-		return c.MPI_Mrecv(a)
+		err = c.MPI_Mrecv(a)
 	case 45:
-		return c.MPI_Imrecv(a)
+		err = c.MPI_Imrecv(a)
 	case 46:
-		return c.MPI_Buffer_attach(a)
+		err = c.MPI_Buffer_attach(a)
 	case 47:
-		return c.MPI_Buffer_detach(a)
+		err = c.MPI_Buffer_detach(a)
 	case 48:
-		return c.MPI_Buffer_flush(a)
+		err = c.MPI_Buffer_flush(a)
 	case 49:
-		return c.MPI_Buffer_iflush(a)
+		err = c.MPI_Buffer_iflush(a)
 	case 50:
-		return c.MPI_Comm_attach_buffer(a)
+		err = c.MPI_Comm_attach_buffer(a)
 	case 51:
-		return c.MPI_Comm_detach_buffer(a)
+		err = c.MPI_Comm_detach_buffer(a)
 	case 52:
-		return c.MPI_Comm_flush_buffer(a)
+		err = c.MPI_Comm_flush_buffer(a)
 	case 53:
-		return c.MPI_Comm_iflush_buffer(a)
+		err = c.MPI_Comm_iflush_buffer(a)
 	case 54:
-		return c.MPI_Wait(a)
+		err = c.MPI_Wait(a)
 	case 55:
-		return c.MPI_Test(a)
+		err = c.MPI_Test(a)
 	case 56:
-		return c.MPI_Waitall(a)
+		err = c.MPI_Waitall(a)
 	case 57:
-		return c.MPI_Testall(a)
+		err = c.MPI_Testall(a)
 	case 58:
-		return c.MPI_Waitany(a)
+		err = c.MPI_Waitany(a)
 	case 59:
-		return c.MPI_Testany(a)
+		err = c.MPI_Testany(a)
 	case 60:
-		return c.MPI_Waitsome(a)
+		err = c.MPI_Waitsome(a)
 	case 61:
-		return c.MPI_Testsome(a)
+		err = c.MPI_Testsome(a)
 	case 62:
-		return c.MPI_Request_get_status(a)
+		err = c.MPI_Request_get_status(a)
 	case 63:
-		return c.MPI_Request_get_status_all(a)
+		err = c.MPI_Request_get_status_all(a)
 	case 64:
-		return c.MPI_Request_get_status_any(a)
+		err = c.MPI_Request_get_status_any(a)
 	case 65:
-		return c.MPI_Request_get_status_some(a)
+		err = c.MPI_Request_get_status_some(a)
 	case 66:
-		return c.MPI_Start(a)
+		err = c.MPI_Start(a)
 	case 67:
-		return c.MPI_Startall(a)
+		err = c.MPI_Startall(a)
 	case 68:
-		return c.MPI_Cancel(a)
+		err = c.MPI_Cancel(a)
 	case 69:
-		return c.MPI_Request_free(a)
+		err = c.MPI_Request_free(a)
 	case 70:
-		return c.MPI_Grequest_start(a)
+		err = c.MPI_Grequest_start(a)
 	case 71:
-		return c.MPI_Grequest_complete(a)
+		err = c.MPI_Grequest_complete(a)
 	case 72:
-		return c.MPI_Test_cancelled(a)
+		err = c.MPI_Test_cancelled(a)
 	case 73:
-		return c.MPI_Get_count(a)
+		err = c.MPI_Get_count(a)
 	case 74:
-		return c.MPI_Get_elements(a)
+		err = c.MPI_Get_elements(a)
 	case 75:
-		return c.MPI_Get_elements_x(a)
+		err = c.MPI_Get_elements_x(a)
 	case 76:
-		return c.MPI_Status_set_elements(a)
+		err = c.MPI_Status_set_elements(a)
 	case 77:
-		return c.MPI_Status_set_elements_x(a)
+		err = c.MPI_Status_set_elements_x(a)
 	case 78:
-		return c.MPI_Status_set_cancelled(a)
+		err = c.MPI_Status_set_cancelled(a)
 	case 79:
-		return c.MPI_Status_get_source(a)
+		err = c.MPI_Status_get_source(a)
 	case 80:
-		return c.MPI_Status_get_tag(a)
+		err = c.MPI_Status_get_tag(a)
 	case 81:
-		return c.MPI_Status_get_error(a)
+		err = c.MPI_Status_get_error(a)
 	case 82:
-		return c.MPI_Status_set_source(a)
+		err = c.MPI_Status_set_source(a)
 	case 83:
-		return c.MPI_Status_set_tag(a)
+		err = c.MPI_Status_set_tag(a)
 	case 84:
-		return c.MPI_Status_set_error(a)
+		err = c.MPI_Status_set_error(a)
 	case 85:
-		return c.MPI_Type_contiguous(a)
+		err = c.MPI_Type_contiguous(a)
 	case 86:
-		return c.MPI_Type_vector(a)
+		err = c.MPI_Type_vector(a)
 	case 87:
-		return c.MPI_Type_create_hvector(a)
+		err = c.MPI_Type_create_hvector(a)
 	case 88:
-		return c.MPI_Type_hvector(a)
+		err = c.MPI_Type_hvector(a)
 	case 89:
-		return c.MPI_Type_indexed(a)
+		err = c.MPI_Type_indexed(a)
 	case 90:
-		return c.MPI_Type_create_hindexed(a)
+		err = c.MPI_Type_create_hindexed(a)
 	case 91:
-		return c.MPI_Type_hindexed(a)
+		err = c.MPI_Type_hindexed(a)
 	case 92:
-		return c.MPI_Type_create_indexed_block(a)
+		err = c.MPI_Type_create_indexed_block(a)
 	case 93:
-		return c.MPI_Type_create_hindexed_block(a)
+		err = c.MPI_Type_create_hindexed_block(a)
 	case 94:
-		return c.MPI_Type_create_struct(a)
+		err = c.MPI_Type_create_struct(a)
 	case 95:
-		return c.MPI_Type_struct(a)
+		err = c.MPI_Type_struct(a)
 	case 96:
-		return c.MPI_Type_create_subarray(a)
+		err = c.MPI_Type_create_subarray(a)
 	case 97:
-		return c.MPI_Type_create_darray(a)
+		err = c.MPI_Type_create_darray(a)
 	case 98:
-		return c.MPI_Type_create_resized(a)
+		err = c.MPI_Type_create_resized(a)
 	case 99:
-		return c.MPI_Type_dup(a)
+		err = c.MPI_Type_dup(a)
 	case 100:
-		return c.MPI_Type_commit(a)
+		err = c.MPI_Type_commit(a)
 	case 101:
-		return c.MPI_Type_free(a)
+		err = c.MPI_Type_free(a)
 	case 102:
-		return c.MPI_Type_size(a)
+		err = c.MPI_Type_size(a)
 	case 103:
-		return c.MPI_Type_size_x(a)
+		err = c.MPI_Type_size_x(a)
 	case 104:
-		return c.MPI_Type_get_extent(a)
+		err = c.MPI_Type_get_extent(a)
 	case 105:
-		return c.MPI_Type_get_extent_x(a)
+		err = c.MPI_Type_get_extent_x(a)
 	case 106:
-		return c.MPI_Type_get_true_extent(a)
+		err = c.MPI_Type_get_true_extent(a)
 	case 107:
-		return c.MPI_Type_get_true_extent_x(a)
+		err = c.MPI_Type_get_true_extent_x(a)
 	case 108:
-		return c.MPI_Type_extent(a)
+		err = c.MPI_Type_extent(a)
 	case 109:
-		return c.MPI_Type_lb(a)
+		err = c.MPI_Type_lb(a)
 	case 110:
-		return c.MPI_Type_ub(a)
+		err = c.MPI_Type_ub(a)
 	case 111:
-		return c.MPI_Type_get_envelope(a)
+		err = c.MPI_Type_get_envelope(a)
 	case 112:
-		return c.MPI_Type_get_envelope_c(a)
+		err = c.MPI_Type_get_envelope_c(a)
 	case 113:
-		return c.MPI_Type_get_contents(a)
+		err = c.MPI_Type_get_contents(a)
 	case 114:
-		return c.MPI_Type_get_contents_c(a)
+		err = c.MPI_Type_get_contents_c(a)
 	case 115:
-		return c.MPI_Type_match_size(a)
+		err = c.MPI_Type_match_size(a)
 	case 116:
-		return c.MPI_Type_create_f90_integer(a)
+		err = c.MPI_Type_create_f90_integer(a)
 	case 117:
-		return c.MPI_Type_create_f90_real(a)
+		err = c.MPI_Type_create_f90_real(a)
 	case 118:
-		return c.MPI_Type_create_f90_complex(a)
+		err = c.MPI_Type_create_f90_complex(a)
 	case 119:
-		return c.MPI_Type_get_value_index(a)
+		err = c.MPI_Type_get_value_index(a)
 	case 120:
-		return c.MPI_Type_set_name(a)
+		err = c.MPI_Type_set_name(a)
 	case 121:
-		return c.MPI_Type_get_name(a)
+		err = c.MPI_Type_get_name(a)
 	case 122:
-		return c.MPI_Pack(a)
+		err = c.MPI_Pack(a)
 	case 123:
-		return c.MPI_Unpack(a)
+		err = c.MPI_Unpack(a)
 	case 124:
-		return c.MPI_Pack_size(a)
+		err = c.MPI_Pack_size(a)
 	case 125:
-		return c.MPI_Pack_external(a)
+		err = c.MPI_Pack_external(a)
 	case 126:
-		return c.MPI_Unpack_external(a)
+		err = c.MPI_Unpack_external(a)
 	case 127:
-		return c.MPI_Pack_external_size(a)
+		err = c.MPI_Pack_external_size(a)
 	case 128:
-		return c.MPI_Barrier(a)
+		err = c.MPI_Barrier(a)
 	case 129:
-		return c.MPI_Ibarrier(a)
+		err = c.MPI_Ibarrier(a)
 	case 130:
-		return c.MPI_Barrier_init(a)
+		err = c.MPI_Barrier_init(a)
 	case 131:
-		return c.MPI_Bcast(a)
+		err = c.MPI_Bcast(a)
 	case 132:
-		return c.MPI_Ibcast(a)
+		err = c.MPI_Ibcast(a)
 	case 133:
-		return c.MPI_Bcast_init(a)
+		err = c.MPI_Bcast_init(a)
 	case 134:
-		return c.MPI_Gather(a)
+		err = c.MPI_Gather(a)
 	case 135:
-		return c.MPI_Igather(a)
+		err = c.MPI_Igather(a)
 	case 136:
-		return c.MPI_Gather_init(a)
+		err = c.MPI_Gather_init(a)
 	case 137:
-		return c.MPI_Gatherv(a)
+		err = c.MPI_Gatherv(a)
 	case 138:
-		return c.MPI_Igatherv(a)
+		err = c.MPI_Igatherv(a)
 	case 139:
-		return c.MPI_Gatherv_init(a)
+		err = c.MPI_Gatherv_init(a)
 	case 140:
-		return c.MPI_Scatter(a)
+		err = c.MPI_Scatter(a)
 	case 141:
-		return c.MPI_Iscatter(a)
+		err = c.MPI_Iscatter(a)
 	case 142:
-		return c.MPI_Scatter_init(a)
+		err = c.MPI_Scatter_init(a)
 	case 143:
-		return c.MPI_Scatterv(a)
+		err = c.MPI_Scatterv(a)
 	case 144:
-		return c.MPI_Iscatterv(a)
+		err = c.MPI_Iscatterv(a)
 	case 145:
-		return c.MPI_Scatterv_init(a)
+		err = c.MPI_Scatterv_init(a)
 	case 146:
-		return c.MPI_Allgather(a)
+		err = c.MPI_Allgather(a)
 	case 147:
-		return c.MPI_Iallgather(a)
+		err = c.MPI_Iallgather(a)
 	case 148:
-		return c.MPI_Allgather_init(a)
+		err = c.MPI_Allgather_init(a)
 	case 149:
-		return c.MPI_Allgatherv(a)
+		err = c.MPI_Allgatherv(a)
 	case 150:
-		return c.MPI_Iallgatherv(a)
+		err = c.MPI_Iallgatherv(a)
 	case 151:
-		return c.MPI_Allgatherv_init(a)
+		err = c.MPI_Allgatherv_init(a)
 	case 152:
-		return c.MPI_Alltoall(a)
+		err = c.MPI_Alltoall(a)
 	case 153:
-		return c.MPI_Ialltoall(a)
+		err = c.MPI_Ialltoall(a)
 	case 154:
-		return c.MPI_Alltoall_init(a)
+		err = c.MPI_Alltoall_init(a)
 	case 155:
-		return c.MPI_Alltoallv(a)
+		err = c.MPI_Alltoallv(a)
 	case 156:
-		return c.MPI_Ialltoallv(a)
+		err = c.MPI_Ialltoallv(a)
 	case 157:
-		return c.MPI_Alltoallv_init(a)
+		err = c.MPI_Alltoallv_init(a)
 	case 158:
-		return c.MPI_Alltoallw(a)
+		err = c.MPI_Alltoallw(a)
 	case 159:
-		return c.MPI_Ialltoallw(a)
+		err = c.MPI_Ialltoallw(a)
 	case 160:
-		return c.MPI_Alltoallw_init(a)
+		err = c.MPI_Alltoallw_init(a)
 	case 161:
-		return c.MPI_Reduce(a)
+		err = c.MPI_Reduce(a)
 	case 162:
-		return c.MPI_Ireduce(a)
+		err = c.MPI_Ireduce(a)
 	case 163:
-		return c.MPI_Reduce_init(a)
+		err = c.MPI_Reduce_init(a)
 	case 164:
-		return c.MPI_Allreduce(a)
+		err = c.MPI_Allreduce(a)
 	case 165:
-		return c.MPI_Iallreduce(a)
+		err = c.MPI_Iallreduce(a)
 	case 166:
-		return c.MPI_Allreduce_init(a)
+		err = c.MPI_Allreduce_init(a)
 	case 167:
-		return c.MPI_Scan(a)
+		err = c.MPI_Scan(a)
 	case 168:
-		return c.MPI_Iscan(a)
+		err = c.MPI_Iscan(a)
 	case 169:
-		return c.MPI_Scan_init(a)
+		err = c.MPI_Scan_init(a)
 	case 170:
-		return c.MPI_Exscan(a)
+		err = c.MPI_Exscan(a)
 	case 171:
-		return c.MPI_Iexscan(a)
+		err = c.MPI_Iexscan(a)
 	case 172:
-		return c.MPI_Exscan_init(a)
+		err = c.MPI_Exscan_init(a)
 	case 173:
-		return c.MPI_Reduce_scatter_block(a)
+		err = c.MPI_Reduce_scatter_block(a)
 	case 174:
-		return c.MPI_Ireduce_scatter_block(a)
+		err = c.MPI_Ireduce_scatter_block(a)
 	case 175:
-		return c.MPI_Reduce_scatter_block_init(a)
+		err = c.MPI_Reduce_scatter_block_init(a)
 	case 176:
-		return c.MPI_Reduce_scatter(a)
+		err = c.MPI_Reduce_scatter(a)
 	case 177:
-		return c.MPI_Ireduce_scatter(a)
+		err = c.MPI_Ireduce_scatter(a)
 	case 178:
-		return c.MPI_Reduce_scatter_init(a)
+		err = c.MPI_Reduce_scatter_init(a)
 	case 179:
-		return c.MPI_Neighbor_allgather(a)
+		err = c.MPI_Neighbor_allgather(a)
 	case 180:
-		return c.MPI_Ineighbor_allgather(a)
+		err = c.MPI_Ineighbor_allgather(a)
 	case 181:
-		return c.MPI_Neighbor_allgather_init(a)
+		err = c.MPI_Neighbor_allgather_init(a)
 	case 182:
-		return c.MPI_Neighbor_allgatherv(a)
+		err = c.MPI_Neighbor_allgatherv(a)
 	case 183:
-		return c.MPI_Ineighbor_allgatherv(a)
+		err = c.MPI_Ineighbor_allgatherv(a)
 	case 184:
-		return c.MPI_Neighbor_allgatherv_init(a)
+		err = c.MPI_Neighbor_allgatherv_init(a)
 	case 185:
-		return c.MPI_Neighbor_alltoall(a)
+		err = c.MPI_Neighbor_alltoall(a)
 	case 186:
-		return c.MPI_Ineighbor_alltoall(a)
+		err = c.MPI_Ineighbor_alltoall(a)
 	case 187:
-		return c.MPI_Neighbor_alltoall_init(a)
+		err = c.MPI_Neighbor_alltoall_init(a)
 	case 188:
-		return c.MPI_Neighbor_alltoallv(a)
+		err = c.MPI_Neighbor_alltoallv(a)
 	case 189:
-		return c.MPI_Ineighbor_alltoallv(a)
+		err = c.MPI_Ineighbor_alltoallv(a)
 	case 190:
-		return c.MPI_Neighbor_alltoallv_init(a)
+		err = c.MPI_Neighbor_alltoallv_init(a)
 	case 191:
-		return c.MPI_Neighbor_alltoallw(a)
+		err = c.MPI_Neighbor_alltoallw(a)
 	case 192:
-		return c.MPI_Ineighbor_alltoallw(a)
+		err = c.MPI_Ineighbor_alltoallw(a)
 	case 193:
-		return c.MPI_Neighbor_alltoallw_init(a)
+		err = c.MPI_Neighbor_alltoallw_init(a)
 	case 194:
-		return c.MPI_Reduce_local(a)
+		err = c.MPI_Reduce_local(a)
 	case 195:
-		return c.MPI_Op_create(a)
+		err = c.MPI_Op_create(a)
 	case 196:
-		return c.MPI_Op_create_c(a)
+		err = c.MPI_Op_create_c(a)
 	case 197:
-		return c.MPIX_Op_create_x(a)
+		err = c.MPIX_Op_create_x(a)
 	case 198:
-		return c.MPI_Op_commutative(a)
+		err = c.MPI_Op_commutative(a)
 	case 199:
-		return c.MPI_Op_free(a)
+		err = c.MPI_Op_free(a)
 	case 200:
-		return c.MPI_Group_size(a)
+		err = c.MPI_Group_size(a)
 	case 201:
-		return c.MPI_Group_rank(a)
+		err = c.MPI_Group_rank(a)
 	case 202:
-		return c.MPI_Group_compare(a)
+		err = c.MPI_Group_compare(a)
 	case 203:
-		return c.MPI_Group_union(a)
+		err = c.MPI_Group_union(a)
 	case 204:
-		return c.MPI_Group_intersection(a)
+		err = c.MPI_Group_intersection(a)
 	case 205:
-		return c.MPI_Group_difference(a)
+		err = c.MPI_Group_difference(a)
 	case 206:
-		return c.MPI_Group_incl(a)
+		err = c.MPI_Group_incl(a)
 	case 207:
-		return c.MPI_Group_excl(a)
+		err = c.MPI_Group_excl(a)
 	case 208:
-		return c.MPI_Group_range_incl(a)
+		err = c.MPI_Group_range_incl(a)
 	case 209:
-		return c.MPI_Group_range_excl(a)
+		err = c.MPI_Group_range_excl(a)
 	case 210:
-		return c.MPI_Group_translate_ranks(a)
+		err = c.MPI_Group_translate_ranks(a)
 	case 211:
-		return c.MPI_Group_free(a)
+		err = c.MPI_Group_free(a)
 	case 212:
-		return c.MPI_Comm_rank(a)
+		err = c.MPI_Comm_rank(a)
 	case 213:
-		return c.MPI_Comm_size(a)
+		err = c.MPI_Comm_size(a)
 	case 214:
-		return c.MPI_Comm_group(a)
+		err = c.MPI_Comm_group(a)
 	case 215:
-		return c.MPI_Comm_compare(a)
+		err = c.MPI_Comm_compare(a)
 	case 216:
-		return c.MPI_Comm_dup(a)
+		err = c.MPI_Comm_dup(a)
 	case 217:
-		return c.MPI_Comm_dup_with_info(a)
+		err = c.MPI_Comm_dup_with_info(a)
 	case 218:
-		return c.MPI_Comm_idup(a)
+		err = c.MPI_Comm_idup(a)
 	case 219:
-		return c.MPI_Comm_idup_with_info(a)
+		err = c.MPI_Comm_idup_with_info(a)
 	case 220:
-		return c.MPI_Comm_create(a)
+		err = c.MPI_Comm_create(a)
 	case 221:
-		return c.MPI_Comm_create_group(a)
+		err = c.MPI_Comm_create_group(a)
 	case 222:
-		return c.MPI_Comm_create_from_group(a)
+		err = c.MPI_Comm_create_from_group(a)
 	case 223:
-		return c.MPI_Comm_split(a)
+		err = c.MPI_Comm_split(a)
 	case 224:
-		return c.MPI_Comm_split_type(a)
+		err = c.MPI_Comm_split_type(a)
 	case 225:
-		return c.MPI_Comm_free(a)
+		err = c.MPI_Comm_free(a)
 	case 226:
-		return c.MPI_Comm_disconnect(a)
+		err = c.MPI_Comm_disconnect(a)
 	case 227:
-		return c.MPI_Comm_test_inter(a)
+		err = c.MPI_Comm_test_inter(a)
 	case 228:
-		return c.MPI_Comm_remote_size(a)
+		err = c.MPI_Comm_remote_size(a)
 	case 229:
-		return c.MPI_Comm_remote_group(a)
+		err = c.MPI_Comm_remote_group(a)
 	case 230:
-		return c.MPI_Intercomm_create(a)
+		err = c.MPI_Intercomm_create(a)
 	case 231:
-		return c.MPI_Intercomm_create_from_groups(a)
+		err = c.MPI_Intercomm_create_from_groups(a)
 	case 232:
-		return c.MPI_Intercomm_merge(a)
+		err = c.MPI_Intercomm_merge(a)
 	case 233:
-		return c.MPI_Comm_set_name(a)
+		err = c.MPI_Comm_set_name(a)
 	case 234:
-		return c.MPI_Comm_get_name(a)
+		err = c.MPI_Comm_get_name(a)
 	case 235:
-		return c.MPI_Comm_set_info(a)
+		err = c.MPI_Comm_set_info(a)
 	case 236:
-		return c.MPI_Comm_get_info(a)
+		err = c.MPI_Comm_get_info(a)
 	case 237:
-		return c.MPI_Comm_get_parent(a)
+		err = c.MPI_Comm_get_parent(a)
 	case 238:
-		return c.MPIX_Comm_revoke(a)
+		err = c.MPIX_Comm_revoke(a)
 	case 239:
-		return c.MPIX_Comm_shrink(a)
+		err = c.MPIX_Comm_shrink(a)
 	case 240:
-		return c.MPIX_Comm_agree(a)
+		err = c.MPIX_Comm_agree(a)
 	case 241:
-		return c.MPIX_Comm_get_failed(a)
+		err = c.MPIX_Comm_get_failed(a)
 	case 242:
-		return c.MPIX_Comm_failure_ack(a)
+		err = c.MPIX_Comm_failure_ack(a)
 	case 243:
-		return c.MPIX_Comm_failure_get_acked(a)
+		err = c.MPIX_Comm_failure_get_acked(a)
 	case 244:
-		return c.MPI_Topo_test(a)
+		err = c.MPI_Topo_test(a)
 	case 245:
-		return c.MPI_Dims_create(a)
+		err = c.MPI_Dims_create(a)
 	case 246:
-		return c.MPI_Cart_create(a)
+		err = c.MPI_Cart_create(a)
 	case 247:
-		return c.MPI_Cart_map(a)
+		err = c.MPI_Cart_map(a)
 	case 248:
-		return c.MPI_Cartdim_get(a)
+		err = c.MPI_Cartdim_get(a)
 	case 249:
-		return c.MPI_Cart_get(a)
+		err = c.MPI_Cart_get(a)
 	case 250:
-		return c.MPI_Cart_rank(a)
+		err = c.MPI_Cart_rank(a)
 	case 251:
-		return c.MPI_Cart_coords(a)
+		err = c.MPI_Cart_coords(a)
 	case 252:
-		return c.MPI_Cart_shift(a)
+		err = c.MPI_Cart_shift(a)
 	case 253:
-		return c.MPI_Cart_sub(a)
+		err = c.MPI_Cart_sub(a)
 	case 254:
-		return c.MPI_Graph_create(a)
+		err = c.MPI_Graph_create(a)
 	case 255:
-		return c.MPI_Graph_map(a)
+		err = c.MPI_Graph_map(a)
 	case 256:
-		return c.MPI_Graphdims_get(a)
+		err = c.MPI_Graphdims_get(a)
 	case 257:
-		return c.MPI_Graph_get(a)
+		err = c.MPI_Graph_get(a)
 	case 258:
-		return c.MPI_Graph_neighbors_count(a)
+		err = c.MPI_Graph_neighbors_count(a)
 	case 259:
-		return c.MPI_Graph_neighbors(a)
+		err = c.MPI_Graph_neighbors(a)
 	case 260:
-		return c.MPI_Dist_graph_create(a)
+		err = c.MPI_Dist_graph_create(a)
 	case 261:
-		return c.MPI_Dist_graph_create_adjacent(a)
+		err = c.MPI_Dist_graph_create_adjacent(a)
 	case 262:
-		return c.MPI_Dist_graph_neighbors_count(a)
+		err = c.MPI_Dist_graph_neighbors_count(a)
 	case 263:
-		return c.MPI_Dist_graph_neighbors(a)
+		err = c.MPI_Dist_graph_neighbors(a)
 	case 264:
-		return c.MPI_Win_create(a)
+		err = c.MPI_Win_create(a)
 	case 265:
-		return c.MPI_Win_create_dynamic(a)
+		err = c.MPI_Win_create_dynamic(a)
 	case 266:
-		return c.MPI_Win_allocate(a)
+		err = c.MPI_Win_allocate(a)
 	case 267:
-		return c.MPI_Win_allocate_shared(a)
+		err = c.MPI_Win_allocate_shared(a)
 	case 268:
-		return c.MPI_Win_shared_query(a)
+		err = c.MPI_Win_shared_query(a)
 	case 269:
-		return c.MPI_Win_attach(a)
+		err = c.MPI_Win_attach(a)
 	case 270:
-		return c.MPI_Win_detach(a)
+		err = c.MPI_Win_detach(a)
 	case 271:
-		return c.MPI_Win_free(a)
+		err = c.MPI_Win_free(a)
 	case 272:
-		return c.MPI_Win_get_group(a)
+		err = c.MPI_Win_get_group(a)
 	case 273:
-		return c.MPI_Win_set_name(a)
+		err = c.MPI_Win_set_name(a)
 	case 274:
-		return c.MPI_Win_get_name(a)
+		err = c.MPI_Win_get_name(a)
 	case 275:
-		return c.MPI_Win_set_info(a)
+		err = c.MPI_Win_set_info(a)
 	case 276:
-		return c.MPI_Win_get_info(a)
+		err = c.MPI_Win_get_info(a)
 	case 277:
-		return c.MPI_Put(a)
+		err = c.MPI_Put(a)
 	case 278:
-		return c.MPI_Get(a)
+		err = c.MPI_Get(a)
 	case 279:
-		return c.MPI_Accumulate(a)
+		err = c.MPI_Accumulate(a)
 	case 280:
-		return c.MPI_Get_accumulate(a)
+		err = c.MPI_Get_accumulate(a)
 	case 281:
-		return c.MPI_Rput(a)
+		err = c.MPI_Rput(a)
 	case 282:
-		return c.MPI_Rget(a)
+		err = c.MPI_Rget(a)
 	case 283:
-		return c.MPI_Raccumulate(a)
+		err = c.MPI_Raccumulate(a)
 	case 284:
-		return c.MPI_Rget_accumulate(a)
+		err = c.MPI_Rget_accumulate(a)
 	case 285:
-		return c.MPI_Fetch_and_op(a)
+		err = c.MPI_Fetch_and_op(a)
 	case 286:
-		return c.MPI_Compare_and_swap(a)
+		err = c.MPI_Compare_and_swap(a)
 	case 287:
-		return c.MPI_Win_fence(a)
+		err = c.MPI_Win_fence(a)
 	case 288:
-		return c.MPI_Win_post(a)
+		err = c.MPI_Win_post(a)
 	case 289:
-		return c.MPI_Win_start(a)
+		err = c.MPI_Win_start(a)
 	case 290:
-		return c.MPI_Win_complete(a)
+		err = c.MPI_Win_complete(a)
 	case 291:
-		return c.MPI_Win_wait(a)
+		err = c.MPI_Win_wait(a)
 	case 292:
-		return c.MPI_Win_test(a)
+		err = c.MPI_Win_test(a)
 	case 293:
-		return c.MPI_Win_lock(a)
+		err = c.MPI_Win_lock(a)
 	case 294:
-		return c.MPI_Win_unlock(a)
+		err = c.MPI_Win_unlock(a)
 	case 295:
-		return c.MPI_Win_lock_all(a)
+		err = c.MPI_Win_lock_all(a)
 	case 296:
-		return c.MPI_Win_unlock_all(a)
+		err = c.MPI_Win_unlock_all(a)
 	case 297:
-		return c.MPI_Win_flush(a)
+		err = c.MPI_Win_flush(a)
 	case 298:
-		return c.MPI_Win_flush_all(a)
+		err = c.MPI_Win_flush_all(a)
 	case 299:
-		return c.MPI_Win_flush_local(a)
+		err = c.MPI_Win_flush_local(a)
 	case 300:
-		return c.MPI_Win_flush_local_all(a)
+		err = c.MPI_Win_flush_local_all(a)
 	case 301:
-		return c.MPI_Win_sync(a)
+		err = c.MPI_Win_sync(a)
 	case 302:
-		return c.MPI_Comm_create_keyval(a)
+		err = c.MPI_Comm_create_keyval(a)
 	case 303:
-		return c.MPI_Keyval_create(a)
+		err = c.MPI_Keyval_create(a)
 	case 304:
-		return c.MPI_Type_create_keyval(a)
+		err = c.MPI_Type_create_keyval(a)
 	case 305:
-		return c.MPI_Win_create_keyval(a)
+		err = c.MPI_Win_create_keyval(a)
 	case 306:
-		return c.MPI_Comm_free_keyval(a)
+		err = c.MPI_Comm_free_keyval(a)
 	case 307:
-		return c.MPI_Keyval_free(a)
+		err = c.MPI_Keyval_free(a)
 	case 308:
-		return c.MPI_Type_free_keyval(a)
+		err = c.MPI_Type_free_keyval(a)
 	case 309:
-		return c.MPI_Win_free_keyval(a)
+		err = c.MPI_Win_free_keyval(a)
 	case 310:
-		return c.MPI_Comm_set_attr(a)
+		err = c.MPI_Comm_set_attr(a)
 	case 311:
-		return c.MPI_Attr_put(a)
+		err = c.MPI_Attr_put(a)
 	case 312:
-		return c.MPI_Type_set_attr(a)
+		err = c.MPI_Type_set_attr(a)
 	case 313:
-		return c.MPI_Win_set_attr(a)
+		err = c.MPI_Win_set_attr(a)
 	case 314:
-		return c.MPI_Comm_get_attr(a)
+		err = c.MPI_Comm_get_attr(a)
 	case 315:
-		return c.MPI_Attr_get(a)
+		err = c.MPI_Attr_get(a)
 	case 316:
-		return c.MPI_Type_get_attr(a)
+		err = c.MPI_Type_get_attr(a)
 	case 317:
-		return c.MPI_Win_get_attr(a)
+		err = c.MPI_Win_get_attr(a)
 	case 318:
-		return c.MPI_Comm_delete_attr(a)
+		err = c.MPI_Comm_delete_attr(a)
 	case 319:
-		return c.MPI_Attr_delete(a)
+		err = c.MPI_Attr_delete(a)
 	case 320:
-		return c.MPI_Type_delete_attr(a)
+		err = c.MPI_Type_delete_attr(a)
 	case 321:
-		return c.MPI_Win_delete_attr(a)
+		err = c.MPI_Win_delete_attr(a)
 	case 322:
-		return c.MPI_Info_create(a)
+		err = c.MPI_Info_create(a)
 	case 323:
-		return c.MPI_Info_create_env(a)
+		err = c.MPI_Info_create_env(a)
 	case 324:
-		return c.MPI_Info_dup(a)
+		err = c.MPI_Info_dup(a)
 	case 325:
-		return c.MPI_Info_free(a)
+		err = c.MPI_Info_free(a)
 	case 326:
-		return c.MPI_Info_set(a)
+		err = c.MPI_Info_set(a)
 	case 327:
-		return c.MPI_Info_delete(a)
+		err = c.MPI_Info_delete(a)
 	case 328:
-		return c.MPI_Info_get(a)
+		err = c.MPI_Info_get(a)
 	case 329:
-		return c.MPI_Info_get_string(a)
+		err = c.MPI_Info_get_string(a)
 	case 330:
-		return c.MPI_Info_get_valuelen(a)
+		err = c.MPI_Info_get_valuelen(a)
 	case 331:
-		return c.MPI_Info_get_nkeys(a)
+		err = c.MPI_Info_get_nkeys(a)
 	case 332:
-		return c.MPI_Info_get_nthkey(a)
+		err = c.MPI_Info_get_nthkey(a)
 	case 333:
-		return c.MPI_Comm_create_errhandler(a)
+		err = c.MPI_Comm_create_errhandler(a)
 	case 334:
-		return c.MPI_Errhandler_create(a)
+		err = c.MPI_Errhandler_create(a)
 	case 335:
-		return c.MPI_Win_create_errhandler(a)
+		err = c.MPI_Win_create_errhandler(a)
 	case 336:
-		return c.MPI_File_create_errhandler(a)
+		err = c.MPI_File_create_errhandler(a)
 	case 337:
-		return c.MPI_Session_create_errhandler(a)
+		err = c.MPI_Session_create_errhandler(a)
 	case 338:
-		return c.MPIX_Comm_create_errhandler_x(a)
+		err = c.MPIX_Comm_create_errhandler_x(a)
 	case 339:
-		return c.MPIX_Win_create_errhandler_x(a)
+		err = c.MPIX_Win_create_errhandler_x(a)
 	case 340:
-		return c.MPIX_File_create_errhandler_x(a)
+		err = c.MPIX_File_create_errhandler_x(a)
 	case 341:
-		return c.MPIX_Session_create_errhandler_x(a)
+		err = c.MPIX_Session_create_errhandler_x(a)
 	case 342:
-		return c.MPI_Comm_set_errhandler(a)
+		err = c.MPI_Comm_set_errhandler(a)
 	case 343:
-		return c.MPI_Errhandler_set(a)
+		err = c.MPI_Errhandler_set(a)
 	case 344:
-		return c.MPI_Win_set_errhandler(a)
+		err = c.MPI_Win_set_errhandler(a)
 	case 345:
-		return c.MPI_Comm_get_errhandler(a)
+		err = c.MPI_Comm_get_errhandler(a)
 	case 346:
-		return c.MPI_Errhandler_get(a)
+		err = c.MPI_Errhandler_get(a)
 	case 347:
-		return c.MPI_Win_get_errhandler(a)
+		err = c.MPI_Win_get_errhandler(a)
 	case 348:
-		return c.MPI_Comm_call_errhandler(a)
+		err = c.MPI_Comm_call_errhandler(a)
 	case 349:
-		return c.MPI_Win_call_errhandler(a)
+		err = c.MPI_Win_call_errhandler(a)
 	case 350:
-		return c.MPI_Errhandler_free(a)
+		err = c.MPI_Errhandler_free(a)
 	case 351:
-		return c.MPI_Error_class(a)
+		err = c.MPI_Error_class(a)
 	case 352:
-		return c.MPI_Error_string(a)
+		err = c.MPI_Error_string(a)
 	case 353:
-		return c.MPI_Add_error_class(a)
+		err = c.MPI_Add_error_class(a)
 	case 354:
-		return c.MPI_Add_error_code(a)
+		err = c.MPI_Add_error_code(a)
 	case 355:
-		return c.MPI_Add_error_string(a)
+		err = c.MPI_Add_error_string(a)
 	case 356:
-		return c.MPI_Remove_error_class(a)
+		err = c.MPI_Remove_error_class(a)
 	case 357:
-		return c.MPI_Remove_error_code(a)
+		err = c.MPI_Remove_error_code(a)
 	case 358:
-		return c.MPI_Remove_error_string(a)
+		err = c.MPI_Remove_error_string(a)
 	case 359:
-		return c.MPIX_Delete_error_class(a)
+		err = c.MPIX_Delete_error_class(a)
 	case 360:
-		return c.MPIX_Delete_error_code(a)
+		err = c.MPIX_Delete_error_code(a)
 	case 361:
-		return c.MPIX_Delete_error_string(a)
+		err = c.MPIX_Delete_error_string(a)
 	case 362:
-		return c.MPIX_GPU_query_support(a)
+		err = c.MPIX_GPU_query_support(a)
 	case 363:
-		return c.MPIX_Comm_test_threadcomm(a)
+		err = c.MPIX_Comm_test_threadcomm(a)
 	case 368:
-		return c.MPII_Comm_set_attr(a)
+		err = c.MPII_Comm_set_attr(a)
 	case 369:
-		return c.MPII_Type_set_attr(a)
+		err = c.MPII_Type_set_attr(a)
 	case 370:
-		return c.MPII_Win_set_attr(a)
+		err = c.MPII_Win_set_attr(a)
 	case 371:
-		return c.MPII_Comm_get_attr(a)
+		err = c.MPII_Comm_get_attr(a)
 	case 372:
-		return c.MPII_Type_get_attr(a)
+		err = c.MPII_Type_get_attr(a)
 	case 373:
-		return c.MPII_Win_get_attr(a)
+		err = c.MPII_Win_get_attr(a)
 	case 374:
-		return c.MPII_Keyval_set_proxy(a)
+		err = c.MPII_Keyval_set_proxy(a)
 	case 375:
-		return c.MPII_Grequest_set_lang_f77(a)
+		err = c.MPII_Grequest_set_lang_f77(a)
 	case 376:
-		return c.MPII_Op_set_cxx(a)
+		err = c.MPII_Op_set_cxx(a)
 	case 377:
-		return c.MPII_Errhandler_set_cxx(a)
+		err = c.MPII_Errhandler_set_cxx(a)
 	case 378:
-		return c.MPII_Catch_up(a)
+		err = c.MPII_Catch_up(a)
 	}
-	return errMissing
+	if err == nil && c.scratch == nil && c.operands.op == nil {
+		return MPI_SUCCESS
+	}
+	return c.leave(err)
 }
 
 func (c *call) MPI_Init(a *arguments) error {
@@ -2134,7 +2145,7 @@ func (c *call) MPI_Waitall(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	return c.waitAll(batch, statuses)
+	return c.finishRest(batch, c.finishPlain(batch, statuses), statuses)
 }
 
 func (c *call) MPI_Testall(a *arguments) error {

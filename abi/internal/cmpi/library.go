@@ -12,7 +12,6 @@ import (
 	"strconv"
 	"sync"
 	"sync/atomic"
-	"unsafe"
 
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpierr"
@@ -128,20 +127,13 @@ type call struct {
 	made *contents // the arguments of a datatype constructor, as given
 }
 
-// Call runs a function and returns its error code. The number is twice the
-// function's place in the table, and one more for a large-count form.
-// If it fills in raised, the caller must call that error handler.
-func (l *Library) Call(number int, words unsafe.Pointer, raised *Raised) int {
-	c := call{Library: l, function: number >> 1, large: number&1 != 0, raised: raised}
-	if l.behind() && !overtakesQueue[c.function] {
-		l.catchUp()
-	}
-	err := c.dispatch((*arguments)(words))
+// leave gives up what a call holds, and returns its error code.
+func (c *call) leave(err error) int {
 	if c.scratch != nil {
-		l.scratches.Put(c.scratch)
+		c.scratches.Put(c.scratch)
 	}
 	if c.operands.op != nil {
-		l.endUse(c.operands)
+		c.endUse(c.operands)
 	}
 	if err != nil {
 		return c.raise(err)

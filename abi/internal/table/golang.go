@@ -16,6 +16,7 @@ package cmpi
 import (
 	"context"
 	"maps"
+	"unsafe"
 
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/mpi"
@@ -32,15 +33,33 @@ func Go(functions []Function) ([]byte, error) {
 			fmt.Fprintf(&overtaking, "%d: true, // %s\n", i, f.Name)
 		}
 		if f.Support == InGo {
-			fmt.Fprintf(&cases, "case %d:\nreturn c.%s(a)\n", i, f.Name)
+			fmt.Fprintf(&cases, "case %d:\nerr = c.%s(a)\n", i, f.Name)
 			fmt.Fprintf(&methods, "\nfunc (c *call) %s(a *arguments) error {\n%s}\n", f.Name, f.goBody())
 		}
 	}
 	return format.Source(fmt.Appendf(nil,
 		"%s\nvar functionNames = [...]string{\n%s}\n\nvar overtakesQueue = [len(functionNames)]bool{\n%s}\n\n"+
-			"func (c *call) dispatch(a *arguments) error {\nswitch c.function {\n%s}\nreturn errMissing\n}\n%s",
+			callFunction+"%s",
 		goHeader, &names, &overtaking, &cases, &methods))
 }
+
+// callFunction holds the switch itself, since a further call costs; see front/enter.c.
+const callFunction = `// Call runs a function and returns its error code. The number is twice the
+// function's place in the table, and one more for a large-count form.
+// If it fills in raised, the caller must call that error handler.
+func (l *Library) Call(number int, words unsafe.Pointer, raised *Raised) int {
+	c, a, err := call{Library: l, function: number >> 1, large: number&1 != 0, raised: raised}, (*arguments)(words), error(errMissing)
+	if l.behind() && !overtakesQueue[c.function] {
+		l.catchUp()
+	}
+	switch c.function {
+%s}
+	if err == nil && c.scratch == nil && c.operands.op == nil {
+		return MPI_SUCCESS
+	}
+	return c.leave(err)
+}
+`
 
 const checkFault = "if c.err != nil {\nreturn c.err\n}\n"
 

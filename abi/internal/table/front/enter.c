@@ -1,5 +1,9 @@
 // The way into Go, and what becomes of a call where there is none.
 
+// Processors predict the returns of only the innermost 16 or 32 calls, and Go's runtime takes
+// seven. Each further one costs as much as a dozen statements, so the way in has few.
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
 // may_enter is false in those places, and before a thread's first call.
 static int may_enter(void) { return self.place == IN_PROGRAM; }
 
@@ -68,7 +72,7 @@ static void call_error_handler(struct raised *r) {
 	}
 }
 
-static int call_go(int number, word *arguments, struct raised *raised) {
+static ALWAYS_INLINE int call_go(int number, word *arguments, struct raised *raised) {
 	self.traps = hold_traps();
 	self.place = IN_GO;
 	int code = go_call(number, arguments, raised);
@@ -103,16 +107,21 @@ static int call_go_from_handler(int number, word *arguments, struct raised *rais
 	return code;
 }
 
-static int enter(const char *name, int number, word *arguments) {
-	if (__builtin_expect(!may_enter(), 0)) {
+// enter_with_care is for a thread's first call, and for those from signal handlers or after fork.
+static int enter_with_care(const char *name, int number, word *arguments, struct raised *raised) {
+	if (!may_enter()) {
 		const char *why = why_not();
 		if (why)
 			return refuse(name, why);
 		attach();
 	}
+	return in_handler() ? call_go_from_handler(number, arguments, raised) : call_go(number, arguments, raised);
+}
+
+static ALWAYS_INLINE int enter(const char *name, int number, word *arguments) {
 	struct raised raised;
 	raised.fn = 0;
-	int code = __builtin_expect(self.handlers, 0) && in_handler() ? call_go_from_handler(number, arguments, &raised) : call_go(number, arguments, &raised);
+	int code = __builtin_expect(may_enter() && !self.handlers, 1) ? call_go(number, arguments, &raised) : enter_with_care(name, number, arguments, &raised);
 	if (__builtin_expect(raised.fn, 0))
 		call_error_handler(&raised);
 	return code;
