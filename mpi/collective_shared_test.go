@@ -47,6 +47,45 @@ func TestAnyOrderOfCallsThroughASegment(t *testing.T) {
 	}
 }
 
+func TestSingleCopiesGiveTheSameResults(t *testing.T) {
+	for _, ranks := range []int{2, 3, 5} {
+		throughSegment(t, ranks, func(t testing.TB, c *mpi.Comm) {
+			for _, name := range slices.Sorted(maps.Keys(models)) {
+				for variant := range 8 {
+					// With gaps on one rank alone, some members post addresses and others data.
+					strided := variant&2 != 0 && (c.Rank() == 1 || !slices.Contains([]string{"Allgather", "Alltoall", "Gather", "Scatter"}, name))
+					trial{c: c, n: 2100 << (variant % 3 * 2), root: variant % ranks, inPlace: variant&1 != 0, strided: strided}.
+						check(t, form(variant/4), name, models[name])
+				}
+			}
+		}, mpi.WithParam("coll_shm_single_copy", "true"))
+	}
+}
+
+// The root has its buffer back, and changes it, before the other rank looks.
+func TestASingleCopyNeverTakesABufferThatWasGivenBack(t *testing.T) {
+	const n = 1 << 16
+	var changed sync.WaitGroup
+	changed.Add(1)
+	throughSegment(t, 3, func(t testing.TB, c *mpi.Comm) {
+		stillWorks(t, c) // so all know that they can read each other
+		out, in := slices.Repeat([]int{7}, 3*n), make([]int, 3*n)
+		switch c.Rank() {
+		case 0:
+			wantClass(t, c.Alltoallv(mpi.Slice(out), []int{0, n, 0}, nil, mpi.Slice(in), []int{0, 0, 1}, nil), mpi.ErrTruncate)
+			clear(out)
+			changed.Done()
+		case 1:
+			changed.Wait()
+			if err := c.Alltoallv(mpi.Slice(out), []int{0, 0, 0}, nil, mpi.Slice(in), []int{n, 0, 0}, nil); err == nil && in[n-1] != 7 {
+				t.Error("it has taken the changed buffer")
+			}
+		case 2:
+			must(t, c.Alltoallv(mpi.Slice(out), []int{2, 0, 0}, nil, mpi.Slice(in), []int{0, 0, 0}, nil))
+		}
+	}, mpi.WithParam("coll_shm_single_copy", "true"))
+}
+
 func TestAMemberThatOnlyWritesRunsAhead(t *testing.T) {
 	const calls = 7
 	var ahead sync.WaitGroup

@@ -3,6 +3,7 @@ package mpi
 import (
 	"cmp"
 	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/ompi-go/ompi-go/datatype"
@@ -143,14 +144,8 @@ func (s *Session) leave(abandons bool) error {
 // unwinding reports whether the caller was deferred by a goroutine that panics or exits.
 func unwinding() bool {
 	var callers [64]uintptr
-	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers[:])])
-	for {
-		frame, more := frames.Next()
-		if frame.Function == "runtime.gopanic" || frame.Function == "runtime.Goexit" {
-			return true
-		}
-		if !more {
-			return false
-		}
-	}
+	return slices.ContainsFunc(callers[:runtime.Callers(2, callers[:])], func(pc uintptr) bool {
+		name := runtime.FuncForPC(pc - 1).Name()
+		return name == "runtime.gopanic" || name == "runtime.Goexit"
+	})
 }

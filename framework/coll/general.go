@@ -27,6 +27,10 @@ type General interface {
 	// Ready reports whether Advance would get further. It is a [progress.Condition]:
 	// whoever makes it hold must ring this rank's doorbell.
 	Ready() bool
+
+	// Abandon says that the host has given up on a call that Advance has begun. Its
+	// buffers are about to go back to the program.
+	Abandon()
 }
 
 // Args is one call of a [General], with its data. The fields mean what those of a [Call] do.

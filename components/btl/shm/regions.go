@@ -3,13 +3,12 @@ package shm
 import (
 	"errors"
 	"fmt"
-	"math/rand/v2"
-	"os"
 	"sync/atomic"
 	"time"
 	"unsafe"
 
 	"github.com/ompi-go/ompi-go/framework/btl"
+	"github.com/ompi-go/ompi-go/framework/cma"
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/framework/overlay"
 )
@@ -25,10 +24,9 @@ const maxRegions = 1000
 // deregister is to clear the slot, and then load the visitors' words. All are
 // sequentially consistent, so at least one of the two sees the other.
 type directory struct {
-	pid      atomic.Int64 // stored after the next two
-	cookie   uint64       // lies at cookieAt in that process and in no other
-	cookieAt int
-	slots    [maxRegions]atomic.Uint32 // a region's serial number, or 0
+	owner cma.Process // written before its BTL has started
+	_     [overlay.CacheLine]byte
+	slots [maxRegions]atomic.Uint32 // a region's serial number, or 0
 }
 
 // key is the content of a region's key.
@@ -48,7 +46,6 @@ type regions struct {
 	home    node.Segment
 	stride  int
 	self    int // the local rank
-	cookie  *uint64
 	serial  uint32
 	used    uint32    // slots that have ever been
 	spare   []*region // those that are not now
@@ -56,14 +53,12 @@ type regions struct {
 
 func (r *regions) start(host *btl.Host) (err error) {
 	local := host.Topology.Local()
-	r.host, r.self, r.cookie = host, host.Topology.LocalRank(host.Rank), new(rand.Uint64())
+	r.host, r.self = host, host.Topology.LocalRank(host.Rank)
 	r.stride = (overlay.SizeOf[directory]() + len(local)*overlay.SizeOf[atomic.Uint32]() + overlay.CacheLine - 1) &^ (overlay.CacheLine - 1)
 	if r.home, err = host.Memory.Alloc("btl shm regions", local, len(local)*r.stride); err != nil {
 		return err
 	}
-	own := r.directory(r.self)
-	own.cookie, own.cookieAt = *r.cookie, int(uintptr(unsafe.Pointer(r.cookie)))
-	own.pid.Store(int64(os.Getpid()))
+	r.directory(r.self).owner = cma.Self()
 	return nil
 }
 

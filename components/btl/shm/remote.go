@@ -2,21 +2,16 @@ package shm
 
 import (
 	"errors"
-	"fmt"
 	"sync/atomic"
 	"syscall"
 	"unsafe"
 
 	"github.com/ompi-go/ompi-go/framework/btl"
+	"github.com/ompi-go/ompi-go/framework/cma"
 )
 
-const (
-	// maxAccess keeps one copy, which nothing can interrupt, near a millisecond.
-	maxAccess = 4 << 20
-
-	// shortAccess is where the system call stops costing more than a ring's second copy.
-	shortAccess = 4 << 10
-)
+// shortAccess is where the system call stops costing more than a ring's second copy.
+const shortAccess = 4 << 10
 
 var errNoRegion = errors.New("the peer has no region that holds the access")
 
@@ -34,7 +29,7 @@ type reach struct {
 
 	directory *directory
 	visit     *atomic.Uint32
-	pid       int // or 0 for this address space
+	inHeap    bool // the peer is in this address space
 }
 
 // RemoteLimits finds out whether the kernel lets this process into the peer.
@@ -44,29 +39,15 @@ func (r *reach) RemoteLimits() (btl.RemoteLimits, error) {
 		return btl.RemoteLimits{}, err
 	}
 	r.directory, r.visit = all.directory(r.localRank), &all.visitors(r.localRank)[all.self]
-	if all.host.Memory.InHeap() {
-		return btl.RemoteLimits{Size: maxAccess}, nil
+	if r.inHeap = all.host.Memory.InHeap(); r.inHeap {
+		return btl.RemoteLimits{Size: cma.MaxCopy}, nil
 	}
-	r.pid = int(r.directory.pid.Load())
-	return btl.RemoteLimits{Size: maxAccess, Short: shortAccess}, r.directory.probe()
-}
-
-// probe returns an error unless d's owner can be read under its pid, which in
-// another namespace is that of some other process.
-func (d *directory) probe() error {
-	pid, seen := int(d.pid.Load()), uint64(0)
-	if err := crossCopy(reading, pid, d.cookieAt, unsafe.Slice((*byte)(unsafe.Pointer(&seen)), unsafe.Sizeof(seen))); err != nil {
-		return err
-	}
-	if seen != d.cookie {
-		return fmt.Errorf("process %d is not the peer, which has another namespace of process IDs", pid)
-	}
-	return nil
+	return btl.RemoteLimits{Size: cma.MaxCopy, Short: shortAccess}, r.directory.owner.Probe()
 }
 
 // isGone reports whether a local rank's process has ended, even if nobody has waited for it yet.
 func (r *regions) isGone(localRank int) bool {
-	return !r.host.Memory.InHeap() && errors.Is(r.directory(localRank).probe(), syscall.ESRCH)
+	return !r.host.Memory.InHeap() && errors.Is(r.directory(localRank).owner.Probe(), syscall.ESRCH)
 }
 
 func (r *reach) Put(data []byte, to btl.Address, loan btl.Loan) bool {
@@ -95,8 +76,10 @@ func (r *reach) access(way direction, data []byte, at btl.Address) (err error) {
 	switch {
 	case r.directory.slots[k.slot].Load() != k.serial:
 		err = errNoRegion
-	case r.pid != 0:
-		err = crossCopy(way, r.pid, address, data)
+	case !r.inHeap && way == writing:
+		err = r.directory.owner.Write(data, address)
+	case !r.inHeap:
+		err = r.directory.owner.Read(data, address)
 	case way == writing:
 		copy(unsafe.Slice((*byte)(unsafe.Add(nil, address)), len(data)), data)
 	default:

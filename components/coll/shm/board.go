@@ -37,7 +37,9 @@ type signature struct {
 type cell struct {
 	stamp atomic.Uint64 // the tick of its latest piece
 	signature
-	place int // of its first piece in the member's ring, or inCell
+	place     int32 // of its first piece in the member's ring, or inCell
+	byAddress bool  // that piece holds the addresses of its blocks
+	_         [3]byte
 
 	// Short data follows at once, so that it crosses between processors with the stamp.
 	short [shortData]byte
@@ -149,7 +151,7 @@ func (b *board) piece(member, round int) []byte {
 	if c.place == inCell {
 		return c.short[:]
 	}
-	return b.inRing(member, b.ring.placeOf(c.place, int(c.stride), round), int(c.stride))
+	return b.inRing(member, b.ring.placeOf(int(c.place), int(c.stride), round), int(c.stride))
 }
 
 func (b *board) inRing(member, place, n int) []byte { return b.rings[member*b.ring.size+place:][:n] }

@@ -4,10 +4,11 @@ import (
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/framework/overlay"
+	"github.com/ompi-go/ompi-go/framework/trials"
 )
 
 // spins is how often a blocking call looks at the stamps before it leaves that to the host.
-const spins = 256
+const spins = 1024
 
 // algorithm is the steps of an operation. In each round a member writes a piece, waits
 // for those of its sources, and reads them. It may have only one of the two to do.
@@ -15,6 +16,9 @@ type algorithm struct {
 	write func(t *team, piece []byte)
 	read  func(t *team) error
 	local func(t *team) // if not nil, what is done alone while the last piece is on its way
+
+	// block, if not nil, returns what this member has for another, which could read it in place.
+	block func(t *team, member int) datatype.Data
 }
 
 // audience is whom a member wakes when it has posted a piece.
@@ -39,10 +43,11 @@ type call struct {
 	sources       []int
 	audience      audience
 
-	place   int
-	round   int
-	posted  bool
-	arrived int // how many of the sources are known to have posted
+	place     int
+	round     int
+	posted    bool
+	byAddress bool
+	arrived   int // how many of the sources are known to have posted
 
 	starving bool // it waits for the others' cursors
 	awaited  tick // to reach this
@@ -72,10 +77,21 @@ func (t *team) Advance(args *coll.Args) (bool, error) {
 			}
 		}
 		if t.endRound(); t.round >= t.writes && t.round >= t.reads {
-			t.args = nil
-			return true, nil
+			return t.end(), nil
 		}
 	}
+}
+
+// end reports whether a call is over once its rounds are.
+func (t *team) end() bool {
+	if t.byAddress && !t.awaitCursors(t.now) {
+		return false
+	}
+	if t.transfer != (trials.Transfer{}) {
+		t.choosers[t.op].End(&t.transfer)
+	}
+	t.args = nil
+	return true
 }
 
 // Ready implements coll.General.
@@ -89,9 +105,10 @@ func (t *team) Ready() bool {
 func (t *team) begin(args *coll.Args) {
 	t.nextCall()
 	t.args, t.signature = args, signature{bytes: args.Bytes, op: args.Op, root: uint8(args.Root)}
-	t.varying, t.place, t.round, t.posted, t.arrived = false, inCell, 0, false, 0
+	t.varying, t.place, t.round, t.posted, t.arrived, t.byAddress = false, inCell, 0, false, 0, false
 	if !args.Failed {
 		operations[args.Op](t)
+		t.chooseWay()
 	}
 }
 
@@ -136,14 +153,18 @@ func (t *team) post() bool {
 		if !ok {
 			return false
 		}
-		t.write(t, piece)
+		if t.byAddress {
+			t.writeAddresses(piece)
+		} else {
+			t.write(t, piece)
+		}
 	}
 	stamp, last := t.now+tick(t.round), t.round+1 >= t.writes
 	if last {
 		stamp = t.now + finished
 	}
 	if t.round == 0 {
-		own.signature, own.place = t.signature, t.place
+		own.signature, own.place, own.byAddress = t.signature, int32(t.place), t.byAddress
 	}
 	own.stamp.Store(uint64(stamp))
 	t.posted = true
@@ -232,12 +253,12 @@ func (t *team) giveUp(how tick) {
 	if t.args.Failed {
 		own.signature = t.signature
 	}
-	if t.args.Failed || t.round+1 < t.writes {
+	if t.args.Failed || t.byAddress || t.round+1 < t.writes {
 		own.stamp.Store(uint64(t.now + how))
 	}
 	t.cursors[t.rank].done.Store(uint64(t.now + finished))
 	t.wakeOthers()
-	t.args = nil
+	t.args, t.transfer = nil, trials.Transfer{}
 }
 
 // part returns the bytes of a block that belong to the current round.

@@ -18,7 +18,12 @@ var (
 		},
 	}
 
-	gathering = algorithm{write: (*team).writeOwnBlock, read: (*team).readBlocks, local: (*team).keepOwnBlock}
+	gathering = algorithm{
+		write: func(t *team, piece []byte) { t.pack(piece, t.part(t.ownBlock(), t.chunk)) },
+		read:  (*team).readBlocks,
+		local: (*team).keepOwnBlock,
+		block: func(t *team, _ int) datatype.Data { return t.ownBlock() },
+	}
 )
 
 func (t *team) barrier() {
@@ -75,12 +80,11 @@ func (t *team) recvBlock(member int) datatype.Data {
 	return t.args.Recv.Slice(member*t.bytes, (member+1)*t.bytes)
 }
 
-func (t *team) writeOwnBlock(piece []byte) {
-	block := t.args.Send
+func (t *team) ownBlock() datatype.Data {
 	if t.args.InPlace {
-		block = t.recvBlock(t.rank)
+		return t.recvBlock(t.rank)
 	}
-	t.pack(piece, t.part(block, t.chunk))
+	return t.args.Send
 }
 
 func (t *team) keepOwnBlock() {
@@ -96,7 +100,11 @@ func (t *team) readBlocks() error {
 		if c.bytes != block.Len() {
 			return t.miscount(member, c.bytes, block.Len())
 		}
-		if part := t.part(block, int(c.stride)); part.Len() > 0 {
+		if c.byAddress {
+			if err := t.copyFrom(member, block); err != nil {
+				return err
+			}
+		} else if part := t.part(block, int(c.stride)); part.Len() > 0 {
 			part.Unpack(t.piece(member, t.round))
 			t.reads = max(t.reads, roundsOf(c.bytes, int(c.stride)))
 		}

@@ -12,6 +12,7 @@ import (
 var (
 	scattering = algorithm{
 		write: (*team).writeLanes,
+		block: (*team).sendBlock,
 		read:  func(t *team) error { return t.readLane(t.args.Root, t.args.Recv) },
 		local: func(t *team) {
 			if t.isRoot() && !t.args.InPlace {
@@ -22,6 +23,7 @@ var (
 
 	exchanging = algorithm{
 		write: (*team).writeLanes,
+		block: (*team).sendBlock,
 		read: func(t *team) error {
 			for _, member := range t.sources {
 				if err := t.readLane(member, t.recvBlock(member)); err != nil {
@@ -150,7 +152,9 @@ func (t *team) checkLane(writer, expected int) error {
 	if bytes := t.directory(writer)[t.rank].bytes(); bytes != expected {
 		return t.miscount(writer, bytes, expected)
 	}
-	t.reads = max(t.reads, roundsOf(expected, t.current[writer].bytes))
+	if c := &t.current[writer]; !c.byAddress {
+		t.reads = max(t.reads, roundsOf(expected, c.bytes))
+	}
 	return nil
 }
 
@@ -159,6 +163,9 @@ func (t *team) readLane(writer int, block datatype.Data) error {
 		if err := t.checkLane(writer, block.Len()); err != nil {
 			return err
 		}
+	}
+	if t.current[writer].byAddress {
+		return t.copyFrom(writer, block)
 	}
 	data, chunk := t.ownLane(writer)
 	t.part(block, chunk).Unpack(data)

@@ -53,7 +53,7 @@ var (
 func Factory() framework.Factory {
 	info := framework.Info{Name: "shm", Priority: 50, Help: "Collectives through the shared memory of one node"}
 	return coll.Framework.Factory(info, func(scope *params.Scope) coll.Component {
-		return &component{
+		c := &component{
 			warmup: scope.Int("warmup_calls", 32,
 				"How many calls on a communicator go by messages before it gets a shared segment. A long allreduce counts as 16",
 				params.Range(0, 1<<30), params.Level(5), params.Uniform()),
@@ -64,15 +64,20 @@ func Factory() framework.Factory {
 				"Rotate a busy segment's data through more memory than a core's cache holds", params.Level(6)),
 			writer: ntcopy.Declare(scope),
 		}
+		c.alwaysSingle, c.triesSingle = scope.AutoBool("single_copy",
+			"Read long blocks straight from the other ranks' buffers, where the system allows it; auto does so when timed trials find it quicker",
+			params.Level(6))
+		return c
 	})
 }
 
 type component struct {
-	host                *framework.Host
-	warmup, maxSegments int
-	rotates             bool
-	writer              ntcopy.Writer // each team starts with a copy
-	teams               []*team       // those that hold a segment
+	host                      *framework.Host
+	warmup, maxSegments       int
+	rotates                   bool
+	alwaysSingle, triesSingle bool
+	writer                    ntcopy.Writer // each team starts with a copy
+	teams                     []*team       // those that hold a segment
 }
 
 func (c *component) Open(host *framework.Host) error {

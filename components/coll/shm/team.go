@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/ompi-go/ompi-go/framework"
+	"github.com/ompi-go/ompi-go/framework/cma"
 	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/framework/ntcopy"
@@ -19,6 +20,7 @@ type team struct {
 	*component
 	board
 	call
+	singleCopy
 
 	comm  coll.Comm
 	group coll.Group
@@ -76,14 +78,16 @@ func (t *team) prepare() error {
 		t.release()
 		return cmp.Or(err, errNoSegment)
 	}
-	t.layOut(t.segment.Bytes(), t.rotates)
+	t.layOut(t.segment.Bytes()[identitiesSize(t.size):], t.rotates)
 	for member := range t.size {
 		t.members = append(t.members, member)
 	}
 	t.others = slices.Concat(t.members[t.rank+1:], t.members[:t.rank]) // so that not all start at the same
 	t.maxPiece = maxPiece(t.size)
 	t.maxLane = t.maxPiece / (t.size - 1) &^ (overlay.CacheLine - 1)
-	t.ready = true
+	if t.ready = true; t.alwaysSingle || t.triesSingle {
+		t.probeMembers()
+	}
 	return nil
 }
 
@@ -104,17 +108,20 @@ func (t *team) vote() (bool, error) {
 
 func (t *team) attach() bool {
 	name := fmt.Sprintf("coll shm %x %d %d", t.comm.Context(), t.group, t.calls)
-	segment, err := t.host.Memory.Alloc(name, t.procs, boardSize(t.size))
+	segment, err := t.host.Memory.Alloc(name, t.procs, identitiesSize(t.size)+boardSize(t.size))
 	if err != nil {
 		t.host.Log.Info("going on without a segment", "reason", err)
 		return false
 	}
 	t.segment, t.teams = segment, append(t.teams, t)
+	t.identities = overlay.Slice[identity](segment.Bytes(), t.size)
+	t.identities[t.rank].Process = cma.Self()
 	return true
 }
 
 func (t *team) release() {
 	if t.segment != nil {
+		t.Abandon()
 		t.segment.Release()
 		t.teams = slices.DeleteFunc(t.teams, func(other *team) bool { return other == t })
 		t.ready, t.segment = false, nil

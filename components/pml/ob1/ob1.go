@@ -14,12 +14,12 @@ import (
 	"fmt"
 	"iter"
 	"math"
-	"time"
 
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/framework/sizeclass"
+	"github.com/ompi-go/ompi-go/framework/trials"
 	"github.com/ompi-go/ompi-go/params"
 )
 
@@ -46,8 +46,7 @@ const (
 func Factory() framework.Factory {
 	info := framework.Info{Name: "ob1", Priority: 20, Help: "Matching in software, with eager and rendezvous protocols, over any BTL"}
 	return pml.Framework.Factory(info, func(scope *params.Scope) pml.Component {
-		born := time.Now()
-		m := &module{chooser: chooser{clock: func() time.Duration { return time.Since(born) }}}
+		m := &module{chooser: trials.New(protocols)}
 		m.unexpectedMemory = scope.Size("unexpected_memory", 128<<20,
 			"Most payload that a rank holds for messages that came before their receives. "+
 				"Peers that are in use get more of it; past it, a send waits for its receive",
@@ -55,12 +54,12 @@ func Factory() framework.Factory {
 		m.remoteFrom = scope.Size("remote_min", 24<<10,
 			"Shortest message past the eager limit that may move by a BTL's remote memory; 0 for none", params.Level(5))
 		choices := []params.Choice{
-			{Name: "stream", Value: int(stream)}, {Name: "get", Value: int(get)},
-			{Name: "get_and_put", Value: int(getAndPut)}, {Name: "auto", Value: int(byTrials)},
+			{Name: "stream", Value: stream}, {Name: "get", Value: get},
+			{Name: "get_and_put", Value: getAndPut}, {Name: "auto", Value: byTrials},
 		}
-		m.chooser.forced = protocol(scope.Enum("remote_protocol", int(byTrials), choices,
+		m.protocol = scope.Enum("remote_protocol", byTrials, choices,
 			"How such a message moves: in frames, by the receiver's get, half by that and half by the sender's put, or as timed trials find quickest",
-			params.Level(6)))
+			params.Level(6))
 		return m
 	})
 }
@@ -80,7 +79,8 @@ type module struct {
 	messages         sizeclass.Pool[*message]
 	spareNotices     []*notice
 	remoteFrom       int
-	chooser          chooser
+	protocol         int
+	chooser          *trials.Chooser
 
 	unwanted func(context uint64) bool // nil until Discard
 	wanted   uint64                    // the last context for which that was false

@@ -252,9 +252,8 @@ func (m *module) receiveData(p *peer, h *btl.Header, payload []byte) error {
 }
 
 func (o *operation) endReceive(err error) {
-	if r := o.remote; r != nil {
-		o.module.chooser.end(r.sample, o.request.Status.Bytes)
-		r.sample = sample{}
+	if o.remote != nil {
+		o.module.chooser.End(&o.remote.trial)
 	}
 	o.module.receives.remove(o.id)
 	o.complete(err)

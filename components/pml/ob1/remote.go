@@ -5,12 +5,23 @@ import (
 	"fmt"
 
 	"github.com/ompi-go/ompi-go/framework/btl"
+	"github.com/ompi-go/ompi-go/framework/trials"
 )
 
 // Over a BTL with remote memory, the RTS of a long contiguous message carries the key of the
 // send buffer in place of its first bytes. The receiver may then get the data, or get one half
 // and ask the sender to put the other, and ends with a CTS for nothing. If it prefers a stream,
 // or an access fails, it sends the usual CTS. So a failure is reported as it is for any message.
+
+// The protocols of such a message.
+const (
+	stream    = iota // two copies through frames, by both sides at once
+	get              // one copy, by the receiver
+	getAndPut        // one copy, half by each side
+	protocols
+
+	byTrials = protocols
+)
 
 // remote is what an operation needs for that. It is kept for the request's next use.
 type remote struct {
@@ -23,7 +34,7 @@ type remote struct {
 	awaitsPut bool
 	failed    bool
 	lost      error // the peer's end, if that came during an access
-	sample    sample
+	trial     trials.Transfer
 }
 
 func (o *operation) prepareRemote(partner uint32, key []byte) *remote {
@@ -71,12 +82,15 @@ func (m *module) takeOffer(o *operation, p *peer, h *btl.Header, key []byte) boo
 		return false
 	}
 	r := o.prepareRemote(h.ID, key)
-	if r.sample = m.chooser.begin(len(data)); r.sample.protocol == stream {
+	if r.trial.Way = m.protocol; m.protocol == byTrials {
+		r.trial = m.chooser.Begin(len(data))
+	}
+	if r.trial.Way == stream {
 		return false
 	}
 	o.stage, o.peer, o.done = getting, p, 0
 	m.receives.add(o)
-	if half := len(data) / 2; r.sample.protocol == getAndPut {
+	if half := len(data) / 2; r.trial.Way == getAndPut {
 		if region, err := m.host.Router.Register(link.BTL(), data[half:]); err == nil {
 			r.region, r.awaitsPut = region, true
 			ask := btl.Header{Op: framePut, ID: h.ID, Aux: o.id, Context: uint64(half), Arg: uint64(len(data))}

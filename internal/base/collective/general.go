@@ -69,7 +69,9 @@ func (c *Comm) runGeneral(p *plan, a *Args) (*plan, error) {
 		if over, err = p.General.Advance(&g.Args); over || err != nil {
 			break
 		}
-		c.rt.engine.WaitUntil(g)
+		if c.rt.engine.WaitUntil(g); c.Err() != nil {
+			p.General.Abandon()
+		}
 	}
 	if g.forget(); err == nil && !g.Failed {
 		return nil, nil
@@ -108,11 +110,13 @@ func (c *Comm) advancePending() (moved bool) {
 		if g.begun && !g.Holds() {
 			break
 		}
-		moved, g.begun = true, true
 		over, err := false, c.Err()
 		if err == nil {
 			over, err = g.plan.General.Advance(&g.Args)
+		} else if g.begun {
+			g.plan.General.Abandon()
 		}
+		moved, g.begun = true, true
 		if !over && err == nil {
 			break
 		}

@@ -1,0 +1,51 @@
+// Package cma copies between the processes of a node with no shared memory, by Linux's
+// Cross Memory Attach. Containers and ptrace rules often deny it, so probe first.
+package cma
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"unsafe"
+)
+
+// MaxCopy keeps one system call, which nothing can interrupt, near a millisecond.
+const MaxCopy = 4 << 20
+
+// Process names an address space. It holds no pointer, so it can lie in shared memory.
+type Process struct {
+	pid      int
+	cookie   uint64 // lies at cookieAt in that process and in no other
+	cookieAt int
+}
+
+var cookie = rand.Uint64()
+
+// Self returns this process.
+func Self() Process { return Process{os.Getpid(), cookie, int(uintptr(unsafe.Pointer(&cookie)))} }
+
+// Probe returns an error unless p can be read under its ID, which in another
+// namespace is that of some other process. If p has ended, that is syscall.ESRCH.
+func (p Process) Probe() error {
+	var seen uint64
+	if err := p.Read(unsafe.Slice((*byte)(unsafe.Pointer(&seen)), unsafe.Sizeof(seen)), p.cookieAt); err != nil {
+		return err
+	}
+	if seen != p.cookie {
+		return fmt.Errorf("process %d is not the peer, which has another namespace of process IDs", p.pid)
+	}
+	return nil
+}
+
+// Read fills data from an address in p.
+func (p Process) Read(data []byte, address int) error { return p.copy(reading, data, address) }
+
+// Write copies data to an address in p.
+func (p Process) Write(data []byte, address int) error { return p.copy(writing, data, address) }
+
+type direction bool
+
+const (
+	reading direction = false
+	writing direction = true
+)

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package cma
+
+import "errors"
+
+func (Process) copy(direction, []byte, int) error { return errors.ErrUnsupported }
