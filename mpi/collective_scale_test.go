@@ -2,6 +2,7 @@ package mpi_test
 
 import (
 	"math/bits"
+	"runtime"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -121,5 +122,21 @@ func TestCollectivesFollowNUMADomains(t *testing.T) {
 		if made.Load() != c.segments {
 			t.Errorf("%v: %d segments were made, want %d", c.settings, made.Load(), c.segments)
 		}
+	}
+}
+
+func TestAGoroutineRankCostsLittleMoreAmongMany(t *testing.T) {
+	bytesEach := func(n int) (bytes uint64) {
+		mpitest.Run(t, 1, func(t testing.TB, c *mpi.Comm) {
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			must(t, c.Threads(n, (*mpi.Comm).Barrier))
+			runtime.ReadMemStats(&after)
+			bytes = (after.TotalAlloc - before.TotalAlloc) / uint64(n)
+		}, unchecked)
+		return bytes
+	}
+	if few, many := bytesEach(256), bytesEach(4096); many > 2*few {
+		t.Errorf("a goroutine allocates %d bytes among 256, and %d among 4,096", few, many)
 	}
 }

@@ -2,11 +2,16 @@ package tuned
 
 import "github.com/ompi-go/ompi-go/framework/coll"
 
+// The thresholds were checked with mpibench-go --tune on up to 6 ranks, over shm and
+// tcp. Those for more ranks follow from the counts of messages and bytes.
 const (
 	// Below short, a message costs its latency, and the fewest rounds win. From
 	// long on it costs its bytes, and moving each the fewest times wins.
 	short = 16 << 10
 	long  = 64 << 10
+
+	// Two ranks gain nothing by sharing the work of a reduction below pairReduction.
+	pairReduction = 128 << 10
 
 	// Beyond ringRanks, the rounds of a ring cost more than it saves.
 	ringRanks = 256
@@ -31,10 +36,11 @@ func builtinChoice(c *coll.Call) string {
 
 	switch c.Op {
 	case coll.Allgather, coll.Allgatherv:
-		return firstOf(option{ring, "ring"}, option{hypercube, "recursive_doubling"}, always("bruck"))
+		direct := c.Op == coll.Allgather && c.Size <= fewRanks && c.Bytes >= short && c.Bytes < 8*long
+		return firstOf(option{direct, "direct-messaging"}, option{ring, "ring"}, option{hypercube, "recursive_doubling"}, always("bruck"))
 	case coll.Allreduce:
 		// A ring does not make some ranks sit out, as a hypercube that does not fit does.
-		return firstOf(option{size < short, "recursive_doubling"},
+		return firstOf(option{size < short || c.Size == 2 && size < pairReduction, "recursive_doubling"},
 			option{ring && c.Commutative && !hypercube, "segmented_ring"}, always("rabenseifner"))
 	case coll.Alltoall:
 		return firstOf(option{c.Bytes <= 256 && c.Size >= 16, "modified_bruck"},
@@ -45,7 +51,8 @@ func builtinChoice(c *coll.Call) string {
 	case coll.Barrier:
 		return firstOf(option{hypercube, "recursive_doubling"}, always("bruck"))
 	case coll.Bcast:
-		return firstOf(option{size < short && c.Size > directRanks, "knomial"}, option{size < 8*long || c.Size <= oneTreeRanks, "binomial"},
+		// knomial sends a message whole, and between two ranks there is nothing to pipeline.
+		return firstOf(option{c.Size == 2 || size < short && c.Size > directRanks, "knomial"}, option{size < 8*long || c.Size <= oneTreeRanks, "binomial"},
 			option{ring, "scatter_allgather_ring"}, always("scatter_allgather"))
 	case coll.Gather:
 		return firstOf(option{c.Size > fewRanks && c.Bytes < short, "binomial"}, always("basic_linear"))

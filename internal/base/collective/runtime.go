@@ -30,7 +30,8 @@ type Runtime struct {
 	topology *node.Topology
 	memory   node.Memory
 	stack    *registry.Stack[coll.Component]
-	domains  []int // the NUMA domain of each process of this node; nil if they share one
+	domains  []int    // the NUMA domain of each process of this node; nil if they share one
+	division division // the latest
 
 	lost   []int // the processes that have failed
 	news   int   // counts what may make a communicator fail

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ompi-go/ompi-go/framework/coll"
+	"github.com/ompi-go/ompi-go/internal/core/ranks"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -63,13 +64,34 @@ func (c *Comm) AddSubgroup(members []int) (coll.Group, error) {
 	return g, nil
 }
 
+// division is the predefined subgroups of some members. The goroutine ranks of
+// a process share it, as do duplicates, and differ only in their own places.
+type division struct {
+	members   ranks.List
+	subgroups []coll.Subgroup
+}
+
 func (c *Comm) findSubgroups() {
 	if c.subgroups != nil {
 		return
 	}
-	nodeLeaders, onNode := c.divide(c.Subgroup(coll.Whole), c.Node)
-	numaLeaders, inDomain := c.divide(onNode, c.NUMA)
-	c.subgroups = []coll.Subgroup{nodeLeaders, onNode, numaLeaders, inDomain}
+	d := &c.rt.division
+	if d.subgroups == nil || !d.members.IsCopyOf(&c.spec.Members) {
+		nodeLeaders, onNode := c.divide(c.Subgroup(coll.Whole), c.Node)
+		numaLeaders, inDomain := c.divide(onNode, c.NUMA)
+		*d = division{c.spec.Members, []coll.Subgroup{nodeLeaders, onNode, numaLeaders, inDomain}}
+	}
+	c.subgroups = slices.Clone(d.subgroups)
+	for i := range c.subgroups {
+		s := &c.subgroups[i]
+		place, found := c.Rank(), c.Rank() < s.Size
+		if s.Ranks != nil {
+			place, found = slices.BinarySearch(s.Ranks, c.Rank())
+		}
+		if s.Rank = place; !found {
+			s.Rank = coll.NoRank
+		}
+	}
 }
 
 // divide cuts a subgroup into parts, and returns the lowest rank of each and this rank's part.

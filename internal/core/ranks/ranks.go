@@ -71,3 +71,9 @@ func (l *List) Procs() []int {
 	}
 	return procs
 }
+
+// IsCopyOf reports in constant time whether the two have the same processes. It may miss that.
+func (l *List) IsCopyOf(other *List) bool {
+	return l.n == other.n && l.first == other.first && l.step == other.step && len(l.procs) == len(other.procs) &&
+		(l.procs == nil || &l.procs[0] == &other.procs[0])
+}
