@@ -29,7 +29,7 @@ func ExampleOf() {
 	format := external32.Of(datatype.Int32)
 	portable := make([]byte, 2*format.Size())
 	format.Pack(portable, datatype.Bytes(memory))
-	fmt.Println(portable)
+	fmt.Printf("%d\n", portable)
 	// Output: [0 0 0 1 0 0 1 2]
 }
 

@@ -37,7 +37,8 @@ func (l *Library) newKeyval(holders kind, onDup, onDelete, extra Word) handle {
 	h := l.keyvals.add(k)
 	if onDup != 0 {
 		k.OnDup = func(old *object, a *attribute) (*attribute, bool, error) {
-			out, form, code := newCells(), a.form, 0
+			out, form := newCells(), a.form
+			var code int
 			if k.copyProxy != 0 {
 				code = l.host.Call(k.copyProxy, [8]Word{onDup, Word(old.handle), Word(h), extra, Word(form), a.value, out.address(0), out.address(1)})
 			} else {

@@ -52,7 +52,7 @@ func (win *winObject) share(p *partFacts, key uint64, rank int) {
 	locked, hurt := raw.Guards(win.Win, rank)
 	p.memory, p.size, p.unit = addressOfBytes(memory), len(memory), unit
 	p.locked, p.hurt = addressOf(locked), addressOf(hurt)
-	p.whole = int(flag(raw.MapsAll(win.Win)))
+	p.whole = flag(raw.MapsAll(win.Win))
 	win.partsMu.Lock()
 	defer win.partsMu.Unlock()
 	win.parts = append(win.parts, p)

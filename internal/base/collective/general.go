@@ -65,7 +65,8 @@ func (c *Comm) runGeneral(p *plan, a *Args) (*plan, error) {
 		c.rt.engine.WaitUntil((*drained)(c))
 		err = c.Err()
 	}
-	for over := false; err == nil; err = c.Err() {
+	for ; err == nil; err = c.Err() {
+		var over bool
 		if over, err = p.General.Advance(&g.Args); over || err != nil {
 			break
 		}
