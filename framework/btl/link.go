@@ -97,6 +97,16 @@ func (l *Link) CountMessage(n int) {
 	l.messageBytes += uint64(n)
 }
 
+// Recount corrects the bytes in the metrics, for a handler that moves a message by remote
+// memory: its data counts as payload, and keys do not. Take a key off under the same hold
+// of the lock that has counted it, so that no counter is seen to fall.
+func (l *Link) Recount(sent, received int) {
+	if l.host != nil {
+		l.host.traffic.BytesSent += uint64(sent)
+		l.host.traffic.BytesReceived += uint64(received)
+	}
+}
+
 // Messages returns what CountMessage has counted, which spares the PML a count of its own.
 func (l *Link) Messages() (count, bytes uint64) { return l.messages, l.messageBytes }
 

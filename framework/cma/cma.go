@@ -21,12 +21,18 @@ type Process struct {
 
 var cookie = rand.Uint64()
 
-// Self returns this process.
-func Self() Process { return Process{os.Getpid(), cookie, int(uintptr(unsafe.Pointer(&cookie)))} }
+// Self returns this process. Call it early in the process's life: under a seccomp filter, the first call forks.
+func Self() Process {
+	_ = checkSandbox() // Probe reports it
+	return Process{os.Getpid(), cookie, int(uintptr(unsafe.Pointer(&cookie)))}
+}
 
 // Probe returns an error unless p can be read under its ID, which in another
 // namespace is that of some other process. If p has ended, that is syscall.ESRCH.
 func (p Process) Probe() error {
+	if err := checkSandbox(); err != nil {
+		return err
+	}
 	var seen uint64
 	if err := p.Read(unsafe.Slice((*byte)(unsafe.Pointer(&seen)), unsafe.Sizeof(seen)), p.cookieAt); err != nil {
 		return err

@@ -27,7 +27,7 @@ import (
 const (
 	frameEager     uint8 = iota // the whole message
 	frameRTS                    // Arg: the size; ID: the send; Aux: one of the next constants; the first bytes
-	frameCTS                    // ID: the send; Aux: the receive; Arg: how many bytes it takes in all
+	frameCTS                    // ID: the send; Aux: the receive; Arg: how many bytes it takes in frames, in all; Context: by remote memory
 	frameData                   // ID: the receive; Arg: the offset
 	frameCredit                 // Arg: how much
 	frameWithdraw               // ID: a send to cancel, if it is not matched yet
@@ -120,8 +120,11 @@ func (m *module) handle(p *peer, h *btl.Header, payload []byte) (err error) {
 		if h.Source|h.Tag < 0 || h.Arg < uint64(len(payload)) || h.Arg > math.MaxInt || h.Aux == rtsHasKey && len(payload) > btl.MaxKey {
 			return fmt.Errorf("an impossible envelope: source %d, tag %d, size %d", h.Source, h.Tag, h.Arg)
 		}
-		if h.Aux == rtsLackedCredit {
+		switch h.Aux {
+		case rtsLackedCredit:
 			m.widen(p, int(min(h.Arg, busyWindow)))
+		case rtsHasKey:
+			p.link.Recount(0, -len(payload))
 		}
 		m.arrive(p, h, payload)
 	case frameData:

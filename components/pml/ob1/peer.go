@@ -1,8 +1,6 @@
 package ob1
 
 import (
-	"bytes"
-
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/btl"
 )
@@ -40,18 +38,15 @@ func (m *module) addPeer(rank int) *peer {
 	return p
 }
 
-// notice is a frame of the protocol that had to wait for room.
+// notice is a frame without a payload that had to wait for room.
 type notice struct {
 	btl.Transfer
 	module *module
 }
 
 // notify sends a frame without a payload. If the peer is lost, so is the frame.
-func (m *module) notify(p *peer, h btl.Header) { m.notifyWith(p, h, nil) }
-
-// notifyWith is notify for a frame that carries a key.
-func (m *module) notifyWith(p *peer, h btl.Header, key []byte) {
-	if m.control = h; p.link.TrySend(&m.control, datatype.Bytes(key)) {
+func (m *module) notify(p *peer, h btl.Header) {
+	if m.control = h; p.link.TrySend(&m.control, datatype.Data{}) {
 		return
 	}
 	var n *notice
@@ -61,7 +56,7 @@ func (m *module) notifyWith(p *peer, h btl.Header, key []byte) {
 		n = &notice{module: m}
 		n.Owner = n
 	}
-	n.Header, n.Data = h, datatype.Bytes(bytes.Clone(key))
+	n.Header = h
 	p.link.Post(&n.Transfer)
 }
 

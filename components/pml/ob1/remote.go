@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/trials"
 )
@@ -59,19 +60,33 @@ func (m *module) remoteLink(p *peer, size int) *btl.RemoteLink {
 	return link
 }
 
-// offer registers the buffer of a send, and returns its key if it could.
-func (m *module) offer(o *operation) []byte {
+// offer sends an RTS with the key of the send buffer, and reports whether it could.
+func (m *module) offer(o *operation) bool {
 	data, contiguous := o.request.Data.Contiguous()
 	link := m.remoteLink(o.peer, len(data))
 	if !contiguous || link == nil {
-		return nil
+		return false
 	}
 	region, err := m.host.Router.Register(link.BTL(), data)
 	if err != nil {
-		return nil
+		return false
 	}
-	o.prepareRemote(0, nil).region = region
-	return region.Key()
+	rts := o.transfer.Header
+	if rts.Aux = rtsHasKey; !m.sendKey(o.peer, rts, region) {
+		return false
+	}
+	o.stage, o.done, o.prepareRemote(0, nil).region = awaitingCTS, 0, region
+	return true
+}
+
+// sendKey sends a frame with the key of a region if there is room now, and otherwise ends the region.
+func (m *module) sendKey(p *peer, h btl.Header, region btl.Region) bool {
+	if m.control = h; !p.link.TrySend(&m.control, datatype.Bytes(region.Key())) {
+		region.Deregister()
+		return false
+	}
+	p.link.Recount(-len(region.Key()), 0)
+	return true
 }
 
 // takeOffer starts the receive of a message whose RTS has a key, unless it should be streamed.
@@ -91,11 +106,9 @@ func (m *module) takeOffer(o *operation, p *peer, h *btl.Header, key []byte) boo
 	o.stage, o.peer, o.done = getting, p, 0
 	m.receives.add(o)
 	if half := len(data) / 2; r.trial.Way == getAndPut {
-		if region, err := m.host.Router.Register(link.BTL(), data[half:]); err == nil {
-			r.region, r.awaitsPut = region, true
-			ask := btl.Header{Op: framePut, ID: h.ID, Aux: o.id, Context: uint64(half), Arg: uint64(len(data))}
-			m.notifyWith(p, ask, region.Key())
-			data = data[:half]
+		ask := btl.Header{Op: framePut, ID: h.ID, Aux: o.id, Context: uint64(half), Arg: uint64(len(data))}
+		if region, err := m.host.Router.Register(link.BTL(), data[half:]); err == nil && m.sendKey(p, ask, region) {
+			r.region, r.awaitsPut, data = region, true, data[:half]
 		}
 	}
 	// The get waits for the next poll, since the program may be about to start sends that the peer needs.
@@ -111,6 +124,7 @@ func (m *module) put(p *peer, h *btl.Header, key []byte) error {
 		h.Context >= h.Arg || h.Arg > uint64(o.request.Data.Len()) || len(key) > btl.MaxKey {
 		return fmt.Errorf("a request to put bytes %d to %d that fits no send", h.Context, h.Arg)
 	}
+	p.link.Recount(0, -len(key))
 	r := o.prepareRemote(h.Aux, key)
 	r.Data, _ = o.request.Data.Slice(int(h.Context), int(h.Arg)).Contiguous()
 	r.Op, r.At, r.accessing = btl.AccessPut, btl.Address{Key: r.key}, true
@@ -168,6 +182,8 @@ func (r *remote) settle() {
 	cts := btl.Header{Op: frameCTS, ID: r.partner, Aux: o.id}
 	switch err := cmp.Or(r.lost, o.peer.link.Err()); {
 	case !r.failed:
+		cts.Context = uint64(o.request.Status.Bytes)
+		o.peer.link.Recount(0, o.request.Status.Bytes)
 		m.notify(o.peer, cts)
 		o.endReceive(truncation(o.request, o.size))
 	case err != nil:

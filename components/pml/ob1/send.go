@@ -44,21 +44,19 @@ func (m *module) Send(r *pml.Request) {
 		p.credit -= size + eagerOverhead
 		p.queuedEager.add(size)
 	} else {
+		t.Header.Op, t.Header.Arg, t.Header.ID = frameRTS, uint64(size), o.id
+		if p.rendezvous.add(size); size > p.eager && m.offer(o) {
+			return
+		}
 		// The first bytes travel while the answer is on its way.
 		if o.done = min(size, p.eager, headStart); short || o.done > p.credit {
 			o.done = 0
 		}
-		o.stage, t.Data = sendingRTS, r.Data.Slice(0, o.done)
 		if short {
 			t.Header.Aux = rtsLackedCredit
-		} else if size > p.eager {
-			if key := m.offer(o); key != nil {
-				o.done, t.Header.Aux, t.Data = 0, rtsHasKey, datatype.Bytes(key)
-			}
 		}
-		t.Header.Op, t.Header.Arg, t.Header.ID = frameRTS, uint64(size), o.id
-		p.credit -= o.done
-		if p.rendezvous.add(size); p.link.TrySend(&t.Header, t.Data) {
+		o.stage, t.Data = sendingRTS, r.Data.Slice(0, o.done)
+		if p.credit -= o.done; p.link.TrySend(&t.Header, t.Data) {
 			o.stage, t.Data = awaitingCTS, datatype.Data{}
 			return
 		}
@@ -89,6 +87,7 @@ func (m *module) cleared(p *peer, h *btl.Header) error {
 	}
 	wanted := int(h.Arg)
 	if wanted <= o.done {
+		p.link.Recount(int(min(h.Context, uint64(o.request.Data.Len()))), 0)
 		o.endSend(nil)
 		return nil
 	}
