@@ -85,6 +85,7 @@ linters:
             - github.com/ompi-go/ompi-go/components/btl/shm/internal
             - github.com/ompi-go/ompi-go/components/btl/tcp/internal
             - github.com/ompi-go/ompi-go/components/coll/internal
+            - github.com/ompi-go/ompi-go/components/io/internal
             - github.com/ompi-go/ompi-go/components/osc/internal
           deny:
             - {pkg: github.com/ompi-go/ompi-go/components, desc: "a component imports no other component"}

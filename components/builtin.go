@@ -11,6 +11,8 @@ import (
 	collself "github.com/ompi-go/ompi-go/components/coll/self"
 	collshm "github.com/ompi-go/ompi-go/components/coll/shm"
 	"github.com/ompi-go/ompi-go/components/coll/tuned"
+	"github.com/ompi-go/ompi-go/components/io/posix"
+	"github.com/ompi-go/ompi-go/components/io/twophase"
 	"github.com/ompi-go/ompi-go/components/osc/am"
 	"github.com/ompi-go/ompi-go/components/osc/rdma"
 	oscshm "github.com/ompi-go/ompi-go/components/osc/shm"
@@ -39,5 +41,8 @@ func Builtin() []framework.Factory {
 		oscshm.Factory(),
 		rdma.Factory(),
 		am.Factory(),
+
+		twophase.Factory(),
+		posix.Factory(),
 	}
 }

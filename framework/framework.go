@@ -1,7 +1,7 @@
 // Package framework is what all components of the Modular Component Architecture
 // have in common. Applications do not need it; docs/components.md guides authors.
 //
-// A framework (btl, pml, coll, osc) is a contract, in the package of that name,
+// A framework (btl, pml, coll, osc, io) is a contract, in the package of that name,
 // and a component is one way to meet it. Every component of every framework lives
 // the same life, once per session:
 //
@@ -96,7 +96,7 @@ func (f Factory) New(scope *params.Scope) Component {
 	return f.create(scope)
 }
 
-// Framework describes a contract whose components are of type C. There are four,
+// Framework describes a contract whose components are of type C. There are five,
 // such as btl.Framework, and they must not be changed.
 type Framework[C Component] struct {
 	Name             string   // also that of the parameter that lists its components

@@ -33,8 +33,12 @@ func (c *Comm) missedProbe(envelope pml.Envelope) {
 	s.clues.probe, s.clues.prober, s.clues.probedAt = envelope, c, s.instance.Waits.Activity()
 }
 
-func (v *view) Channels() (made uint64, open bool) {
-	return v.clues.channels, slices.ContainsFunc(v.operations.all, func(o *operation) bool { return o.done != nil && !o.isAlarm() })
+func (v *view) Unseen() (activity uint64, waits bool) {
+	waits = slices.ContainsFunc(v.operations.all, func(o *operation) bool { return o.done != nil && !o.isAlarm() })
+	for f := range v.files {
+		waits = waits || len(f.file.Calls()) > 0
+	}
+	return v.clues.channels + v.instance.Files.Moves(), waits
 }
 
 // isAlarm tells the receive that Threads keeps posted, for which nobody waits.
@@ -49,6 +53,11 @@ func (v *view) Describe(to *diagnose.Snapshot) {
 	for _, o := range slices.DeleteFunc(v.operations.active(), (*operation).isAlarm) {
 		to.Requests = append(to.Requests, o.describe())
 	}
+	for f := range v.files {
+		for _, call := range f.file.Calls() {
+			to.FileCalls = append(to.FileCalls, diagnose.FileCall{Call: "File." + call.Name, Comm: f.comm.describe(), Collective: call.Collective})
+		}
+	}
 	if c := &v.clues; c.prober != nil && c.probedAt == v.instance.Waits.Activity() {
 		to.Probe = &diagnose.Probe{Comm: c.prober.describe(), Envelope: c.probe}
 	}
@@ -58,7 +67,7 @@ func (v *view) Describe(to *diagnose.Snapshot) {
 func (c *Comm) describe() *diagnose.Comm {
 	s := c.session
 	d := &diagnose.Comm{
-		Context: c.context, Name: c.name, Predefined: c == s.world || c == s.self, OfWindow: c.windowOf != 0,
+		Context: c.context, Name: c.name, Predefined: c == s.world || c == s.self, OfWindow: c.windowOf != 0, File: c.fileName,
 		Members: c.members, Peers: c.peers, Window: s.instance.Windows.Window(c.context),
 	}
 	if c.stack != nil {

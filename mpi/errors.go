@@ -55,6 +55,24 @@ const (
 	ErrRMAFlavor = mpierr.RMAFlavor // the call is for another kind of window
 )
 
+// The classes of files. Such an error also wraps the system's, so [errors.Is] finds fs.ErrNotExist and its kin.
+const (
+	ErrFile               = mpierr.File // a file that is nil or closed
+	ErrIO                 = mpierr.IO
+	ErrAccess             = mpierr.Access // by the system, or reading a file that is open only for writing
+	ErrAmode              = mpierr.Amode
+	ErrBadFile            = mpierr.BadFile
+	ErrNoSuchFile         = mpierr.NoSuchFile
+	ErrFileExists         = mpierr.FileExists
+	ErrFileInUse          = mpierr.FileInUse
+	ErrNoSpace            = mpierr.NoSpace
+	ErrQuota              = mpierr.Quota
+	ErrReadOnly           = mpierr.ReadOnly
+	ErrConversion         = mpierr.Conversion
+	ErrDupDatarep         = mpierr.DupDatarep
+	ErrUnsupportedDatarep = mpierr.UnsupportedDatarep
+)
+
 // The standard's other classes, which the C library and components may use.
 const (
 	ErrUnknown       = mpierr.Unknown

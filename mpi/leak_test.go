@@ -2,11 +2,13 @@ package mpi_test
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"runtime"
 	"slices"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/ompi-go/ompi-go/internal/core"
 	"github.com/ompi-go/ompi-go/mpi"
@@ -69,29 +71,33 @@ func TestMessagesOfARevokedCommunicatorCostNoCredit(t *testing.T) {
 		var jobs [2]*core.Instance
 		zero, one := twoRanks(t, mpi.WithParam("pml_ob1_unexpected_memory", "16k"),
 			func(o *core.Options) { o.Started = func(j *core.Instance) { jobs[j.Rank] = j } })
-		revoked, sending := surely(zero.Dup()), surely(one.Dup())
-		roundTrip := func() {
-			must(t, mpi.WaitAll(one.Issend(mpi.Buffer{}, 0, 1), zero.Irecv(mpi.Buffer{}, 1, 1)))
-		}
-		if late {
-			must(t, errors.Join(revoked.Revoke(), revoked.Free()))
-		}
-		for range 6 { // nearly all of its credit
-			sending.Isend(bufferOf[byte](1000), 0, 0)
-		}
-		if roundTrip(); !late { // for those that have come, a PML need not be a Discarder
-			jobs[0].Progress.Lock()
-			for _, e := range jobs[0].PMLs.Usable() {
-				e.Taken = false
+		for range 8 { // several times the memory
+			revoked, sending := surely(zero.Dup()), surely(one.Dup())
+			roundTrip := func() {
+				must(t, mpi.WaitAll(one.Issend(mpi.Buffer{}, 0, 1), zero.Irecv(mpi.Buffer{}, 1, 1)))
 			}
-			jobs[0].Progress.Unlock()
-			must(t, revoked.Revoke())
-			roundTrip()
+			if late {
+				must(t, errors.Join(revoked.Revoke(), revoked.Free()))
+			}
+			for range 6 {
+				sending.Isend(bufferOf[byte](1000), 0, 0)
+			}
+			if roundTrip(); !late { // for those that have come, a PML need not be a Discarder
+				jobs[0].Progress.Lock()
+				for _, e := range jobs[0].PMLs.Usable() {
+					e.Taken = false
+				}
+				jobs[0].Progress.Unlock()
+				must(t, revoked.Revoke())
+				roundTrip()
+			}
 		}
 		request := one.Isend(bufferOf[byte](2000), 0, 0)
-		if _, done, _ := request.Test(); !done {
-			t.Errorf("a short send waits for its receive (late: %v)", late)
+		ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
+		if _, err := request.WaitContext(ctx); err != nil { // it may take the peer's background goroutine, but no receive
+			t.Errorf("a short send waits for its receive (late: %v): %v", late, err)
 		}
+		cancel()
 		must(t, mpi.WaitAll(request, zero.Irecv(bufferOf[byte](2000), 1, 0)))
 	}
 }

@@ -35,6 +35,7 @@ type Session struct {
 
 	instance    *core.Instance
 	comms       commList
+	files       map[*File]struct{} // those that are open
 	world, self *Comm
 	binding     func() hw.Binding
 	codec       values.Codec
@@ -116,7 +117,8 @@ func (s *Session) Finalize() error {
 		attrErr = cmp.Or(s.self.attrs.discard(), s.world.attrs.discard())
 	}
 	s.finalize.Do(func() {
-		err := s.leave(abandons)
+		fileErr := s.closeFiles(abandons)
+		err := cmp.Or(s.leave(abandons), fileErr)
 		s.engine.Lock()
 		defer s.engine.Unlock()
 		s.finalizeErr = s.report("Finalize", cmp.Or(err, s.bsendErr, attrErr))

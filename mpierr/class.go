@@ -6,7 +6,7 @@ import "strconv"
 // errors.Is(err, Truncate) finds every Error of that class.
 type Class int
 
-// The classes: Canceled, and MPI's but for those of files, spawning and the tool
+// The classes: Canceled, and MPI's but for those of spawning and the tool
 // interface. Package mpi has each with the prefix Err. Their numbers are not
 // those of any C library.
 const (
@@ -55,7 +55,24 @@ const (
 	ProcFailed
 	Revoked
 	Canceled
+	File
+	IO
+	Access
+	Amode
+	BadFile
+	NoSuchFile
+	FileExists
+	FileInUse
+	NoSpace
+	Quota
+	ReadOnly
+	Conversion
+	DupDatarep
+	UnsupportedDatarep
 )
+
+// Last is the highest class.
+const Last = UnsupportedDatarep
 
 var classText = [...]string{
 	Other:                "error",
@@ -103,6 +120,20 @@ var classText = [...]string{
 	ProcFailed:           "process failed",
 	Revoked:              "communicator revoked",
 	Canceled:             "operation canceled",
+	File:                 "invalid file",
+	IO:                   "I/O error",
+	Access:               "permission denied",
+	Amode:                "invalid file mode",
+	BadFile:              "invalid file name",
+	NoSuchFile:           "no such file",
+	FileExists:           "file exists",
+	FileInUse:            "file in use",
+	NoSpace:              "no space left",
+	Quota:                "quota exceeded",
+	ReadOnly:             "read-only file",
+	Conversion:           "data conversion failed",
+	DupDatarep:           "data representation exists",
+	UnsupportedDatarep:   "unknown data representation",
 }
 
 // Error describes the class in a few words.

@@ -33,7 +33,7 @@ func TestMessages(t *testing.T) {
 }
 
 func TestEveryClassHasWords(t *testing.T) {
-	for class := Other; class <= Canceled; class++ {
+	for class := Other; class <= Last; class++ {
 		if classText[class] == "" {
 			t.Errorf("class %d has no text", int(class))
 		}

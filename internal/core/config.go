@@ -12,6 +12,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/coll"
+	fileapi "github.com/ompi-go/ompi-go/framework/io"
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/framework/osc"
 	"github.com/ompi-go/ompi-go/framework/pml"
@@ -29,6 +30,7 @@ type Config struct {
 	PMLs   *registry.Stack[pml.Component]
 	Colls  *registry.Stack[coll.Component]
 	OSCs   *registry.Stack[osc.Component]
+	IOs    *registry.Stack[fileapi.Component]
 
 	// BsendLimit bounds the bytes of buffered sends that are under way.
 	BsendLimit int
@@ -50,6 +52,7 @@ type Config struct {
 
 	rebalance        bool
 	checkCollectives bool
+	syncOnClose      bool
 }
 
 // Configure loads the parameters and registers the built-in components, the
@@ -109,6 +112,8 @@ func (c *Config) register(factories []framework.Factory, logs io.Writer) error {
 
 // declare declares the parameters that belong to no component.
 func (c *Config) declare() {
+	c.syncOnClose = c.Params.Scope("io", "base").Bool("sync_on_close", true,
+		"Closing a file waits until what was written is on the storage device, as the standard asks", mca.Level(3))
 	c.Launch = plm.Declare(c.Params)
 	c.exports = metrics.Declare(c.Params)
 

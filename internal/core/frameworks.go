@@ -6,10 +6,12 @@ import (
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/coll"
+	fileapi "github.com/ompi-go/ompi-go/framework/io"
 	"github.com/ompi-go/ompi-go/framework/osc"
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/framework/registry"
 	"github.com/ompi-go/ompi-go/internal/base/collective"
+	"github.com/ompi-go/ompi-go/internal/base/fileio"
 	"github.com/ompi-go/ompi-go/internal/base/onesided"
 	"github.com/ompi-go/ompi-go/internal/base/routing"
 	"github.com/ompi-go/ompi-go/internal/ft"
@@ -24,6 +26,7 @@ func (c *Config) frameworks() []frameworkEntry {
 		entry(pml.Framework, &c.PMLs, steps{open: openPMLs}),
 		entry(coll.Framework, &c.Colls, steps{openColls, startColls, func(j *Instance) error { return j.Collectives.Close() }}),
 		entry(osc.Framework, &c.OSCs, steps{open: openOSCs, close: func(j *Instance) error { return j.Windows.Close() }}),
+		entry(fileapi.Framework, &c.IOs, steps{open: openIOs}),
 	}
 }
 
@@ -105,5 +108,10 @@ func startColls(j *Instance) error {
 
 func openOSCs(j *Instance) (err error) {
 	j.Windows, err = onesided.Open(j.OSCs, j.Host, j.Router.Router, j.carrier.InHeap())
+	return err
+}
+
+func openIOs(j *Instance) (err error) {
+	j.Files, err = fileio.NewManager(j.IOs, j.Host, j.syncOnClose)
 	return err
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/proc"
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/base/collective"
+	"github.com/ompi-go/ompi-go/internal/base/fileio"
 	"github.com/ompi-go/ompi-go/internal/base/onesided"
 	"github.com/ompi-go/ompi-go/internal/base/routing"
 	"github.com/ompi-go/ompi-go/internal/ft"
@@ -76,6 +77,7 @@ type Instance struct {
 	Failures    *ft.Watcher
 	Collectives *collective.Runtime
 	Windows     *onesided.Manager
+	Files       *fileio.Manager
 
 	Errors   metrics.Errors // those that calls have returned
 	Metrics  metrics.Source

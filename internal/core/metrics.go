@@ -6,7 +6,7 @@ import "github.com/ompi-go/ompi-go/internal/metrics"
 func (j *Instance) openMetrics() (err error) {
 	j.Metrics = metrics.Source{
 		Rank: j.Rank, Engine: j.Progress, Waits: j.Waits, Router: j.Router, PML: j.PML, PMLs: j.PMLs.Usable(),
-		Collectives: j.Collectives, Accesses: &j.Windows.Counts, Errors: &j.Errors, Statuses: j.Statuses,
+		Collectives: j.Collectives, Accesses: &j.Windows.Counts, Files: &j.Files.Counts, Errors: &j.Errors, Statuses: j.Statuses,
 	}
 	nth := 0 // on its host, whose virtual nodes share its ports
 	for proc := range j.Rank {

@@ -17,8 +17,9 @@ type Session interface {
 	// Closed says that the components have closed, so that nothing will complete.
 	Closed()
 
-	// Channels counts the Done channels that have been made, and reports whether one is still open.
-	Channels() (made uint64, open bool)
+	// Unseen is about waits that the engine cannot see: on Done channels, and for storage. It
+	// returns a number that changes when one begins or gets on, and whether there is one now.
+	Unseen() (activity uint64, waits bool)
 
 	// Describe adds its communicators and requests, for a report.
 	Describe(to *diagnose.Snapshot)

@@ -68,8 +68,8 @@ func (j *Instance) activity() (activity uint64, waits bool) {
 		activity += traffic.BytesSent + traffic.BytesReceived
 	}
 	for _, s := range j.sessions {
-		made, open := s.Channels()
-		activity, waits = activity+made, waits || open
+		moves, waiting := s.Unseen()
+		activity, waits = activity+moves, waits || waiting
 	}
 	return activity, waits
 }

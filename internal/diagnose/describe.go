@@ -23,6 +23,11 @@ func (s *Snapshot) State(traces []progress.Trace) State {
 	for _, trace := range traces {
 		d.addWaiter(trace)
 	}
+	for _, call := range s.FileCalls {
+		if !call.Collective || len(traces) == 0 { // or else it most likely waits for other ranks, and has a line
+			d.waits.Add(Text("in " + call.Call + " on " + s.label(call.Comm) + ", waiting for the file system"))
+		}
+	}
 	var pending Tally
 	for _, r := range s.Requests {
 		if r.DoneAt != nil {

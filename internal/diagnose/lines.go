@@ -69,6 +69,8 @@ func (c *Comm) turn() Turn {
 
 func (s *Snapshot) label(c *Comm) string {
 	switch {
+	case c.File != "":
+		return fmt.Sprintf("file %.200q", c.File)
 	case c.OfWindow && c.Name != "":
 		return fmt.Sprintf("window %.64q", c.Name)
 	case c.OfWindow:

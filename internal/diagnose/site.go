@@ -65,7 +65,7 @@ func callName(function string) string {
 	if slices.ContainsFunc(parts, func(part string) bool { return part == "" || !unicode.IsUpper(rune(part[0])) }) {
 		return ""
 	}
-	if len(parts) > 1 && parts[0] != "Win" {
+	if len(parts) > 1 && parts[0] != "Win" && parts[0] != "File" {
 		parts = parts[1:]
 	}
 	return strings.Join(parts, ".")

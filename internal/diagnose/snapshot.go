@@ -19,19 +19,21 @@ type Snapshot struct {
 	Number   func(context uint64) int64 // names a communicator in the same way on all its ranks
 
 	// Each of its sessions adds to these.
-	Comms    []*Comm
-	Requests []*Request
-	Probe    *Probe   // the last that found nothing, if nothing has moved since
-	Unseen   []string // warnings of errors that nobody has asked for
-	Open     bool     // some session has not been finalized
+	Comms     []*Comm
+	Requests  []*Request
+	FileCalls []FileCall
+	Probe     *Probe   // the last that found nothing, if nothing has moved since
+	Unseen    []string // warnings of errors that nobody has asked for
+	Open      bool     // some session has not been finalized
 }
 
 // Comm describes a communicator.
 type Comm struct {
 	Context        uint64
 	Name           string
-	Predefined     bool // World or Self
-	OfWindow       bool // a window's own
+	Predefined     bool   // World or Self
+	OfWindow       bool   // a window's own
+	File           string // the name of the file whose own it is
 	Members, Peers ranks.List
 	Collectives    *collective.Comm // nil before the first
 	Window         *onesided.Window // nil unless it is that of an open window
@@ -53,4 +55,11 @@ type Request struct {
 type Probe struct {
 	Comm *Comm
 	pml.Envelope
+}
+
+// FileCall is a call on a file that is under way.
+type FileCall struct {
+	Call       string
+	Comm       *Comm // the file's own
+	Collective bool
 }

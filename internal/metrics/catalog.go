@@ -19,6 +19,8 @@ const (
 	collectives     = "ompi_coll_operations_total"
 	accesses        = "ompi_osc_operations_total"
 	accessBytes     = "ompi_osc_bytes_total"
+	fileAccesses    = "ompi_io_operations_total"
+	fileBytes       = "ompi_io_bytes_total"
 	waited          = "ompi_wait_seconds_total"
 	failures        = "ompi_errors_total"
 	selected        = "ompi_component_selected"
@@ -56,6 +58,8 @@ func Catalog() []Family {
 		{collectives, counter, []string{"operation", "component", "algorithm"}, "Collective operations, by who served them and how."},
 		{accesses, counter, op, "One-sided operations that the rank has started."},
 		{accessBytes, counter, op, "Size of the targets of the rank's one-sided operations."},
+		{fileAccesses, counter, op, "Reads and writes of files that the rank has made."},
+		{fileBytes, counter, op, "Bytes of the rank's own that those have moved, as they are in the file."},
 		{waited, counter, nil, "Time in which the rank has waited with nothing moving."},
 		{failures, counter, []string{"class"}, "Errors that calls have returned."},
 		{selected, gauge, []string{"framework", "component"}, "1 if a component has been chosen, 0 if it is only usable."},

@@ -8,7 +8,7 @@ import (
 
 // Errors counts errors by class. It needs no lock, since a call may fail before it has taken one.
 type Errors struct {
-	counts [mpierr.Canceled + 1]atomic.Uint64
+	counts [mpierr.Last + 1]atomic.Uint64
 }
 
 // Add counts an error.

@@ -10,6 +10,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/framework/registry"
 	"github.com/ompi-go/ompi-go/internal/base/collective"
+	"github.com/ompi-go/ompi-go/internal/base/fileio"
 	"github.com/ompi-go/ompi-go/internal/base/onesided"
 	"github.com/ompi-go/ompi-go/internal/base/routing"
 )
@@ -24,6 +25,7 @@ type Source struct {
 	PMLs        []*registry.Entry[pml.Component]
 	Collectives *collective.Runtime
 	Accesses    *onesided.Counts
+	Files       *fileio.Counts
 	Errors      *Errors
 	Statuses    func() []registry.Status
 
@@ -59,6 +61,10 @@ func (s *Source) read() []sample {
 		r.add(collectives, calls, method.Op.String(), method.Component, strings.ToValidUTF8(method.Algorithm, "?"))
 	}
 	s.readAccesses(&r)
+	for operation, count := range map[string]*fileio.Count{"read": &s.Files.Read, "write": &s.Files.Write} {
+		r.add(fileAccesses, count.Calls.Load(), operation)
+		r.add(fileBytes, count.Bytes.Load(), operation)
+	}
 	for class, count := range s.Errors.All {
 		r.add(failures, count, strings.ReplaceAll(class.Error(), " ", "_"))
 	}

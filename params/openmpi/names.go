@@ -30,6 +30,8 @@ func components(framework string) []string {
 			ucc hcoll fca ml portals4 xhc acoll`)
 	case "osc":
 		return strings.Fields("sm rdma pt2pt ucx monitoring portals4 ubcl")
+	case "io":
+		return strings.Fields("ompio romio314 romio321 romio341")
 	case "topo":
 		return strings.Fields("basic treematch")
 	}
@@ -41,7 +43,7 @@ func components(framework string) []string {
 //
 //nolint:misspell // scoll is a name
 const otherFrameworks = `accelerator allocator backtrace bml common compress crcp crs dfs dl dpm dss errmgr ess event fbtl
- fcoll filem fs gds grpcomm hook hwloc if installdirs io iof memchecker memcpy memheap memory mpool mtl notifier odls oob
+ fcoll filem fs gds grpcomm hook hwloc if installdirs iof memchecker memcpy memheap memory mpool mtl notifier odls oob
  op orte oshmem part patcher plm pmix prte pstat ptl ras rcache reachable regx rmaps rml routed rtc rte schizo scoll sharedfp
  shmem smsc snapc spml sshmem sstore state threads timer vprotocol`
 

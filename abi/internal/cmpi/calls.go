@@ -4,6 +4,7 @@ package cmpi
 
 import (
 	"context"
+	"io"
 	"maps"
 	"unsafe"
 
@@ -314,6 +315,62 @@ var functionNames = [...]string{
 	"MPI_Win_flush_local",
 	"MPI_Win_flush_local_all",
 	"MPI_Win_sync",
+	"MPI_File_open",
+	"MPI_File_close",
+	"MPI_File_delete",
+	"MPI_File_set_size",
+	"MPI_File_preallocate",
+	"MPI_File_get_size",
+	"MPI_File_get_group",
+	"MPI_File_get_amode",
+	"MPI_File_set_info",
+	"MPI_File_get_info",
+	"MPI_File_set_view",
+	"MPI_File_get_view",
+	"MPI_File_get_type_extent",
+	"MPI_File_seek",
+	"MPI_File_get_position",
+	"MPI_File_get_byte_offset",
+	"MPI_File_seek_shared",
+	"MPI_File_get_position_shared",
+	"MPI_File_set_atomicity",
+	"MPI_File_get_atomicity",
+	"MPI_File_sync",
+	"MPI_Register_datarep",
+	"MPI_File_read_at",
+	"MPI_File_iread_at",
+	"MPI_File_read_at_all",
+	"MPI_File_iread_at_all",
+	"MPI_File_read_at_all_begin",
+	"MPI_File_read_at_all_end",
+	"MPI_File_read",
+	"MPI_File_iread",
+	"MPI_File_read_all",
+	"MPI_File_iread_all",
+	"MPI_File_read_all_begin",
+	"MPI_File_read_all_end",
+	"MPI_File_read_shared",
+	"MPI_File_iread_shared",
+	"MPI_File_read_ordered",
+	"MPI_File_read_ordered_begin",
+	"MPI_File_read_ordered_end",
+	"MPI_File_write_at",
+	"MPI_File_iwrite_at",
+	"MPI_File_write_at_all",
+	"MPI_File_iwrite_at_all",
+	"MPI_File_write_at_all_begin",
+	"MPI_File_write_at_all_end",
+	"MPI_File_write",
+	"MPI_File_iwrite",
+	"MPI_File_write_all",
+	"MPI_File_iwrite_all",
+	"MPI_File_write_all_begin",
+	"MPI_File_write_all_end",
+	"MPI_File_write_shared",
+	"MPI_File_iwrite_shared",
+	"MPI_File_write_ordered",
+	"MPI_File_write_ordered_begin",
+	"MPI_File_write_ordered_end",
 	"MPI_Comm_create_keyval",
 	"MPI_Keyval_create",
 	"MPI_Type_create_keyval",
@@ -362,6 +419,9 @@ var functionNames = [...]string{
 	"MPI_Win_get_errhandler",
 	"MPI_Comm_call_errhandler",
 	"MPI_Win_call_errhandler",
+	"MPI_File_set_errhandler",
+	"MPI_File_get_errhandler",
+	"MPI_File_call_errhandler",
 	"MPI_Errhandler_free",
 	"MPI_Error_class",
 	"MPI_Error_string",
@@ -441,65 +501,6 @@ var functionNames = [...]string{
 	"MPI_Status_f082c",
 	"MPI_Status_f2f08",
 	"MPI_Status_f082f",
-	"MPI_File_call_errhandler",
-	"MPI_File_close",
-	"MPI_File_delete",
-	"MPI_File_get_amode",
-	"MPI_File_get_atomicity",
-	"MPI_File_get_byte_offset",
-	"MPI_File_get_errhandler",
-	"MPI_File_get_group",
-	"MPI_File_get_info",
-	"MPI_File_get_position",
-	"MPI_File_get_position_shared",
-	"MPI_File_get_size",
-	"MPI_File_get_type_extent",
-	"MPI_File_get_view",
-	"MPI_File_iread",
-	"MPI_File_iread_all",
-	"MPI_File_iread_at",
-	"MPI_File_iread_at_all",
-	"MPI_File_iread_shared",
-	"MPI_File_iwrite",
-	"MPI_File_iwrite_all",
-	"MPI_File_iwrite_at",
-	"MPI_File_iwrite_at_all",
-	"MPI_File_iwrite_shared",
-	"MPI_File_open",
-	"MPI_File_preallocate",
-	"MPI_File_read",
-	"MPI_File_read_all",
-	"MPI_File_read_all_begin",
-	"MPI_File_read_all_end",
-	"MPI_File_read_at",
-	"MPI_File_read_at_all",
-	"MPI_File_read_at_all_begin",
-	"MPI_File_read_at_all_end",
-	"MPI_File_read_ordered",
-	"MPI_File_read_ordered_begin",
-	"MPI_File_read_ordered_end",
-	"MPI_File_read_shared",
-	"MPI_File_seek",
-	"MPI_File_seek_shared",
-	"MPI_File_set_atomicity",
-	"MPI_File_set_errhandler",
-	"MPI_File_set_info",
-	"MPI_File_set_size",
-	"MPI_File_set_view",
-	"MPI_File_sync",
-	"MPI_File_write",
-	"MPI_File_write_all",
-	"MPI_File_write_all_begin",
-	"MPI_File_write_all_end",
-	"MPI_File_write_at",
-	"MPI_File_write_at_all",
-	"MPI_File_write_at_all_begin",
-	"MPI_File_write_at_all_end",
-	"MPI_File_write_ordered",
-	"MPI_File_write_ordered_begin",
-	"MPI_File_write_ordered_end",
-	"MPI_File_write_shared",
-	"MPI_Register_datarep",
 	"MPI_T_category_changed",
 	"MPI_T_category_get_categories",
 	"MPI_T_category_get_cvars",
@@ -1231,150 +1232,268 @@ func (l *Library) Call(number int, words unsafe.Pointer, raised *Raised) int {
 	case 301:
 		err = c.MPI_Win_sync(a)
 	case 302:
-		err = c.MPI_Comm_create_keyval(a)
+		err = c.MPI_File_open(a)
 	case 303:
-		err = c.MPI_Keyval_create(a)
+		err = c.MPI_File_close(a)
 	case 304:
-		err = c.MPI_Type_create_keyval(a)
+		err = c.MPI_File_delete(a)
 	case 305:
-		err = c.MPI_Win_create_keyval(a)
+		err = c.MPI_File_set_size(a)
 	case 306:
-		err = c.MPI_Comm_free_keyval(a)
+		err = c.MPI_File_preallocate(a)
 	case 307:
-		err = c.MPI_Keyval_free(a)
+		err = c.MPI_File_get_size(a)
 	case 308:
-		err = c.MPI_Type_free_keyval(a)
+		err = c.MPI_File_get_group(a)
 	case 309:
-		err = c.MPI_Win_free_keyval(a)
+		err = c.MPI_File_get_amode(a)
 	case 310:
-		err = c.MPI_Comm_set_attr(a)
+		err = c.MPI_File_set_info(a)
 	case 311:
-		err = c.MPI_Attr_put(a)
+		err = c.MPI_File_get_info(a)
 	case 312:
-		err = c.MPI_Type_set_attr(a)
+		err = c.MPI_File_set_view(a)
 	case 313:
-		err = c.MPI_Win_set_attr(a)
+		err = c.MPI_File_get_view(a)
 	case 314:
-		err = c.MPI_Comm_get_attr(a)
+		err = c.MPI_File_get_type_extent(a)
 	case 315:
-		err = c.MPI_Attr_get(a)
+		err = c.MPI_File_seek(a)
 	case 316:
-		err = c.MPI_Type_get_attr(a)
+		err = c.MPI_File_get_position(a)
 	case 317:
-		err = c.MPI_Win_get_attr(a)
+		err = c.MPI_File_get_byte_offset(a)
 	case 318:
-		err = c.MPI_Comm_delete_attr(a)
+		err = c.MPI_File_seek_shared(a)
 	case 319:
-		err = c.MPI_Attr_delete(a)
+		err = c.MPI_File_get_position_shared(a)
 	case 320:
-		err = c.MPI_Type_delete_attr(a)
+		err = c.MPI_File_set_atomicity(a)
 	case 321:
-		err = c.MPI_Win_delete_attr(a)
+		err = c.MPI_File_get_atomicity(a)
 	case 322:
-		err = c.MPI_Info_create(a)
+		err = c.MPI_File_sync(a)
 	case 323:
-		err = c.MPI_Info_create_env(a)
+		err = c.MPI_Register_datarep(a)
 	case 324:
-		err = c.MPI_Info_dup(a)
+		err = c.MPI_File_read_at(a)
 	case 325:
-		err = c.MPI_Info_free(a)
+		err = c.MPI_File_iread_at(a)
 	case 326:
-		err = c.MPI_Info_set(a)
+		err = c.MPI_File_read_at_all(a)
 	case 327:
-		err = c.MPI_Info_delete(a)
+		err = c.MPI_File_iread_at_all(a)
 	case 328:
-		err = c.MPI_Info_get(a)
+		err = c.MPI_File_read_at_all_begin(a)
 	case 329:
-		err = c.MPI_Info_get_string(a)
+		err = c.MPI_File_read_at_all_end(a)
 	case 330:
-		err = c.MPI_Info_get_valuelen(a)
+		err = c.MPI_File_read(a)
 	case 331:
-		err = c.MPI_Info_get_nkeys(a)
+		err = c.MPI_File_iread(a)
 	case 332:
-		err = c.MPI_Info_get_nthkey(a)
+		err = c.MPI_File_read_all(a)
 	case 333:
-		err = c.MPI_Comm_create_errhandler(a)
+		err = c.MPI_File_iread_all(a)
 	case 334:
-		err = c.MPI_Errhandler_create(a)
+		err = c.MPI_File_read_all_begin(a)
 	case 335:
-		err = c.MPI_Win_create_errhandler(a)
+		err = c.MPI_File_read_all_end(a)
 	case 336:
-		err = c.MPI_File_create_errhandler(a)
+		err = c.MPI_File_read_shared(a)
 	case 337:
-		err = c.MPI_Session_create_errhandler(a)
+		err = c.MPI_File_iread_shared(a)
 	case 338:
-		err = c.MPIX_Comm_create_errhandler_x(a)
+		err = c.MPI_File_read_ordered(a)
 	case 339:
-		err = c.MPIX_Win_create_errhandler_x(a)
+		err = c.MPI_File_read_ordered_begin(a)
 	case 340:
-		err = c.MPIX_File_create_errhandler_x(a)
+		err = c.MPI_File_read_ordered_end(a)
 	case 341:
-		err = c.MPIX_Session_create_errhandler_x(a)
+		err = c.MPI_File_write_at(a)
 	case 342:
-		err = c.MPI_Comm_set_errhandler(a)
+		err = c.MPI_File_iwrite_at(a)
 	case 343:
-		err = c.MPI_Errhandler_set(a)
+		err = c.MPI_File_write_at_all(a)
 	case 344:
-		err = c.MPI_Win_set_errhandler(a)
+		err = c.MPI_File_iwrite_at_all(a)
 	case 345:
-		err = c.MPI_Comm_get_errhandler(a)
+		err = c.MPI_File_write_at_all_begin(a)
 	case 346:
-		err = c.MPI_Errhandler_get(a)
+		err = c.MPI_File_write_at_all_end(a)
 	case 347:
-		err = c.MPI_Win_get_errhandler(a)
+		err = c.MPI_File_write(a)
 	case 348:
-		err = c.MPI_Comm_call_errhandler(a)
+		err = c.MPI_File_iwrite(a)
 	case 349:
-		err = c.MPI_Win_call_errhandler(a)
+		err = c.MPI_File_write_all(a)
 	case 350:
-		err = c.MPI_Errhandler_free(a)
+		err = c.MPI_File_iwrite_all(a)
 	case 351:
-		err = c.MPI_Error_class(a)
+		err = c.MPI_File_write_all_begin(a)
 	case 352:
-		err = c.MPI_Error_string(a)
+		err = c.MPI_File_write_all_end(a)
 	case 353:
-		err = c.MPI_Add_error_class(a)
+		err = c.MPI_File_write_shared(a)
 	case 354:
-		err = c.MPI_Add_error_code(a)
+		err = c.MPI_File_iwrite_shared(a)
 	case 355:
-		err = c.MPI_Add_error_string(a)
+		err = c.MPI_File_write_ordered(a)
 	case 356:
-		err = c.MPI_Remove_error_class(a)
+		err = c.MPI_File_write_ordered_begin(a)
 	case 357:
-		err = c.MPI_Remove_error_code(a)
+		err = c.MPI_File_write_ordered_end(a)
 	case 358:
-		err = c.MPI_Remove_error_string(a)
+		err = c.MPI_Comm_create_keyval(a)
 	case 359:
-		err = c.MPIX_Delete_error_class(a)
+		err = c.MPI_Keyval_create(a)
 	case 360:
-		err = c.MPIX_Delete_error_code(a)
+		err = c.MPI_Type_create_keyval(a)
 	case 361:
-		err = c.MPIX_Delete_error_string(a)
+		err = c.MPI_Win_create_keyval(a)
 	case 362:
-		err = c.MPIX_GPU_query_support(a)
+		err = c.MPI_Comm_free_keyval(a)
 	case 363:
-		err = c.MPIX_Comm_test_threadcomm(a)
+		err = c.MPI_Keyval_free(a)
+	case 364:
+		err = c.MPI_Type_free_keyval(a)
+	case 365:
+		err = c.MPI_Win_free_keyval(a)
+	case 366:
+		err = c.MPI_Comm_set_attr(a)
+	case 367:
+		err = c.MPI_Attr_put(a)
 	case 368:
-		err = c.MPII_Comm_set_attr(a)
+		err = c.MPI_Type_set_attr(a)
 	case 369:
-		err = c.MPII_Type_set_attr(a)
+		err = c.MPI_Win_set_attr(a)
 	case 370:
-		err = c.MPII_Win_set_attr(a)
+		err = c.MPI_Comm_get_attr(a)
 	case 371:
-		err = c.MPII_Comm_get_attr(a)
+		err = c.MPI_Attr_get(a)
 	case 372:
-		err = c.MPII_Type_get_attr(a)
+		err = c.MPI_Type_get_attr(a)
 	case 373:
-		err = c.MPII_Win_get_attr(a)
+		err = c.MPI_Win_get_attr(a)
 	case 374:
-		err = c.MPII_Keyval_set_proxy(a)
+		err = c.MPI_Comm_delete_attr(a)
 	case 375:
-		err = c.MPII_Grequest_set_lang_f77(a)
+		err = c.MPI_Attr_delete(a)
 	case 376:
-		err = c.MPII_Op_set_cxx(a)
+		err = c.MPI_Type_delete_attr(a)
 	case 377:
-		err = c.MPII_Errhandler_set_cxx(a)
+		err = c.MPI_Win_delete_attr(a)
 	case 378:
+		err = c.MPI_Info_create(a)
+	case 379:
+		err = c.MPI_Info_create_env(a)
+	case 380:
+		err = c.MPI_Info_dup(a)
+	case 381:
+		err = c.MPI_Info_free(a)
+	case 382:
+		err = c.MPI_Info_set(a)
+	case 383:
+		err = c.MPI_Info_delete(a)
+	case 384:
+		err = c.MPI_Info_get(a)
+	case 385:
+		err = c.MPI_Info_get_string(a)
+	case 386:
+		err = c.MPI_Info_get_valuelen(a)
+	case 387:
+		err = c.MPI_Info_get_nkeys(a)
+	case 388:
+		err = c.MPI_Info_get_nthkey(a)
+	case 389:
+		err = c.MPI_Comm_create_errhandler(a)
+	case 390:
+		err = c.MPI_Errhandler_create(a)
+	case 391:
+		err = c.MPI_Win_create_errhandler(a)
+	case 392:
+		err = c.MPI_File_create_errhandler(a)
+	case 393:
+		err = c.MPI_Session_create_errhandler(a)
+	case 394:
+		err = c.MPIX_Comm_create_errhandler_x(a)
+	case 395:
+		err = c.MPIX_Win_create_errhandler_x(a)
+	case 396:
+		err = c.MPIX_File_create_errhandler_x(a)
+	case 397:
+		err = c.MPIX_Session_create_errhandler_x(a)
+	case 398:
+		err = c.MPI_Comm_set_errhandler(a)
+	case 399:
+		err = c.MPI_Errhandler_set(a)
+	case 400:
+		err = c.MPI_Win_set_errhandler(a)
+	case 401:
+		err = c.MPI_Comm_get_errhandler(a)
+	case 402:
+		err = c.MPI_Errhandler_get(a)
+	case 403:
+		err = c.MPI_Win_get_errhandler(a)
+	case 404:
+		err = c.MPI_Comm_call_errhandler(a)
+	case 405:
+		err = c.MPI_Win_call_errhandler(a)
+	case 406:
+		err = c.MPI_File_set_errhandler(a)
+	case 407:
+		err = c.MPI_File_get_errhandler(a)
+	case 408:
+		err = c.MPI_File_call_errhandler(a)
+	case 409:
+		err = c.MPI_Errhandler_free(a)
+	case 410:
+		err = c.MPI_Error_class(a)
+	case 411:
+		err = c.MPI_Error_string(a)
+	case 412:
+		err = c.MPI_Add_error_class(a)
+	case 413:
+		err = c.MPI_Add_error_code(a)
+	case 414:
+		err = c.MPI_Add_error_string(a)
+	case 415:
+		err = c.MPI_Remove_error_class(a)
+	case 416:
+		err = c.MPI_Remove_error_code(a)
+	case 417:
+		err = c.MPI_Remove_error_string(a)
+	case 418:
+		err = c.MPIX_Delete_error_class(a)
+	case 419:
+		err = c.MPIX_Delete_error_code(a)
+	case 420:
+		err = c.MPIX_Delete_error_string(a)
+	case 421:
+		err = c.MPIX_GPU_query_support(a)
+	case 422:
+		err = c.MPIX_Comm_test_threadcomm(a)
+	case 427:
+		err = c.MPII_Comm_set_attr(a)
+	case 428:
+		err = c.MPII_Type_set_attr(a)
+	case 429:
+		err = c.MPII_Win_set_attr(a)
+	case 430:
+		err = c.MPII_Comm_get_attr(a)
+	case 431:
+		err = c.MPII_Type_get_attr(a)
+	case 432:
+		err = c.MPII_Win_get_attr(a)
+	case 433:
+		err = c.MPII_Keyval_set_proxy(a)
+	case 434:
+		err = c.MPII_Grequest_set_lang_f77(a)
+	case 435:
+		err = c.MPII_Op_set_cxx(a)
+	case 436:
+		err = c.MPII_Errhandler_set_cxx(a)
+	case 437:
 		err = c.MPII_Catch_up(a)
 	}
 	if err == nil && c.scratch == nil && c.operands.op == nil {
@@ -5885,6 +6004,854 @@ func (c *call) MPI_Win_sync(a *arguments) error {
 	return win.Sync()
 }
 
+func (c *call) MPI_File_open(a *arguments) error {
+	comm := c.comm(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	name := a[1]
+	mode := c.int(a[2])
+	info := c.info(a[3])
+	file := a[4]
+	if c.err != nil {
+		return c.err
+	}
+	return c.openFile(comm, name, mode, info, file)
+}
+
+func (c *call) MPI_File_close(a *arguments) error {
+	file := a[0]
+	if c.err != nil {
+		return c.err
+	}
+	return c.closeFile(file)
+}
+
+func (c *call) MPI_File_delete(a *arguments) error {
+	stringArg := c.string(a[0])
+	info := c.info(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	return c.deleteFile(stringArg, info)
+}
+
+func (c *call) MPI_File_set_size(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	size := c.aint(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	return file.SetSize(size)
+}
+
+func (c *call) MPI_File_preallocate(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	size := c.aint(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	return file.Preallocate(size)
+}
+
+func (c *call) MPI_File_get_size(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	c.need(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := file.Size()
+	if err != nil {
+		return err
+	}
+	c.putAint(a[1], r0)
+	return c.err
+}
+
+func (c *call) MPI_File_get_group(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	c.need(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := file.Group()
+	c.putGroup(a[1], r0)
+	return c.err
+}
+
+func (c *call) MPI_File_get_amode(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	c.need(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := file.amode
+	c.putInt(a[1], r0)
+	return c.err
+}
+
+func (c *call) MPI_File_set_info(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	info := c.info(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	return file.SetInfo(info)
+}
+
+func (c *call) MPI_File_get_info(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	c.need(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := file.Info()
+	if err != nil {
+		return err
+	}
+	c.putInfo(a[1], r0)
+	return c.err
+}
+
+func (c *call) MPI_File_set_view(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	disp := c.aint(a[1])
+	etype := c.int(a[2])
+	filetype := c.int(a[3])
+	datarep := a[4]
+	info := c.info(a[5])
+	if c.err != nil {
+		return c.err
+	}
+	return c.setView(file, disp, etype, filetype, datarep, info)
+}
+
+func (c *call) MPI_File_get_view(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	chars := a[4]
+	c.need(a[1])
+	c.need(a[2])
+	c.need(a[3])
+	if c.err != nil {
+		return c.err
+	}
+	r0, r1, r2, err := c.view(file, chars)
+	if err != nil {
+		return err
+	}
+	c.putAint(a[1], r0)
+	c.putHandle(a[2], r1)
+	c.putHandle(a[3], r2)
+	return c.err
+}
+
+func (c *call) MPI_File_get_type_extent(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	dtype := c.dtype(a[1])
+	c.need(a[2])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := raw.TypeExtent(file.File, fileType{dtype})
+	if err != nil {
+		return err
+	}
+	c.putSpan(a[2], r0)
+	return c.err
+}
+
+func (c *call) MPI_File_seek(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	offset := c.aint(a[1])
+	whence := c.whence(a[2])
+	if c.err != nil {
+		return c.err
+	}
+	return dropped(file.Seek(offset, whence))
+}
+
+func (c *call) MPI_File_get_position(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	c.need(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := file.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return err
+	}
+	c.putAint(a[1], r0)
+	return c.err
+}
+
+func (c *call) MPI_File_get_byte_offset(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	offset := c.aint(a[1])
+	c.need(a[2])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := file.ByteOffset(offset)
+	if err != nil {
+		return err
+	}
+	c.putAint(a[2], r0)
+	return c.err
+}
+
+func (c *call) MPI_File_seek_shared(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	offset := c.aint(a[1])
+	whence := c.whence(a[2])
+	if c.err != nil {
+		return c.err
+	}
+	return dropped(file.SeekShared(offset, whence))
+}
+
+func (c *call) MPI_File_get_position_shared(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	c.need(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := file.PositionShared()
+	if err != nil {
+		return err
+	}
+	c.putAint(a[1], r0)
+	return c.err
+}
+
+func (c *call) MPI_File_set_atomicity(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	boolArg := c.bool(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	return file.SetAtomicity(boolArg)
+}
+
+func (c *call) MPI_File_get_atomicity(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	c.need(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := file.Atomicity()
+	c.putBool(a[1], r0)
+	if err != nil {
+		return err
+	}
+	return c.err
+}
+
+func (c *call) MPI_File_sync(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	if c.err != nil {
+		return c.err
+	}
+	return file.Sync()
+}
+
+func (c *call) MPI_Register_datarep(a *arguments) error {
+	stringArg := c.string(a[0])
+	read := a[1]
+	write := a[2]
+	extent := a[3]
+	state := a[4]
+	if c.err != nil {
+		return c.err
+	}
+	return c.registerDatarep(stringArg, read, write, extent, state)
+}
+
+func (c *call) MPI_File_read_at(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	offset := c.aint(a[1])
+	items := c.items(a[2], a[3], a[4])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := raw.AccessFile(file.File, items.request("ReadAt", explicit, offset))
+	c.putStatus(a[5], r0)
+	if err != nil {
+		return err
+	}
+	return c.err
+}
+
+func (c *call) MPI_File_iread_at(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	offset := c.aint(a[1])
+	items := c.items(a[2], a[3], a[4])
+	c.need(a[5])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := raw.StartFileAccess(file.File, items.request("IreadAt", explicit, offset))
+	c.putRequest(a[5], r0)
+	return c.err
+}
+
+func (c *call) MPI_File_read_at_all(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	offset := c.aint(a[1])
+	items := c.items(a[2], a[3], a[4])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := raw.AccessFile(file.File, items.request("ReadAtAll", explicit|together, offset))
+	c.putStatus(a[5], r0)
+	if err != nil {
+		return err
+	}
+	return c.err
+}
+
+func (c *call) MPI_File_iread_at_all(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	offset := c.aint(a[1])
+	items := c.items(a[2], a[3], a[4])
+	c.need(a[5])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := raw.StartFileAccess(file.File, items.request("IreadAtAll", explicit|together, offset))
+	c.putRequest(a[5], r0)
+	return c.err
+}
+
+func (c *call) MPI_File_read_at_all_begin(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	offset := c.aint(a[1])
+	items := c.items(a[2], a[3], a[4])
+	if c.err != nil {
+		return c.err
+	}
+	return file.beginSplit(items.request("IreadAtAll", explicit|together, offset))
+}
+
+func (c *call) MPI_File_read_at_all_end(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := file.endSplit(explicit | together)
+	c.putStatus(a[2], r0)
+	if err != nil {
+		return err
+	}
+	return c.err
+}
+
+func (c *call) MPI_File_read(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	items := c.items(a[1], a[2], a[3])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := raw.AccessFile(file.File, items.request("Read", individual, 0))
+	c.putStatus(a[4], r0)
+	if err != nil {
+		return err
+	}
+	return c.err
+}
+
+func (c *call) MPI_File_iread(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	items := c.items(a[1], a[2], a[3])
+	c.need(a[4])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := raw.StartFileAccess(file.File, items.request("Iread", individual, 0))
+	c.putRequest(a[4], r0)
+	return c.err
+}
+
+func (c *call) MPI_File_read_all(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	items := c.items(a[1], a[2], a[3])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := raw.AccessFile(file.File, items.request("ReadAll", individual|together, 0))
+	c.putStatus(a[4], r0)
+	if err != nil {
+		return err
+	}
+	return c.err
+}
+
+func (c *call) MPI_File_iread_all(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	items := c.items(a[1], a[2], a[3])
+	c.need(a[4])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := raw.StartFileAccess(file.File, items.request("IreadAll", individual|together, 0))
+	c.putRequest(a[4], r0)
+	return c.err
+}
+
+func (c *call) MPI_File_read_all_begin(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	items := c.items(a[1], a[2], a[3])
+	if c.err != nil {
+		return c.err
+	}
+	return file.beginSplit(items.request("IreadAll", individual|together, 0))
+}
+
+func (c *call) MPI_File_read_all_end(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := file.endSplit(individual | together)
+	c.putStatus(a[2], r0)
+	if err != nil {
+		return err
+	}
+	return c.err
+}
+
+func (c *call) MPI_File_read_shared(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	items := c.items(a[1], a[2], a[3])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := raw.AccessFile(file.File, items.request("ReadShared", sharedPointer, 0))
+	c.putStatus(a[4], r0)
+	if err != nil {
+		return err
+	}
+	return c.err
+}
+
+func (c *call) MPI_File_iread_shared(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	items := c.items(a[1], a[2], a[3])
+	c.need(a[4])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := raw.StartFileAccess(file.File, items.request("IreadShared", sharedPointer, 0))
+	c.putRequest(a[4], r0)
+	return c.err
+}
+
+func (c *call) MPI_File_read_ordered(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	items := c.items(a[1], a[2], a[3])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := raw.AccessFile(file.File, items.request("ReadOrdered", sharedPointer|together, 0))
+	c.putStatus(a[4], r0)
+	if err != nil {
+		return err
+	}
+	return c.err
+}
+
+func (c *call) MPI_File_read_ordered_begin(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	items := c.items(a[1], a[2], a[3])
+	if c.err != nil {
+		return c.err
+	}
+	return file.beginSplit(items.request("IreadOrdered", sharedPointer|together, 0))
+}
+
+func (c *call) MPI_File_read_ordered_end(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := file.endSplit(sharedPointer | together)
+	c.putStatus(a[2], r0)
+	if err != nil {
+		return err
+	}
+	return c.err
+}
+
+func (c *call) MPI_File_write_at(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	offset := c.aint(a[1])
+	items := c.items(a[2], a[3], a[4])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := raw.AccessFile(file.File, items.request("WriteAt", explicit|writing, offset))
+	c.putStatus(a[5], r0)
+	if err != nil {
+		return err
+	}
+	return c.err
+}
+
+func (c *call) MPI_File_iwrite_at(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	offset := c.aint(a[1])
+	items := c.items(a[2], a[3], a[4])
+	c.need(a[5])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := raw.StartFileAccess(file.File, items.request("IwriteAt", explicit|writing, offset))
+	c.putRequest(a[5], r0)
+	return c.err
+}
+
+func (c *call) MPI_File_write_at_all(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	offset := c.aint(a[1])
+	items := c.items(a[2], a[3], a[4])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := raw.AccessFile(file.File, items.request("WriteAtAll", explicit|together|writing, offset))
+	c.putStatus(a[5], r0)
+	if err != nil {
+		return err
+	}
+	return c.err
+}
+
+func (c *call) MPI_File_iwrite_at_all(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	offset := c.aint(a[1])
+	items := c.items(a[2], a[3], a[4])
+	c.need(a[5])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := raw.StartFileAccess(file.File, items.request("IwriteAtAll", explicit|together|writing, offset))
+	c.putRequest(a[5], r0)
+	return c.err
+}
+
+func (c *call) MPI_File_write_at_all_begin(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	offset := c.aint(a[1])
+	items := c.items(a[2], a[3], a[4])
+	if c.err != nil {
+		return c.err
+	}
+	return file.beginSplit(items.request("IwriteAtAll", explicit|together|writing, offset))
+}
+
+func (c *call) MPI_File_write_at_all_end(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := file.endSplit(explicit | together | writing)
+	c.putStatus(a[2], r0)
+	if err != nil {
+		return err
+	}
+	return c.err
+}
+
+func (c *call) MPI_File_write(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	items := c.items(a[1], a[2], a[3])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := raw.AccessFile(file.File, items.request("Write", individual|writing, 0))
+	c.putStatus(a[4], r0)
+	if err != nil {
+		return err
+	}
+	return c.err
+}
+
+func (c *call) MPI_File_iwrite(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	items := c.items(a[1], a[2], a[3])
+	c.need(a[4])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := raw.StartFileAccess(file.File, items.request("Iwrite", individual|writing, 0))
+	c.putRequest(a[4], r0)
+	return c.err
+}
+
+func (c *call) MPI_File_write_all(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	items := c.items(a[1], a[2], a[3])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := raw.AccessFile(file.File, items.request("WriteAll", individual|together|writing, 0))
+	c.putStatus(a[4], r0)
+	if err != nil {
+		return err
+	}
+	return c.err
+}
+
+func (c *call) MPI_File_iwrite_all(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	items := c.items(a[1], a[2], a[3])
+	c.need(a[4])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := raw.StartFileAccess(file.File, items.request("IwriteAll", individual|together|writing, 0))
+	c.putRequest(a[4], r0)
+	return c.err
+}
+
+func (c *call) MPI_File_write_all_begin(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	items := c.items(a[1], a[2], a[3])
+	if c.err != nil {
+		return c.err
+	}
+	return file.beginSplit(items.request("IwriteAll", individual|together|writing, 0))
+}
+
+func (c *call) MPI_File_write_all_end(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := file.endSplit(individual | together | writing)
+	c.putStatus(a[2], r0)
+	if err != nil {
+		return err
+	}
+	return c.err
+}
+
+func (c *call) MPI_File_write_shared(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	items := c.items(a[1], a[2], a[3])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := raw.AccessFile(file.File, items.request("WriteShared", sharedPointer|writing, 0))
+	c.putStatus(a[4], r0)
+	if err != nil {
+		return err
+	}
+	return c.err
+}
+
+func (c *call) MPI_File_iwrite_shared(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	items := c.items(a[1], a[2], a[3])
+	c.need(a[4])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := raw.StartFileAccess(file.File, items.request("IwriteShared", sharedPointer|writing, 0))
+	c.putRequest(a[4], r0)
+	return c.err
+}
+
+func (c *call) MPI_File_write_ordered(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	items := c.items(a[1], a[2], a[3])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := raw.AccessFile(file.File, items.request("WriteOrdered", sharedPointer|together|writing, 0))
+	c.putStatus(a[4], r0)
+	if err != nil {
+		return err
+	}
+	return c.err
+}
+
+func (c *call) MPI_File_write_ordered_begin(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	items := c.items(a[1], a[2], a[3])
+	if c.err != nil {
+		return c.err
+	}
+	return file.beginSplit(items.request("IwriteOrdered", sharedPointer|together|writing, 0))
+}
+
+func (c *call) MPI_File_write_ordered_end(a *arguments) error {
+	file := c.file(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := file.endSplit(sharedPointer | together | writing)
+	c.putStatus(a[2], r0)
+	if err != nil {
+		return err
+	}
+	return c.err
+}
+
 func (c *call) MPI_Comm_create_keyval(a *arguments) error {
 	onDup := a[0]
 	onDelete := a[1]
@@ -6527,6 +7494,38 @@ func (c *call) MPI_Win_call_errhandler(a *arguments) error {
 	}
 	c.invoke(&win.object, code)
 	return c.err
+}
+
+func (c *call) MPI_File_set_errhandler(a *arguments) error {
+	file := a[0]
+	handler := c.handler(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	return c.setFileHandler(file, handler)
+}
+
+func (c *call) MPI_File_get_errhandler(a *arguments) error {
+	file := a[0]
+	c.need(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := c.fileHandler(file)
+	if err != nil {
+		return err
+	}
+	c.putHandle(a[1], r0)
+	return c.err
+}
+
+func (c *call) MPI_File_call_errhandler(a *arguments) error {
+	file := a[0]
+	code := c.int(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	return c.callFileHandler(file, code)
 }
 
 func (c *call) MPI_Errhandler_free(a *arguments) error {

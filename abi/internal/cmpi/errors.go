@@ -3,7 +3,6 @@ package cmpi
 import (
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/ompi-go/ompi-go/mpi"
@@ -41,9 +40,9 @@ func (l *Library) setHandler(comm *commObject, h *handlerObject) {
 
 // Raised is a call of an error handler. C makes it when Go has returned, since the handler may throw.
 type Raised struct {
-	fn, extra          Word
-	style              style
-	kind, object, code int32
+	fn, extra, object Word // the last is a handle, which for a file is as wide as a pointer
+	style             style
+	kind, code        int32
 }
 
 // callbackCode is what a function of the application's returned. Its caller returns the same.
@@ -90,8 +89,8 @@ func (c *call) raise(err error) int {
 	switch {
 	case strings.HasPrefix(c.name(), "MPI_T_"): // the tool interface has no handlers
 		return MPI_ERR_UNSUPPORTED_OPERATION
-	case strings.HasPrefix(c.name(), "MPI_File_"): // not fatal by default, and seldom checked
-		fmt.Fprintln(os.Stderr, "ompi-go:", c.codes.text(code))
+	case c.concernsFiles():
+		c.raiseOnFile(err, code)
 	case c.on != nil:
 		c.invoke(c.on, code)
 	case c.self.handler.Load().handle != MPI_ERRORS_ARE_FATAL:
@@ -105,7 +104,7 @@ func (c *call) raise(err error) int {
 func (c *call) invoke(on *object, code int) {
 	switch h := on.handler.Load(); {
 	case h.fn != 0:
-		*c.raised = Raised{h.fn, h.extra, h.style, cxxKinds[on.kind], int32(on.handle), int32(code)}
+		*c.raised = Raised{h.fn, h.extra, Word(int32(on.handle)), h.style, cxxKinds[on.kind], int32(code)}
 	case !h.returns():
 		class, err := c.codes.class(code)
 		if err != nil || class == MPI_SUCCESS || class > classMask {

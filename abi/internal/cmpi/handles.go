@@ -29,6 +29,7 @@ const (
 	infoKind
 	keyvalKind
 	handlerKind
+	fileKind
 )
 
 // table holds the objects of one kind.

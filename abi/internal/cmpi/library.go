@@ -58,6 +58,9 @@ type Library struct {
 	infos    table[infoObject]
 	keyvals  table[keyvalObject]
 	handlers table[handlerObject]
+	files    table[fileObject]
+
+	nullFile object // has the error handler that files start with
 }
 
 // New returns a library that MPI_Init has yet to start.
@@ -73,10 +76,13 @@ func New(host Host, facts *Facts) *Library {
 	l.infos.prepare(infoKind, "info", mpi.ErrInfo, MPI_INFO_NULL)
 	l.keyvals.prepare(keyvalKind, "attribute key", mpi.ErrKeyval, MPI_KEYVAL_INVALID)
 	l.handlers.prepare(handlerKind, "error handler", mpi.ErrArg, MPI_ERRHANDLER_NULL)
+	l.files.prepare(fileKind, "file", mpi.ErrFile, MPI_FILE_NULL)
 
 	for _, h := range []handle{MPI_ERRORS_ARE_FATAL, MPI_ERRORS_RETURN, MPI_ERRORS_ABORT, throwingHandler} {
 		l.handlers.predefine(h, &handlerObject{handle: h})
 	}
+	l.nullFile.kind = fileKind
+	l.nullFile.handler.Store(l.handlers.find(MPI_ERRORS_RETURN))
 	for _, p := range predefinedTypes {
 		t := &typeObject{object: object{handle: p.handle, kind: typeKind}, Type: p.t, name: p.name}
 		l.types.predefine(p.handle, t)

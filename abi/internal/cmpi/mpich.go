@@ -46,7 +46,7 @@ const asPointer valueForm = 0
 func cKey(key handle) handle { return (key - 1) | 1 }
 
 // cxxKinds tells the C++ library what an error handler is called on.
-var cxxKinds = map[kind]int32{commKind: 0, winKind: 2}
+var cxxKinds = map[kind]int32{commKind: 0, fileKind: 1, winKind: 2}
 
 // Special ranks, tags and addresses.
 const (
@@ -308,7 +308,43 @@ const (
 	MPI_ERR_UNSUPPORTED_OPERATION = 44
 	MPI_ERR_VALUE_TOO_LARGE       = 77
 	MPI_ERR_PROC_ABORTED          = 76
+	MPI_ERR_FILE                  = 27
+	MPI_ERR_IO                    = 32
+	MPI_ERR_ACCESS                = 20
+	MPI_ERR_AMODE                 = 21
+	MPI_ERR_BAD_FILE              = 22
+	MPI_ERR_NO_SUCH_FILE          = 37
+	MPI_ERR_FILE_EXISTS           = 25
+	MPI_ERR_FILE_IN_USE           = 26
+	MPI_ERR_NO_SPACE              = 36
+	MPI_ERR_QUOTA                 = 39
+	MPI_ERR_READ_ONLY             = 40
+	MPI_ERR_CONVERSION            = 23
+	MPI_ERR_DUP_DATAREP           = 24
+	MPI_ERR_UNSUPPORTED_DATAREP   = 43
 	MPI_ERR_LASTCODE              = 0x3fffffff
 	MPIX_ERR_PROC_FAILED          = 101
 	MPIX_ERR_REVOKED              = 103
+)
+
+// Files.
+const (
+	MPI_FILE_NULL = 0
+
+	MPI_MODE_CREATE          = 1
+	MPI_MODE_RDONLY          = 2
+	MPI_MODE_WRONLY          = 4
+	MPI_MODE_RDWR            = 8
+	MPI_MODE_DELETE_ON_CLOSE = 16
+	MPI_MODE_UNIQUE_OPEN     = 32
+	MPI_MODE_EXCL            = 64
+	MPI_MODE_APPEND          = 128
+	MPI_MODE_SEQUENTIAL      = 256
+
+	MPI_SEEK_SET = 600
+	MPI_SEEK_CUR = 602
+	MPI_SEEK_END = 604
+
+	MPI_DISPLACEMENT_CURRENT = -54278278
+	MPI_MAX_DATAREP_STRING   = 128
 )

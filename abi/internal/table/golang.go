@@ -15,6 +15,7 @@ package cmpi
 
 import (
 	"context"
+	"io"
 	"maps"
 	"unsafe"
 

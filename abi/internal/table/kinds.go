@@ -34,6 +34,8 @@ var kinds = map[string]string{
 	"reduction": "void* void* count int int", "scattered": "void* void* count int int",
 	"scatteredv": "void* void* count* int int",
 
+	"file": "void*", "items": "void* count int", "whence": "int",
+
 	"process": "", // the process's buffer for Bsend, which no argument names
 
 	"ptr": "void*", "chars": "char*", "intp": "int*", "aintp": "long*", "statuses": "MPI_Status*",
@@ -53,7 +55,7 @@ func (p parameter) raw() bool {
 // it handles the errors of the rest; it and the root say how long the arrays are.
 func (p parameter) turn() int {
 	switch p.kind {
-	case "comm", "intercomm", "topology", "win", "message":
+	case "comm", "intercomm", "topology", "win", "message", "file":
 		return 0
 	case "root":
 		return 1

@@ -43,7 +43,7 @@ func Markdown(functions []Function) string {
 		"\n## Missing\n\nGo has none of these. In the C library they fail with `MPI_ERR_UNSUPPORTED_OPERATION`." + missing.String() + "\n"
 }
 
-var goCall = regexp.MustCompile(`\b(mpi|datatype|comm|group|win|message|dtype)\.([A-Z]\w*)`)
+var goCall = regexp.MustCompile(`\b(mpi|datatype|comm|group|win|message|dtype|file)\.([A-Z]\w*)`)
 
 // GoName returns what does f's job in Go, such as "Comm.Send" or "mpi.WaitAll", or "".
 func (f Function) GoName() string {

@@ -77,7 +77,7 @@ func Functions() (all []Function, _ error) {
 }
 
 var (
-	rowSyntax       = regexp.MustCompile(`^(\w+)([*!^]|@\w+)?(.*?) (=>?) (.*?)(?: # (.*))?$`)
+	rowSyntax       = regexp.MustCompile(`^(\w+)([*!^+]|@\w+)?(.*?) (=>?) (.*?)(?: # (.*))?$`)
 	parameterSyntax = regexp.MustCompile(`^([&>]?)(?:(\w+):)?(\w+)(?:\[(\w+)\])?$`)
 )
 
@@ -104,6 +104,8 @@ func parseRow(line, section string) ([]Function, error) {
 		return []Function{f, f.nonblocking(), f.persistent()}, nil
 	case "!":
 		f.early = true
+	case "+":
+		f.HasLarge = true
 	case "^":
 		f.overtakes = true
 	default:

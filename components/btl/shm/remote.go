@@ -81,10 +81,15 @@ func (r *reach) access(way direction, data []byte, at btl.Address) (err error) {
 	case !r.inHeap:
 		err = r.directory.owner.Read(data, address)
 	case way == writing:
-		copy(unsafe.Slice((*byte)(unsafe.Add(nil, address)), len(data)), data)
+		copy(inThisProcess(address, len(data)), data)
 	default:
-		copy(data, unsafe.Slice((*byte)(unsafe.Add(nil, address)), len(data)))
+		copy(data, inThisProcess(address, len(data)))
 	}
 	r.visit.Store(0)
 	return err
 }
+
+// inThisProcess returns memory that a region keeps alive. The race detector's check of pointers cannot know that.
+//
+//go:nocheckptr
+func inThisProcess(address, size int) []byte { return unsafe.Slice((*byte)(unsafe.Add(nil, address)), size) }

@@ -64,11 +64,11 @@ static int refuse(const char *name, const char *why) {
 static void call_error_handler(struct raised *r) {
 	switch (r->style) {
 	case PLAIN_HANDLER:
-		return ((void (*)(int *, int *, ...))r->fn)(&r->object, &r->code);
+		return ((void (*)(word *, int *, ...))r->fn)(&r->object, &r->code);
 	case HANDLER_WITH_STATE:
-		return ((void (*)(int, int, word))r->fn)(r->object, r->code, r->extra);
+		return ((void (*)(word, int, word))r->fn)(r->object, r->code, r->extra);
 	case CXX_HANDLER:
-		return ((void (*)(int, int *, int *, word))r->extra)(r->kind, &r->object, &r->code, r->fn);
+		return ((void (*)(int, word *, int *, word))r->extra)(r->kind, &r->object, &r->code, r->fn);
 	}
 }
 

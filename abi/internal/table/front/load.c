@@ -2,9 +2,9 @@
 
 // raised is cmpi.Raised: an error handler to call once Go has returned.
 struct raised {
-	word fn, extra;
+	word fn, extra, object;
 	enum { PLAIN_HANDLER, HANDLER_WITH_STATE, CXX_HANDLER } style;
-	int32_t kind, object, code;
+	int32_t kind, code;
 };
 
 static int (*go_call)(int number, word *arguments, struct raised *);
