@@ -47,7 +47,7 @@ func python(t *testing.T) string {
 	t.Helper()
 	path := os.Getenv("OMPI_GO_TEST_PYTHON")
 	if path == "" {
-		e2e.Missing(t, "conda-forge's Python with NumPy, mpi4py and petsc4py for MPICH, named by OMPI_GO_TEST_PYTHON")
+		e2e.Missing(t, "conda-forge's Python with NumPy, mpi4py, petsc4py and h5py for MPICH, named by OMPI_GO_TEST_PYTHON")
 	}
 	return path
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"image/png"
 	"math"
 	"os"
@@ -37,6 +38,33 @@ func TestEveryLayoutAndTransportAgrees(t *testing.T) {
 	if len(checksums) != 1 {
 		t.Errorf("the checksums differ: %q", checksums)
 	}
+}
+
+func TestARunGoesOnFromItsCheckpoint(t *testing.T) {
+	heat, name := e2e.Build(t, "./examples/heat"), filepath.Join(t.TempDir(), "plate")
+	run := func(options, size, steps string) e2e.Result {
+		return e2e.Mpirun(t, append(strings.Fields(options), heat, "-png", "", "-checkpoint", name, "-size", size, "-steps", steps)...).Run()
+	}
+	run("-n 4 --mca topo_virtual_nodes 2", "61", "70").OK()
+
+	// A checkpoint that fails leaves the last one alone.
+	if err := os.Symlink(os.DevNull, name+".partial"); err != nil {
+		t.Fatal(err)
+	}
+	run("-n 2", "61", "200").Exits(1, "plate.partial")
+	if err := errors.Join(os.Remove(name+".partial"), os.WriteFile(name+".partial", make([]byte, 1<<20), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	if out := run("-n 3", "61", "200").OK().Stdout; !strings.Contains(out, "going on from step 70") || !strings.Contains(out, "every cell equals") {
+		t.Errorf("it printed:\n%s", out)
+	}
+	run("-n 1", "61", "200").OK()
+	run("-n 2", "60", "200").Exits(1, "holds a plate of -size 61, not 60")
+	run("-n 2", "61", "100").Exits(1, "is at step 200")
+	if err := os.Truncate(name, 1000); err != nil {
+		t.Fatal(err)
+	}
+	run("-n 2", "61", "200").Exits(1, "is not a whole checkpoint")
 }
 
 func TestPicture(t *testing.T) {

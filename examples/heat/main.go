@@ -5,6 +5,9 @@
 // plate, compares it with a run of its own, and draws it.
 //
 //	go run ./cmd/mpirun-go -n 4 ./examples/heat
+//
+// With -checkpoint FILE it saves the plate after each tenth of the steps. If
+// that file exists, it goes on from there, on any number of ranks.
 package main
 
 import (
@@ -22,6 +25,7 @@ type settings struct {
 	size, steps int
 	check       bool
 	picture     string
+	checkpoint  string
 }
 
 func main() {
@@ -30,6 +34,7 @@ func main() {
 	flag.IntVar(&s.steps, "steps", 1000, "time steps")
 	flag.BoolVar(&s.check, "check", true, "compare the result with a serial run")
 	flag.StringVar(&s.picture, "png", "heat.png", "where to draw the result; empty for nowhere")
+	flag.StringVar(&s.checkpoint, "checkpoint", "", "the `file` to save the plate in, and to go on from if it exists")
 	flag.Parse()
 	mpi.Main(s.run)
 }
@@ -60,7 +65,17 @@ func (s settings) run(world *mpi.Comm) error {
 	if err != nil {
 		return err
 	}
-	if err := s.solve(p); err != nil {
+	taken := 0
+	if s.checkpoint != "" {
+		if taken, err = p.restore(s.checkpoint); err != nil {
+			return err
+		} else if taken > s.steps {
+			return fmt.Errorf("%s is at step %d, which is past -steps %d", s.checkpoint, taken, s.steps)
+		} else if taken > 0 {
+			say(grid, "going on from step %d\n", taken)
+		}
+	}
+	if err := s.solve(p, taken); err != nil {
 		return err
 	}
 	checksum, err := mpi.AllreduceOne(grid, p.tile.checksum(), mpi.Sum)
@@ -76,20 +91,23 @@ func (s settings) run(world *mpi.Comm) error {
 	return s.present(whole)
 }
 
-// solve takes all the steps, and reports after each tenth of them.
-func (s settings) solve(p *plate) error {
+// solve takes the steps that are left, and reports after each tenth of all.
+func (s settings) solve(p *plate, taken int) error {
 	const reports = 10
 	if err := p.grid.Barrier(); err != nil {
 		return err
 	}
 	start := time.Now()
-	for step := 1; step <= s.steps; step++ {
+	for step := taken + 1; step <= s.steps; step++ {
 		if err := p.swapBorders(); err != nil {
 			return err
 		}
 		p.tile.step()
 		if done := step * reports / s.steps; done > (step-1)*reports/s.steps {
 			hottest, err := mpi.AllreduceOne(p.grid, slices.Max(p.tile.inner()), mpi.Max)
+			if err == nil && s.checkpoint != "" {
+				err = p.save(s.checkpoint, step)
+			}
 			if err != nil {
 				return err
 			}
@@ -97,7 +115,7 @@ func (s settings) solve(p *plate) error {
 		}
 	}
 	elapsed := time.Since(start).Seconds()
-	say(p.grid, "solved in %.3f s: %.0f million cells a second\n", elapsed, float64(s.size*s.size)*float64(s.steps)/elapsed/1e6)
+	say(p.grid, "solved in %.3f s: %.0f million cells a second\n", elapsed, float64(s.size*s.size)*float64(s.steps-taken)/elapsed/1e6)
 	return nil
 }
 

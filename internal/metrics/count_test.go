@@ -3,6 +3,7 @@ package metrics_test
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -275,4 +276,20 @@ func TestCollectorOfNoSession(t *testing.T) {
 	if err := prometheus.NewRegistry().Register(mpiprom.Collector(nil)); !errors.Is(err, mpi.ErrSession) {
 		t.Errorf("Register gave %v", err)
 	}
+}
+
+func TestFiles(t *testing.T) {
+	name := filepath.Join(t.TempDir(), "file")
+	mpitest.Run(t, 2, func(t testing.TB, world *mpi.Comm) {
+		f, err := mpi.FileOpen(world, name, mpi.ModeReadWrite|mpi.ModeCreate, nil)
+		check(t, err)
+		_, writeErr := f.WriteAtAll(bytes(100), 100*world.Rank())
+		_, readErr := f.ReadAt(bytes(100), 170)
+		check(t, errors.Join(writeErr, readErr, f.Close()))
+		p := gather(t, world.Session())
+		p.expect(t, 2, "ompi_io_operations_total")
+		p.expect(t, 100, "ompi_io_bytes_total", "operation=write")
+		p.expect(t, 30, "ompi_io_bytes_total", "operation=read")
+		p.expect(t, 1, "ompi_component_selected", "framework=io", "component=twophase")
+	})
 }

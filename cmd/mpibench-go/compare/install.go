@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -77,6 +78,14 @@ func prepare(at peerFolders, bin string) ([]contender, error) {
 		return append(ours.launch(s), "--abi", "mpich")
 	}}
 	return []contender{ours, openMPI, mpich, fromC}, step(nil, "go", "run", "./abi", "-o", bin)
+}
+
+// withROMIO adds Open MPI once more, with its other io component.
+func withROMIO(mpis []contender) []contender {
+	romio := mpis[1]
+	romio.name += " with ROMIO"
+	romio.launch = func(s setting) []string { return append(mpis[1].launch(s), "--mca", "io", "romio341") }
+	return slices.Insert(slices.Clone(mpis), 2, romio)
 }
 
 // findPeer returns the prefix that was given, or else the one in the cache, which it fills if need be.

@@ -70,6 +70,25 @@ var rows = []row{
 	{"heat, 64×64, 8 ranks, 2,000 steps", setting{program: "heat", ranks: 8}, "-check=false -png= -size 64 -steps 2000", 1, 0.8},
 }
 
+var onFiles = setting{program: wideProgram, ranks: 2}
+
+// fileRows have a third peer: Open MPI with ROMIO in place of its own component.
+var fileRows = []row{
+	{"file: write a subarray, rows of 1 KiB", onFiles, "writesubarray:1024", 0.7, 0.45},
+	{"file: read a subarray", onFiles, "readsubarray:1024", 0.7, 0.45},
+	{"file: write records of 1 KiB", onFiles, "writerecords:1024", 0.7, 0.45},
+	{"file: read records of 1 KiB", onFiles, "readrecords:1024", 0.7, 0.45},
+	{"file: write records of 8 B", onFiles, "writerecords:8", 0.3, 0.1},
+	{"file: read records of 8 B", onFiles, "readrecords:8", 0.7, 0.3},
+	{"file: write blocks", onFiles, "writeblocks:1024", 1.1, 0},
+	{"file: read blocks", onFiles, "readblocks:1024", 1.1, 0},
+	{"file: write a subarray alone", onFiles, "solowrite:1024", 1.1, 0},
+	{"file: read a subarray alone", onFiles, "soloread:1024", 1.1, 0},
+	{"file: open and close", onFiles, "open:8", 1.1, 0},
+	{"file: write 1 KiB a rank", onFiles, "writesmall:1024", 1.1, 0},
+	{"file: append 64 B", onFiles, "append:64", 1.1, 0},
+}
+
 // cCalls says how many calls a rank makes in one operation of the rows that are mostly calls.
 var cCalls = map[string]int{
 	"shm ping-pong, 8 B": 1, "shm ping-pong, 1 KiB": 1, "shm stream, 8 B": 1, "barrier": 1, "allreduce, 8 B": 1,

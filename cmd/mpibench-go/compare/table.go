@@ -22,6 +22,9 @@ func printTables(mpis []contender, o options) error {
 			return err
 		}
 	}
+	if err := t.print(withROMIO(mpis), o.pick(fileRows), o.runs); err != nil {
+		return err
+	}
 	results, err := t.printWide(mpis, o)
 	if err == nil && o.chart != "" && len(results) > 0 {
 		err = os.WriteFile(o.chart, []byte(drawRatios(results)), 0o644)

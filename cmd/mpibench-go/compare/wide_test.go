@@ -15,18 +15,18 @@ func TestEveryWideCaseHasARowAndATwin(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	rows := 0
+	var all []row
+	for _, group := range wideGroups {
+		all = append(all, group.rows()...)
+	}
+	if len(all) != 89 {
+		t.Errorf("there are %d wide rows", len(all))
+	}
+	all = append(all, fileRows...)
 	for _, c := range wide.Cases() {
-		before := rows
-		for _, group := range wideGroups {
-			rows += len(slices.DeleteFunc(group.rows(), func(r row) bool { return !strings.HasPrefix(r.spec, c.Name+":") }))
-		}
-		if rows == before || !strings.Contains(string(twin), `{"`+c.Name+`", `) {
+		if !slices.ContainsFunc(all, func(r row) bool { return strings.HasPrefix(r.spec, c.Name+":") }) || !strings.Contains(string(twin), `{"`+c.Name+`", `) {
 			t.Errorf("%s has no row, or no twin", c.Name)
 		}
-	}
-	if rows != 89 {
-		t.Errorf("the cases have %d rows", rows)
 	}
 }
 

@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { ROUNDS = 3, ROOM = 16 << 20, PAGE = 4096, BURST = 64, BACKLOG = 512, THREADS = 2 };
 static double round_length = 0.020;
@@ -333,6 +334,86 @@ static void make_window(void)
     free_window();
 }
 
+/* Files */
+
+static MPI_File file;
+static char path[4096];
+static MPI_Offset first;
+static int length;
+
+static int pieces(void) { return ROOM / 8 / n < 1 << 17 ? ROOM / 8 / n : 1 << 17; }
+
+static void scratch(void)
+{
+    int id = getpid();
+    MPI_Bcast(&id, 1, MPI_INT, 0, WORLD);
+    snprintf(path, sizeof path, "%s/mpibench-%d", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp", id);
+    MPI_File_set_errhandler(MPI_FILE_NULL, MPI_ERRORS_ARE_FATAL);
+    MPI_File_open(WORLD, path, MPI_MODE_RDWR | MPI_MODE_CREATE | MPI_MODE_EXCL | MPI_MODE_DELETE_ON_CLOSE, MPI_INFO_NULL, &file);
+    MPI_File_write_at_all(file, (MPI_Offset)8 * pieces() * n * rank, a, pieces() * n, REAL, MPI_STATUS_IGNORE);
+}
+
+static void close_file(void) { MPI_File_close(&file); }
+
+static void begin_view(MPI_Offset before)
+{
+    MPI_Type_commit(&type);
+    MPI_Type_size(type, &length);
+    length /= 8;
+    first = 8 * before;
+    scratch();
+}
+
+static void end_view(void)
+{
+    close_file();
+    free_type();
+}
+
+static void slabs(void)
+{
+    int planes = pieces() < 128 ? pieces() : 128, rows = pieces() / planes;
+    MPI_Type_create_subarray(3, (int[]){planes, rows, n * size}, (int[]){planes, rows, n}, (int[]){0, 0, n * rank}, MPI_ORDER_C, REAL, &type);
+    begin_view(0);
+}
+
+static void records(void)
+{
+    MPI_Type_vector(pieces(), n, n * size, REAL, &type);
+    begin_view(n * rank);
+}
+
+static void blocks(void)
+{
+    MPI_Type_contiguous(pieces() * n, REAL, &type);
+    begin_view((MPI_Offset)pieces() * n * rank);
+}
+
+static MPI_File viewed(void)
+{
+    MPI_File_set_view(file, first, REAL, type, "native", MPI_INFO_NULL);
+    return file;
+}
+
+static void write_all(void) { MPI_File_write_all(viewed(), b, length, REAL, MPI_STATUS_IGNORE); }
+static void read_all(void) { MPI_File_read_all(viewed(), b, length, REAL, MPI_STATUS_IGNORE); }
+static void write_alone(void) { MPI_File_write(viewed(), b, length, REAL, MPI_STATUS_IGNORE); }
+static void read_alone(void) { MPI_File_read(viewed(), b, length, REAL, MPI_STATUS_IGNORE); }
+
+static void reopen(void)
+{
+    MPI_File again;
+    MPI_File_open(WORLD, path, MPI_MODE_RDWR | MPI_MODE_CREATE, MPI_INFO_NULL, &again);
+    MPI_File_close(&again);
+}
+
+static void write_small(void)
+{
+    MPI_File_write_at_all(file, ((MPI_Offset)(++turn % pieces()) * size + rank) * 8 * n, a, n, REAL, MPI_STATUS_IGNORE);
+}
+
+static void append(void) { MPI_File_write_shared(file, a, n, REAL, MPI_STATUS_IGNORE); }
+
 static const struct bench_case {
     const char *name;
     void (*step)(void), (*prepare)(void), (*finish)(void);
@@ -377,6 +458,17 @@ static const struct bench_case {
     {"fence", fence, created, free_window},
     {"lockput", lock_put, allocated, free_window},
     {"makewin", make_window},
+    {"writesubarray", write_all, slabs, end_view},
+    {"readsubarray", read_all, slabs, end_view},
+    {"solowrite", write_alone, slabs, end_view},
+    {"soloread", read_alone, slabs, end_view},
+    {"writerecords", write_all, records, end_view},
+    {"readrecords", read_all, records, end_view},
+    {"writeblocks", write_all, blocks, end_view},
+    {"readblocks", read_all, blocks, end_view},
+    {"open", reopen, scratch, close_file},
+    {"writesmall", write_small, scratch, close_file},
+    {"append", append, scratch, close_file},
 };
 
 /* Returns the time that the slowest rank took. */
