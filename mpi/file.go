@@ -53,7 +53,8 @@ func openFile(c *Comm, spec fileio.Spec) (*File, error) {
 	if c.rank == 0 {
 		shared = [words]int{context: int(s.instance.Contexts.New()), slot: c.reservePointer()}
 	}
-	if err := c.Bcast(Slice(shared[:]), 0); err != nil {
+	// Rank 0 waits for all: programs count on that, when another rank has just deleted the file.
+	if err := c.Allreduce(InPlace, Slice(shared[:]), Sum); err != nil {
 		return nil, err
 	}
 	f := &File{comm: newFileComm(c.derive(uint64(shared[context]), c.rank, c.members, c.RemoteGroup().members), spec.Name)}

@@ -263,14 +263,31 @@ func TestADatarepOfOnesOwnScalesTheView(t *testing.T) {
 	wantEqual(t, string(got), "abcdef")
 }
 
-func TestAViewMayOverlapOrGoBackwards(t *testing.T) {
+func TestAViewMayOverlapOnlyForReading(t *testing.T) {
+	pairs := func(at ...int) mpi.View { return mpi.View{Filetype: surely(datatype.IndexedBlock(2, at, datatype.Byte))} }
 	withFile(t, 2, func(t testing.TB, c *mpi.Comm, f *mpi.File) {
 		must(t, errors.Join(second(f.WriteOrdered(mpi.Slice([]byte([]string{"abc", "def"}[c.Rank()])))), f.Sync()))
-		must(t, f.SetView(mpi.View{Filetype: surely(datatype.IndexedBlock(2, [][]int{{0, 1}, {4, 0}}[c.Rank()], datatype.Byte))}, nil))
+		reading, overlapping := surely(mpi.FileOpen(c, f.Name(), mpi.ModeReadOnly, nil)), pairs(3*c.Rank(), 3*c.Rank()+1)
+		wantWords(t, f.SetView(overlapping, nil), "overlap")
+		wantWords(t, reading.SetView(pairs(4, 0), nil), "decrease")
+		wantWords(t, reading.SetView(pairs(-2, 4), nil), "negative")
 		in := make([]byte, 4)
-		must(t, second(f.ReadAll(mpi.Slice(in))))
-		wantEqual(t, string(in), []string{"abbc", "efab"}[c.Rank()])
+		must(t, errors.Join(reading.SetView(overlapping, nil), second(reading.ReadAll(mpi.Slice(in))), reading.Close()))
+		wantEqual(t, string(in), []string{"abbc", "deef"}[c.Rank()])
 	})
+}
+
+func TestOpeningComesAfterAnotherRanksDeleting(t *testing.T) {
+	name := filepath.Join(t.TempDir(), "file")
+	must(t, os.WriteFile(name, nil, 0o600))
+	mpitest.Run(t, 2, func(t testing.TB, c *mpi.Comm) {
+		if c.Rank() == 1 {
+			linger()
+			must(t, c.Session().DeleteFile(name, nil))
+		}
+		f, err := mpi.FileOpen(c, name, creating|mpi.ModeExcl, nil)
+		must(t, errors.Join(err, f.Close()))
+	}, mpi.WithParam("mpi_check_collectives", "false"))
 }
 
 func TestErrorsOfOpeningAreThoseOfGoOnEveryRank(t *testing.T) {

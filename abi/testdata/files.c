@@ -1,4 +1,4 @@
-/* files write NAME tries what only C has of MPI-IO, and leaves integers in external32.
+/* files write NAME HINTS tries what only C has of MPI-IO, and leaves integers in external32.
  * files read NAME checks those, with any MPI. */
 #include <mpi.h>
 #include <stdio.h>
@@ -17,7 +17,9 @@ static int class_of(int code) {
 	return code;
 }
 
-static void handler(MPI_File *file, int *code, ...) { handled = class_of(*code); }
+static void handler(MPI_File *file, int *code, ...) {
+	if ((handled = class_of(*code)) == MPI_ERR_NO_SUCH_FILE) *code = MPI_SUCCESS;
+}
 
 /* In the representation "short", an int takes two bytes. */
 static int extent(MPI_Datatype type, MPI_Aint *bytes, void *state) {
@@ -68,9 +70,19 @@ static void try_errors(MPI_File file) {
 	CHECK(class_of(MPI_File_write_at_all(file, rank == 1 ? -1 : 0, values, 0, MPI_INT, MPI_STATUS_IGNORE)) == MPI_ERR_ARG && handled == MPI_ERR_ARG);
 	CHECK(MPI_File_read_all_end(file, values, MPI_STATUS_IGNORE) != MPI_SUCCESS);
 	MPI_File_set_errhandler(MPI_FILE_NULL, own);
-	MPI_File_open(MPI_COMM_WORLD, "/no/such/file", MPI_MODE_RDONLY, MPI_INFO_NULL, &none);
+	CHECK(MPI_File_open(MPI_COMM_WORLD, "/no/such/file", MPI_MODE_RDONLY, MPI_INFO_NULL, &none) == MPI_SUCCESS);
 	CHECK(handled == MPI_ERR_NO_SUCH_FILE && none == MPI_FILE_NULL);
 	MPI_Errhandler_free(&own);
+}
+
+static void check_hint(MPI_File file, const char *key, const char *want) {
+	char value[MPI_MAX_INFO_VAL + 1] = "";
+	int found;
+	MPI_Info info;
+	MPI_File_get_info(file, &info);
+	MPI_Info_get(info, key, MPI_MAX_INFO_VAL, value, &found);
+	CHECK(strcmp(value, want) == 0);
+	MPI_Info_free(&info);
 }
 
 int main(int argc, char **argv) {
@@ -82,9 +94,11 @@ int main(int argc, char **argv) {
 	MPI_Type_vector(TOTAL / size, 1, size, MPI_INT, &dealt);
 	MPI_Type_commit(&dealt);
 	MPI_File_set_errhandler(MPI_FILE_NULL, MPI_ERRORS_ARE_FATAL);
+	if (writing) setenv("ROMIO_HINTS", argv[3], 1);
 	MPI_File_open(MPI_COMM_WORLD, argv[2], writing ? MPI_MODE_RDWR | MPI_MODE_CREATE : MPI_MODE_RDONLY, MPI_INFO_NULL, &file);
 	if (writing) {
 		CHECK(MPI_File_f2c(MPI_File_c2f(file)) == file);
+		check_hint(file, "cb_buffer_size", "4096");
 		MPI_Register_datarep("short", widen, narrow, extent, NULL);
 		write_values(file, "short", 2);
 		write_values(file, "external32", 4);

@@ -49,15 +49,15 @@ func (r *HintReader) Int(key string, def, limit int) int {
 	return n
 }
 
-// Switch returns a switch, in any case. It takes true and false too.
+// Switch returns a switch, in any case. It takes true, false, 1 and 0 too.
 func (r *HintReader) Switch(key string, def Switch) Switch {
 	switch s := Switch(strings.ToLower(strings.TrimSpace(r.Given[key]))); s {
 	case "":
 	case Automatic, Enable, Disable:
 		def = s
-	case "true":
+	case "true", "1":
 		def = Enable
-	case "false":
+	case "false", "0":
 		def = Disable
 	default:
 		r.Refuse(key, "enable, disable or automatic")

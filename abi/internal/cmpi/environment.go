@@ -14,10 +14,9 @@ import (
 // adoptEnviron gives Go the program's variables as they are now. By itself it
 // knows only those that the process started with.
 func (l *Library) adoptEnviron() error {
-	const wordSize = 8
 	now := map[string]string{}
-	for w := l.host.Environ(); w != 0 && *at[Word](w) != 0; w += wordSize {
-		if name, value, ok := strings.Cut(stringAt(*at[Word](w)), "="); ok && name != "" {
+	for entry := range l.environ {
+		if name, value, ok := strings.Cut(entry, "="); ok && name != "" {
 			if _, seen := now[name]; !seen { // getenv finds the first
 				now[name] = value
 			}
@@ -36,6 +35,23 @@ func (l *Library) adoptEnviron() error {
 		errs = append(errs, os.Setenv(name, value))
 	}
 	return errors.Join(errs...)
+}
+
+// environ yields the program's variables, as NAME=VALUE.
+func (l *Library) environ(yield func(string) bool) {
+	const wordSize = 8
+	for w := l.host.Environ(); w != 0 && *at[Word](w) != 0 && yield(stringAt(*at[Word](w))); {
+		w += wordSize
+	}
+}
+
+func (l *Library) getenv(name string) string {
+	for entry := range l.environ {
+		if key, value, _ := strings.Cut(entry, "="); key == name {
+			return value
+		}
+	}
+	return ""
 }
 
 // environment returns what MPI_INFO_ENV tells of a process with these arguments before it joins its job.

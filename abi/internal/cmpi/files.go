@@ -2,12 +2,14 @@ package cmpi
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 
 	"github.com/ompi-go/ompi-go/internal/base/fileio"
 	"github.com/ompi-go/ompi-go/mpi"
@@ -47,7 +49,7 @@ func (c *call) file(w Word) *fileObject {
 }
 
 func (c *call) openFile(comm *commObject, name Word, amode int, info mpi.Info, to Word) error {
-	path, mode, unknown := c.string(name), mpi.FileMode(0), amode
+	path, mode, unknown := c.withFileSystem(c.string(name)), mpi.FileMode(0), amode
 	for bit, meaning := range fileModes {
 		if amode&bit != 0 {
 			mode, unknown = mode|meaning, unknown&^bit
@@ -56,7 +58,11 @@ func (c *call) openFile(comm *commObject, name Word, amode int, info mpi.Info, t
 	if c.need(to); unknown != 0 {
 		c.fail(mpierr.New(mpi.ErrAmode, "the bits %#x are no modes of a file", unknown))
 	}
-	opened, err := raw.OpenFile(comm.Comm, path, mode, info, c.err)
+	fault := c.err
+	if fault == nil && comm.Rank() == 0 {
+		info, fault = c.withSiteHints(info)
+	}
+	opened, err := raw.OpenFile(comm.Comm, path, mode, info, fault)
 	if err != nil {
 		if to != 0 {
 			*at[Word](to) = MPI_FILE_NULL
@@ -242,7 +248,8 @@ func (c *call) raiseOnFile(err error, code int) {
 		return
 	}
 	class, file := mpierr.ClassOf(err), c.files.find(c.on.handle)
-	storage := class == mpi.ErrNoSpace || class == mpi.ErrQuota || class == mpi.ErrIO
+	_, ofSystem := errors.AsType[syscall.Errno](err)
+	storage := class == mpi.ErrNoSpace || class == mpi.ErrQuota || class == mpi.ErrIO && ofSystem
 	if storage && file != nil && c.on.handler.Load().handle == MPI_ERRORS_RETURN && !file.warned.Swap(true) {
 		fmt.Fprintln(os.Stderr, "ompi-go:", c.codes.text(code))
 	}

@@ -78,7 +78,7 @@ func (m *module) ReadAll(a io.Access) (int, error) {
 
 // spansToJoin returns the span of each rank's access, or nil if each should go its own way.
 func (m *module) spansToJoin(a io.Access, buffering io.Switch) ([]extent, error) {
-	if buffering == io.Disable || m.Atomic() {
+	if buffering == io.Disable || m.Atomic() || m.comm.Size() == 1 {
 		return nil, nil
 	}
 	lo, hi := a.Span()

@@ -71,9 +71,6 @@ func (c *component) Close() error {
 }
 
 func (c *component) Module(f io.File) (io.Module, error) {
-	if f.Size() == 1 {
-		return nil, framework.Decline("the file has only one rank")
-	}
 	file, err := c.Driver.Open(f)
 	return &module{File: file, component: c, comm: f}, err
 }
@@ -110,14 +107,15 @@ type shape struct {
 
 func (m *module) Tune(s io.Settings) (io.Hints, error) {
 	r, byDefault := io.NewHintReader(m.comm, s.Hints), io.Automatic
-	noIndependent := r.Switch("romio_no_indep_rw", io.Disable) == io.Enable
-	if r.InForce["romio_no_indep_rw"] = strconv.FormatBool(noIndependent); noIndependent {
-		byDefault = io.Enable
-	}
 	if value, given := s.Hints["collective_buffering"]; given && r.Switch("collective_buffering", io.Automatic) == io.Disable {
 		byDefault, r.InForce["collective_buffering"] = io.Disable, value
 	}
 	h := hints{reads: r.Switch("romio_cb_read", byDefault), writes: r.Switch("romio_cb_write", byDefault), quota: quota(r)}
+	noIndependent := r.Switch("romio_no_indep_rw", io.Disable) == io.Enable
+	if r.InForce["romio_no_indep_rw"] = strconv.FormatBool(noIndependent); noIndependent {
+		h.reads, h.writes = io.Enable, io.Enable
+		r.InForce["romio_cb_read"], r.InForce["romio_cb_write"] = string(io.Enable), string(io.Enable)
+	}
 	h.shape = shape{
 		window:      r.Int("cb_buffer_size", m.component.bufferSize, disk.MaxBuffer),
 		aggregators: r.Int("cb_nodes", m.component.aggregators, m.comm.Size()),

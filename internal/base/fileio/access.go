@@ -161,7 +161,7 @@ func (a *Access) transfer(from int, data datatype.Data) (n int, err error) {
 	if size := v.layout.Size(); data.Len() == 0 || v.ascends || v.itemAscends && from/size == (from+data.Len()-1)/size {
 		return a.ask(io.Through(v.Disp, v.layout, from, data), a.collective())
 	}
-	// Pieces that overlap or go backwards are taken one by one.
+	// Pieces that overlap, and items that interleave, are taken one by one.
 	if a.collective() {
 		_, err = a.ask(io.Access{}, true)
 	}

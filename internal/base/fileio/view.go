@@ -42,9 +42,9 @@ type Pointer interface {
 	Set(position int) error
 }
 
-func (m *Manager) newView(given View) (v *view, err error) {
+func (f *File) newView(given View) (v *view, err error) {
 	v = &view{View: given}
-	if v.representation, err = m.representation(given.Datarep); err != nil {
+	if v.representation, err = f.manager.representation(given.Datarep); err != nil {
 		return nil, err
 	}
 	etype, err := inFile(given.Etype, v.representation)
@@ -55,18 +55,38 @@ func (m *Manager) newView(given View) (v *view, err error) {
 		return nil, err
 	}
 	v.unit = etype.Size()
-	switch lb, _ := v.layout.TrueExtent(); {
+	switch {
 	case given.Disp < 0 && given.Disp != Current:
 		return nil, mpierr.New(mpierr.Arg, "the displacement %d is negative", given.Disp)
 	case v.unit == 0:
 		return nil, mpierr.New(mpierr.Type, "the etype %v has no data", given.Etype.Memory())
 	case v.layout.Size()%v.unit != 0:
 		return nil, mpierr.New(mpierr.Type, "the filetype has %d bytes, which is no whole number of etypes of %d", v.layout.Size(), v.unit)
-	case lb < -max(given.Disp, 0):
-		return nil, mpierr.New(mpierr.Type, "the filetype has the displacement %d, which lies before the start of the file", lb)
 	}
 	v.itemAscends, v.ascends = v.layout.Ascends()
-	return v, nil
+	etypeAscends, _ := etype.Ascends()
+	return v, cmp.Or(f.checkOrder("etype", etype, etypeAscends), f.checkOrder("filetype", v.layout, v.itemAscends))
+}
+
+// checkOrder holds a type of a view to the standard's rules. Their class is ROMIO's.
+func (f *File) checkOrder(role string, t *datatype.Type, ascends bool) error {
+	if lb, _ := t.TrueExtent(); lb < 0 {
+		return mpierr.New(mpierr.IO, "the %s has the negative displacement %d", role, lb)
+	}
+	if ascends {
+		return nil
+	}
+	last := 0
+	for s := range t.Strides(0, t.Size()) {
+		if s.Disp < last || s.Count > 1 && s.Stride < 0 {
+			return mpierr.New(mpierr.IO, "the displacements of the %s decrease; sort them, and put the order into the type of the buffer", role)
+		}
+		last = s.Disp + (s.Count-1)*s.Stride
+	}
+	if f.mode&io.ReadOnly == 0 {
+		return mpierr.New(mpierr.IO, "the pieces of the %s overlap, which is allowed only in a file that is opened read-only", role)
+	}
+	return nil
 }
 
 // reaches returns an error unless the view has so many bytes from a position on, at places that an int can count.
@@ -111,7 +131,7 @@ func (f *File) SetView(given View, hints io.Hints, err error) error {
 			err = mpierr.New(mpierr.Arg, "the displacement is the current one for a sequential file, and for no other")
 		}
 		if err == nil {
-			if v, err = f.manager.newView(given); err != nil {
+			if v, err = f.newView(given); err != nil {
 				v = defaultView
 			}
 		}

@@ -122,7 +122,9 @@ static ALWAYS_INLINE int enter(const char *name, int number, word *arguments) {
 	struct raised raised;
 	raised.fn = 0;
 	int code = __builtin_expect(may_enter() && !self.handlers, 1) ? call_go(number, arguments, &raised) : enter_with_care(name, number, arguments, &raised);
-	if (__builtin_expect(raised.fn, 0))
+	if (__builtin_expect(raised.fn, 0)) {
 		call_error_handler(&raised);
+		return code ? raised.code : code; // as in MPICH, a handler may change what a failed call returns
+	}
 	return code;
 }

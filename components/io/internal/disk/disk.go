@@ -50,19 +50,25 @@ func Declare(scope *params.Scope, shared params.Option) Driver {
 	return d
 }
 
-// path drops the prefixes with which ROMIO is told of a file system.
-func path(name string) string {
-	if prefix, rest, found := strings.Cut(name, ":"); found &&
-		slices.Contains([]string{"ufs", "nfs", "lustre", "gpfs", "xfs", "panfs", "pvfs2"}, strings.ToLower(prefix)) {
-		return rest
+// pathOf drops a prefix with which ROMIO is told of a file system, unless that one is reached only through a library.
+func pathOf(name string) (string, error) {
+	switch prefix, rest, found := strings.Cut(name, ":"); {
+	case found && slices.Contains([]string{"ufs", "nfs", "lustre", "gpfs", "xfs", "panfs"}, strings.ToLower(prefix)):
+		return rest, nil
+	case found && slices.Contains([]string{"pvfs2", "daos", "ime", "quobyte", "testfs"}, strings.ToLower(prefix)):
+		return "", mpierr.New(mpierr.IO, "there is no driver for the file system %q; name the file by its path under a mount point", prefix)
 	}
-	return name
+	return name, nil
 }
 
 // Delete is that of an io.Component.
 func (Driver) Delete(name string, _ io.Hints) error {
-	if err := syscall.Unlink(path(name)); err != nil {
-		return &fs.PathError{Op: "remove", Path: path(name), Err: err}
+	path, err := pathOf(name)
+	if err != nil {
+		return err
+	}
+	if err := syscall.Unlink(path); err != nil {
+		return &fs.PathError{Op: "remove", Path: path, Err: err}
 	}
 	return nil
 }
@@ -117,8 +123,12 @@ func (d Driver) Open(host io.File) (*File, error) {
 	return f, err
 }
 
-func (f *File) open(flags int, permissions uint32) (err error) {
-	if f.file, err = os.OpenFile(path(f.host.Name()), flags, fs.FileMode(permissions)); err == nil {
+func (f *File) open(flags int, permissions uint32) error {
+	path, err := pathOf(f.host.Name())
+	if err != nil {
+		return err
+	}
+	if f.file, err = os.OpenFile(path, flags, fs.FileMode(permissions)); err == nil {
 		f.fd = int(f.file.Fd())
 	}
 	return err
