@@ -48,9 +48,10 @@ type Comm struct {
 	team     *threadTeam                // nil unless it comes from Threads
 	buffered *bsendPool                 // nil unless a C program has asked for it
 
-	windowOf uint64        // for a window's own communicator, the family of the one that it was made from
-	fileName string        // for a file's own
-	pointers *pointerTable // the shared pointers of the files that are opened on it; nil before the first
+	windowOf      uint64        // for a window's own communicator, the family of the one that it was made from
+	fileName      string        // for a file's own
+	pointers      *pointerTable // the shared pointers of the files that are opened on it; nil before the first
+	spareFileComm *Comm         // that of the last file that was closed, or nil
 
 	name       string
 	info       Info // replaced, never changed
@@ -155,6 +156,9 @@ func (c *Comm) retire() {
 	c.session.instance.Failures.Forget(c.context, c.rankInBoth())
 	c.team.forget(c)
 	c.pointers.release()
+	if c.spareFileComm != nil {
+		c.spareFileComm.retire()
+	}
 	if c.shadowComm != nil {
 		c.shadowComm.retire()
 	}

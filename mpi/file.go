@@ -3,6 +3,7 @@ package mpi
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/ompi-go/ompi-go/framework/io"
@@ -15,6 +16,7 @@ import (
 type File struct {
 	file    *fileio.File
 	comm    *fileComm
+	parent  *Comm
 	pointer *sharedPointer
 
 	independents, collectives fileQueue // of the nonblocking calls
@@ -48,21 +50,35 @@ func openFile(c *Comm, spec fileio.Spec) (*File, error) {
 	if err := c.needIntra(); err != nil {
 		return nil, err
 	}
-	const context, slot, words = 0, 1, 2
-	s, shared := c.session, [words]int{}
-	if c.rank == 0 {
-		shared = [words]int{context: int(s.instance.Contexts.New()), slot: c.reservePointer()}
-	}
 	// Rank 0 waits for all: programs count on that, when another rank has just deleted the file.
-	if err := c.Allreduce(InPlace, Slice(shared[:]), Sum); err != nil {
+	const context, slot, highestSpare, lowestSpare, words = 0, 1, 2, 3, 4
+	s, spare := c.session, c.takeSpareFileComm()
+	shared := [words]int{context: math.MinInt, slot: math.MinInt}
+	if c.rank == 0 {
+		shared[context], shared[slot] = int(s.instance.Contexts.New()), c.reservePointer()
+	}
+	if spare != nil {
+		shared[highestSpare] = int(spare.context)
+	}
+	shared[lowestSpare] = ^shared[highestSpare]
+	err := c.Allreduce(InPlace, Slice(shared[:]), Max)
+	if spare != nil && (err != nil || shared[highestSpare] != ^shared[lowestSpare]) {
+		s.engine.Lock()
+		spare.retire()
+		s.engine.Unlock()
+		spare = nil
+	}
+	if err != nil {
 		return nil, err
 	}
-	f := &File{comm: newFileComm(c.derive(uint64(shared[context]), c.rank, c.members, c.RemoteGroup().members), spec.Name)}
+	if spare == nil {
+		spare = c.derive(uint64(shared[context]), c.rank, c.members, c.RemoteGroup().members)
+	}
+	f := &File{comm: newFileComm(spare, spec.Name, uint64(shared[context])), parent: c}
 	f.pointer = c.sharedPointer(shared[slot])
 	spec.Comm, spec.Shared = f.comm, f.pointer
-	var err error
 	if f.file, err = s.instance.Files.Open(spec); err != nil {
-		f.retire()
+		f.retire(false)
 		return nil, err
 	}
 	s.engine.Lock()
@@ -125,17 +141,25 @@ func (f *File) close(abandon bool) error {
 	if err == fileio.ErrClosed { //nolint:errorlint // it is never wrapped
 		return nil
 	}
-	f.retire()
+	f.retire(err == nil)
 	return err
 }
 
-func (f *File) retire() {
+// retire leaves the communicator of a file that all ranks have closed together for the next one.
+func (f *File) retire(together bool) {
 	s := f.comm.session
 	s.engine.Lock()
 	defer s.engine.Unlock()
 	delete(s.files, f)
 	f.pointer.release()
-	f.comm.retireAll()
+	comms := f.comm.family.comms
+	if together && f.comm.open() && f.parent.open() && f.parent.spareFileComm == nil {
+		f.parent.spareFileComm, comms = comms[0], comms[1:]
+	}
+	for _, c := range comms {
+		c.retire()
+	}
+	f.comm.family.comms = nil
 }
 
 // closeFiles ends those that the program has left open, so that it loses nothing by that.
@@ -150,7 +174,7 @@ func (s *Session) closeFiles(abandon bool) (err error) {
 		f.drain(&f.collectives)
 		f.drain(&f.independents)
 		err = cmp.Or(err, f.file.Close(false))
-		f.retire()
+		f.retire(false)
 	}
 	return err
 }

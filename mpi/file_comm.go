@@ -14,35 +14,44 @@ type fileComm struct {
 	sealed.Mark
 	*Comm
 	family *fileFamily
+	id     uint64 // unlike the context, no earlier file has had it
 }
 
 // fileFamily is guarded by the session's lock.
 type fileFamily struct {
-	comms []*Comm // the file's own comes first
+	own   *Comm
+	comms []*Comm // that and its parts, until the file is closed
 	cause error   // why this rank has revoked them
 }
 
-func newFileComm(c *Comm, name string) *fileComm { return new(fileFamily).add(c, name) }
+func newFileComm(c *Comm, name string, id uint64) *fileComm {
+	return (&fileFamily{own: c}).add(c, name, id)
+}
 
-func (f *fileFamily) add(c *Comm, name string) *fileComm {
+func (f *fileFamily) add(c *Comm, name string, id uint64) *fileComm {
 	c.session.engine.Lock()
 	defer c.session.engine.Unlock()
 	c.fileName, f.comms = name, append(f.comms, c)
-	return &fileComm{Comm: c, family: f}
+	return &fileComm{Comm: c, family: f, id: id}
 }
 
-// retireAll needs the lock.
-func (c *fileComm) retireAll() {
-	for _, member := range c.family.comms {
-		member.retire()
+// takeSpareFileComm returns the communicator of the last file, or nil. A new one would plan its
+// collectives anew and start without shared memory, which takes longer than all else in a short life.
+func (c *Comm) takeSpareFileComm() (spare *Comm) {
+	c.session.engine.Lock()
+	defer c.session.engine.Unlock()
+	if spare, c.spareFileComm = c.spareFileComm, nil; spare != nil && !spare.open() {
+		spare.retire()
+		return nil
 	}
+	return spare
 }
 
 func (c *fileComm) Process(rank int) int { return c.members.Proc(rank) }
-func (c *fileComm) Context() uint64      { return c.context }
+func (c *fileComm) Context() uint64      { return c.id }
 
 func (c *fileComm) Err() error {
-	return cmp.Or(c.family.cause, c.family.comms[0].failedPeer(), c.unusable())
+	return cmp.Or(c.family.cause, c.family.own.failedPeer(), c.unusable())
 }
 
 func (c *fileComm) Fail(cause error) { _ = c.check(cause) }
@@ -113,5 +122,5 @@ func (c *fileComm) Split(color int) (io.Comm, error) {
 	if err != nil {
 		return nil, c.check(err)
 	}
-	return c.family.add(part, c.fileName), nil
+	return c.family.add(part, c.fileName, part.context), nil
 }

@@ -112,6 +112,34 @@ func TestAnOverlapHidesNoHole(t *testing.T) {
 	wantEqual(t, string(got), "xxx.xx")
 }
 
+func TestShortWritesThatAdjoinMayComeInAnyOrder(t *testing.T) {
+	got := withFile(t, 4, func(t testing.TB, c *mpi.Comm, f *mpi.File) {
+		everyOther := surely(datatype.Vector(2, 1, 2, datatype.Byte))
+		data := []mpi.Buffer{{}, mpi.Slice([]byte("f")), mpi.Typed([]byte("a-b"), 1, everyOther), mpi.Slice([]byte("cde"))}
+		must(t, second(f.WriteAtAll(data[c.Rank()], []int{99, 6, 1, 3}[c.Rank()])))
+	})
+	wantEqual(t, string(got), "\x00abcdef")
+}
+
+// The ranks have opened the file apart, so only its locks tell one of the other.
+func TestSievingUndoesNoShortWriteOfAnotherOpening(t *testing.T) {
+	const n = 3000
+	name := filepath.Join(t.TempDir(), "file")
+	mpitest.Run(t, 2, func(t testing.TB, c *mpi.Comm) {
+		f := surely(mpi.FileOpen(c.Session().Self(), name, creating, nil))
+		must(t, errors.Join(f.SetView(dealt(datatype.Byte, c.Rank(), 2), nil), c.Barrier()))
+		for i := range n {
+			if c.Rank() == 0 {
+				must(t, second(f.WriteAt(mpi.Slice([]byte("a")), i)))
+			} else {
+				must(t, second(f.WriteAt(mpi.Slice(bytes.Repeat([]byte("b"), n)), 0)))
+			}
+		}
+		must(t, f.Close())
+	})
+	wantEqual(t, bytes.Count(surely(os.ReadFile(name)), []byte("ab")), n)
+}
+
 func TestViewsOfAnyReachTakeLittleMemory(t *testing.T) {
 	const far, pieces = 1 << 40, 1 << 21
 	dir := t.TempDir()
@@ -264,7 +292,9 @@ func TestADatarepOfOnesOwnScalesTheView(t *testing.T) {
 }
 
 func TestAViewMayOverlapOnlyForReading(t *testing.T) {
-	pairs := func(at ...int) mpi.View { return mpi.View{Filetype: surely(datatype.IndexedBlock(2, at, datatype.Byte))} }
+	pairs := func(at ...int) mpi.View {
+		return mpi.View{Filetype: surely(datatype.IndexedBlock(2, at, datatype.Byte))}
+	}
 	withFile(t, 2, func(t testing.TB, c *mpi.Comm, f *mpi.File) {
 		must(t, errors.Join(second(f.WriteOrdered(mpi.Slice([]byte([]string{"abc", "def"}[c.Rank()])))), f.Sync()))
 		reading, overlapping := surely(mpi.FileOpen(c, f.Name(), mpi.ModeReadOnly, nil)), pairs(3*c.Rank(), 3*c.Rank()+1)
@@ -293,7 +323,9 @@ func TestOpeningComesAfterAnotherRanksDeleting(t *testing.T) {
 func TestErrorsOfOpeningAreThoseOfGoOnEveryRank(t *testing.T) {
 	dir := t.TempDir()
 	mpitest.Run(t, 3, func(t testing.TB, c *mpi.Comm) {
-		open := func(name string, mode mpi.FileMode) error { return second(mpi.FileOpen(c, filepath.Join(dir, name), mode, nil)) }
+		open := func(name string, mode mpi.FileMode) error {
+			return second(mpi.FileOpen(c, filepath.Join(dir, name), mode, nil))
+		}
 		wantClass(t, open("none", mpi.ModeReadOnly), fs.ErrNotExist)
 		wantClass(t, open(pick(c.Rank() == 2, "a", "elsewhere"), creating), fs.ErrNotExist)
 		wantClass(t, open("a", creating|mpi.ModeExcl), fs.ErrExist)

@@ -14,6 +14,9 @@ func (Foreign) OpenFile(c *Comm, name string, mode FileMode, info Info, fault er
 	return f, c.report("FileOpen", err)
 }
 
+// CloseFile is [File.Close], which need not look for a panic.
+func (Foreign) CloseFile(f *File) error { return f.comm.report("File.Close", f.close(false)) }
+
 // SetView is [File.SetView].
 func (Foreign) SetView(f *File, v fileio.View, info Info, fault error) error {
 	return f.setView(v, info, fault)

@@ -16,7 +16,7 @@ import (
 func (l *Library) adoptEnviron() error {
 	now := map[string]string{}
 	for entry := range l.environ {
-		if name, value, ok := strings.Cut(entry, "="); ok && name != "" {
+		if name, value, ok := strings.Cut(stringAt(entry), "="); ok && name != "" {
 			if _, seen := now[name]; !seen { // getenv finds the first
 				now[name] = value
 			}
@@ -38,16 +38,19 @@ func (l *Library) adoptEnviron() error {
 }
 
 // environ yields the program's variables, as NAME=VALUE.
-func (l *Library) environ(yield func(string) bool) {
+func (l *Library) environ(yield func(Word) bool) {
 	const wordSize = 8
-	for w := l.host.Environ(); w != 0 && *at[Word](w) != 0 && yield(stringAt(*at[Word](w))); {
+	for w := l.host.Environ(); w != 0 && *at[Word](w) != 0 && yield(*at[Word](w)); {
 		w += wordSize
 	}
 }
 
 func (l *Library) getenv(name string) string {
 	for entry := range l.environ {
-		if key, value, _ := strings.Cut(entry, "="); key == name {
+		if *at[byte](entry) != name[0] { // which spares copying most
+			continue
+		}
+		if key, value, _ := strings.Cut(stringAt(entry), "="); key == name {
 			return value
 		}
 	}

@@ -83,7 +83,7 @@ func (c *call) closeFile(w Word) error {
 	if c.err != nil {
 		return c.err
 	}
-	err := file.Close()
+	err := raw.CloseFile(file.File)
 	if !file.free() {
 		return c.files.unknown(file.handle)
 	}

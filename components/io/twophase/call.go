@@ -44,22 +44,25 @@ func (e extent) clip(other extent) extent { return extent{max(e.lo, other.lo), m
 func (e extent) len() int                 { return max(e.hi-e.lo, 0) }
 
 func (m *module) WriteAll(a io.Access) error {
-	spans, err := m.spansToJoin(a, m.writes)
+	spans, gaps, err := m.spans(a, m.writes)
 	if err != nil {
 		return err
 	}
-	if spans == nil {
-		return m.Write(a)
+	if worthJoining(spans, gaps, m.writes) {
+		return (&call{module: m, access: a, writing: true, always: m.writes == io.Enable}).run(spans)
 	}
-	return (&call{module: m, access: a, writing: true, always: m.writes == io.Enable}).run(spans)
+	if all, ok := gatherable(spans); ok && !gaps {
+		return m.gather(a, spans, all)
+	}
+	return m.Write(a)
 }
 
 func (m *module) ReadAll(a io.Access) (int, error) {
-	spans, err := m.spansToJoin(a, m.reads)
+	spans, gaps, err := m.spans(a, m.reads)
 	if err != nil {
 		return 0, err
 	}
-	if spans == nil {
+	if !worthJoining(spans, gaps, m.reads) {
 		return m.Read(a)
 	}
 	size, sizeErr := []int{0}, error(nil)
@@ -76,27 +79,28 @@ func (m *module) ReadAll(a io.Access) (int, error) {
 	return a.Len(), cmp.Or((&call{module: m, access: a, always: m.reads == io.Enable}).run(spans), sizeErr)
 }
 
-// spansToJoin returns the span of each rank's access, or nil if each should go its own way.
-func (m *module) spansToJoin(a io.Access, buffering io.Switch) ([]extent, error) {
+// spans returns that of each rank's access, and whether any has gaps. It returns none if the ranks must go their own ways.
+func (m *module) spans(a io.Access, buffering io.Switch) (spans []extent, gaps bool, _ error) {
 	if buffering == io.Disable || m.Atomic() || m.comm.Size() == 1 {
-		return nil, nil
+		return nil, false, nil
 	}
 	lo, hi := a.Span()
 	ends, err := m.comm.Allgather([]int{lo, hi, a.Len()})
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
-	spans, gaps := make([]extent, m.comm.Size()), false
+	spans = make([]extent, m.comm.Size())
 	for rank := range spans {
 		if spans[rank] = (extent{ends[3*rank], ends[3*rank+1]}); spans[rank].len() == 0 {
 			spans[rank] = nowhere
 		}
 		gaps = gaps || spans[rank].len() > ends[3*rank+2]
 	}
-	if buffering == io.Automatic && (!gaps || !interleave(spans)) {
-		return nil, nil
-	}
-	return spans, nil
+	return spans, gaps, nil
+}
+
+func worthJoining(spans []extent, gaps bool, buffering io.Switch) bool {
+	return spans != nil && (buffering == io.Enable || gaps && interleave(spans))
 }
 
 func interleave(spans []extent) bool {

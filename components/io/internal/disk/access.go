@@ -2,7 +2,6 @@ package disk
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	stdio "io"
 
@@ -35,6 +34,11 @@ func (f *File) Read(a io.Access) (n int, err error) {
 
 // Write implements io.Module.
 func (f *File) Write(a io.Access) error {
+	if lo, hi := a.Span(); hi-lo > a.Len() && f.sieveWrites != io.Disable && f.readable {
+		if err := f.beginSieving(); err != nil {
+			return err
+		}
+	}
 	return f.holding(f.atomic, exclusive, a, func() error {
 		for done := 0; done < a.Len(); {
 			part, sieved := next(a.Slice(done, a.Len()), f.writeSize, f.sieveWrites)
@@ -45,22 +49,6 @@ func (f *File) Write(a io.Access) error {
 		}
 		return nil
 	})
-}
-
-func (f *File) locksParts() bool { return !f.atomic && f.sieveWrites != io.Disable }
-
-// holding calls do, and if need be locks the span of a meanwhile.
-func (f *File) holding(need bool, kind lockKind, a io.Access, do func() error) error {
-	if !need || a.Len() == 0 {
-		return do()
-	}
-	lo, hi := a.Span()
-	f.locked.Lock()
-	defer f.locked.Unlock()
-	if err := f.lock(kind, lo, hi); err != nil {
-		return err
-	}
-	return cmp.Or(do(), f.lock(unlocked, lo, hi))
 }
 
 // next returns the start of an access that is to be moved in one go, and whether by sieving.
@@ -102,6 +90,10 @@ func (f *File) readPart(a io.Access, sieved bool) (n int, _ error) {
 }
 
 func (f *File) writePart(a io.Access, sieved bool) error {
+	lo, hi := a.Span()
+	if hi-lo == a.Len() {
+		return f.writeRun(lo, a.Data)
+	}
 	if !sieved {
 		for offset, data := range a.Runs {
 			if err := f.writeRun(offset, data); err != nil {
@@ -110,7 +102,6 @@ func (f *File) writePart(a io.Access, sieved bool) error {
 		}
 		return nil
 	}
-	lo, hi := a.Span()
 	image := f.buffer(hi - lo)
 	defer f.sieves.Put(image)
 	if err := f.ReadPadded(*image, lo); err != nil {
@@ -127,8 +118,14 @@ func (f *File) Patch(image, mask []byte, offset int) error {
 		return nil
 	}
 	image, mask, offset = image[first:last+1], mask[first:last+1], offset+first
+	sieved := f.locksParts() && f.readable
+	if sieved {
+		if err := f.beginSieving(); err != nil {
+			return err
+		}
+	}
 	return f.holding(f.locksParts(), exclusive, io.Contiguous(offset, datatype.Bytes(image)), func() error {
-		if !f.locksParts() || !f.readable {
+		if !sieved {
 			return eachRun(mask, func(from, to int) error { return f.writeAt(image[from:to], offset+from) })
 		}
 		old := f.buffer(len(image))

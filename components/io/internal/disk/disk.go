@@ -1,8 +1,7 @@
 // Package disk is a file of the operating system with independent accesses, for io posix and io twophase.
 //
 // An access whose pieces lie close together is sieved: its span is read in one go and picked
-// from, or patched and written back. Writing back would undo another's write into a gap. So
-// while writes may be sieved, every write locks its span, and where locks are missing none is.
+// from, or patched and written back.
 package disk
 
 import (
@@ -83,14 +82,14 @@ type File struct {
 	absolute string // its path, if it is to be removed: the program may change its folder meanwhile
 
 	settings
-	locked sync.Mutex // with each lock of a span: those of one descriptor do not exclude each other
+	locks  locks
 	sieves *sync.Pool
 }
 
 type settings struct {
 	readSize, writeSize     int
 	sieveReads, sieveWrites io.Switch // the second is Disable unless writes take locks
-	atomic                  bool
+	atomic, leases          bool
 }
 
 // Open opens a file on this rank.
@@ -128,10 +127,15 @@ func (f *File) open(flags int, permissions uint32) error {
 	if err != nil {
 		return err
 	}
-	if f.file, err = os.OpenFile(path, flags, fs.FileMode(permissions)); err == nil {
-		f.fd = int(f.file.Fd())
+	// os.OpenFile would make five more system calls, to offer the file to the poller.
+	for err = syscall.EINTR; errors.Is(err, syscall.EINTR); {
+		f.fd, err = syscall.Open(path, flags|syscall.O_CLOEXEC, permissions)
 	}
-	return err
+	if err != nil {
+		return &fs.PathError{Op: "open", Path: path, Err: err}
+	}
+	f.file = os.NewFile(uintptr(f.fd), path)
+	return nil
 }
 
 // Tune implements io.Module.
@@ -159,6 +163,7 @@ func (f *File) TuneBy(hints *io.HintReader, atomic bool) error {
 		if all[canLock] == 0 || all[isLocal] == 0 && s.sieveWrites == io.Automatic {
 			s.sieveWrites = io.Disable
 		}
+		s.leases = all[isLocal] != 0 && f.readable // over NFS, a lock also keeps the caches right
 	}
 	f.settings = s
 	return nil
@@ -225,4 +230,9 @@ func (f *File) Sync() error {
 func (f *File) Remove() error { return os.Remove(f.absolute) }
 
 // Close implements io.Module.
-func (f *File) Close() error { return f.file.Close() }
+func (f *File) Close() error {
+	f.locks.Lock()
+	defer f.locks.Unlock()
+	f.endLease()
+	return f.file.Close()
+}

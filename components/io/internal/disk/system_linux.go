@@ -31,6 +31,11 @@ func (f *File) canLock() bool {
 	return unix.FcntlFlock(uintptr(f.fd), unix.F_OFD_GETLK, &unix.Flock_t{Type: unix.F_WRLCK, Len: 1}) == nil
 }
 
+func (f *File) lockedByOthers(offset int) bool {
+	lock := unix.Flock_t{Type: unix.F_WRLCK, Start: int64(offset), Len: 1}
+	return unix.FcntlFlock(uintptr(f.fd), unix.F_OFD_GETLK, &lock) != nil || lock.Type != unix.F_UNLCK
+}
+
 // isLocal reports whether the file system is one whose locks are known to be cheap.
 func (f *File) isLocal() bool {
 	const zfs = 0x2fc12fc1
