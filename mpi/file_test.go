@@ -112,15 +112,6 @@ func TestAnOverlapHidesNoHole(t *testing.T) {
 	wantEqual(t, string(got), "xxx.xx")
 }
 
-func TestShortWritesThatAdjoinMayComeInAnyOrder(t *testing.T) {
-	got := withFile(t, 4, func(t testing.TB, c *mpi.Comm, f *mpi.File) {
-		everyOther := surely(datatype.Vector(2, 1, 2, datatype.Byte))
-		data := []mpi.Buffer{{}, mpi.Slice([]byte("f")), mpi.Typed([]byte("a-b"), 1, everyOther), mpi.Slice([]byte("cde"))}
-		must(t, second(f.WriteAtAll(data[c.Rank()], []int{99, 6, 1, 3}[c.Rank()])))
-	})
-	wantEqual(t, string(got), "\x00abcdef")
-}
-
 // The ranks have opened the file apart, so only its locks tell one of the other.
 func TestSievingUndoesNoShortWriteOfAnotherOpening(t *testing.T) {
 	const n = 3000

@@ -100,6 +100,9 @@ type File interface {
 	// Hints are those that the first rank was given for opening.
 	Hints() Hints
 
+	// Dense is for ReadAll and WriteAll. It reports whether no rank's view has gaps, so that all accesses are contiguous.
+	Dense() bool
+
 	// Log is that of the component.
 	Log() *slog.Logger
 

@@ -44,25 +44,22 @@ func (e extent) clip(other extent) extent { return extent{max(e.lo, other.lo), m
 func (e extent) len() int                 { return max(e.hi-e.lo, 0) }
 
 func (m *module) WriteAll(a io.Access) error {
-	spans, gaps, err := m.spans(a, m.writes)
+	spans, err := m.spansToJoin(a, m.writes)
 	if err != nil {
 		return err
 	}
-	if worthJoining(spans, gaps, m.writes) {
-		return (&call{module: m, access: a, writing: true, always: m.writes == io.Enable}).run(spans)
+	if spans == nil {
+		return m.Write(a)
 	}
-	if all, ok := gatherable(spans); ok && !gaps {
-		return m.gather(a, spans, all)
-	}
-	return m.Write(a)
+	return (&call{module: m, access: a, writing: true, always: m.writes == io.Enable}).run(spans)
 }
 
 func (m *module) ReadAll(a io.Access) (int, error) {
-	spans, gaps, err := m.spans(a, m.reads)
+	spans, err := m.spansToJoin(a, m.reads)
 	if err != nil {
 		return 0, err
 	}
-	if !worthJoining(spans, gaps, m.reads) {
+	if spans == nil {
 		return m.Read(a)
 	}
 	size, sizeErr := []int{0}, error(nil)
@@ -79,28 +76,27 @@ func (m *module) ReadAll(a io.Access) (int, error) {
 	return a.Len(), cmp.Or((&call{module: m, access: a, always: m.reads == io.Enable}).run(spans), sizeErr)
 }
 
-// spans returns that of each rank's access, and whether any has gaps. It returns none if the ranks must go their own ways.
-func (m *module) spans(a io.Access, buffering io.Switch) (spans []extent, gaps bool, _ error) {
-	if buffering == io.Disable || m.Atomic() || m.comm.Size() == 1 {
-		return nil, false, nil
+// spansToJoin returns the span of each rank's access, or nil if each should go its own way.
+func (m *module) spansToJoin(a io.Access, buffering io.Switch) ([]extent, error) {
+	if buffering == io.Disable || m.Atomic() || m.comm.Size() == 1 || buffering == io.Automatic && m.comm.Dense() {
+		return nil, nil
 	}
 	lo, hi := a.Span()
 	ends, err := m.comm.Allgather([]int{lo, hi, a.Len()})
 	if err != nil {
-		return nil, false, err
+		return nil, err
 	}
-	spans = make([]extent, m.comm.Size())
+	spans, gaps := make([]extent, m.comm.Size()), false
 	for rank := range spans {
 		if spans[rank] = (extent{ends[3*rank], ends[3*rank+1]}); spans[rank].len() == 0 {
 			spans[rank] = nowhere
 		}
 		gaps = gaps || spans[rank].len() > ends[3*rank+2]
 	}
-	return spans, gaps, nil
-}
-
-func worthJoining(spans []extent, gaps bool, buffering io.Switch) bool {
-	return spans != nil && (buffering == io.Enable || gaps && interleave(spans))
+	if buffering == io.Automatic && (!gaps || !interleave(spans)) {
+		return nil, nil
+	}
+	return spans, nil
 }
 
 func interleave(spans []extent) bool {

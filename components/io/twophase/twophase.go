@@ -88,7 +88,6 @@ type module struct {
 	team     *team   // again after the hints have changed
 	segments int     // how many it has made
 	inbox    *bag    // a leader's, for those of other nodes
-	gathered []byte  // for short writes
 }
 
 // hints are those of collective buffering.

@@ -42,6 +42,7 @@ type File struct {
 	settings io.Settings
 	inForce  io.Hints
 	view     *view
+	gaps     bool // in any rank's view
 	shared   Pointer
 
 	usedShared atomic.Bool // since the pointer was last 0 for certain
@@ -176,6 +177,9 @@ func (f *File) GivenMode() io.Mode { return f.mode }
 
 // Hints implements io.File.
 func (f *File) Hints() io.Hints { return f.settings.Hints }
+
+// Dense implements io.File.
+func (f *File) Dense() bool { return !f.gaps }
 
 // Log implements io.File.
 func (f *File) Log() *slog.Logger { return f.log }

@@ -136,7 +136,9 @@ func (f *File) SetView(given View, hints io.Hints, err error) error {
 			}
 		}
 		unit, datarep, count, used := sameAs(v.unit), sameText(v.Datarep), f.hintCount(hints), flag(f.usedShared.Load())
-		if err := f.agree(err, &unit.highest, &unit.negatedLowest, &datarep.highest, &datarep.negatedLowest, &count, &used); err != nil {
+		_, extent := v.layout.Extent()
+		gaps := flag(!v.ascends || extent != v.layout.Size())
+		if err := f.agree(err, &unit.highest, &unit.negatedLowest, &datarep.highest, &datarep.negatedLowest, &count, &used, &gaps); err != nil {
 			return err
 		}
 		if err := cmp.Or(unit.check("size of etype"), datarep.check("data representation")); err != nil {
@@ -147,7 +149,7 @@ func (f *File) SetView(given View, hints io.Hints, err error) error {
 				return err
 			}
 		}
-		f.view, f.position = v, 0
+		f.view, f.gaps, f.position = v, gaps != 0, 0
 		return f.addHints(hints, count)
 	})
 }
