@@ -19,7 +19,9 @@ type Case struct {
 type step = func() error
 
 // Cases returns them all.
-func Cases() []Case { return slices.Concat(messageCases, typeCases, collectiveCases, windowCases, fileCases) }
+func Cases() []Case {
+	return slices.Concat(messageCases, typeCases, collectiveCases, windowCases, fileCases)
+}
 
 // room is the length of each of the two arrays that all cases work in.
 const room = 16 << 20 / 8

@@ -92,4 +92,6 @@ func (r *reach) access(way direction, data []byte, at btl.Address) (err error) {
 // inThisProcess returns memory that a region keeps alive. The race detector's check of pointers cannot know that.
 //
 //go:nocheckptr
-func inThisProcess(address, size int) []byte { return unsafe.Slice((*byte)(unsafe.Add(nil, address)), size) }
+func inThisProcess(address, size int) []byte {
+	return unsafe.Slice((*byte)(unsafe.Add(nil, address)), size)
+}

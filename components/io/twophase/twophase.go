@@ -163,9 +163,10 @@ func quota(r *io.HintReader) int {
 			r.InForce[key] = "*:" + strconv.Itoa(defaultWriters)
 			return defaultWriters
 		}
-		if host == "*" {
+		switch host {
+		case "*":
 			others = n
-		} else if host == own {
+		case own:
 			mine = n
 		}
 	}

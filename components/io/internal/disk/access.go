@@ -142,12 +142,13 @@ func (f *File) Patch(image, mask []byte, offset int) error {
 
 // eachRun visits the runs of 0xff in a mask.
 func eachRun(mask []byte, visit func(from, to int) error) error {
-	for from, to := 0, 0; ; {
+	for to := 0; ; {
 		skipped := bytes.IndexByte(mask[to:], 0xff)
 		if skipped < 0 {
 			return nil
 		}
-		from, to = to+skipped, len(mask)
+		from := to + skipped
+		to = len(mask)
 		if n := bytes.IndexByte(mask[from:], 0); n >= 0 {
 			to = from + n
 		}
