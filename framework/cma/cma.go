@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"strings"
 	"unsafe"
 )
 
@@ -17,6 +18,7 @@ type Process struct {
 	pid      int
 	cookie   uint64 // lies at cookieAt in that process and in no other
 	cookieAt int
+	watched  bool // by valgrind's memcheck, which takes what another process writes for unset
 }
 
 var cookie = rand.Uint64()
@@ -24,7 +26,8 @@ var cookie = rand.Uint64()
 // Self returns this process. Call it early in the process's life: under a seccomp filter, the first call forks.
 func Self() Process {
 	_ = checkSandbox() // Probe reports it
-	return Process{os.Getpid(), cookie, int(uintptr(unsafe.Pointer(&cookie)))}
+	watched := strings.Contains(os.Getenv("LD_PRELOAD"), "vgpreload_memcheck")
+	return Process{os.Getpid(), cookie, int(uintptr(unsafe.Pointer(&cookie))), watched}
 }
 
 // Probe returns an error unless p can be read under its ID, which in another
@@ -39,6 +42,9 @@ func (p Process) Probe() error {
 	}
 	if seen != p.cookie {
 		return fmt.Errorf("process %d is not the peer, which has another namespace of process IDs", p.pid)
+	}
+	if p.watched {
+		return fmt.Errorf("process %d runs under valgrind, which would not see the copies", p.pid)
 	}
 	return nil
 }
