@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 
 // The runtime installs no signal handler. libmpi.so passes on the faults that are Go's own.
 static void *handlers[NSIG];
@@ -29,13 +30,26 @@ int ompiGoOwnsThread(void) { return owned; }
 struct start {
 	void *(*fn)(void *);
 	void *argument;
+	long slack; // of its timers, in nanoseconds
 };
 
 static void *start_thread(void *p) {
 	struct start start = *(struct start *)p;
 	owned = 1;
 	free(p);
+	prctl(PR_SET_TIMERSLACK, start.slack);
 	return start.fn(start.argument);
+}
+
+// The runtime's second thread is its monitor. That takes a thread which is in C for one that is stuck
+// in a system call, and then wakes every 20 µs for a while, taking the CPU from a rank each time.
+// Slack stretches those naps, though not beyond the 10 ms that it sleeps in a Go program.
+static long next_slack(void) {
+	static long usual, threads;
+	long before = __atomic_fetch_add(&threads, 1, __ATOMIC_RELAXED);
+	if (before == 0)
+		usual = prctl(PR_GET_TIMERSLACK);
+	return before == 1 ? 4000000 : usual; // a thread would inherit the monitor's
 }
 
 int __real_pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
@@ -44,7 +58,7 @@ int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, v
 	struct start *start = malloc(sizeof *start);
 	if (!start)
 		return EAGAIN;
-	*start = (struct start){fn, argument};
+	*start = (struct start){fn, argument, next_slack()};
 	int error = __real_pthread_create(thread, attributes, start_thread, start);
 	if (error)
 		free(start);
