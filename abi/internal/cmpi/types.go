@@ -29,6 +29,16 @@ type contents struct {
 	combiner int
 	numbers  [3][]int // by width; without the arrays if it listsBlocks
 	types    []*typeObject
+
+	// Room for those of most calls, since some programs make a type for each access.
+	fewInts [4]int
+	oneType [1]*typeObject
+}
+
+func newContents(combiner int) *contents {
+	m := &contents{combiner: combiner}
+	m.numbers[cInt], m.types = m.fewInts[:0], m.oneType[:0]
+	return m
 }
 
 // listsBlocks reports whether the arrays may be long. Only the Go type keeps those.

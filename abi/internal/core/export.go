@@ -3,6 +3,7 @@ package main
 import "C"
 
 import (
+	"runtime"
 	"unsafe"
 
 	"github.com/ompi-go/ompi-go/abi/internal/cmpi"
@@ -11,6 +12,10 @@ import (
 // C's MPI is one for the whole process.
 var library *cmpi.Library
 
+// The heap holds only the library's own few objects, so collections would come after every 3 MB of garbage,
+// and each takes the CPUs from ranks that have none to spare. The ballast counts as live, but is never touched.
+var ballast = make([]byte, 8<<20)
+
 // ompiGoStart returns an address in Go's heap, or 0 if C's facts are not of this build.
 //
 //export ompiGoStart
@@ -18,6 +23,7 @@ func ompiGoStart(facts unsafe.Pointer, size uintptr, callBack unsafe.Pointer) ui
 	if size != unsafe.Sizeof(cmpi.Facts{}) {
 		return 0
 	}
+	runtime.KeepAlive(ballast)
 	library = cmpi.New(host{callBack}, (*cmpi.Facts)(facts))
 	return uintptr(unsafe.Pointer(library))
 }

@@ -12,8 +12,6 @@ package rdma
 
 import (
 	"cmp"
-	"slices"
-	"time"
 
 	"github.com/ompi-go/ompi-go/components/osc/internal/active"
 	"github.com/ompi-go/ompi-go/datatype"
@@ -34,11 +32,10 @@ func Factory() framework.Factory {
 type component struct {
 	host     *osc.Host
 	messages *active.Service
-	born     time.Time // Since reads one clock, and Now two
 }
 
 func (c *component) Open(host *osc.Host) error {
-	c.host, c.born = host, time.Now()
+	c.host = host
 	return c.messages.Open(host)
 }
 
@@ -99,14 +96,10 @@ func (m *module) try(op btl.AccessOp, near datatype.Data, at *osc.Target, done o
 
 func (m *module) Flush(rank int, local bool) error {
 	targets := m.reachable(rank)
-	if !slices.ContainsFunc(targets, func(t *target) bool { return t.framed }) {
-		return cmp.Or(settle(targets, local), m.Module.Flush(rank, local))
-	}
-	err, began := settle(targets, local), time.Since(m.component.born)
+	err, before := settle(targets, local), m.Waited()
 	err = cmp.Or(err, m.Module.Flush(rank, local))
-	wait := time.Since(m.component.born) - began
 	for _, t := range targets {
-		t.answeredAfter(wait)
+		t.answeredAfter(m.Waited() - before)
 	}
 	return err
 }

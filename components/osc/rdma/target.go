@@ -12,10 +12,12 @@ import (
 // A short access is quickest as a frame, but only while the target polls. So after
 // a flush that was answered late, short accesses go by remote memory for about as
 // long as that flush took. Either way then costs a small multiple of the better one.
+// A target that has answered many in time has only been interrupted, and is let off once.
 const (
 	lateAnswer = 10 * time.Microsecond
 	accessTime = time.Microsecond // of a short one by remote memory
 	maxDetour  = 4096             // accesses
+	trusted    = 16               // answers in time
 )
 
 // target is what an origin keeps for a rank that it accesses.
@@ -28,6 +30,7 @@ type target struct {
 	index     int // in the module's remote
 
 	detour    int   // how many more short accesses go by remote memory
+	prompt    int   // answers in time since the last late one
 	framed    bool  // one has gone as a frame since the last flush
 	unflushed bool  // a put may not have arrived
 	news      error // what the next flush has to report
@@ -66,7 +69,14 @@ func (t *target) prefersFrames(n int) bool {
 
 // answeredAfter notes how long a flush has waited for the target.
 func (t *target) answeredAfter(wait time.Duration) {
-	if t.framed && wait >= lateAnswer {
+	switch {
+	case !t.framed:
+	case wait < lateAnswer:
+		t.prompt++
+	case t.prompt >= trusted:
+		t.prompt = 0
+	default:
+		t.prompt = 0
 		t.detour = int(min(wait/accessTime, maxDetour))
 	}
 	t.framed = false

@@ -25,11 +25,13 @@ static inline int transfer(enum direction way, void *buffer, long count, int typ
 #define early_Get(...) transfer(GET, __VA_ARGS__)
 
 static int early_Win_flush(int rank, int win) { return open_part(win, rank) && (__atomic_thread_fence(__ATOMIC_SEQ_CST), 1); }
-static int early_Win_flush_local(int rank, int win) { return early_Win_flush(rank, win); }
 
-static int early_Win_flush_all(int win) {
+// A local flush promises nothing of what the target sees, so it need not wait for stores.
+static int early_Win_flush_local(int rank, int win) { return open_part(win, rank) && (__atomic_thread_fence(__ATOMIC_ACQ_REL), 1); }
+
+static int early_Win_flush_local_all(int win) {
 	struct part_facts *p = open_part(win, 0);
-	return p && p->whole && (__atomic_thread_fence(__ATOMIC_SEQ_CST), 1);
+	return p && p->whole && (__atomic_thread_fence(__ATOMIC_ACQ_REL), 1);
 }
 
-static int early_Win_flush_local_all(int win) { return early_Win_flush_all(win); }
+static int early_Win_flush_all(int win) { return early_Win_flush_local_all(win) && (__atomic_thread_fence(__ATOMIC_SEQ_CST), 1); }

@@ -11,6 +11,7 @@ package active
 import (
 	"cmp"
 	"fmt"
+	"time"
 
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/osc"
@@ -64,6 +65,7 @@ type Module struct {
 	targets ByRank[target]
 	used    []*target    // the same, for going through them all
 	lockAll osc.LockKind // what each target is locked with on first access, or 0
+	waited  time.Duration
 
 	// As a target.
 	origins ByRank[origin]
@@ -159,6 +161,9 @@ func (m *Module) Flush(rank int, local bool) error {
 		}
 	}, local)
 }
+
+// Waited returns how long flushes have waited so far for answers that did not come at once.
+func (m *Module) Waited() time.Duration { return m.waited }
 
 // settle calls start for a target, or for All, and then waits for their requests.
 func (m *Module) settle(rank int, start func(*target), local bool) (err error) {

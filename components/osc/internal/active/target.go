@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/btl"
@@ -122,8 +123,7 @@ func (t *target) usesBuffers() bool { return t.unsent+t.fetching > 0 }
 // settle waits for the requests that have been asked after, and reports the news.
 func (t *target) settle(local bool) error {
 	if goal := t.asked; t.retired < goal && t.err == nil && (!local || t.usesBuffers()) {
-		err := t.module.window.Await(t.rank, func() (bool, error) { return t.retired >= goal || t.err != nil, nil })
-		if err != nil {
+		if err := t.await(goal); err != nil {
 			return err
 		}
 		if t.confirmed < goal {
@@ -133,6 +133,23 @@ func (t *target) settle(local bool) error {
 	news := t.news
 	t.news = nil
 	return news
+}
+
+// quickSpins outlasts a round trip inside a node, and the peer's own requests meanwhile.
+const quickSpins = 4
+
+// await waits until so many requests are retired, or the target has failed.
+func (t *target) await(goal uint64) error {
+	m := t.module
+	for range quickSpins {
+		if m.host.Progress.Spin(); t.retired >= goal || t.err != nil {
+			return m.window.Err()
+		}
+	}
+	began := time.Now()
+	err := m.window.Await(t.rank, func() (bool, error) { return t.retired >= goal || t.err != nil, nil })
+	m.waited += time.Since(began)
+	return err
 }
 
 // Sent implements btl.Sender.
