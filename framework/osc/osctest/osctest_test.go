@@ -101,12 +101,14 @@ func TestBrokenOnesFail(t *testing.T) {
 	for want, wrap := range map[string]func(osc.Module) osc.Module{
 		"after a Put: element":           func(m osc.Module) osc.Module { return shortPut{m} },
 		"a lock was granted":             func(m osc.Module) osc.Module { return noLock{m} },
-		"after Post and before Wait":     func(m osc.Module) osc.Module { return noWait{m} },
 		"the result of NoOp after Prod":  func(m osc.Module) osc.Module { return onlySums{m} },
 		"the results of swapping":        func(m osc.Module) osc.Module { return alwaysSwap{m} },
 		"a Completion was told twice":    func(m osc.Module) osc.Module { return tellsTwice{m} },
 		"their Completions were not":     func(m osc.Module) osc.Module { return neverTells{m} },
 		"serves no window: it is choosy": nil,
+
+		// Either end may notice first: the target misses the data, and the origin's Put is refused.
+		"in Post, Start, Complete and Wait": func(m osc.Module) osc.Module { return noWait{m} },
 	} {
 		t.Run(want, func(t *testing.T) {
 			t.Parallel()
