@@ -24,4 +24,4 @@ with h5py.File(name, "r", driver="mpio", comm=world) as file:
             wrong += (array[mine] != whole[mine]).sum()
 wrong = world.reduce(wrong)
 if world.rank == 0:
-    print("ompi-go:" if "ompi-go" in MPI.Get_library_version() else "MPICH:", wrong, "wrong")
+    print("ompi-go:" if MPI.Get_library_version().startswith("ompi-go") else "MPICH:", wrong, "wrong")

@@ -229,7 +229,7 @@ int main(int argc, char **argv) {
 	int length;
 	MPI_Init(&argc, &argv);
 	MPI_Get_library_version(text, &length);
-	CHECK(strstr(text, "ompi-go"));
+	CHECK(strstr(text, "ompi-go") == text); // MPICH names its prefix too, which may hold the word
 	MPI_Comm_rank(WORLD, &rank);
 	MPI_Comm_size(WORLD, &size);
 	next = (rank + 1) % size, previous = (rank + size - 1) % size;

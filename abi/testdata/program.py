@@ -4,7 +4,7 @@ import os
 import numpy as np
 from mpi4py import MPI
 
-assert "ompi-go" in MPI.Get_library_version()
+assert MPI.Get_library_version().startswith("ompi-go")
 world = MPI.COMM_WORLD
 rank, size = world.rank, world.size
 after, before = (rank + 1) % size, (rank - 1) % size

@@ -3,7 +3,7 @@ import numpy as np
 from mpi4py import MPI
 from petsc4py import PETSc
 
-assert "ompi-go" in MPI.Get_library_version()
+assert MPI.Get_library_version().startswith("ompi-go")
 n = 200
 matrix = PETSc.Mat().createAIJ([n, n], nnz=3)
 for row in range(*matrix.getOwnershipRange()):
