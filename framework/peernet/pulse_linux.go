@@ -12,9 +12,19 @@ func heard(fd int) uint32 {
 	return info.Segs_in
 }
 
-// Unanswered reports whether the system has sent data again, or a probe, to
-// another end from which nothing has come for longer than [Overdue].
+// Unanswered reports whether the system has tried in vain to get data or a probe to
+// another end, from which nothing new has come for longer than [Overdue].
 func Unanswered(fd int) bool {
 	info, err := unix.GetsockoptTCPInfo(fd, unix.IPPROTO_TCP, unix.TCP_INFO)
-	return err == nil && (info.Retransmits > 0 || info.Probes > 0) && int64(info.Last_ack_recv) >= Overdue.Milliseconds()
+	if err != nil {
+		return false
+	}
+	overdue := uint32(Overdue.Milliseconds())
+	if info.Last_ack_recv >= overdue {
+		return info.Retransmits > 0 || info.Probes > 0
+	}
+	// If only the way there is down, what the other end sends again and again counts
+	// as acknowledgements. Data that cannot leave though the window is open has no route.
+	stuck := info.Notsent_bytes > 0 && info.Unacked == 0 && info.Snd_wnd >= info.Snd_mss
+	return info.Last_data_recv >= overdue && (stuck || info.Retransmits > 1)
 }

@@ -91,6 +91,7 @@ func TestStallReportNamesASilentLink(t *testing.T) {
 		"down at the sender":    {"meet", "true", func(h hosts) { h.mute(h.a) }},
 		"down at the receiver":  {"meet", "true", func(h hosts) { h.mute(h.b) }},
 		"with no word from one": {"meet", "true", func(h hosts) { h.mute(h.a); h.b.Signal(h.t, "STOP", "pair") }},
+		"down one way only":     {"cross", "true", func(h hosts) { h.a.Shell(h.t, cutOff) }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			eachTransport(t, func(t *testing.T, btl string) {
@@ -101,8 +102,8 @@ func TestStallReportNamesASilentLink(t *testing.T) {
 				c.down(h)
 				touch(t, signal)
 				job.Await("with nothing moving", 1)
+				h.b.Signal(t, "CONT", "pair") // while the job cannot end yet
 				h.both("ip link set data down; ip link set data up")
-				h.b.Signal(t, "CONT", "pair")
 				r := job.Wait().Exits(0, "links that are silent:\n    rank 0: "+btl+" to rank 1")
 				if strings.Contains(r.Stderr, "cycle") {
 					t.Error(r)

@@ -61,6 +61,18 @@ func meet(world *mpi.Comm) error {
 	return err
 }
 
+func cross(world *mpi.Comm) error {
+	if err := exchange(world); err != nil {
+		return err
+	}
+	awaitFile(os.Args[2])
+	peer := 1 - world.Rank()
+	if world.Rank() == 1 {
+		time.AfterFunc(300*time.Millisecond, func() { _ = syscall.Kill(os.Getpid(), syscall.SIGSTOP) })
+	}
+	return mpi.WaitAll(world.Issend(mpi.Slice([]byte{0}), peer, 0), world.Irecv(mpi.Slice([]byte{0}), peer, 0))
+}
+
 func badBuffer(world *mpi.Comm) error {
 	const size = 4 << 20
 	data, err := syscall.Mmap(-1, 0, size, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE)

@@ -5,6 +5,7 @@
 //	pair flood FILE   as exchange; then rank 0 sends more than any socket holds once FILE exists
 //	pair first FILE   rank 0 sends synchronously once FILE exists
 //	pair meet FILE    as exchange, and then as first
+//	pair cross FILE   as meet, but rank 1 sends too, and stops itself
 //	pair vanish FILE  as first, but rank 1 has closed all its sockets
 //
 //	pair lastwords SIZE [FILE]    rank 1 sends messages and dies; rank 0 counts them
@@ -23,7 +24,7 @@ import (
 func main() {
 	modes := map[string]func(*mpi.Comm) error{
 		"exchange": exchange, "idle": sendLater, "flood": sendLater,
-		"first": meet, "meet": meet, "vanish": vanish, "lastwords": lastWords, "badbuffer": badBuffer,
+		"first": meet, "meet": meet, "cross": cross, "vanish": vanish, "lastwords": lastWords, "badbuffer": badBuffer,
 	}
 	mpi.Main(func(world *mpi.Comm) error {
 		if err := modes[os.Args[1]](world); err != nil {
