@@ -11,7 +11,7 @@ import (
 )
 
 func TestMeasureCountsMappings(t *testing.T) {
-	const more = 500
+	const more, drift = 500, 50 // the runtime's own mappings split and merge meanwhile
 	before, known := Measure()
 	for range more {
 		page, err := unix.Mmap(-1, 0, os.Getpagesize(), unix.PROT_READ, unix.MAP_SHARED|unix.MAP_ANON)
@@ -21,7 +21,7 @@ func TestMeasureCountsMappings(t *testing.T) {
 		defer func() { _ = unix.Munmap(page) }()
 	}
 	after, _ := Measure()
-	if !known || after.Used < before.Used+more || after.Limit < after.Used {
+	if added := after.Used - before.Used; !known || added < more-drift || added > more+drift || after.Limit < after.Used {
 		t.Errorf("%d mappings took the count from %+v to %+v", more, before, after)
 	}
 	if !strings.Contains(after.Err().Error(), "vm.max_map_count") {
