@@ -10,7 +10,6 @@ package main
 
 import (
 	"cmp"
-	_ "embed" // for the suppressions
 	"flag"
 	"fmt"
 	"os"
@@ -32,9 +31,6 @@ const (
 
 	suppressionsName = "ompi-go.supp"
 )
-
-//go:embed ompi-go.supp
-var suppressions []byte
 
 func main() {
 	folder := flag.String("o", "", "write the library into this `folder` (default: that of \"go install\")")
@@ -96,7 +92,7 @@ func build(folder string) error {
 		"-o", staged(coreName), "github.com/ompi-go/ompi-go/abi/internal/core"); err != nil {
 		return err
 	}
-	err = os.WriteFile(staged(suppressionsName), suppressions, 0o644)
+	err = os.WriteFile(staged(suppressionsName), suppressions(), 0o644)
 	for _, name := range []string{coreName, frontName, debianName, suppressionsName} {
 		err = cmp.Or(err, os.Rename(staged(name), filepath.Join(folder, name)))
 	}
