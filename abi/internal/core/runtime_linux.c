@@ -2,6 +2,7 @@
 #define _GNU_SOURCE
 #include <errno.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,6 +28,11 @@ static __thread int owned __attribute__((tls_model("initial-exec")));
 
 int ompiGoOwnsThread(void) { return owned; }
 
+// The first one is made inside dlopen. It keeps signals blocked until libmpi.so can ask the above.
+static int released;
+
+void ompiGoRelease(void) { __atomic_store_n(&released, 1, __ATOMIC_RELEASE); }
+
 struct start {
 	void *(*fn)(void *);
 	void *argument;
@@ -38,6 +44,8 @@ static void *start_thread(void *p) {
 	owned = 1;
 	free(p);
 	prctl(PR_SET_TIMERSLACK, start.slack);
+	while (!__atomic_load_n(&released, __ATOMIC_ACQUIRE))
+		sched_yield();
 	return start.fn(start.argument);
 }
 

@@ -95,6 +95,7 @@ static void load(void) {
 	void *library = open_go_library();
 	STORE(is_go_thread, find(library, "ompiGoOwnsThread"));
 	STORE(go_handler, find(library, "ompiGoHandler"));
+	((void (*)(void))find(library, "ompiGoRelease"))();
 	go_attach = find(library, "ompiGoAttach"), go_call = find(library, "ompiGoCall");
 	go_heap = ((word (*)(struct facts *, size_t, void *))find(library, "ompiGoStart"))(&facts, sizeof facts, call_back);
 	if (!go_heap)
