@@ -149,10 +149,10 @@ func TestAFreedCommunicatorLeavesNothing(t *testing.T) {
 					must(t, world.Barrier())
 					return int(stats.HeapAlloc)
 				}
-				if before, after := heapAfterRounds(), heapAfterRounds(); after-before > rounds*bytesPerRound {
-					t.Errorf("the heap grew by %d bytes for each communicator", (after-before)/rounds)
-				} else if world.Rank() == 0 {
-					t.Log(after - before)
+				// Slabs and pools swing both ways, by as much as the limit. A leak grows in each period.
+				start, middle, end := heapAfterRounds(), heapAfterRounds(), heapAfterRounds()
+				if growth := min(middle-start, end-middle); growth > rounds*bytesPerRound {
+					t.Errorf("the heap grew by %d bytes for each communicator", growth/rounds)
 				}
 			}, "btl", "self,shm")
 		})
