@@ -57,6 +57,7 @@ func (c *component) takeLeave(abandoned bool) error {
 		if e.in.placed != nil { // a receiver's memory, which is no longer ours to fill
 			e.in.placed = make([]byte, len(e.in.placed))
 		}
+		e.in.recalled = nil // only receipts count from here on
 		partings = append(partings, &parting{endpoint: e, owesGoodbye: !abandoned})
 	}
 	var errs []error

@@ -67,7 +67,7 @@ func (e *endpoint) adopt(s socket.Socket, cipher *cipher) {
 		s.Close()
 		return
 	}
-	e.socket, e.cipher = s, cipher
+	e.socket, e.cipher, e.in.recalled = s, cipher, s.WasReset
 	if err := e.c.watch(e); err != nil {
 		s.Close()
 		e.lose(err)

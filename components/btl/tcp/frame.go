@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"syscall"
 
 	"github.com/ompi-go/ompi-go/framework/btl"
 )
@@ -49,6 +50,8 @@ type decoder struct {
 	confirm  bool // that frame wants a receipt
 	owed     int  // receipts that are yet to be sent
 	receipts int  // those that have come, and are yet to be taken
+
+	recalled func() bool // if not nil, whether the sender has taken back the pages that it lent
 }
 
 // space returns where the next bytes go. It is never empty.
@@ -73,7 +76,7 @@ func (d *decoder) advance(n, peer int, to sink) error {
 		if d.filled += n; d.filled == len(d.placed) {
 			payload := d.placed
 			d.placed = nil
-			d.deliver(peer, payload, to)
+			return d.deliver(peer, payload, to)
 		}
 		return nil
 	}
@@ -91,11 +94,15 @@ func (d *decoder) advance(n, peer int, to sink) error {
 	return err
 }
 
-func (d *decoder) deliver(peer int, payload []byte, to sink) {
+func (d *decoder) deliver(peer int, payload []byte, to sink) error {
 	if d.confirm {
+		if d.recalled != nil && d.recalled() {
+			return syscall.ECONNRESET
+		}
 		d.owed++
 	}
 	to.Deliver(peer, &d.header, payload)
+	return nil
 }
 
 // cut delivers the whole frames in b, and returns what must be kept of the next.
@@ -120,7 +127,9 @@ func (d *decoder) cut(b []byte, peer int, to sink) (rest []byte, err error) {
 		d.confirm = word != length
 		end := prefixSize + int(length)
 		if end <= len(b) {
-			d.deliver(peer, b[prefixSize:end:end], to)
+			if err := d.deliver(peer, b[prefixSize:end:end], to); err != nil {
+				return nil, err
+			}
 			b = b[end:]
 			continue
 		}

@@ -8,6 +8,10 @@ import (
 // A long payload is spliced into the socket, which spares the sender a copy. The
 // system then reads the sender's own memory for as long as the bytes are on their
 // way. So such a frame asks for a receipt, and its loan is returned when that comes.
+//
+// A sender that gives the peer up resets the connection before it returns such a loan. On
+// one host its pages may still lie in the peer's socket then, and show what it writes next.
+// So the peer drops such a frame if it finds the connection reset once it has read it.
 
 var errStrayReceipt = errors.New("it sent a receipt that was not asked for")
 

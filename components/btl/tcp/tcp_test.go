@@ -1,6 +1,7 @@
 package tcp
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"math"
@@ -255,6 +256,26 @@ func TestSplicedPayloadIsLentUntilItIsRead(t *testing.T) {
 	})
 	a.await("the receipt", func() bool { return a.unfinished == 0 && a.sendErr == nil })
 	b.awaitAllFrom(a)
+}
+
+func TestSplicedPayloadIsNotDeliveredOnceItsOwnerHasItBack(t *testing.T) {
+	a, b := connectedPair(t, with("zero_copy_min=1", "max_send_size=4k", "eager_limit=4k"))
+	b.do(func() {
+		a.do(func() {
+			if !a.c.splicer.Usable() {
+				t.Skip("this system does not splice")
+			}
+			payload := bytes.Clone(content(1, 8<<10))
+			a.unfinished++
+			a.router.Link(b.number).Post(&btl.Transfer{Header: btl.Header{ID: 1, Aux: 8 << 10}, Data: datatype.Bytes(payload), Owner: a})
+			a.router.Lose(b.number, errors.New("it is given up"))
+			if a.engine.Poll(); a.unfinished != 0 || a.sendErr == nil {
+				t.Fatal("the transfer has not failed")
+			}
+			clear(payload)
+		})
+	})
+	b.awaitLoss(a, "connection reset")
 }
 
 func TestLoansCrossWithoutDeadlock(t *testing.T) {

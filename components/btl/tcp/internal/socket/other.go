@@ -8,6 +8,9 @@ func NewSet(ring func()) (Set, error) { return NewPollSet(ring) }
 // Acknowledged is never known on this system.
 func (s Socket) Acknowledged() bool { return false }
 
+// WasReset is never known on this system.
+func (s Socket) WasReset() bool { return false }
+
 // Splicer would give sockets the pages of a buffer in place of a copy.
 type Splicer struct{}
 
