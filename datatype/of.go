@@ -69,7 +69,7 @@ func describe(rt reflect.Type, path string) (*Type, error) {
 		t, err = Struct(nil, nil, nil)
 	case rt.Kind() == reflect.Array:
 		if t, err = describe(rt.Elem(), path+"[i]"); err == nil {
-			t, err = Contiguous(rt.Len(), t)
+			t, err = contiguous(rt.Len(), t) // a new one, since it is named below
 		}
 	case rt.Kind() == reflect.Struct:
 		t, err = describeStruct(rt, path)

@@ -139,3 +139,14 @@ func TestFitsIn(t *testing.T) {
 		}
 	}
 }
+
+func TestOfNamesNoTypeThatContiguousShares(t *testing.T) {
+	shared, err := Contiguous(37, Int16)
+	if err != nil {
+		t.Fatal(err)
+	}
+	before := shared.String()
+	if _, err := Of[[37]int16](); err != nil || shared.String() != before {
+		t.Errorf("%s has become %s (%v)", before, shared, err)
+	}
+}
