@@ -35,6 +35,9 @@ type peer struct {
 	expected uint64
 	early    map[uint64]message // those that have come before their turn
 	fetch    *fetch             // the long frame whose turn it is
+
+	// Their loans wait for the DelProcs that follows, so that the sends fail as the peer has.
+	unfetched []*frame
 }
 
 // peer returns the state for a rank, making it on first use.
@@ -118,8 +121,8 @@ func (p *peer) drop() {
 		p.host.Log.Warn("a transfer with a failed peer has not ended within btl_portals4_completion_timeout; its buffer may yet be accessed",
 			"peer", p.rank)
 	}
-	window := p.window
-	p.window = nil
+	window := slices.Concat(p.unfetched, p.window)
+	p.unfetched, p.window = nil, nil
 	for _, f := range window {
 		if f.refused {
 			p.putEnded(f)

@@ -159,11 +159,13 @@ func (p *peer) fetched(f *frame, e *ptl.Event) {
 	if err == nil && e.Moved != f.lent {
 		err = errUnfetched
 	}
-	if err = errors.Join(err, p.ni.MEForget(f.entry)); err != nil {
-		p.fail(err)
+	err = errors.Join(err, p.ni.MEForget(f.entry))
+	if p.offerEnded(f); err == nil {
+		p.giveBack(f, nil)
+		return
 	}
-	p.offerEnded(f)
-	p.giveBack(f, err)
+	p.fail(err)
+	p.unfetched = append(p.unfetched, f)
 }
 
 func (p *peer) offerEnded(f *frame) {
