@@ -45,6 +45,8 @@ type parameter struct {
 	name   string
 	kind   string
 	length string // of an array
+
+	meaning string // see meanings.go
 }
 
 // Functions returns the table's functions, in its order.
@@ -78,7 +80,7 @@ func Functions() (all []Function, _ error) {
 
 var (
 	rowSyntax       = regexp.MustCompile(`^(\w+)([*!^+]|@\w+)?(.*?) (=>?) (.*?)(?: # (.*))?$`)
-	parameterSyntax = regexp.MustCompile(`^([&>]?)(?:(\w+):)?(\w+)(?:\[(\w+)\])?$`)
+	parameterSyntax = regexp.MustCompile(`^([&>]?)(?:(\w+):)?(\w+)(?:/(\w+))?(?:\[(\w+)\])?$`)
 )
 
 func parseRow(line, section string) ([]Function, error) {
@@ -92,7 +94,7 @@ func parseRow(line, section string) ([]Function, error) {
 		if m == nil || !isKind(m[3]) {
 			return nil, fmt.Errorf("%q is no parameter of a known kind", word)
 		}
-		p := parameter{mode: m[1], name: m[2], kind: m[3], length: m[4]}
+		p := parameter{mode: m[1], name: m[2], kind: m[3], meaning: m[4], length: m[5]}
 		if p.name == "" {
 			p.name = p.kind
 		}
