@@ -1,6 +1,9 @@
 package mpi
 
-import "github.com/ompi-go/ompi-go/framework/progress"
+import (
+	"github.com/ompi-go/ompi-go/framework/pml"
+	"github.com/ompi-go/ompi-go/framework/progress"
+)
 
 // What a binding needs that keeps requests in tables of its own.
 
@@ -24,6 +27,33 @@ func (Foreign) Pending(r *Request) bool { return r.pending() }
 
 // Outcome is Wait for the pass of a Survey, and a request that is not pending.
 func (Foreign) Outcome(r *Request) (Status, error) { return r.outcome() }
+
+// The following start and await a batch of requests under one hold of the Engine's lock.
+// They take only arguments that are right.
+
+// IrecvLocked is [Comm.Irecv].
+func (Foreign) IrecvLocked(c *Comm, buf Buffer, source, tag int) Request {
+	return c.irecv(buf, source, tag)
+}
+
+// IsendLocked is [Comm.Isend], and reports whether the request is Succeeded.
+func (Foreign) IsendLocked(c *Comm, buf Buffer, dest, tag int) (Request, bool) {
+	s := c.session
+	if c.open() && (dest == ProcNull || s.pml.TrySend(c.envelopeTo(dest, tag, s.element(buf)), c.peers.Proc(dest), buf.data())) {
+		return succeeded(emptyStatus), true
+	}
+	o, request := s.begin("Isend")
+	c.startSend(o, buf.data(), s.element(buf), dest, tag, pml.Standard)
+	return request, false
+}
+
+// WaitLocked is [Request.Wait].
+func (Foreign) WaitLocked(r *Request) (Status, error) {
+	if r.pending() {
+		r.op.session.wait(*r)
+	}
+	return r.outcome()
+}
 
 // Engine returns the session's, to which the binding may add a source of its own.
 func (f Foreign) Engine() *progress.Engine { return f.session.engine }

@@ -45,13 +45,20 @@ func (c *Comm) Irecv(buf Buffer, source, tag int) Request {
 			return c.finished("Irecv", err)
 		}
 	}
+	engine := c.session.engine
+	engine.Lock()
+	request := c.irecv(buf, source, tag)
+	engine.Unlock()
+	return request
+}
+
+// irecv needs the lock, and arguments that are right.
+func (c *Comm) irecv(buf Buffer, source, tag int) Request {
 	s := c.session
-	s.engine.Lock()
 	o := s.operations.get(s)
 	o.issue("Irecv", s.nextTicket(source, tag, buf.data().Len()))
 	request := o.request()
 	c.startRecv(o, buf, source, tag, pml.Standard)
-	s.engine.Unlock()
 	return request
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
@@ -87,6 +88,7 @@ func (c *call) finishPlain(b batch, statuses Word) (done int) {
 	if b.keep || !c.check(b) {
 		return 0
 	}
+	c.awaitPlain(b)
 	var spent spareRequests
 	handles := b.handles
 	for ; done < len(handles); done++ {
@@ -94,9 +96,6 @@ func (c *call) finishPlain(b batch, statuses Word) (done int) {
 		if r == nil || r.state == idle {
 			s.empty()
 			continue
-		}
-		if r.state == pending && r.general == nil {
-			r.settle(r.Wait())
 		}
 		if r.state != succeeded {
 			break
@@ -114,4 +113,26 @@ func (c *call) finishPlain(b batch, statuses Word) (done int) {
 	}
 	c.requests.keep(spent)
 	return done
+}
+
+// awaitPlain settles the requests up to the first that is generalized, under one lock.
+func (c *call) awaitPlain(b batch) {
+	var engine *progress.Engine
+	for _, h := range b.handles {
+		r := c.requests.find(h)
+		if r == nil || r.state != pending {
+			continue
+		}
+		if r.general != nil {
+			break
+		}
+		if engine == nil {
+			engine = c.foreign.Engine()
+			engine.Lock()
+		}
+		r.settle(raw.WaitLocked(&r.Request))
+	}
+	if engine != nil {
+		engine.Unlock()
+	}
 }

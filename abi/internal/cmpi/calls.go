@@ -633,7 +633,7 @@ var overtakesQueue = [len(functionNames)]bool{
 // If it fills in raised, the caller must call that error handler.
 func (l *Library) Call(number int, words unsafe.Pointer, raised *Raised) int {
 	c, a, err := call{Library: l, function: number >> 1, large: number&1 != 0, raised: raised}, (*arguments)(words), error(errMissing)
-	if l.behind() && !overtakesQueue[c.function] {
+	if l.behind() && (!overtakesQueue[c.function] || l.facts.queue.hasSends()) {
 		l.catchUp()
 	}
 	switch c.function {
@@ -1847,11 +1847,11 @@ func (c *call) MPI_Send_init(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0, err := comm.SendInit(data, rank, tag)
+	r0, err := sendInit(comm, data, rank, tag)
 	if err != nil {
 		return err
 	}
-	c.putPersistent(a[6], r0)
+	c.putQueueable(a[6], r0)
 	return c.err
 }
 
@@ -1931,7 +1931,7 @@ func (c *call) MPI_Recv_init(a *arguments) error {
 	if err != nil {
 		return err
 	}
-	c.putReceiver(a[6], r0)
+	c.putQueueable(a[6], r0)
 	return c.err
 }
 

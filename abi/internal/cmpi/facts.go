@@ -14,7 +14,7 @@ type Facts struct {
 	errorsReturn           atomic.Int32  // those of MPI_COMM_WORLD
 	launcher               atomic.Int32  // the descriptor of the PMI connection, or 0
 	spent                  atomic.Uint32 // the latest request that C has finished
-	queue                  receiveQueue
+	queue                  callQueue
 	comms                  [predefinedSlots + 1<<16]commFacts
 	types                  [1 << 14]typeFacts
 	requests               [1 << 16]requestFacts
@@ -64,6 +64,7 @@ const (
 	shared             // doneRequest, which is never spent
 	persistent
 	shortReceive // persistent, and its start may be queued
+	shortSend    // likewise
 )
 
 // entryOf returns the entry that only h can have, or one that C does not see.

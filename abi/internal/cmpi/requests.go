@@ -12,6 +12,7 @@ type requestObject struct {
 	*requestFacts
 	mpi.Request // of a persistent one, the latest
 	persistent  *mpi.Persistent
+	again       *shortCall // what a queued start of it does
 	general     *generalized
 	on          *object     // held
 	operands    operatorUse // held
@@ -76,25 +77,32 @@ func (c *call) putRequest(w Word, r mpi.Request) {
 	c.addRequest(w).begin(r)
 }
 
-func (c *call) putPersistent(w Word, p *mpi.Persistent) { c.putReceiver(w, receiver{p, persistent}) }
+func (c *call) putPersistent(w Word, p *mpi.Persistent) { c.putQueueable(w, queueable{Persistent: p}) }
 
-// receiver is a persistent receive.
-type receiver struct {
+// queueable is a persistent request, whose starts C may queue if the message is short.
+type queueable struct {
 	*mpi.Persistent
-	role requestRole
+	message *shortCall
 }
 
-func recvInit(comm *commObject, data mpi.Buffer, source, tag int) (receiver, error) {
+func recvInit(comm *commObject, data mpi.Buffer, source, tag int) (queueable, error) {
 	p, err := comm.RecvInit(data, source, tag)
-	if err == nil && raw.Bytes(data) <= shortBytes {
-		return receiver{p, shortReceive}, nil
-	}
-	return receiver{p, persistent}, err
+	return queueable{p, &shortCall{false, comm.Comm, data, source, tag}}, err
 }
 
-func (c *call) putReceiver(w Word, p receiver) {
+func sendInit(comm *commObject, data mpi.Buffer, dest, tag int) (queueable, error) {
+	p, err := comm.SendInit(data, dest, tag)
+	return queueable{p, &shortCall{true, comm.Comm, data, dest, tag}}, err
+}
+
+func (c *call) putQueueable(w Word, p queueable) {
 	r := c.addRequest(w)
-	r.persistent, r.role, r.state = p.Persistent, p.role, idle
+	r.persistent, r.role, r.state = p.Persistent, persistent, idle
+	if m := p.message; m != nil && p.Persistent != nil && raw.Bytes(m.data) <= shortBytes {
+		if r.again, r.role = m, shortReceive; m.sending {
+			r.role = shortSend
+		}
+	}
 }
 
 func (l *Library) freeRequest(r *requestObject) error {

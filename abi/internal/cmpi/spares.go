@@ -71,7 +71,7 @@ func (l *Library) strip(r *requestObject) {
 		l.endUse(r.operands)
 		r.operands = operatorUse{}
 	}
-	r.Request, r.persistent, r.general, r.on = mpi.Request{}, nil, nil, nil
+	r.Request, r.persistent, r.again, r.general, r.on = mpi.Request{}, nil, nil, nil, nil
 	r.state, r.role = unused, once
 }
 

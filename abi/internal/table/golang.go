@@ -50,7 +50,7 @@ const callFunction = `// Call runs a function and returns its error code. The nu
 // If it fills in raised, the caller must call that error handler.
 func (l *Library) Call(number int, words unsafe.Pointer, raised *Raised) int {
 	c, a, err := call{Library: l, function: number >> 1, large: number&1 != 0, raised: raised}, (*arguments)(words), error(errMissing)
-	if l.behind() && !overtakesQueue[c.function] {
+	if l.behind() && (!overtakesQueue[c.function] || l.facts.queue.hasSends()) {
 		l.catchUp()
 	}
 	switch c.function {

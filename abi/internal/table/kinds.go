@@ -18,7 +18,7 @@ var kinds = map[string]string{
 
 	"handle": "int", "comm": "int", "intercomm": "int", "topology": "int", "peer": "int", "duplicate": "int",
 	"group": "int", "dtype": "int", "op": "int", "win": "int", "info": "int", "hints": "int",
-	"request": "int", "persistent": "int", "receiver": "int", "message": "int", "keyval": "int", "handler": "int",
+	"request": "int", "persistent": "int", "queueable": "int", "message": "int", "keyval": "int", "handler": "int",
 
 	"ints": "int*", "bools": "int*", "ranks": "int*", "weights": "int*", "counts": "count*", "aints": "long*",
 	"spans": "span*", "dtypes": "int*", "distribs": "int*", "dargs": "int*", "ranges": "void*", "batch": "int*",

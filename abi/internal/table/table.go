@@ -79,7 +79,7 @@ func Functions() (all []Function, _ error) {
 }
 
 var (
-	rowSyntax       = regexp.MustCompile(`^(\w+)([*!^+]|@\w+)?(.*?) (=>?) (.*?)(?: # (.*))?$`)
+	rowSyntax       = regexp.MustCompile(`^(\w+)(!\^|[*!^+]|@\w+)?(.*?) (=>?) (.*?)(?: # (.*))?$`)
 	parameterSyntax = regexp.MustCompile(`^([&>]?)(?:(\w+):)?(\w+)(?:/(\w+))?(?:\[(\w+)\])?$`)
 )
 
@@ -104,12 +104,10 @@ func parseRow(line, section string) ([]Function, error) {
 	switch row[2] {
 	case "*":
 		return []Function{f, f.nonblocking(), f.persistent()}, nil
-	case "!":
-		f.early = true
+	case "!", "^", "!^":
+		f.early, f.overtakes = strings.Contains(row[2], "!"), strings.Contains(row[2], "^")
 	case "+":
 		f.HasLarge = true
-	case "^":
-		f.overtakes = true
 	default:
 		f.combiner = strings.TrimPrefix(row[2], "@")
 	}

@@ -81,6 +81,67 @@ static void order(void) {
 		MPI_Request_free(r + i);
 }
 
+// start_queueing makes prompt sends until one is queued, and returns the one request of all those that were not.
+static MPI_Request start_queueing(void) {
+	MPI_Request direct, r;
+	int x = 0, queued = 0;
+	MPI_Isend(&x, 1, MPI_INT, MPI_PROC_NULL, 0, WORLD, &direct);
+	while (!queued) {
+		MPI_Isend(&x, 1, MPI_INT, rank, 9, WORLD, &r), queued = r != direct;
+		MPI_Recv(&(int){0}, 1, MPI_INT, rank, 9, WORLD, IGNORE), MPI_Wait(&r, IGNORE);
+	}
+	return direct;
+}
+
+// A queued send leaves though its rank calls no more, and the next sends are not queued.
+static void send_progress(void) {
+	int in = 0, out = 0, seen = 0;
+	MPI_Request r[2], again;
+	start();
+	MPI_Send_init(&out, 1, MPI_INT, 1 - rank, 0, WORLD, &again);
+	for (int round = 1; round <= 4; round++) {
+		if (rank == 1) {
+			MPI_Recv(&in, 1, MPI_INT, 0, 0, WORLD, IGNORE), MPI_Send(&in, 1, MPI_INT, 0, 0, WORLD);
+			continue;
+		}
+		MPI_Request direct = start_queueing();
+		out = round, MPI_Irecv(&in, 1, MPI_INT, 1, 0, WORLD, r);
+		round & 1 ? r[1] = again, MPI_Start(r + 1) : MPI_Isend(&out, 1, MPI_INT, 1, 0, WORLD, r + 1);
+		watch(&in, round);
+		MPI_Waitall(2, r, MPI_STATUSES_IGNORE);
+		MPI_Isend(&out, 1, MPI_INT, 0, 0, WORLD, r), seen += *r == direct;
+		MPI_Recv(&in, 1, MPI_INT, 0, 0, WORLD, IGNORE), MPI_Wait(r, IGNORE);
+	}
+	CHECK(rank == 1 || seen); // not in every round: the library may have been asleep, and then C does not wait
+	MPI_Request_free(&again);
+}
+
+// Sends leave in the order of their calls, whichever way each takes, and bad ones fail in their own call.
+static void send_order(void) {
+	enum { N = 100, LONG = 1 << 12 };
+	static int out[N][LONG], in[LONG];
+	MPI_Request r[N];
+	MPI_Comm comm;
+	MPI_Datatype one;
+	start_returning();
+	MPI_Comm_dup(WORLD, &comm), MPI_Type_contiguous(1, MPI_INT, &one), MPI_Type_commit(&one);
+	for (int i = 0; i < N; i++)
+		if (*out[i] = i, i % 7 == 3)
+			MPI_Send_init(out[i], 1, one, 1 - rank, 4, comm, r + i);
+	start_queueing();
+	FAILS(MPI_ERR_RANK, MPI_Isend(out, 1, MPI_INT, MPI_ANY_SOURCE, 0, WORLD, r));
+	FAILS(MPI_ERR_TAG, MPI_Isend(out, 1, MPI_INT, 0, MPI_ANY_TAG, WORLD, r));
+	for (int i = 0; i < N; i++)
+		i % 7 == 3 ? MPI_Start(r + i) : (i % 11 == 5 ? MPI_Issend : MPI_Isend)(out[i], i % 13 == 8 ? LONG : 1, one, 1 - rank, 4, comm, r + i);
+	MPI_Type_free(&one);
+	for (int i = 0; i < N; i++)
+		MPI_Recv(in, LONG, MPI_INT, 1 - rank, 4, comm, IGNORE), CHECK(*in == i);
+	MPI_Comm_free(&comm);
+	CHECK(MPI_Waitall(N, r, MPI_STATUSES_IGNORE) == MPI_SUCCESS);
+	for (int i = 0; i < N; i++)
+		CHECK(i % 7 == 3 ? !MPI_Request_free(r + i) : r[i] == MPI_REQUEST_NULL);
+}
+
 static void faults(void) {
 	int x[2] = {0}, index, done;
 	MPI_Request r[3], stale, again[2];
@@ -203,6 +264,7 @@ static void bad_buffer(void) {
 }
 
 int main(int argc, char **argv) {
-	CASE(progress); CASE(order); CASE(faults); CASE(threads); CASE(windows); CASE(dead_target); CASE(bad_buffer);
+	CASE(progress); CASE(order); CASE(send_progress); CASE(send_order); CASE(faults);
+	CASE(threads); CASE(windows); CASE(dead_target); CASE(bad_buffer);
 	return 2;
 }

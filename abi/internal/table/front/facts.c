@@ -14,7 +14,7 @@ struct type_facts {
 struct request_facts {
 	int32_t handle;
 	enum { UNUSED, IDLE, PENDING, OVER, SUCCEEDED } state;
-	enum { ONCE, SHARED, PERSISTENT, SHORT_RECEIVE } role;
+	enum { ONCE, SHARED, PERSISTENT, SHORT_RECEIVE, SHORT_SEND } role;
 	int32_t next_spent;
 	int32_t source, tag;
 	long bytes;
@@ -22,11 +22,11 @@ struct request_facts {
 
 enum { QUEUE_LENGTH = 32, SHORT_BYTES = 8 << 10 };
 
-struct queued_receive {
+struct queued_call {
 	void *buffer;
 	int32_t request;
 	int32_t restart; // if not 0, the persistent request to start; the rest is then unused
-	int32_t count, type, source, tag, comm;
+	int32_t sending, count, type, peer, tag, comm;
 };
 
 enum { PART_PLACES = 1 << 12, PART_SPREAD = 257, TALLY_CALLS = 512 };
@@ -48,7 +48,10 @@ static struct facts {
 	int32_t spent;         // the latest request that C has finished
 	struct {
 		uint32_t head, tail, asleep;
-		struct queued_receive entries[QUEUE_LENGTH];
+		uint32_t sends_end; // the tail after the latest send
+		int32_t direct;     // how many sends must go straight into Go
+		int64_t stamp;      // when a send that is being timed was queued, or 0
+		struct queued_call entries[QUEUE_LENGTH];
 	} queue;
 	struct comm_facts comms[256 + (1 << 16)];
 	struct type_facts types[1 << 14];

@@ -42,7 +42,7 @@ static int call_back(int (*fn)(word, ...), const word *a) {
 	restore_traps(self.traps);
 	int result = fn(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]);
 	if (LOAD(facts.queue.head) != LOAD(facts.queue.tail))
-		PMPII_Catch_up(); // Go may be about to free what those receives name
+		PMPII_Catch_up(); // Go may be about to free what those calls name
 	self.traps = hold_traps();
 	self.place = IN_GO;
 	return result;
@@ -89,6 +89,7 @@ static void *find(void *library, const char *name) {
 // load runs with all signals blocked, which Go's threads inherit.
 static void load(void) {
 	struct rlimit files;
+	self.is_main = 1;
 	check_address_space();
 	getrlimit(RLIMIT_NOFILE, &files);
 	start_relaying();

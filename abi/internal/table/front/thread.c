@@ -44,6 +44,7 @@ static __thread struct {
 	volatile int handlers; // how many signal handlers are running
 	volatile int refused;  // one of them has made a call whose failure is fatal
 	volatile int copying;  // C is carrying out a put or a get
+	int is_main;           // it was the first to enter Go
 	unsigned traps;        // the program's floating-point traps, while it is in Go
 	struct signal_stack *stack;
 	struct delivery *moving;
