@@ -31,8 +31,8 @@ const (
 	shortBytes  = 8 << 10
 
 	// A send is late once it has waited for longer than the ways into Go that were saved.
-	waitAllowed  = 250 * time.Nanosecond
-	waitPerEntry = 50 * time.Nanosecond
+	waitAllowed  = 150 * time.Nanosecond
+	waitPerEntry = 25 * time.Nanosecond
 
 	lossPerSend = 8 * time.Nanosecond
 	leastDirect = 1 << 10
