@@ -1,4 +1,4 @@
-/* Freed windows must give their addresses back at once, and one that is never freed must keep its data. */
+/* Large windows that are freed must give their addresses back at once, and one that is never freed must keep its data. */
 #include <mpi.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -13,6 +13,35 @@ static long address_space(void) {
 	return pages * getpagesize();
 }
 
+/* Small windows may get the memory of freed ones: zeroed, and never that of one which is open. */
+static int small_windows_wrong(int rank, int size) {
+	enum { OPEN = 24 };
+	int wrong = 0, *base[OPEN], count[OPEN];
+	MPI_Win win[OPEN];
+	MPI_Comm comms[3] = {MPI_COMM_WORLD};
+	MPI_Comm_split(MPI_COMM_WORLD, 0, -rank, comms + 1);
+	MPI_Comm_split(MPI_COMM_WORLD, rank == size - 1, 0, comms + 2);
+	for (int round = 0; round < 12; round++) {
+		int open = round % 4 ? 3 : OPEN;
+		for (int w = 0; w < open; w++) {
+			MPI_Comm comm = comms[(w + round / 6) % 3];
+			count[w] = 1 + (w + round / 3) * 677 % 5000;
+			MPI_Win_allocate(count[w] * sizeof(int), sizeof(int), MPI_INFO_NULL, comm, base + w, win + w);
+			for (int i = 0; i < count[w]; i++) wrong += base[w][i] != 0, base[w][i] = w + 1;
+			MPI_Barrier(comm);
+			MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 0, 0, win[w]);
+			MPI_Put(&(int){w + 1}, 1, MPI_INT, 0, 0, 1, MPI_INT, win[w]);
+			MPI_Win_unlock(0, win[w]);
+			MPI_Barrier(comm);
+		}
+		for (int w = 0; w < open; w++) {
+			for (int i = 0; i < count[w]; i++) wrong += base[w][i] != w + 1;
+			MPI_Win_free(win + w);
+		}
+	}
+	return wrong;
+}
+
 int main(int argc, char **argv) {
 	int rank, size, got;
 	int *base;
@@ -24,7 +53,7 @@ int main(int argc, char **argv) {
 	MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
 
 	/* The runtime may take addresses for a new thread at any time, so count the rounds that lose some. */
-	int leaks = 0, wrong = 0;
+	int leaks = 0, wrong = small_windows_wrong(rank, size);
 	for (int round = 0; round < ROUNDS; round++) {
 		if (round % 2) {
 			MPI_Win_allocate_shared(SIZE, sizeof(int), MPI_INFO_NULL, node, &base, &win);

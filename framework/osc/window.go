@@ -103,6 +103,10 @@ type Window interface {
 	// part at the address that the hooks gave, as after a Free that was cut short.
 	InTransit() bool
 
+	// Foreign reports whether this rank's application is not in Go, and so may not
+	// touch the window's memory after Free.
+	Foreign() bool
+
 	// Failed returns an error if the rank is known to be dead.
 	Failed(rank int) error
 

@@ -48,7 +48,7 @@ func (s *shared) Gather(parts []osc.Part, scratchSize int) ([]osc.Part, []byte, 
 			size += roundUp(parts[rank].Size, page)
 		}
 	}
-	memory, err := c.host.Memory.Unless(w.Hopeless).Alloc(segmentName(w, "node"), s.procs, size)
+	memory, err := s.obtain(size)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -56,8 +56,9 @@ func (s *shared) Gather(parts []osc.Part, scratchSize int) ([]osc.Part, []byte, 
 		memory.Release()
 		return nil, nil, w.Err()
 	}
-	all := memory.Bytes()
-	s.made = &segment{Segment: memory, id: segmentID{w.Context(), s.procs[0]}, parts: all[start:]}
+	all := memory.Bytes()[:size]
+	s.made = &segment{Segment: memory, id: segmentID{w.Context(), s.procs[0]}, procs: s.procs, parts: all[start:]}
+	s.made.reusable = s.wantsSpare(len(memory.Bytes())) && w.Foreign()
 	s.meeting, s.locks = all[meeting:locks], all[locks:][:lockSize]
 	s.use(s.made)
 	c.nodes[w.Context()] = s
@@ -92,7 +93,8 @@ func (s *shared) Query(i int) []byte { return s.views[i] }
 func (s *shared) releaseFrom(n int) {
 	for _, home := range s.used[n:] {
 		// A transport knows of the parts only.
-		home.release(s.window.InTransit() && len(home.parts) > 0)
+		home.inTransit = home.inTransit || s.window.InTransit() && len(home.parts) > 0
+		s.component.release(home)
 	}
 	s.used, s.views = s.used[:n], nil
 }

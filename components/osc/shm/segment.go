@@ -10,9 +10,11 @@ import (
 type segment struct {
 	node.Segment
 	id        segmentID
+	procs     []int
 	parts     []byte // the end of it, which is the application's
 	users     int
 	inTransit bool // in some window that has ended
+	reusable  bool // it can become a spare
 }
 
 // segmentID is the same in all processes that map a segment.
@@ -21,13 +23,14 @@ type segmentID struct {
 	maker   int
 }
 
-func (s *segment) release(inTransit bool) {
-	s.users--
-	s.inTransit = s.inTransit || inTransit
-	switch {
+// release ends one window's use of s.
+func (c *component) release(s *segment) {
+	switch s.users--; {
 	case s.users > 0:
 	case s.inTransit:
 		s.Retire()
+	case s.reusable && !c.closed:
+		c.spares.keep(s)
 	default:
 		s.Release()
 	}

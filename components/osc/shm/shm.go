@@ -27,6 +27,8 @@ type component struct {
 	host      *osc.Host
 	nodes     map[uint64]*shared     // by context: the open windows that have a segment
 	allocated map[segmentID]*segment // of those that were allocated
+	spares    spares
+	closed    bool
 }
 
 // Open never declines, because shared memory may be off on some nodes only.
@@ -35,7 +37,11 @@ func (c *component) Open(host *osc.Host) error {
 	return nil
 }
 
-func (c *component) Close() error { return nil }
+func (c *component) Close() error {
+	c.closed = true
+	c.spares.release()
+	return nil
+}
 
 // Hooks implements osc.Sharer.
 func (c *component) Hooks() osc.Hooks {

@@ -94,6 +94,9 @@ func (w *Window) Drained() { w.inTransit = false }
 // InTransit implements osc.Window.
 func (w *Window) InTransit() bool { return w.inTransit }
 
+// Foreign implements osc.Window.
+func (w *Window) Foreign() bool { return w.foreign }
+
 func (w *Window) releaseMemory() {
 	if len(w.aliases) > 0 {
 		total := 0
