@@ -28,7 +28,7 @@ func (c *Comm) agreeOnFlag(flag int) (int, error) {
 	s.engine.Lock()
 	defer s.engine.Unlock()
 	mine, wanted := 0, 0
-	if c.inter && c.peers.Proc(0) < c.members.Proc(0) {
+	if c.remoteFirst() {
 		mine = 1
 	} else if c.inter {
 		wanted = 1

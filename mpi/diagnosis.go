@@ -68,7 +68,7 @@ func (c *Comm) describe() *diagnose.Comm {
 	s := c.session
 	d := &diagnose.Comm{
 		Context: c.context, Name: c.name, Predefined: c == s.world || c == s.self, OfWindow: c.windowOf != 0, File: c.fileName,
-		Members: c.members, Peers: c.peers, Window: s.instance.Windows.Window(c.context),
+		Members: c.members, Peers: c.peers, First: s.instance.Procs.Name(c.firstProc()).Rank, Window: s.instance.Windows.Window(c.context),
 	}
 	if c.stack != nil {
 		d.Collectives = c.stack

@@ -73,6 +73,14 @@ const (
 	ErrUnsupportedDatarep = mpierr.UnsupportedDatarep
 )
 
+// The classes of spawning and connecting.
+const (
+	ErrSpawn   = mpierr.Spawn   // the processes could not be started, or have ended before they joined
+	ErrPort    = mpierr.Port    // a port that is closed or out of reach, or a name that is none
+	ErrService = mpierr.Service // a name that is published already, or was not by this process
+	ErrName    = mpierr.Name    // a name that nobody has published
+)
+
 // The standard's other classes, which the C library and components may use.
 const (
 	ErrUnknown       = mpierr.Unknown

@@ -29,14 +29,27 @@ func (c *Comm) bothGroups() (rank int, members ranks.List) {
 		return c.rank, c.members
 	}
 	low, high := c.members, c.peers
-	if high.Proc(0) < low.Proc(0) {
+	if c.remoteFirst() {
 		low, high = high, low
 	}
 	return c.rankInBoth(), ranks.OfMembers(append(low.Members(), high.Members()...))
 }
 
+// remoteFirst reports whether the remote group begins with the lower process. Both groups agree on which does.
+func (c *Comm) remoteFirst() bool {
+	return c.inter && c.session.instance.Procs.Before(c.peers.Proc(0), c.members.Proc(0))
+}
+
+// firstProc returns the process of the first rank of c's shadow.
+func (c *Comm) firstProc() int {
+	if c.remoteFirst() {
+		return c.peers.Proc(0)
+	}
+	return c.members.Proc(0)
+}
+
 func (c *Comm) rankInBoth() int {
-	if c.peers.Proc(0) < c.members.Proc(0) {
+	if c.remoteFirst() {
 		return c.rank + c.peers.Len()
 	}
 	return c.rank

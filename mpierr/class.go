@@ -69,10 +69,14 @@ const (
 	Conversion
 	DupDatarep
 	UnsupportedDatarep
+	Spawn
+	Port
+	Service
+	Name
 )
 
 // Last is the highest class.
-const Last = UnsupportedDatarep
+const Last = Name
 
 var classText = [...]string{
 	Other:                "error",
@@ -134,6 +138,10 @@ var classText = [...]string{
 	Conversion:           "data conversion failed",
 	DupDatarep:           "data representation exists",
 	UnsupportedDatarep:   "unknown data representation",
+	Spawn:                "cannot spawn",
+	Port:                 "invalid port",
+	Service:              "invalid service",
+	Name:                 "unknown service name",
 }
 
 // Error describes the class in a few words.

@@ -26,7 +26,8 @@ type Host struct {
 	tracks    bool          // arrivals are of concern to the router
 	routes    map[int]Route // from the first AddProcs, until they are used
 	traffic   Traffic
-	warned    bool // of a breach of the contract
+	departed  *Link // stands for all its peers that have
+	warned    bool  // of a breach of the contract
 }
 
 // Publish sets the address that peers get from Address. Call it in Open. The

@@ -137,6 +137,7 @@ type loss struct {
 func (l *loss) Run() {
 	r := l.router
 	if r.closed || r.lost[l.peer] != nil {
+		delete(r.doomed, l.peer)
 		return
 	}
 	r.lost[l.peer] = l.err
@@ -156,6 +157,8 @@ func (l *loss) Run() {
 	for _, f := range r.mourners {
 		f(l.peer, l.err)
 	}
+	delete(r.doomed, l.peer)
+	r.forget(l.peer)
 }
 
 func (l *Link) attach(h *Host, endpoint Endpoint) error {

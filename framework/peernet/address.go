@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
+	"slices"
 )
 
 const (
@@ -65,6 +66,13 @@ func decodePeer(rank int, b []byte) (*Peer, error) {
 
 // Address returns what this rank must publish. It holds no secret.
 func (n *Network) Address() []byte { return n.self.encode() }
+
+// LoopbackAddress is Address for a peer that is known to be on this machine.
+func (n *Network) LoopbackAddress() []byte {
+	near := n.self
+	near.places = slices.DeleteFunc(slices.Clone(near.places), func(p netip.AddrPort) bool { return !p.Addr().IsLoopback() })
+	return near.encode()
+}
 
 // Peer reads the address that a rank has published, which must not change afterwards.
 func (n *Network) Peer(rank int, address []byte) (*Peer, error) {

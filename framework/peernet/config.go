@@ -7,7 +7,7 @@
 // it listens. [Network.Dial] tries those places until the holder of the key answers.
 //
 // Ranks of one machine always meet on loopback, and a job on one host listens
-// nowhere else.
+// nowhere else until it meets a job on another. Such jobs find each other through a [Port].
 package peernet
 
 import (

@@ -69,12 +69,13 @@ func (n *Network) Dial(ctx context.Context, p *Peer) (*Conn, error) {
 	for _, a := range slices.Concat(attempts, skipped) {
 		reasons = append(reasons, fmt.Sprintf("%v: %v", a.place, plain(a.err)))
 	}
-	return nil, fmt.Errorf("rank %d cannot connect to rank %d (%s); if that rank is alive, check firewalls and %s_if_include",
-		n.self.rank, p.rank, strings.Join(reasons, "; "), n.config.prefix)
+	return nil, n.unreachable(p, strings.Join(reasons, "; "))
 }
 
 // plan orders a peer's places, those on a subnet of this host first, and sets aside the useless.
 func (n *Network) plan(p *Peer) (attempts, skipped []*attempt) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
 	own := func(place netip.AddrPort) bool {
 		return place.Addr().IsLoopback() ||
 			slices.ContainsFunc(n.local, func(a localAddress) bool { return a.subnet.Addr() == place.Addr() })

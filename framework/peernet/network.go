@@ -22,7 +22,7 @@ import (
 )
 
 // Network is one rank's identity and listening sockets. Its methods may be
-// called from any goroutine, and need no lock.
+// called from any goroutine, and need no lock, but Widen goes beside none other than Dial and Peer.
 type Network struct {
 	config      Config
 	log         *slog.Logger
@@ -31,14 +31,17 @@ type Network struct {
 	self        Peer
 	secret      *ecdh.PrivateKey
 	certificate func() (tls.Certificate, error) // made on first use, which most jobs never come to
-	local       []localAddress
 	listeners   []*net.TCPListener
+	wide        bool // it has listened for other hosts
+	isPort      bool
+	serve       func(*net.TCPListener) // nil before Serve
 
 	ctx     context.Context // ends with Close
 	cancel  context.CancelFunc
 	serving sync.WaitGroup
 
 	mu       sync.Mutex
+	local    []localAddress
 	unproven list.List // of the context.CancelFunc of each caller, oldest first
 }
 
@@ -67,9 +70,11 @@ func Listen(config Config, host *framework.Host) (*Network, error) {
 	if n.procs == nil {
 		n.procs, _ = proc.NewTable(0, host.Size)
 	}
-	if err := n.makeKeys(); err != nil {
+	secret, err := ecdh.X25519().GenerateKey(rand.Reader)
+	if err != nil {
 		return nil, fmt.Errorf("making a key: %w", err)
 	}
+	n.useKey(secret)
 	offered, err := n.survey(host)
 	if err != nil {
 		return nil, fdlimit.Explain(err)
@@ -94,13 +99,28 @@ func (n *Network) giveUpIfExhausted(err error) {
 	}
 }
 
-func (n *Network) makeKeys() (err error) {
-	if n.secret, err = ecdh.X25519().GenerateKey(rand.Reader); err != nil {
+func (n *Network) useKey(secret *ecdh.PrivateKey) {
+	n.secret, n.self.key = secret, secret.PublicKey().Bytes()
+	n.certificate = sync.OnceValues(makeCertificate)
+}
+
+// Widen listens for other hosts too, if this rank has not so far.
+func (n *Network) Widen() error {
+	if n.wide {
+		return nil
+	}
+	local, err := localAddresses()
+	if err != nil {
 		return err
 	}
-	n.self.key = n.secret.PublicKey().Bytes()
-	n.certificate = sync.OnceValues(makeCertificate)
-	return nil
+	offered, err := n.config.offer(local)
+	if err != nil {
+		return err
+	}
+	n.mu.Lock()
+	n.local, n.wide = local, true
+	n.mu.Unlock()
+	return n.listenOnAll(n.trim(offered))
 }
 
 // survey looks at the interfaces if they matter, and returns the addresses to offer other hosts.
@@ -113,7 +133,7 @@ func (n *Network) survey(host *framework.Host) (offered []netip.Addr, err error)
 	if n.local, err = localAddresses(); err != nil {
 		return nil, err
 	}
-	if !oneHost {
+	if n.wide = !oneHost; n.wide {
 		if offered, err = c.offer(n.local); err != nil {
 			return nil, err
 		}
@@ -192,6 +212,9 @@ func (n *Network) listenAt(place netip.AddrPort) error {
 	}
 	n.listeners = append(n.listeners, l.(*net.TCPListener))
 	n.self.places = append(n.self.places, netip.AddrPortFrom(place.Addr(), l.Addr().(*net.TCPAddr).AddrPort().Port()))
+	if n.serve != nil {
+		n.serve(l.(*net.TCPListener))
+	}
 	return nil
 }
 

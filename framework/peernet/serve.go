@@ -25,8 +25,9 @@ type Lookup func(ctx context.Context, rank int) (*Peer, error)
 // which calls lookup, and then accept if the caller has proved itself. The
 // connection belongs to accept, which must return once ctx has ended.
 func (n *Network) Serve(lookup Lookup, accept func(ctx context.Context, c *Conn)) {
+	n.serve = func(l *net.TCPListener) { n.serving.Go(func() { n.acceptAll(l, lookup, accept) }) }
 	for _, l := range n.listeners {
-		n.serving.Go(func() { n.acceptAll(l, lookup, accept) })
+		n.serve(l)
 	}
 }
 

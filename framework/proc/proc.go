@@ -23,6 +23,8 @@ type Name struct {
 	Rank int
 }
 
+func (n Name) String() string { return fmt.Sprintf("rank %d of job %06x", n.Rank, uint64(n.Job)>>40) }
+
 // Compare puts names in an order on which all processes agree.
 func (n Name) Compare(other Name) int {
 	return cmp.Or(cmp.Compare(n.Job, other.Job), cmp.Compare(n.Rank, other.Rank))
@@ -84,6 +86,17 @@ func (t *Table) Name(peer int) Name {
 	return Name{s.job, peer - s.first}
 }
 
+// Before reports whether one peer comes before another, in the order on which all processes agree.
+func (t *Table) Before(a, b int) bool { return a != b && t.Name(a).Compare(t.Name(b)) < 0 }
+
+// Describe names a peer for people: by its rank, and by its job unless that is the first.
+func (t *Table) Describe(peer int) string {
+	if name := t.Name(peer); name.Job != t.Name(0).Job {
+		return name.String()
+	}
+	return fmt.Sprintf("rank %d", peer)
+}
+
 // Peer returns the index of a process, and whether it is in the table.
 func (t *Table) Peer(name Name) (peer int, known bool) {
 	t.mu.RLock()
@@ -93,4 +106,11 @@ func (t *Table) Peer(name Name) (peer int, known bool) {
 		return 0, false
 	}
 	return s.first + name.Rank, true
+}
+
+// Span returns the index of a job's rank 0 and the number of its ranks, which is 0 if it is not in the table.
+func (t *Table) Span(job Job) (first, size int) {
+	t.mu.RLock()
+	defer t.mu.RUnlock()
+	return t.byJob[job].first, t.byJob[job].size
 }

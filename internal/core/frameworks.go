@@ -72,7 +72,7 @@ func openBTLs(j *Instance) (err error) {
 	}
 	j.Router.OnLost(j.memory.Lose)
 	j.Failures = ft.New(ft.Host{
-		Rank: j.Rank, Size: j.Size, Topology: j.Topology, Engine: j.Progress, Router: j.Router, Memory: j.memory,
+		Rank: j.Rank, Size: j.Size, Procs: j.Procs, Topology: j.Topology, Engine: j.Progress, Router: j.Router, Memory: j.memory,
 		Recovery: j.Launch.Recovery,
 	})
 	return nil

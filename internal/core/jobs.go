@@ -8,8 +8,6 @@ import (
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/framework/proc"
-	"github.com/ompi-go/ompi-go/internal/base/routing"
-	"github.com/ompi-go/ompi-go/internal/rte/modex"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -19,7 +17,6 @@ type Job struct {
 	Opening int    // how many instances its processes have had before
 	Hosts   []int  // of each rank
 	Cut     node.Cut
-	Common  []string // BTLs for which every rank is known to have an address
 }
 
 // ID differs from one opening to the next, as addresses do.
@@ -37,17 +34,13 @@ func (job Job) keyPrefix() string {
 }
 
 // Job describes the instance's own job.
-func (j *Instance) Job() Job {
-	job := j.job
-	job.Common = j.Router.Directory.Common()
-	return job
-}
+func (j *Instance) Job() Job { return j.job }
 
 // AddJob enters another job's ranks in the process table, and returns the peer that its
-// rank 0 is. Their modex entries come from source as they are needed. A process refuses
-// one that it does not know, so both must have added the other's job before either sends.
+// rank 0 is. A process refuses one whose addresses its directory has not learned,
+// so both must have the other's before either sends.
 // It needs the lock.
-func (j *Instance) AddJob(job Job, source modex.Source) (first int, err error) {
+func (j *Instance) AddJob(job Job) (first int, err error) {
 	for _, e := range j.PMLs.Usable() {
 		if _, grows := e.Component.(framework.Grower); e.Taken && !grows {
 			return 0, mpierr.New(mpierr.UnsupportedOperation, "pml %s serves only one job, for it is no framework.Grower; see the pml parameter", e.Name)
@@ -57,9 +50,6 @@ func (j *Instance) AddJob(job Job, source modex.Source) (first int, err error) {
 		return 0, mpierr.New(mpierr.Arg, "adding the job %s: %w", job.Name, err)
 	}
 	j.addNodes(node.NewTopology(0, job.Hosts, job.Cut))
-	j.Router.Directory.Add(routing.Job{
-		Name: job.Name, First: first, Size: len(job.Hosts), Source: modex.PrefixedSource(source, job.keyPrefix()), Common: job.Common,
-	})
 	j.Router.Grow(j.Procs.Len())
 	for _, f := range j.frameworks() {
 		f.stack().Grow(j.Procs.Len())

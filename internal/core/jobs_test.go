@@ -51,8 +51,13 @@ func locked(f func(j *core.Instance)) func(*core.Instance) {
 }
 
 func (jb job) add(t *testing.T, other job, wantFirst int) {
+	addresses := make([]map[string][]byte, len(other.ranks))
+	other.each(locked(func(j *core.Instance) { addresses[j.Rank] = must(j.Router.Introduce(false)) }))
 	jb.each(locked(func(j *core.Instance) {
-		if first, err := j.AddJob(other.ranks[0].Job(), other.world.Launcher(0)); err != nil || first != wantFirst {
+		for rank, own := range addresses {
+			j.Router.Directory.Learn(wantFirst+rank, own)
+		}
+		if first, err := j.AddJob(other.ranks[0].Job()); err != nil || first != wantFirst {
 			t.Errorf("the job begins at %d, %v; want %d", first, err, wantFirst)
 		}
 	}))
@@ -127,7 +132,7 @@ func TestMessagesReachTheProcessesOfAnAddedJob(t *testing.T) {
 		if got := fmt.Sprintf("%v %v %v %v", j.Size, nodes, name, len(refusals)); got != "2 [0 0 1 1 2] tcp 2" {
 			t.Errorf("the size, the nodes, the BTL and the refusals are %s", got)
 		}
-		wantError(t, errOf(j.AddJob(b.ranks[0].Job(), b.world.Launcher(0))), "in the process table already")
+		wantError(t, errOf(j.AddJob(b.ranks[0].Job())), "in the process table already")
 	})(a.ranks[0])
 	for _, jb := range []job{a, b} { // each ends without the other
 		jb.each(func(j *core.Instance) { check(t, j.Finalize(nil)) })
@@ -138,7 +143,7 @@ func TestTheLossOfAnAddedProcessSparesTheJob(t *testing.T) {
 	a, b := startJob(t, 2), startJob(t, 2)
 	a.add(t, b, 2) // and b has not added a
 	locked(func(j *core.Instance) {
-		wantError(t, post(j, true, j.Contexts.New(), 2, nil).wait(j), "could not look up")
+		wantError(t, post(j, true, j.Contexts.New(), 2, nil).wait(j), "belongs to another job")
 	})(a.ranks[0])
 	for _, jb := range []job{a, b} {
 		jb.each(func(j *core.Instance) { check(t, j.Finalize(nil)) })

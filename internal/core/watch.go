@@ -96,9 +96,20 @@ func (j *Instance) Inspect() diagnose.State {
 		state = j.snapshot().State(j.Waits.Traces())
 		state.SetFlows(j.Router.Flows())
 	}
+	state.Jobs = j.spans()
 	after, _ := j.activity()
 	state.Rank, state.Moving, state.Stalled = j.Rank, after != before, j.look()
 	return state
+}
+
+// spans places the rank's own job in its process table, and then those that it is tied to.
+func (j *Instance) spans() []diagnose.Span {
+	spans := []diagnose.Span{{Job: j.job.ID(), Size: j.Size}}
+	for _, job := range j.Failures.TiedJobs() {
+		first, size := j.Procs.Span(job)
+		spans = append(spans, diagnose.Span{Job: job, First: first, Size: size})
+	}
+	return spans
 }
 
 func (j *Instance) snapshot() *diagnose.Snapshot {
@@ -124,7 +135,7 @@ func (j *Instance) watchForStalls() {
 		switch {
 		case !j.Look():
 		case j.process.control == nil:
-			state := j.Inspect()
+			state := j.Inspect().Alone()
 			_, _ = fmt.Fprintf(j.Logs, "ompi-go: rank %d has waited %v with nothing moving (mpi_stall_report):\n%s\n",
 				j.Rank, j.StallReport, diagnose.Report([]diagnose.State{state}, j.Size))
 			return

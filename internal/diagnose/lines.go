@@ -60,7 +60,7 @@ func (s *Snapshot) collectiveLine(c *Comm, call string, turn Turn) Line {
 
 // turn returns the last collective that this rank has entered on c.
 func (c *Comm) turn() Turn {
-	turn := Turn{Group: Group{Context: c.Context, First: min(c.Members.Proc(0), c.Peers.Proc(0))}}
+	turn := Turn{Group: Group{Context: c.Context, First: c.First}}
 	if c.Collectives != nil {
 		turn.Count = c.Collectives.Entered()
 	}

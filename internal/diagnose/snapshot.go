@@ -35,6 +35,7 @@ type Comm struct {
 	OfWindow       bool   // a window's own
 	File           string // the name of the file whose own it is
 	Members, Peers ranks.List
+	First          int              // the rank, in its own job, of the first process of either
 	Collectives    *collective.Comm // nil before the first
 	Window         *onesided.Window // nil unless it is that of an open window
 }

@@ -1,7 +1,7 @@
 // Package diagnose says why a job does not move: each rank puts a Snapshot into
 // words as a State, and Report merges those, with the cycle of waits if there is one.
 //
-// Ranks are always those of the whole job.
+// Ranks are always those of the whole job, and processes of other jobs count on from there.
 package diagnose
 
 import (
@@ -13,6 +13,9 @@ import (
 // State is what one rank says of itself. It travels to the launcher as JSON.
 type State struct {
 	Rank int
+
+	// Jobs holds the rank's own job, and then those that it shares communicators with.
+	Jobs []Span
 
 	// Stalled says that the rank has waited for mpi_stall_report with nothing moving.
 	Stalled bool

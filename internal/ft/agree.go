@@ -130,14 +130,14 @@ func (w *Watcher) handleAgreement(peer int, h *btl.Header, payload []byte) (err 
 	}
 	var value *Value
 	if h.Op != opAsk {
-		if value, err = decodeValue(payload, w.Size); err != nil {
+		if value, err = decodeValue(payload, w.Procs); err != nil {
 			return err
 		}
 	}
 	s, member := w.seriesOf(seriesKey{h.Context, int(h.Dest)}), int(h.Source)
 	switch {
 	case h.ID+1 == s.decided && s.decision != nil && h.Op != opDecide:
-		w.send(peer, s.header(opDecide, h.ID, member), s.decision.encode())
+		w.send(peer, s.header(opDecide, h.ID, member), s.decision.encode(w.Procs))
 	case h.ID == s.decided+1 && s.open != nil && h.Op != opDecide:
 		s.open.early = append(s.open.early, early{peer, *h, payload})
 	case h.ID != s.decided:
@@ -250,7 +250,7 @@ func (a *agreement) advance() {
 	default:
 		a.parent = parent
 		a.reach(parent)
-		w.send(a.members.Proc(parent), a.header(opPropose, a.decided, parent), a.value.encode())
+		w.send(a.members.Proc(parent), a.header(opPropose, a.decided, parent), a.value.encode(w.Procs))
 	}
 }
 
@@ -263,7 +263,8 @@ func (a *agreement) reach(member int) {
 }
 
 func (a *agreement) decide(v *Value) {
-	w, number, payload := a.watcher, a.decided, v.encode()
+	w := a.watcher
+	number, payload := a.decided, v.encode(w.Procs)
 	a.outcome, a.decision, a.open = v, v, nil
 	if a.decided++; a.closing() {
 		delete(w.series, a.seriesKey)

@@ -37,7 +37,7 @@ func (w *Watcher) answerForgotten(peer int, h *btl.Header) (done bool) {
 		return false
 	}
 	if h.Op != opDecide && w.last == nil { // in Leave nothing is worth a frame, and the peer may be gone
-		w.send(peer, key.header(opDecide, h.ID, int(h.Source)), new(Value).encode())
+		w.send(peer, key.header(opDecide, h.ID, int(h.Source)), new(Value).encode(w.Procs))
 	}
 	return true
 }

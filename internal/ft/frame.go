@@ -7,13 +7,14 @@ import (
 
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/btl"
+	"github.com/ompi-go/ompi-go/framework/proc"
 )
 
 // The frames, by btl.Header.Op. Aux is the length of the whole payload, and Arg
 // the offset of this frame's part. The highest Op is the router's own.
 const (
 	opHeartbeat uint8 = iota
-	opDied            // Dest: who; Source: the reporter; the cause
+	opDied            // Context: the job; Dest: who; Source: the reporter; the cause
 	opRevoked         // Context; Source: who revoked it
 
 	// In an agreement: Context; ID: its number; Source and Dest: members.
@@ -22,6 +23,11 @@ const (
 	opDecide  // the Value
 
 	opOverlapped // as opRevoked, for collective calls that overlapped on Source
+
+	// Between jobs.
+	opSubscribe
+	opSubscribed
+	opUnsubscribe
 )
 
 // maxReason is how many characters of a death's cause are passed on.
@@ -64,7 +70,7 @@ func (w *Watcher) Deliver(peer int, h *btl.Header, payload []byte) {
 func (w *Watcher) assemble(peer int, h *btl.Header, part []byte) (payload []byte, whole bool, err error) {
 	start, length := w.partial[peer], int(h.Aux)
 	delete(w.partial, peer)
-	if length > max(utf8.UTFMax*maxReason, maxValue(w.Size)) || h.Arg != uint64(len(start)) || len(start)+len(part) > length {
+	if length > max(utf8.UTFMax*maxReason, maxValue(w.Procs.Len())) || h.Arg != uint64(len(start)) || len(start)+len(part) > length {
 		return nil, false, fmt.Errorf("%d bytes at offset %d of %d", len(part), h.Arg, length)
 	}
 	if payload = append(start, part...); len(payload) < length {
@@ -77,20 +83,35 @@ func (w *Watcher) handle(peer int, h *btl.Header, payload []byte) error {
 	switch h.Op {
 	case opHeartbeat:
 	case opDied:
-		rank, reporter := int(h.Dest), int(h.Source)
-		if rank < 0 || rank >= w.Size || reporter < noReporter || reporter >= w.Size {
-			return fmt.Errorf("news of rank %d from rank %d", rank, reporter)
-		}
-		// To a rank that has been cut off, it is the others who seem to die.
-		if w.deaths[peer] == nil {
-			w.learn(&death{rank: rank, reporter: reporter, cause: errors.New(string(payload))})
-		}
+		return w.handleDeath(peer, h, payload)
+	case opSubscribe, opSubscribed, opUnsubscribe:
+		w.handleTie(peer, h.Op)
 	case opRevoked, opOverlapped:
 		w.revoke(revocation{context: h.Context, by: h.Source, overlap: h.Op == opOverlapped})
 	case opPropose, opAsk, opDecide:
 		return w.handleAgreement(peer, h, payload)
 	default:
 		return fmt.Errorf("the unknown operation %d", h.Op)
+	}
+	return nil
+}
+
+func (w *Watcher) handleDeath(peer int, h *btl.Header, cause []byte) error {
+	job := proc.Job(h.Context)
+	if _, met := w.Procs.Peer(proc.Name{Job: job}); !met {
+		return nil
+	}
+	rank, known := w.Procs.Peer(proc.Name{Job: job, Rank: int(h.Dest)})
+	reporter, named := w.Procs.Peer(proc.Name{Job: job, Rank: int(h.Source)})
+	if !known || !named && h.Source != noReporter {
+		return fmt.Errorf("news of rank %d from rank %d", h.Dest, h.Source)
+	}
+	if !named {
+		reporter = noReporter
+	}
+	// To a rank that has been cut off, it is the others who seem to die. And a job that has disconnected has no say.
+	if w.deaths[peer] == nil && !w.stranger(peer) {
+		w.learn(&death{rank: rank, reporter: reporter, cause: errors.New(string(cause))})
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/ompi-go/ompi-go/framework/btl"
+	"github.com/ompi-go/ompi-go/framework/proc"
 	"github.com/ompi-go/ompi-go/internal/core/ranks"
 	"github.com/ompi-go/ompi-go/internal/testing/frametest"
 )
@@ -20,7 +21,8 @@ func FuzzFrames(f *testing.F) {
 		h.Aux = uint32(len(payload))
 		return frametest.Frame{From: from, Header: h, Payload: payload}
 	}
-	value := (&Value{Failed: []int{4}}).encode()
+	procs, _ := proc.NewTable(0, size)
+	value := (&Value{Failed: []int{4}}).encode(procs)
 	for _, frames := range [][]frametest.Frame{
 		{whole(2, btl.Header{Op: opHeartbeat}, nil), whole(2, btl.Header{Op: opRevoked, Context: 7, Source: 2}, nil)},
 		{whole(2, btl.Header{Op: opDied, Dest: 3, Source: 2}, []byte("why")), whole(2, btl.Header{Op: opDied, Dest: rank}, nil)},
@@ -38,7 +40,7 @@ func FuzzFrames(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, input []byte) {
 		host, router := frametest.Rank(t, rank, size)
-		w := New(Host{Rank: rank, Size: size, Topology: host.Topology, Engine: host.Progress, Router: router})
+		w := New(Host{Rank: rank, Size: size, Procs: procs, Topology: host.Topology, Engine: host.Progress, Router: router})
 		defer w.Close()
 		w.Start()
 		a := w.seriesOf(seriesKey{0, rank}).next(w)

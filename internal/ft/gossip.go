@@ -129,21 +129,23 @@ func (w *Watcher) sendHeartbeat(peer int) {
 	}
 }
 
-func (d *death) item() item {
-	return item{btl.Header{Op: opDied, Dest: int32(d.rank), Source: int32(d.reporter)}, fmt.Appendf(nil, "%.*s", maxReason, d.cause)}
+func (w *Watcher) item(d *death) item {
+	dead, reporter := w.Procs.Name(d.rank), noReporter
+	if d.reporter != noReporter && w.Procs.Name(d.reporter).Job == dead.Job {
+		reporter = w.Procs.Name(d.reporter).Rank
+	}
+	header := btl.Header{Op: opDied, Context: uint64(dead.Job), Dest: int32(dead.Rank), Source: int32(reporter)}
+	return item{header, fmt.Appendf(nil, "%.*s", maxReason, d.cause)}
 }
 
 // tellOfDeath must be called while the rank still counts as alive.
 func (w *Watcher) tellOfDeath(d *death) {
-	if d.rank >= w.Size { // of another job, whose processes each neighbour numbers in its own way
-		return
-	}
 	w.survey()
 	if d.rank != w.Rank && d.reporter != noReporter && (d.reporter == w.Rank || slices.Contains(w.neighbors, d.rank)) {
 		w.accused = append(w.accused, d)
 	}
 	w.watched, w.neighbors = nil, nil
-	w.news = append(w.news, d.item())
+	w.news = append(w.news, w.item(d))
 	w.spreadSoon()
 }
 
@@ -169,13 +171,13 @@ func (w *Watcher) spread() {
 	accused := w.accused
 	w.accused = nil
 	for _, d := range accused {
-		news := d.item()
+		news := w.item(d)
 		w.send(d.rank, news.header, news.payload)
 	}
 	w.survey()
 	unsent := w.unsent
 	w.unsent = nil
-	for _, peer := range w.neighbors {
+	for _, peer := range slices.Concat(w.neighbors, w.correspondents()) {
 		before := w.told[peer]
 		w.told[peer] = told{len(w.news), w.count}
 		for _, news := range w.news[before.deaths:] {

@@ -9,13 +9,16 @@ import (
 // leaveContext is below that of any communicator.
 const leaveContext = 0
 
-// Leave returns when every rank has called it or has died. Unless the job
+// Leave returns when every rank has called it or has died, and other jobs have let go. Unless the job
 // recovers, a death is an error. It gives up the lock while it waits.
 //
 // It is an agreement whose members do not stay to answer. Until this rank has
 // proposed, nobody can have left, so a rank that is gone is dead. After that a
 // rank that has left may look the same, and so only the decision says who died.
 func (w *Watcher) Leave() error {
+	if err := w.part(); err != nil {
+		return err
+	}
 	a := w.seriesOf(seriesKey{leaveContext, w.Rank}).next(w)
 	w.last = a
 	a.join(ranks.Range(0, w.Size), &Value{})

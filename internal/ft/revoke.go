@@ -1,6 +1,7 @@
 package ft
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/ompi-go/ompi-go/framework/btl"
@@ -101,6 +102,9 @@ func (w *Watcher) tellOfRevocations(peer, told int, unsent []revocation) {
 	}
 	for _, r := range unsent {
 		h := btl.Header{Op: opRevoked, Context: r.context, Source: r.by}
+		if peer >= w.Size { // where the number would name another process
+			h.Source = noReporter
+		}
 		if r.overlap {
 			h.Op = opOverlapped
 		}
@@ -110,13 +114,14 @@ func (w *Watcher) tellOfRevocations(peer, told int, unsent []revocation) {
 
 func (r revocation) err() error {
 	const cure = "Shrink makes a communicator that works"
-	switch {
-	case r.overlap:
-		// Not ErrRevoked, upon which a program would shrink and make the mistake again.
-		return mpierr.New(mpierr.Comm, "goroutines on rank %d of the job made collective calls on this communicator at once, "+
-			"which no rank can put in order; give each goroutine a communicator of its own, from Dup or Threads", r.by)
-	case r.by == noReporter:
-		return mpierr.New(mpierr.Revoked, "a rank called Revoke; %s", cure)
+	who := "a rank"
+	if r.by != noReporter {
+		who = fmt.Sprintf("rank %d of the job", r.by)
 	}
-	return mpierr.New(mpierr.Revoked, "rank %d of the job called Revoke; %s", r.by, cure)
+	if r.overlap {
+		// Not ErrRevoked, upon which a program would shrink and make the mistake again.
+		return mpierr.New(mpierr.Comm, "goroutines on %s made collective calls on this communicator at once, "+
+			"which no rank can put in order; give each goroutine a communicator of its own, from Dup or Threads", who)
+	}
+	return mpierr.New(mpierr.Revoked, "%s called Revoke; %s", who, cure)
 }

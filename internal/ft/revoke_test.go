@@ -5,13 +5,15 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ompi-go/ompi-go/framework/proc"
 	"github.com/ompi-go/ompi-go/internal/testing/frametest"
 )
 
 func TestOldRevocationsAreKnownAndToldToANewNeighbour(t *testing.T) {
 	const size, revocations = 8, 3 * maxRecent
 	host, router := frametest.Rank(t, 0, size)
-	w := New(Host{Size: size, Topology: host.Topology, Engine: host.Progress, Router: router})
+	procs, _ := proc.NewTable(0, size)
+	w := New(Host{Size: size, Procs: procs, Topology: host.Topology, Engine: host.Progress, Router: router})
 	defer w.Close()
 	w.Start()
 	frames := func() (sent uint64) {

@@ -19,6 +19,7 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/node"
+	"github.com/ompi-go/ompi-go/framework/proc"
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/base/routing"
 	"github.com/ompi-go/ompi-go/internal/core/ranks"
@@ -43,6 +44,7 @@ type Memory interface {
 // Host is a Watcher's view of its session.
 type Host struct {
 	Rank, Size int
+	Procs      *proc.Table
 	Topology   *node.Topology
 	Engine     *progress.Engine
 	Router     *routing.Router
@@ -66,6 +68,7 @@ type Watcher struct {
 
 	revocations
 	gossip
+	ties
 	partial map[int][]byte // by peer: the start of a payload that takes several frames
 	series  map[seriesKey]*series
 	last    *agreement // that of Leave
@@ -86,6 +89,7 @@ func New(host Host) *Watcher {
 		Host: host, deaths: map[int]*death{},
 		revocations: revocations{revoked: NewContextSet(host.Size), overlaps: map[uint64]revocation{}},
 		gossip:      gossip{told: map[int]told{}, heartbeats: map[int]*message{}},
+		ties:        ties{ties: map[proc.Job]*Tie{}, subscribers: map[int]bool{}},
 		partial:     map[int][]byte{}, series: map[seriesKey]*series{},
 	}
 	w.drop = w.Router.Screen(func(peer int, cause error) { w.learn(&death{rank: peer, reporter: w.Rank, cause: cause}) })
@@ -132,6 +136,10 @@ func (w *Watcher) Excluded() bool { return w.excluded.Load() }
 // learn records a death. It sends nothing yet: a BTL may be calling from its Send.
 func (w *Watcher) learn(d *death) {
 	if w.err != nil || w.deaths[d.rank] != nil {
+		return
+	}
+	if w.stranger(d.rank) {
+		w.drop(d.rank, btl.ErrDeparted)
 		return
 	}
 	w.tellOfDeath(d)
@@ -181,17 +189,18 @@ func (w *Watcher) giveUp(d *death) {
 
 // explain returns the error of the operations that need a dead rank.
 func (w *Watcher) explain(d *death) error {
-	if d == w.first || w.Recovery {
-		return mpierr.New(mpierr.ProcFailed, "rank %d is gone: %w", d.rank, w.evidence(d))
+	name := w.Procs.Describe
+	if d == w.first || w.Recovery || w.stranger(w.first.rank) {
+		return mpierr.New(mpierr.ProcFailed, "%s is gone: %w", name(d.rank), w.evidence(d))
 	}
-	return mpierr.New(mpierr.ProcFailed, "rank %d is gone: %w; rank %d ended after it", w.first.rank, w.evidence(w.first), d.rank)
+	return mpierr.New(mpierr.ProcFailed, "%s is gone: %w; %s ended after it", name(w.first.rank), w.evidence(w.first), name(d.rank))
 }
 
 func (w *Watcher) evidence(d *death) error {
 	if d.reporter == noReporter || d.reporter == w.Rank {
 		return d.cause
 	}
-	return fmt.Errorf("%w (as rank %d reports)", d.cause, d.reporter)
+	return fmt.Errorf("%w (as %s reports)", d.cause, w.Procs.Describe(d.reporter))
 }
 
 // lost is called once the router has let go of a peer.
@@ -200,6 +209,10 @@ func (w *Watcher) lost(peer int, err error) {
 		w.err = err
 	}
 	delete(w.partial, peer)
+	if peer >= w.Size {
+		delete(w.subscribers, peer)
+		delete(w.told, peer)
+	}
 	for _, s := range w.series {
 		if s.open != nil {
 			s.open.advance()

@@ -13,11 +13,11 @@ const whyNotPreloaded = "the program may have MPICH linked in statically or be s
 	"a wrapper may reset the environment, or LD_PRELOAD may name another MPI first"
 
 // remoteLibrary returns the C library for other hosts. It travels when programs do.
-func (s *supervisor) remoteLibrary() (*node.Library, error) {
-	if s.job.Library == nil || !s.ships() {
-		return s.job.Library, nil
+func (w *world) remoteLibrary() (*node.Library, error) {
+	if w.job.Library == nil || !w.ships() {
+		return w.job.Library, nil
 	}
-	library, err := s.job.Library.Pack()
+	library, err := w.job.Library.Pack()
 	if err != nil {
 		return nil, fmt.Errorf("--abi: cannot ship the library: %w", err)
 	}
@@ -26,8 +26,10 @@ func (s *supervisor) remoteLibrary() (*node.Library, error) {
 
 // refuseOtherMPI ends the job, even with recovery, while the rank is still in MPI_Init.
 func (s *supervisor) refuseOtherMPI(rank int) {
-	s.fail(cause{code: failureCode, certainty: certain, rank: NoRank, reason: fmt.Sprintf(
-		"--abi: rank %d%s runs on another MPI library, not on ompi-go: %s", rank, s.where(s.ranks[rank].host), whyNotPreloaded)})
+	reason := fmt.Sprintf("--abi: %s%s runs on another MPI library, not on ompi-go: %s", s.name(rank), s.where(s.ranks[rank].host), whyNotPreloaded)
+	if !s.spawnFailed(s.worldOf(rank), reason) {
+		s.fail(cause{code: failureCode, certainty: certain, rank: NoRank, reason: reason})
+	}
 }
 
 // warnOfAbsentRanks speaks of a rank that never joined a job that succeeded. If it lost our
@@ -36,7 +38,7 @@ func (s *supervisor) warnOfAbsentRanks() {
 	if s.job.Library == nil || s.ending.cause != nil {
 		return
 	}
-	for rank, state := range s.ranks {
+	for rank, state := range s.ranks[:s.size()] {
 		if !s.pmi.Status(rank).Joined {
 			s.printer.announce(fmt.Sprintf("mpirun-go: warning: --abi: rank %d%s never called ompi-go's MPI_Init. If it uses MPI, it ran on another library: %s",
 				rank, s.where(state.host), whyNotPreloaded))

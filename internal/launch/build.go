@@ -1,12 +1,15 @@
 package launch
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
+	"sync/atomic"
 )
 
 // isGoPackage reports whether a name that is no executable is for the go command: a folder, a Go
@@ -21,29 +24,37 @@ func isGoPackage(name string) bool {
 
 // A builder builds Go packages into a temporary folder.
 type builder struct {
-	static bool // the programs go to other hosts, whose C library may differ
-	dir    string
-	built  map[string]string // package to executable
+	mu    sync.Mutex // held while it builds
+	dir   atomic.Pointer[string]
+	built map[string]string // package to executable
 }
 
-func (b *builder) build(ctx context.Context, pkg string) (path string, err error) {
+// folder returns "" until something has been built.
+func (b *builder) folder() string { return *cmp.Or(b.dir.Load(), new(string)) }
+
+// build makes a program static if it goes to other hosts, whose C library may differ.
+func (b *builder) build(ctx context.Context, pkg string, static bool) (path string, err error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	if path, ok := b.built[pkg]; ok {
 		return path, nil
 	}
-	if b.dir == "" {
-		if b.dir, err = os.MkdirTemp("", "mpirun-go-"); err != nil {
+	if b.folder() == "" {
+		dir, err := os.MkdirTemp("", "mpirun-go-")
+		if err != nil {
 			return "", fmt.Errorf("nowhere to build %s: %w", pkg, err)
 		}
-		if b.dir, err = filepath.Abs(b.dir); err != nil {
+		if dir, err = filepath.Abs(dir); err != nil {
 			return "", err
 		}
+		b.dir.Store(&dir)
 		b.built = map[string]string{}
 	}
-	out, err := os.MkdirTemp(b.dir, "")
+	out, err := os.MkdirTemp(b.folder(), "")
 	if err != nil {
 		return "", fmt.Errorf("nowhere to build %s: %w", pkg, err)
 	}
-	if err := b.command(ctx, pkg, out).Run(); err != nil {
+	if err := buildCommand(ctx, pkg, out, static).Run(); err != nil {
 		return "", fmt.Errorf("%s is no executable, and building it as a Go package failed: %w", pkg, err)
 	}
 	programs, _ := os.ReadDir(out)
@@ -54,7 +65,7 @@ func (b *builder) build(ctx context.Context, pkg string) (path string, err error
 	return b.built[pkg], nil
 }
 
-func (b *builder) command(ctx context.Context, pkg, out string) *exec.Cmd {
+func buildCommand(ctx context.Context, pkg, out string, static bool) *exec.Cmd {
 	// Stamping the revision costs time, and fails in a clone that another user owns.
 	cmd := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-o", out+"/")
 	switch info, err := os.Stat(pkg); {
@@ -68,7 +79,7 @@ func (b *builder) command(ctx context.Context, pkg, out string) *exec.Cmd {
 		cmd.Args = append(cmd.Args, pkg)
 	}
 	cmd.Env = append(cmd.Environ(), "GOBIN="+out)
-	if b.static {
+	if static {
 		// Unlike CGO_ENABLED=0, this still builds a program that needs cgo. The user's own -tags, being later, wins.
 		flags, _ := exec.CommandContext(ctx, "go", "env", "GOFLAGS").Output() // If go fails, the build says why.
 		cmd.Env = append(cmd.Env, "GOFLAGS=-tags=netgo,osusergo "+strings.TrimSpace(string(flags)))
@@ -79,10 +90,12 @@ func (b *builder) command(ctx context.Context, pkg, out string) *exec.Cmd {
 	return cmd
 }
 
-func (b *builder) made(path string) bool { return b.dir != "" && strings.HasPrefix(path, b.dir+"/") }
+func (b *builder) made(path string) bool {
+	return b.folder() != "" && strings.HasPrefix(path, b.folder()+"/")
+}
 
 func (b *builder) remove() {
-	if b.dir != "" {
-		_ = os.RemoveAll(b.dir)
+	if dir := b.folder(); dir != "" {
+		_ = os.RemoveAll(dir)
 	}
 }

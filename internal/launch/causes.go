@@ -27,7 +27,7 @@ func (s *supervisor) rankToldCause(rank int, m control.Cause) {
 		c.sites = map[string]bool{}
 	}
 	c.sites[m.Site] = true
-	c.unprinted = append(c.unprinted, fmt.Sprintf("mpirun-go: a collective failed on rank %d: %s", rank, m.Text))
+	c.unprinted = append(c.unprinted, fmt.Sprintf("mpirun-go: a collective failed on %s: %s", s.name(rank), m.Text))
 	if c.wanted {
 		s.printCauses()
 	}

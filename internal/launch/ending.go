@@ -66,8 +66,8 @@ func (e *ending) result() error {
 }
 
 func (s *supervisor) rankEnded(e node.Event) {
-	state := &s.ranks[e.Rank]
-	s.pmi.Left(e.Rank)
+	state, w := &s.ranks[e.Rank], s.worldOf(e.Rank)
+	w.pmi.Left(e.Rank - w.first)
 	s.metrics.Left(e.Rank)
 	c := cause{code: e.Number, certainty: likely}
 	switch {
@@ -84,15 +84,17 @@ func (s *supervisor) rankEnded(e node.Event) {
 		}
 	case e.Number != 0:
 		c.reason = fmt.Sprintf("exited with code %d", e.Number)
-	case s.pmi.Status(e.Rank).Unfinished():
+	case s.status(e.Rank).Unfinished():
 		c.code, c.reason = failureCode, "exited without calling Finalize"
+	case w.spawn != nil && !s.status(e.Rank).Joined:
+		c.code, c.reason = failureCode, "exited without calling Init"
 	default:
 		return
 	}
 	if s.ending.phase >= terminating && c.certainty != certain {
 		return // It ended because it was told to.
 	}
-	if s.pmi.Status(e.Rank).Finalized {
+	if s.status(e.Rank).Finalized {
 		c.linger = s.job.Settings.KillGrace // The others need nothing more from it, and may be writing their results.
 	}
 	s.rankFailed(e.Rank, c)
@@ -129,14 +131,18 @@ func (s *supervisor) rankAborted(rank int, m control.Aborting) {
 
 // rankFailed is where every failure of a rank arrives. c.reason continues "rank R ...".
 func (s *supervisor) rankFailed(rank int, c cause) {
-	if s.ending.phase == running && s.pmi.Status(rank).Left && !s.pmi.Status(rank).Finalized {
-		s.broadcast(control.RankDied{Rank: rank, Reason: c.reason})
+	w := s.worldOf(rank)
+	if s.ending.phase == running && s.status(rank).Left && !s.status(rank).Finalized {
+		w.broadcast(control.RankDied{Rank: rank - w.first, Reason: c.reason})
 	}
-	c.rank, c.reason = rank, fmt.Sprintf("rank %d%s %s", rank, s.where(s.ranks[rank].host), c.reason)
+	c.rank, c.reason = rank, fmt.Sprintf("%s%s %s", s.name(rank), s.where(s.ranks[rank].host), c.reason)
+	if s.spawnFailed(w, c.reason) {
+		return
+	}
 	if s.causes.awaited() {
 		c.linger = max(c.linger, abortLinger)
 	}
-	if s.pmi.Status(rank).Left && s.mayLose(rank) {
+	if s.status(rank).Left && s.mayLose(rank) {
 		s.goOnAfter(c)
 		return
 	}
@@ -145,7 +151,7 @@ func (s *supervisor) rankFailed(rank int, c cause) {
 
 // where names a host, unless the job is all on the launcher's.
 func (s *supervisor) where(h *host) string {
-	if slices.Equal(s.layout.Hosts, []string{localhost}) {
+	if slices.Equal(h.world.layout.Hosts, []string{localhost}) {
 		return ""
 	}
 	return " on " + h.name
@@ -160,7 +166,9 @@ func (s *supervisor) fromHost(h *host, text string) string {
 }
 
 func (s *supervisor) hostFailed(h *host, e node.Event) {
-	s.fail(cause{code: e.Number, reason: s.fromHost(h, string(e.Data)), certainty: certain, rank: NoRank})
+	if reason := s.fromHost(h, string(e.Data)); !s.spawnFailed(h.world, reason) {
+		s.fail(cause{code: e.Number, reason: reason, certainty: certain, rank: NoRank})
+	}
 }
 
 // fail records why the job ends, and begins to end it.
@@ -208,6 +216,9 @@ func (s *supervisor) signalled(sig syscall.Signal) {
 
 func (s *supervisor) terminate(sig syscall.Signal) {
 	s.signalRanks(node.Stop, sig)
+	for _, w := range s.preparing {
+		w.callOff()
+	}
 	s.ending.phase, s.ending.next = terminating, time.After(s.job.Settings.KillGrace)
 }
 
@@ -231,11 +242,9 @@ func (s *supervisor) escalate() {
 
 func (s *supervisor) abandon() {
 	var names []string
-	for _, name := range s.layout.Hosts {
-		if h := s.hosts[name]; h.running {
-			names = append(names, h.name)
-			h.link.Cut()
-		}
+	for h := range s.runningHosts {
+		names = append(names, h.name)
+		h.link.Cut()
 	}
 	s.ending.cause.reason += "\ngave up waiting for the ranks on " + strings.Join(names, ", ") + " to end and their output to be read"
 	s.ending.abandoned, s.running = true, 0
@@ -286,9 +295,7 @@ func (s *supervisor) signalRanks(kind node.CommandKind, sig syscall.Signal) {
 	if kind == node.Stop {
 		s.ending.sent = append(s.ending.sent, name)
 	}
-	for _, h := range s.hosts {
-		if h.running {
-			h.link.Do(node.Command{Kind: kind, Data: []byte(name)})
-		}
+	for h := range s.runningHosts {
+		h.link.Do(node.Command{Kind: kind, Data: []byte(name)})
 	}
 }

@@ -35,6 +35,8 @@ type Job struct {
 	Timeout   time.Duration    // 0 is none
 	Metrics   *metrics.Address // where to serve the job's metrics; nil for nowhere
 	Settings  plm.Settings
+
+	agent func() (string, error) // returns the path of mpirun-go
 }
 
 // NoRank as Job.StdinRank leaves standard input unread.
@@ -46,6 +48,9 @@ type Program struct {
 	Env       []string // NAME=VALUE entries for its ranks
 	Dir       string   // "" is the launcher's working folder
 	Placement place.Request
+
+	dirHint bool // a host that lacks Dir need not refuse
+	appNum  *int // if not its place among the programs
 }
 
 // A Failure says why a job did not succeed, and with which code the launcher exits.
@@ -72,7 +77,10 @@ func Run(job Job) error {
 		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // The write that causes it reports it.
 	}
 	s := newSupervisor(job)
-	err := s.interruptible(signals, s.prepare)
+	err := s.listenForScrapes()
+	if err == nil {
+		err = s.interruptible(signals, s.prepare)
+	}
 	if err == nil {
 		err = s.supervise(signals)
 	}

@@ -26,15 +26,22 @@ func (s *supervisor) listenForScrapes() (err error) {
 	return nil
 }
 
-// serveScrapes needs the ranks' hosts, which never change afterwards.
-func (s *supervisor) serveScrapes() {
+// serveScrapes adds the ranks of a world that starts.
+func (s *supervisor) serveScrapes(w *world) {
 	if s.endpoint == nil {
 		return
 	}
-	s.metrics = metrics.NewAggregator(len(s.ranks), func(rank int, m control.Scrape) {
-		if frame, err := control.Encode(m); err == nil {
-			s.ranks[rank].host.link.Do(node.Command{Kind: node.ToControl, Rank: rank, Data: frame})
-		}
-	})
+	links := make([]link, w.size())
+	for rank := range links {
+		links[rank] = s.ranks[w.first+rank].host.link
+	}
+	ask := func(rank int, m control.Scrape) {
+		links[rank].Do(node.Command{Kind: node.ToControl, Rank: rank, Data: frameOf(m)})
+	}
+	if s.metrics != nil {
+		s.metrics.Add(len(links), ask)
+		return
+	}
+	s.metrics = metrics.NewAggregator(len(links), ask)
 	s.endpoint.Serve(s.metrics)
 }

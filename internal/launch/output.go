@@ -25,7 +25,7 @@ const (
 type printer struct {
 	stdout, stderr *sink // one and the same after 2>&1
 	tag            bool
-	streams        []stream // two for each rank
+	streams        atomic.Pointer[[]*stream] // two for each rank; only appended to
 
 	writing atomic.Int32 // calls of print in progress
 	printed atomic.Bool
@@ -64,18 +64,27 @@ func newPrinter(stdout, stderr *os.File, tag bool) *printer {
 	if outErr == nil && errErr == nil && os.SameFile(outInfo, errInfo) {
 		p.stderr = p.stdout
 	}
+	p.streams.Store(new([]*stream))
 	return p
 }
 
-func (p *printer) expect(ranks int) {
-	direct := ranks == 1 && p.stdout != p.stderr
-	for rank := range ranks {
-		stdout, stderr := stream{to: p.stdout, direct: direct}, stream{to: p.stderr, direct: direct}
-		if p.tag {
-			stdout.tag, stderr.tag = fmt.Sprintf("[1,%d]<stdout>: ", rank), fmt.Sprintf("[1,%d]<stderr>: ", rank)
-		}
-		p.streams = append(p.streams, stdout, stderr)
+// expect adds the ranks of a world.
+func (p *printer) expect(world, ranks int) {
+	streams := *p.streams.Load()
+	direct := world == 1 && ranks == 1 && p.stdout != p.stderr
+	for _, s := range streams[:min(len(streams), 2)] {
+		s.to.mu.Lock()
+		s.direct = false
+		s.to.mu.Unlock()
 	}
+	for rank := range ranks {
+		stdout, stderr := &stream{to: p.stdout, direct: direct}, &stream{to: p.stderr, direct: direct}
+		if p.tag {
+			stdout.tag, stderr.tag = fmt.Sprintf("[%d,%d]<stdout>: ", world, rank), fmt.Sprintf("[%d,%d]<stderr>: ", world, rank)
+		}
+		streams = append(streams, stdout, stderr)
+	}
+	p.streams.Store(&streams)
 }
 
 // print takes a Stdout or Stderr event. Only the first failure of each sink is an error.
@@ -83,7 +92,7 @@ func (p *printer) print(e node.Event) error {
 	p.writing.Add(1)
 	defer p.writing.Add(-1)
 	p.printed.Store(true)
-	s := &p.streams[2*e.Rank+int(e.Kind-node.Stdout)]
+	s := (*p.streams.Load())[2*e.Rank+int(e.Kind-node.Stdout)]
 	s.to.mu.Lock()
 	defer s.to.mu.Unlock()
 
@@ -171,7 +180,7 @@ func (p *printer) recentlyBusy() bool { return p.printed.Swap(false) || p.writin
 // finish writes what was announced, and the lines that a lost host left unfinished.
 func (p *printer) finish() {
 	p.announcing.Wait()
-	for i := range p.streams {
-		p.streams[i].flushHeld()
+	for _, s := range *p.streams.Load() {
+		s.flushHeld()
 	}
 }

@@ -26,7 +26,8 @@ func TestUnfinishedLines(t *testing.T) {
 			var out strings.Builder
 			to := &sink{w: &out, terminal: c.terminal}
 			p := &printer{stdout: to, stderr: to, tag: c.tag}
-			p.expect(2)
+			p.streams.Store(new([]*stream))
+			p.expect(1, 2)
 			for _, w := range c.writes {
 				if err := p.print(node.Event{Kind: node.Stdout, Rank: int(w[0] - '0'), Data: []byte(w[1:])}); err != nil {
 					t.Fatal(err)

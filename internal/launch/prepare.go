@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -25,42 +26,63 @@ const localhost = "localhost"
 const reportDelay = 100 * time.Millisecond
 
 // prepare does all that comes before the first rank starts: it builds, places and connects.
-func (s *supervisor) prepare(ctx context.Context) error {
-	if err := s.listenForScrapes(); err != nil {
-		return err
-	}
-	requests := make([]place.Request, len(s.job.Programs))
-	for i, p := range s.job.Programs {
+func (w *world) prepare(ctx context.Context) error {
+	requests := make([]place.Request, len(w.job.Programs))
+	for i, p := range w.job.Programs {
 		requests[i] = p.Placement
 		requests[i].Hosts = mergeLocal(p.Placement.Hosts)
-		s.builder.static = s.builder.static || slices.ContainsFunc(requests[i].Hosts, func(h place.Host) bool { return h.Name != localhost })
+		w.pool = append(w.pool, requests[i].Hosts...)
 	}
-	for _, p := range s.job.Programs {
-		program, err := s.describe(ctx, p)
+	for i, p := range w.job.Programs {
+		program, err := w.describe(ctx, p)
 		if err != nil {
 			return err
 		}
-		s.programs = append(s.programs, program)
+		program.AppNum = *cmp.Or(p.appNum, &i)
+		w.programs = append(w.programs, program)
 	}
-	if err := s.countSlots(ctx, requests); err != nil {
+	if err := w.countSlots(ctx, requests); err != nil {
 		return err
+	}
+	used := map[string]int{}
+	if w.spawn != nil {
+		used = w.spawn.used
+	} else {
+		w.pool = poolOf(requests)
 	}
 	var err error
-	if s.layout, err = place.Assign(requests); err != nil {
+	if w.layout, err = place.AssignBeside(used, requests); err != nil {
 		return err
 	}
-	if s.job.StdinRank >= len(s.layout.Nodes) {
-		return fmt.Errorf("--stdin names rank %d, but the job's last rank is %d", s.job.StdinRank, len(s.layout.Nodes)-1)
+	if w.job.StdinRank >= len(w.layout.Nodes) {
+		return fmt.Errorf("--stdin names rank %d, but the job's last rank is %d", w.job.StdinRank, len(w.layout.Nodes)-1)
 	}
-	if err := s.connect(ctx, s.layout.Hosts); err != nil {
+	if err := w.connect(ctx, w.layout.Hosts); err != nil {
 		return err
 	}
-	return s.writeSpecs()
+	return w.writeSpecs()
+}
+
+// poolOf returns each host of the requests once.
+func poolOf(requests []place.Request) (pool []place.Host) {
+	seen := map[string]bool{}
+	for _, r := range requests {
+		for _, h := range r.Hosts {
+			if !seen[h.Name] {
+				pool, seen[h.Name] = append(pool, h), true
+			}
+		}
+	}
+	return pool
+}
+
+func (w *world) onOneHost() bool {
+	return !slices.ContainsFunc(w.pool, func(h place.Host) bool { return h.Name != localhost })
 }
 
 // describe turns a program of the command line into one that a host can start.
-func (s *supervisor) describe(ctx context.Context, p Program) (node.Program, error) {
-	program := node.Program{Path: p.Args[0], Args: p.Args, Env: p.Env, DirHint: p.Dir == ""}
+func (w *world) describe(ctx context.Context, p Program) (node.Program, error) {
+	program := node.Program{Path: p.Args[0], Args: p.Args, Env: p.Env, DirHint: p.Dir == "" || p.dirHint}
 	here, err := os.Getwd()
 	if err != nil {
 		return program, fmt.Errorf("there is no working folder: %w", err)
@@ -79,7 +101,7 @@ func (s *supervisor) describe(ctx context.Context, p Program) (node.Program, err
 	if err == nil && !strings.HasSuffix(path, ".go") || !isGoPackage(p.Args[0]) {
 		return program, nil
 	}
-	program.Path, err = s.builder.build(ctx, p.Args[0])
+	program.Path, err = w.builder.build(ctx, p.Args[0], !w.onOneHost())
 	program.Args = append([]string{program.Path}, p.Args[1:]...)
 	return program, err
 }
@@ -123,7 +145,7 @@ func displayName(host string) string {
 }
 
 // countSlots gives a slot for each CPU to the hosts that have no count, which means asking them.
-func (s *supervisor) countSlots(ctx context.Context, requests []place.Request) error {
+func (w *world) countSlots(ctx context.Context, requests []place.Request) error {
 	var uncounted []*place.Host
 	var names []string
 	for _, r := range requests {
@@ -133,32 +155,32 @@ func (s *supervisor) countSlots(ctx context.Context, requests []place.Request) e
 			}
 		}
 	}
-	if err := s.connect(ctx, names); err != nil {
+	if err := w.connect(ctx, names); err != nil {
 		return err
 	}
 	for _, h := range uncounted {
-		h.Slots = s.hosts[h.Name].cpus
+		h.Slots = w.hosts[h.Name].cpus
 	}
 	return nil
 }
 
 // ships reports whether other hosts are sent what they need.
-func (s *supervisor) ships() bool { return s.job.Preload || s.builder.dir != "" }
+func (w *world) ships() bool { return w.job.Preload || w.builder.folder() != "" }
 
 // connect reaches, all at once, those of the named hosts that are not yet reached.
 // The first to fail calls the others off.
-func (s *supervisor) connect(ctx context.Context, names []string) error {
+func (w *world) connect(ctx context.Context, names []string) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	shell := sync.OnceValues(func() (*remoteShell, error) { return newRemoteShell(s.job.Settings, s.ships()) })
+	shell := sync.OnceValues(func() (*remoteShell, error) { return newRemoteShell(w.job, w.ships()) })
 	var dials sync.WaitGroup
 	for _, name := range names {
-		if s.hosts[name] != nil {
+		if w.hosts[name] != nil {
 			continue
 		}
 		h := &host{name: displayName(name)}
-		s.hosts[name] = h
-		emit := func(e node.Event) { s.receive(h, e) }
+		w.hosts[name] = h
+		emit := func(e node.Event) { w.receive(h, e) }
 		if name == localhost {
 			h.link, h.cpus = localLink{node.New(emit, directStdin())}, node.CPUs()
 			continue
@@ -178,20 +200,23 @@ func (s *supervisor) connect(ctx context.Context, names []string) error {
 }
 
 // writeSpecs gives each host that has ranks its part of the job.
-func (s *supervisor) writeSpecs() error {
-	specs := make([]*node.Spec, len(s.layout.Hosts))
+func (w *world) writeSpecs() error {
+	specs := make([]*node.Spec, len(w.layout.Hosts))
 	job := pmi.Job{
-		Name: "ompi-go-" + rand.Text(), Size: len(s.layout.Nodes), Mapping: pmi.FormatMapping(s.layout.Nodes),
-		Universe: s.layout.Slots, OursOnly: s.job.Library != nil,
+		Name: "ompi-go-" + rand.Text(), Size: len(w.layout.Nodes), Mapping: pmi.FormatMapping(w.layout.Nodes),
+		Universe: w.layout.Slots, OursOnly: w.job.Library != nil,
 	}
-	programs, library := sync.OnceValues(s.remotePrograms), sync.OnceValues(s.remoteLibrary)
-	for n, name := range s.layout.Hosts {
+	if w.spawn != nil {
+		job.Parent = w.spawn.port
+	}
+	programs, library := sync.OnceValues(w.remotePrograms), sync.OnceValues(w.remoteLibrary)
+	for n, name := range w.layout.Hosts {
 		spec := &node.Spec{
-			Job: job, Programs: s.programs, Binding: s.job.Binding, Library: s.job.Library,
-			OutputTimeout: s.job.Settings.OutputTimeout, ReportDelay: reportDelay,
+			Job: job, Programs: w.programs, Binding: w.job.Binding, Library: w.job.Library, OneHost: w.onOneHost(),
+			OutputTimeout: w.job.Settings.OutputTimeout, ReportDelay: reportDelay,
 		}
 		if name == localhost {
-			spec.Scratch = s.builder.dir
+			spec.Scratch = w.builder.folder()
 		} else {
 			var err error
 			if spec.Programs, err = programs(); err != nil {
@@ -201,20 +226,20 @@ func (s *supervisor) writeSpecs() error {
 				return err
 			}
 		}
-		specs[n], s.hosts[name].spec, s.hosts[name].index = spec, spec, n
+		specs[n], w.hosts[name].spec, w.hosts[name].index = spec, spec, n
 	}
-	for rank, n := range s.layout.Nodes {
-		specs[n].Ranks = append(specs[n].Ranks, node.Rank{Rank: rank, Program: s.layout.Programs[rank], Stdin: rank == s.job.StdinRank})
+	for rank, n := range w.layout.Nodes {
+		specs[n].Ranks = append(specs[n].Ranks, node.Rank{Rank: rank, Program: w.layout.Programs[rank], Stdin: rank == w.job.StdinRank})
 	}
 	return nil
 }
 
 // remotePrograms adds the executables that other hosts need: all of them if the user asked, and
 // otherwise those just built, which exist nowhere else.
-func (s *supervisor) remotePrograms() ([]node.Program, error) {
-	programs := slices.Clone(s.programs)
+func (w *world) remotePrograms() ([]node.Program, error) {
+	programs := slices.Clone(w.programs)
 	for i, p := range programs {
-		if !s.job.Preload && !s.builder.made(p.Path) {
+		if !w.job.Preload && !w.builder.made(p.Path) {
 			continue
 		}
 		path, err := node.Find(p.Path, p.Dir, os.Getenv("PATH"))

@@ -13,7 +13,7 @@ import (
 
 // mayLose reports whether the job could go on without a rank that has died.
 func (s *supervisor) mayLose(rank int) bool {
-	return s.job.Settings.Recovery && s.ending.phase == running && s.pmi.Status(rank).Unfinished() && !s.ranks[rank].aborted
+	return s.job.Settings.Recovery && s.ending.phase == running && s.status(rank).Unfinished() && !s.ranks[rank].aborted
 }
 
 func (s *supervisor) goOnAfter(c cause) {
@@ -23,30 +23,33 @@ func (s *supervisor) goOnAfter(c cause) {
 
 // hostLost acts on the loss of the connection to a host, whose ranks end with it.
 func (s *supervisor) hostLost(h *host, e node.Event) {
-	var lost []int
+	w, lost := h.world, []int{}
 	for _, r := range h.spec.Ranks {
-		if !s.pmi.Status(r.Rank).Left {
-			lost = append(lost, r.Rank)
+		if !w.pmi.Status(r.Rank).Left {
+			lost = append(lost, w.first+r.Rank)
 		}
 	}
 	if len(lost) == 0 || slices.ContainsFunc(lost, func(rank int) bool { return !s.mayLose(rank) }) {
 		s.hostFailed(h, e)
 		return
 	}
-	for _, rank := range lost {
-		s.pmi.Left(rank)
+	if s.spawnFailed(w, fmt.Sprintf("on %s: %s", h.name, e.Data)) {
+		return
 	}
 	for _, rank := range lost {
-		s.broadcast(control.RankDied{Rank: rank, Reason: "was lost with its host, " + h.name})
+		w.pmi.Left(rank - w.first)
+	}
+	for _, rank := range lost {
+		w.broadcast(control.RankDied{Rank: rank - w.first, Reason: "was lost with its host, " + h.name})
 	}
 	s.goOnAfter(cause{code: e.Number, reason: fmt.Sprintf("on %s: %s", h.name, e.Data), certainty: certain, rank: lost[0]})
 }
 
 // releaseStuck ends a job whose ranks wait in Init for one that has ended. Even with recovery
 // there is no going on: they lack its address, and Init succeeds on all ranks or on none.
-func (s *supervisor) releaseStuck() {
-	absent, stuck := s.pmi.Stuck()
-	if !stuck || s.ending.cause != nil {
+func (s *supervisor) releaseStuck(w *world) {
+	absent, stuck := w.pmi.Stuck()
+	if absent += w.first; !stuck || s.ending.cause != nil || w.calledOff() || w.hosts == nil {
 		return
 	}
 	if i := slices.IndexFunc(s.casualties, func(c cause) bool { return c.rank == absent }); i >= 0 {
@@ -71,7 +74,7 @@ func (s *supervisor) countCasualties() {
 		return
 	}
 	for rank := range s.ranks {
-		if s.pmi.Status(rank).Finalized {
+		if s.status(rank).Finalized {
 			return
 		}
 	}

@@ -17,7 +17,6 @@ import (
 	"time"
 
 	"github.com/ompi-go/ompi-go/internal/launch/node"
-	"github.com/ompi-go/ompi-go/internal/launch/plm"
 )
 
 // A remoteShell starts agents on other hosts. The only words that pass through a remote shell are
@@ -38,7 +37,8 @@ const (
 		`head -c %d >"$a" && chmod 700 "$a" && "$a" ` + node.AgentFlag + `; s=$?; rm -rf "$d"; exit $s`
 )
 
-func newRemoteShell(settings plm.Settings, ship bool) (*remoteShell, error) {
+func newRemoteShell(job Job, ship bool) (*remoteShell, error) {
+	settings := job.Settings
 	at := slices.IndexFunc(settings.Agents, func(agent []string) bool {
 		_, err := exec.LookPath(agent[0])
 		return err == nil
@@ -51,14 +51,14 @@ func newRemoteShell(settings plm.Settings, ship bool) (*remoteShell, error) {
 		// No terminal to mangle the link, and a host that vanishes is noticed. The user's -o, being earlier, wins.
 		sh.command = append(sh.command, "-T", "-x", "-o", "ServerAliveInterval=15")
 	}
-	self, err := os.Executable()
+	self, err := job.agent()
 	sh.script = fmt.Sprintf(installedScript, shellQuote(self))
 	if err == nil && ship {
 		sh.image, err = os.ReadFile(self)
 		sh.script = fmt.Sprintf(shippedScript, len(sh.image))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot find mpirun-go's own executable: %w", err)
+		return nil, fmt.Errorf("cannot find mpirun-go's executable, which other hosts need: %w", err)
 	}
 	return sh, nil
 }

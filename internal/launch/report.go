@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/ompi-go/ompi-go/framework/proc"
 	"github.com/ompi-go/ompi-go/internal/diagnose"
 	"github.com/ompi-go/ompi-go/internal/rte/control"
 )
@@ -59,7 +60,7 @@ func (s *supervisor) inquire() {
 	}
 	q.round++
 	q.answers, q.awaited, q.over = map[int]diagnose.State{}, map[int]bool{}, time.After(answerGrace)
-	for rank := range s.ranks {
+	for rank := range s.liveRanks {
 		if s.knownState(rank) == "" {
 			q.awaited[rank] = true
 		}
@@ -68,19 +69,21 @@ func (s *supervisor) inquire() {
 		s.conclude()
 		return
 	}
-	s.broadcast(control.Inspect{Round: q.round})
+	for _, w := range s.worlds {
+		w.broadcast(control.Inspect{Round: q.round})
+	}
 }
 
 // knownState describes a rank that need not or cannot be asked, and is "" for any other.
 func (s *supervisor) knownState(rank int) string {
 	switch {
-	case s.pmi.Status(rank).Left:
+	case s.status(rank).Left:
 		return "ended"
-	case s.pmi.Status(rank).Finalized:
+	case s.status(rank).Finalized:
 		return "still running after Finalize"
-	case !s.pmi.Status(rank).Unfinished():
+	case !s.status(rank).Unfinished():
 		return "running, and has not called Init"
-	case s.pmi.Status(rank).Waiting:
+	case s.status(rank).Waiting:
 		return "in Init, waiting for the other ranks"
 	}
 	return ""
@@ -108,7 +111,7 @@ func (s *supervisor) awaitNoAnswer(rank int) {
 func (s *supervisor) conclude() {
 	q := &s.inquiry
 	states, stalled := s.states()
-	report := func() string { return diagnose.Report(states, len(states)) }
+	report := func() string { return diagnose.Report(states, len(s.ranks)) + s.legend() }
 	switch {
 	case q.timedOut:
 		reason := fmt.Sprintf("ended the job at its time limit of %v", s.job.Timeout)
@@ -127,9 +130,17 @@ func (s *supervisor) conclude() {
 	q.answers, q.awaited, q.over, q.requested, q.timedOut, q.suspected = nil, nil, nil, false, false, false
 }
 
+// legend says which ranks of a report have been spawned.
+func (s *supervisor) legend() (text string) {
+	for _, w := range s.worlds[1:] {
+		text += fmt.Sprintf("\n  %s has %d ranks, which count from %d here", w.name(), w.size(), w.first)
+	}
+	return text
+}
+
 func (s *supervisor) anyRankJoined() bool {
-	for rank := range s.ranks {
-		if s.pmi.Status(rank).Joined {
+	for rank := range s.liveRanks {
+		if s.status(rank).Joined {
 			return true
 		}
 	}
@@ -139,10 +150,16 @@ func (s *supervisor) anyRankJoined() bool {
 // states returns the state of each rank, and whether all that answered have stalled.
 func (s *supervisor) states() (states []diagnose.State, stalled bool) {
 	stalled = len(s.inquiry.answers) > 0
-	for rank := range s.ranks {
+	firsts := map[proc.Job]int{}
+	for rank, state := range s.inquiry.answers {
+		if len(state.Jobs) > 0 {
+			firsts[state.Jobs[0].Job] = s.worldOf(rank).first
+		}
+	}
+	for rank := range s.liveRanks {
 		state, answered := s.inquiry.answers[rank]
 		if answered {
-			stalled = stalled && state.Stalled
+			state, stalled = state.Renumbered(firsts), stalled && state.Stalled
 		} else if state.Summary = s.knownState(rank); state.Summary == "" {
 			state.Summary = "no answer" + s.where(s.ranks[rank].host) + ": stopped, busy inside one call, or not an ompi-go program"
 		}

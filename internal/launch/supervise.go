@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"os"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
 	"github.com/ompi-go/ompi-go/internal/launch/node"
-	"github.com/ompi-go/ompi-go/internal/launch/place"
 	"github.com/ompi-go/ompi-go/internal/metrics"
 	"github.com/ompi-go/ompi-go/internal/rte/control"
 	"github.com/ompi-go/ompi-go/internal/rte/pmi"
@@ -34,6 +34,8 @@ type host struct {
 	spec    *node.Spec // nil if it has no ranks
 	index   int        // in the layout, if it has ranks
 	running bool
+	world   *world
+	first   atomic.Int32 // of that, for the goroutines that bring its events
 }
 
 type hostEvent struct {
@@ -49,18 +51,19 @@ type rankState struct {
 // A supervisor holds a job's state. Once the job runs, only the goroutine in supervise touches it,
 // but for the printer and the channels.
 type supervisor struct {
-	job      Job
-	builder  builder
-	programs []node.Program
-	layout   place.Layout
-	hosts    map[string]*host
+	*world // the first
+
+	worlds    []*world // those that have started, and if spawned have not ended
+	started   int      // how many there have been
+	preparing []*world
+	prepared  chan *world
+	closing   sync.WaitGroup // links
 
 	events     chan hostEvent
 	released   chan struct{} // closed when nobody takes events any more
 	stdinTaken chan struct{}
 	printer    *printer
 
-	pmi     *pmi.Coordinator
 	ranks   []rankState
 	running int // hosts that are not done
 	ending  ending
@@ -77,32 +80,37 @@ type supervisor struct {
 }
 
 func newSupervisor(job Job) *supervisor {
-	return &supervisor{
-		job:        job,
-		hosts:      map[string]*host{},
+	s := &supervisor{
+		prepared:   make(chan *world),
 		events:     make(chan hostEvent, 64),
 		released:   make(chan struct{}),
 		stdinTaken: make(chan struct{}, 1),
 		printer:    newPrinter(os.Stdout, os.Stderr, job.TagOutput),
 	}
+	job.agent = os.Executable
+	s.world = s.newWorld(job)
+	s.builder = new(builder)
+	return s
+}
+
+func (s *supervisor) newWorld(job Job) *world {
+	return &world{job: job, receive: s.receive, hosts: map[string]*host{}}
 }
 
 func (s *supervisor) release() {
 	close(s.released)
 	s.endpoint.Close()
-	var closing sync.WaitGroup
-	for _, h := range s.hosts {
-		if h.link != nil {
-			closing.Go(h.link.Close)
-		}
+	s.closeLinks(s.world)
+	for _, w := range s.worlds {
+		s.closeLinks(w)
 	}
-	closing.Wait()
+	s.closing.Wait()
 	s.builder.remove()
 }
 
 // receive takes an event on one of a host's goroutines.
 func (s *supervisor) receive(from *host, e node.Event) {
-	if e.Kind == node.Stdout || e.Kind == node.Stderr {
+	if e.Rank += int(from.first.Load()); e.Kind == node.Stdout || e.Kind == node.Stderr {
 		err := s.printer.print(e)
 		if err == nil {
 			return
@@ -119,13 +127,19 @@ func (s *supervisor) receive(from *host, e node.Event) {
 }
 
 func (s *supervisor) supervise(signals <-chan os.Signal) error {
-	s.start()
+	s.start(s.world)
+	if rank := s.job.StdinRank; rank != NoRank {
+		to := s.ranks[rank].host.link
+		go forwardStdin(s.stdinTaken, func(data []byte) { to.Do(node.Command{Kind: node.ToStdin, Rank: rank, Data: data}) })
+	}
 	var timeout <-chan time.Time
 	if s.job.Timeout > 0 {
 		timeout, s.deadline = time.After(s.job.Timeout), time.Now().Add(s.job.Timeout)
 	}
-	for s.running > 0 {
+	for s.running > 0 || len(s.preparing) > 0 && !s.ending.abandoned {
 		select {
+		case w := <-s.prepared:
+			s.worldPrepared(w)
 		case e := <-s.events:
 			s.handle(e.from, e.Event)
 		case sig := <-signals:
@@ -148,30 +162,8 @@ func (s *supervisor) supervise(signals <-chan os.Signal) error {
 	return s.ending.result()
 }
 
-func (s *supervisor) start() {
-	s.pmi = pmi.NewCoordinator(len(s.layout.Nodes), len(s.layout.Hosts), func(host int, a pmi.Answer) {
-		s.hosts[s.layout.Hosts[host]].link.Do(node.Command{Kind: node.Answered, Answer: &a})
-	})
-	s.ranks = make([]rankState, len(s.layout.Nodes))
-	for rank, n := range s.layout.Nodes {
-		s.ranks[rank].host = s.hosts[s.layout.Hosts[n]]
-	}
-	s.printer.expect(len(s.ranks))
-	s.serveScrapes()
-	for _, name := range s.layout.Hosts {
-		h := s.hosts[name]
-		h.running = true
-		s.running++
-		h.link.Do(node.Command{Kind: node.Start, Spec: h.spec})
-	}
-	if rank := s.job.StdinRank; rank != NoRank {
-		to := s.ranks[rank].host.link
-		go forwardStdin(s.stdinTaken, func(data []byte) { to.Do(node.Command{Kind: node.ToStdin, Rank: rank, Data: data}) })
-	}
-}
-
 func (s *supervisor) handle(from *host, e node.Event) {
-	if !from.running {
+	if !from.running || from.world.calledOff() && e.Kind != node.Done {
 		return
 	}
 	switch e.Kind {
@@ -196,17 +188,16 @@ func (s *supervisor) handle(from *host, e node.Event) {
 	case node.Lost:
 		s.hostLost(from, e)
 	case node.Done:
-		from.running = false
-		s.running--
+		s.hostDone(from)
 	case node.Hello, node.Stdout, node.Stderr: // These never come this way.
 	}
-	s.releaseStuck()
+	s.releaseStuck(from.world)
 }
 
 func (s *supervisor) hostReported(h *host, r pmi.Report) {
-	s.pmi.Take(h.index, r)
+	h.world.pmi.Take(h.index, r)
 	for rank, status := range r.Changes {
-		if status.Left {
+		if rank += h.world.first; status.Left {
 			s.rankEnded(node.Event{Kind: node.Exited, Rank: rank})
 		}
 		if s.knownState(rank) != "" {
@@ -232,6 +223,10 @@ func (s *supervisor) serveControl(rank int, frame []byte) {
 		s.rankToldCause(rank, m)
 	case control.CauseWanted:
 		s.printCauses()
+	case control.Spawn:
+		s.rankSpawns(rank, m)
+	case control.Unspawn:
+		s.rankUnspawns(rank, m)
 	case control.Stalled:
 		s.rankStalled(m)
 	case control.Inspected:
@@ -241,17 +236,4 @@ func (s *supervisor) serveControl(rank int, frame []byte) {
 
 func (s *supervisor) brokeProtocol(rank int, err error) {
 	s.rankFailed(rank, cause{code: failureCode, reason: "broke the protocol: " + err.Error(), certainty: likely})
-}
-
-// broadcast sends a message to every rank that has joined the job and is still in it.
-func (s *supervisor) broadcast(m control.Message) {
-	frame, err := control.Encode(m)
-	if err != nil {
-		return // Only the length can be at fault, and the launcher's messages are short.
-	}
-	for _, h := range s.hosts {
-		if h.running {
-			h.link.Do(node.Command{Kind: node.Broadcast, Data: frame})
-		}
-	}
 }

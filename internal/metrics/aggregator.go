@@ -20,25 +20,34 @@ const Variable = "OMPI_GO_METRICS"
 // each scrape. A rank is not asked again until it has answered, so questions
 // never pile up in front of one that is stopped.
 type Aggregator struct {
-	ask func(rank int, m control.Scrape)
-
 	mu      sync.Mutex
 	changed sync.Cond
 	serial  uint64 // of the latest scrape
-	ranks   []rankReport
+	ranks   []*rankReport
 }
 
 type rankReport struct {
 	samples         []sample // replaced, never changed
 	present         bool     // it has reported, and has not left
 	asked, answered uint64
+	ask             func(control.Scrape) // nil once it has ended
 }
 
 // NewAggregator returns an Aggregator that calls ask, which must not block, to reach a rank.
 func NewAggregator(ranks int, ask func(rank int, m control.Scrape)) *Aggregator {
-	a := &Aggregator{ask: ask, ranks: make([]rankReport, ranks)}
+	a := new(Aggregator)
 	a.changed.L = &a.mu
+	a.Add(ranks, ask)
 	return a
+}
+
+// Add adds the ranks of a spawned job after the others. Only for ask do they count from 0.
+func (a *Aggregator) Add(ranks int, ask func(rank int, m control.Scrape)) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for rank := range ranks {
+		a.ranks = append(a.ranks, &rankReport{ask: func(m control.Scrape) { ask(rank, m) }})
+	}
 }
 
 // Take takes a rank's report. Like Left, it does nothing if a is nil.
@@ -52,7 +61,7 @@ func (a *Aggregator) Take(rank int, m control.Metrics) error {
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	r := &a.ranks[rank]
+	r := a.ranks[rank]
 	r.samples, r.present, r.asked, r.answered = samples, !m.Last, m.Serial, m.Serial
 	a.refresh(rank) // a later scrape may be waiting
 	a.changed.Broadcast()
@@ -64,15 +73,15 @@ func (a *Aggregator) Left(rank int) {
 	if a != nil {
 		a.mu.Lock()
 		defer a.mu.Unlock()
-		a.ranks[rank].present = false
+		a.ranks[rank].present, a.ranks[rank].ask = false, nil
 		a.changed.Broadcast()
 	}
 }
 
 func (a *Aggregator) refresh(rank int) {
-	if r := &a.ranks[rank]; r.present && r.asked == r.answered && r.asked < a.serial {
+	if r := a.ranks[rank]; r.present && r.ask != nil && r.asked == r.answered && r.asked < a.serial {
 		r.asked = a.serial
-		a.ask(rank, control.Scrape{Serial: a.serial})
+		r.ask(control.Scrape{Serial: a.serial})
 	}
 }
 
@@ -92,7 +101,7 @@ func (a *Aggregator) scrape(ctx context.Context) [][]sample {
 	}
 	all := make([][]sample, len(a.ranks))
 	for rank := range a.ranks {
-		r := &a.ranks[rank]
+		r := a.ranks[rank]
 		for r.present && r.answered < serial && ctx.Err() == nil {
 			a.changed.Wait()
 		}

@@ -117,7 +117,7 @@ func (w *watcher) inspect(i int) diagnose.State {
 		return diagnose.State{Rank: i, Summary: "in Init"}
 	}
 	answer := make(chan diagnose.State, 1)
-	go func() { answer <- rank.Inspect() }()
+	go func() { answer <- rank.Inspect().Alone() }()
 	select {
 	case state := <-answer:
 		return state

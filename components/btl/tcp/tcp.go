@@ -44,11 +44,12 @@ type component struct {
 	newSet       func(ring func()) (socket.Set, error)
 
 	host      *btl.Host
-	network   *peernet.Network // nil in a job of one
+	network   *peernet.Network // nil in a job of one, until it meets another
 	serving   bool
 	closed    bool
 	endpoints map[int]*endpoint
-	poller    *poller // nil until the first connection
+	givenUp   *endpoint // stands for all of other jobs that are
+	poller    *poller   // nil until the first connection
 	watchdog  *time.Timer
 	gatherer  gatherer
 	splicer   socket.Splicer
@@ -116,11 +117,15 @@ func (c *component) Open(host *btl.Host) (err error) {
 	return nil
 }
 
-func (c *component) AddProcs(peers []int) []btl.Route {
-	if c.network != nil && !c.serving { // only now can a caller's key be looked up
+func (c *component) serve() {
+	if c.network != nil && !c.serving {
 		c.serving = true
 		c.network.Serve(c.lookUp, c.accept)
 	}
+}
+
+func (c *component) AddProcs(peers []int) []btl.Route {
+	c.serve() // only now can a caller's key be looked up
 	routes := make([]btl.Route, len(peers))
 	for i, rank := range peers {
 		if e, err := c.endpoint(rank); err != nil {
@@ -157,9 +162,6 @@ func (c *component) endpoint(rank int) (*endpoint, error) {
 	return e, nil
 }
 
-// Grow implements framework.Grower. All that is kept for a peer is made on first use.
-func (c *component) Grow(int) {}
-
 var errGivenUp = errors.New("the peer has been given up")
 
 func (c *component) DelProcs(peers []int) {
@@ -170,6 +172,8 @@ func (c *component) DelProcs(peers []int) {
 			c.endpoints[rank] = e
 		}
 		e.drain()
-		e.end(errGivenUp)
+		if e.end(errGivenUp); rank >= c.host.Size {
+			c.forget(rank)
+		}
 	}
 }

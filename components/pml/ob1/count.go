@@ -15,6 +15,11 @@ func (t *tally) add(bytes int) {
 	t.bytes += uint64(bytes)
 }
 
+func (t *tally) merge(other tally) {
+	t.messages += other.messages
+	t.bytes += other.bytes
+}
+
 // SentByProtocol implements pml.ProtocolCounter.
 func (m *module) SentByProtocol() iter.Seq2[string, pml.Count] {
 	return func(yield func(string, pml.Count) bool) {

@@ -21,13 +21,16 @@ const (
 
 	// busyWindow takes 64 messages of 16 KiB, while an eighth of it is yet to be given back.
 	busyWindow = 1200 << 10
+
+	// firstWindow is for a process of another job, whose window doubles from there.
+	firstWindow = 16 << 10
 )
 
 // budget is how a receiver has divided pml_ob1_unexpected_memory.
 type budget struct {
 	share     int // each peer's first window
 	reserve   int // what is left
-	grantable int // of that, what may go to windows, which are never narrowed
+	grantable int // of that, what may go to windows, which are not narrowed while their peers live
 }
 
 func newBudget(memory, peers int) budget {
@@ -57,7 +60,11 @@ func (m *module) sendCredit(p *peer) {
 // widen answers a peer that has lacked credit. It leaves room to fetch the message of the given size.
 func (m *module) widen(p *peer, size int) {
 	b := &m.budget
-	if more := min(busyWindow-p.window, b.grantable, b.reserve-size-eagerOverhead); more > 0 {
+	wanted := busyWindow - p.window
+	if p.rank >= m.host.Size { // it starts with nothing, so its first message says little of its need
+		wanted = min(wanted, max(p.window, 2*(size+eagerOverhead), firstWindow))
+	}
+	if more := min(wanted, b.grantable, b.reserve-size-eagerOverhead); more > 0 {
 		b.reserve, b.grantable = b.reserve-more, b.grantable-more
 		p.window, p.owed = p.window+more, p.owed+more
 		m.sendCredit(p)

@@ -67,6 +67,7 @@ func Factory() framework.Factory {
 // module is both the component and its pml.Module.
 type module struct {
 	peers    []*peer    // nil until they are used
+	departed *peer      // has the counts of all that have
 	header   btl.Header // of the eager frame being sent
 	control  btl.Header // of any other
 	direct   uint       // calls of TryRecv that got as far as to look
@@ -226,5 +227,8 @@ func (m *module) lose(rank int, err error) {
 		default:
 			o.endSend(err)
 		}
+	}
+	if rank >= m.host.Size && rank < len(m.peers) && m.peers[rank] != nil {
+		m.reclaim(m.peers[rank], err)
 	}
 }

@@ -1,6 +1,8 @@
 package ob1
 
 import (
+	"errors"
+
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/btl"
 )
@@ -36,6 +38,25 @@ func (m *module) addPeer(rank int) *peer {
 	m.peers = append(m.peers, make([]*peer, max(rank+1-len(m.peers), 0))...)
 	m.peers[rank] = p
 	return p
+}
+
+// reclaim takes back what a lost process of another job was given, since such may come and go without end.
+func (m *module) reclaim(p *peer, why error) {
+	m.budget.reserve, m.budget.grantable, p.window = m.budget.reserve+p.window, m.budget.grantable+p.window, 0
+	if !errors.Is(why, btl.ErrDeparted) {
+		return
+	}
+	if m.departed == nil {
+		m.departed = p
+	}
+	sum := m.departed
+	if messages, bytes := p.link.Messages(); sum == p { // the link is about to forget those
+		sum.queuedEager.merge(tally{messages, bytes})
+	} else {
+		sum.queuedEager.merge(tally{messages + p.queuedEager.messages, bytes + p.queuedEager.bytes})
+		sum.rendezvous.merge(p.rendezvous)
+		m.peers[p.rank] = nil
+	}
 }
 
 // notice is a frame without a payload that had to wait for room.

@@ -97,7 +97,7 @@ func (c *Comm) startChecked(a *Args, series *tags, turn uint32, owner Owner) {
 // coordinatorIsNear reports whether the coordinator, rank 0 of a group, is in this rank's own.
 func (c *Comm) coordinatorIsNear() bool {
 	near, far := c.spec.Members.Member(0), c.peers.Member(0)
-	return near.Proc < far.Proc || near.Proc == far.Proc && near.Thread <= far.Thread
+	return c.rt.procs.Before(near.Proc, far.Proc) || near.Proc == far.Proc && near.Thread <= far.Thread
 }
 
 func (k *check) start(tag int32) {

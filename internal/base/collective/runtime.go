@@ -14,6 +14,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/framework/pml"
+	"github.com/ompi-go/ompi-go/framework/proc"
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/framework/registry"
 	"github.com/ompi-go/ompi-go/framework/sizeclass"
@@ -27,6 +28,7 @@ type Runtime struct {
 	engine   *progress.Engine
 	pml      pml.Module
 	router   *btl.Router
+	procs    *proc.Table
 	topology *node.Topology
 	memory   node.Memory
 	stack    *registry.Stack[coll.Component]
@@ -55,7 +57,7 @@ type Runtime struct {
 // Open opens the components of the stack. The caller must Close the Runtime,
 // even after an error.
 func Open(stack *registry.Stack[coll.Component], host framework.Host, router *btl.Router, messages pml.Module) (*Runtime, error) {
-	rt := &Runtime{engine: host.Progress, pml: messages, router: router, topology: host.Topology, memory: host.Memory, stack: stack}
+	rt := &Runtime{engine: host.Progress, pml: messages, router: router, procs: host.Procs, topology: host.Topology, memory: host.Memory, stack: stack}
 	rt.scratch.Limit = scratchKept
 	router.OnLost(rt.lose)
 	return rt, stack.Open(host, func(e *registry.Entry[coll.Component], own *framework.Host) error {

@@ -1,11 +1,15 @@
 package node
 
-import "strconv"
+import (
+	"strconv"
+
+	"github.com/ompi-go/ompi-go/internal/rte/control"
+)
 
 // rankEnv returns the variables that tell the host's rank of a given index where it is.
 func (s *Spec) rankEnv(local int) []string {
 	entry := func(name string, value int) string { return name + "=" + strconv.Itoa(value) }
-	return []string{
+	env := []string{
 		entry("PMI_RANK", s.Ranks[local].Rank),
 		entry("PMI_SIZE", s.Job.Size),
 		entry("OMPI_COMM_WORLD_RANK", s.Ranks[local].Rank),
@@ -18,4 +22,11 @@ func (s *Spec) rankEnv(local int) []string {
 		entry("MPI_LOCALRANKID", local),
 		entry("MPI_LOCALNRANKS", len(s.Ranks)),
 	}
+	if s.OneHost {
+		env = append(env, control.OneHostVariable+"=1")
+	}
+	if s.Job.Parent != "" {
+		env = append(env, "PMI_SPAWNED=1")
+	}
+	return env
 }

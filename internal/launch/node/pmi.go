@@ -26,7 +26,7 @@ func newPMIService(spec *Spec, emit func(Event)) *pmiService {
 	s := &pmiService{events: NewQueue(emit), delay: spec.ReportDelay, procs: map[int]*process{}}
 	programs := map[int]int{}
 	for _, r := range spec.Ranks {
-		programs[r.Rank] = r.Program
+		programs[r.Rank] = spec.Programs[r.Program].AppNum
 	}
 	s.server = pmi.NewServer(spec.Job, programs, s.reply, func(r pmi.Report) { s.events.Push(Event{Kind: Reported, Report: &r}) })
 	return s

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ompi-go/ompi-go/internal/rte/control"
 	"github.com/ompi-go/ompi-go/internal/rte/inherit"
 	"github.com/ompi-go/ompi-go/internal/rte/pmi"
 )
@@ -37,7 +38,7 @@ func resolve(p Program, images *imageStore) (Program, error) {
 // isOuterJobs picks out the variables of a job that the launcher itself runs in.
 func isOuterJobs(entry string) bool {
 	return strings.HasPrefix(entry, "PMI_") || strings.HasPrefix(entry, "PMIX_") ||
-		strings.HasPrefix(entry, pmi.TakenVariable+"=") || entry == "GOMAXPROCS="
+		strings.HasPrefix(entry, pmi.TakenVariable+"=") || strings.HasPrefix(entry, control.OneHostVariable+"=") || entry == "GOMAXPROCS="
 }
 
 func isDir(path string) bool {

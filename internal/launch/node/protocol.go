@@ -13,7 +13,7 @@ import (
 // skipped. Gob streams of Command and Event follow. The number changes with their meaning.
 const (
 	GreetingPrefix = "ompi-go agent "
-	Greeting       = GreetingPrefix + "3\n"
+	Greeting       = GreetingPrefix + "4\n"
 )
 
 // A Spec is a host's part of a job.
@@ -22,6 +22,7 @@ type Spec struct {
 	Programs []Program
 	Ranks    []Rank
 	Binding  Binding
+	OneHost  bool   // the launcher has been given no other
 	Scratch  string // a folder to remove if the launcher is killed
 
 	Library       *Library      // what the ranks preload, or nil
@@ -35,6 +36,7 @@ type Program struct {
 	Image   []byte   // when set, the executable itself, and Path only names it
 	Args    []string // with the program's name first
 	Env     []string // added to the host's environment
+	AppNum  int
 	Dir     string
 	DirHint bool // when the host lacks Dir, stay in the login folder
 }

@@ -22,9 +22,12 @@ type Layout struct {
 }
 
 // Assign places the programs one after another, each on the slots that the earlier ones left.
-func Assign(requests []Request) (Layout, error) {
+func Assign(requests []Request) (Layout, error) { return AssignBeside(map[string]int{}, requests) }
+
+// AssignBeside is Assign where so many slots of each host are used already. It adds to that.
+func AssignBeside(used map[string]int, requests []Request) (Layout, error) {
 	var layout Layout
-	used, slots, nodes := map[string]int{}, map[string]int{}, map[string]int{}
+	slots, nodes := map[string]int{}, map[string]int{}
 	for program, request := range requests {
 		order, err := request.assign(used)
 		if err != nil {

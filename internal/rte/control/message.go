@@ -127,6 +127,12 @@ func Decode(frame []byte) (Message, error) {
 		return decode[Cause](body)
 	case CauseWanted{}.kind():
 		return decode[CauseWanted](body)
+	case Spawn{}.kind():
+		return decode[Spawn](body)
+	case SpawnFailed{}.kind():
+		return decode[SpawnFailed](body)
+	case Unspawn{}.kind():
+		return decode[Unspawn](body)
 	case Stalled{}.kind():
 		return decode[Stalled](body)
 	}

@@ -14,17 +14,13 @@ const AnyRank = -1
 // Peer returns the process of p's job that has the given rank.
 func (p Proc) Peer(rank int) Proc { return Proc{p.Job, rank} }
 
-// Source has the values that the processes of some job have published.
-type Source interface {
-	// Get does not wait for a value that is missing.
-	Get(proc Proc, key string) (value []byte, found bool, err error)
-}
-
 // Store is a launcher's store, as one process sees it. Other processes see a
 // value after the next fence. The methods are safe from any goroutine, and may take long.
 type Store interface {
-	Source
 	Self() Proc
+
+	// Get does not wait for a value that is missing.
+	Get(proc Proc, key string) (value []byte, found bool, err error)
 
 	// Put publishes a value of this process's. It can put a key only once.
 	Put(key string, value []byte) error

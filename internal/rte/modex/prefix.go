@@ -1,23 +1,15 @@
 package modex
 
 // Prefixed returns a part of s in which every key can be put anew.
-func Prefixed(s Store, prefix string) Store { return prefixedStore{prefixedSource{s, prefix}, s} }
+func Prefixed(s Store, prefix string) Store { return prefixedStore{s, prefix} }
 
-// PrefixedSource reads what was put through [Prefixed].
-func PrefixedSource(s Source, prefix string) Source { return prefixedSource{s, prefix} }
-
-type prefixedSource struct {
-	source Source
+type prefixedStore struct {
+	store  Store
 	prefix string
 }
 
-func (p prefixedSource) Get(proc Proc, key string) ([]byte, bool, error) {
-	return p.source.Get(proc, p.prefix+key)
-}
-
-type prefixedStore struct {
-	prefixedSource
-	store Store
+func (p prefixedStore) Get(proc Proc, key string) ([]byte, bool, error) {
+	return p.store.Get(proc, p.prefix+key)
 }
 
 func (p prefixedStore) Self() Proc                         { return p.store.Self() }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"syscall"
 )
 
@@ -21,6 +22,9 @@ type Client struct {
 	conn  io.ReadWriteCloser
 	lines LineReader
 	err   error // once set, the conversation is over
+
+	spawned bool
+	overdue atomic.Int32 // requests to spawn that nobody waits for any more
 
 	own sync.Map // key to []byte: what this rank put, which Slurm would hide until the next fence
 }
@@ -90,9 +94,21 @@ func (c *Client) Socket() (fd int) {
 	return fd
 }
 
+// Leave is Finalize for mpirun-go, which lets the process Rejoin.
+func (c *Client) Leave() error {
+	_, err := c.must("cmd=finalize", "finalize_ack")
+	return err
+}
+
+// Rejoin follows Leave.
+func (c *Client) Rejoin() error { return c.handshake() }
+
 // Finalize tells the launcher that this rank ends in good order, and closes the connection.
 func (c *Client) Finalize() error {
-	_, err := c.must("cmd=finalize", "finalize_ack")
+	err := c.Leave()
+	if errors.Is(err, errAwaitsSpawn) {
+		return err
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.err = errFinalized
@@ -110,6 +126,9 @@ func (c *Client) must(request, reply string) (message, error) {
 }
 
 func (c *Client) call(request, reply string) (message, error) {
+	if c.overdue.Load() > 0 {
+		return nil, errAwaitsSpawn
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.err != nil {

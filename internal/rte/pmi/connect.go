@@ -41,11 +41,17 @@ func Connect(environ []string) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.spawned = env("PMI_SPAWNED") == "1"
 	if err := errors.Join(c.handshake(), markTaken(env)); err != nil {
 		_ = c.conn.Close()
 		return nil, err
 	}
 	return c, nil
+}
+
+// Offered reports whether environ names a launcher to connect to.
+func Offered(environ []string) bool {
+	return inherit.Getenv(environ, "PMI_FD")+inherit.Getenv(environ, "PMI_PORT") != ""
 }
 
 func adopt(env func(string) string) (*Client, error) {

@@ -16,6 +16,7 @@ type Coordinator struct {
 	owners map[string]int // the host of each key
 	names  map[string]string
 
+	fences  int // barriers that have ended
 	fenced  int // hosts in the barrier
 	waiting int // ranks known to be in it
 	absent  int // a rank that can never enter a barrier again, or -1
@@ -28,6 +29,15 @@ func NewCoordinator(ranks, hosts int, answer func(host int, a Answer)) *Coordina
 		owners: map[string]int{}, names: map[string]string{}, absent: -1,
 	}
 }
+
+// ShareNames has c serve the published names of another.
+func (c *Coordinator) ShareNames(other *Coordinator) { c.names = other.names }
+
+// Fences returns how many barriers have ended.
+func (c *Coordinator) Fences() int { return c.fences }
+
+// ForgetValues is for a job that has ended.
+func (c *Coordinator) ForgetValues() { c.blocks, c.owners, c.answer = nil, nil, nil }
 
 // Status returns what was last reported of a rank.
 func (c *Coordinator) Status(rank int) Status { return c.ranks[rank] }
@@ -81,7 +91,7 @@ func (c *Coordinator) enterBarrier() {
 	if c.fenced++; c.fenced < len(c.blocks) {
 		return
 	}
-	c.fenced, c.waiting = 0, 0
+	c.fences, c.fenced, c.waiting = c.fences+1, 0, 0
 	for rank := range c.ranks {
 		c.ranks[rank].Waiting = false
 	}

@@ -17,6 +17,7 @@ type Job struct {
 	Size     int
 	Mapping  string // of ranks to nodes, by FormatMapping
 	Universe int    // how many slots the hosts have
+	Parent   string // the port of those who have spawned it, if any
 
 	OursOnly bool // a rank that is not ompi-go's is an ErrOtherMPI
 }
@@ -56,6 +57,9 @@ func NewServer(job Job, programs map[int]int, write func(rank int, line string),
 	s := &Server{job: job, write: write, report: report, ranks: map[int]*rankState{}, changes: map[int]Status{}, store: newCache()}
 	for rank, program := range programs {
 		s.ranks[rank] = &rankState{program: program}
+	}
+	if job.Parent != "" {
+		s.store.own[parentKey] = job.Parent
 	}
 	if len(job.Mapping) < serverValueMax {
 		s.store.own[mappingKey] = job.Mapping
@@ -220,7 +224,7 @@ func (s *Server) refuseSpawn(rank int, line string) {
 		state.spawning[key] = value
 	case "endcmd":
 		if state.spawning["spawnssofar"] == state.spawning["totspawns"] {
-			s.reply(rank, "spawn_result rc=1 msg=mpirun-go_does_not_spawn")
+			s.reply(rank, "spawn_result rc=1 msg=mpirun-go_spawns_only_for_programs_on_ompi-go")
 		}
 		state.spawning = nil
 	}

@@ -26,7 +26,7 @@ var conversation = [][2]string{
 	{"cmd=lookup_name service=s", "cmd=lookup_result rc=1 msg=service_not_found"},
 	{"mcmd=spawn", ""}, {"totspawns=2", ""}, {"spawnssofar=1", ""}, {"endcmd", ""},
 	{"mcmd=spawn", ""}, {"totspawns=2", ""}, {"spawnssofar=2", ""},
-	{"endcmd", "cmd=spawn_result rc=1 msg=mpirun-go_does_not_spawn"},
+	{"endcmd", "cmd=spawn_result rc=1 msg=mpirun-go_spawns_only_for_programs_on_ompi-go"},
 	{initRequest, "a second process joined as rank 1 before the first had finalized"},
 	{"cmd=dance", `"dance" is not a PMI-1 request`},
 	{"cmd=barrier_in", ""},

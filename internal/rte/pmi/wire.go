@@ -69,7 +69,7 @@ func parseMessage(line string) (message, error) {
 	return m, nil
 }
 
-func (m message) failed() bool { return m["rc"] != "" && m["rc"] != "0" }
+func (m message) failed() bool { return m["rc"] != "" && m["rc"] != "0" || m["info"] == "fail" }
 
 func (m message) number(field string) (int, error) {
 	n, err := strconv.Atoi(m[field])

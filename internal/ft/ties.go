@@ -1,0 +1,175 @@
+package ft
+
+import (
+	"slices"
+
+	"github.com/ompi-go/ompi-go/framework/btl"
+	"github.com/ompi-go/ompi-go/framework/proc"
+	"github.com/ompi-go/ompi-go/internal/core/ranks"
+)
+
+// The ring ends with the job. So for as long as a process shares a communicator with another
+// job, it subscribes to a partner there: the two pass each other all their news, and notice
+// each other's death. If the partner dies, the next takes its place.
+//
+// No process leaves while it has a subscriber. So connected jobs end together, as the
+// standard asks, and those that have freed what they shared end apart.
+
+// Tie is this process's interest in another job.
+type Tie struct {
+	job      proc.Job
+	uses     int   // by communicators
+	members  []int // its processes that those have held, in ascending order
+	first    int   // the first partner
+	partners map[int]bool
+	answered bool // by any of them
+}
+
+type ties struct {
+	ties        map[proc.Job]*Tie
+	subscribers map[int]bool
+	farewells   []*message // those that end subscriptions, and may not have left yet
+}
+
+// Tie notes that a communicator holds some processes, and returns what Untie needs.
+func (w *Watcher) Tie(members ranks.List) (made []*Tie) {
+	if w.Router.Peers() == w.Size {
+		return nil
+	}
+	byJob := map[proc.Job][]int{}
+	for rank := range members.Len() {
+		if peer := members.Proc(rank); peer >= w.Size {
+			job := w.Procs.Name(peer).Job
+			byJob[job] = append(byJob[job], peer)
+		}
+	}
+	for job, peers := range byJob {
+		t := w.ties.ties[job]
+		if t == nil {
+			t = &Tie{job: job, first: peers[w.Rank%len(peers)], partners: map[int]bool{}}
+			w.ties.ties[job] = t
+		}
+		t.members = append(t.members, peers...)
+		slices.Sort(t.members)
+		t.uses, t.members, made = t.uses+1, slices.Compact(t.members), append(made, t)
+		w.subscribe(t)
+	}
+	return made
+}
+
+// subscribe finds a tie enough living partners. As in the ring, the longer the gap, the more.
+func (w *Watcher) subscribe(t *Tie) {
+	start, _ := slices.BinarySearch(t.members, t.first)
+	for i, gap, living := 0, 0, 0; i < len(t.members) && living < max(gap, 1) && w.err == nil; i++ {
+		peer := t.members[(start+i)%len(t.members)]
+		if w.deaths[peer] != nil || w.Router.Lost(peer) != nil {
+			if living == 0 {
+				gap++
+			}
+			continue
+		}
+		if living++; t.partners[peer] {
+			continue
+		}
+		t.partners[peer] = true
+		if err := w.Router.Link(peer).Err(); err != nil {
+			w.Router.Lose(peer, err)
+			continue
+		}
+		w.send(peer, btl.Header{Op: opSubscribe}, nil)
+		w.spreadSoon()
+	}
+}
+
+// AwaitTies returns when each has a partner that knows of it. It gives up the lock while it waits.
+func (w *Watcher) AwaitTies(ties []*Tie) error {
+	for _, t := range ties {
+		if err := w.await(func() bool { return t.answered || w.Router.Lost(t.first) != nil }); err != nil {
+			return err
+		}
+		if !t.answered {
+			return w.Router.Lost(t.first)
+		}
+	}
+	return nil
+}
+
+// Untie undoes Tie.
+func (w *Watcher) Untie(ties []*Tie) {
+	for _, t := range ties {
+		if t.uses--; t.uses == 0 && w.ties.ties[t.job] == t {
+			w.cut(t)
+		}
+	}
+}
+
+func (w *Watcher) cut(t *Tie) {
+	delete(w.ties.ties, t.job)
+	w.farewells = slices.DeleteFunc(w.farewells, func(m *message) bool { return m.sent })
+	for peer := range t.partners {
+		if w.err == nil {
+			w.farewells = append(w.farewells, w.send(peer, btl.Header{Op: opUnsubscribe}, nil))
+		}
+		if !w.subscribers[peer] {
+			delete(w.told, peer)
+		}
+	}
+}
+
+// part cuts all ties, and waits until the other jobs have cut theirs.
+func (w *Watcher) part() error {
+	for _, t := range w.ties.ties {
+		w.cut(t)
+	}
+	if len(w.subscribers)+len(w.farewells) == 0 {
+		return nil
+	}
+	return w.await(func() bool {
+		return len(w.subscribers) == 0 && !slices.ContainsFunc(w.farewells, func(m *message) bool { return !m.sent })
+	})
+}
+
+func (w *Watcher) handleTie(peer int, op uint8) {
+	switch {
+	case peer < w.Size || w.Router.Lost(peer) != nil:
+	case op == opSubscribe:
+		w.subscribers[peer] = true
+		w.send(peer, btl.Header{Op: opSubscribed}, nil)
+		w.spreadSoon()
+	case op == opUnsubscribe:
+		if delete(w.subscribers, peer); w.tieOf(peer) == nil {
+			delete(w.told, peer)
+		}
+	case w.tieOf(peer) != nil:
+		w.tieOf(peer).answered = true
+	}
+}
+
+func (w *Watcher) tieOf(peer int) *Tie { return w.ties.ties[w.Procs.Name(peer).Job] }
+
+// stranger reports whether a process is of another job, and nothing ties this one to it.
+func (w *Watcher) stranger(peer int) bool {
+	return peer >= w.Size && !w.subscribers[peer] && w.tieOf(peer) == nil
+}
+
+// correspondents returns the living processes of other jobs that get this one's news.
+func (w *Watcher) correspondents() (peers []int) {
+	for _, t := range w.ties.ties {
+		w.subscribe(t)
+		for peer := range t.partners {
+			peers = append(peers, peer)
+		}
+	}
+	for peer := range w.subscribers {
+		peers = append(peers, peer)
+	}
+	return slices.DeleteFunc(peers, func(peer int) bool { return w.deaths[peer] != nil })
+}
+
+// TiedJobs returns those that this process shares communicators with.
+func (w *Watcher) TiedJobs() (jobs []proc.Job) {
+	for job := range w.ties.ties {
+		jobs = append(jobs, job)
+	}
+	return jobs
+}

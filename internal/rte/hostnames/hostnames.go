@@ -1,0 +1,67 @@
+// Package hostnames publishes the names of ports to all of a user's jobs on one host. Each name is
+// an abstract Unix socket of its publisher's, so none outlasts that, and both ends check the other's user.
+package hostnames
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"time"
+)
+
+const (
+	maxPort  = 4096
+	patience = 10 * time.Second // for a publisher that is stopped
+)
+
+func address(service string) *net.UnixAddr {
+	return &net.UnixAddr{Net: "unix", Name: fmt.Sprintf("@ompi-go/service/%d/%x", os.Geteuid(), sha256.Sum256([]byte(service)))}
+}
+
+// Publish serves a name until unpublish is called, unless another process does, or the system has no such sockets.
+func Publish(service, port string) (unpublish func()) {
+	if !supported {
+		return func() {}
+	}
+	l, err := net.ListenUnix("unix", address(service))
+	if err != nil {
+		return func() {}
+	}
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		for {
+			conn, err := l.AcceptUnix()
+			if err != nil {
+				return
+			}
+			if sameUser(conn) {
+				_, _ = io.WriteString(conn, port) // it fits the socket's buffer, and the caller sees a failure
+			}
+			_ = conn.Close()
+		}
+	}()
+	return func() {
+		_ = l.Close() // it holds no data
+		<-done
+	}
+}
+
+// Lookup returns the port that has a name.
+func Lookup(service string) (port string, found bool) {
+	if !supported {
+		return "", false
+	}
+	conn, err := net.DialUnix("unix", nil, address(service))
+	if err != nil {
+		return "", false
+	}
+	defer conn.Close()
+	if !sameUser(conn) || conn.SetDeadline(time.Now().Add(patience)) != nil {
+		return "", false
+	}
+	text, err := io.ReadAll(io.LimitReader(conn, maxPort))
+	return string(text), err == nil && len(text) > 0
+}
