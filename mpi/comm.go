@@ -48,6 +48,8 @@ type Comm struct {
 	team     *threadTeam                // nil unless it comes from Threads
 	buffered *bsendPool                 // nil unless a C program has asked for it
 
+	partitionTags tagRanges
+
 	windowOf      uint64        // for a window's own communicator, the family of the one that it was made from
 	fileName      string        // for a file's own
 	pointers      *pointerTable // the shared pointers of the files that are opened on it; nil before the first

@@ -50,8 +50,10 @@ func (v *view) Describe(to *diagnose.Snapshot) {
 	for c := range v.comms.all {
 		to.Comms = append(to.Comms, c.describe())
 	}
-	for _, o := range slices.DeleteFunc(v.operations.active(), (*operation).isAlarm) {
-		to.Requests = append(to.Requests, o.describe())
+	for _, o := range v.operations.active() {
+		if !o.isAlarm() && !o.isPartition() {
+			to.Requests = append(to.Requests, o.describe())
+		}
 	}
 	for f := range v.files {
 		for _, call := range f.file.Calls() {
@@ -87,5 +89,18 @@ func (o *operation) describe() *diagnose.Request {
 	if o.done != nil {
 		d.DoneAt = o.doneAt[:]
 	}
+	if o.details != nil {
+		o.details.describe(d)
+	}
 	return d
+}
+
+// operationDetails completes the description of an operation that has several steps.
+type operationDetails interface {
+	describe(to *diagnose.Request)
+}
+
+// describeBy is for a nonblocking operation that has just begun.
+func (o *operation) describeBy(details operationDetails) {
+	o.details, o.then = details, func(*result) { o.details = nil }
 }

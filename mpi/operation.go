@@ -33,8 +33,9 @@ type operation struct {
 
 	index     int // in the pool
 	nextSpare *operation
-	doneAt    [2]uintptr      // who asked for done
-	origin    diagnose.Origin // of a collective
+	doneAt    [2]uintptr       // who asked for done
+	origin    diagnose.Origin  // of a collective
+	details   operationDetails // nil for most
 }
 
 const spareOperations = 1024

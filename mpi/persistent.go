@@ -13,6 +13,17 @@ type Persistent struct {
 	mu    sync.Mutex
 	start func() Request // nil once freed
 	last  Request
+
+	send *partitionedSend // nil unless it comes from PsendInit
+	recv *partitionedRecv // likewise for PrecvInit
+}
+
+// communicator takes a nil p.
+func (p *Persistent) communicator() *Comm {
+	if p == nil {
+		return nil
+	}
+	return p.comm
 }
 
 // SendInit returns a persistent Send.
@@ -82,6 +93,9 @@ func (p *Persistent) Free() error {
 	if p != nil {
 		p.mu.Lock()
 		defer p.mu.Unlock()
+		if p.start != nil {
+			p.send.free()
+		}
 		p.start = nil
 	}
 	return nil

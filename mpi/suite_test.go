@@ -48,6 +48,7 @@ var scenarios = []scenario{
 	{"probes", probes},
 	{"cancel", cancel},
 	{"persistent", persistent},
+	{"partitions", partitions},
 	{"last first", lastFirst},
 	{"receiver away", receiverAway},
 	{"goroutines", manyGoroutines},

@@ -14,6 +14,12 @@ import (
 // finalizeTurn stands for Finalize, the first collective of no communicator.
 var finalizeTurn = Turn{Count: 1}
 
+// Where the messages of partitioned sends lie among a communicator's contexts.
+const (
+	HeaderContext    = 2
+	PartitionContext = 3
+)
+
 // maxGroups bounds the communicators whose places go into a report.
 const maxGroups = 4096
 
@@ -169,6 +175,10 @@ func (s *Snapshot) unmatched(own bool) []Line {
 		switch {
 		case m.Context == c.Context:
 			line.After = envelopeText(m.Tag, s.label(c), m.Source, m.Peer)
+		case m.Context == c.Context+PartitionContext:
+			line.After = ", a partition, on " + s.label(c)
+		case own && m.Context == c.Context+HeaderContext:
+			line = Line{Before: "a PsendInit from ", Peer: m.Peer, After: envelopeText(m.Tag, s.label(c), m.Source, m.Peer)}
 		case own && !collective.IsCheck(m.Context%contextsPerComm):
 			line.After = ", for a collective on " + s.label(c)
 		default:

@@ -98,6 +98,12 @@ var functionNames = [...]string{
 	"MPI_Status_set_source",
 	"MPI_Status_set_tag",
 	"MPI_Status_set_error",
+	"MPI_Psend_init",
+	"MPI_Precv_init",
+	"MPI_Pready",
+	"MPI_Pready_range",
+	"MPI_Pready_list",
+	"MPI_Parrived",
 	"MPI_Type_contiguous",
 	"MPI_Type_vector",
 	"MPI_Type_create_hvector",
@@ -576,12 +582,6 @@ var functionNames = [...]string{
 	"MPI_Session_iflush_buffer",
 	"MPI_Session_init",
 	"MPI_Session_set_errhandler",
-	"MPI_Parrived",
-	"MPI_Pready",
-	"MPI_Pready_list",
-	"MPI_Pready_range",
-	"MPI_Precv_init",
-	"MPI_Psend_init",
 	"MPI_Abi_get_fortran_booleans",
 	"MPI_Abi_get_fortran_info",
 	"MPI_Abi_get_info",
@@ -798,702 +798,714 @@ func (l *Library) Call(number int, words unsafe.Pointer, raised *Raised) int {
 	case 84:
 		err = c.MPI_Status_set_error(a)
 	case 85:
-		err = c.MPI_Type_contiguous(a)
+		err = c.MPI_Psend_init(a)
 	case 86:
-		err = c.MPI_Type_vector(a)
+		err = c.MPI_Precv_init(a)
 	case 87:
-		err = c.MPI_Type_create_hvector(a)
+		err = c.MPI_Pready(a)
 	case 88:
-		err = c.MPI_Type_hvector(a)
+		err = c.MPI_Pready_range(a)
 	case 89:
-		err = c.MPI_Type_indexed(a)
+		err = c.MPI_Pready_list(a)
 	case 90:
-		err = c.MPI_Type_create_hindexed(a)
+		err = c.MPI_Parrived(a)
 	case 91:
-		err = c.MPI_Type_hindexed(a)
+		err = c.MPI_Type_contiguous(a)
 	case 92:
-		err = c.MPI_Type_create_indexed_block(a)
+		err = c.MPI_Type_vector(a)
 	case 93:
-		err = c.MPI_Type_create_hindexed_block(a)
+		err = c.MPI_Type_create_hvector(a)
 	case 94:
-		err = c.MPI_Type_create_struct(a)
+		err = c.MPI_Type_hvector(a)
 	case 95:
-		err = c.MPI_Type_struct(a)
+		err = c.MPI_Type_indexed(a)
 	case 96:
-		err = c.MPI_Type_create_subarray(a)
+		err = c.MPI_Type_create_hindexed(a)
 	case 97:
-		err = c.MPI_Type_create_darray(a)
+		err = c.MPI_Type_hindexed(a)
 	case 98:
-		err = c.MPI_Type_create_resized(a)
+		err = c.MPI_Type_create_indexed_block(a)
 	case 99:
-		err = c.MPI_Type_dup(a)
+		err = c.MPI_Type_create_hindexed_block(a)
 	case 100:
-		err = c.MPI_Type_commit(a)
+		err = c.MPI_Type_create_struct(a)
 	case 101:
-		err = c.MPI_Type_free(a)
+		err = c.MPI_Type_struct(a)
 	case 102:
-		err = c.MPI_Type_size(a)
+		err = c.MPI_Type_create_subarray(a)
 	case 103:
-		err = c.MPI_Type_size_x(a)
+		err = c.MPI_Type_create_darray(a)
 	case 104:
-		err = c.MPI_Type_get_extent(a)
+		err = c.MPI_Type_create_resized(a)
 	case 105:
-		err = c.MPI_Type_get_extent_x(a)
+		err = c.MPI_Type_dup(a)
 	case 106:
-		err = c.MPI_Type_get_true_extent(a)
+		err = c.MPI_Type_commit(a)
 	case 107:
-		err = c.MPI_Type_get_true_extent_x(a)
+		err = c.MPI_Type_free(a)
 	case 108:
-		err = c.MPI_Type_extent(a)
+		err = c.MPI_Type_size(a)
 	case 109:
-		err = c.MPI_Type_lb(a)
+		err = c.MPI_Type_size_x(a)
 	case 110:
-		err = c.MPI_Type_ub(a)
+		err = c.MPI_Type_get_extent(a)
 	case 111:
-		err = c.MPI_Type_get_envelope(a)
+		err = c.MPI_Type_get_extent_x(a)
 	case 112:
-		err = c.MPI_Type_get_envelope_c(a)
+		err = c.MPI_Type_get_true_extent(a)
 	case 113:
-		err = c.MPI_Type_get_contents(a)
+		err = c.MPI_Type_get_true_extent_x(a)
 	case 114:
-		err = c.MPI_Type_get_contents_c(a)
+		err = c.MPI_Type_extent(a)
 	case 115:
-		err = c.MPI_Type_match_size(a)
+		err = c.MPI_Type_lb(a)
 	case 116:
-		err = c.MPI_Type_create_f90_integer(a)
+		err = c.MPI_Type_ub(a)
 	case 117:
-		err = c.MPI_Type_create_f90_real(a)
+		err = c.MPI_Type_get_envelope(a)
 	case 118:
-		err = c.MPI_Type_create_f90_complex(a)
+		err = c.MPI_Type_get_envelope_c(a)
 	case 119:
-		err = c.MPI_Type_get_value_index(a)
+		err = c.MPI_Type_get_contents(a)
 	case 120:
-		err = c.MPI_Type_set_name(a)
+		err = c.MPI_Type_get_contents_c(a)
 	case 121:
-		err = c.MPI_Type_get_name(a)
+		err = c.MPI_Type_match_size(a)
 	case 122:
-		err = c.MPI_Pack(a)
+		err = c.MPI_Type_create_f90_integer(a)
 	case 123:
-		err = c.MPI_Unpack(a)
+		err = c.MPI_Type_create_f90_real(a)
 	case 124:
-		err = c.MPI_Pack_size(a)
+		err = c.MPI_Type_create_f90_complex(a)
 	case 125:
-		err = c.MPI_Pack_external(a)
+		err = c.MPI_Type_get_value_index(a)
 	case 126:
-		err = c.MPI_Unpack_external(a)
+		err = c.MPI_Type_set_name(a)
 	case 127:
-		err = c.MPI_Pack_external_size(a)
+		err = c.MPI_Type_get_name(a)
 	case 128:
-		err = c.MPI_Barrier(a)
+		err = c.MPI_Pack(a)
 	case 129:
-		err = c.MPI_Ibarrier(a)
+		err = c.MPI_Unpack(a)
 	case 130:
-		err = c.MPI_Barrier_init(a)
+		err = c.MPI_Pack_size(a)
 	case 131:
-		err = c.MPI_Bcast(a)
+		err = c.MPI_Pack_external(a)
 	case 132:
-		err = c.MPI_Ibcast(a)
+		err = c.MPI_Unpack_external(a)
 	case 133:
-		err = c.MPI_Bcast_init(a)
+		err = c.MPI_Pack_external_size(a)
 	case 134:
-		err = c.MPI_Gather(a)
+		err = c.MPI_Barrier(a)
 	case 135:
-		err = c.MPI_Igather(a)
+		err = c.MPI_Ibarrier(a)
 	case 136:
-		err = c.MPI_Gather_init(a)
+		err = c.MPI_Barrier_init(a)
 	case 137:
-		err = c.MPI_Gatherv(a)
+		err = c.MPI_Bcast(a)
 	case 138:
-		err = c.MPI_Igatherv(a)
+		err = c.MPI_Ibcast(a)
 	case 139:
-		err = c.MPI_Gatherv_init(a)
+		err = c.MPI_Bcast_init(a)
 	case 140:
-		err = c.MPI_Scatter(a)
+		err = c.MPI_Gather(a)
 	case 141:
-		err = c.MPI_Iscatter(a)
+		err = c.MPI_Igather(a)
 	case 142:
-		err = c.MPI_Scatter_init(a)
+		err = c.MPI_Gather_init(a)
 	case 143:
-		err = c.MPI_Scatterv(a)
+		err = c.MPI_Gatherv(a)
 	case 144:
-		err = c.MPI_Iscatterv(a)
+		err = c.MPI_Igatherv(a)
 	case 145:
-		err = c.MPI_Scatterv_init(a)
+		err = c.MPI_Gatherv_init(a)
 	case 146:
-		err = c.MPI_Allgather(a)
+		err = c.MPI_Scatter(a)
 	case 147:
-		err = c.MPI_Iallgather(a)
+		err = c.MPI_Iscatter(a)
 	case 148:
-		err = c.MPI_Allgather_init(a)
+		err = c.MPI_Scatter_init(a)
 	case 149:
-		err = c.MPI_Allgatherv(a)
+		err = c.MPI_Scatterv(a)
 	case 150:
-		err = c.MPI_Iallgatherv(a)
+		err = c.MPI_Iscatterv(a)
 	case 151:
-		err = c.MPI_Allgatherv_init(a)
+		err = c.MPI_Scatterv_init(a)
 	case 152:
-		err = c.MPI_Alltoall(a)
+		err = c.MPI_Allgather(a)
 	case 153:
-		err = c.MPI_Ialltoall(a)
+		err = c.MPI_Iallgather(a)
 	case 154:
-		err = c.MPI_Alltoall_init(a)
+		err = c.MPI_Allgather_init(a)
 	case 155:
-		err = c.MPI_Alltoallv(a)
+		err = c.MPI_Allgatherv(a)
 	case 156:
-		err = c.MPI_Ialltoallv(a)
+		err = c.MPI_Iallgatherv(a)
 	case 157:
-		err = c.MPI_Alltoallv_init(a)
+		err = c.MPI_Allgatherv_init(a)
 	case 158:
-		err = c.MPI_Alltoallw(a)
+		err = c.MPI_Alltoall(a)
 	case 159:
-		err = c.MPI_Ialltoallw(a)
+		err = c.MPI_Ialltoall(a)
 	case 160:
-		err = c.MPI_Alltoallw_init(a)
+		err = c.MPI_Alltoall_init(a)
 	case 161:
-		err = c.MPI_Reduce(a)
+		err = c.MPI_Alltoallv(a)
 	case 162:
-		err = c.MPI_Ireduce(a)
+		err = c.MPI_Ialltoallv(a)
 	case 163:
-		err = c.MPI_Reduce_init(a)
+		err = c.MPI_Alltoallv_init(a)
 	case 164:
-		err = c.MPI_Allreduce(a)
+		err = c.MPI_Alltoallw(a)
 	case 165:
-		err = c.MPI_Iallreduce(a)
+		err = c.MPI_Ialltoallw(a)
 	case 166:
-		err = c.MPI_Allreduce_init(a)
+		err = c.MPI_Alltoallw_init(a)
 	case 167:
-		err = c.MPI_Scan(a)
+		err = c.MPI_Reduce(a)
 	case 168:
-		err = c.MPI_Iscan(a)
+		err = c.MPI_Ireduce(a)
 	case 169:
-		err = c.MPI_Scan_init(a)
+		err = c.MPI_Reduce_init(a)
 	case 170:
-		err = c.MPI_Exscan(a)
+		err = c.MPI_Allreduce(a)
 	case 171:
-		err = c.MPI_Iexscan(a)
+		err = c.MPI_Iallreduce(a)
 	case 172:
-		err = c.MPI_Exscan_init(a)
+		err = c.MPI_Allreduce_init(a)
 	case 173:
-		err = c.MPI_Reduce_scatter_block(a)
+		err = c.MPI_Scan(a)
 	case 174:
-		err = c.MPI_Ireduce_scatter_block(a)
+		err = c.MPI_Iscan(a)
 	case 175:
-		err = c.MPI_Reduce_scatter_block_init(a)
+		err = c.MPI_Scan_init(a)
 	case 176:
-		err = c.MPI_Reduce_scatter(a)
+		err = c.MPI_Exscan(a)
 	case 177:
-		err = c.MPI_Ireduce_scatter(a)
+		err = c.MPI_Iexscan(a)
 	case 178:
-		err = c.MPI_Reduce_scatter_init(a)
+		err = c.MPI_Exscan_init(a)
 	case 179:
-		err = c.MPI_Neighbor_allgather(a)
+		err = c.MPI_Reduce_scatter_block(a)
 	case 180:
-		err = c.MPI_Ineighbor_allgather(a)
+		err = c.MPI_Ireduce_scatter_block(a)
 	case 181:
-		err = c.MPI_Neighbor_allgather_init(a)
+		err = c.MPI_Reduce_scatter_block_init(a)
 	case 182:
-		err = c.MPI_Neighbor_allgatherv(a)
+		err = c.MPI_Reduce_scatter(a)
 	case 183:
-		err = c.MPI_Ineighbor_allgatherv(a)
+		err = c.MPI_Ireduce_scatter(a)
 	case 184:
-		err = c.MPI_Neighbor_allgatherv_init(a)
+		err = c.MPI_Reduce_scatter_init(a)
 	case 185:
-		err = c.MPI_Neighbor_alltoall(a)
+		err = c.MPI_Neighbor_allgather(a)
 	case 186:
-		err = c.MPI_Ineighbor_alltoall(a)
+		err = c.MPI_Ineighbor_allgather(a)
 	case 187:
-		err = c.MPI_Neighbor_alltoall_init(a)
+		err = c.MPI_Neighbor_allgather_init(a)
 	case 188:
-		err = c.MPI_Neighbor_alltoallv(a)
+		err = c.MPI_Neighbor_allgatherv(a)
 	case 189:
-		err = c.MPI_Ineighbor_alltoallv(a)
+		err = c.MPI_Ineighbor_allgatherv(a)
 	case 190:
-		err = c.MPI_Neighbor_alltoallv_init(a)
+		err = c.MPI_Neighbor_allgatherv_init(a)
 	case 191:
-		err = c.MPI_Neighbor_alltoallw(a)
+		err = c.MPI_Neighbor_alltoall(a)
 	case 192:
-		err = c.MPI_Ineighbor_alltoallw(a)
+		err = c.MPI_Ineighbor_alltoall(a)
 	case 193:
-		err = c.MPI_Neighbor_alltoallw_init(a)
+		err = c.MPI_Neighbor_alltoall_init(a)
 	case 194:
-		err = c.MPI_Reduce_local(a)
+		err = c.MPI_Neighbor_alltoallv(a)
 	case 195:
-		err = c.MPI_Op_create(a)
+		err = c.MPI_Ineighbor_alltoallv(a)
 	case 196:
-		err = c.MPI_Op_create_c(a)
+		err = c.MPI_Neighbor_alltoallv_init(a)
 	case 197:
-		err = c.MPIX_Op_create_x(a)
+		err = c.MPI_Neighbor_alltoallw(a)
 	case 198:
-		err = c.MPI_Op_commutative(a)
+		err = c.MPI_Ineighbor_alltoallw(a)
 	case 199:
-		err = c.MPI_Op_free(a)
+		err = c.MPI_Neighbor_alltoallw_init(a)
 	case 200:
-		err = c.MPI_Group_size(a)
+		err = c.MPI_Reduce_local(a)
 	case 201:
-		err = c.MPI_Group_rank(a)
+		err = c.MPI_Op_create(a)
 	case 202:
-		err = c.MPI_Group_compare(a)
+		err = c.MPI_Op_create_c(a)
 	case 203:
-		err = c.MPI_Group_union(a)
+		err = c.MPIX_Op_create_x(a)
 	case 204:
-		err = c.MPI_Group_intersection(a)
+		err = c.MPI_Op_commutative(a)
 	case 205:
-		err = c.MPI_Group_difference(a)
+		err = c.MPI_Op_free(a)
 	case 206:
-		err = c.MPI_Group_incl(a)
+		err = c.MPI_Group_size(a)
 	case 207:
-		err = c.MPI_Group_excl(a)
+		err = c.MPI_Group_rank(a)
 	case 208:
-		err = c.MPI_Group_range_incl(a)
+		err = c.MPI_Group_compare(a)
 	case 209:
-		err = c.MPI_Group_range_excl(a)
+		err = c.MPI_Group_union(a)
 	case 210:
-		err = c.MPI_Group_translate_ranks(a)
+		err = c.MPI_Group_intersection(a)
 	case 211:
-		err = c.MPI_Group_free(a)
+		err = c.MPI_Group_difference(a)
 	case 212:
-		err = c.MPI_Comm_rank(a)
+		err = c.MPI_Group_incl(a)
 	case 213:
-		err = c.MPI_Comm_size(a)
+		err = c.MPI_Group_excl(a)
 	case 214:
-		err = c.MPI_Comm_group(a)
+		err = c.MPI_Group_range_incl(a)
 	case 215:
-		err = c.MPI_Comm_compare(a)
+		err = c.MPI_Group_range_excl(a)
 	case 216:
-		err = c.MPI_Comm_dup(a)
+		err = c.MPI_Group_translate_ranks(a)
 	case 217:
-		err = c.MPI_Comm_dup_with_info(a)
+		err = c.MPI_Group_free(a)
 	case 218:
-		err = c.MPI_Comm_idup(a)
+		err = c.MPI_Comm_rank(a)
 	case 219:
-		err = c.MPI_Comm_idup_with_info(a)
+		err = c.MPI_Comm_size(a)
 	case 220:
-		err = c.MPI_Comm_create(a)
+		err = c.MPI_Comm_group(a)
 	case 221:
-		err = c.MPI_Comm_create_group(a)
+		err = c.MPI_Comm_compare(a)
 	case 222:
-		err = c.MPI_Comm_create_from_group(a)
+		err = c.MPI_Comm_dup(a)
 	case 223:
-		err = c.MPI_Comm_split(a)
+		err = c.MPI_Comm_dup_with_info(a)
 	case 224:
-		err = c.MPI_Comm_split_type(a)
+		err = c.MPI_Comm_idup(a)
 	case 225:
-		err = c.MPI_Comm_free(a)
+		err = c.MPI_Comm_idup_with_info(a)
 	case 226:
-		err = c.MPI_Comm_disconnect(a)
+		err = c.MPI_Comm_create(a)
 	case 227:
-		err = c.MPI_Comm_test_inter(a)
+		err = c.MPI_Comm_create_group(a)
 	case 228:
-		err = c.MPI_Comm_remote_size(a)
+		err = c.MPI_Comm_create_from_group(a)
 	case 229:
-		err = c.MPI_Comm_remote_group(a)
+		err = c.MPI_Comm_split(a)
 	case 230:
-		err = c.MPI_Intercomm_create(a)
+		err = c.MPI_Comm_split_type(a)
 	case 231:
-		err = c.MPI_Intercomm_create_from_groups(a)
+		err = c.MPI_Comm_free(a)
 	case 232:
-		err = c.MPI_Intercomm_merge(a)
+		err = c.MPI_Comm_disconnect(a)
 	case 233:
-		err = c.MPI_Comm_set_name(a)
+		err = c.MPI_Comm_test_inter(a)
 	case 234:
-		err = c.MPI_Comm_get_name(a)
+		err = c.MPI_Comm_remote_size(a)
 	case 235:
-		err = c.MPI_Comm_set_info(a)
+		err = c.MPI_Comm_remote_group(a)
 	case 236:
-		err = c.MPI_Comm_get_info(a)
+		err = c.MPI_Intercomm_create(a)
 	case 237:
-		err = c.MPI_Comm_get_parent(a)
+		err = c.MPI_Intercomm_create_from_groups(a)
 	case 238:
-		err = c.MPIX_Comm_revoke(a)
+		err = c.MPI_Intercomm_merge(a)
 	case 239:
-		err = c.MPIX_Comm_shrink(a)
+		err = c.MPI_Comm_set_name(a)
 	case 240:
-		err = c.MPIX_Comm_agree(a)
+		err = c.MPI_Comm_get_name(a)
 	case 241:
-		err = c.MPIX_Comm_get_failed(a)
+		err = c.MPI_Comm_set_info(a)
 	case 242:
-		err = c.MPIX_Comm_failure_ack(a)
+		err = c.MPI_Comm_get_info(a)
 	case 243:
-		err = c.MPIX_Comm_failure_get_acked(a)
+		err = c.MPI_Comm_get_parent(a)
 	case 244:
-		err = c.MPI_Topo_test(a)
+		err = c.MPIX_Comm_revoke(a)
 	case 245:
-		err = c.MPI_Dims_create(a)
+		err = c.MPIX_Comm_shrink(a)
 	case 246:
-		err = c.MPI_Cart_create(a)
+		err = c.MPIX_Comm_agree(a)
 	case 247:
-		err = c.MPI_Cart_map(a)
+		err = c.MPIX_Comm_get_failed(a)
 	case 248:
-		err = c.MPI_Cartdim_get(a)
+		err = c.MPIX_Comm_failure_ack(a)
 	case 249:
-		err = c.MPI_Cart_get(a)
+		err = c.MPIX_Comm_failure_get_acked(a)
 	case 250:
-		err = c.MPI_Cart_rank(a)
+		err = c.MPI_Topo_test(a)
 	case 251:
-		err = c.MPI_Cart_coords(a)
+		err = c.MPI_Dims_create(a)
 	case 252:
-		err = c.MPI_Cart_shift(a)
+		err = c.MPI_Cart_create(a)
 	case 253:
-		err = c.MPI_Cart_sub(a)
+		err = c.MPI_Cart_map(a)
 	case 254:
-		err = c.MPI_Graph_create(a)
+		err = c.MPI_Cartdim_get(a)
 	case 255:
-		err = c.MPI_Graph_map(a)
+		err = c.MPI_Cart_get(a)
 	case 256:
-		err = c.MPI_Graphdims_get(a)
+		err = c.MPI_Cart_rank(a)
 	case 257:
-		err = c.MPI_Graph_get(a)
+		err = c.MPI_Cart_coords(a)
 	case 258:
-		err = c.MPI_Graph_neighbors_count(a)
+		err = c.MPI_Cart_shift(a)
 	case 259:
-		err = c.MPI_Graph_neighbors(a)
+		err = c.MPI_Cart_sub(a)
 	case 260:
-		err = c.MPI_Dist_graph_create(a)
+		err = c.MPI_Graph_create(a)
 	case 261:
-		err = c.MPI_Dist_graph_create_adjacent(a)
+		err = c.MPI_Graph_map(a)
 	case 262:
-		err = c.MPI_Dist_graph_neighbors_count(a)
+		err = c.MPI_Graphdims_get(a)
 	case 263:
-		err = c.MPI_Dist_graph_neighbors(a)
+		err = c.MPI_Graph_get(a)
 	case 264:
-		err = c.MPI_Win_create(a)
+		err = c.MPI_Graph_neighbors_count(a)
 	case 265:
-		err = c.MPI_Win_create_dynamic(a)
+		err = c.MPI_Graph_neighbors(a)
 	case 266:
-		err = c.MPI_Win_allocate(a)
+		err = c.MPI_Dist_graph_create(a)
 	case 267:
-		err = c.MPI_Win_allocate_shared(a)
+		err = c.MPI_Dist_graph_create_adjacent(a)
 	case 268:
-		err = c.MPI_Win_shared_query(a)
+		err = c.MPI_Dist_graph_neighbors_count(a)
 	case 269:
-		err = c.MPI_Win_attach(a)
+		err = c.MPI_Dist_graph_neighbors(a)
 	case 270:
-		err = c.MPI_Win_detach(a)
+		err = c.MPI_Win_create(a)
 	case 271:
-		err = c.MPI_Win_free(a)
+		err = c.MPI_Win_create_dynamic(a)
 	case 272:
-		err = c.MPI_Win_get_group(a)
+		err = c.MPI_Win_allocate(a)
 	case 273:
-		err = c.MPI_Win_set_name(a)
+		err = c.MPI_Win_allocate_shared(a)
 	case 274:
-		err = c.MPI_Win_get_name(a)
+		err = c.MPI_Win_shared_query(a)
 	case 275:
-		err = c.MPI_Win_set_info(a)
+		err = c.MPI_Win_attach(a)
 	case 276:
-		err = c.MPI_Win_get_info(a)
+		err = c.MPI_Win_detach(a)
 	case 277:
-		err = c.MPI_Put(a)
+		err = c.MPI_Win_free(a)
 	case 278:
-		err = c.MPI_Get(a)
+		err = c.MPI_Win_get_group(a)
 	case 279:
-		err = c.MPI_Accumulate(a)
+		err = c.MPI_Win_set_name(a)
 	case 280:
-		err = c.MPI_Get_accumulate(a)
+		err = c.MPI_Win_get_name(a)
 	case 281:
-		err = c.MPI_Rput(a)
+		err = c.MPI_Win_set_info(a)
 	case 282:
-		err = c.MPI_Rget(a)
+		err = c.MPI_Win_get_info(a)
 	case 283:
-		err = c.MPI_Raccumulate(a)
+		err = c.MPI_Put(a)
 	case 284:
-		err = c.MPI_Rget_accumulate(a)
+		err = c.MPI_Get(a)
 	case 285:
-		err = c.MPI_Fetch_and_op(a)
+		err = c.MPI_Accumulate(a)
 	case 286:
-		err = c.MPI_Compare_and_swap(a)
+		err = c.MPI_Get_accumulate(a)
 	case 287:
-		err = c.MPI_Win_fence(a)
+		err = c.MPI_Rput(a)
 	case 288:
-		err = c.MPI_Win_post(a)
+		err = c.MPI_Rget(a)
 	case 289:
-		err = c.MPI_Win_start(a)
+		err = c.MPI_Raccumulate(a)
 	case 290:
-		err = c.MPI_Win_complete(a)
+		err = c.MPI_Rget_accumulate(a)
 	case 291:
-		err = c.MPI_Win_wait(a)
+		err = c.MPI_Fetch_and_op(a)
 	case 292:
-		err = c.MPI_Win_test(a)
+		err = c.MPI_Compare_and_swap(a)
 	case 293:
-		err = c.MPI_Win_lock(a)
+		err = c.MPI_Win_fence(a)
 	case 294:
-		err = c.MPI_Win_unlock(a)
+		err = c.MPI_Win_post(a)
 	case 295:
-		err = c.MPI_Win_lock_all(a)
+		err = c.MPI_Win_start(a)
 	case 296:
-		err = c.MPI_Win_unlock_all(a)
+		err = c.MPI_Win_complete(a)
 	case 297:
-		err = c.MPI_Win_flush(a)
+		err = c.MPI_Win_wait(a)
 	case 298:
-		err = c.MPI_Win_flush_all(a)
+		err = c.MPI_Win_test(a)
 	case 299:
-		err = c.MPI_Win_flush_local(a)
+		err = c.MPI_Win_lock(a)
 	case 300:
-		err = c.MPI_Win_flush_local_all(a)
+		err = c.MPI_Win_unlock(a)
 	case 301:
-		err = c.MPI_Win_sync(a)
+		err = c.MPI_Win_lock_all(a)
 	case 302:
-		err = c.MPI_File_open(a)
+		err = c.MPI_Win_unlock_all(a)
 	case 303:
-		err = c.MPI_File_close(a)
+		err = c.MPI_Win_flush(a)
 	case 304:
-		err = c.MPI_File_delete(a)
+		err = c.MPI_Win_flush_all(a)
 	case 305:
-		err = c.MPI_File_set_size(a)
+		err = c.MPI_Win_flush_local(a)
 	case 306:
-		err = c.MPI_File_preallocate(a)
+		err = c.MPI_Win_flush_local_all(a)
 	case 307:
-		err = c.MPI_File_get_size(a)
+		err = c.MPI_Win_sync(a)
 	case 308:
-		err = c.MPI_File_get_group(a)
+		err = c.MPI_File_open(a)
 	case 309:
-		err = c.MPI_File_get_amode(a)
+		err = c.MPI_File_close(a)
 	case 310:
-		err = c.MPI_File_set_info(a)
+		err = c.MPI_File_delete(a)
 	case 311:
-		err = c.MPI_File_get_info(a)
+		err = c.MPI_File_set_size(a)
 	case 312:
-		err = c.MPI_File_set_view(a)
+		err = c.MPI_File_preallocate(a)
 	case 313:
-		err = c.MPI_File_get_view(a)
+		err = c.MPI_File_get_size(a)
 	case 314:
-		err = c.MPI_File_get_type_extent(a)
+		err = c.MPI_File_get_group(a)
 	case 315:
-		err = c.MPI_File_seek(a)
+		err = c.MPI_File_get_amode(a)
 	case 316:
-		err = c.MPI_File_get_position(a)
+		err = c.MPI_File_set_info(a)
 	case 317:
-		err = c.MPI_File_get_byte_offset(a)
+		err = c.MPI_File_get_info(a)
 	case 318:
-		err = c.MPI_File_seek_shared(a)
+		err = c.MPI_File_set_view(a)
 	case 319:
-		err = c.MPI_File_get_position_shared(a)
+		err = c.MPI_File_get_view(a)
 	case 320:
-		err = c.MPI_File_set_atomicity(a)
+		err = c.MPI_File_get_type_extent(a)
 	case 321:
-		err = c.MPI_File_get_atomicity(a)
+		err = c.MPI_File_seek(a)
 	case 322:
-		err = c.MPI_File_sync(a)
+		err = c.MPI_File_get_position(a)
 	case 323:
-		err = c.MPI_Register_datarep(a)
+		err = c.MPI_File_get_byte_offset(a)
 	case 324:
-		err = c.MPI_File_read_at(a)
+		err = c.MPI_File_seek_shared(a)
 	case 325:
-		err = c.MPI_File_iread_at(a)
+		err = c.MPI_File_get_position_shared(a)
 	case 326:
-		err = c.MPI_File_read_at_all(a)
+		err = c.MPI_File_set_atomicity(a)
 	case 327:
-		err = c.MPI_File_iread_at_all(a)
+		err = c.MPI_File_get_atomicity(a)
 	case 328:
-		err = c.MPI_File_read_at_all_begin(a)
+		err = c.MPI_File_sync(a)
 	case 329:
-		err = c.MPI_File_read_at_all_end(a)
+		err = c.MPI_Register_datarep(a)
 	case 330:
-		err = c.MPI_File_read(a)
+		err = c.MPI_File_read_at(a)
 	case 331:
-		err = c.MPI_File_iread(a)
+		err = c.MPI_File_iread_at(a)
 	case 332:
-		err = c.MPI_File_read_all(a)
+		err = c.MPI_File_read_at_all(a)
 	case 333:
-		err = c.MPI_File_iread_all(a)
+		err = c.MPI_File_iread_at_all(a)
 	case 334:
-		err = c.MPI_File_read_all_begin(a)
+		err = c.MPI_File_read_at_all_begin(a)
 	case 335:
-		err = c.MPI_File_read_all_end(a)
+		err = c.MPI_File_read_at_all_end(a)
 	case 336:
-		err = c.MPI_File_read_shared(a)
+		err = c.MPI_File_read(a)
 	case 337:
-		err = c.MPI_File_iread_shared(a)
+		err = c.MPI_File_iread(a)
 	case 338:
-		err = c.MPI_File_read_ordered(a)
+		err = c.MPI_File_read_all(a)
 	case 339:
-		err = c.MPI_File_read_ordered_begin(a)
+		err = c.MPI_File_iread_all(a)
 	case 340:
-		err = c.MPI_File_read_ordered_end(a)
+		err = c.MPI_File_read_all_begin(a)
 	case 341:
-		err = c.MPI_File_write_at(a)
+		err = c.MPI_File_read_all_end(a)
 	case 342:
-		err = c.MPI_File_iwrite_at(a)
+		err = c.MPI_File_read_shared(a)
 	case 343:
-		err = c.MPI_File_write_at_all(a)
+		err = c.MPI_File_iread_shared(a)
 	case 344:
-		err = c.MPI_File_iwrite_at_all(a)
+		err = c.MPI_File_read_ordered(a)
 	case 345:
-		err = c.MPI_File_write_at_all_begin(a)
+		err = c.MPI_File_read_ordered_begin(a)
 	case 346:
-		err = c.MPI_File_write_at_all_end(a)
+		err = c.MPI_File_read_ordered_end(a)
 	case 347:
-		err = c.MPI_File_write(a)
+		err = c.MPI_File_write_at(a)
 	case 348:
-		err = c.MPI_File_iwrite(a)
+		err = c.MPI_File_iwrite_at(a)
 	case 349:
-		err = c.MPI_File_write_all(a)
+		err = c.MPI_File_write_at_all(a)
 	case 350:
-		err = c.MPI_File_iwrite_all(a)
+		err = c.MPI_File_iwrite_at_all(a)
 	case 351:
-		err = c.MPI_File_write_all_begin(a)
+		err = c.MPI_File_write_at_all_begin(a)
 	case 352:
-		err = c.MPI_File_write_all_end(a)
+		err = c.MPI_File_write_at_all_end(a)
 	case 353:
-		err = c.MPI_File_write_shared(a)
+		err = c.MPI_File_write(a)
 	case 354:
-		err = c.MPI_File_iwrite_shared(a)
+		err = c.MPI_File_iwrite(a)
 	case 355:
-		err = c.MPI_File_write_ordered(a)
+		err = c.MPI_File_write_all(a)
 	case 356:
-		err = c.MPI_File_write_ordered_begin(a)
+		err = c.MPI_File_iwrite_all(a)
 	case 357:
-		err = c.MPI_File_write_ordered_end(a)
+		err = c.MPI_File_write_all_begin(a)
 	case 358:
-		err = c.MPI_Comm_create_keyval(a)
+		err = c.MPI_File_write_all_end(a)
 	case 359:
-		err = c.MPI_Keyval_create(a)
+		err = c.MPI_File_write_shared(a)
 	case 360:
-		err = c.MPI_Type_create_keyval(a)
+		err = c.MPI_File_iwrite_shared(a)
 	case 361:
-		err = c.MPI_Win_create_keyval(a)
+		err = c.MPI_File_write_ordered(a)
 	case 362:
-		err = c.MPI_Comm_free_keyval(a)
+		err = c.MPI_File_write_ordered_begin(a)
 	case 363:
-		err = c.MPI_Keyval_free(a)
+		err = c.MPI_File_write_ordered_end(a)
 	case 364:
-		err = c.MPI_Type_free_keyval(a)
+		err = c.MPI_Comm_create_keyval(a)
 	case 365:
-		err = c.MPI_Win_free_keyval(a)
+		err = c.MPI_Keyval_create(a)
 	case 366:
-		err = c.MPI_Comm_set_attr(a)
+		err = c.MPI_Type_create_keyval(a)
 	case 367:
-		err = c.MPI_Attr_put(a)
+		err = c.MPI_Win_create_keyval(a)
 	case 368:
-		err = c.MPI_Type_set_attr(a)
+		err = c.MPI_Comm_free_keyval(a)
 	case 369:
-		err = c.MPI_Win_set_attr(a)
+		err = c.MPI_Keyval_free(a)
 	case 370:
-		err = c.MPI_Comm_get_attr(a)
+		err = c.MPI_Type_free_keyval(a)
 	case 371:
-		err = c.MPI_Attr_get(a)
+		err = c.MPI_Win_free_keyval(a)
 	case 372:
-		err = c.MPI_Type_get_attr(a)
+		err = c.MPI_Comm_set_attr(a)
 	case 373:
-		err = c.MPI_Win_get_attr(a)
+		err = c.MPI_Attr_put(a)
 	case 374:
-		err = c.MPI_Comm_delete_attr(a)
+		err = c.MPI_Type_set_attr(a)
 	case 375:
-		err = c.MPI_Attr_delete(a)
+		err = c.MPI_Win_set_attr(a)
 	case 376:
-		err = c.MPI_Type_delete_attr(a)
+		err = c.MPI_Comm_get_attr(a)
 	case 377:
-		err = c.MPI_Win_delete_attr(a)
+		err = c.MPI_Attr_get(a)
 	case 378:
-		err = c.MPI_Info_create(a)
+		err = c.MPI_Type_get_attr(a)
 	case 379:
-		err = c.MPI_Info_create_env(a)
+		err = c.MPI_Win_get_attr(a)
 	case 380:
-		err = c.MPI_Info_dup(a)
+		err = c.MPI_Comm_delete_attr(a)
 	case 381:
-		err = c.MPI_Info_free(a)
+		err = c.MPI_Attr_delete(a)
 	case 382:
-		err = c.MPI_Info_set(a)
+		err = c.MPI_Type_delete_attr(a)
 	case 383:
-		err = c.MPI_Info_delete(a)
+		err = c.MPI_Win_delete_attr(a)
 	case 384:
-		err = c.MPI_Info_get(a)
+		err = c.MPI_Info_create(a)
 	case 385:
-		err = c.MPI_Info_get_string(a)
+		err = c.MPI_Info_create_env(a)
 	case 386:
-		err = c.MPI_Info_get_valuelen(a)
+		err = c.MPI_Info_dup(a)
 	case 387:
-		err = c.MPI_Info_get_nkeys(a)
+		err = c.MPI_Info_free(a)
 	case 388:
-		err = c.MPI_Info_get_nthkey(a)
+		err = c.MPI_Info_set(a)
 	case 389:
-		err = c.MPI_Comm_create_errhandler(a)
+		err = c.MPI_Info_delete(a)
 	case 390:
-		err = c.MPI_Errhandler_create(a)
+		err = c.MPI_Info_get(a)
 	case 391:
-		err = c.MPI_Win_create_errhandler(a)
+		err = c.MPI_Info_get_string(a)
 	case 392:
-		err = c.MPI_File_create_errhandler(a)
+		err = c.MPI_Info_get_valuelen(a)
 	case 393:
-		err = c.MPI_Session_create_errhandler(a)
+		err = c.MPI_Info_get_nkeys(a)
 	case 394:
-		err = c.MPIX_Comm_create_errhandler_x(a)
+		err = c.MPI_Info_get_nthkey(a)
 	case 395:
-		err = c.MPIX_Win_create_errhandler_x(a)
+		err = c.MPI_Comm_create_errhandler(a)
 	case 396:
-		err = c.MPIX_File_create_errhandler_x(a)
+		err = c.MPI_Errhandler_create(a)
 	case 397:
-		err = c.MPIX_Session_create_errhandler_x(a)
+		err = c.MPI_Win_create_errhandler(a)
 	case 398:
-		err = c.MPI_Comm_set_errhandler(a)
+		err = c.MPI_File_create_errhandler(a)
 	case 399:
-		err = c.MPI_Errhandler_set(a)
+		err = c.MPI_Session_create_errhandler(a)
 	case 400:
-		err = c.MPI_Win_set_errhandler(a)
+		err = c.MPIX_Comm_create_errhandler_x(a)
 	case 401:
-		err = c.MPI_Comm_get_errhandler(a)
+		err = c.MPIX_Win_create_errhandler_x(a)
 	case 402:
-		err = c.MPI_Errhandler_get(a)
+		err = c.MPIX_File_create_errhandler_x(a)
 	case 403:
-		err = c.MPI_Win_get_errhandler(a)
+		err = c.MPIX_Session_create_errhandler_x(a)
 	case 404:
-		err = c.MPI_Comm_call_errhandler(a)
+		err = c.MPI_Comm_set_errhandler(a)
 	case 405:
-		err = c.MPI_Win_call_errhandler(a)
+		err = c.MPI_Errhandler_set(a)
 	case 406:
-		err = c.MPI_File_set_errhandler(a)
+		err = c.MPI_Win_set_errhandler(a)
 	case 407:
-		err = c.MPI_File_get_errhandler(a)
+		err = c.MPI_Comm_get_errhandler(a)
 	case 408:
-		err = c.MPI_File_call_errhandler(a)
+		err = c.MPI_Errhandler_get(a)
 	case 409:
-		err = c.MPI_Errhandler_free(a)
+		err = c.MPI_Win_get_errhandler(a)
 	case 410:
-		err = c.MPI_Error_class(a)
+		err = c.MPI_Comm_call_errhandler(a)
 	case 411:
-		err = c.MPI_Error_string(a)
+		err = c.MPI_Win_call_errhandler(a)
 	case 412:
-		err = c.MPI_Add_error_class(a)
+		err = c.MPI_File_set_errhandler(a)
 	case 413:
-		err = c.MPI_Add_error_code(a)
+		err = c.MPI_File_get_errhandler(a)
 	case 414:
-		err = c.MPI_Add_error_string(a)
+		err = c.MPI_File_call_errhandler(a)
 	case 415:
-		err = c.MPI_Remove_error_class(a)
+		err = c.MPI_Errhandler_free(a)
 	case 416:
-		err = c.MPI_Remove_error_code(a)
+		err = c.MPI_Error_class(a)
 	case 417:
-		err = c.MPI_Remove_error_string(a)
+		err = c.MPI_Error_string(a)
 	case 418:
-		err = c.MPIX_Delete_error_class(a)
+		err = c.MPI_Add_error_class(a)
 	case 419:
-		err = c.MPIX_Delete_error_code(a)
+		err = c.MPI_Add_error_code(a)
 	case 420:
-		err = c.MPIX_Delete_error_string(a)
+		err = c.MPI_Add_error_string(a)
 	case 421:
-		err = c.MPIX_GPU_query_support(a)
+		err = c.MPI_Remove_error_class(a)
 	case 422:
-		err = c.MPIX_Comm_test_threadcomm(a)
+		err = c.MPI_Remove_error_code(a)
+	case 423:
+		err = c.MPI_Remove_error_string(a)
+	case 424:
+		err = c.MPIX_Delete_error_class(a)
+	case 425:
+		err = c.MPIX_Delete_error_code(a)
+	case 426:
+		err = c.MPIX_Delete_error_string(a)
 	case 427:
-		err = c.MPII_Comm_set_attr(a)
+		err = c.MPIX_GPU_query_support(a)
 	case 428:
-		err = c.MPII_Type_set_attr(a)
-	case 429:
-		err = c.MPII_Win_set_attr(a)
-	case 430:
-		err = c.MPII_Comm_get_attr(a)
-	case 431:
-		err = c.MPII_Type_get_attr(a)
-	case 432:
-		err = c.MPII_Win_get_attr(a)
+		err = c.MPIX_Comm_test_threadcomm(a)
 	case 433:
-		err = c.MPII_Keyval_set_proxy(a)
+		err = c.MPII_Comm_set_attr(a)
 	case 434:
-		err = c.MPII_Grequest_set_lang_f77(a)
+		err = c.MPII_Type_set_attr(a)
 	case 435:
-		err = c.MPII_Op_set_cxx(a)
+		err = c.MPII_Win_set_attr(a)
 	case 436:
-		err = c.MPII_Errhandler_set_cxx(a)
+		err = c.MPII_Comm_get_attr(a)
 	case 437:
+		err = c.MPII_Type_get_attr(a)
+	case 438:
+		err = c.MPII_Win_get_attr(a)
+	case 439:
+		err = c.MPII_Keyval_set_proxy(a)
+	case 440:
+		err = c.MPII_Grequest_set_lang_f77(a)
+	case 441:
+		err = c.MPII_Op_set_cxx(a)
+	case 442:
+		err = c.MPII_Errhandler_set_cxx(a)
+	case 443:
 		err = c.MPII_Catch_up(a)
 	}
 	if err == nil && c.scratch == nil && c.operands.op == nil {
@@ -2617,6 +2629,92 @@ func (c *call) MPI_Status_set_error(a *arguments) error {
 		return c.err
 	}
 	status.code = int32(intArg)
+	return c.err
+}
+
+func (c *call) MPI_Psend_init(a *arguments) error {
+	comm := c.comm(a[6])
+	if c.err != nil {
+		return c.err
+	}
+	p := c.partitions(a[0], a[1], a[2], a[3])
+	rank := c.rank(a[4])
+	tag := c.tag(a[5])
+	info := c.info(a[7])
+	c.need(a[8])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := comm.PsendInit(p.buffer, p.n, rank, tag, info)
+	if err != nil {
+		return err
+	}
+	c.putPersistent(a[8], r0)
+	return c.err
+}
+
+func (c *call) MPI_Precv_init(a *arguments) error {
+	comm := c.comm(a[6])
+	if c.err != nil {
+		return c.err
+	}
+	p := c.partitions(a[0], a[1], a[2], a[3])
+	rank := c.rank(a[4])
+	tag := c.tag(a[5])
+	info := c.info(a[7])
+	c.need(a[8])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := comm.PrecvInit(p.buffer, p.n, rank, tag, info)
+	if err != nil {
+		return err
+	}
+	c.putPersistent(a[8], r0)
+	return c.err
+}
+
+func (c *call) MPI_Pready(a *arguments) error {
+	intArg := c.int(a[0])
+	request := c.request(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	return c.partitioned(request).Pready(intArg)
+}
+
+func (c *call) MPI_Pready_range(a *arguments) error {
+	first := c.int(a[0])
+	last := c.int(a[1])
+	request := c.request(a[2])
+	if c.err != nil {
+		return c.err
+	}
+	return c.partitioned(request).PreadyRange(first, last)
+}
+
+func (c *call) MPI_Pready_list(a *arguments) error {
+	n := c.int(a[0])
+	ints := c.ints(a[1], n)
+	request := c.request(a[2])
+	if c.err != nil {
+		return c.err
+	}
+	return c.partitioned(request).Pready(ints...)
+}
+
+func (c *call) MPI_Parrived(a *arguments) error {
+	h := c.int(a[0])
+	intArg := c.int(a[1])
+	c.need(a[2])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := c.arrived(handle(h), intArg)
+	c.putBool(a[2], r0)
+	if err != nil {
+		return err
+	}
 	return c.err
 }
 

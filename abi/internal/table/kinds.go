@@ -27,7 +27,8 @@ var kinds = map[string]string{
 
 	"packing": "void* count count*", "packingFar": "void* long long*",
 	"data": "void* count int", "target": "int long count int",
-	"outgoing": "void* count int", "outgoingv": "void* count* count* int",
+	"partitions": "void* int long int",
+	"outgoing":   "void* count int", "outgoingv": "void* count* count* int",
 	"incoming": "void* count int", "incomingv": "void* count* count* int",
 	"outgoingw": "void* count* count* int*", "outgoingFar": "void* count* long* int*",
 	"incomingw": "void* count* count* int*", "incomingFar": "void* count* long* int*",
