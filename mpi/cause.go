@@ -44,6 +44,8 @@ func (s *Session) explain(owner collective.Owner, err error) error {
 	case nil:
 		var callers [32]uintptr
 		site = diagnose.SiteOf(callers[:runtime.Callers(2, callers[:])])
+	case *valueRun:
+		return s.explain(o.op, err)
 	case *operation:
 		site = o.origin.Site()
 		site.Call = o.call

@@ -3,10 +3,14 @@ package mpi_test
 import (
 	"errors"
 	"fmt"
+	"os"
+	"runtime"
 	"slices"
 	"testing"
 
+	"github.com/ompi-go/ompi-go/internal/hw"
 	"github.com/ompi-go/ompi-go/mpi"
+	"github.com/ompi-go/ompi-go/mpi/mpitest"
 )
 
 func TestThreadsAreRanks(t *testing.T) {
@@ -84,5 +88,15 @@ func TestABadThreadCountFailsOnAllRanks(t *testing.T) {
 	runOnNodes(t, "AA", func(t testing.TB, world *mpi.Comm) {
 		wantClass(t, world.Threads(world.Rank(), (*mpi.Comm).Barrier), mpi.ErrArg)
 		wantClass(t, world.Threads(1, nil), mpi.ErrArg)
+	})
+}
+
+func TestRanksDivideTheCPUsThatTheyShare(t *testing.T) {
+	if hw.Quota(os.DirFS("/")) < 6 {
+		t.Skip("a cgroup's quota leaves the ranks less than their bindings")
+	}
+	mpitest.Run(t, 3, func(t testing.TB, world *mpi.Comm) {
+		mpi.PretendBinding(world.Session(), hw.Binding{CPUs: [][]int{{0, 1}, {0, 1}, {70, 71}}[world.Rank()]})
+		wantEqual(t, surely(world.CPUs()), min([]int{1, 1, 2}[world.Rank()], runtime.GOMAXPROCS(0)))
 	})
 }

@@ -3,6 +3,7 @@ package mpi_test
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -107,5 +108,63 @@ func TestCollectivesOfValuesBetweenTwoGroups(t *testing.T) {
 		wantEqual(t, surely(mpi.BcastValue(inter, rank, root)), []int{0, 2, 2, 2, 4}[rank])
 		wantEqual(t, surely(mpi.GatherValue(inter, rank, root)), [][]int{2: {3, 1}, 4: nil}[rank])
 		wantEqual(t, surely(mpi.ScatterValue(inter, []string{"a", "b"}, root)), []string{1: "b", 3: "a", 4: ""}[rank])
+		wantEqual(t, surely(mpi.AlltoallValue(inter, slices.Repeat([]int{rank}, inter.RemoteSize()))), [][]int{{3, 1}, {4, 2, 0}}[side])
+		must(t, second(mpi.IbcastValue(inter, &rank, root).Wait()))
+		wantEqual(t, rank, []int{0, 2, 2, 2, 4}[world.Rank()])
+	})
+}
+
+func TestARingOfLongValues(t *testing.T) {
+	mpitest.Run(t, 3, func(t testing.TB, world *mpi.Comm) {
+		rank := world.Rank()
+		after, before := (rank+1)%3, (rank+2)%3
+		got, status, err := mpi.SendrecvValue(world, parcelOf(10+rank), after, 1, before, 1)
+		wantEqual(t, []any{got, status.Source, err}, []any{parcelOf(10 + before), before, nil})
+
+		// Receives match in the order of their posting, and one of the wrong type stores nothing.
+		var short, long parcel
+		wrong := 7
+		receives := []mpi.Request{
+			mpi.IrecvValue(world, &long, before, mpi.AnyTag), mpi.IrecvValue(world, &wrong, mpi.AnySource, mpi.AnyTag),
+			mpi.IrecvValue(world, &short, before, mpi.AnyTag), mpi.IrecvValue(world, &wrong, mpi.ProcNull, 0),
+		}
+		must(t, mpi.WaitAll(mpi.IsendValue(world, parcelOf(20), after, 2), mpi.IsendValue(world, "text", after, 3), mpi.IsendValue(world, parcelOf(0), after, 4)))
+		<-receives[0].Done()
+		wantClass(t, mpi.WaitAll(receives...), mpi.ErrType)
+		wantEqual(t, []any{long, wrong, short, surely(receives[2].Wait()).Tag}, []any{parcelOf(20), 7, parcelOf(0), 4})
+
+		wantClass(t, second(mpi.IsendValue(world, func() {}, after, 0).Wait()), mpi.ErrType)
+		wantClass(t, second(mpi.IrecvValue[int](world, nil, before, 0).Wait()), mpi.ErrBuffer)
+	})
+}
+
+func TestNonblockingCollectivesOfValues(t *testing.T) {
+	mpitest.Run(t, 3, func(t testing.TB, world *mpi.Comm) {
+		c := surely(world.Dup())
+		rank := c.Rank()
+		own, all := parcelOf(rank), []parcel{parcelOf(0), parcelOf(1), parcelOf(2)}
+		out, want := []parcel{own, parcelOf(rank + 3), parcelOf(rank + 6)}, []parcel{parcelOf(3 * rank), parcelOf(3*rank + 1), parcelOf(3*rank + 2)}
+		wantEqual(t, surely(mpi.AlltoallValue(c, out)), want)
+		wantClass(t, second(mpi.AlltoallValue(c, out[:3-rank%2])), mpi.ErrCount)
+
+		var gathered, everywhere, exchanged, untouched []parcel
+		var scattered parcel
+		broadcast := own
+		if rank == 2 { // so that the others' second steps start after all their first ones
+			must(t, second(world.Recv(mpi.Buffer{}, 0, 0)))
+		}
+		failing := mpi.IallgatherValue(c, []parcel{own, {extra: func() {}}, own}[rank], &untouched)
+		requests := []mpi.Request{
+			mpi.IbcastValue(c, &broadcast, 2), mpi.IgatherValue(c, own, &gathered, 1), c.Ibarrier(),
+			mpi.IallgatherValue(c, own, &everywhere), mpi.IscatterValue(c, all, &scattered, 0), mpi.IalltoallValue(c, out, &exchanged),
+		}
+		must(t, c.Free())
+		if rank == 0 {
+			must(t, world.Send(mpi.Buffer{}, 2, 0))
+		}
+		must(t, mpi.WaitAll(requests...))
+		wantClass(t, second(failing.Wait()), mpi.ErrType)
+		wantEqual(t, []any{broadcast, gathered, everywhere, scattered, exchanged, untouched},
+			[]any{all[2], [][]parcel{nil, all, nil}[rank], all, own, want, []parcel(nil)})
 	})
 }

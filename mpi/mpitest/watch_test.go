@@ -72,6 +72,40 @@ func TestReportBeforeTheDeadline(t *testing.T) {
 		"  cycle: rank 1 waits for rank 3, which waits for rank 1")
 }
 
+func TestReportOfOperationsInSeveralSteps(t *testing.T) {
+	t.Parallel()
+	o := &observer{recorder: recorder{TB: t}, deadline: time.Now().Add(2 * time.Second)}
+	var test sync.WaitGroup
+	test.Go(func() {
+		Run(o, 3, func(_ testing.TB, world *mpi.Comm) {
+			buf := mpi.Slice(make([]byte, 8))
+			switch world.Rank() {
+			case 0:
+				_, _ = world.PsendInit(buf, 1, 1, 6, nil)
+				send, _ := world.PsendInit(buf, 4, 1, 5, nil)
+				request := send.Start()
+				_ = send.Pready(2)
+				_, _ = request.Wait()
+			case 1:
+				recv, _ := world.PrecvInit(buf, 2, 0, 5, nil)
+				_, _ = recv.Start().Wait()
+			default:
+				_, _ = mpi.IallgatherValue(world, "text", new([]string)).Wait()
+			}
+		})
+	})
+	test.Wait()
+	wantText(t, strings.Join(o.errors, "\n"),
+		"the test's deadline is near, and the ranks are here:",
+		"  rank 0: in Wait for Psend (3 of 4 partitions not ready) of 8 bytes to rank 1, tag 5, on world, at HERE",
+		"  rank 1: in Wait for Precv (3 of the sender's 4 partitions missing) from rank 0, tag 5, on world, at HERE",
+		"  rank 2: in Wait for IallgatherValue on world, at HERE; not yet called by ranks 0-1",
+		"  messages that arrived and matched nothing:",
+		"    rank 0: 0 bytes from rank 2, for a collective on world",
+		"    rank 1: a PsendInit from rank 0, tag 6, on world",
+		"  cycle: rank 0 waits for rank 1, which waits for rank 0")
+}
+
 func TestStallIsLoggedAndTheTestGoesOn(t *testing.T) {
 	t.Parallel()
 	ctx, release := context.WithCancel(t.Context())

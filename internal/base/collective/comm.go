@@ -189,6 +189,12 @@ func (c *Comm) Free() {
 	c.leave()
 }
 
+// Hold keeps c's modules until release is called, for a call that will start further steps.
+func (c *Comm) Hold() (release func()) {
+	c.running++
+	return c.leave
+}
+
 // leave ends one of the running calls.
 func (c *Comm) leave() {
 	if c.running--; c.freed && c.running == 0 {
