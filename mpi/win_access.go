@@ -63,13 +63,28 @@ func (w *Win) Accumulate(origin Buffer, at Target, op *Op) error {
 		w.engine.Unlock()
 		return nil
 	}
+	if op != NoOp && w.tryUpdate(origin, nil, &at, op, &w.counts.Accumulate) {
+		w.engine.Unlock()
+		return nil
+	}
 	return w.leave("Accumulate", w.accumulate(origin, &at, op, nil))
 }
 
 // GetAccumulate is an Accumulate that stores in result what the target held
 // before. With NoOp it is an atomic Get, and origin plays no part.
 func (w *Win) GetAccumulate(origin, result Buffer, at Target, op *Op) error {
-	return w.do("GetAccumulate", func() error { return w.fetch(origin, result, &at, op, &w.counts.GetAccumulate, nil) })
+	if w.isNil() {
+		return mpierr.In("GetAccumulate", errNilWin)
+	}
+	if op == NoOp {
+		origin = result
+	}
+	w.engine.Lock()
+	if result.typ == origin.typ && result.count == origin.count && w.tryUpdate(origin, &result, &at, op, &w.counts.GetAccumulate) {
+		w.engine.Unlock()
+		return nil
+	}
+	return w.leave("GetAccumulate", w.fetch(origin, result, &at, op, &w.counts.GetAccumulate, nil))
 }
 
 // FetchAndOp is GetAccumulate for one element.

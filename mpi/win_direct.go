@@ -1,6 +1,12 @@
 package mpi
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/framework/osc"
+	"github.com/ompi-go/ompi-go/internal/base/onesided"
+)
 
 // The short ways to memory that this process maps; see onesided.Direct.
 
@@ -16,6 +22,28 @@ func (w *Win) shortcut(buf Buffer, at *Target) (near, far []byte) {
 		return nil, nil
 	}
 	return near, part.Bytes(at.Disp, len(near))
+}
+
+// tryUpdate is the short way for an accumulation of contiguous data. The result, if wanted,
+// is like the origin. It needs the lock, and if it returns false nothing has happened.
+func (w *Win) tryUpdate(origin Buffer, result *Buffer, at *Target, op *Op, count *onesided.Count) bool {
+	near, far := w.shortcut(origin, at)
+	if far == nil || len(far) > osc.MaxPiece || !op.Predefined() {
+		return false
+	}
+	u := osc.Update{Op: op}
+	if op != NoOp {
+		u.Origin = datatype.Bytes(near)
+	}
+	if result != nil {
+		u.Result = result.data()
+	}
+	if !w.window.TryRun(at.Rank, far, origin.typ, &u) {
+		return false
+	}
+	tally(count, len(far))
+	w.visit()
+	return true
 }
 
 // tryCount is the short way for FetchAndOp on a counter. It needs the lock.

@@ -46,6 +46,15 @@ func (w *Window) TryApply(rank int, target datatype.Data, t *datatype.Type, u os
 	return w.tryApply(rank, target, t, &u)
 }
 
+// TryRun is TryApply for contiguous items of t in the Memory of rank. Where that would fail, it does nothing.
+func (w *Window) TryRun(rank int, run []byte, t *datatype.Type, u *osc.Update) bool {
+	if _, _, single := t.SinglePredefined(); !single {
+		return false
+	}
+	applied, err := w.tryApply(rank, datatype.Bytes(run), t, u)
+	return applied && err == nil
+}
+
 func (w *Window) tryApply(rank int, target datatype.Data, t *datatype.Type, u *osc.Update) (bool, error) {
 	base, _, _ := t.SinglePredefined()
 	if w.views == nil {
