@@ -5,13 +5,15 @@ static inline struct part_facts *open_part(int win, int rank) {
 	return may_enter() && win && LOAD(p->key) == ((uint64_t)win << 32 | (uint32_t)rank) && LOAD(*p->locked) && !LOAD(*p->hurt) ? p : NULL;
 }
 
+enum { MOST_BYTES = 4 << 20 }; // so that those of TALLY_CALLS fit half a tally
+
 static inline int transfer(enum direction way, void *buffer, long count, int type, int rank, long disp, long far_count, int far_type, int win) {
 	struct part_facts *p = open_part(win, rank);
 	struct type_facts *t = find_type(type);
-	if (!p || !t || !t->dense || far_type != type || far_count != count || count < 1 || count > SHORT_BYTES || (word)buffer < FIRST_PAGE)
+	if (!p || !t || !t->dense || far_type != type || far_count != count || count < 1 || count > MOST_BYTES || (word)buffer < FIRST_PAGE)
 		return 0;
 	long bytes = count * t->size, offset;
-	if (!bytes || bytes > SHORT_BYTES || disp < 0 || __builtin_mul_overflow(disp, p->unit, &offset) || offset > p->size - bytes ||
+	if (!bytes || bytes > MOST_BYTES || disp < 0 || __builtin_mul_overflow(disp, p->unit, &offset) || offset > p->size - bytes ||
 		(uint32_t)LOAD(p->tallies[way]) >= TALLY_CALLS)
 		return 0;
 	__atomic_fetch_add(&p->tallies[way], bytes << 32 | 1, __ATOMIC_RELAXED);
