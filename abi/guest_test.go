@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/ompi-go/ompi-go/internal/cabi"
 	"github.com/ompi-go/ompi-go/internal/testing/e2e"
 )
 
@@ -181,7 +182,7 @@ func runsWithoutMPICH(t *testing.T, program string) {
 	t.Helper()
 	passes(t, "-x", "LD_BIND_NOW=1", program)
 	loaded := mpirun(t, "-n", "1", "env", "LD_TRACE_LOADED_OBJECTS=1", program).Run().OK()
-	if strings.Contains(loaded.Stdout, frontName+" =>") || strings.Contains(loaded.Stdout, debianName+" =>") {
+	if strings.Contains(loaded.Stdout, cabi.MPICH.Library+" =>") || strings.Contains(loaded.Stdout, cabi.MPICH.Aliases[0]+" =>") {
 		t.Error(loaded)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ompi-go/ompi-go/internal/cabi"
 	"github.com/ompi-go/ompi-go/internal/testing/e2e"
 	"github.com/ompi-go/ompi-go/internal/testing/e2e/cluster"
 )
@@ -55,9 +56,9 @@ func TestLibraryThatCannotBePreloadedStopsTheStart(t *testing.T) {
 	for name, c := range map[string]struct{ folder, spoil, want string }{
 		"space":        {"a b", ":", "a space or a colon"},
 		"colon":        {"a:b", ":", "a space or a colon"},
-		"no core":      {"lib", "rm " + coreName, coreName},
-		"no library":   {"lib", "echo text >" + frontName, "the loader says"},
-		"architecture": {"lib", `printf '\2\0' | dd of=` + frontName + " bs=1 seek=18 conv=notrunc status=none", "the loader says"},
+		"no core":      {"lib", "rm " + cabi.Core, cabi.Core},
+		"no library":   {"lib", "echo text >" + cabi.MPICH.Library, "the loader says"},
+		"architecture": {"lib", `printf '\2\0' | dd of=` + cabi.MPICH.Library + " bs=1 seek=18 conv=notrunc status=none", "the loader says"},
 		"noexec":       {"lib", "mount --bind . . && mount -o remount,bind,noexec $PWD", "the loader says"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -73,7 +74,7 @@ func TestRankOnAnotherMPIEndsTheJob(t *testing.T) {
 	program := plainProgram(t)
 	for name, args := range map[string][]string{
 		"wrapper":         {"env", "-u", "LD_PRELOAD", program},
-		"preloaded first": {"-x", "LD_PRELOAD=" + debianName, program},
+		"preloaded first": {"-x", "LD_PRELOAD=" + cabi.MPICH.Aliases[0], program},
 		"with recovery":   {"--enable-recovery", "env", "LD_PRELOAD=", program},
 	} {
 		t.Run(name, func(t *testing.T) {

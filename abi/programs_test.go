@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/ompi-go/ompi-go/abi/internal/table"
+	"github.com/ompi-go/ompi-go/internal/cabi"
 	"github.com/ompi-go/ompi-go/internal/testing/e2e"
 	"github.com/ompi-go/ompi-go/internal/testing/e2e/cluster"
 )
@@ -22,7 +23,7 @@ var buildOnce = sync.OnceValues(func() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return folder, build(folder)
+	return folder, build(folder, cabi.MPICH)
 })
 
 func library(t *testing.T) string {
@@ -32,7 +33,7 @@ func library(t *testing.T) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return filepath.Join(folder, frontName)
+	return filepath.Join(folder, cabi.MPICH.Library)
 }
 
 func mpirun(t *testing.T, args ...string) *e2e.Cmd {
@@ -49,7 +50,7 @@ func onEachTransport(t *testing.T, dir string, args []string, check func(*testin
 			job := mpirun(t, append([]string{"--mca", "btl", "self," + btl, "--wdir", dir,
 				"-x", "LD_DEBUG=files", "-x", "LD_DEBUG_OUTPUT=" + logs + "/log"}, args...)...)
 			check(t, job.Run().OK())
-			e2e.Command(t, "grep", "-rq", coreName, logs).Run().OK()
+			e2e.Command(t, "grep", "-rq", cabi.Core, logs).Run().OK()
 		})
 	}
 }
@@ -97,7 +98,7 @@ func TestPreloadUnderOtherLaunchers(t *testing.T) {
 
 func TestLauncherNeedsTheLibrary(t *testing.T) {
 	e2e.Mpirun(t, "--abi", "mpich", "-n", "1", "true").Run().Exits(1, "go run ./abi", "abi_library_path")
-	e2e.Mpirun(t, "--abi", "other", "-n", "1", "true").Run().Exits(2, "the only one is mpich")
+	e2e.Mpirun(t, "--abi", "other", "-n", "1", "true").Run().Exits(2, "give mpich, openmpi, standard or none")
 }
 
 func TestNetPIPE(t *testing.T) {
@@ -173,11 +174,11 @@ func TestAgreesWithHeader(t *testing.T) {
 }
 
 func TestExportsAllThatMPICHDoes(t *testing.T) {
-	found, _ := filepath.Glob("/usr/lib/*/" + debianName)
+	found, _ := filepath.Glob("/usr/lib/*/" + cabi.MPICH.Aliases[0])
 	if len(found) == 0 {
 		e2e.Missing(t, "Debian's libmpich12")
 	}
-	conda := filepath.Join(filepath.Dir(python(t)), "../lib", frontName)
+	conda := filepath.Join(filepath.Dir(python(t)), "../lib", cabi.MPICH.Library)
 	symbols := func(path string) string { return e2e.Command(t, "nm", "-D", "--defined-only", path).Run().OK().Stdout }
 	ours := symbols(library(t))
 	for _, symbol := range regexp.MustCompile(` P?MPIX?_(GPU|[A-Z])_?[a-z]\w*\n`).FindAllString(symbols(found[0])+symbols(conda), -1) {

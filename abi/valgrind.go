@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"strings"
+
+	"github.com/ompi-go/ompi-go/internal/cabi"
 )
 
 // accessKinds are memcheck's complaints about the library's own instructions.
@@ -40,9 +42,9 @@ const addressFields = "sa_family sun_path sin_port sin_addr sin6_port sin6_flowi
 
 // suppressions returns a file for memcheck, which cannot follow Go's stacks and heap.
 func suppressions() []byte {
-	file := []byte("# These hide only what happens inside " + coreName + `. "mpirun-go --abi" passes them to valgrind.` + "\n")
+	file := []byte("# These hide only what happens inside " + cabi.Core + `. "mpirun-go --abi" passes them to valgrind.` + "\n")
 	add := func(lines ...string) {
-		file = fmt.Appendf(file, "{\n   ompi-go\n   Memcheck:%s\n   obj:*/%s\n}\n", strings.Join(lines, "\n   "), coreName)
+		file = fmt.Appendf(file, "{\n   ompi-go\n   Memcheck:%s\n   obj:*/%s\n}\n", strings.Join(lines, "\n   "), cabi.Core)
 	}
 	for kind := range strings.FieldsSeq(accessKinds) {
 		add(kind)

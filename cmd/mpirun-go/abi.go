@@ -1,32 +1,42 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/ompi-go/ompi-go/internal/cabi"
 	"github.com/ompi-go/ompi-go/internal/launch"
 	"github.com/ompi-go/ompi-go/internal/launch/node"
+	"github.com/ompi-go/ompi-go/internal/prefix"
 )
 
 func setABI(c *commandLine, v []string) error {
-	if v[0] != "mpich" {
-		return fmt.Errorf("%q is no binary interface that we have; the only one is mpich", v[0])
+	if _, known := cabi.Named(v[0]); !known && v[0] != node.NoInterface {
+		return fmt.Errorf("%q is no binary interface that we have; give mpich, openmpi, standard or none", v[0])
 	}
-	c.abi = true
+	c.abi = v[0]
 	return nil
 }
 
-// preloadLibrary has the ranks preload our C library. The user's own preloads go to other hosts too.
-func preloadLibrary(launched *launch.Job) error {
-	path, err := findLibrary(launched.Settings.LibraryPath)
+// offerLibrary tells the hosts where our C library is, and which interface the user has named, if any.
+func offerLibrary(launched *launch.Job, name string) error {
+	path, err := libraryPath(launched.Settings.LibraryPath)
 	if err != nil {
-		return fmt.Errorf("--abi: %w", err)
+		return err
 	}
-	launched.Library = &node.Library{Path: path}
-	if own := os.Getenv("LD_PRELOAD"); own != "" {
+	launched.Library = &node.Library{Interface: name, Path: path}
+	abi, named := cabi.Named(name)
+	if !named {
+		return nil
+	}
+	if path, err := launched.Library.Find(abi); err != nil {
+		if _, missing := os.Stat(path); missing != nil {
+			return fmt.Errorf("--abi: %w; build the library with \"go run ./abi\", or set abi_library_path to its folder", missing)
+		}
+	}
+	if own := os.Getenv("LD_PRELOAD"); own != "" { // which goes to other hosts too
 		for i := range launched.Programs {
 			program := &launched.Programs[i]
 			program.Env = slices.Concat([]string{"LD_PRELOAD=" + own}, program.Env)
@@ -35,21 +45,19 @@ func preloadLibrary(launched *launch.Job) error {
 	return nil
 }
 
-// findLibrary takes the library or its folder, or "" for the launcher's folder.
-func findLibrary(place string) (string, error) {
+// libraryPath takes the parameter. The default is the launcher's folder, or else the libraries of its tree.
+func libraryPath(given string) (string, error) {
+	if given != "" {
+		return filepath.Abs(given)
+	}
 	self, err := os.Executable()
 	if err != nil {
 		return "", err
 	}
-	path, err := filepath.Abs(cmp.Or(place, filepath.Dir(self)))
-	if err != nil {
-		return "", err
+	if root, installed := prefix.Of(self); installed {
+		if _, err := os.Stat(filepath.Join(filepath.Dir(self), cabi.Core)); err != nil {
+			return filepath.Join(root, prefix.Lib), nil
+		}
 	}
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		path = filepath.Join(path, node.LibraryName)
-	}
-	if _, err := os.Stat(path); err != nil {
-		return "", fmt.Errorf("%w; build the library with \"go run ./abi\", or set abi_library_path to its folder", err)
-	}
-	return path, nil
+	return filepath.Dir(self), nil
 }

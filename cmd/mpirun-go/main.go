@@ -14,6 +14,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/launch"
 	"github.com/ompi-go/ompi-go/internal/launch/node"
 	"github.com/ompi-go/ompi-go/internal/launch/stdio"
+	"github.com/ompi-go/ompi-go/internal/prefix"
 	"github.com/ompi-go/ompi-go/internal/version"
 	"github.com/ompi-go/ompi-go/params/mca"
 )
@@ -29,6 +30,9 @@ func main() {
 }
 
 func run(args []string) error {
+	if err := prefix.Configure(prefix.OfCommand()); err != nil {
+		return err
+	}
 	if slices.Equal(args, []string{node.AgentFlag}) {
 		return node.ServeAgent(stdio.In, stdio.Out)
 	}
@@ -51,10 +55,8 @@ func run(args []string) error {
 	if err := configure(&launched, line.sources); err != nil {
 		return err
 	}
-	if line.abi {
-		if err := preloadLibrary(&launched); err != nil {
-			return err
-		}
+	if err := offerLibrary(&launched, line.abi); err != nil {
+		return err
 	}
 	return launch.Run(launched)
 }

@@ -61,7 +61,7 @@ func options() []option {
 			c.sources.TuneFiles = append(c.sources.TuneFiles, v[0])
 			return nil
 		}},
-		{"abi", "mpich", "run a program that was built for MPICH on ompi-go's C library", setABI},
+		{"abi", "NAME", "the MPI that a script or an interpreter loads: mpich, openmpi or standard; none leaves ours out", setABI},
 		{"s preload-binary", "", "ship the program and mpirun-go itself to the other hosts", turnOn(func(c *commandLine) { c.job.Preload = true })},
 		{"l tag-output prepend-rank", "", "start each line of output with its rank", turnOn(func(c *commandLine) { c.job.TagOutput = true })},
 		{"stdin", "RANK", "give standard input to RANK (default 0), or to none", setStdin},

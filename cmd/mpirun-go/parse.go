@@ -21,7 +21,7 @@ type commandLine struct {
 	sources       mca.Sources
 	sharedEnv     []string
 	bindingGiven  bool
-	abi           bool // the ranks preload the C library
+	abi           string // the binary interface that the user has named
 	help, version bool
 	warnings      []string
 

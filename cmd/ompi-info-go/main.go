@@ -12,10 +12,17 @@ import (
 	"os"
 
 	"github.com/ompi-go/ompi-go/internal/core"
+	"github.com/ompi-go/ompi-go/internal/prefix"
 	"github.com/ompi-go/ompi-go/internal/version"
 )
 
-func main() { os.Exit(run(os.Args[1:], os.Environ(), os.Stdout, os.Stderr)) }
+func main() {
+	if err := prefix.Configure(prefix.OfCommand()); err != nil {
+		fmt.Fprintln(os.Stderr, "ompi-info-go:", err)
+		os.Exit(1)
+	}
+	os.Exit(run(os.Args[1:], os.Environ(), os.Stdout, os.Stderr))
+}
 
 // A report is the answer to one question. Its fields are its JSON form.
 type report interface {

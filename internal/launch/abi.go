@@ -6,10 +6,10 @@ import (
 	"github.com/ompi-go/ompi-go/internal/launch/node"
 )
 
-// Under --abi each host checks that it can preload our C library. A rank may still miss it,
-// which only the way in which it joins the job can show.
+// Each host checks that it can preload our C library. A rank may still miss it, which only the way
+// in which it joins the job can show. That is a fault if --abi has named an interface.
 
-const whyNotPreloaded = "the program may have MPICH linked in statically or be setuid, " +
+const whyNotPreloaded = "the program may have its MPI linked in statically or be setuid, " +
 	"a wrapper may reset the environment, or LD_PRELOAD may name another MPI first"
 
 // remoteLibrary returns the C library for other hosts. It travels when programs do.
@@ -17,7 +17,7 @@ func (w *world) remoteLibrary() (*node.Library, error) {
 	if w.job.Library == nil || !w.ships() {
 		return w.job.Library, nil
 	}
-	library, err := w.job.Library.Pack()
+	library, err := w.job.Library.Pack(w.programs, len(w.layout.Nodes))
 	if err != nil {
 		return nil, fmt.Errorf("--abi: cannot ship the library: %w", err)
 	}
@@ -33,9 +33,9 @@ func (s *supervisor) refuseOtherMPI(rank int) {
 }
 
 // warnOfAbsentRanks speaks of a rank that never joined a job that succeeded. If it lost our
-// variables with the preload, it ran on MPICH as a job of one.
+// variables with the preload, it ran on another MPI as a job of one.
 func (s *supervisor) warnOfAbsentRanks() {
-	if s.job.Library == nil || s.ending.cause != nil {
+	if !s.job.Library.Named() || s.ending.cause != nil {
 		return
 	}
 	for rank, state := range s.ranks[:s.size()] {

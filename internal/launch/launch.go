@@ -31,7 +31,7 @@ type Job struct {
 	StdinRank int // the rank that reads standard input, or NoRank
 	TagOutput bool
 	Preload   bool             // ship the programs and the agent to other hosts
-	Library   *node.Library    // the C library of --abi, or nil
+	Library   *node.Library    // the C library, for the programs that need it; nil for none
 	Timeout   time.Duration    // 0 is none
 	Metrics   *metrics.Address // where to serve the job's metrics; nil for nowhere
 	Settings  plm.Settings

@@ -204,7 +204,7 @@ func (w *world) writeSpecs() error {
 	specs := make([]*node.Spec, len(w.layout.Hosts))
 	job := pmi.Job{
 		Name: "ompi-go-" + rand.Text(), Size: len(w.layout.Nodes), Mapping: pmi.FormatMapping(w.layout.Nodes),
-		Universe: w.layout.Slots, OursOnly: w.job.Library != nil,
+		Universe: w.layout.Slots, OursOnly: w.job.Library.Named(),
 	}
 	if w.spawn != nil {
 		job.Parent = w.spawn.port

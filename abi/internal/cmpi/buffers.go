@@ -35,7 +35,7 @@ func (c *call) root(w Word) int {
 	case w == MPI_PROC_NULL:
 		return mpi.ProcNull
 	default:
-		c.fail(mpierr.New(mpi.ErrRoot, "the root %d is negative", w))
+		c.fail(mpierr.New(mpi.ErrRoot, "the root %d is negative", asGiven(w)))
 	}
 	return int(w)
 }
@@ -132,7 +132,7 @@ func (c *call) typed(address, counts, displs, types Word, n int, displWidth widt
 	if !c.readable(types, n) {
 		return b
 	}
-	for i, h := range array[handle](types, n) {
+	for i, h := range c.handles(types, n) {
 		if b.counts[i] == 0 {
 			continue // its type may be null
 		}

@@ -56,7 +56,7 @@ func (e *errorCodes) class(code int) (int, error) {
 	if added := e.added[code]; added != nil {
 		return added.class, nil
 	}
-	return 0, mpierr.New(mpi.ErrArg, "%d is no error code", code)
+	return 0, mpierr.New(mpi.ErrArg, "%d is no error code", asGiven(code))
 }
 
 func (e *errorCodes) text(code int) string {
@@ -72,11 +72,11 @@ func (e *errorCodes) text(code int) string {
 		return noted.text
 	}
 	for class, value := range errorClasses {
-		if value == code&classMask {
+		if value == code&classMask && code > 0 {
 			return class.Error()
 		}
 	}
-	return fmt.Sprint("error code ", code)
+	return fmt.Sprint("error code ", asGiven(code))
 }
 
 // add makes a code of the class, or a new class if that is MPI_UNDEFINED.
@@ -98,7 +98,7 @@ func (e *errorCodes) addClass() int { return e.add(MPI_UNDEFINED) }
 
 func (e *errorCodes) addCode(class int) (int, error) {
 	if own, err := e.class(class); err != nil || own != class {
-		return 0, mpierr.New(mpi.ErrArg, "%d is no error class", class)
+		return 0, mpierr.New(mpi.ErrArg, "%d is no error class", asGiven(class))
 	}
 	return e.add(class), nil
 }

@@ -112,8 +112,8 @@ func (c *call) invoke(on *object, code int) {
 		}
 		text := c.codes.text(code)
 		if !strings.HasPrefix(text, "MPI") {
-			text = fmt.Sprintf("%s: error code %d: %s", c.name(), code, text)
+			text = fmt.Sprintf("%s: error code %d: %s", c.name(), asGiven(code), text)
 		}
-		c.end(class, errors.New(text))
+		c.end(c.exitCode(class), errors.New(text))
 	}
 }

@@ -111,6 +111,12 @@ func (t *table[T]) unknown(h handle) error {
 	if h == t.null {
 		return mpierr.New(t.class, "the %s is the null handle", t.noun)
 	}
+	if why := h.whyForeign(); why != "" {
+		return mpierr.New(t.class, "the %s %s", t.noun, why)
+	}
+	if h.mayBeAddress() {
+		return mpierr.New(t.class, "%#x is no %s: it was never made, or is a handle of Open MPI's binary interface; see mpirun-go --abi", uint32(h), t.noun)
+	}
 	return mpierr.New(t.class, "%#x is no %s: it was freed, or never made", uint32(h), t.noun)
 }
 

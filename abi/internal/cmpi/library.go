@@ -36,6 +36,7 @@ type Host interface {
 type Library struct {
 	host  Host
 	facts *Facts
+	other *Interface // nil if the program has MPICH's
 
 	session     atomic.Pointer[mpi.Session] // stored after all else that MPI_Init sets
 	foreign     mpi.Foreign

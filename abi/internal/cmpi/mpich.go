@@ -211,6 +211,8 @@ const (
 	MPI_SIMILAR                   = 2
 	MPI_UNEQUAL                   = 3
 	MPI_THREAD_SINGLE             = 0
+	MPI_THREAD_FUNNELED           = 1
+	MPI_THREAD_SERIALIZED         = 2
 	MPI_THREAD_MULTIPLE           = 3
 	MPI_COMM_TYPE_SHARED          = 1
 	MPI_COMM_TYPE_HW_GUIDED       = 2

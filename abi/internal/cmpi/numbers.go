@@ -100,7 +100,7 @@ func (c *call) ranks(w Word, n int) []int {
 func choice[T any](c *call, choices map[int]T, value int, what string) T {
 	chosen, ok := choices[value]
 	if !ok {
-		c.fail(mpierr.New(mpi.ErrArg, "%d is no %s", value, what))
+		c.fail(mpierr.New(mpi.ErrArg, "%d is no %s", asGiven(value), what))
 	}
 	return chosen
 }
@@ -134,7 +134,7 @@ func (c *call) rank(w Word) int {
 
 func (c *call) specialRank(w Word) int {
 	if rankOf(w) == -1 {
-		c.fail(mpierr.New(mpi.ErrRank, "the rank %d is negative", w))
+		c.fail(mpierr.New(mpi.ErrRank, "the rank %d is negative", asGiven(w)))
 	}
 	return rankOf(w)
 }
@@ -148,7 +148,7 @@ func (c *call) tag(w Word) int {
 
 func (c *call) specialTag(w Word) int {
 	if tagOf(w) == -1 {
-		c.fail(mpierr.New(mpi.ErrTag, "the tag %d is negative", w))
+		c.fail(mpierr.New(mpi.ErrTag, "the tag %d is negative", asGiven(w)))
 	}
 	return tagOf(w)
 }

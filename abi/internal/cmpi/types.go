@@ -74,7 +74,7 @@ func (c *call) dtypes(w Word, n int) []*datatype.Type {
 	if !c.readable(w, n) {
 		return nil
 	}
-	return mapped(array[handle](w, n), func(h handle) *datatype.Type {
+	return mapped(c.handles(w, n), func(h handle) *datatype.Type {
 		if t := c.dtype(Word(h)); t != nil {
 			return t.Type
 		}
@@ -222,7 +222,7 @@ func matchSize(class, size int) (handle, error) {
 	if h, ok := sizedTypes[[2]int{class, size}]; ok {
 		return h, nil
 	}
-	return 0, mpierr.New(mpi.ErrArg, "there is no datatype of class %d with %d bytes", class, size)
+	return 0, mpierr.New(mpi.ErrArg, "there is no datatype of class %d with %d bytes", asGiven(class), size)
 }
 
 // pairType returns the null handle if there is no such predefined pair.

@@ -128,7 +128,7 @@ func (c *call) lockKind(w Word) mpi.LockKind {
 		return mpi.LockShared
 	}
 	if w != MPI_LOCK_EXCLUSIVE {
-		c.fail(mpierr.New(mpi.ErrLockType, "%d is neither MPI_LOCK_SHARED nor MPI_LOCK_EXCLUSIVE", w))
+		c.fail(mpierr.New(mpi.ErrLockType, "%d is neither MPI_LOCK_SHARED nor MPI_LOCK_EXCLUSIVE", asGiven(w)))
 	}
 	return mpi.LockExclusive
 }

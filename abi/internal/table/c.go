@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"embed"
 	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/ompi-go/ompi-go/internal/cabi"
 )
 
-//go:embed front/*.c
-var front embed.FS
+//go:embed front/*.c interfaces
+var sources embed.FS
 
 // frontFiles are in the order in which each needs only those before it.
 var frontFiles = []string{
@@ -16,28 +19,63 @@ var frontFiles = []string{
 	"local.c", "requests.c", "queue.c", "windows.c", "entries.c", "profilers.c",
 }
 
-// C returns the source of libmpi.so: the files of front, and an entry point for each
-// function that passes its arguments on as an array of words.
-func C(functions []Function) (string, error) {
-	var b strings.Builder
+// C returns the source of an interface's library. It is the files of front, and for each function own_NAME, which
+// passes its arguments on as an array of words. Those are the entry points of MPICH's interface, which is the core's.
+// The entry points of another translate to them, for which they need the core's [Constants].
+func C(functions []Function, abi cabi.Interface, core map[string]string) (string, error) {
+	var s cSource
 	for _, name := range frontFiles {
-		source, err := front.ReadFile("front/" + name)
+		s.include("front/" + name)
+	}
+	native := abi.Name == cabi.MPICH.Name
+	s.each(functions, func(f Function, name string) (string, error) {
+		// Every library exports the one function that the files of front call.
+		return f.entry(name, number(functions, name), native || name == "MPII_Catch_up"), nil
+	})
+	if !native {
+		d, err := describe(abi.Name, core)
 		if err != nil {
 			return "", err
 		}
-		fmt.Fprintf(&b, "#line 1 %q\n%s", name, source)
+		s.include("interfaces/constants.c")
+		fmt.Fprintf(&s, "#line 1 \"generated tables\"\n%s", d.tables())
+		s.include("interfaces/translate.c")
+		s.include("interfaces/adapters.c")
+		s.each(slices.DeleteFunc(slices.Clone(functions), func(f Function) bool { return !d.has(f) }), Function.translated)
+		s.WriteString(d.aliases())
 	}
-	for _, f := range functions {
-		if f.Support != InC {
-			for _, name := range f.Names() {
-				b.WriteString(f.entry(name, number(functions, name)))
-			}
-		}
-	}
-	return b.String(), nil
+	s.include("interfaces/" + abi.Name + ".c")
+	return s.String(), s.err
 }
 
-func (f Function) entry(name string, number int) string {
+// A cSource keeps its first error.
+type cSource struct {
+	strings.Builder
+	err error
+}
+
+func (s *cSource) include(path string) {
+	text, err := sources.ReadFile(path)
+	s.err = cmp.Or(s.err, err)
+	fmt.Fprintf(s, "#line 1 %q\n%s", path, text)
+}
+
+// each adds a text for each form of the functions that are not written in C.
+func (s *cSource) each(functions []Function, text func(f Function, name string) (string, error)) {
+	s.WriteString("#line 1 \"generated functions\"\n")
+	for _, f := range functions {
+		if f.Support == InC {
+			continue
+		}
+		for _, name := range f.Names() {
+			code, err := text(f, name)
+			s.err = cmp.Or(s.err, err)
+			s.WriteString(code)
+		}
+	}
+}
+
+func (f Function) entry(name string, number int, exported bool) string {
 	var formals, actuals, words []string
 	for i, t := range f.cTypes(name) {
 		a := fmt.Sprint("a", i)
@@ -47,8 +85,12 @@ func (f Function) entry(name string, number int) string {
 	if f.early {
 		body = fmt.Sprintf("early_%s(%s) ? 0 : %s", strings.TrimPrefix(f.Name, "MPI_"), strings.Join(f.earlyArguments(), ", "), body)
 	}
-	return fmt.Sprintf("__attribute__((noinline)) static int own_%[1]s(%[2]s) { return %[3]s; }\nROUTED_ENTRY(%[1]s, (%[2]s), (%[4]s))\n",
-		name, cmp.Or(strings.Join(formals, ", "), "void"), body, strings.Join(actuals, ", "))
+	own := fmt.Sprintf("int own_%s(%s) { return %s; }\n", name, cmp.Or(strings.Join(formals, ", "), "void"), body)
+	if !exported {
+		return "static ALWAYS_INLINE " + own
+	}
+	return fmt.Sprintf("__attribute__((noinline)) static %[1]sROUTED_ENTRY(%[2]s, own_%[2]s, (%[3]s), (%[4]s))\n",
+		own, name, cmp.Or(strings.Join(formals, ", "), "void"), strings.Join(actuals, ", "))
 }
 
 // earlyArguments are the same for both forms of f.

@@ -87,7 +87,7 @@ func describe(p mca.Parameter, aliased bool) string {
 func confFile(all []section) string {
 	var w strings.Builder
 	w.WriteString(comment("Every parameter of ompi-go, with its default. Copy this file to $HOME/.openmpi/mca-params.conf, " +
-		"or for all users to /etc/openmpi/openmpi-mca-params.conf, and remove the # from the settings that you change. " +
+		"or for all users to /etc/openmpi/openmpi-mca-params.conf (an installed tree reads the one in its own etc instead), and remove the # from the settings that you change. " +
 		"\"ompi-info-go --check FILE\" checks the result."))
 	w.WriteString("#\n" + comment("Generated from the declarations by \""+Command+"\"."))
 	covered := map[string]bool{} // a setting that components share stands once

@@ -94,12 +94,8 @@ func (n *Node) startAll(spec *Spec, images *imageStore) error {
 		}
 	}
 	if spec.Library != nil {
-		library, err := spec.Library.install(images)
-		if err != nil {
+		if err := spec.Library.serve(programs, spec.Job.Size, images); err != nil {
 			return err
-		}
-		for i := range programs {
-			programs[i].Env = library.preload(programs[i].Env)
 		}
 	}
 	cpus, err := spec.Binding.assign(hw.Current(), len(spec.Ranks))

@@ -52,7 +52,7 @@ func Declare(set *mca.Set) Settings {
 		"Let the job outlive a rank: mpirun-go keeps the others running, and their Finalize succeeds. --enable-recovery sets it.",
 		mca.Level(3), mca.Uniform())
 	s.LibraryPath = set.Scope("abi", "").String("library_path", "",
-		"The C library that mpirun-go --abi preloads, or its folder. By default it is looked for beside mpirun-go.",
+		"The folder of the C libraries that mpirun-go preloads. By default they are looked for beside mpirun-go, and then in ../lib.",
 		mca.Level(2))
 	return s
 }

@@ -9,6 +9,7 @@ struct raised {
 
 static int (*go_call)(int number, word *arguments, struct raised *);
 static void (*go_attach)(void);
+static void *other_interface; // the cmpi.Interface, unless this library has MPICH's
 static int forked; // Go's threads do not survive a fork
 
 static void fail(const char *why) {
@@ -81,7 +82,7 @@ static void *find(void *library, const char *name) {
 	void *found = library ? dlsym(library, name) : NULL;
 	if (!found) {
 		fprintf(stderr, "ompi-go: %s\n", dlerror());
-		fail("keep " CORE " in the folder of libmpi.so.12, as \"go run ./abi\" leaves it");
+		fail("keep " CORE " in the folder of " LIBRARY ", as \"go run ./abi\" leaves it");
 	}
 	return found;
 }
@@ -98,9 +99,9 @@ static void load(void) {
 	STORE(go_handler, find(library, "ompiGoHandler"));
 	((void (*)(void))find(library, "ompiGoRelease"))();
 	go_attach = find(library, "ompiGoAttach"), go_call = find(library, "ompiGoCall");
-	go_heap = ((word (*)(struct facts *, size_t, void *))find(library, "ompiGoStart"))(&facts, sizeof facts, call_back);
+	go_heap = ((word (*)(struct facts *, size_t, void *, void *))find(library, "ompiGoStart"))(&facts, sizeof facts, call_back, other_interface);
 	if (!go_heap)
-		fail(CORE " is from another build than libmpi.so.12");
+		fail(CORE " is from another build than " LIBRARY);
 	tell_memcheck(IGNORE_RANGE);
 	setrlimit(RLIMIT_NOFILE, &files); // which Go has raised, and select cannot bear
 }

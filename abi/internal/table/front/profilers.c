@@ -35,12 +35,12 @@ __attribute__((noinline)) static void find_profilers(void) {
 	STORE(routed, 1);
 }
 
-#define ROUTED_ENTRY(name, parameters, arguments) \
+#define ROUTED_ENTRY(name, body, parameters, arguments) \
 	static struct route route_##name __attribute__((used, section("routes"), aligned(8))) = {"P" #name}; \
 	__attribute__((weak)) int name parameters { \
 		if (__builtin_expect(!LOAD(routed), 0)) \
 			find_profilers(); \
 		int (*to) parameters = LOAD(route_##name.to); \
-		return __builtin_expect(!to, 1) ? own_##name arguments : to arguments; \
+		return __builtin_expect(!to, 1) ? body arguments : to arguments; \
 	} \
-	int P##name parameters __attribute__((alias("own_" #name)));
+	int P##name parameters __attribute__((alias(#body)));
