@@ -12,7 +12,8 @@ import (
 // translates, must know what each one means.
 
 // meanings gives an atom for each C parameter of a kind, or of a kind with a meaning. An atom is a key of
-// atoms, of handleTypes or of families. With * the call reads and writes it through a pointer, and [] makes it an array.
+// atoms, of handleTypes or of families. With * the call reads and writes it through a pointer, with > it only
+// writes it, and [] makes it an array.
 // An array has the length that the row gives, or that in its brackets, where $0 is the kind's first C parameter.
 //
 // Three meanings need no entry here: const, which is said of the kind's first pointer; an atom,
@@ -47,7 +48,11 @@ var meanings = map[string]string{
 
 	"ptr/argc": "int*", "ptr/argv": "argv", "ptr/argvp": "argvp", "ptr/string": "string",
 	"ptr/buffer": "attached", "address/buffer": "attached", "ptr/filep": "file*",
-	"intp/requests": "request*[$n]", "batch/const": "request[]", "intp/dtypes": "dtype*[$nt]", "statuses/n": "outcome[$n]",
+	"intp/request": "request*", "intp/requests": "request*[$n]", "batch/const": "request[]", "statuses/n": "outcome[$n]",
+	"intp/committed": "dtype*", "intp/dtypes": "dtype>[$nt]",
+
+	"tool": "", "text": "chars int*", "safety": "safety",
+	"pvarSession": "MPI_T_pvar_session", "registration": "MPI_T_event_registration", "event": "MPI_T_event_instance",
 }
 
 // An atom is the meaning of one C parameter.
@@ -88,7 +93,7 @@ type argument struct {
 	limit, callback string // the constant that a string's room is; the type of a function of the program's
 }
 
-var atomSyntax = regexp.MustCompile(`^(\w+)(\*)?(\[(.*)\])?$`)
+var atomSyntax = regexp.MustCompile(`^(\w+)([*>])?(\[(.*)\])?$`)
 
 // arguments returns the C parameters of the named form of f.
 func (f Function) arguments(name string) (all []argument, _ error) {
@@ -124,15 +129,15 @@ func (p parameter) atoms() string {
 	switch {
 	case p.meaning == "const" || strings.HasPrefix(p.meaning, "MPI_MAX_"):
 		return meanings[p.kind]
-	case p.meaning != "" && (p.kind == "intp" || p.kind == "aintp"):
-		return p.meaning + "*"
+	case p.meaning != "" && slices.Contains([]string{"intp", "aintp", "tokenp"}, p.kind):
+		return p.meaning + ">"
 	}
 	return p.meaning
 }
 
 func (p parameter) argument(word string, first, large bool) (argument, error) {
 	m := atomSyntax.FindStringSubmatch(word)
-	a := argument{pointer: m[2] != "" || m[3] != "" || p.mode != "", length: m[4], reads: p.mode != ">", writes: m[2] != "" || p.mode != ""}
+	a := argument{pointer: m[2] != "" || m[3] != "" || p.mode != "", length: m[4], reads: p.mode != ">" && m[2] != ">", writes: m[2] != "" || p.mode != ""}
 	if a.length == "" && m[3] != "" && p.length != "" {
 		a.length = "$" + p.length
 	}
@@ -166,8 +171,6 @@ func (p parameter) argument(word string, first, large bool) (argument, error) {
 		a.cType, a.pointer, a.length = "int *", false, ""
 	case m[1] == "outcome":
 		a.pointer = false
-	case m[1] == "dtype" && a.length != "" && a.writes:
-		a.reads = false
 	case m[1] == "status":
 		a.writes = p.meaning != "const"
 	case strings.HasPrefix(p.meaning, "MPI_MAX_"):

@@ -51,8 +51,10 @@ func (t *translation) translate(i int) (cType, actual string) {
 	}
 	if a.handle {
 		theirs = "word"
+	} else if a.pointer && theirs == "void" {
+		theirs = "int"
 	}
-	if a.pointer && a.coreType == "void*" {
+	if a.handle && a.coreType == "void*" {
 		ours = "word" // a file is a pointer in MPICH too
 	}
 	// In the C below, @ is the argument, and @_ its translation.
