@@ -1,6 +1,7 @@
 package mpi
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -15,45 +16,91 @@ import (
 //
 // If it meets a death that not every rank had acknowledged with AckFailed, all
 // get ErrProcFailed together with the result, and Failed then lists the dead.
-func (c *Comm) Agree(flag int) (int, error) {
-	flag, err := c.agreeOnFlag(flag)
-	return flag, c.report("Agree", err)
+func (c *Comm) Agree(flag int) (agreed int, _ error) {
+	err := c.agree(func() ft.Value { return c.proposal(flag) }, func(v *ft.Value) error { return c.takeFlag(v, &agreed) })
+	return agreed, c.report("Agree", err)
 }
 
-func (c *Comm) agreeOnFlag(flag int) (int, error) {
-	if c == nil {
-		return 0, errNilComm
+// Iagree starts an Agree, whose result replaces *flag. Ranks start
+// their agreements and shrinks in the same order, and those end in that order.
+func (c *Comm) Iagree(flag *int) Request {
+	if flag == nil {
+		return c.finished("Iagree", mpierr.New(ErrArg, "the flag is nil"))
 	}
-	s := c.session
-	s.engine.Lock()
-	defer s.engine.Unlock()
-	mine, wanted := 0, 0
-	if c.remoteFirst() {
-		mine = 1
-	} else if c.inter {
-		wanted = 1
+	return c.iagree("Iagree", func() ft.Value { return c.proposal(*flag) }, func(v *ft.Value) error { return c.takeFlag(v, flag) })
+}
+
+// side returns the index of the local group's flag in an ft.Value, and that of the flag that it wants.
+func (c *Comm) side() (mine, wanted int) {
+	switch {
+	case c.remoteFirst():
+		return 1, 0
+	case c.inter:
+		return 0, 1
 	}
-	own := ft.Value{Flags: [2]uint64{math.MaxUint64, math.MaxUint64}, Acknowledged: slices.Clone(s.instance.Lost()[:c.acknowledged])}
-	own.Flags[mine] = uint64(flag)
-	agreed, err := c.agree(own)
-	if err != nil {
-		return 0, err
-	}
-	for _, proc := range s.instance.Lost() { // the first to die first
-		if err == nil && slices.Contains(agreed.Failed, proc) && !slices.Contains(agreed.Acknowledged, proc) {
-			err = s.instance.Router.Lost(proc)
+	return 0, 0
+}
+
+func (c *Comm) proposal(flag int) ft.Value {
+	own := ft.Value{Flags: [2]uint64{math.MaxUint64, math.MaxUint64}}
+	for _, proc := range c.session.instance.Lost()[:c.acknowledged] {
+		if c.members.Rank(proc) >= 0 || c.peers.Rank(proc) >= 0 { // the others may never have met the rest
+			own.Acknowledged = append(own.Acknowledged, proc)
 		}
 	}
-	return int(agreed.Flags[wanted]), err
+	mine, _ := c.side()
+	own.Flags[mine] = uint64(flag)
+	return own
 }
 
-// agree needs the lock, and gives it up while it waits.
-func (c *Comm) agree(own ft.Value) (*ft.Value, error) {
-	if err := c.ended(); err != nil {
-		return nil, err
+func (c *Comm) takeFlag(agreed *ft.Value, flag *int) error {
+	_, wanted := c.side()
+	*flag = int(agreed.Flags[wanted])
+	j := c.session.instance
+	for _, proc := range j.Lost() { // the first to die first
+		if slices.Contains(agreed.Failed, proc) && !slices.Contains(agreed.Acknowledged, proc) {
+			return j.Router.Lost(proc)
+		}
 	}
+	return nil
+}
+
+// agree calls propose, and take with the decision, both under the lock.
+func (c *Comm) agree(propose func() ft.Value, take func(*ft.Value) error) error {
+	var err error
+	ended := c.locally(func() {
+		var agreed *ft.Value
+		if agreed, err = c.session.instance.Failures.Agree(c.agreers(), propose()); err == nil {
+			err = take(agreed)
+		}
+	})
+	return cmp.Or(ended, err)
+}
+
+// iagree starts an agree.
+func (c *Comm) iagree(call string, propose func() ft.Value, take func(*ft.Value) error) (request Request) {
+	ended := c.locally(func() {
+		var o *operation
+		o, request = c.session.begin(call)
+		c.session.instance.Failures.StartAgree(c.agreers(), propose(), func(agreed *ft.Value, err error) {
+			if !request.pending() { // Finalize has ended it first
+				return
+			}
+			if err == nil {
+				err = take(agreed)
+			}
+			o.finish(emptyStatus, err)
+		})
+	})
+	if ended != nil {
+		return c.finished(call, ended)
+	}
+	return request
+}
+
+func (c *Comm) agreers() ft.Group {
 	rank, members := c.bothGroups()
-	return c.session.instance.Failures.Agree(ft.Group{Context: c.context, Rank: rank, Members: members, Err: c.aborted}, own)
+	return ft.Group{Context: c.context, Rank: rank, Members: members, Err: c.aborted}
 }
 
 // aborted returns an error if some rank of c will make no more agreements: it is
@@ -69,35 +116,59 @@ func (c *Comm) aborted() error {
 // with no topology and no attributes. All of those call it, and all get the same
 // ranks, though c has been revoked or ranks die during the call. One that dies
 // late in the call may still be a member, and then the next operation says so.
-func (c *Comm) Shrink() (*Comm, error) {
-	made, err := c.shrink()
-	return made, c.report("Shrink", err)
+func (c *Comm) Shrink() (made *Comm, _ error) {
+	err := c.agree(c.proposeContext, func(agreed *ft.Value) error {
+		made = c.unready()
+		return c.shrinkInto(made, agreed)
+	})
+	if err != nil {
+		return nil, c.report("Shrink", err)
+	}
+	return made, nil
 }
 
-func (c *Comm) shrink() (*Comm, error) {
-	if c == nil {
-		return nil, errNilComm
-	}
-	s := c.session
-	s.engine.Lock()
-	defer s.engine.Unlock()
-	agreed, err := c.agree(ft.Value{Context: s.instance.Contexts.New()})
-	if err != nil {
-		return nil, err
-	}
+// Ishrink starts a Shrink. The communicator can be used, and has its ranks, once
+// the request is complete. It is nil if the call could not start.
+func (c *Comm) Ishrink() (made *Comm, request Request) {
+	request = c.iagree("Ishrink", func() ft.Value {
+		made = c.unready()
+		return c.proposeContext()
+	}, func(agreed *ft.Value) error { return c.shrinkInto(made, agreed) })
+	return made, request
+}
+
+func (c *Comm) proposeContext() ft.Value { return ft.Value{Context: c.session.instance.Contexts.New()} }
+
+// unready returns a child of c that has yet to get its context and its ranks. It needs the lock.
+func (c *Comm) unready() *Comm {
+	made := c.child(c.session.instance.Contexts.New(), 0, ranks.OfMembers([]ranks.Member{c.identity()}))
+	made.setErr(errNotReady)
+	return made
+}
+
+func (c *Comm) shrinkInto(made *Comm, agreed *ft.Value) error {
+	j := c.session.instance
 	if c.revocation() != nil {
-		s.instance.DiscardUnwanted() // some may have come from ranks that died before they withdrew them
+		j.DiscardUnwanted() // some may have come from ranks that died before they withdrew them
 	}
 	living := func(l ranks.List) []ranks.Member {
 		return slices.DeleteFunc(l.Members(), func(m ranks.Member) bool { return slices.Contains(agreed.Failed, m.Proc) })
 	}
 	members, peers := living(c.members), living(c.peers)
 	if len(peers) == 0 {
-		return nil, mpierr.New(ErrProcFailed, "no rank of the remote group is left: %w", s.instance.Router.Lost(c.peers.Proc(0)))
+		made.retire()
+		return mpierr.New(ErrProcFailed, "no rank of the remote group is left: %w", j.Router.Lost(c.peers.Proc(0)))
 	}
-	made := c.child(agreed.Context, slices.Index(members, c.identity()), ranks.OfMembers(members))
+	if made.err() != errNotReady { //nolint:errorlint // it has been freed, or its Threads have been aborted
+		return nil
+	}
+	made.context, made.rank, made.members = agreed.Context, slices.Index(members, c.identity()), ranks.OfMembers(members)
+	made.peers, made.ties = made.members, append(made.ties, j.Failures.Tie(made.members)...)
 	if c.inter {
-		made.inter, made.peers = true, ranks.OfMembers(peers)
+		made.setRemote(ranks.OfMembers(peers))
 	}
-	return made, nil
+	if made.setErr(made.revocation()); c.team != nil && c.team.cause != nil {
+		made.setErr(c.team.cause)
+	}
+	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/base/collective"
 	"github.com/ompi-go/ompi-go/internal/core"
 	"github.com/ompi-go/ompi-go/internal/core/ranks"
+	"github.com/ompi-go/ompi-go/internal/ft"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -40,6 +41,7 @@ type Comm struct {
 
 	members  ranks.List // the local group
 	inter    bool
+	ties     []*ft.Tie // to the other jobs in either group
 	topology *topology // nil if it has none; never changed
 
 	callers  *callers
@@ -66,9 +68,15 @@ type Comm struct {
 // newComm returns an intracommunicator. It needs the lock.
 func (s *Session) newComm(name string, context uint64, rank int, members ranks.List) *Comm {
 	c := &Comm{session: s, context: context, rank: rank, peers: members, members: members, name: name, callers: new(callers)}
+	c.ties = s.instance.Failures.Tie(members)
 	c.setErr(c.revocation())
 	s.comms.add(c)
 	return c
+}
+
+// setRemote makes a new c an intercommunicator. It needs the lock.
+func (c *Comm) setRemote(remote ranks.List) {
+	c.inter, c.peers, c.ties = true, remote, append(c.ties, c.session.instance.Failures.Tie(remote)...)
 }
 
 var errNilComm = mpierr.New(ErrComm, "the communicator is nil")
@@ -135,7 +143,7 @@ func (c *Comm) Free() error {
 	}
 	s := c.session
 	if c == s.world || c == s.self {
-		return c.report("Free", mpierr.New(ErrComm, "World and Self last until Finalize"))
+		return c.report("Free", errPredefined)
 	}
 	if err := c.attrs.clear(); err != nil {
 		return c.report("Free", err)
@@ -146,7 +154,10 @@ func (c *Comm) Free() error {
 	return nil
 }
 
-var errFreed = mpierr.New(ErrComm, "the communicator has been freed")
+var (
+	errFreed      = mpierr.New(ErrComm, "the communicator has been freed")
+	errPredefined = mpierr.New(ErrComm, "World and Self last until Finalize")
+)
 
 // retire lets go of all that c holds. It needs the lock.
 func (c *Comm) retire() {
@@ -156,6 +167,7 @@ func (c *Comm) retire() {
 	c.setErr(errFreed)
 	c.freeCollectives()
 	c.session.instance.Failures.Forget(c.context, c.rankInBoth())
+	c.session.instance.Failures.Untie(c.ties)
 	c.team.forget(c)
 	c.pointers.release()
 	if c.spareFileComm != nil {

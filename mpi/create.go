@@ -25,7 +25,7 @@ func (c *Comm) derive(context uint64, rank int, members, remote ranks.List) *Com
 	defer c.session.engine.Unlock()
 	made := c.child(context, rank, members)
 	if remote.Len() > 0 {
-		made.inter, made.peers = true, remote
+		made.setRemote(remote)
 	}
 	return made
 }
@@ -57,7 +57,7 @@ func (c *Comm) dup(info Info, call string) (*Comm, error) {
 	return made, c.report(call, err)
 }
 
-var errNotReady = mpierr.New(ErrComm, "the communicator is not ready: wait for the request of Idup")
+var errNotReady = mpierr.New(ErrComm, "the communicator is not ready: wait for the request of Idup or Ishrink")
 
 func (c *Comm) idup(info Info, call string) (*Comm, Request) {
 	all, err := c.everyone()
@@ -254,23 +254,29 @@ func (c *Comm) createGroup(group Group, tag int) (*Comm, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The first member's context goes down a binary tree. After a failure, 0 does.
-	context := c.session.instance.Contexts.New()
-	if rank > 0 {
-		if _, err = shadow.Recv(Ptr(&context), inParent[(rank-1)/2], tag); err != nil {
-			context = 0
-		}
-	}
-	for below := 2*rank + 1; below < min(2*rank+3, len(inParent)); below++ {
-		err = cmp.Or(err, shadow.Send(Ptr(&context), inParent[below], tag))
-	}
-	if err == nil && context == 0 {
-		err = cmp.Or(c.usable(), c.session.failedMember(group))
-	}
+	context, err := shadow.spreadContext(inParent, rank, tag)
 	if err != nil {
 		return nil, err
 	}
 	return c.derive(context, rank, group.members, ranks.List{}), nil
+}
+
+// spreadContext returns a new context to some ranks of c, of which the caller has the given index.
+func (c *Comm) spreadContext(among []int, index, tag int) (context uint64, err error) {
+	// The first one's goes down a binary tree. After a failure, 0 does.
+	context = c.session.instance.Contexts.New()
+	if index > 0 {
+		if _, err = c.Recv(Ptr(&context), among[(index-1)/2], tag); err != nil {
+			context = 0
+		}
+	}
+	for below := 2*index + 1; below < min(2*index+3, len(among)); below++ {
+		err = cmp.Or(err, c.Send(Ptr(&context), among[below], tag))
+	}
+	if err == nil && context == 0 {
+		err = cmp.Or(c.usable(), c.session.failedMember(Group{members: c.members.Pick(among)}))
+	}
+	return context, err
 }
 
 // ranksOf returns the rank in c of each member of group.

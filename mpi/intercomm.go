@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/ompi-go/ompi-go/framework/proc"
 	"github.com/ompi-go/ompi-go/internal/core/ranks"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
@@ -70,17 +71,62 @@ func (c *Comm) everyone() (*Comm, error) {
 // tag is like that of CreateGroup.
 func (c *Comm) IntercommCreate(localLeader int, peer *Comm, remoteLeader, tag int) (*Comm, error) {
 	defer c.occupy().vacate()
-	made, err := c.intercommCreate(localLeader, peer, remoteLeader, tag)
+	var line leaderLine
+	if c.Rank() == localLeader {
+		line = peer.lineTo(remoteLeader, tag)
+	}
+	made, err := c.intercommCreate(localLeader, line)
 	return made, c.report("IntercommCreate", err)
+}
+
+// leaderLine is where a leader talks to the other one, or why it cannot.
+type leaderLine struct {
+	comm       *Comm
+	other, tag int
+	fault      error
+}
+
+// lineTo takes a nil c.
+func (c *Comm) lineTo(leader, tag int) leaderLine {
+	shadow, err := c.shadow()
+	if err != nil {
+		return leaderLine{fault: mpierr.New(mpierr.ClassOf(err), "the peer communicator: %w", err)}
+	}
+	if err := checkRank(leader, c.peers.Len()); err != nil {
+		return leaderLine{fault: mpierr.New(ErrRank, "the remote leader: %w", err)}
+	}
+	if c.inter && shadow.rank == c.rank {
+		leader += c.Size()
+	}
+	return leaderLine{comm: shadow, other: leader, tag: tag}
+}
+
+func (l leaderLine) swap(own, other Buffer) error {
+	_, err := l.comm.Sendrecv(own, l.other, l.tag, other, l.other, l.tag)
+	return err
+}
+
+// trade is that of a meeting.
+func (l leaderLine) trade(own []byte) ([]byte, error) {
+	ownSize, size := len(own), 0
+	if err := l.swap(Ptr(&ownSize), Ptr(&size)); err != nil {
+		return nil, err
+	}
+	if size < 0 || size > maxValueBytes {
+		return nil, errOtherCall
+	}
+	other := make([]byte, size)
+	return other, l.swap(Slice(own), Slice(other))
 }
 
 // introduction is what a leader tells of the other side, before its members.
 type introduction struct {
 	Context     uint64
+	Job         proc.Job // of all members, or 0 if they are of several; only then does it take a meeting
 	Size, Fault int
 }
 
-func (c *Comm) intercommCreate(localLeader int, peer *Comm, remoteLeader, tag int) (*Comm, error) {
+func (c *Comm) intercommCreate(localLeader int, line leaderLine) (*Comm, error) {
 	if err := c.needIntra(); err != nil {
 		return nil, err
 	}
@@ -93,15 +139,18 @@ func (c *Comm) intercommCreate(localLeader int, peer *Comm, remoteLeader, tag in
 		fault  error
 	)
 	if c.rank == localLeader {
-		other.Context, remote, fault = c.meetLeader(peer, remoteLeader, tag)
+		other, remote, fault = c.meetLeader(line)
 		fault = c.blame(fault)
-		other.Size, other.Fault = len(remote), faultCode(fault)
+		other.Fault = faultCode(fault)
 	}
 	if err := cmp.Or(fault, c.step(new(arguments).bcast(c, Ptr(&other), localLeader))); err != nil {
 		return nil, err
 	}
 	if other.Fault != 0 {
 		return nil, faultOf(other.Fault, localLeader)
+	}
+	if other.Job == 0 {
+		return (&meeting{comm: c, leader: localLeader, trade: line.trade}).hold()
 	}
 	if c.rank != localLeader {
 		if err := checkGroupSize(other.Size); err != nil {
@@ -112,39 +161,34 @@ func (c *Comm) intercommCreate(localLeader int, peer *Comm, remoteLeader, tag in
 	if err := c.step(new(arguments).bcast(c, Slice(remote), localLeader)); err != nil {
 		return nil, err
 	}
-	for _, m := range remote {
-		if checkRank(m.Proc, c.session.instance.Size) != nil {
-			return nil, errOtherCall
-		}
-		if c.members.Rank(m.Proc) >= 0 {
-			return nil, mpierr.New(ErrGroup, "both groups hold the process of world rank %d", m.Proc)
-		}
+	if slices.ContainsFunc(remote, func(m ranks.Member) bool { return checkRank(m.Proc, c.session.instance.Size) != nil }) {
+		return nil, errOtherCall
+	}
+	if err := c.checkApart(ranks.OfMembers(remote)); err != nil {
+		return nil, err
 	}
 	return c.derive(other.Context, c.rank, c.members, ranks.OfMembers(remote)), nil
 }
 
-// meetLeader returns the context of the intercommunicator and the other side's members.
-func (c *Comm) meetLeader(peer *Comm, leader, tag int) (context uint64, remote []ranks.Member, err error) {
-	shadow, err := peer.shadow()
-	if err != nil {
-		return 0, nil, mpierr.New(mpierr.ClassOf(err), "the peer communicator: %w", err)
+// meetLeader returns what both sides have in common, and if that is their job, the other side's members.
+func (c *Comm) meetLeader(line leaderLine) (other introduction, remote []ranks.Member, err error) {
+	if line.fault != nil {
+		return other, nil, line.fault
 	}
-	if err := checkRank(leader, peer.peers.Len()); err != nil {
-		return 0, nil, mpierr.New(ErrRank, "the remote leader: %w", err)
+	j := c.session.instance
+	own := introduction{Context: j.Contexts.New(), Size: c.Size()}
+	if slices.Max(c.members.Procs()) < j.Size {
+		own.Job = j.Procs.Name(0).Job
 	}
-	if peer.inter && shadow.rank == peer.rank {
-		leader += peer.Size()
+	err = line.swap(Ptr(&own), Ptr(&other))
+	if err = cmp.Or(err, checkGroupSize(other.Size)); err != nil {
+		return other, nil, err
 	}
-	own, other := introduction{Context: c.session.instance.Contexts.New(), Size: c.Size()}, introduction{}
-	if _, err := shadow.Sendrecv(Ptr(&own), leader, tag, Ptr(&other), leader, tag); err != nil {
-		return 0, nil, err
+	if other.Job != own.Job || own.Job == 0 {
+		return introduction{}, nil, nil
 	}
-	if err := checkGroupSize(other.Size); err != nil {
-		return 0, nil, err
-	}
-	remote = make([]ranks.Member, other.Size)
-	_, err = shadow.Sendrecv(Slice(c.members.Members()), leader, tag, Slice(remote), leader, tag)
-	return min(own.Context, other.Context), remote, err
+	other.Context, remote = min(own.Context, other.Context), make([]ranks.Member, other.Size)
+	return other, remote, line.swap(Slice(c.members.Members()), Slice(remote))
 }
 
 // maxGroupSize bounds what a size from another rank can make this one allocate.
@@ -161,7 +205,8 @@ func checkGroupSize(size int) error {
 
 // Merge returns an intracommunicator of both groups of an intercommunicator. The
 // ranks of a group all give the same high, and the group that gives false comes
-// first. If both give the same, the one whose rank 0 is lower in World does.
+// first. If both give the same, the one whose rank 0 is lower in World does;
+// of two jobs, either may.
 func (c *Comm) Merge(high bool) (*Comm, error) {
 	defer c.occupy().vacate()
 	made, err := c.merge(high)

@@ -17,11 +17,10 @@ const (
 // Otherwise it reports why and ends the whole job, so that no rank waits for this
 // one. The exit code is then 1, or 2 if body has panicked.
 func Main(body func(world *Comm) error, opts ...Option) {
-	j, err := start(opts)
+	j, s, err := start(opts)
 	if err != nil {
 		j.Abort(exitError, err)
 	}
-	s := newSession(j)
 	returned := false
 	defer func() {
 		if p := recover(); p != nil {

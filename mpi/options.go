@@ -19,3 +19,10 @@ func WithParam(name, value string) Option {
 func WithComponents(extra ...framework.Factory) Option {
 	return func(o *core.Options) { o.Components = append(o.Components, extra...) }
 }
+
+// WithName names a session. The ranks' sessions of one name make a World together, each rank's
+// first with the others' first, and so on. A library should give its own, so that its sessions
+// pair up whatever else each rank has opened, and in whatever order.
+func WithName(name string) Option {
+	return func(o *core.Options) { o.Name = name }
+}

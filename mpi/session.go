@@ -37,6 +37,7 @@ type Session struct {
 	comms       commList
 	files       map[*File]struct{} // those that are open
 	world, self *Comm
+	parent      *Comm // nil unless the job has been spawned
 	binding     func() hw.Binding
 	codec       values.Codec
 
@@ -51,16 +52,21 @@ type Session struct {
 
 // Init joins the job that this process was launched in, or makes it a job of
 // one. It waits for all ranks, and if it fails on one it fails on all.
+//
+// While a session is open, Init returns another at once, which shares no message with
+// it. So each library of a program can have its own; see [WithName]. After the last
+// Finalize, Init works again on all ranks together under mpirun-go, and with no launcher.
+// Other launchers let a process join only once.
 func Init(opts ...Option) (*Session, error) {
-	j, err := start(opts)
+	j, s, err := start(opts)
 	if err != nil {
 		_ = j.Abandon() // the first error is the one that matters
 		return nil, err
 	}
-	return newSession(j), nil
+	return s, nil
 }
 
-func start(opts []Option) (*core.Instance, error) {
+func start(opts []Option) (*core.Instance, *Session, error) {
 	var options core.Options
 	for _, opt := range opts {
 		if opt != nil {
@@ -68,15 +74,19 @@ func start(opts []Option) (*core.Instance, error) {
 		}
 	}
 	j, err := core.Start(options)
-	return j, mpierr.In("Init", err)
+	if err != nil {
+		return j, nil, mpierr.In("Init", err)
+	}
+	s := newSession(j, options.Name)
+	return j, s, mpierr.In("Init", j.JoinParent(s.joinParent))
 }
 
-func newSession(j *core.Instance) *Session {
+func newSession(j *core.Instance, name string) *Session {
 	s := &Session{engine: j.Progress, pml: j.PML, instance: j, binding: hw.Current, elementMask: ^datatype.Element(0)}
 	s.buffered = s.newBsendPool()
 	s.engine.Lock()
 	defer s.engine.Unlock()
-	world, self := j.Attach((*view)(s))
+	world, self := j.Attach((*view)(s), name)
 	s.world = s.newComm("world", world, j.Rank, ranks.Range(0, j.Size))
 	s.self = s.newComm("self", self, 0, ranks.Range(j.Rank, 1))
 	j.Collectives.OnFailure(s.explain)
@@ -101,9 +111,9 @@ func (s *Session) Self() *Comm {
 	return s.self
 }
 
-// Finalize waits until every rank has called it or has failed, and releases all
-// that the session holds. What is still pending fails. Later calls return the
-// same result.
+// Finalize releases all that the session holds. What is still pending fails. Later calls return
+// the same result. For the process's last session it first waits until every rank has finalized its
+// last or has failed, and until other jobs have freed what they share with this one.
 //
 // It is safe to defer: during a panic it waits for nobody, and the other ranks
 // see this one fail.

@@ -126,14 +126,17 @@ func (c *Comm) genericColor(kind SplitKind, info Info) (splitColor, error) {
 	}
 }
 
-func (c *Comm) ownNode() int { return c.session.instance.Topology.Node(c.session.instance.Rank) }
+// ownNode returns the lowest rank of c on this node. The node's own number would mean another in another job.
+func (c *Comm) ownNode() int {
+	return slices.IndexFunc(c.members.Procs(), c.session.instance.Topology.IsLocal)
+}
 
 func (c *Comm) sharedColor() splitColor {
 	s := c.session
 	s.engine.Lock()
 	defer s.engine.Unlock()
 	if s.instance.Memory.Off() != nil {
-		return splitColor{value: s.instance.Topology.Nodes() + c.rank}
+		return splitColor{value: c.Size() + c.rank}
 	}
 	return splitColor{value: c.ownNode()}
 }
@@ -198,7 +201,7 @@ func (c *Comm) partColor(binding hw.Binding, level hw.Level) int {
 	if !inside {
 		return Undefined
 	}
-	return part*c.session.instance.Topology.Nodes() + c.ownNode()
+	return part*c.Size() + c.ownNode()
 }
 
 func (c *Comm) unguidedColor() (splitColor, error) {

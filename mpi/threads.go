@@ -188,7 +188,8 @@ func (t *threadTeam) abort(culprit int) bool {
 	}
 	s.instance.AbandonContext(t.alarms.context)
 	s.instance.DiscardUnwanted()
-	s.engine.Nudge() // an agreement may be asleep
+	s.instance.Failures.Review()
+	s.engine.Nudge() // a root may be asleep at a port
 	return true
 }
 

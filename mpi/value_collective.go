@@ -65,11 +65,16 @@ func refused(err error) *valueExchange { return &valueExchange{notices: &argumen
 
 func (c *Comm) runValues(call string, x *valueExchange) error {
 	defer c.occupy().vacate()
+	return c.report(call, c.stepValues(x))
+}
+
+// stepValues is runValues for a part of a call that occupies c.
+func (c *Comm) stepValues(x *valueExchange) error {
 	if x.notices.refusal != nil {
-		return c.report(call, x.notices.refusal)
+		return x.notices.refusal
 	}
 	x.readNotices(c.step(x.notices))
-	return c.report(call, x.finish(c.step(x.messages())))
+	return x.finish(c.step(x.messages()))
 }
 
 // readNotices is given the error of the first step.

@@ -31,6 +31,7 @@ func (v *view) Withdraw() {
 			v.pml.Cancel(&o.Request, errFinalized)
 		}
 	}
+	v.engine.Nudge() // a root may be asleep at a port
 }
 
 func (v *view) Done() bool {

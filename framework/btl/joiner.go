@@ -32,6 +32,9 @@ type Port interface {
 // communicator with this one. That is no failure, and all that was kept for it can go.
 var ErrDeparted = mpierr.New(mpierr.ProcFailed, "the process belongs to another job, and has ended")
 
+// ErrJobEnded is the cause that a Joiner gives for the loss of another job's process that has finalized.
+var ErrJobEnded = errors.New("it has finalized")
+
 // Joiner returns the best BTL that is one.
 func (c *Controls) Joiner() (Joiner, error) {
 	for _, h := range c.hosts {

@@ -4,6 +4,11 @@
 // shared: all of it, unless topo_virtual_nodes cuts it.
 package node
 
+import (
+	"cmp"
+	"sync/atomic"
+)
+
 // Cut says how each host is divided into virtual nodes.
 type Cut struct {
 	Nodes  int  // into how many; 0 and 1 leave it whole
@@ -15,14 +20,14 @@ type Cut struct {
 // 0, in the order of their lowest ranks.
 //
 // A job that is added to the process table shares no host or node with another: its
-// own are numbered on from there. Asking about its processes needs the session's lock.
+// own are numbered on from there. No method needs a lock.
 type Topology struct {
 	places       []place
 	hosts, nodes int
 	local        []int
 	hostSize     int
 
-	added                  []place // of other jobs
+	added                  atomic.Pointer[[]place] // of other jobs; only appended to
 	addedHosts, addedNodes int
 }
 
@@ -69,9 +74,11 @@ func NewGrowingTopology(rank int, hosts []int, cut Cut) (t *Topology, add func(j
 
 func (t *Topology) add(job *Topology) {
 	host, node := int32(t.hosts+t.addedHosts), int32(t.nodes+t.addedNodes)
+	added := *cmp.Or(t.added.Load(), new([]place))
 	for _, p := range job.places {
-		t.added = append(t.added, place{host + p.host, node + p.node, p.localRank})
+		added = append(added, place{host + p.host, node + p.node, p.localRank})
 	}
+	t.added.Store(&added)
 	t.addedHosts += job.hosts
 	t.addedNodes += job.nodes
 }
@@ -80,7 +87,7 @@ func (t *Topology) place(proc int) *place {
 	if proc < len(t.places) {
 		return &t.places[proc]
 	}
-	return &t.added[proc-len(t.places)]
+	return &(*t.added.Load())[proc-len(t.places)]
 }
 
 // index returns the virtual node of the i'th of a host's ranks.

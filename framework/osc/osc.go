@@ -126,7 +126,7 @@ type Conflict struct {
 // OpClosed is the Op of a frame whose sender has no window with that frame's
 // Context. It answers any other frame for such a window, with that frame's
 // Source and Dest, so that nobody waits for a rank that has given up.
-// Its Aux is one more than the process that its sender has lost last, or 0.
+// Its Aux is one more than the rank of their job that its sender has lost last, or 0.
 const OpClosed = 255
 
 // Completion hears that an access is done with its buffers.

@@ -50,6 +50,8 @@ type Config struct {
 	yield   bool
 	adapt   bool
 
+	spawnTimeout time.Duration
+
 	rebalance        bool
 	checkCollectives bool
 	syncOnClose      bool
@@ -138,6 +140,9 @@ func (c *Config) declare() {
 	c.StallReport = mpi.Duration("stall_report", 30*time.Second,
 		"Say what each rank waits for, once, when all have waited this long with nothing moving; 0 is never",
 		mca.Range(0, int(1000*time.Hour)), mca.Level(2))
+	c.spawnTimeout = mpi.Duration("spawn_timeout", 2*time.Minute,
+		"How long Spawn waits for the new ranks under a launcher other than mpirun-go, which would not tell of their failure",
+		mca.Range(int(time.Millisecond), int(1000*time.Hour)), mca.Level(3))
 	c.checkCollectives = mpi.Bool("check_collectives", false,
 		"Compare the ranks' arguments before each collective, and fail it on all if they disagree; mpitest turns it on",
 		mca.Level(2), mca.Uniform())

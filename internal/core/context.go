@@ -1,11 +1,13 @@
 package core
 
 import (
+	"fmt"
 	"slices"
 	"sync/atomic"
 
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/framework/proc"
+	"github.com/ompi-go/ompi-go/internal/core/ranks"
 	"github.com/ompi-go/ompi-go/internal/ft"
 )
 
@@ -26,8 +28,22 @@ type Contexts struct {
 }
 
 func newContexts(job proc.Job, rank, size int) *Contexts {
+	return &Contexts{origin: originOf(uint64(job)), rank: uint64(rank), size: uint64(size)}
+}
+
+func originOf(hash uint64) uint64 {
 	const roomForSessions = 1 << 40
-	return &Contexts{origin: roomForSessions + uint64(job)>>10, rank: uint64(rank), size: uint64(size)}
+	return roomForSessions + hash>>10
+}
+
+// Rendezvous returns a context that follows from a tag and a group, for processes that have no communicator in common yet.
+func (j *Instance) Rendezvous(tag string, group ranks.List) uint64 {
+	text := fmt.Appendf(nil, "%q", tag)
+	for rank := range group.Len() {
+		name := j.Procs.Name(group.Proc(rank))
+		text = fmt.Appendf(text, " %x.%x", uint64(name.Job), name.Rank)
+	}
+	return originOf(hash(string(text))) * ContextStep
 }
 
 // New returns a context that no process has used or ever will. A new communicator
@@ -38,9 +54,13 @@ func (c *Contexts) New() uint64 {
 	return (c.origin + predefined + c.made.Add(1)*c.size + c.rank) * ContextStep
 }
 
-// ofSession returns those of the World and Self of an instance's nth session.
-func (c *Contexts) ofSession(n uint64) (world, self uint64) {
-	world = (c.origin + 1 - 2*n) * ContextStep
+// ofSession returns those of the World and Self of an instance's nth session of a name.
+func (c *Contexts) ofSession(name string, n uint64) (world, self uint64) {
+	origin := c.origin
+	if name != "" {
+		origin = originOf(hash(fmt.Sprint(origin, " ", name)))
+	}
+	world = (origin + 1 - 2*n) * ContextStep
 	return world, world + ContextStep
 }
 

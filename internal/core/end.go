@@ -54,6 +54,9 @@ func (j *Instance) Finalize(s Session) error {
 	if p.references--; p.references == 0 {
 		return j.leave()
 	}
+	if s != nil {
+		j.release(s)
+	}
 	j.Progress.Lock()
 	defer j.Progress.Unlock()
 	if s != nil {
@@ -65,7 +68,14 @@ func (j *Instance) Finalize(s Session) error {
 
 var errAbandoned = mpierr.New(mpierr.Session, "another session has taken this rank out of the job")
 
+// release ends what a session, or any if it is nil, offers to other jobs. Those may be waiting at a port.
+func (j *Instance) release(s Session) {
+	j.Names.release(s)
+	j.Ports.release(s)
+}
+
 func (j *Instance) leave() error {
+	j.release(nil)
 	j.Progress.Lock()
 	finishErr := finishPMLs(j.PMLs)
 	err := j.Failures.Leave()
@@ -93,6 +103,7 @@ func (j *Instance) Abandon() error {
 
 func (j *Instance) close(orderly bool) error {
 	var errs []error
+	j.release(nil)
 	if j.Progress != nil {
 		j.Progress.Lock()
 		j.Metrics.Closed = true
@@ -112,7 +123,7 @@ func (j *Instance) close(orderly bool) error {
 		j.Progress.Close()
 		j.closeSessions()
 	}
-	errs = append(errs, j.exporter.Close())
+	errs = append(errs, j.exporter.Close(), j.awaitHosted(orderly))
 	if j.Config != nil {
 		j.Plugins.Close()
 	}

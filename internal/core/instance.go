@@ -33,9 +33,9 @@ type Options struct {
 	Params     []mca.Setting
 	Components []framework.Factory
 	Logs       io.Writer // nil means standard error
+	Name       string    // sessions pair up only with those of the same name
 
-	// Process, if not nil, shares its instance with this start, and must be closed by
-	// its owner. Otherwise the start is the only one, and its end leaves the job.
+	// Process, if not nil, stands in for the program's own, and must be closed by its owner.
 	Process *Process
 
 	// Launcher, if not nil, wraps the launcher's client, as for a test.
@@ -78,6 +78,8 @@ type Instance struct {
 	Collectives *collective.Runtime
 	Windows     *onesided.Manager
 	Files       *fileio.Manager
+	Ports       Ports
+	Names       Names
 
 	Errors   metrics.Errors // those that calls have returned
 	Metrics  metrics.Source
@@ -85,7 +87,7 @@ type Instance struct {
 
 	process *Process
 	options Options
-	job     Job
+	job     identity
 	modex   modex.Store // the launcher's, with this opening's keys
 	carrier initshm.Carrier
 	memory  *initshm.Memory
@@ -96,7 +98,7 @@ type Instance struct {
 
 	// The lock guards these.
 	sessions  []Session
-	attached  uint64 // how many there have been
+	attached  map[string]uint64 // how many there have been, by name
 	lost      []int
 	abandoned ft.ContextSet
 
@@ -105,12 +107,15 @@ type Instance struct {
 	Waits     *progress.Observer
 	watch     watch
 	causes    causes
+	psets     psets
+	spawns    spawns
 	ended     chan struct{}
 	listeners sync.WaitGroup
 }
 
 func newInstance(p *Process, opts Options) *Instance {
 	j := &Instance{process: p, options: opts, Logs: cmp.Or[io.Writer](opts.Logs, os.Stderr), ended: make(chan struct{})}
-	j.Rank = p.rank()
+	j.Rank, j.attached = p.rank(), map[string]uint64{}
+	j.Ports.instance, j.Names.instance = j, j
 	return j
 }

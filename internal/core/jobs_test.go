@@ -51,14 +51,11 @@ func locked(f func(j *core.Instance)) func(*core.Instance) {
 }
 
 func (jb job) add(t *testing.T, other job, wantFirst int) {
-	addresses := make([]map[string][]byte, len(other.ranks))
-	other.each(locked(func(j *core.Instance) { addresses[j.Rank] = must(j.Router.Introduce(false)) }))
+	contacts := make([]core.Contact, len(other.ranks))
+	other.each(locked(func(j *core.Instance) { contacts[j.Rank] = must(j.Introduce(0, false)) }))
 	jb.each(locked(func(j *core.Instance) {
-		for rank, own := range addresses {
-			j.Router.Directory.Learn(wantFirst+rank, own)
-		}
-		if first, err := j.AddJob(other.ranks[0].Job()); err != nil || first != wantFirst {
-			t.Errorf("the job begins at %d, %v; want %d", first, err, wantFirst)
+		if members := must(j.Admit(other.ranks[0].RosterOf(contacts))); members.Proc(0) != wantFirst {
+			t.Errorf("the job begins at %d; want %d", members.Proc(0), wantFirst)
 		}
 	}))
 }
@@ -132,7 +129,6 @@ func TestMessagesReachTheProcessesOfAnAddedJob(t *testing.T) {
 		if got := fmt.Sprintf("%v %v %v %v", j.Size, nodes, name, len(refusals)); got != "2 [0 0 1 1 2] tcp 2" {
 			t.Errorf("the size, the nodes, the BTL and the refusals are %s", got)
 		}
-		wantError(t, errOf(j.AddJob(b.ranks[0].Job())), "in the process table already")
 	})(a.ranks[0])
 	for _, jb := range []job{a, b} { // each ends without the other
 		jb.each(func(j *core.Instance) { check(t, j.Finalize(nil)) })

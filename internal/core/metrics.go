@@ -14,6 +14,9 @@ func (j *Instance) openMetrics() (err error) {
 			nth++
 		}
 	}
+	if j.process.parent != "" {
+		j.exports = j.exports.OfSpawned(j.job.ID())
+	}
 	j.exporter, err = j.exports.Open(&j.Metrics, nth, j.process.control, j.Logs)
 	return err
 }

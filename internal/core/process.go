@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -28,7 +29,7 @@ type Process struct {
 	references int
 	openings   int
 	err        error // why it opens no more
-	singleUse  bool  // it ends with its first instance
+	singleUse  bool  // nobody will call Close, so it finalizes with each instance
 
 	launcher rte.Client
 	control  *control.Conn // nil unless the launcher is mpirun-go
@@ -37,16 +38,40 @@ type Process struct {
 
 	addressee atomic.Pointer[Instance] // of mpirun-go's messages: the latest to have started
 	listeners sync.WaitGroup
+
+	parent     string // the port of those who have spawned the job, or ""
+	joinParent sync.Once
+	resting    bool // it has told mpirun-go that it has finalized, and may join again
 }
 
-// Start returns a reference to the instance of opts.Process, which it opens if there
+// launched is the Process that all starts share in a program that a launcher has started. It is the
+// library's one global, since there is but one connection. With no launcher, each start is a job of its own.
+var launched struct {
+	sync.Mutex
+	process *Process
+}
+
+// Start returns a reference to the instance of the process, which it opens if there
 // is none. If that fails on one rank, it fails on all. It returns an Instance even
 // then, whose only use is Abort or Abandon.
 func Start(opts Options) (*Instance, error) {
-	p := opts.Process
-	if p == nil {
-		p = &Process{singleUse: true}
+	switch {
+	case opts.Process != nil:
+		return opts.Process.start(opts)
+	case opts.World != nil:
+		return (&Process{singleUse: true}).start(opts)
 	}
+	launched.Lock()
+	defer launched.Unlock()
+	p := cmp.Or(launched.process, &Process{singleUse: true})
+	j, err := p.start(opts)
+	if _, alone := p.launcher.(*inproc.Launcher); p.launcher != nil && !alone {
+		launched.process = p
+	}
+	return j, err
+}
+
+func (p *Process) start(opts Options) (*Instance, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	switch {
@@ -89,6 +114,9 @@ func (o Options) cover(later Options) error {
 // connect finds the launcher. With none, the process is a job of one.
 func (p *Process) connect(opts Options) (err error) {
 	if p.launcher != nil {
+		if err := p.rejoin(); err != nil {
+			return err
+		}
 		return p.launcher.Fence() // so that no rank's last instance meets another's next
 	}
 	if p.world = opts.World; p.world != nil {
@@ -99,8 +127,10 @@ func (p *Process) connect(opts Options) (err error) {
 	if opts.Launcher != nil {
 		p.launcher = opts.Launcher(p.launcher)
 	}
-	p.hosts, err = p.launcher.Nodes()
-	return err
+	if p.hosts, err = p.launcher.Nodes(); err != nil {
+		return err
+	}
+	return p.findParent()
 }
 
 func (p *Process) connectPMI() error {
@@ -127,6 +157,7 @@ func (p *Process) rank() int {
 // listenFor passes mpirun-go's messages to j from now on.
 func (p *Process) listenFor(j *Instance) {
 	if p.addressee.Swap(j) == nil {
+		p.control.Resume()
 		p.listeners.Go(p.listen)
 	}
 }
@@ -147,6 +178,8 @@ func (p *Process) listen() {
 			j.exporter.Scraped(m)
 		case control.Inspect:
 			p.listeners.Go(func() { j.answer(m) })
+		case control.SpawnFailed:
+			j.spawns.failed(m)
 		case control.RankDied:
 			if m.Rank >= 0 && m.Rank < j.Size {
 				j.Progress.Post(func() { j.Failures.Died(m.Rank, errors.New("it "+m.Reason)) })
@@ -161,10 +194,37 @@ func (p *Process) closed(orderly bool) error {
 	if orderly && !p.singleUse {
 		return nil
 	}
+	if launcher, ok := p.launcher.(rejoiner); ok && orderly && p.control != nil {
+		return p.rest(launcher)
+	}
 	return p.leave(orderly)
 }
 
-var errLeft = mpierr.New(mpierr.Session, "this process has left its job, and a launcher lets it join only once")
+// rejoiner is a client whose connection outlasts a finalize, if the launcher is mpirun-go.
+type rejoiner interface {
+	Leave() error
+	Rejoin() error
+}
+
+// rest leaves the job, in case the program now ends, but keeps the way back.
+func (p *Process) rest(launcher rejoiner) error {
+	p.resting = true
+	p.control.Pause()
+	p.listeners.Wait()
+	p.addressee.Store(nil)
+	return launcher.Leave()
+}
+
+func (p *Process) rejoin() error {
+	if !p.resting {
+		return nil
+	}
+	p.resting = false
+	return p.launcher.(rejoiner).Rejoin()
+}
+
+var errLeft = mpierr.New(mpierr.Session, "this process has left its job, and its launcher lets it join only once; "+
+	"keep one session open for as long as others may follow")
 
 // Close tells the launcher that the process ends in good order. It may be called again.
 func (p *Process) Close() error {

@@ -1,6 +1,11 @@
 package core
 
-import "github.com/ompi-go/ompi-go/internal/diagnose"
+import (
+	"errors"
+
+	"github.com/ompi-go/ompi-go/framework/btl"
+	"github.com/ompi-go/ompi-go/internal/diagnose"
+)
 
 // Session is a view of an instance, with communicators, windows and requests of
 // its own. Its methods are called with the lock held.
@@ -26,14 +31,14 @@ type Session interface {
 }
 
 // Attach adds a session, and returns the contexts of its World and Self. The ranks'
-// sessions pair up in the order in which they are attached. It needs the lock.
-func (j *Instance) Attach(s Session) (world, self uint64) {
+// sessions of one name pair up in the order in which they are attached. It needs the lock.
+func (j *Instance) Attach(s Session, name string) (world, self uint64) {
 	if j.watch.closed { // another session has abandoned it since Start
 		s.Closed()
 	}
 	j.sessions = append(j.sessions, s)
-	j.attached++
-	return j.Contexts.ofSession(j.attached - 1)
+	j.attached[name]++
+	return j.Contexts.ofSession(name, j.attached[name]-1)
 }
 
 // Sessions returns those that are not done, oldest first. It needs the lock.
@@ -43,6 +48,10 @@ func (j *Instance) Sessions() []Session { return j.sessions }
 func (j *Instance) Lost() []int { return j.lost }
 
 func (j *Instance) lose(proc int, err error) {
+	j.Router.Directory.Forget(proc)
+	if errors.Is(err, btl.ErrDeparted) {
+		return
+	}
 	j.lost = append(j.lost, proc)
 	for _, s := range j.sessions {
 		s.Lost(proc, err)

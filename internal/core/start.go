@@ -36,7 +36,6 @@ func (j *Instance) open() (err error) {
 		}
 		j.Params.Show(j.Logs)
 	}
-	j.job.Cut = j.cut
 	j.Topology, j.addNodes = node.NewGrowingTopology(j.Rank, p.hosts, j.cut)
 	waiting := j.waiting()
 	j.Progress, j.Waits = progress.NewObserved(waiting)
@@ -79,7 +78,7 @@ func (j *Instance) refuseForLauncher(opts Options) {
 func (j *Instance) identify() {
 	p := j.process
 	j.Rank, j.Size = p.rank(), p.launcher.Size()
-	j.job = Job{Name: p.launcher.Self().Job, Opening: p.openings, Hosts: p.hosts}
+	j.job = identity{p.launcher.Self().Job, p.openings}
 	j.modex = modex.Prefixed(p.launcher, j.job.keyPrefix())
 	j.Procs, j.addProcs = proc.NewTable(j.job.ID(), j.Size)
 	j.Contexts, j.abandoned = newContexts(j.job.ID(), j.Rank, j.Size), ft.NewContextSet(j.Size)
@@ -164,6 +163,9 @@ func (j *Instance) publish() error {
 
 func (j *Instance) join() error {
 	if err := j.checkChoices(); err != nil {
+		return err
+	}
+	if err := j.publishProgram(); err != nil {
 		return err
 	}
 	if err := j.memory.Join(j.modex); err != nil {

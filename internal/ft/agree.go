@@ -40,7 +40,8 @@ type series struct {
 	open     *agreement
 
 	group          ranks.List // its members, once this one has joined
-	awaited, freed bool       // this member is in Agree; and has called Forget meanwhile
+	calls          []*call    // this member's that have not ended
+	awaited, freed bool       // this member is in Agree; and has called Forget before its calls ended
 }
 
 // agreement is the next of a series. Others may begin it before this member does.
@@ -64,32 +65,85 @@ const nobody = -1
 // own and perhaps those of some that died. Any member that has no part in it is
 // among the Failed, and the router has lost all of those by the time it returns.
 // It gives up the lock while it waits.
-func (w *Watcher) Agree(g Group, own Value) (*Value, error) {
-	if err := g.Err(); err != nil {
-		return nil, err
-	}
+func (w *Watcher) Agree(g Group, own Value) (agreed *Value, err error) {
 	s := w.seriesOf(seriesKey{g.Context, g.Rank})
-	if s.awaited && g.Members.Len() > 1 {
+	if s.awaited && g.Members.Len() > 1 && g.Err() == nil {
 		w.FailOverlap(g.Context)
-		return nil, w.Overlapped(g.Context)
 	}
-	s.group, s.awaited = g.Members, true
-	defer func() {
-		if s.awaited = false; s.freed {
-			w.Forget(g.Context, g.Rank)
+	ended := false
+	s.awaited = true
+	w.StartAgree(g, own, func(v *Value, failure error) { agreed, err, ended, s.awaited = v, failure, true, false })
+	w.Engine.WaitUntil(condition(func() bool { return ended }))
+	return agreed, err
+}
+
+// call is this member's part in an agreement. Those of a series take their turns in the order of their start.
+type call struct {
+	Group
+	own       Value
+	done      func(*Value, error)
+	agreement *agreement // nil until its turn
+}
+
+// StartAgree starts an Agree, whose result goes to done. That may be called at once.
+func (w *Watcher) StartAgree(g Group, own Value, done func(*Value, error)) {
+	s := w.seriesOf(seriesKey{g.Context, g.Rank})
+	s.group, s.calls = g.Members, append(s.calls, &call{Group: g, own: own, done: done})
+	if len(s.calls) == 1 {
+		w.calling = append(w.calling, s)
+	}
+	w.serveCalls()
+}
+
+// Review has the agreements that are under way look again at their Err.
+func (w *Watcher) Review() {
+	if len(w.calling) > 0 {
+		w.Engine.Defer((*reviewer)(w))
+	}
+}
+
+type reviewer Watcher
+
+func (r *reviewer) Run() { (*Watcher)(r).serveCalls() }
+
+func (w *Watcher) serveCalls() {
+	for _, s := range slices.Clone(w.calling) {
+		for len(s.calls) > 0 {
+			c := s.calls[0]
+			agreed, err := w.outcomeOf(s, c)
+			if agreed == nil && err == nil {
+				break
+			}
+			if s.calls = slices.Delete(s.calls, 0, 1); len(s.calls) == 0 {
+				if w.calling = slices.DeleteFunc(w.calling, func(other *series) bool { return other == s }); s.freed {
+					w.Forget(s.context, s.rank)
+				}
+			}
+			c.done(agreed, err)
+			w.Engine.Nudge()
 		}
-	}()
-	a := s.next(w)
-	a.join(g.Members, &own)
-	if err := w.await(func() bool { return a.outcome != nil || g.Err() != nil }); err != nil || a.outcome == nil {
-		return nil, cmp.Or(err, g.Err())
 	}
-	for _, proc := range a.outcome.Failed {
-		w.learn(&death{rank: proc, reporter: noReporter, cause: errAgreedDead})
+}
+
+// outcomeOf takes the first call of a series as far as it can go. Both results are nil if that is not the end.
+func (w *Watcher) outcomeOf(s *series, c *call) (*Value, error) {
+	if c.agreement == nil && w.err == nil && c.Err() == nil {
+		c.agreement = s.next(w)
+		c.agreement.join(c.Members, &c.own)
 	}
-	return a.outcome, w.await(func() bool {
-		return !slices.ContainsFunc(a.outcome.Failed, func(proc int) bool { return w.Router.Lost(proc) == nil })
-	})
+	if w.err != nil || c.agreement == nil || c.agreement.outcome == nil {
+		return nil, cmp.Or(w.err, c.Err())
+	}
+	agreed := c.agreement.outcome
+	for _, proc := range agreed.Failed {
+		if w.Router.Lost(proc) == nil {
+			w.learn(&death{rank: proc, reporter: noReporter, cause: errAgreedDead})
+		}
+	}
+	if w.err != nil || slices.ContainsFunc(agreed.Failed, func(proc int) bool { return w.Router.Lost(proc) == nil }) {
+		return nil, w.err
+	}
+	return agreed, nil
 }
 
 var errAgreedDead = errors.New("other ranks have found it dead")
@@ -273,6 +327,7 @@ func (a *agreement) decide(v *Value) {
 	for member, proc := range a.listeners {
 		a.messages = append(a.messages, w.send(proc, a.header(opDecide, number, member), payload))
 	}
+	w.Review()
 	for _, e := range a.early {
 		_ = w.handleAgreement(e.peer, &e.header, e.payload) // it has been decoded before
 	}

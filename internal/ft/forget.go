@@ -16,7 +16,7 @@ func (w *Watcher) Forget(context uint64, rank int) {
 	s := w.series[seriesKey{context, rank}]
 	switch {
 	case s == nil:
-	case s.awaited:
+	case len(s.calls) > 0:
 		s.freed = true
 	case s.decided == 0: // it was given up, by all members
 		delete(w.series, s.seriesKey)

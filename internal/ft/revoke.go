@@ -76,6 +76,7 @@ func (w *Watcher) revoke(r revocation) {
 	}
 	w.recent, w.unsent = append(w.recent, r), append(w.unsent, r)
 	w.count++
+	w.Review()
 	w.spreadSoon()
 	if w.onRevoke != nil {
 		w.onRevoke(r.context, r.err())

@@ -33,6 +33,37 @@ type ties struct {
 
 // Tie notes that a communicator holds some processes, and returns what Untie needs.
 func (w *Watcher) Tie(members ranks.List) (made []*Tie) {
+	for job, peers := range w.foreign(members) {
+		t := w.use(job)
+		if len(t.members) == 0 {
+			t.first = peers[w.Rank%len(peers)]
+		}
+		t.members = append(t.members, peers...)
+		slices.Sort(t.members)
+		t.members, made = slices.Compact(t.members), append(made, t)
+		w.subscribe(t)
+	}
+	return made
+}
+
+// Expect is Tie for processes that may not know this one yet. It sends nothing, but from now on their end is a death.
+func (w *Watcher) Expect(members ranks.List) (made []*Tie) {
+	for job := range w.foreign(members) {
+		made = append(made, w.use(job))
+	}
+	return made
+}
+
+func (w *Watcher) use(job proc.Job) *Tie {
+	if w.ties.ties[job] == nil {
+		w.ties.ties[job] = &Tie{job: job, partners: map[int]bool{}}
+	}
+	w.ties.ties[job].uses++
+	return w.ties.ties[job]
+}
+
+// foreign returns the members of other jobs.
+func (w *Watcher) foreign(members ranks.List) map[proc.Job][]int {
 	if w.Router.Peers() == w.Size {
 		return nil
 	}
@@ -43,18 +74,7 @@ func (w *Watcher) Tie(members ranks.List) (made []*Tie) {
 			byJob[job] = append(byJob[job], peer)
 		}
 	}
-	for job, peers := range byJob {
-		t := w.ties.ties[job]
-		if t == nil {
-			t = &Tie{job: job, first: peers[w.Rank%len(peers)], partners: map[int]bool{}}
-			w.ties.ties[job] = t
-		}
-		t.members = append(t.members, peers...)
-		slices.Sort(t.members)
-		t.uses, t.members, made = t.uses+1, slices.Compact(t.members), append(made, t)
-		w.subscribe(t)
-	}
-	return made
+	return byJob
 }
 
 // subscribe finds a tie enough living partners. As in the ring, the longer the gap, the more.
@@ -81,14 +101,11 @@ func (w *Watcher) subscribe(t *Tie) {
 	}
 }
 
-// AwaitTies returns when each has a partner that knows of it. It gives up the lock while it waits.
+// AwaitTies returns when each has a partner that knows of it, or has lost one. It gives up the lock while it waits.
 func (w *Watcher) AwaitTies(ties []*Tie) error {
 	for _, t := range ties {
-		if err := w.await(func() bool { return t.answered || w.Router.Lost(t.first) != nil }); err != nil {
+		if err := w.await(func() bool { return t.answered || w.Router.Lost(t.first) != nil || w.ties.ties[t.job] != t }); err != nil {
 			return err
-		}
-		if !t.answered {
-			return w.Router.Lost(t.first)
 		}
 	}
 	return nil

@@ -13,6 +13,7 @@
 package ft
 
 import (
+	"errors"
 	"fmt"
 	"sync/atomic"
 	"time"
@@ -71,6 +72,7 @@ type Watcher struct {
 	ties
 	partial map[int][]byte // by peer: the start of a payload that takes several frames
 	series  map[seriesKey]*series
+	calling []*series  // those that have calls
 	last    *agreement // that of Leave
 }
 
@@ -104,6 +106,7 @@ func (w *Watcher) Close() {
 		w.timer.Stop()
 	}
 	w.err, w.dying = errFinalized, nil
+	w.serveCalls()
 }
 
 var errFinalized = mpierr.New(mpierr.Session, "the session has been finalized")
@@ -140,6 +143,12 @@ func (w *Watcher) learn(d *death) {
 	}
 	if w.stranger(d.rank) {
 		w.drop(d.rank, btl.ErrDeparted)
+		if errors.Is(d.cause, btl.ErrJobEnded) { // of its other ranks there may never be news
+			first, size := w.Procs.Span(w.Procs.Name(d.rank).Job)
+			for peer := first; peer < first+size; peer++ {
+				w.Router.Directory.Forget(peer)
+			}
+		}
 		return
 	}
 	w.tellOfDeath(d)
@@ -150,6 +159,7 @@ func (w *Watcher) learn(d *death) {
 	if d.rank == w.Rank {
 		w.excluded.Store(true)
 		w.err = mpierr.New(mpierr.ProcFailed, "rank %d, which is this one, has been cut off from the job: %w", d.rank, w.evidence(d))
+		w.Review()
 	}
 	if w.dying = append(w.dying, d); len(w.dying) == 1 {
 		w.after(graceTick, w.tick)
@@ -208,6 +218,7 @@ func (w *Watcher) lost(peer int, err error) {
 	if w.err == nil && mpierr.ClassOf(err) == mpierr.ProcAborted {
 		w.err = err
 	}
+	w.Review()
 	delete(w.partial, peer)
 	if peer >= w.Size {
 		delete(w.subscribers, peer)

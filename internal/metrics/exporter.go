@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/ompi-go/ompi-go/framework/proc"
 	"github.com/ompi-go/ompi-go/internal/rte/control"
 	"github.com/ompi-go/ompi-go/params/mca"
 )
@@ -19,6 +20,20 @@ import (
 type Settings struct {
 	listen *Address // nil for none
 	dir    string
+	prefix string // of a file's name
+}
+
+// OfSpawned returns the settings for a spawned job, which inherits its parent's but must not take its files and ports.
+func (s Settings) OfSpawned(job proc.Job) Settings {
+	if s.listen != nil {
+		address := *s.listen
+		address.Port = 0
+		s.listen = &address
+	}
+	if s.dir != "" {
+		s.prefix = fmt.Sprintf("job-%016x-", uint64(job))
+	}
+	return s
 }
 
 // Declare declares the parameters in set and returns their values.
@@ -72,7 +87,7 @@ func (s Settings) Open(source *Source, nth int, launcher *control.Conn, logs io.
 		if err != nil {
 			return nil, fmt.Errorf("metrics_dir must name a folder that can be made: %w", err)
 		}
-		e.file = filepath.Join(dir, fmt.Sprintf("rank-%d.prom", source.Rank))
+		e.file = filepath.Join(dir, fmt.Sprintf("%srank-%d.prom", s.prefix, source.Rank))
 	}
 	if s.listen != nil {
 		address := *s.listen

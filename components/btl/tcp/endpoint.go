@@ -162,7 +162,7 @@ func (e *endpoint) fail(err error) {
 	}
 	switch {
 	case errors.Is(err, errGoodbye) && e.rank >= e.c.host.Size: // nobody else would tell that its job has ended
-		e.lose(errors.New("it has finalized"))
+		e.lose(btl.ErrJobEnded)
 	case errors.Is(err, errGoodbye) && !e.refused && e.out.empty() && len(e.spliced) == 0:
 		e.disconnect()
 		e.state = departed

@@ -4,6 +4,7 @@
 package collective
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -94,7 +95,10 @@ func (rt *Runtime) Start(binding hw.Binding) error {
 }
 
 // lose ends the operations of every communicator that the process belongs to.
-func (rt *Runtime) lose(proc int, _ error) {
+func (rt *Runtime) lose(proc int, err error) {
+	if errors.Is(err, btl.ErrDeparted) { // it is in none
+		return
+	}
 	rt.lost = append(rt.lost, proc)
 	rt.news++
 	rt.abortFailed()

@@ -87,7 +87,9 @@ func (m *Manager) Fail(context uint64, err error) {
 func (m *Manager) Window(context uint64) *Window { return m.windows[context] }
 
 func (m *Manager) lose(proc int, err error) {
-	m.lastLost = uint32(proc + 1)
+	if proc < m.host.Size {
+		m.lastLost = uint32(proc + 1)
+	}
 	for _, w := range m.windows {
 		for rank := range w.Size() {
 			if w.Process(rank) == proc {
@@ -133,8 +135,12 @@ func (d *dispatcher) Deliver(peer int, h *btl.Header, payload []byte) {
 		router.Lose(peer, mpierr.New(mpierr.Win, "it keeps sending to windows that do not exist"))
 	default:
 		d.notices[peer]++
+		lastLost := d.manager.lastLost
+		if peer >= d.manager.host.Size { // where the number would name another process
+			lastLost = 0
+		}
 		router.Link(peer).Stream(&btl.Transfer{
-			Header: btl.Header{Kind: btl.KindOSC, Op: osc.OpClosed, Context: h.Context, Source: h.Source, Dest: h.Dest, Aux: d.manager.lastLost},
+			Header: btl.Header{Kind: btl.KindOSC, Op: osc.OpClosed, Context: h.Context, Source: h.Source, Dest: h.Dest, Aux: lastLost},
 			Owner:  notice{d, peer},
 		})
 	}

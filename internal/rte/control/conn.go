@@ -1,10 +1,13 @@
 package control
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"syscall"
+	"time"
 
 	"github.com/ompi-go/ompi-go/internal/rte/inherit"
 )
@@ -20,7 +23,10 @@ var (
 )
 
 // A Conn is a rank's end of the channel.
-type Conn struct{ socket *os.File }
+type Conn struct {
+	socket  *os.File
+	partial []byte // the start of a frame that Pause has interrupted
+}
 
 // Connect takes over the channel that environ names. It returns nil, nil when this process was
 // given none: under other launchers, or as the child of a rank.
@@ -44,7 +50,7 @@ func Connect(environ []string) (*Conn, error) {
 	if err != nil {
 		return nil, fmt.Errorf("mpirun-go's control channel: %w", err)
 	}
-	return &Conn{socket}, nil
+	return &Conn{socket: socket}, nil
 }
 
 // Send passes m to the launcher, which sees it even if the rank exits at once.
@@ -62,7 +68,12 @@ func (c *Conn) Send(m Message) error {
 // It ends with ErrLauncherGone, or with ErrClosed after Close.
 func (c *Conn) Receive() (Message, error) {
 	for {
-		frame, err := ReadFrame(c.socket)
+		var read bytes.Buffer
+		frame, err := ReadFrame(io.TeeReader(io.MultiReader(bytes.NewReader(c.partial), c.socket), &read))
+		if c.partial = nil; errors.Is(err, os.ErrDeadlineExceeded) {
+			c.partial = read.Bytes()
+			return nil, ErrClosed
+		}
 		if err != nil {
 			return nil, explain(err)
 		}
@@ -71,6 +82,12 @@ func (c *Conn) Receive() (Message, error) {
 		}
 	}
 }
+
+// Pause makes Receive end as after Close, until Resume. No message is lost.
+func (c *Conn) Pause() { _ = c.socket.SetReadDeadline(time.Unix(1, 0)) } // fails only after Close
+
+// Resume undoes Pause.
+func (c *Conn) Resume() { _ = c.socket.SetReadDeadline(time.Time{}) }
 
 // Close ends the channel and releases a waiting Receive.
 func (c *Conn) Close() error { return c.socket.Close() }

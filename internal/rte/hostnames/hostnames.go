@@ -4,10 +4,12 @@ package hostnames
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io"
 	"net"
 	"os"
+	"syscall"
 	"time"
 )
 
@@ -20,14 +22,14 @@ func address(service string) *net.UnixAddr {
 	return &net.UnixAddr{Net: "unix", Name: fmt.Sprintf("@ompi-go/service/%d/%x", os.Geteuid(), sha256.Sum256([]byte(service)))}
 }
 
-// Publish serves a name until unpublish is called, unless another process does, or the system has no such sockets.
-func Publish(service, port string) (unpublish func()) {
+// Publish serves a name until unpublish is called. That is nil if the name is taken, or the system offers no such socket.
+func Publish(service, port string) (unpublish func(), taken bool) {
 	if !supported {
-		return func() {}
+		return nil, false
 	}
 	l, err := net.ListenUnix("unix", address(service))
 	if err != nil {
-		return func() {}
+		return nil, errors.Is(err, syscall.EADDRINUSE)
 	}
 	done := make(chan struct{})
 	go func() {
@@ -46,7 +48,7 @@ func Publish(service, port string) (unpublish func()) {
 	return func() {
 		_ = l.Close() // it holds no data
 		<-done
-	}
+	}, false
 }
 
 // Lookup returns the port that has a name.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
+	"time"
 )
 
 // parentKey is where MPICH's launchers keep the port of a job that has been spawned.
@@ -20,10 +21,13 @@ type Program struct {
 	Hints map[string]string
 }
 
+// answerGrace is for an answer that the new job has overtaken.
+const answerGrace = 2 * time.Second
+
 var errAwaitsSpawn = errors.New("the launcher has not answered a request to spawn, and takes no other meanwhile")
 
 // Spawn asks for a job whose ranks find the port by ParentPort. Slurm answers only when it has
-// room, so this returns when ctx ends. All calls then fail until the answer has come.
+// room, so this returns soon after ctx ends. All calls then fail until the answer has come.
 func (c *Client) Spawn(ctx context.Context, programs []Program, port string) error {
 	request, err := spawnRequest(programs, port)
 	if err != nil {
@@ -41,6 +45,11 @@ func (c *Client) Spawn(ctx context.Context, programs []Program, port string) err
 	case err := <-done:
 		return err
 	case <-ctx.Done():
+	}
+	select {
+	case err := <-done:
+		return err
+	case <-time.After(answerGrace):
 	}
 	c.overdue.Add(1)
 	go func() {

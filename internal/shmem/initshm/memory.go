@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"sync/atomic"
 
+	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/framework/overlay"
 	"github.com/ompi-go/ompi-go/framework/progress"
@@ -182,7 +183,11 @@ func (m *Memory) Failed(proc int) error {
 func (m *Memory) Finalized(proc int) bool { return m.bells != nil && m.bell(proc).finalized.Load() }
 
 // Lose records that a process has failed, which ends every wait for it.
-func (m *Memory) Lose(proc int, err error) { m.failed[proc] = err }
+func (m *Memory) Lose(proc int, err error) {
+	if !errors.Is(err, btl.ErrDeparted) { // such may come and go without end
+		m.failed[proc] = err
+	}
+}
 
 // Close releases all that the Memory itself holds. Unless it is orderly, peers
 // take it for a death. The engine must be polled once more,
