@@ -79,8 +79,11 @@ func (f Foreign) SessionPool() BsendPool { return f.session.buffered }
 // CommPool returns c's own, which counts only while it has a buffer.
 func (Foreign) CommPool(c *Comm) BsendPool { return c.ownBsendPool() }
 
-// LauncherSocket returns the descriptor on which the session speaks PMI-1, or 0.
-func (f Foreign) LauncherSocket() int { return f.session.instance.LauncherSocket() }
+// RawAbort returns the descriptor of the connection to the launcher, or 0, and what
+// to write there to end the job with a code. It is for where Go cannot run.
+func (f Foreign) RawAbort(code int) (socket int, message []byte) {
+	return f.session.instance.RawAbort(code)
+}
 
 // Abort is [Comm.Abort] with a reason.
 func (f Foreign) Abort(code int, reason error) { f.session.instance.Abort(code, reason) }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework/registry"
 	"github.com/ompi-go/ompi-go/internal/core"
-	"github.com/ompi-go/ompi-go/internal/rte/inherit"
+	"github.com/ompi-go/ompi-go/internal/rte"
 )
 
 // selection answers --select, as rank 0 of a job sees it.
@@ -18,6 +18,7 @@ type selection struct {
 	Ranks int            `json:"ranks"`
 	Nodes int            `json:"nodes"`
 	Hosts int            `json:"hosts"`
+	RTE   *decision      `json:"rte,omitempty"` // nil without a launcher
 	PML   decision       `json:"pml"`
 	BTL   []decision     `json:"btl"`
 	Coll  []collDecision `json:"coll"`
@@ -46,7 +47,7 @@ func (c *command) selection() (report, error) {
 		return err
 	}
 	var err error
-	switch launched := inherit.Getenv(c.sources.Environ, "PMI_FD")+inherit.Getenv(c.sources.Environ, "PMI_PORT") != ""; {
+	switch launched := rte.Launched(c.sources.Environ); {
 	case launched && c.ranks != 0:
 		err = errors.New("-n does not apply under a launcher, which sets the number of ranks")
 	case launched:
@@ -92,6 +93,9 @@ func inspect(j *core.Instance) *selection {
 	j.Progress.Lock()
 	defer j.Progress.Unlock()
 	s := &selection{Ranks: j.Size, Nodes: j.Topology.Nodes(), Hosts: j.Topology.Hosts()}
+	if offered := j.RTEs.Usable(); len(offered) > 0 {
+		s.RTE = new(decide("joining the job", j.RTEs.Statuses(), nil, offered[0].Name))
+	}
 	s.PML = decide("all ranks", j.PMLs.Statuses(), nil, j.PMLNames...)
 	s.BTL, s.Coll = chooseBTLs(j), chooseColls(j)
 	return s
@@ -168,6 +172,9 @@ func (s *selection) unserved() error {
 
 func (s *selection) writeText(w *bytes.Buffer) {
 	fmt.Fprintf(w, "Choices of rank 0 (ranks %d, nodes %d, hosts %d)\n", s.Ranks, s.Nodes, s.Hosts)
+	if s.RTE != nil {
+		writeDecisions(w, "rte", *s.RTE)
+	}
 	writeDecisions(w, "pml", s.PML)
 	writeDecisions(w, "btl", s.BTL...)
 	writeColls(w, s.Coll)

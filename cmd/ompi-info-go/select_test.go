@@ -18,7 +18,8 @@ func TestSelect(t *testing.T) {
 		"btl for a rank on another virtual node (rank 2): tcp\n", "    not shm: the peer is on another node\n",
 		"\n  allreduce ")
 	launched := e2e.Mpirun(t, append(layout, e2e.Build(t, "./cmd/ompi-info-go"), "--select")...).Run().OK()
-	if launched.Stdout != alone.Stdout {
+	const joining = "rte for joining the job: pmi\n    not pmix: no launcher has set PMIX_RANK\n\n"
+	if before, after, found := strings.Cut(launched.Stdout, joining); !found || before+after != alone.Stdout {
 		t.Errorf("under the launcher:\n%s\nalone:\n%s", launched, alone)
 	}
 }

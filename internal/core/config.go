@@ -20,12 +20,14 @@ import (
 	"github.com/ompi-go/ompi-go/internal/launch/plm"
 	"github.com/ompi-go/ompi-go/internal/metrics"
 	"github.com/ompi-go/ompi-go/internal/plugin"
+	"github.com/ompi-go/ompi-go/internal/rte"
 	"github.com/ompi-go/ompi-go/params/mca"
 )
 
 // Config is every parameter and component of an instance, before anything is opened.
 type Config struct {
 	Params *mca.Set
+	RTEs   *registry.Stack[rte.Component]
 	BTLs   *registry.Stack[btl.Component]
 	PMLs   *registry.Stack[pml.Component]
 	Colls  *registry.Stack[coll.Component]
@@ -81,7 +83,7 @@ func configure(sources mca.Sources, extra []framework.Factory, logs io.Writer) (
 	if err := c.checkFactories(extra); err != nil {
 		return nil, err
 	}
-	factories := append(components.Builtin(), extra...)
+	factories := slices.Concat(rte.Builtin(), components.Builtin(), extra)
 	c.declare()
 	c.Plugins = plugin.Load(set, sources, factories, logs)
 	if err := c.register(append(factories, c.Plugins.Factories(set)...), logs); err != nil {
@@ -94,7 +96,9 @@ func configure(sources mca.Sources, extra []framework.Factory, logs io.Writer) (
 func (c *Config) checkFactories(factories []framework.Factory) error {
 	var names []string
 	for _, f := range c.frameworks() {
-		names = append(names, f.name)
+		if f.name != rte.Framework.Name { // which is not public
+			names = append(names, f.name)
+		}
 	}
 	if slices.ContainsFunc(factories, func(f framework.Factory) bool { return !slices.Contains(names, f.Framework()) }) {
 		return fmt.Errorf("a component's factory is the zero value, or of no known framework: make it with the Factory method of the Framework in one of %s",

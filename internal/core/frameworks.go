@@ -16,12 +16,14 @@ import (
 	"github.com/ompi-go/ompi-go/internal/base/routing"
 	"github.com/ompi-go/ompi-go/internal/ft"
 	"github.com/ompi-go/ompi-go/internal/hw"
+	"github.com/ompi-go/ompi-go/internal/rte"
 )
 
 // frameworks lists them all, each after those that it builds on. They are
 // registered, opened and started in this order, and closed in the reverse.
 func (c *Config) frameworks() []frameworkEntry {
 	return []frameworkEntry{
+		entry(rte.Framework, &c.RTEs, steps{open: openRTEs, start: startRTEs}),
 		entry(btl.Framework, &c.BTLs, steps{openBTLs, startBTLs, func(j *Instance) error { return j.Router.Close() }}),
 		entry(pml.Framework, &c.PMLs, steps{open: openPMLs}),
 		entry(coll.Framework, &c.Colls, steps{openColls, startColls, func(j *Instance) error { return j.Collectives.Close() }}),

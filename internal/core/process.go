@@ -13,7 +13,6 @@ import (
 	"github.com/ompi-go/ompi-go/internal/rte"
 	"github.com/ompi-go/ompi-go/internal/rte/control"
 	"github.com/ompi-go/ompi-go/internal/rte/inproc"
-	"github.com/ompi-go/ompi-go/internal/rte/pmi"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -34,6 +33,7 @@ type Process struct {
 	launcher rte.Client
 	control  *control.Conn // nil unless the launcher is mpirun-go
 	world    *inproc.World // nil in a real process
+	environ  []string      // as it was before the process joined
 	hosts    []int         // of each rank
 
 	addressee atomic.Pointer[Instance] // of mpirun-go's messages: the latest to have started
@@ -121,7 +121,7 @@ func (p *Process) connect(opts Options) (err error) {
 	}
 	if p.world = opts.World; p.world != nil {
 		p.launcher = p.world.Launcher(opts.Rank)
-	} else if err := p.connectPMI(); err != nil {
+	} else if err := p.connectLauncher(p.instance.sources(opts)); err != nil {
 		return err
 	}
 	if opts.Launcher != nil {
@@ -131,19 +131,6 @@ func (p *Process) connect(opts Options) (err error) {
 		return err
 	}
 	return p.findParent()
-}
-
-func (p *Process) connectPMI() error {
-	client, err := pmi.Connect(os.Environ())
-	switch {
-	case err != nil:
-	case client == nil:
-		p.launcher = inproc.NewWorld([]int{0}).Launcher(0)
-	default:
-		p.launcher = rte.PMI{Client: client}
-		p.control, err = control.Connect(os.Environ())
-	}
-	return err
 }
 
 // rank is 0 until the launcher has told.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/hw"
+	"github.com/ompi-go/ompi-go/internal/rte"
 )
 
 // shortSpin replaces mpi_spin_time where spinning costs what others need.
@@ -19,9 +20,9 @@ func (j *Instance) waiting() progress.Options {
 	if j.process.world == nil {
 		quota = hw.Quota(os.DirFS("/"))
 	}
-	if launcher := j.LauncherSocket(); launcher != 0 {
+	if launcher, ok := j.process.launcher.(rte.Remote); ok {
 		// A bound rank sees only its own part of the CPUs that the launcher has dealt out.
-		cpus = max(cpus, len(hw.PeerCPUs(launcher)))
+		cpus = max(cpus, len(launcher.LauncherCPUs()))
 	}
 	opts := j.waitingAmong(j.Topology.HostSize(), cpus, quota)
 	opts.InProcess, opts.FixedPace = j.process.world != nil, !j.adapt

@@ -3,11 +3,8 @@
 package rte
 
 import (
-	"fmt"
-	"strconv"
-
 	"github.com/ompi-go/ompi-go/internal/rte/modex"
-	"github.com/ompi-go/ompi-go/internal/rte/pmi"
+	"github.com/ompi-go/ompi-go/internal/rte/pmix"
 )
 
 // Client is a process's connection to its launcher. Its methods are safe from any goroutine.
@@ -28,38 +25,25 @@ type Client interface {
 	// Fence waits until every rank has called it.
 	Fence() error
 
-	// Abort asks for the end of the job, and does not wait.
+	// Abort asks for the end of the job, and does not wait for that.
 	Abort(code int)
 
 	// Finalize says that this process ends in good order.
 	Finalize() error
 }
 
-// PMI is the Client of PMI-1, whose store is flat: the rank becomes a part of the key.
-type PMI struct{ *pmi.Client }
+// Remote is a Client whose launcher is another process.
+type Remote interface {
+	// Socket returns the connection's descriptor, and AbortMessage what to write there for an abort from where Go cannot run.
+	Socket() int
+	AbortMessage(code int) []byte
 
-// Self implements modex.Store.
-func (c PMI) Self() modex.Proc { return modex.Proc{Job: c.Job(), Rank: c.Rank()} }
-
-// Put implements modex.Store.
-func (c PMI) Put(key string, value []byte) error { return c.Client.Put(flatKey(c.Rank(), key), value) }
-
-// Share implements modex.Store.
-func (c PMI) Share(key string, value []byte) error {
-	return c.Client.Put(flatKey(modex.AnyRank, key), value)
+	// LauncherCPUs returns those that the launcher deals out to this host's ranks, or none if they are unknown.
+	LauncherCPUs() []int
 }
 
-// Get implements modex.Store. It never asks for another job's store, for which Hydra would end this one.
-func (c PMI) Get(proc modex.Proc, key string) (value []byte, found bool, err error) {
-	if proc.Job != c.Job() {
-		return nil, false, fmt.Errorf("a PMI-1 launcher tells nothing of another job, such as %s", proc.Job)
-	}
-	return c.Client.Get(flatKey(proc.Rank, key))
-}
-
-func flatKey(rank int, key string) string {
-	if rank == modex.AnyRank {
-		return key + "-any"
-	}
-	return key + "-" + strconv.Itoa(rank)
+// Notifier is a Client whose launcher tells of deaths.
+type Notifier interface {
+	// Watch replaces the watcher, and tells the new one what has happened so far.
+	Watch(pmix.Watcher)
 }

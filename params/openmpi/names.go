@@ -32,6 +32,8 @@ func components(framework string) []string {
 		return strings.Fields("sm rdma pt2pt ucx monitoring portals4 ubcl")
 	case "io":
 		return strings.Fields("ompio romio314 romio321 romio341")
+	case "rte":
+		return strings.Fields("orte pmix")
 	case "topo":
 		return strings.Fields("basic treematch")
 	}

@@ -12,13 +12,14 @@ type Facts struct {
 	initialized, finalized atomic.Int32
 	threadLevel            int32
 	errorsReturn           atomic.Int32  // those of MPI_COMM_WORLD
-	launcher               atomic.Int32  // the descriptor of the PMI connection, or 0
+	launcher               atomic.Int32  // the descriptor of the connection to the launcher, or 0
 	spent                  atomic.Uint32 // the latest request that C has finished
 	queue                  callQueue
 	comms                  [predefinedSlots + 1<<16]commFacts
 	types                  [1 << 14]typeFacts
 	requests               [1 << 16]requestFacts
 	parts                  [partPlaces]partFacts
+	aborts                 [256]abortFacts // by exit code
 }
 
 type commFacts struct {

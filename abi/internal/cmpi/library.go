@@ -171,7 +171,7 @@ func (l *Library) start(level int) error {
 	l.describeJob(level)
 	l.facts.addComm(l.world)
 	l.facts.addComm(l.self)
-	l.facts.launcher.Store(int32(foreign.LauncherSocket()))
+	l.facts.addLauncher(foreign)
 	l.openQueue()
 	l.session.Store(s)
 	l.facts.initialized.Store(1)

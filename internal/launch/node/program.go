@@ -10,7 +10,6 @@ import (
 
 	"github.com/ompi-go/ompi-go/internal/rte/control"
 	"github.com/ompi-go/ompi-go/internal/rte/inherit"
-	"github.com/ompi-go/ompi-go/internal/rte/pmi"
 )
 
 var errNoProgram = errors.New("no such program")
@@ -38,7 +37,7 @@ func resolve(p Program, images *imageStore) (Program, error) {
 // isOuterJobs picks out the variables of a job that the launcher itself runs in.
 func isOuterJobs(entry string) bool {
 	return strings.HasPrefix(entry, "PMI_") || strings.HasPrefix(entry, "PMIX_") ||
-		strings.HasPrefix(entry, pmi.TakenVariable+"=") || strings.HasPrefix(entry, control.OneHostVariable+"=") || entry == "GOMAXPROCS="
+		strings.HasPrefix(entry, inherit.TakenVariable+"=") || strings.HasPrefix(entry, control.OneHostVariable+"=") || entry == "GOMAXPROCS="
 }
 
 func isDir(path string) bool {

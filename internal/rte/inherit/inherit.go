@@ -4,6 +4,7 @@ package inherit
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -11,6 +12,10 @@ import (
 
 	"golang.org/x/sys/unix"
 )
+
+// TakenVariable tells a rank's children that the launcher's variables, which they inherit, were
+// meant for the rank. It holds the rank's process id and the name of its launch.
+const TakenVariable = "OMPI_GO_PMI_TAKEN"
 
 // Getenv returns the last value that environ gives to name, or "".
 func Getenv(environ []string, name string) string {
@@ -33,13 +38,19 @@ func Socket(fd int, name string) (*os.File, error) {
 	if flags&unix.FD_CLOEXEC != 0 {
 		return nil, fmt.Errorf("descriptor %d was not inherited, or is already in use", fd)
 	}
-	peer, err := unix.Getpeername(fd)
-	kind, kindErr := unix.GetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_TYPE)
-	if _, isUnix := peer.(*unix.SockaddrUnix); errors.Join(err, kindErr) != nil || !isUnix || kind != unix.SOCK_STREAM {
+	if !IsSocket(fd) {
 		return nil, fmt.Errorf("descriptor %d is not a connected Unix stream socket", fd)
 	}
 	unix.CloseOnExec(fd)
 	return os.NewFile(uintptr(fd), name), nil
+}
+
+// IsSocket reports whether fd is a connected Unix stream socket.
+func IsSocket(fd int) bool {
+	peer, err := unix.Getpeername(fd)
+	kind, kindErr := unix.GetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_TYPE)
+	_, isUnix := peer.(*unix.SockaddrUnix)
+	return errors.Join(err, kindErr) == nil && isUnix && kind == unix.SOCK_STREAM
 }
 
 // Entry returns the environment entry "NAME=DESCRIPTOR:INODE" for a child that gets socket as
@@ -77,4 +88,14 @@ func Pair(name string) (ours, theirs *os.File, err error) {
 		return nil, nil, errors.Join(os.NewSyscallError("fcntl", err), ours.Close(), theirs.Close())
 	}
 	return ours, theirs, nil
+}
+
+// Descriptor returns that of an open file or socket, or 0 if conn has none. Unlike os.File.Fd it leaves the mode alone.
+func Descriptor(conn io.Closer) (fd int) {
+	if conn, ok := conn.(syscall.Conn); ok {
+		if raw, err := conn.SyscallConn(); err == nil {
+			_ = raw.Control(func(socket uintptr) { fd = int(socket) }) // fails only if it is closed
+		}
+	}
+	return fd
 }

@@ -7,7 +7,8 @@ import (
 	"strconv"
 	"sync"
 	"sync/atomic"
-	"syscall"
+
+	"github.com/ompi-go/ompi-go/internal/rte/inherit"
 )
 
 // A Client is a rank's connection to its launcher. Its methods are safe from any goroutine.
@@ -81,18 +82,16 @@ func (c *Client) Fence() error {
 // caller should then exit with that code.
 func (c *Client) Abort(code int) {
 	// No lock, since a Fence may hold it for ever; and no reply. If the launcher is gone, so is the job.
-	_, _ = io.WriteString(c.conn, "cmd=abort exitcode="+strconv.Itoa(code)+"\n")
+	_, _ = c.conn.Write(c.AbortMessage(code))
 }
 
-// Socket returns the connection's descriptor, or 0 if it has none. It is for an abort from where Go cannot run.
-func (c *Client) Socket() (fd int) {
-	if conn, ok := c.conn.(syscall.Conn); ok {
-		if raw, err := conn.SyscallConn(); err == nil {
-			_ = raw.Control(func(socket uintptr) { fd = int(socket) }) // fails only if it is closed
-		}
-	}
-	return fd
+// AbortMessage returns what to write to Socket for an abort from where Go cannot run.
+func (*Client) AbortMessage(code int) []byte {
+	return []byte("cmd=abort exitcode=" + strconv.Itoa(code) + "\n")
 }
+
+// Socket returns the connection's descriptor, or 0 if it has none.
+func (c *Client) Socket() int { return inherit.Descriptor(c.conn) }
 
 // Leave is Finalize for mpirun-go, which lets the process Rejoin.
 func (c *Client) Leave() error {

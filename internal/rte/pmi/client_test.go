@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -129,38 +127,6 @@ func TestCallsAfterFinalizeFail(t *testing.T) {
 	}
 	if err := c[0].Fence(); err == nil || !strings.Contains(err.Error(), "finalized") {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestConnectWithoutPMI(t *testing.T) {
-	file, err := os.Open(os.DevNull)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	const srun = "SLURM_JOB_ID=5 SLURM_STEP_ID=0 SLURM_NTASKS=4 SLURM_STEP_NUM_TASKS=4"
-	for environ, want := range map[string]string{
-		"":                              "",
-		"SLURM_JOB_ID=5 SLURM_NTASKS=4": "", // a batch script
-		"SLURM_NTASKS=4 SLURM_STEP_ID=4294967290":                 "", // salloc's shell
-		"SLURM_NTASKS=4 SLURM_STEP_ID=0 SLURM_STEP_NUM_TASKS=1":   "",
-		srun + " " + TakenVariable + "=1,5.0.":                    "", // a rank's child
-		srun + " " + TakenVariable + "=1,4.0.":                    "--mpi=pmi2",
-		srun:                                                      "--mpi=pmi2",
-		srun + " PMIX_RANK=0":                                     "--mpi=pmi2",
-		"PMIX_RANK=0":                                             "PMIx",
-		"PMIX_RANK=0 OMPI_COMM_WORLD_SIZE=2":                      "use mpirun-go",
-		"PMI_RANK=0 PMI_SIZE=2":                                   "neither PMI_FD nor PMI_PORT",
-		TakenVariable + "=" + strconv.Itoa(os.Getpid()) + ",..":   "already joined",
-		"PMI_FD=x PMI_RANK=0 PMI_SIZE=2":                          "not a number",
-		"PMI_FD=9 PMI_RANK=2 PMI_SIZE=2":                          "rank 2 of 2",
-		"PMI_FD=9999 PMI_RANK=0 PMI_SIZE=2":                       "not open",
-		fmt.Sprintf("PMI_FD=%d PMI_RANK=0 PMI_SIZE=2", file.Fd()): "not inherited",
-	} {
-		c, err := Connect(strings.Fields(environ))
-		if c != nil || (err == nil) != (want == "") || !strings.Contains(fmt.Sprint(err), want) {
-			t.Errorf("%s: got %v, want %q", environ, err, want)
-		}
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 	"io"
 	"os"
 	"strings"
+
+	"github.com/ompi-go/ompi-go/internal/rte/modex"
 )
 
 const (
@@ -31,7 +33,7 @@ func (c *Client) Nodes() ([]int, error) {
 			return nil, err
 		}
 		if nodes, ok := parseMapping(text, c.size); ok {
-			return renumber(nodes), nil
+			return modex.NumberNodes(nodes), nil
 		}
 	}
 	name, err := os.Hostname()
@@ -66,7 +68,7 @@ func (c *Client) exchangeHosts(name string) ([]int, error) {
 		}
 	}
 	names, err := c.getHosts(0, span)
-	return renumber(names), err
+	return modex.NumberNodes(names), err
 }
 
 // hostsKey names the list of so many ranks' hosts.
@@ -99,16 +101,4 @@ func (c *Client) getHosts(first, span int) ([]string, error) {
 		return names, nil
 	}
 	return nil, fmt.Errorf("the launcher damaged the host names that rank %d published", first)
-}
-
-func renumber[T comparable](names []T) []int {
-	numbers := map[T]int{}
-	nodes := make([]int, len(names))
-	for rank, name := range names {
-		if _, seen := numbers[name]; !seen {
-			numbers[name] = len(numbers)
-		}
-		nodes[rank] = numbers[name]
-	}
-	return nodes
 }

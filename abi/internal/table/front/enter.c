@@ -39,7 +39,7 @@ static _Noreturn void end_job(int code, const char *why) {
 		await_reader(STDERR_FILENO);
 	await_reader(STDOUT_FILENO);
 	if (launcher)
-		length = write(launcher, line, snprintf(line, sizeof line, "cmd=abort exitcode=%d\n", code));
+		length = write(launcher, facts.aborts[code & 255].message, facts.aborts[code & 255].length);
 	_Exit(code);
 }
 

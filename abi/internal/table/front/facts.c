@@ -44,7 +44,7 @@ struct part_facts {
 static struct facts {
 	int32_t initialized, finalized, thread_level;
 	int32_t errors_return; // those of MPI_COMM_WORLD
-	int32_t launcher;      // the descriptor of the PMI connection, or 0
+	int32_t launcher;      // the descriptor of the connection to the launcher, or 0
 	int32_t spent;         // the latest request that C has finished
 	struct {
 		uint32_t head, tail, asleep;
@@ -57,6 +57,7 @@ static struct facts {
 	struct type_facts types[1 << 14];
 	struct request_facts requests[1 << 16];
 	struct part_facts parts[PART_PLACES];
+	struct { uint8_t length; char message[63]; } aborts[256]; // for the launcher, by exit code
 } facts;
 
 // FIND returns the entry of a handle in one of those arrays, or NULL.

@@ -14,9 +14,11 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/ompi-go/ompi-go/internal/rte"
 	"github.com/ompi-go/ompi-go/internal/rte/control"
 	"github.com/ompi-go/ompi-go/internal/rte/inherit"
 	"github.com/ompi-go/ompi-go/internal/rte/pmi"
+	"github.com/ompi-go/ompi-go/params/mca"
 )
 
 func check(err error) {
@@ -37,12 +39,13 @@ func main() {
 		return
 	}
 	before := os.Environ()
-	job := must(pmi.Connect(before))
+	client := must(rte.Connect(before, mca.Sources{NoFiles: true}))
 	launcher := must(control.Connect(before))
-	if job == nil {
+	if client == nil {
 		fmt.Println("alone; control channel:", launcher != nil)
 		return
 	}
+	job := client.(rte.PMI).Client
 	if mode == "listen" || mode == "overtaken" {
 		signal.Ignore(syscall.SIGTERM)
 	}
@@ -53,7 +56,7 @@ func main() {
 	case "child":
 		runChildren(before)
 	case "again":
-		_, err := pmi.Connect(os.Environ())
+		_, err := rte.Connect(os.Environ(), mca.Sources{NoFiles: true})
 		fmt.Println(err)
 	case "late":
 		check(job.Finalize())

@@ -53,6 +53,7 @@ AuthType=auth/none
 CredType=cred/none
 ProctrackType=proctrack/pgid
 SlurmdParameters=config_overrides
+TmpFS=/run
 StateSaveLocation=DIR
 SlurmdSpoolDir=DIR/spool-%n
 SlurmctldPidFile=DIR/slurmctld.pid

@@ -1,0 +1,63 @@
+package core
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+
+	"github.com/ompi-go/ompi-go/internal/rte"
+	"github.com/ompi-go/ompi-go/internal/rte/control"
+	"github.com/ompi-go/ompi-go/internal/rte/inproc"
+	"github.com/ompi-go/ompi-go/params/mca"
+)
+
+// connectLauncher joins the job of whatever has started a real process.
+func (p *Process) connectLauncher(parameters mca.Sources) (err error) {
+	p.environ = os.Environ()
+	if p.launcher, err = rte.Connect(p.environ, parameters); err != nil {
+		return err
+	}
+	if p.launcher == nil {
+		p.launcher = inproc.NewWorld([]int{0}).Launcher(0)
+		return nil
+	}
+	// Other launchers bind a rank to one CPU, and do not add a Go processor for progress as mpirun-go does.
+	if runtime.NumCPU() == 1 && runtime.GOMAXPROCS(0) == 1 && os.Getenv("GOMAXPROCS") == "" {
+		runtime.GOMAXPROCS(2)
+	}
+	p.control, err = control.Connect(p.environ)
+	return err
+}
+
+// openRTEs repeats the choice that the process has made, for the statuses and the log.
+// A job inside a process shows what that process is offered.
+func openRTEs(j *Instance) error {
+	environ := j.process.environ
+	if j.process.world != nil {
+		environ = j.sources(j.options).Environ
+	}
+	rte.Open(j.RTEs, j.Host, environ)
+	return nil
+}
+
+// startRTEs passes the launcher's news to j from now on.
+func startRTEs(j *Instance) error {
+	if launcher, ok := j.process.launcher.(rte.Notifier); ok {
+		launcher.Watch(launcherNews{j})
+	}
+	return nil
+}
+
+type launcherNews struct{ j *Instance }
+
+func (n launcherNews) RankDied(rank int, cause error) {
+	if j := n.j; rank < j.Size {
+		j.Progress.Post(func() { j.Failures.Died(rank, cause) })
+	}
+}
+
+// LauncherLost ends the process, which nobody else would now.
+func (n launcherNews) LauncherLost(cause error) {
+	_, _ = fmt.Fprintf(n.j.Logs, "ompi-go: rank %d ends: %v\n", n.j.Rank, cause)
+	os.Exit(1)
+}
