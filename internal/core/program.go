@@ -12,7 +12,7 @@ import (
 
 	"github.com/ompi-go/ompi-go/internal/rte"
 	"github.com/ompi-go/ompi-go/internal/rte/control"
-	"github.com/ompi-go/ompi-go/internal/rte/pmi"
+	"github.com/ompi-go/ompi-go/internal/rte/modex"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -68,8 +68,8 @@ func (p *Program) check(env []string) error {
 	switch {
 	case p.Command == "":
 		return mpierr.New(mpierr.Arg, "the command is empty")
-	case p.Ranks < 1 || p.Ranks > pmi.MaxRanks:
-		return mpierr.New(mpierr.Arg, "a program has 1 to %d ranks, not %d", pmi.MaxRanks, p.Ranks)
+	case p.Ranks < 1 || p.Ranks > modex.MaxRanks:
+		return mpierr.New(mpierr.Arg, "a program has 1 to %d ranks, not %d", modex.MaxRanks, p.Ranks)
 	case strings.ContainsRune(p.Command+strings.Join(p.Args, "")+strings.Join(env, ""), 0):
 		return mpierr.New(mpierr.Arg, "no command, argument or variable can hold a NUL")
 	}
