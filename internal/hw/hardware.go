@@ -41,6 +41,8 @@ func ParseLevel(name string) (Level, bool) {
 		return Core, true
 	case "pu":
 		return HWThread, true
+	case "l3", "l2", "l1":
+		name += "cache"
 	}
 	return Level(name), slices.Contains(Levels(), Level(name))
 }
