@@ -53,7 +53,7 @@ func Declare(s *params.Scope, prefix string) Config {
 			"Interfaces that other hosts may connect to, best first, as names or subnets such as eth0,10.1.0.0/16; empty means all"),
 		exclude: declareSelectors(s, "if_exclude", "Interfaces that other hosts may not connect to, as names or subnets"),
 		warnUnfound: s.Bool("warn_all_unfound_interfaces", true,
-			"Warn of each entry of if_include or if_exclude that matches nothing on a host", params.Level(3)),
+			"Warn of each entry of if_include that matches nothing on a host", params.Level(3)),
 		ports4: declarePorts(s, "4"),
 		ports6: declarePorts(s, "6"),
 		disabledFamily: s.Enum("disable_family", 0,

@@ -72,19 +72,14 @@ func (c *Config) offer(all []localAddress) ([]netip.Addr, error) {
 	return offered, nil
 }
 
-// unfound returns a warning for each selector that matches nothing.
+// unfound returns a warning for each entry of if_include that matches nothing. One list of
+// exclusions serves hosts with and without a container's bridge, so an absent one is no fault.
 func (c *Config) unfound(all []localAddress) (warnings []string) {
-	check := func(name string, selectors []selector) {
-		for _, sel := range selectors {
-			// Lists written for Open MPI repeat its default, which names Solaris's sppp.
-			if sel.text != "sppp" && !slices.ContainsFunc(all, sel.matches) {
-				warnings = append(warnings, fmt.Sprintf("%q in %s_%s matches nothing on this host, which has %s",
-					sel.text, c.prefix, name, describe(all)))
-			}
+	for _, sel := range c.include {
+		if !slices.ContainsFunc(all, sel.matches) {
+			warnings = append(warnings, fmt.Sprintf("%q in %s_if_include matches nothing on this host, which has %s", sel.text, c.prefix, describe(all)))
 		}
 	}
-	check("if_include", c.include)
-	check("if_exclude", c.exclude)
 	return warnings
 }
 

@@ -42,10 +42,10 @@ func TestOffer(t *testing.T) {
 	}
 }
 
-func TestUnfoundSelectorsAreReported(t *testing.T) {
-	config := must(configure(t, "if_include=eth0,eth9,ib0", "if_exclude=127.0.0.1/8,sppp,dokcer0"))
+func TestOnlyUnfoundInclusionsAreReported(t *testing.T) {
+	config := must(configure(t, "if_include=eth0,eth9,ib0", "if_exclude=127.0.0.1/8,sppp,virbr0"))
 	got := config.unfound(machine())
-	if len(got) != 2 || !strings.HasPrefix(got[0], `"eth9" in btl_tcp_if_include`) || !strings.HasPrefix(got[1], `"dokcer0" in btl_tcp_if_exclude`) {
+	if len(got) != 1 || !strings.HasPrefix(got[0], `"eth9" in btl_tcp_if_include`) {
 		t.Errorf("got %q", got)
 	}
 }

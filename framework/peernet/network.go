@@ -126,7 +126,7 @@ func (n *Network) Widen() error {
 // survey looks at the interfaces if they matter, and returns the addresses to offer other hosts.
 func (n *Network) survey(host *framework.Host) (offered []netip.Addr, err error) {
 	c, oneHost := &n.config, host.Topology.Hosts() == 1
-	warns := c.warnUnfound && len(c.include)+len(c.exclude) > 0 && host.Topology.LocalRank(host.Rank) == 0
+	warns := c.warnUnfound && len(c.include) > 0 && host.Topology.LocalRank(host.Rank) == 0
 	if oneHost && !warns {
 		return nil, nil
 	}

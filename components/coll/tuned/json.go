@@ -138,7 +138,7 @@ func (p *jsonRules) number(n *int) func() error {
 }
 
 func wholeNumber(token json.Token) (int, error) {
-	if token == "inf" {
+	if word, _ := token.(string); strings.EqualFold(word, "inf") {
 		return math.MaxInt, nil
 	}
 	digits, _ := token.(json.Number)
@@ -160,17 +160,17 @@ func (p *jsonRules) spread(s *spread) func() error {
 	}
 }
 
-// fields reads an object with the given keys. Those that start with $, as
-// "$schema" and "$comment" do, are passed over.
+// fields reads an object with the given keys. It passes over any other, as Open MPI does, with a
+// warning unless it starts with $ or _, as "$schema" and "_comment" do.
 func (p *jsonRules) fields(readers map[string]func() error) error {
 	return p.object(func(key string) error {
 		if read := readers[key]; read != nil {
 			return read()
 		}
-		if strings.HasPrefix(key, "$") {
-			return p.decoder.Decode(new(json.RawMessage))
+		if !strings.HasPrefix(key, "$") && !strings.HasPrefix(key, "_") {
+			p.warn(fmt.Sprintf("the key %.60q is ignored; those that count here are %s", key, strings.Join(slices.Sorted(maps.Keys(readers)), ", ")))
 		}
-		return fmt.Errorf("the key %q is unknown here; the keys are %s", key, strings.Join(slices.Sorted(maps.Keys(readers)), ", "))
+		return p.decoder.Decode(new(json.RawMessage))
 	})
 }
 

@@ -125,10 +125,15 @@ func (r *reading) checkAlgorithm(op coll.Op, number int) error {
 		return fmt.Errorf("%v has no algorithm %d; it has %v", op, number, menu)
 	}
 	if menu.lacks(number) {
-		if warning := menu.lackWarning(op, number); !r.warned[warning] {
-			r.warned[warning] = true
-			r.warnings = append(r.warnings, fmt.Sprintf("%s:%d: %s", r.name, r.line, warning))
-		}
+		r.warn(menu.lackWarning(op, number))
 	}
 	return nil
+}
+
+// warn keeps a warning, with the first line that it holds for.
+func (r *reading) warn(warning string) {
+	if !r.warned[warning] {
+		r.warned[warning] = true
+		r.warnings = append(r.warnings, fmt.Sprintf("%s:%d: %s", r.name, r.line, warning))
+	}
 }

@@ -64,7 +64,6 @@ var badRules = []struct{ text, want string }{
 	{"{\n\"module\": \"han\"}", `f:2: "han" stands where "tuned" should be`},
 	{"{\"collectives\": {\n\"allreduse\": []}}", `f:2: there is no operation "allreduse"`},
 	{"{\"collectives\": {\"scan\": [],\n\"scan\": []}}", `f:2: the key "scan" is given twice`},
-	{"{\"collectives\": {\"scan\": [{\n\"comm_size\": 1}]}}", `f:2: the key "comm_size" is unknown`},
 	{"{\"collectives\": {\"scan\": [{\n\"comm_size_min\": 1.5}]}}", "f:2: 1.5 stands where a whole number"},
 	{"{\"collectives\": {\"scan\": [{\"comm_size_min\": 3,\n\"comm_size_max\": 2}]}}", "f:2: comm_size_min, 3, is above"},
 	{"{\"collectives\": {\"scan\": [{\"rules\": [\n\n{\"alg\": \"ring\"}]}]}}", `f:3: scan has no algorithm "ring"`},
@@ -80,6 +79,19 @@ func TestABadFileIsAnErrorWithItsLine(t *testing.T) {
 		if _, _, err := parseRules("f", []byte(c.text)); err == nil || !strings.HasPrefix(err.Error(), c.want) {
 			t.Errorf("%q: got %v, want %s", c.text, err, c.want)
 		}
+	}
+}
+
+func TestUnknownKeysDrawOneWarningEach(t *testing.T) {
+	const text = `{"_comment": "", "collectives": {"scan": [{"rules": [
+		{"msg_size_max": "INF", "alg": 2, "score": [1]},
+		{"alg": 1, "score": 2}]}]}}`
+	r, warnings, err := parseRules("f", []byte(text))
+	if err != nil || len(warnings) != 1 || !strings.HasPrefix(warnings[0], `f:2: the key "score" is ignored`) {
+		t.Fatalf("got %q, %v", warnings, err)
+	}
+	if got := r.match(&coll.Call{Op: coll.Scan, Size: 2, Bytes: 1 << 30}, nil); got.number != 2 {
+		t.Errorf("the choice is %+v", got)
 	}
 }
 
@@ -198,7 +210,7 @@ func TestWhatTheUserIsTold(t *testing.T) {
 		{"^[^:]*coll_tuned_allgather_algorithm.*sparbit allgather is not in this library", []string{"allgather_algorithm", "7"}},
 		{"^error: .*99.*rabenseifner", []string{"allreduce_algorithm", "99"}},
 		{"does not turn off", []string{"scan_algorithm", "1", "use_dynamic_rules", "0"}},
-		{"WARN.*rules:2: the split_binary_tree bcast is not in", []string{file, rulesFile(t, "1 7 1 1 1\n0 4 0 0")}},
+		{"warning: .*rules:2: the split_binary_tree bcast is not in", []string{file, rulesFile(t, "1 7 1 1 1\n0 4 0 0")}},
 		{"^error: .*rules:2: bcast has no algorithm 10", []string{file, rulesFile(t, "1 7 1 1 1\n0 10 0 0")}},
 		{"^error: .*" + file + ".*no such file", []string{file, filepath.Join(t.TempDir(), "absent")}},
 	} {

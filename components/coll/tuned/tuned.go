@@ -45,7 +45,7 @@ func (c *component) Open(host *framework.Host) error {
 	}
 	loaded, warnings, err := loadRules(c.rulesFile)
 	if err != nil {
-		return fmt.Errorf("coll_tuned_dynamic_rules_filename: %w", err)
+		return fmt.Errorf("%s: %w", RulesParameter, err)
 	}
 	c.rules = loaded
 	if host.Rank == 0 { // all ranks have the same rules

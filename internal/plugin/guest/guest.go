@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"os"
 	"sync/atomic"
 	"syscall"
@@ -118,7 +117,7 @@ func (g *guest) stir() {
 }
 
 func (g *guest) open(s protocol.Session) (protocol.Opened, error) {
-	log := slog.New(slog.NewTextHandler(g.stderr, &slog.HandlerOptions{Level: s.LogLevel}))
+	log := registry.NewLogger(g.stderr, s.LogLevel)
 	procs, _ := proc.NewTable(s.Job, len(s.Hosts))
 	return g.role.open(framework.Host{
 		Rank: s.Rank, Size: len(s.Hosts), Procs: procs, Topology: node.NewTopology(s.Rank, s.Hosts, s.Cut),
