@@ -1,4 +1,4 @@
-// Command mpirun-go starts the ranks of an MPI job, on this host or through ssh on others.
+// Command mpirun-go starts the ranks of an MPI job, on this host or, through ssh or Slurm, on others.
 //
 //	mpirun-go -n 4 [OPTION]... PROGRAM [ARG]...
 //
@@ -10,13 +10,11 @@ import (
 	"os"
 	"slices"
 
-	"github.com/ompi-go/ompi-go/internal/core"
 	"github.com/ompi-go/ompi-go/internal/launch"
 	"github.com/ompi-go/ompi-go/internal/launch/node"
 	"github.com/ompi-go/ompi-go/internal/launch/stdio"
 	"github.com/ompi-go/ompi-go/internal/prefix"
 	"github.com/ompi-go/ompi-go/internal/version"
-	"github.com/ompi-go/ompi-go/params/mca"
 )
 
 const usageCode = 2
@@ -47,48 +45,31 @@ func run(args []string) error {
 		_, err = fmt.Fprintln(stdio.Out, "mpirun-go (ompi-go)", version.String())
 		return err
 	}
-	launched, err := line.resolve()
+	launched, err := line.resolve(os.Environ())
 	if err != nil {
 		return err
 	}
-	warn(line.warnings)
-	if err := configure(&launched, line.sources); err != nil {
-		return err
+	for _, warning := range line.warnings {
+		launched.Warn(warning)
 	}
 	if err := offerLibrary(&launched, line.abi); err != nil {
 		return err
 	}
+	if err := reportPID(line.pidFile); err != nil {
+		return fmt.Errorf("--report-pid: %w", err)
+	}
 	return launch.Run(launched)
 }
 
-// configure judges the parameters here, so that a bad one is reported once and not by every rank.
-// Each program may have variables of its own.
-func configure(launched *launch.Job, sources mca.Sources) error {
-	var warnings []string
-	sources.Launcher = true
-	for i := range launched.Programs {
-		program := &launched.Programs[i]
-		sources.Environ = append(os.Environ(), program.Env...)
-		config, err := core.Configure(sources)
-		if err != nil {
-			return err
-		}
-		if i == 0 {
-			launched.Settings = config.Launch
-		}
-		for _, warning := range config.Params.Warnings() {
-			if !slices.Contains(warnings, warning) {
-				warnings = append(warnings, warning)
-			}
-		}
-		program.Env = slices.Concat(config.Params.Export(), program.Env)
+func reportPID(path string) (err error) {
+	switch line := fmt.Appendln(nil, os.Getpid()); path {
+	case "":
+	case "-":
+		_, err = stdio.Out.Write(line)
+	case "+":
+		_, err = stdio.Err.Write(line)
+	default:
+		err = os.WriteFile(path, line, 0o666) //nolint:gosec // The umask decides, as for the shell's files.
 	}
-	warn(warnings)
-	return nil
-}
-
-func warn(warnings []string) {
-	for _, warning := range warnings {
-		fmt.Fprintln(stdio.Err, "mpirun-go: warning:", warning)
-	}
+	return err
 }

@@ -18,6 +18,7 @@ type checks []fileCheck
 
 type fileCheck struct {
 	File     string       `json:"file"`
+	Kind     string       `json:"kind"`
 	Used     int          `json:"used"` // settings that take effect
 	Errors   []string     `json:"errors"`
 	Warnings []string     `json:"warnings"`
@@ -33,7 +34,7 @@ type unusedLine struct {
 	text string
 }
 
-// check fails on what would stop a job before it opens its components.
+// check fails on what would stop a job on any host, or would leave it no transport on this one.
 func (c *command) check() (report, error) {
 	var all checks
 	var bad []string
@@ -54,16 +55,18 @@ func (c *command) check() (report, error) {
 
 // checkFile loads the file alone, so that no other source hides a bad value in it.
 func (c *command) checkFile(file string) fileCheck {
-	result := fileCheck{File: file, Errors: []string{}, Warnings: []string{}, Unused: []unusedLine{}}
-	config, err := core.Configure(mca.Sources{
+	result := fileCheck{File: file, Kind: kindOf(file), Errors: []string{}, Warnings: []string{}, Unused: []unusedLine{}}
+	if result.Kind != parameterFile {
+		result.checkOther()
+		return result
+	}
+	sources := mca.Sources{
 		TuneFiles: []string{file},
 		Checking:  true,
 		Environ:   []string{"HOME=" + inherit.Getenv(c.sources.Environ, "HOME"), "OMPI_MCA_mca_base_param_files=none"},
-	})
-	if err != nil {
-		result.Errors = strings.Split(err.Error(), "\n")
 	}
-	if config == nil {
+	config, err := core.Configure(sources)
+	if result.add(nil, err); config == nil {
 		return result
 	}
 	for _, p := range config.Params.Parameters() {
@@ -81,6 +84,8 @@ func (c *command) checkFile(file string) fileCheck {
 			result.Warnings = append(result.Warnings, warning)
 		}
 	}
+	result.checkNamedFiles(config)
+	result.checkTransports(config, sources)
 	return result
 }
 
@@ -94,6 +99,10 @@ func (all checks) writeText(w *bytes.Buffer) {
 		}
 		for _, u := range c.Unused {
 			fmt.Fprintln(w, "unused:", u.text)
+		}
+		if c.Kind != parameterFile {
+			fmt.Fprintf(w, "%s: %s, warnings %d, errors %d\n", c.File, c.Kind, len(c.Warnings), len(c.Errors))
+			continue
 		}
 		fmt.Fprintf(w, "%s: settings %d, unused %d, warnings %d, errors %d\n", c.File, c.Used, len(c.Unused), len(c.Warnings), len(c.Errors))
 	}

@@ -169,3 +169,21 @@ func TestCheck(t *testing.T) {
 	shows(t, r, "error: bad:1: ", "error: bad:2: ", "error: broken:1: ", "error: broken:3: ",
 		"error: broken:4: mpi_spin_time = long: not a duration", "error: broken:5: ", "!broken:5: btl = smh", "unused: broken:6: ")
 }
+
+func TestCheckReadsOtherFiles(t *testing.T) {
+	files := map[string]string{
+		"site":  "orte_default_hostfile = hosts\ncoll_tuned_dynamic_rules_filename = rules\norte_rankfile = ranks\norte_xml_output = 1",
+		"ucx":   "pml = ucx\nbtl = ^vader,tcp,openib",
+		"rack":  "rmaps_base_mapping_policy = rack",
+		"hosts": "# ours\na slots=2\nb slot=2",
+		"rules": "1\n2 1\n1 1\n0 99 0 0",
+		"ranks": "rank 0=a slot=0\nrank 0=b slot=0",
+		"json":  `{"collectives": {}, "author": "x"}`,
+		"list":  "a:2\n[fd00::1]:2",
+	}
+	faults := []string{`hosts:3: unknown option "slot"`, "rules:4: allreduce has no algorithm 99", "ranks:2: rank 0 is placed"}
+	shows(t, info(t, files, "--check", "site").Run().Exits(1), append(faults, "orte_xml_output = 1: this has no effect", "errors 3")...)
+	shows(t, info(t, files, "--check", "hosts", "--check", "rules", "--check", "ranks").Run().Exits(1), faults...)
+	shows(t, info(t, files, "--check", "ucx", "--check", "rack").Run().Exits(1, "ucx or rack"), "error: no transport is left", `rack:1: rmaps_base_mapping_policy = rack: "rack" is none of`)
+	shows(t, info(t, files, "--check", "json", "--check", "list").Run().OK(), `warning: json:1: the key "author"`, "list: hostfile, warnings 0, errors 0")
+}

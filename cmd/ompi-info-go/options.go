@@ -77,7 +77,7 @@ func (o *options) table() []option {
 		{"type t", "TYPE", "list parameters of one type: int, size_t, bool or string", o.setType},
 		{"selected-only s", "", "leave out components that are excluded", set(func() { o.selectedOnly = true })},
 		{"explain", "NAME", "show what each source says of a parameter, and which won", o.ask(askExplain)},
-		{"check", "FILE", "report the bad and the unused lines of a parameter file", o.ask(askCheck)},
+		{"check", "FILE", "report the faults of a parameter file, hostfile, rankfile or rules file", o.ask(askCheck)},
 		{"select", "", "start a job, and show which components it chooses and why", o.ask(askSelect)},
 		{"n np", "N", "give that job N ranks (default 2); under a launcher, leave this out", number(&o.ranks, maxRanks)},
 		{"mca gmca", "NAME VALUE", "set a parameter, as for mpirun-go", func(args []string) error {

@@ -52,8 +52,7 @@ func TestSelectFailsWhereAJobWould(t *testing.T) {
 		info(t, nil, append(cut, "--select")...),
 		e2e.Mpirun(t, append(cut, e2e.Build(t, "./cmd/ompi-info-go"), "--select")...),
 	} {
-		r := cmd.Run().Exits(1, "no BTL reaches a rank on another virtual node (rank 2)")
-		shows(t, r, "(rank 2): none\n", "not tcp: excluded by btl = ^tcp")
+		cmd.Run().Exits(1, "no transport is left between the job's 2 nodes", "tcp: excluded by btl = ^tcp")
 	}
 	info(t, nil, "--select", "--mca", "coll", "self").Run().Exits(1, "no coll component serves")
 	info(t, nil, "--select", "--mca", "pml", "^ob1").Run().Exits(1, "no PML").Prints()

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"io"
 	"slices"
 	"sync"
@@ -50,6 +51,10 @@ func (c *command) survey() ([]registry.Status, error) {
 	refused := map[scope]registry.Status{}
 	for {
 		statuses, err := c.openAll(off)
+		if errors.Is(err, core.ErrNoTransport) { // Every component has been opened, and a job of one would run.
+			c.warn(err.Error())
+			err = nil
+		}
 		before := len(off)
 		for i, s := range statuses {
 			at := scope{s.Framework, s.Name}

@@ -150,6 +150,9 @@ func (j *Instance) publish() error {
 			return err
 		}
 	}
+	if err := j.checkTransports(); err != nil {
+		return err
+	}
 	j.Router.OnLost(j.lose)
 	j.Failures.OnRevoke(j.revoked)
 	if err := j.openMetrics(); err != nil {

@@ -2,6 +2,7 @@ package core
 
 import (
 	"fmt"
+	"runtime"
 	"time"
 
 	"github.com/ompi-go/ompi-go/internal/diagnose"
@@ -147,6 +148,11 @@ func (j *Instance) watchForStalls() {
 }
 
 func (j *Instance) answer(question control.Inspect) {
+	if question.Stacks {
+		const most = 4 << 20
+		stacks := make([]byte, most)
+		_, _ = fmt.Fprintf(j.Logs, "ompi-go: the stacks of rank %d:\n%s\n", j.Rank, stacks[:runtime.Stack(stacks, true)])
+	}
 	_ = j.process.control.Send(control.Inspected{Round: question.Round, State: j.Inspect()})
 }
 

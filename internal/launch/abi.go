@@ -40,7 +40,7 @@ func (s *supervisor) warnOfAbsentRanks() {
 	}
 	for rank, state := range s.ranks[:s.size()] {
 		if !s.pmi.Status(rank).Joined {
-			s.printer.announce(fmt.Sprintf("mpirun-go: warning: --abi: rank %d%s never called ompi-go's MPI_Init. If it uses MPI, it ran on another library: %s",
+			s.printer.announce(fmt.Sprintf(warningPrefix+"--abi: rank %d%s never called ompi-go's MPI_Init. If it uses MPI, it ran on another library: %s",
 				rank, s.where(state.host), whyNotPreloaded))
 			return
 		}

@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"os"
 	"os/exec"
 	"sync"
 
@@ -27,9 +28,11 @@ type Hosted struct {
 func Host(settings plm.Settings, deliver func(control.Message), fail func(error)) *Hosted {
 	s := newSupervisor(Job{Programs: make([]Program, 1), StdinRank: NoRank, Settings: settings})
 	s.job.agent = func() (string, error) { return exec.LookPath("mpirun-go") }
-	s.programs, s.pool = make([]node.Program, 1), []place.Host{{Name: localhost, Slots: node.CPUs()}}
-	s.layout = place.Layout{Hosts: []string{localhost}, Nodes: []int{0}, Programs: []int{0}}
-	own := &host{name: displayName(localhost)}
+	s.job.SpawnPolicy, s.job.Settings.DryRun = place.Policy{}.ForSpawning(settings.Placement), false
+	s.programs = make([]node.Program, 1)
+	s.findHosts()
+	s.layout = place.Layout{Hosts: []string{localhost}, Nodes: []int{0}, Programs: []int{0}, Seats: make([]place.Seat, 1)}
+	own := &host{name: place.DisplayName(localhost)}
 	h := &Hosted{events: node.NewQueue(func(e node.Event) { s.receive(own, e) }), ended: make(chan error, 1)}
 	h.done = sync.OnceFunc(func() { h.events.Push(node.Event{Kind: node.Done}) })
 	own.link, s.hosts[localhost] = ownLink{h, node.NewQueue(deliver)}, own
@@ -45,6 +48,19 @@ func Host(settings plm.Settings, deliver func(control.Message), fail func(error)
 		}
 	}()
 	return h
+}
+
+// findHosts lets the program spawn where mpirun-go would start ranks: in its allocation, on the default hosts, or here.
+func (s *supervisor) findHosts() {
+	allocation, warnings, err := s.job.Settings.Hosts.Allocation(os.Getenv)
+	if err != nil {
+		warnings = append(warnings, err.Error()+"; spawned jobs stay on this host")
+	}
+	for _, warning := range warnings {
+		s.printer.announce("ompi-go: warning: " + warning)
+	}
+	s.job.Allocation = allocation
+	s.pool, _ = allocation.Choose(nil, nil) // Only named hosts can be at fault.
 }
 
 func (h *Hosted) report(status pmi.Status) {

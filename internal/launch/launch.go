@@ -1,7 +1,7 @@
 // Package launch runs a job for mpirun-go.
 //
 // [Run] builds what needs building, places the ranks (package place) and gives each host its part
-// (package node), directly or through ssh. From then on one goroutine, the supervisor, takes the
+// (package node), directly or through ssh or srun. From then on one goroutine, the supervisor, takes the
 // hosts' events, joins their PMI servers, serves the control channel, and decides when and why the
 // job ends. Only output goes around it, so that a reader that stalls cannot delay a signal or
 // a timeout.
@@ -21,26 +21,43 @@ import (
 	"github.com/ompi-go/ompi-go/internal/launch/node"
 	"github.com/ompi-go/ompi-go/internal/launch/place"
 	"github.com/ompi-go/ompi-go/internal/launch/plm"
+	"github.com/ompi-go/ompi-go/internal/launch/ras"
 	"github.com/ompi-go/ompi-go/internal/metrics"
 )
 
 // A Job is what the command line asks for.
 type Job struct {
-	Programs  []Program
-	Binding   node.Binding
-	StdinRank int // the rank that reads standard input, or NoRank
-	TagOutput bool
+	Programs    []Program
+	Allocation  ras.Allocation // or the default hosts
+	SpawnPolicy place.Policy   // for the jobs that it spawns
+	Universe    int            // 0 is the slots of its hosts
+
+	StdinRank int              // the rank that reads standard input, or NoRank or AllRanks
 	Preload   bool             // ship the programs and the agent to other hosts
+	Prefix    string           // where other hosts have ompi-go
+	KeepEnv   bool             // pass on no variable unasked, even in an allocation
 	Library   *node.Library    // the C library, for the programs that need it; nil for none
-	Timeout   time.Duration    // 0 is none
 	Metrics   *metrics.Address // where to serve the job's metrics; nil for nowhere
+	Verbose   bool
 	Settings  plm.Settings
+
+	Timeout     time.Duration // 0 is none
+	ReportState bool          // at that time, report even on ranks that have not called Init
+	StackTraces bool          // at that time, have the ranks print their stacks
 
 	agent func() (string, error) // returns the path of mpirun-go
 }
 
-// NoRank as Job.StdinRank leaves standard input unread.
-const NoRank = -1
+// Values of Job.StdinRank.
+const (
+	NoRank   = -1 // standard input stays unread
+	AllRanks = -2 // each rank gets all of it
+)
+
+func (j *Job) readsStdin(rank int) bool { return j.StdinRank == rank || j.StdinRank == AllRanks }
+
+// dry reports whether the ranks are only to be placed.
+func (j *Job) dry() bool { return j.Settings.DryRun || j.Settings.Hosts.Simulated != nil }
 
 // A Program is one part of "A : B".
 type Program struct {
@@ -81,7 +98,7 @@ func Run(job Job) error {
 	if err == nil {
 		err = s.interruptible(signals, s.prepare)
 	}
-	if err == nil {
+	if err == nil && !job.dry() {
 		err = s.supervise(signals)
 	}
 	s.release()

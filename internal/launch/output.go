@@ -2,6 +2,8 @@ package launch
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -11,6 +13,7 @@ import (
 	"time"
 
 	"github.com/ompi-go/ompi-go/internal/launch/node"
+	"github.com/ompi-go/ompi-go/internal/launch/plm"
 	"github.com/ompi-go/ompi-go/internal/launch/stdio"
 )
 
@@ -24,7 +27,8 @@ const (
 // A printer merges the ranks' output so that no line holds the text of two.
 type printer struct {
 	stdout, stderr *sink // one and the same after 2>&1
-	tag            bool
+	options        plm.Output
+	files          map[string]*sink          // by path
 	streams        atomic.Pointer[[]*stream] // two for each rank; only appended to
 
 	writing atomic.Int32 // calls of print in progress
@@ -47,19 +51,22 @@ type sink struct {
 // A stream is one rank's standard output or standard error.
 type stream struct {
 	to     *sink
+	also   *stream // the same output on its way to another sink
 	tag    string
+	stamp  bool   // the time goes before the tag
 	direct bool   // nothing else writes to its sink, so nothing needs holding back
 	held   []byte // the start of a line
 	prompt *time.Timer
 }
 
-func newPrinter(stdout, stderr *os.File, tag bool) *printer {
+func newPrinter(stdout, stderr *os.File, options plm.Output) *printer {
 	outInfo, outErr := stdout.Stat()
 	errInfo, errErr := stderr.Stat()
 	p := &printer{
-		stdout: &sink{w: stdio.Stream{File: stdout}, terminal: outErr == nil && outInfo.Mode()&os.ModeCharDevice != 0},
-		stderr: &sink{w: stdio.Stream{File: stderr}, terminal: errErr == nil && errInfo.Mode()&os.ModeCharDevice != 0},
-		tag:    tag,
+		stdout:  &sink{w: stdio.Stream{File: stdout}, terminal: outErr == nil && outInfo.Mode()&os.ModeCharDevice != 0},
+		stderr:  &sink{w: stdio.Stream{File: stderr}, terminal: errErr == nil && errInfo.Mode()&os.ModeCharDevice != 0},
+		options: options,
+		files:   map[string]*sink{},
 	}
 	if outErr == nil && errErr == nil && os.SameFile(outInfo, errInfo) {
 		p.stderr = p.stdout
@@ -68,23 +75,46 @@ func newPrinter(stdout, stderr *os.File, tag bool) *printer {
 	return p
 }
 
-// expect adds the ranks of a world.
-func (p *printer) expect(world, ranks int) {
+// expect adds the ranks of a world, given the host of each.
+func (p *printer) expect(world int, hosts []string) {
 	streams := *p.streams.Load()
-	direct := world == 1 && ranks == 1 && p.stdout != p.stderr
+	direct := world == 1 && len(hosts) == 1 && p.stdout != p.stderr && !p.options.Merge
 	for _, s := range streams[:min(len(streams), 2)] {
 		s.to.mu.Lock()
 		s.direct = false
 		s.to.mu.Unlock()
 	}
-	for rank := range ranks {
-		stdout, stderr := &stream{to: p.stdout, direct: direct}, &stream{to: p.stderr, direct: direct}
-		if p.tag {
-			stdout.tag, stderr.tag = fmt.Sprintf("[%d,%d]<stdout>: ", world, rank), fmt.Sprintf("[%d,%d]<stderr>: ", world, rank)
+	for rank, host := range hosts {
+		for kind, name := range []string{"stdout", "stderr"} {
+			if p.options.Merge {
+				kind = 0
+			}
+			s := &stream{to: []*sink{p.stdout, p.stderr}[kind], direct: direct, stamp: p.options.Timestamp}
+			if s.tag = p.options.Prefix.Expand(world, rank, len(hosts), host); s.tag == "" {
+				s.tag = p.tag(world, rank, host, name)
+			}
+			if pattern := p.options.Files[kind]; pattern != "" {
+				s.also = &stream{to: p.file(pattern.Expand(world, rank, len(hosts), host)), tag: s.tag, stamp: s.stamp}
+			}
+			if s.also != nil && p.options.NoCopy {
+				s = s.also
+			}
+			streams = append(streams, s)
 		}
-		streams = append(streams, stdout, stderr)
 	}
 	p.streams.Store(&streams)
+}
+
+func (p *printer) tag(world, rank int, host, stream string) string {
+	switch o := p.options; {
+	case o.Detailed:
+		return fmt.Sprintf("[%d,%d][%s]<%s>: ", world, rank, host, stream)
+	case o.Tag:
+		return fmt.Sprintf("[%d,%d]<%s>: ", world, rank, stream)
+	case o.Timestamp:
+		return "<" + stream + ">: "
+	}
+	return ""
 }
 
 // print takes a Stdout or Stderr event. Only the first failure of each sink is an error.
@@ -92,19 +122,26 @@ func (p *printer) print(e node.Event) error {
 	p.writing.Add(1)
 	defer p.writing.Add(-1)
 	p.printed.Store(true)
-	s := (*p.streams.Load())[2*e.Rank+int(e.Kind-node.Stdout)]
+	var err error
+	for s := (*p.streams.Load())[2*e.Rank+int(e.Kind-node.Stdout)]; s != nil; s = s.also {
+		err = cmp.Or(s.write(e.Data), err)
+	}
+	return err
+}
+
+func (s *stream) write(data []byte) error {
 	s.to.mu.Lock()
 	defer s.to.mu.Unlock()
 
-	whole := bytes.LastIndexByte(e.Data, '\n') + 1
-	if len(e.Data) == 0 || s.direct || whole == 0 && len(s.held)+len(e.Data) > maxLine {
-		return s.flush(e.Data)
+	whole := bytes.LastIndexByte(data, '\n') + 1
+	if len(data) == 0 || s.direct || whole == 0 && len(s.held)+len(data) > maxLine {
+		return s.flush(data)
 	}
 	var err error
 	if whole > 0 {
-		err = s.flush(e.Data[:whole])
+		err = s.flush(data[:whole])
 	}
-	s.held = append(s.held, e.Data[whole:]...)
+	s.held = append(s.held, data[whole:]...)
 	if len(s.held) > 0 && s.to.terminal && s.prompt == nil {
 		s.prompt = time.AfterFunc(promptDelay, s.flushHeld)
 	}
@@ -151,9 +188,13 @@ func (s *stream) decorate(text []byte, continues bool) (out []byte) {
 	if s.to.open != nil && !continues {
 		out = append(out, '\n')
 	}
+	tag := s.tag
+	if s.stamp {
+		tag = "[" + time.Now().Format(time.ANSIC) + "]" + tag
+	}
 	for line := range bytes.Lines(text) {
 		if !continues {
-			out = append(out, s.tag...)
+			out = append(out, tag...)
 		}
 		out, continues = append(out, line...), false
 	}
@@ -162,6 +203,23 @@ func (s *stream) decorate(text []byte, continues bool) (out []byte) {
 
 // say writes a line of the launcher's own.
 func (p *printer) say(line string) { (&stream{to: p.stderr, held: []byte(line + "\n")}).flushHeld() }
+
+// show writes lines of the launcher's own to both streams. It gives up on a reader that stalls when ctx ends.
+func (p *printer) show(ctx context.Context, stdout, stderr string) error {
+	if stdout+stderr == "" {
+		return nil
+	}
+	done := make(chan error, 1)
+	go func() {
+		done <- cmp.Or((&stream{to: p.stdout}).write([]byte(stdout)), (&stream{to: p.stderr}).write([]byte(stderr)))
+	}()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
 
 // announce is say that does not wait.
 func (p *printer) announce(line string) { p.announcing.Go(func() { p.say(line) }) }
@@ -181,6 +239,8 @@ func (p *printer) recentlyBusy() bool { return p.printed.Swap(false) || p.writin
 func (p *printer) finish() {
 	p.announcing.Wait()
 	for _, s := range *p.streams.Load() {
-		s.flushHeld()
+		for ; s != nil; s = s.also {
+			s.flushHeld()
+		}
 	}
 }

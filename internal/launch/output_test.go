@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/ompi-go/ompi-go/internal/launch/node"
+	"github.com/ompi-go/ompi-go/internal/launch/plm"
 )
 
 func TestUnfinishedLines(t *testing.T) {
@@ -25,9 +26,9 @@ func TestUnfinishedLines(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			var out strings.Builder
 			to := &sink{w: &out, terminal: c.terminal}
-			p := &printer{stdout: to, stderr: to, tag: c.tag}
+			p := &printer{stdout: to, stderr: to, options: plm.Output{Tag: c.tag}}
 			p.streams.Store(new([]*stream))
-			p.expect(1, 2)
+			p.expect(1, []string{"a", "a"})
 			for _, w := range c.writes {
 				if err := p.print(node.Event{Kind: node.Stdout, Rank: int(w[0] - '0'), Data: []byte(w[1:])}); err != nil {
 					t.Fatal(err)

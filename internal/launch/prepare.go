@@ -5,8 +5,6 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
-	"net"
-	"net/netip"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,24 +12,24 @@ import (
 	"sync"
 	"time"
 
+	"github.com/ompi-go/ompi-go/internal/hw"
 	"github.com/ompi-go/ompi-go/internal/launch/node"
 	"github.com/ompi-go/ompi-go/internal/launch/place"
 	"github.com/ompi-go/ompi-go/internal/rte/pmi"
 )
 
-// localhost is the one name that all names of the launcher's own host become.
-const localhost = "localhost"
+const localhost = place.Localhost
 
 // reportDelay bounds how stale the launcher's view of a rank that fares well can be.
 const reportDelay = 100 * time.Millisecond
 
 // prepare does all that comes before the first rank starts: it builds, places and connects.
 func (w *world) prepare(ctx context.Context) error {
-	requests := make([]place.Request, len(w.job.Programs))
-	for i, p := range w.job.Programs {
-		requests[i] = p.Placement
-		requests[i].Hosts = mergeLocal(p.Placement.Hosts)
-		w.pool = append(w.pool, requests[i].Hosts...)
+	for _, p := range w.job.Programs {
+		w.pool = append(w.pool, p.Placement.Hosts...)
+	}
+	if w.job.dry() {
+		return w.place(ctx)
 	}
 	for i, p := range w.job.Programs {
 		program, err := w.describe(ctx, p)
@@ -41,39 +39,69 @@ func (w *world) prepare(ctx context.Context) error {
 		program.AppNum = *cmp.Or(p.appNum, &i)
 		w.programs = append(w.programs, program)
 	}
-	if err := w.countSlots(ctx, requests); err != nil {
+	if err := w.place(ctx); err != nil {
 		return err
 	}
-	used := map[string]int{}
-	if w.spawn != nil {
-		used = w.spawn.used
-	} else {
-		w.pool = poolOf(requests)
-	}
-	var err error
-	if w.layout, err = place.AssignBeside(used, requests); err != nil {
-		return err
-	}
-	if w.job.StdinRank >= len(w.layout.Nodes) {
-		return fmt.Errorf("--stdin names rank %d, but the job's last rank is %d", w.job.StdinRank, len(w.layout.Nodes)-1)
+	if w.job.StdinRank >= w.size() {
+		return fmt.Errorf("--stdin names rank %d, but the job's last rank is %d", w.job.StdinRank, w.size()-1)
 	}
 	if err := w.connect(ctx, w.layout.Hosts); err != nil {
 		return err
 	}
+	if w.spawn == nil {
+		w.pool = w.layout.Pool
+		if err := w.printer.createFiles(w.rankHosts()); err != nil {
+			return err
+		}
+	}
 	return w.writeSpecs()
 }
 
-// poolOf returns each host of the requests once.
-func poolOf(requests []place.Request) (pool []place.Host) {
-	seen := map[string]bool{}
-	for _, r := range requests {
-		for _, h := range r.Hosts {
-			if !seen[h.Name] {
-				pool, seen[h.Name] = append(pool, h), true
+// place lays the ranks out, which may mean asking hosts for their hardware.
+func (w *world) place(ctx context.Context) (err error) {
+	site := place.Site{Survey: func(names []string) (all []place.Hardware, err error) {
+		if w.job.Settings.Hosts.Simulated == nil {
+			if err := w.connect(ctx, names); err != nil {
+				return nil, err
 			}
 		}
+		for _, name := range names {
+			all = append(all, w.hardware(name))
+		}
+		return all, nil
+	}}
+	if w.spawn != nil {
+		site.Running = w.spawn.running
 	}
-	return pool
+	var requests []place.Request
+	for _, p := range w.job.Programs {
+		requests = append(requests, p.Placement)
+	}
+	if w.layout, err = place.Assign(site, requests); err != nil {
+		return err
+	}
+	w.narrate("placed %d ranks; hosts in use: %d of %d", w.size(), len(w.layout.Hosts), len(w.layout.Pool))
+	return w.display(ctx)
+}
+
+// hardware is for a host that has been reached.
+func (w *world) hardware(name string) place.Hardware {
+	if t := w.job.Settings.Hosts.Simulated; t != nil {
+		return place.Hardware{CPUs: len(t.CPUs), Topology: func() hw.Topology { return *t }}
+	}
+	return w.hosts[name].hardware
+}
+
+// rankHosts returns the name of each rank's host.
+func (w *world) rankHosts() []string {
+	hosts, names := make([]string, len(w.layout.Hosts)), make([]string, w.size())
+	for n, name := range w.layout.Hosts {
+		hosts[n] = w.hosts[name].name
+	}
+	for rank, n := range w.layout.Nodes {
+		names[rank] = hosts[n]
+	}
+	return names
 }
 
 func (w *world) onOneHost() bool {
@@ -106,64 +134,6 @@ func (w *world) describe(ctx context.Context, p Program) (node.Program, error) {
 	return program, err
 }
 
-func mergeLocal(hosts []place.Host) []place.Host {
-	hosts = slices.Clone(hosts)
-	own := sync.OnceValue(ownNames)
-	for i, h := range hosts {
-		name := strings.ToLower(h.Name)
-		if address, err := netip.ParseAddr(name); err == nil {
-			name = address.String()
-		}
-		if name == localhost || slices.Contains(own(), name) {
-			hosts[i].Name = localhost
-		}
-	}
-	return place.Merge(hosts)
-}
-
-// ownNames lists this host's names and addresses. It asks no name server, which could stall a launch.
-func ownNames() []string {
-	full := strings.ToLower(displayName(localhost))
-	short, _, _ := strings.Cut(full, ".")
-	names := []string{full, short, "127.0.0.1", "::1"}
-	addresses, _ := net.InterfaceAddrs() // Without them, ssh still reaches this host.
-	for _, address := range addresses {
-		if prefix, err := netip.ParsePrefix(address.String()); err == nil {
-			names = append(names, prefix.Addr().String())
-		}
-	}
-	return names
-}
-
-func displayName(host string) string {
-	if host == localhost {
-		if name, err := os.Hostname(); err == nil {
-			return name
-		}
-	}
-	return place.Machine(host)
-}
-
-// countSlots gives a slot for each CPU to the hosts that have no count, which means asking them.
-func (w *world) countSlots(ctx context.Context, requests []place.Request) error {
-	var uncounted []*place.Host
-	var names []string
-	for _, r := range requests {
-		for i := range r.Hosts {
-			if h := &r.Hosts[i]; h.Slots == 0 {
-				uncounted, names = append(uncounted, h), append(names, h.Name)
-			}
-		}
-	}
-	if err := w.connect(ctx, names); err != nil {
-		return err
-	}
-	for _, h := range uncounted {
-		h.Slots = w.hosts[h.Name].cpus
-	}
-	return nil
-}
-
 // ships reports whether other hosts are sent what they need.
 func (w *world) ships() bool { return w.job.Preload || w.builder.folder() != "" }
 
@@ -173,22 +143,32 @@ func (w *world) connect(ctx context.Context, names []string) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	shell := sync.OnceValues(func() (*remoteShell, error) { return newRemoteShell(w.job, w.ships()) })
+	known := map[string]place.Host{}
+	for _, h := range w.pool {
+		known[h.Name] = h
+	}
 	var dials sync.WaitGroup
 	for _, name := range names {
 		if w.hosts[name] != nil {
 			continue
 		}
-		h := &host{name: displayName(name)}
+		h := &host{name: place.DisplayName(name)}
 		w.hosts[name] = h
 		emit := func(e node.Event) { w.receive(h, e) }
 		if name == localhost {
-			h.link, h.cpus = localLink{node.New(emit, directStdin())}, node.CPUs()
+			h.link = localLink{node.New(emit, w.directStdin())}
+			h.hardware = place.Hardware{CPUs: node.CPUs(), Topology: sync.OnceValue(hw.Current().Topology)}
 			continue
 		}
 		dials.Go(func() {
-			sh, err := shell()
+			r, err := w.job.routeTo(known[name])
+			var sh *remoteShell
 			if err == nil {
-				h.link, h.cpus, err = sh.dial(ctx, name, emit)
+				w.narrate("reaching %s with %s", h.name, strings.Join(r.command, " "))
+				sh, err = shell()
+			}
+			if h.env = r.rankEnv; err == nil {
+				h.link, h.hardware, err = sh.dial(ctx, name, r, emit)
 			}
 			if err != nil {
 				cancel(err)
@@ -204,7 +184,7 @@ func (w *world) writeSpecs() error {
 	specs := make([]*node.Spec, len(w.layout.Hosts))
 	job := pmi.Job{
 		Name: "ompi-go-" + rand.Text(), Size: len(w.layout.Nodes), Mapping: pmi.FormatMapping(w.layout.Nodes),
-		Universe: w.layout.Slots, OursOnly: w.job.Library.Named(),
+		Universe: cmp.Or(w.job.Universe, w.layout.Slots), OursOnly: w.job.Library.Named(),
 	}
 	if w.spawn != nil {
 		job.Parent = w.spawn.port
@@ -212,12 +192,13 @@ func (w *world) writeSpecs() error {
 	programs, library := sync.OnceValues(w.remotePrograms), sync.OnceValues(w.remoteLibrary)
 	for n, name := range w.layout.Hosts {
 		spec := &node.Spec{
-			Job: job, Programs: w.programs, Binding: w.job.Binding, Library: w.job.Library, OneHost: w.onOneHost(),
+			Job: job, Programs: w.programs, Library: w.job.Library, OneHost: w.onOneHost(),
 			OutputTimeout: w.job.Settings.OutputTimeout, ReportDelay: reportDelay,
 		}
 		if name == localhost {
 			spec.Scratch = w.builder.folder()
 		} else {
+			spec.Env, spec.Prefix = w.hosts[name].env, w.job.Prefix
 			var err error
 			if spec.Programs, err = programs(); err != nil {
 				return err
@@ -229,7 +210,9 @@ func (w *world) writeSpecs() error {
 		specs[n], w.hosts[name].spec, w.hosts[name].index = spec, spec, n
 	}
 	for rank, n := range w.layout.Nodes {
-		specs[n].Ranks = append(specs[n].Ranks, node.Rank{Rank: rank, Program: w.layout.Programs[rank], Stdin: rank == w.job.StdinRank})
+		specs[n].Ranks = append(specs[n].Ranks, node.Rank{
+			Rank: rank, Program: w.layout.Programs[rank], CPUs: w.layout.Seats[rank].Bound, Stdin: w.job.readsStdin(rank),
+		})
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package launch
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/gob"
 	"errors"
@@ -10,20 +11,20 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"syscall"
 	"time"
 
+	"github.com/ompi-go/ompi-go/internal/hw"
 	"github.com/ompi-go/ompi-go/internal/launch/node"
+	"github.com/ompi-go/ompi-go/internal/launch/place"
 )
 
 // A remoteShell starts agents on other hosts. The only words that pass through a remote shell are
 // the fixed scripts below: programs, arguments and variables travel inside the link, unchanged and
 // out of sight of ps.
 type remoteShell struct {
-	command []string
 	script  string
 	image   []byte // the agent, when it is shipped
 	timeout time.Duration
@@ -31,28 +32,20 @@ type remoteShell struct {
 
 // The scripts are single lines without "!" or a backslash, which some login shells would misread.
 const (
-	installedScript = `a=%s; [ -x "$a" ] || a=mpirun-go; exec "$a" ` + node.AgentFlag
+	installedScript = `for a in %s mpirun-go; do [ -f "$a" ] && [ -x "$a" ] && break; done; exec "$a" ` + node.AgentFlag
 	// The launcher sends nothing more until the agent greets it, so head cannot read too far.
 	shippedScript = `d=$(mktemp -d "${TMPDIR:-/tmp}/mpirun-go-XXXXXX") || exit; trap : HUP INT TERM PIPE; a=$d/mpirun-go; ` +
 		`head -c %d >"$a" && chmod 700 "$a" && "$a" ` + node.AgentFlag + `; s=$?; rm -rf "$d"; exit $s`
 )
 
 func newRemoteShell(job Job, ship bool) (*remoteShell, error) {
-	settings := job.Settings
-	at := slices.IndexFunc(settings.Agents, func(agent []string) bool {
-		_, err := exec.LookPath(agent[0])
-		return err == nil
-	})
-	if at < 0 {
-		return nil, fmt.Errorf("cannot reach other hosts without %s: install it, or set plm_rsh_agent", settings.Agents[0][0])
-	}
-	sh := &remoteShell{command: slices.Concat(settings.Agents[at], settings.AgentArgs), timeout: settings.ConnectTimeout}
-	if filepath.Base(sh.command[0]) == "ssh" {
-		// No terminal to mangle the link, and a host that vanishes is noticed. The user's -o, being earlier, wins.
-		sh.command = append(sh.command, "-T", "-x", "-o", "ServerAliveInterval=15")
-	}
+	sh := &remoteShell{timeout: job.Settings.ConnectTimeout}
 	self, err := job.agent()
-	sh.script = fmt.Sprintf(installedScript, shellQuote(self))
+	paths := shellQuote(self)
+	if job.Prefix != "" {
+		paths = shellQuote(filepath.Join(job.Prefix, "bin", "mpirun-go")) + " " + paths
+	}
+	sh.script = fmt.Sprintf(installedScript, paths)
 	if err == nil && ship {
 		sh.image, err = os.ReadFile(self)
 		sh.script = fmt.Sprintf(shippedScript, len(sh.image))
@@ -74,12 +67,12 @@ type remoteLink struct {
 	wait     func() error
 }
 
-// dial starts an agent, and returns once it has told how many CPUs its host has.
-func (sh *remoteShell) dial(ctx context.Context, name string, emit func(node.Event)) (link, int, error) {
-	l := &remoteLink{cmd: exec.Command(sh.command[0], slices.Concat(sh.command[1:], []string{name, "sh -c " + shellQuote(sh.script)})...)}
+// dial starts an agent, and returns once it has told of its host's hardware.
+func (sh *remoteShell) dial(ctx context.Context, name string, r route, emit func(node.Event)) (link, place.Hardware, error) {
+	l := &remoteLink{cmd: r.commandFor(sh.script)}
 	out, err := l.start()
 	if err != nil {
-		return nil, 0, fmt.Errorf("cannot run %s: %w", sh.command[0], err)
+		return nil, place.Hardware{}, fmt.Errorf("cannot run %s: %w", r.command[0], err)
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, sh.timeout, fmt.Errorf("no answer within %v (plm_rsh_timeout)", sh.timeout))
 	defer cancel()
@@ -93,19 +86,19 @@ func (sh *remoteShell) dial(ctx context.Context, name string, emit func(node.Eve
 		_, _ = l.in.Write(sh.image) // If this fails, no greeting comes.
 		close(shipped)
 	}()
-	events, cpus, err := awaitHello(out)
+	events, hello, err := awaitHello(out)
 	if !keep() {
 		err = context.Cause(ctx)
 	}
 	if err != nil {
 		l.Close()
-		return nil, 0, fmt.Errorf("cannot start ranks on %s: %s%s", name, l.explain(err), sh.advice(l.cmd.ProcessState.ExitCode()))
+		return nil, place.Hardware{}, fmt.Errorf("cannot start ranks on %s: %s%s", name, l.explain(err), sh.advice(r, l.cmd.ProcessState.ExitCode()))
 	}
 	<-shipped
 	encoder := gob.NewEncoder(l.in)
 	l.commands = node.NewQueue(func(c node.Command) { _ = encoder.Encode(c) }) // relay reports a broken link.
 	go l.relay(events, emit)
-	return l, cpus, nil
+	return l, place.Hardware{CPUs: max(1, hello.Number), Topology: func() hw.Topology { return *cmp.Or(hello.Topology, &hw.Topology{}) }}, nil
 }
 
 func (l *remoteLink) start() (out io.ReadCloser, err error) {
@@ -124,30 +117,29 @@ func (l *remoteLink) start() (out io.ReadCloser, err error) {
 	return out, l.cmd.Start()
 }
 
-func awaitHello(out io.Reader) (events *gob.Decoder, cpus int, err error) {
+func awaitHello(out io.Reader) (events *node.EventReader, hello node.Event, err error) {
 	r := bufio.NewReaderSize(out, 64<<10)
 	for {
 		line, err := r.ReadSlice('\n')
 		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
-			return nil, 0, err
+			return nil, hello, err
 		}
 		if string(line) == node.Greeting {
 			break
 		}
 		if strings.HasPrefix(string(line), node.GreetingPrefix) {
-			return nil, 0, errors.New("it has another version of mpirun-go: install this one there, or use --preload-binary")
+			return nil, hello, errors.New("it has another version of mpirun-go: install this one there, or use --preload-binary")
 		}
 	}
-	events = gob.NewDecoder(r)
-	var hello node.Event
-	err = events.Decode(&hello)
-	return events, max(1, hello.Number), err
+	events = node.NewEventReader(r)
+	hello, err = events.Read()
+	return events, hello, err
 }
 
-func (sh *remoteShell) advice(exitCode int) string {
+func (sh *remoteShell) advice(r route, exitCode int) string {
 	const cannotRun, notFound, sshFailed = 126, 127, 255
 	switch {
-	case exitCode == sshFailed:
+	case exitCode == sshFailed && r.shell:
 		return "\nssh must be able to log in there without asking anything"
 	case exitCode != notFound && exitCode != cannotRun:
 		return ""
@@ -157,10 +149,10 @@ func (sh *remoteShell) advice(exitCode int) string {
 	return "\nthe host must be able to run this mpirun-go (build it with CGO_ENABLED=0) from its TMPDIR"
 }
 
-func (l *remoteLink) relay(events *gob.Decoder, emit func(node.Event)) {
+func (l *remoteLink) relay(events *node.EventReader, emit func(node.Event)) {
 	for {
-		var e node.Event
-		if err := events.Decode(&e); err != nil {
+		e, err := events.Read()
+		if err != nil {
 			l.Close()
 			emit(node.Event{Kind: node.Lost, Number: failureCode, Data: []byte("lost the connection: " + l.explain(err))})
 			e = node.Event{Kind: node.Done}

@@ -70,7 +70,7 @@ func (s *supervisor) inquire() {
 		return
 	}
 	for _, w := range s.worlds {
-		w.broadcast(control.Inspect{Round: q.round})
+		w.broadcast(control.Inspect{Round: q.round, Stacks: q.timedOut && s.job.StackTraces})
 	}
 }
 
@@ -115,7 +115,7 @@ func (s *supervisor) conclude() {
 	switch {
 	case q.timedOut:
 		reason := fmt.Sprintf("ended the job at its time limit of %v", s.job.Timeout)
-		if s.ending.phase == running && s.anyRankJoined() {
+		if s.ending.phase == running && (s.anyRankJoined() || s.job.ReportState || s.job.StackTraces) {
 			reason += ", when its ranks were here:\n" + report()
 		}
 		s.ending.interrupted = true

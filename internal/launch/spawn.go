@@ -22,7 +22,7 @@ type spawn struct {
 	rank, id  int
 	command   string
 	port      string
-	used      map[string]int // slots that other worlds hold, by host
+	running   map[string][]place.Seat // the ranks of other worlds, by host
 	cancel    context.CancelFunc
 	err       error // of preparing
 	calledOff bool
@@ -54,7 +54,8 @@ func (s *supervisor) newSpawnedWorld(rank int, m control.Spawn) (*world, error) 
 	}
 	parent := s.worldOf(rank)
 	own := parent.layout.Programs[rank-parent.first]
-	job := Job{StdinRank: NoRank, Preload: s.job.Preload, Library: s.job.Library, Settings: s.job.Settings, agent: s.job.agent}
+	job := s.job
+	job.Programs, job.StdinRank = nil, NoRank
 	for _, p := range m.Programs {
 		hosts, err := s.hostsFor(p)
 		if err != nil {
@@ -70,7 +71,7 @@ func (s *supervisor) newSpawnedWorld(rank int, m control.Spawn) (*world, error) 
 		}
 		job.Programs = append(job.Programs, Program{
 			Args: args, Env: slices.Concat(parent.job.Programs[own].Env, control.Strings(p.Env)),
-			Dir: string(p.Dir), dirHint: p.DirHint, appNum: &p.AppNum, Placement: place.Request{Ranks: p.Ranks, Hosts: hosts},
+			Dir: string(p.Dir), dirHint: p.DirHint, appNum: &p.AppNum, Placement: place.Request{Ranks: p.Ranks, Hosts: hosts, Policy: job.SpawnPolicy},
 		})
 	}
 	if len(job.Programs) == 0 {
@@ -78,10 +79,11 @@ func (s *supervisor) newSpawnedWorld(rank int, m control.Spawn) (*world, error) 
 	}
 	w := s.newWorld(job)
 	w.builder, w.pool = s.builder, slices.Clone(s.pool)
-	w.spawn = &spawn{rank: rank, id: m.ID, command: job.Programs[0].Args[0], port: m.Port, used: map[string]int{}}
+	w.spawn = &spawn{rank: rank, id: m.ID, command: job.Programs[0].Args[0], port: m.Port, running: map[string][]place.Seat{}}
 	for rank := range s.liveRanks {
 		if other := s.worldOf(rank); !s.status(rank).Left {
-			w.spawn.used[other.layout.Hosts[other.layout.Nodes[rank-other.first]]]++
+			host := other.layout.Hosts[other.layout.Nodes[rank-other.first]]
+			w.spawn.running[host] = append(w.spawn.running[host], other.layout.Seats[rank-other.first])
 		}
 	}
 	return w, nil
@@ -91,7 +93,8 @@ func (s *supervisor) hostsFor(p control.Program) (hosts []place.Host, err error)
 	if p.Hosts == "" && p.Hostfile == "" {
 		return slices.Clone(s.pool), nil
 	}
-	var list, file []place.Host
+	var list []place.Host
+	var file place.Hostfile
 	if p.Hosts != "" {
 		if list, err = place.ParseList(p.Hosts); err != nil {
 			return nil, fmt.Errorf("the hint host: %w", err)
@@ -102,12 +105,15 @@ func (s *supervisor) hostsFor(p control.Program) (hosts []place.Host, err error)
 			return nil, fmt.Errorf("the hint hostfile: %w", err)
 		}
 	}
-	return place.Choose(list, file)
+	if s.job.Allocation.Batch {
+		return s.job.Allocation.Choose(list, file.Lines)
+	}
+	return place.Pool{Hosts: s.pool}.Choose(list, file.Lines)
 }
 
 func (s *supervisor) worldPrepared(w *world) {
 	s.preparing = slices.DeleteFunc(s.preparing, func(other *world) bool { return other == w })
-	if w.spawn.used = nil; w.spawn.err == nil && !w.spawn.calledOff && s.ending.phase == running {
+	if w.spawn.running = nil; w.spawn.err == nil && !w.spawn.calledOff && s.ending.phase == running {
 		s.start(w)
 		return
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/ompi-go/ompi-go/internal/launch/node"
+	"github.com/ompi-go/ompi-go/internal/launch/place"
 	"github.com/ompi-go/ompi-go/internal/metrics"
 	"github.com/ompi-go/ompi-go/internal/rte/control"
 	"github.com/ompi-go/ompi-go/internal/rte/pmi"
@@ -28,14 +29,15 @@ func (localLink) Close() {}
 func (localLink) Cut()   {}
 
 type host struct {
-	name    string
-	link    link // nil if it could not be reached
-	cpus    int
-	spec    *node.Spec // nil if it has no ranks
-	index   int        // in the layout, if it has ranks
-	running bool
-	world   *world
-	first   atomic.Int32 // of that, for the goroutines that bring its events
+	name     string
+	link     link // nil if it could not be reached
+	hardware place.Hardware
+	env      []string   // what its ranks get of the launcher's environment
+	spec     *node.Spec // nil if it has no ranks
+	index    int        // in the layout, if it has ranks
+	running  bool
+	world    *world
+	first    atomic.Int32 // of that, for the goroutines that bring its events
 }
 
 type hostEvent struct {
@@ -59,10 +61,9 @@ type supervisor struct {
 	prepared  chan *world
 	closing   sync.WaitGroup // links
 
-	events     chan hostEvent
-	released   chan struct{} // closed when nobody takes events any more
-	stdinTaken chan struct{}
-	printer    *printer
+	events   chan hostEvent
+	released chan struct{} // closed when nobody takes events any more
+	input    *input        // nil if no rank reads standard input
 
 	ranks   []rankState
 	running int // hosts that are not done
@@ -81,20 +82,19 @@ type supervisor struct {
 
 func newSupervisor(job Job) *supervisor {
 	s := &supervisor{
-		prepared:   make(chan *world),
-		events:     make(chan hostEvent, 64),
-		released:   make(chan struct{}),
-		stdinTaken: make(chan struct{}, 1),
-		printer:    newPrinter(os.Stdout, os.Stderr, job.TagOutput),
+		prepared: make(chan *world),
+		events:   make(chan hostEvent, 64),
+		released: make(chan struct{}),
 	}
 	job.agent = os.Executable
-	s.world = s.newWorld(job)
-	s.builder = new(builder)
+	s.world = &world{
+		job: job, builder: new(builder), printer: newPrinter(os.Stdout, os.Stderr, job.Settings.Output), receive: s.receive, hosts: map[string]*host{},
+	}
 	return s
 }
 
 func (s *supervisor) newWorld(job Job) *world {
-	return &world{job: job, receive: s.receive, hosts: map[string]*host{}}
+	return &world{job: job, printer: s.printer, receive: s.receive, hosts: map[string]*host{}}
 }
 
 func (s *supervisor) release() {
@@ -128,10 +128,7 @@ func (s *supervisor) receive(from *host, e node.Event) {
 
 func (s *supervisor) supervise(signals <-chan os.Signal) error {
 	s.start(s.world)
-	if rank := s.job.StdinRank; rank != NoRank {
-		to := s.ranks[rank].host.link
-		go forwardStdin(s.stdinTaken, func(data []byte) { to.Do(node.Command{Kind: node.ToStdin, Rank: rank, Data: data}) })
-	}
+	s.forwardStdin()
 	var timeout <-chan time.Time
 	if s.job.Timeout > 0 {
 		timeout, s.deadline = time.After(s.job.Timeout), time.Now().Add(s.job.Timeout)
@@ -178,7 +175,7 @@ func (s *supervisor) handle(from *host, e node.Event) {
 	case node.FromControl:
 		s.serveControl(e.Rank, e.Data)
 	case node.StdinTaken:
-		s.stdinTaken <- struct{}{}
+		s.input.taken(e.Rank, e.Number)
 	case node.Exited, node.Killed:
 		s.rankEnded(e)
 	case node.Failed:

@@ -17,6 +17,7 @@ import (
 type world struct {
 	job      Job
 	builder  *builder
+	printer  *printer
 	receive  func(*host, node.Event)
 	programs []node.Program
 	layout   place.Layout
@@ -45,7 +46,7 @@ func (s *supervisor) start(w *world) {
 	for _, n := range w.layout.Nodes {
 		s.ranks = append(s.ranks, rankState{host: w.hosts[w.layout.Hosts[n]]})
 	}
-	s.printer.expect(w.number, w.size())
+	s.printer.expect(w.number, w.rankHosts())
 	s.serveScrapes(w)
 	for _, name := range w.layout.Hosts {
 		h := w.hosts[name]
@@ -62,7 +63,16 @@ func (s *supervisor) hostDone(h *host) {
 	w := h.world
 	h.running = false
 	s.running--
-	if w.running--; w.running > 0 || w.spawn == nil {
+	if w.spawn == nil {
+		s.input.hostDone(h.spec)
+	}
+	if w.running--; w.running > 0 {
+		return
+	}
+	if err := s.printer.closeFiles(w.first, w.size()); err != nil {
+		s.fail(cause{code: failureCode, reason: "cannot keep the ranks' output: " + err.Error(), certainty: certain, rank: NoRank})
+	}
+	if w.spawn == nil {
 		return
 	}
 	s.worlds = slices.DeleteFunc(s.worlds, func(other *world) bool { return other == w })

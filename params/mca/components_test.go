@@ -72,7 +72,7 @@ btl_shm_priority = 3
 	declare(set)
 	wantLines(t, errorLines(set.Err()))
 	const meant, theirs, none = `no such parameter (did you mean "btl_tcp_if_include"?)`, "of Open MPI", "no such parameter"
-	wantLines(t, set.Warnings(), ":9: btl_tcp_if_inclde = eth0: there is "+meant, meant, ":11: btl_tcp_interface", "--mca nonsense 1")
+	wantLines(t, set.Warnings(), ":9: btl_tcp_if_inclde = eth0: there is "+meant, meant, ":11: btl_tcp_interface", "--mca nonsense 1", "--mca mpi_leave_pinned 1")
 	var reasons []string
 	for _, u := range set.Unused() {
 		reasons = append(reasons, u.Reason)
@@ -80,5 +80,21 @@ btl_shm_priority = 3
 	wantLines(t, reasons, theirs, theirs, theirs, theirs, theirs, theirs, theirs, none, meant, meant, none, ":13: btl_shm_priority = 3", none, theirs)
 	if _, err := set.Lookup("btl_tcp_ifinclude"); err == nil || !strings.Contains(err.Error(), meant) {
 		t.Errorf("Lookup: got %v", err)
+	}
+}
+
+// Open MPI's own mpirun hands its ranks many settings that were meant for itself.
+func TestOnlyALauncherJudgesItsOwnSettings(t *testing.T) {
+	environ := newSite(t).environ("OMPI_MCA_orte_xml_output=1", "PRTE_MCA_rmaps_dist_device=mlx5", "OMPI_MCA_opal_cuda_support=1", "PRTE_MCA_mca_base_param_files=none")
+	for launcher, want := range map[bool][]string{
+		false: {"OMPI_MCA_opal_cuda_support=1 (in the environment): this has no effect"},
+		true:  {"OMPI_MCA_orte_xml_output=1", "OMPI_MCA_opal_cuda_support=1", "PRTE_MCA_rmaps_dist_device=mlx5"},
+	} {
+		set := load(t, mca.Sources{Environ: environ, Launcher: launcher})
+		declare(set)
+		wantLines(t, set.Warnings(), want...)
+		if files := lookup(t, set, "mca_param_files"); files.Value != "" {
+			t.Errorf("the run time's list of files counts: %+v", files)
+		}
 	}
 }

@@ -143,8 +143,8 @@ func (x *index) hasPrefix(prefix string) bool {
 // judge tells Open MPI's parameters and other components' from mistakes.
 func (x *index) judge(a Assignment) Unused {
 	name := key(a.Name)
-	if openmpi.HasParameter(name, x.hasPrefix) {
-		return Unused{Assignment: a, Reason: "a parameter of Open MPI that ompi-go does not have"}
+	if u, theirs := x.judgeOpenMPIs(a); theirs {
+		return u
 	}
 	// A file may serve programs with other components; an option is for this one.
 	u := Unused{Assignment: a, Reason: "there is no such parameter"}
@@ -153,7 +153,8 @@ func (x *index) judge(a Assignment) Unused {
 		u.Reason += fmt.Sprintf(" (did you mean %q?)", near)
 		u.Suspect = true
 	}
-	u.Suspect = u.Suspect && !x.leftToRanks(name)
+	// Open MPI's own mpirun tells its ranks much through such names.
+	u.Suspect = u.Suspect && !x.leftToRanks(name) && (x.set.Launches() || a.Origin.Layer != Environment || !openmpi.IsLaunchers(name))
 	return u
 }
 

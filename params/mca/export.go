@@ -52,6 +52,19 @@ func (h *handoff) add(src Sources) {
 	h.TuneFiles = slices.Concat(src.TuneFiles, h.TuneFiles)
 }
 
+// reconcile takes the environment's assignments, and returns those that are more than the copies which Export
+// makes of the launcher's options. A copy that a wrapper has changed replaces its option, as under Open MPI.
+func (h *handoff) reconcile(environment []Assignment) []Assignment {
+	return slices.DeleteFunc(environment, func(a Assignment) bool {
+		named := func(s Setting) bool { return s.Name == a.Name && !a.runtime }
+		if slices.ContainsFunc(h.CommandLine, func(s Setting) bool { return named(s) && unquote(s.Value) == a.Value }) {
+			return true
+		}
+		h.CommandLine = slices.DeleteFunc(h.CommandLine, named)
+		return false
+	})
+}
+
 func (h *handoff) keep(name string, entries []paramfile.Entry) {
 	if h.Files == nil {
 		h.Files = map[string][]paramfile.Entry{}
@@ -93,6 +106,9 @@ func (s *Set) Export() []string {
 		} else if value, ok := s.lookupEnv(v.Name); ok {
 			values[v.Name] = value
 		}
+	}
+	for _, option := range s.handoff.CommandLine { // for wrappers, and for programs on Open MPI's library
+		values[envPrefix+option.Name] = option.Value
 	}
 	values[handoffVariable] = s.encodeHandoff()
 	var entries []string

@@ -37,8 +37,9 @@ type Sources struct {
 
 // The parameters that name files, which therefore no file can set.
 const (
-	paramFilesName = "mca_base_param_files"
-	tuneFilesName  = "mca_base_envar_file_prefix"
+	paramFilesName    = "mca_base_param_files"
+	oldParamFilesName = "mca_param_files"
+	tuneFilesName     = "mca_base_envar_file_prefix"
 )
 
 // loader gathers the sources of a Set.
@@ -51,12 +52,12 @@ type loader struct {
 // Load reads the sources. It fails on a file that cannot be read or parsed, and
 // leaves values to be judged as their parameters are declared.
 func Load(src Sources) (*Set, error) {
-	l := loader{Set: &Set{environ: src.Environ, launcher: src.Launcher, byName: map[string]*declaration{}}}
+	l := loader{Set: &Set{environ: src.Environ, launcher: src.Launcher, checking: src.Checking, byName: map[string]*declaration{}}}
 	if err := l.handoff.decode(l.getenv(handoffVariable)); err != nil {
 		return nil, err
 	}
-	l.handoff.add(src)
 	l.addEnvironment()
+	l.handoff.add(src)
 	l.addSettings(CommandLine, l.handoff.CommandLine)
 	l.addSettings(Program, src.Program)
 	l.restack()
@@ -98,17 +99,26 @@ func (s *Set) getenv(name string) string {
 func (l *loader) addEnvironment() {
 	var source []Assignment
 	for _, entry := range l.environ {
-		if rest, ok := strings.CutPrefix(entry, envPrefix); ok {
-			name, value, _ := strings.Cut(rest, "=")
-			source = slices.DeleteFunc(source, func(a Assignment) bool { return a.Name == name })
-			source = append(source, Assignment{Name: name, Value: unquote(value), Origin: Origin{Layer: Environment}})
+		if a, ok := parseVariable(entry); ok {
+			source = slices.DeleteFunc(source, func(old Assignment) bool { return old.Name == a.Name && old.runtime == a.runtime })
+			source = append(source, a)
 		}
 	}
+	source = l.handoff.reconcile(source)
 	// An environment has no order. As in Open MPI, a project's prefix beats the short name.
 	slices.SortFunc(source, func(a, b Assignment) int {
 		return cmp.Or(cmp.Compare(len(a.Name), len(b.Name)), cmp.Compare(a.Name, b.Name))
 	})
 	l.sources = append(l.sources, source)
+}
+
+// parseVariable reads an entry of the environment, if it sets a parameter.
+func parseVariable(entry string) (Assignment, bool) {
+	rest, ours := strings.CutPrefix(entry, envPrefix)
+	rest, runtime := strings.CutPrefix(rest, runtimePrefix)
+	name, value, _ := strings.Cut(rest, "=")
+	a := Assignment{Name: name, Value: unquote(value), Origin: Origin{Layer: Environment}, runtime: runtime}
+	return a, ours || runtime && !strings.HasPrefix(name, "mca_") // those would say how the run time finds its own files
 }
 
 // unquote removes what a container's environment file leaves around a value.
@@ -136,15 +146,17 @@ func (l *loader) addSettings(layer Layer, settings []Setting) {
 // addFiles reads the files, weakest first.
 func (l *loader) addFiles() {
 	systemDir := openmpi.SystemDir(l.getenv)
-	listed, given := l.fileList(paramFilesName)
+	listed, given := l.fileList(paramFilesName, oldParamFilesName)
 	none := len(listed) == 1 && strings.EqualFold(listed[0], "none")
 	switch {
 	case none:
 	case !given.Origin.IsDefault():
 		l.addListedFiles(listed, given)
 	default:
+		l.addOptionalFile(SystemFile, filepath.Join(systemDir, "prte-mca-params.conf"))
 		l.addOptionalFile(SystemFile, filepath.Join(systemDir, "openmpi-mca-params.conf"))
 		if home := l.getenv("HOME"); home != "" {
+			l.addOptionalFile(UserFile, filepath.Join(home, ".prte", "mca-params.conf"))
 			l.addOptionalFile(UserFile, filepath.Join(home, ".openmpi", "mca-params.conf"))
 		}
 	}
@@ -155,8 +167,8 @@ func (l *loader) addFiles() {
 }
 
 // fileList returns the files that a parameter names, and the assignment that does.
-func (l *loader) fileList(name string) ([]string, Assignment) {
-	at := l.stack.strongest(name)
+func (l *loader) fileList(names ...string) ([]string, Assignment) {
+	at := l.stack.strongest(names...)
 	if at < 0 {
 		return nil, Assignment{}
 	}
@@ -243,5 +255,5 @@ func (l *loader) addEntries(layer Layer, path string, entries []paramfile.Entry)
 }
 
 func namesFiles(a Assignment) bool {
-	return key(a.Name) == paramFilesName || key(a.Name) == tuneFilesName
+	return slices.Contains([]string{paramFilesName, oldParamFilesName, tuneFilesName}, key(a.Name))
 }

@@ -154,7 +154,8 @@ func TestExport(t *testing.T) {
 	declare(launcher)
 	wantLines(t, launcher.Warnings(), "tune:3: btl_tcp_if_inclde")
 	exported := launcher.Export()
-	wantLines(t, exported, "A=strong", "B=listed", "C=1", "KEPT=yes", "OMPI_GO_MCA=", "OMPI_MCA_btl=shm", "OMPI_MCA_btl_sm_priority=7")
+	wantLines(t, exported, "A=strong", "B=listed", "C=1", "KEPT=yes", "OMPI_GO_MCA=", "OMPI_MCA_btl=tcp", "OMPI_MCA_btl_sm_priority=7",
+		"OMPI_MCA_mca_base_env_list=C=1;KEPT", "OMPI_MCA_mca_base_param_files=listed")
 
 	elsewhere := newSite(t)
 	t.Chdir(elsewhere.dir)

@@ -57,8 +57,9 @@ type Assignment struct {
 	Name, Value string
 	Origin      Origin
 
-	path  string // see paramfile.Entry
-	short bool   // Name lacks some of the headings in path
+	path    string // see paramfile.Entry
+	short   bool   // Name lacks some of the headings in path
+	runtime bool   // its variable has runtimePrefix
 }
 
 // String spells the assignment as its source does, so that it can be found.
@@ -74,7 +75,11 @@ func (a Assignment) String() string {
 	case Default:
 		return fmt.Sprintf("%s = %s (the default)", a.Name, value)
 	case Environment:
-		return fmt.Sprintf("%s%s=%s (in the environment)", envPrefix, a.Name, value)
+		prefix := envPrefix
+		if a.runtime {
+			prefix = runtimePrefix
+		}
+		return fmt.Sprintf("%s%s=%s (in the environment)", prefix, a.Name, value)
 	case CommandLine:
 		return fmt.Sprintf("--mca %s %s", a.Name, value)
 	case Program:
@@ -84,13 +89,16 @@ func (a Assignment) String() string {
 	}
 }
 
-// envPrefix starts the name of every environment variable that sets a parameter.
-const envPrefix = "OMPI_MCA_"
+// These start the names of the environment variables that set parameters.
+const (
+	envPrefix     = "OMPI_MCA_"
+	runtimePrefix = "PRTE_MCA_" // Open MPI 5's, for its launcher
+)
 
 // key returns the form in which names are compared: in lower case, without the
 // environment's prefix and without a project's.
 func key(name string) string {
-	name = strings.TrimPrefix(strings.ToLower(name), "ompi_mca_")
+	name = strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(name), "ompi_mca_"), "prte_mca_")
 	if rest, ok := strings.CutPrefix(name, "opal_"); ok {
 		return rest
 	}

@@ -46,6 +46,11 @@ func Synonyms(names ...string) Option {
 	return func(d *declaration) { d.synonyms = append(d.synonyms, names...) }
 }
 
+// AlsoNamed gives a parameter more names, in full.
+func AlsoNamed(names ...string) Option {
+	return func(d *declaration) { d.otherNames = append(d.otherNames, names...) }
+}
+
 // SharedWith gives a parameter the name that it has in another component of the framework, too.
 func SharedWith(component string) Option {
 	return func(d *declaration) { d.sharers = append(d.sharers, component) }
@@ -143,6 +148,7 @@ type declaration struct {
 	known           []KnownComponent
 	synonyms        []string // within the scope
 	sharers         []string // components
+	otherNames      []string // in full
 	uniform         bool
 
 	def, value value
@@ -167,7 +173,7 @@ func (d *declaration) names() []string {
 			names = append(names, d.scope.fullName(component, synonym))
 		}
 	}
-	return names
+	return append(names, d.otherNames...)
 }
 
 func (d *declaration) keys() []string {

@@ -16,6 +16,7 @@ type Set struct {
 	stack     stack
 	environ   []string
 	launcher  bool
+	checking  bool
 	handoff   handoff
 	variables []paramfile.Entry // the -x lines, weakest first
 
@@ -33,7 +34,7 @@ func (s *Set) declareOwn() {
 	base := s.Scope("mca", "base")
 	base.List("param_files", nil,
 		`Parameter files to read in place of the user's and the system's; the leftmost wins. "none" also turns off the override file. No file can set this.`,
-		Level(2))
+		Level(2), AlsoNamed(oldParamFilesName))
 	base.List("envar_file_prefix", nil, "Tune files, as for --tune, whose files beat these. No file can set this.", Level(3))
 	s.quietOverride = base.Bool("suppress_override_warning", false,
 		"Say nothing when the override file beats a value that was set elsewhere.", Level(3))
@@ -97,6 +98,10 @@ func (s *Set) Show(w io.Writer) {
 	}
 	_, _ = io.WriteString(w, text.String()) // a listing that cannot be written must not stop the job
 }
+
+// Launches reports whether the launcher's own parameters are to be judged, as they are in mpirun-go and
+// by a check. A rank has been placed already, perhaps by a launcher that takes other values.
+func (s *Set) Launches() bool { return s.launcher || s.checking }
 
 func (s *Set) fail(a Assignment, err error) {
 	s.problems = append(s.problems, fmt.Errorf("%v: %w", a, err))

@@ -34,6 +34,10 @@ func components(framework string) []string {
 		return strings.Fields("ompio romio314 romio321 romio341")
 	case "rte":
 		return strings.Fields("orte pmix")
+	case "plm":
+		return strings.Fields("rsh ssh slurm isolated tm lsf alps pals")
+	case "ras":
+		return strings.Fields("slurm pbs tm lsf gridengine simulator alps")
 	case "topo":
 		return strings.Fields("basic treematch")
 	}
@@ -68,16 +72,16 @@ func HasParameter(name string, ours func(prefix string) bool) bool {
 	case "_major_version", "_minor_version", "_release_version":
 		return theirs
 	}
-	if theirs && !ours(framework+"_"+component+"_") {
+	if theirs && !ours(framework+"_"+component+"_") && (rest == "" || framework != "orte" && framework != "prte") {
 		return true
 	}
 	name = strings.Replace(strings.Replace(name, "btl_vader_", "btl_sm_", 1), "plm_ssh_", "plm_rsh_", 1)
-	for known := range strings.FieldsSeq(parameters) {
-		if stem, open := strings.CutSuffix(known, "*"); known == name || open && strings.HasPrefix(name, stem) {
-			return true
-		}
-	}
-	return false
+	return lists(parameters, runtimeName(name))
+}
+
+// IsLaunchers reports whether name, which is as for HasParameter, lies in one of the frameworks that steer the launcher.
+func IsLaunchers(name string) bool {
+	return lists("orte_* rmaps_* hwloc_* ras_* iof_* plm_* odls_*", runtimeName(name))
 }
 
 // SystemDir returns the folder of the system's parameter files.

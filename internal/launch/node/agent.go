@@ -1,6 +1,8 @@
 package node
 
 import (
+	"bufio"
+	"cmp"
 	"encoding/gob"
 	"errors"
 	"fmt"
@@ -9,6 +11,8 @@ import (
 	"os/signal"
 	"sync"
 	"syscall"
+
+	"github.com/ompi-go/ompi-go/internal/hw"
 )
 
 // AgentFlag is the one argument with which the launcher starts itself on another host.
@@ -28,19 +32,20 @@ func ServeAgent(in io.Reader, out io.Writer) error {
 		return err
 	}
 	var mu sync.Mutex
-	encoder := gob.NewEncoder(out)
+	lines := bufio.NewWriterSize(out, 128<<10)
+	encoder := gob.NewEncoder(lines)
 	done, broken := make(chan struct{}), make(chan error, 1)
 	emit := func(e Event) {
 		mu.Lock()
 		defer mu.Unlock()
-		if err := encoder.Encode(e); err != nil && len(broken) == 0 {
+		if err := cmp.Or(encoder.Encode(e), lines.WriteByte('\n'), lines.Flush()); err != nil && len(broken) == 0 {
 			broken <- err
 		}
 		if e.Kind == Done {
 			close(done)
 		}
 	}
-	emit(Event{Kind: Hello, Number: CPUs()})
+	emit(Event{Kind: Hello, Number: CPUs(), Topology: new(hw.Current().Topology())})
 
 	n := New(emit, nil)
 	commands, ended := decodeCommands(in)
@@ -56,7 +61,9 @@ func ServeAgent(in io.Reader, out io.Writer) error {
 		case err = <-broken:
 			serving = false
 		case sig := <-signals:
-			err, serving = fmt.Errorf("the agent was ended by a signal (%v)", sig), false
+			// A batch system signals all processes at once. The launcher is to give the ranks their time to end.
+			serving = started && err == nil
+			err = fmt.Errorf("the agent was ended by a signal (%v)", sig)
 			emit(Event{Kind: Failed, Number: 1, Data: []byte(err.Error())})
 		}
 	}

@@ -1,10 +1,28 @@
 package node
 
 import (
+	"os"
+	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/ompi-go/ompi-go/internal/rte/control"
+	"github.com/ompi-go/ompi-go/internal/rte/inherit"
 )
+
+// withHostEnv returns p with the variables that all programs of the host get.
+func (s *Spec) withHostEnv(p Program) Program {
+	p.Env = slices.Concat(slices.DeleteFunc(slices.Clone(s.Env), isOuterJobs), p.Env)
+	if s.Prefix == "" {
+		return p
+	}
+	for name, folder := range map[string]string{"PATH": "bin", "LD_LIBRARY_PATH": "lib"} {
+		list := filepath.Join(s.Prefix, folder) + ":" + inherit.Getenv(slices.Concat(os.Environ(), p.Env), name)
+		p.Env = append(p.Env, name+"="+strings.TrimSuffix(list, ":"))
+	}
+	return p
+}
 
 // rankEnv returns the variables that tell the host's rank of a given index where it is.
 func (s *Spec) rankEnv(local int) []string {

@@ -52,9 +52,15 @@ func (n *Node) Do(c Command) {
 	case Signal, Stop:
 		n.stopped = n.stopped || c.Kind == Stop
 		n.signal(unix.SignalNum(string(c.Data)))
-	case ToControl, ToStdin:
+	case ToControl:
 		if p := n.procs[c.Rank]; p != nil {
 			p.inboxes[c.Kind].Push(c.Data)
+		}
+	case ToStdin:
+		for _, p := range n.procs {
+			if p.stdin != nil {
+				p.inboxes[c.Kind].Push(c.Data)
+			}
 		}
 	}
 }
@@ -88,7 +94,7 @@ func (n *Node) startAll(spec *Spec, images *imageStore) error {
 	for _, rank := range spec.Ranks {
 		if i := rank.Program; programs[i].Path == "" {
 			var err error
-			if programs[i], err = resolve(spec.Programs[i], images); err != nil {
+			if programs[i], err = resolve(spec.withHostEnv(spec.Programs[i]), images); err != nil {
 				return err
 			}
 		}
@@ -98,10 +104,6 @@ func (n *Node) startAll(spec *Spec, images *imageStore) error {
 			return err
 		}
 	}
-	cpus, err := spec.Binding.assign(hw.Current(), len(spec.Ranks))
-	if err != nil {
-		return err
-	}
 	n.mu.Lock()
 	n.group = newGroup(spec.Scratch, images.dir)
 	n.mu.Unlock()
@@ -109,12 +111,12 @@ func (n *Node) startAll(spec *Spec, images *imageStore) error {
 	for i, rank := range spec.Ranks {
 		// One more than the rank's share, so that progress can run while the rank computes.
 		threads := share + 1
-		if cpus[i] != nil {
-			threads = min(share, len(cpus[i])) + 1
+		if rank.CPUs != nil {
+			threads = min(share, len(rank.CPUs)) + 1
 		}
 		program := programs[rank.Program]
 		program.Env = slices.Concat(program.Env, spec.rankEnv(i))
-		err := hw.StartOn(cpus[i], func() error { return n.start(program, rank, threads) })
+		err := hw.StartOn(rank.CPUs, func() error { return n.start(program, rank, threads) })
 		if err != nil {
 			return fmt.Errorf("cannot start rank %d: %w", rank.Rank, err)
 		}

@@ -118,8 +118,10 @@ func (p *process) tend(emit func(Event), service *pmiService, exits, output *syn
 		ToStdin: NewQueue(func(data []byte) {
 			if len(data) == 0 {
 				_ = p.stdin.Close()
-			} else if _, err := p.stdin.Write(data); err == nil {
-				emit(Event{Kind: StdinTaken, Rank: p.rank})
+			} else if n, err := p.stdin.Write(data); err == nil {
+				emit(Event{Kind: StdinTaken, Rank: p.rank, Number: n})
+			} else {
+				emit(Event{Kind: StdinTaken, Rank: p.rank, Number: StdinClosed})
 			}
 		}),
 	}

@@ -4,8 +4,11 @@
 package node
 
 import (
+	"bufio"
+	"encoding/gob"
 	"time"
 
+	"github.com/ompi-go/ompi-go/internal/hw"
 	"github.com/ompi-go/ompi-go/internal/rte/pmi"
 )
 
@@ -13,7 +16,7 @@ import (
 // skipped. Gob streams of Command and Event follow. The number changes with their meaning.
 const (
 	GreetingPrefix = "ompi-go agent "
-	Greeting       = GreetingPrefix + "4\n"
+	Greeting       = GreetingPrefix + "5\n"
 )
 
 // A Spec is a host's part of a job.
@@ -21,9 +24,10 @@ type Spec struct {
 	Job      pmi.Job
 	Programs []Program
 	Ranks    []Rank
-	Binding  Binding
-	OneHost  bool   // the launcher has been given no other
-	Scratch  string // a folder to remove if the launcher is killed
+	Env      []string // from the launcher's environment; a program's own entries beat them
+	Prefix   string   // a folder whose bin and lib come first in the ranks' paths
+	OneHost  bool     // the launcher has been given no other
+	Scratch  string   // a folder to remove if the launcher is killed
 
 	Library       *Library      // what the ranks preload, or nil
 	OutputTimeout time.Duration // how long the ranks' children may hold output after the last rank
@@ -44,8 +48,9 @@ type Program struct {
 // A Rank is one process to start.
 type Rank struct {
 	Rank    int
-	Program int  // an index of Spec.Programs
-	Stdin   bool // it reads the launcher's standard input
+	Program int   // an index of Spec.Programs
+	CPUs    []int // that it is bound to; nil leaves it free
+	Stdin   bool  // it reads the launcher's standard input
 }
 
 // A Command goes from the launcher to a host.
@@ -66,18 +71,38 @@ const (
 	Answered                         // give Answer to the host's PMI server
 	Broadcast                        // write Data to the control socket of each rank that is between Init and Finalize
 	ToControl                        // write Data to Rank's control socket
-	ToStdin                          // write Data to Rank's standard input, or close it if there is none
+	ToStdin                          // write Data to the standard input of each rank that has it, or close that if there is none
 	Signal                           // send all ranks the signal named in Data; numbers differ between systems
 	Stop                             // as Signal, and start no more ranks
 )
 
 // An Event goes from a host to the launcher.
 type Event struct {
-	Kind   EventKind
-	Rank   int
-	Data   []byte
-	Number int
-	Report *pmi.Report
+	Kind     EventKind
+	Rank     int
+	Data     []byte
+	Number   int
+	Report   *pmi.Report
+	Topology *hw.Topology
+}
+
+// StdinClosed as the Number of a StdinTaken says that the rank reads no more.
+const StdinClosed = -1
+
+// An EventReader reads an agent's events. A newline follows each, since srun holds output back until one comes.
+type EventReader struct {
+	in      *bufio.Reader
+	decoder *gob.Decoder
+}
+
+// NewEventReader reads from in, which stands after the greeting.
+func NewEventReader(in *bufio.Reader) *EventReader { return &EventReader{in, gob.NewDecoder(in)} }
+
+func (r *EventReader) Read() (e Event, err error) {
+	if err = r.decoder.Decode(&e); err == nil {
+		_, err = r.in.Discard(1)
+	}
+	return e, err
 }
 
 // An EventKind says what an Event tells.
@@ -86,7 +111,7 @@ type EventKind uint8
 // The events. All that a rank has sent, and its last status, come before its Exited or Killed.
 // One that exits with 0 and owes no Finalize has neither: a report says that it has left.
 const (
-	Hello       EventKind = iota + 1 // an agent's first: the host has Number CPUs
+	Hello       EventKind = iota + 1 // an agent's first: the host has Number CPUs, and Topology
 	Stdout                           // Rank wrote Data, which is valid only during the call; no Data ends an unfinished line
 	Stderr                           // likewise
 	Reported                         // the host's PMI server sent Report
@@ -94,7 +119,7 @@ const (
 	OtherMPI                         // Rank runs on another MPI library, which the job does not allow
 	BadRequest                       // Rank broke the PMI protocol, as Data says
 	FromControl                      // Rank sent the frame Data
-	StdinTaken                       // the last ToStdin was written, so another may follow
+	StdinTaken                       // Rank has taken Number more bytes of its input: 0 at its start, and StdinClosed for no more
 	Exited                           // Rank exited with the code Number
 	Killed                           // Rank died of signal Number, which Data names
 	Failed                           // the host cannot go on, because of Data; Number is the exit code to use

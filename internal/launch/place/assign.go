@@ -9,7 +9,7 @@ import (
 // A Request asks for the ranks of one program.
 type Request struct {
 	Ranks  int    // 0 asks for one on each free slot
-	Hosts  []Host // each named once, with its slots known
+	Hosts  []Host // each named once, those of the policy's pins among them
 	Policy Policy
 }
 
@@ -18,122 +18,163 @@ type Layout struct {
 	Hosts    []string // those that have ranks, by first appearance
 	Nodes    []int    // for each rank, an index of Hosts
 	Programs []int    // for each rank, an index of the requests
-	Slots    int      // of all hosts, used or not
+	Seats    []Seat   // for each rank
+	Pool     []Host   // all hosts, used or not, with their slots
+	Slots    int      // of them all, or the number of ranks if that is more
+	Warnings []string
 }
 
-// Assign places the programs one after another, each on the slots that the earlier ones left.
-func Assign(requests []Request) (Layout, error) { return AssignBeside(map[string]int{}, requests) }
+// A Seat is a rank's CPUs, by the system's numbers. The zero Seat is that of a rank that is not bound.
+type Seat struct {
+	Bound []int // where it may run
+	Own   []int // those of them that count as taken
+}
 
-// AssignBeside is Assign where so many slots of each host are used already. It adds to that.
-func AssignBeside(used map[string]int, requests []Request) (Layout, error) {
-	var layout Layout
-	slots, nodes := map[string]int{}, map[string]int{}
-	for program, request := range requests {
-		order, err := request.assign(used)
+// A Site is the hosts that requests may name.
+type Site struct {
+	// Survey asks hosts for their hardware, all at once. Assign asks none that it need not.
+	Survey func(hosts []string) ([]Hardware, error)
+	// Running is the ranks of other jobs, by host.
+	Running map[string][]Seat
+}
+
+// A plan is a layout in the making. Each program is mapped to hosts, then seated, and then ranked.
+type plan struct {
+	Site
+	Layout
+	machines map[string]*machine
+	nodes    map[string]int // in Layout.Hosts
+	pooled   map[string]int // in Layout.Pool
+}
+
+// A process is a rank that has no number yet.
+type process struct {
+	host int // in its request
+	part int // of the host, at the level that it is ranked by
+	seat Seat
+}
+
+// Assign places the programs one after another, each on the slots and CPUs that the earlier ones left.
+func Assign(site Site, requests []Request) (Layout, error) {
+	p := plan{Site: site, machines: map[string]*machine{}, nodes: map[string]int{}, pooled: map[string]int{}}
+	for program, r := range requests {
+		r.Policy, r.Hosts = r.Policy.settled(), slices.Clone(r.Hosts)
+		if r.Policy.NoLocal {
+			if r.Hosts = slices.DeleteFunc(r.Hosts, func(h Host) bool { return h.Name == Localhost }); len(r.Hosts) == 0 {
+				return Layout{}, errors.New("NOLOCAL leaves no host: the job has only this one")
+			}
+		}
+		processes, err := p.place(r)
 		if err != nil {
 			return Layout{}, err
 		}
-		if len(layout.Nodes)+len(order) > MaxRanks {
-			return Layout{}, errTooMany
-		}
-		for _, i := range order {
-			name := request.Hosts[i].Name
-			if _, seen := nodes[name]; !seen {
-				nodes[name] = len(layout.Hosts)
-				layout.Hosts = append(layout.Hosts, name)
-			}
-			layout.Nodes, layout.Programs = append(layout.Nodes, nodes[name]), append(layout.Programs, program)
-		}
-		for _, h := range request.Hosts {
-			slots[h.Name] = max(slots[h.Name], h.Slots)
-		}
+		p.add(program, r.Hosts, processes)
 	}
-	for _, n := range slots {
-		layout.Slots += n
+	for _, h := range p.Pool {
+		p.Slots += h.Slots
 	}
-	layout.Slots = max(layout.Slots, len(layout.Nodes))
-	return layout, nil
+	p.Slots = max(p.Slots, len(p.Nodes))
+	return p.Layout, nil
 }
 
 var errTooMany = fmt.Errorf("a job has at most %d ranks", MaxRanks)
 
-// assign returns an index of r.Hosts for each rank, and adds the slots that it takes to used.
-func (r Request) assign(used map[string]int) ([]int, error) {
-	width := max(1, r.Policy.Width)
-	free, spare := make([]int, len(r.Hosts)), make([]int, len(r.Hosts))
-	total := 0
-	for i, h := range r.Hosts {
-		limit := MaxRanks
-		if r.Policy.Strict {
-			limit = max(0, h.Slots-used[h.Name]) / width
-		}
-		if h.MaxSlots != 0 {
-			limit = min(limit, max(0, h.MaxSlots-used[h.Name])/width)
-		}
-		free[i] = min(limit, max(0, h.Slots-used[h.Name])/width)
-		spare[i] = limit - free[i]
-		if r.Policy.PerNode > limit {
-			return nil, fmt.Errorf("%s has room for %d ranks, not the %d asked for on each host", h.Name, limit, r.Policy.PerNode)
-		} else if r.Policy.PerNode > 0 {
-			free[i], spare[i] = r.Policy.PerNode, 0
-		}
-		total += free[i]
+func (p *plan) place(r Request) ([]process, error) {
+	if err := p.countSlots(r); err != nil {
+		return nil, err
 	}
-	ranks := r.Ranks
-	if ranks == 0 {
-		ranks = total
+	mapRanks := p.mapBySlots
+	if r.Policy.Pins != nil {
+		r.Policy.Pins, mapRanks = r.Policy.Pins[min(len(p.Nodes), len(r.Policy.Pins)):], p.mapByPins
 	}
-	if ranks == 0 {
-		return nil, errors.New("no slot is free for a program: give its number of ranks with -n")
+	hosts, err := mapRanks(r)
+	if err != nil {
+		return nil, err
 	}
-	if ranks > MaxRanks {
+	if len(p.Nodes)+len(hosts) > MaxRanks {
 		return nil, errTooMany
 	}
-
-	order := fill(free, ranks)
-	if r.Policy.ByNode {
-		order = deal(free, ranks)
+	processes := make([]process, len(hosts))
+	for i, host := range hosts {
+		processes[i].host = host
+		p.machine(r.Hosts[host].Name).ranks++
 	}
-	order = append(order, deal(spare, ranks-len(order))...)
-	if len(order) < ranks {
-		return nil, fmt.Errorf("%d ranks do not fit: %s leaves room for %d", ranks, r.constraint(), len(order))
+	if r.Policy.usesParts() {
+		if err := p.seat(r, processes); err != nil {
+			return nil, err
+		}
 	}
-	if !r.Policy.ByNode {
-		slices.Sort(order) // Neighbouring ranks stay together on an oversubscribed host too.
+	if r.Policy.Pins == nil {
+		rank(processes, r.Policy.Ranking.Order)
 	}
-	for _, i := range order {
-		used[r.Hosts[i].Name] += width
-	}
-	return order, nil
+	return processes, nil
 }
 
-func (r Request) constraint() string {
-	switch {
-	case r.Policy.PerNode > 0:
-		return fmt.Sprintf("%d on each host", r.Policy.PerNode)
-	case r.Policy.Strict:
-		return "NOOVERSUBSCRIBE"
+func (p *plan) add(program int, hosts []Host, processes []process) {
+	for _, process := range processes {
+		name := hosts[process.host].Name
+		if _, seen := p.nodes[name]; !seen {
+			p.nodes[name], p.Hosts = len(p.Hosts), append(p.Hosts, name)
+		}
+		p.Nodes, p.Programs, p.Seats = append(p.Nodes, p.nodes[name]), append(p.Programs, program), append(p.Seats, process.seat)
 	}
-	return "max_slots in the hostfile"
+	for _, h := range hosts {
+		if at, seen := p.pooled[h.Name]; seen {
+			p.Pool[at].Slots = max(p.Pool[at].Slots, h.Slots)
+		} else {
+			p.pooled[h.Name], p.Pool = len(p.Pool), append(p.Pool, h)
+		}
+	}
 }
 
-// fill gives each host in turn as many of n ranks as it has room for.
-func fill(room []int, n int) (order []int) {
-	for i := range room {
-		order = append(order, slices.Repeat([]int{i}, min(room[i], n-len(order)))...)
+func (p *plan) machine(name string) *machine {
+	m := p.machines[name]
+	if m == nil {
+		m = &machine{name: DisplayName(name), ranks: len(p.Running[name])}
+		for _, seat := range p.Running[name] {
+			m.held = append(m.held, seat.Own)
+		}
+		p.machines[name] = m
 	}
-	return order
+	return m
 }
 
-// deal gives n ranks, one at a time, to the hosts that still have room.
-func deal(room []int, n int) (order []int) {
-	open := make([]int, len(room))
-	for i := range open {
-		open[i] = i
+// survey learns the hardware of those hosts, by their indexes, that are wanted.
+func (p *plan) survey(hosts []Host, wanted func(int) bool) error {
+	var names []string
+	for i, h := range hosts {
+		if wanted(i) && p.machine(h.Name).hardware == nil {
+			names = append(names, h.Name)
+		}
 	}
-	for round := 0; len(open) > 0 && len(order) < n; round++ {
-		open = slices.DeleteFunc(open, func(i int) bool { return room[i] <= round })
-		order = append(order, open[:min(len(open), n-len(order))]...)
+	if names == nil {
+		return nil
 	}
-	return order
+	hardware, err := p.Survey(names)
+	for i := range hardware {
+		p.machine(names[i]).hardware = &hardware[i]
+	}
+	return err
+}
+
+// countSlots gives slots to the hosts that have no count.
+func (p *plan) countSlots(r Request) error {
+	rule := r.Policy.Slots
+	if err := p.survey(r.Hosts, func(i int) bool { return r.Hosts[i].Slots == 0 && rule.N == 0 }); err != nil {
+		return err
+	}
+	for i := range r.Hosts {
+		switch h, m := &r.Hosts[i], p.machine(r.Hosts[i].Name); {
+		case h.Slots != 0:
+		case rule.N != 0:
+			h.Slots = rule.N
+		case rule.Part != "":
+			h.Slots = min(m.hardware.CPUs, m.topology().Count(rule.Part))
+		case r.Policy.Binding.To != "":
+			h.Slots = min(m.hardware.CPUs, m.topology().Count(r.Policy.unit()))
+		default:
+			h.Slots = m.hardware.CPUs
+		}
+	}
+	return nil
 }

@@ -1,15 +1,17 @@
-// Package place reads host lists and hostfiles, and decides which host each rank runs on.
+// Package place reads host lists, hostfiles, rankfiles and policies, and decides on which host and CPUs
+// each rank runs. It follows Open MPI's three steps: it maps processes to hosts and their parts, binds
+// them, and ranks them.
 package place
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/netip"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/ompi-go/ompi-go/params/textfile"
 )
 
 // Limits on what a user can ask for.
@@ -23,13 +25,14 @@ type Host struct {
 	Name     string // as ssh takes it, perhaps "user@host"
 	Slots    int    // 0 when not given
 	MaxSlots int    // a limit that even an oversubscribed job keeps; 0 is none
+	Port     int    // of its sshd; 0 is the usual one
 }
 
 // ParseList reads the value of --host: "a,b:4,[::1]:2". Each mention without a count is one slot,
-// unless the list selects from a hostfile.
+// unless the list selects from a hostfile or a pool. Scripts often leave a comma at its end.
 func ParseList(list string) ([]Host, error) {
 	var hosts []Host
-	for item := range strings.SplitSeq(list, ",") {
+	for item := range strings.SplitSeq(strings.Trim(list, ", \n"), ",") {
 		host, err := parseName(strings.TrimSpace(item))
 		if err != nil {
 			return nil, err
@@ -39,66 +42,67 @@ func ParseList(list string) ([]Host, error) {
 	return hosts, nil
 }
 
+// A Hostfile is a file in Open MPI's syntax ("a slots=2 max_slots=4") or Hydra's ("a:2").
+type Hostfile struct {
+	Lines    []Host // [Merge] joins those of one host
+	Warnings []string
+}
+
+// ErrNoHost is the fault of a hostfile that has only comments.
+var ErrNoHost = errors.New("names no host")
+
 // ReadFile reads a hostfile.
-func ReadFile(path string) ([]Host, error) {
-	text, err := textfile.Read(path, MaxHostfile)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the hostfile: %w", err)
+func ReadFile(path string) (Hostfile, error) {
+	var f Hostfile
+	err := ReadLines("hostfile", path, f.addLine)
+	if err == nil && len(f.Lines) == 0 {
+		err = fmt.Errorf("%s %w", path, ErrNoHost)
 	}
-	return ParseFile(path, text)
+	return f, err
 }
 
-// ParseFile reads a hostfile in Open MPI's syntax ("a slots=2 max_slots=4") or Hydra's ("a:2").
-// A host named on several lines has the sum of their slots, a line without a count being one.
-func ParseFile(path string, text []byte) ([]Host, error) {
-	if len(text) > MaxHostfile {
-		return nil, fmt.Errorf("%s: a hostfile is at most %d MiB", path, MaxHostfile>>20)
-	}
-	text, err := textfile.Decode(path, text)
-	if err != nil {
-		return nil, err
-	}
-	var hosts []Host
-	number := 0
-	for line := range strings.Lines(string(text)) {
-		number++
-		line, _, _ = strings.Cut(line, "#")
-		if strings.TrimSpace(line) == "" {
-			continue
-		}
-		host, err := parseLine(line)
-		if err != nil {
-			return nil, fmt.Errorf("%s:%d: %w", path, number, err)
-		}
-		hosts = append(hosts, host)
-	}
-	if len(hosts) == 0 {
-		return nil, fmt.Errorf("%s names no host", path)
-	}
-	return Merge(hosts), nil
-}
-
-func parseLine(line string) (Host, error) {
-	words := strings.Fields(strings.ReplaceAll(line, "=", " = "))
+func (f *Hostfile) addLine(where, line string) error {
+	words := strings.Fields(line)
 	host, err := parseName(words[0])
 	if err != nil {
-		return host, err
+		return err
 	}
-	for option := range slices.Chunk(words[1:], 3) {
-		if len(option) < 3 || option[1] != "=" {
-			return host, fmt.Errorf("unexpected %.40q: a line is HOST, HOST:N or HOST slots=N max_slots=M", option[0])
+	options := strings.Fields(equals.ReplaceAllString(strings.Join(words[1:], " "), "="))
+	for _, option := range options {
+		name, value, assigned := strings.Cut(option, "=")
+		if _, err := strconv.Atoi(option); err == nil {
+			name, value, assigned = "slots", option, true
 		}
-		if err := host.set(strings.ToLower(option[0]), option[2]); err != nil {
-			return host, err
+		if !assigned || value == "" {
+			return fmt.Errorf("unexpected %.40q: a line is HOST, HOST:N or HOST slots=N max_slots=M", option)
+		}
+		name = strings.ReplaceAll(strings.ToLower(name), "-", "_")
+		switch {
+		case name == "slots" && value == "0": // a host that is to have no ranks
+			return nil
+		case name == "binding" || name == "ifhn":
+			f.ignore(where, name)
+		default:
+			if err := host.set(name, value); err != nil {
+				return err
+			}
 		}
 	}
-	if host.Slots == 0 {
-		host.Slots = host.MaxSlots
+	if host.Slots = cmp.Or(host.Slots, host.MaxSlots); host.MaxSlots != 0 && host.Slots > host.MaxSlots {
+		return fmt.Errorf("slots=%d is more than max_slots=%d", host.Slots, host.MaxSlots)
 	}
-	if host.MaxSlots != 0 && host.Slots > host.MaxSlots {
-		return host, fmt.Errorf("slots=%d is more than max_slots=%d", host.Slots, host.MaxSlots)
+	f.Lines = append(f.Lines, host)
+	return nil
+}
+
+var equals = regexp.MustCompile(` ?= ?`)
+
+// ignore warns, once, of one of Hydra's options.
+func (f *Hostfile) ignore(where, option string) {
+	text := fmt.Sprintf(": %s= has no effect; use %s", option, map[string]string{"binding": "--bind-to or a rankfile", "ifhn": "-iface"}[option])
+	if !slices.ContainsFunc(f.Warnings, func(w string) bool { return strings.HasSuffix(w, text) }) {
+		f.Warnings = append(f.Warnings, where+text)
 	}
-	return host, nil
 }
 
 func (h *Host) set(option, value string) (err error) {
@@ -106,13 +110,15 @@ func (h *Host) set(option, value string) (err error) {
 	switch option {
 	case "slots", "cpu", "count":
 		count = &h.Slots
-	case "max_slots", "max-slots":
+	case "max_slots", "slots_max", "max_cpu", "cpu_max", "max_count", "count_max":
 		count = &h.MaxSlots
-	case "user", "username":
+	case "port":
+		count = &h.Port
+	case "user", "username", "user_name":
 		h.Name = value + "@" + h.Name
 		return checkName(h.Name)
 	default:
-		return fmt.Errorf("unknown option %.40q: a host takes slots, max_slots and user", option)
+		return fmt.Errorf("unknown option %.40q: a host takes slots, max_slots, user and port", option)
 	}
 	if *count != 0 {
 		return fmt.Errorf("%s is given twice", option)
@@ -148,8 +154,19 @@ func parseName(word string) (Host, error) {
 	return host, err
 }
 
+// relativeName is Open MPI's way to name a host by its place among the others.
+var relativeName = regexp.MustCompile(`^\+n\d{1,7}$`)
+
+// NewHost returns a host that a batch system names.
+func NewHost(name string, slots int) (Host, error) {
+	return Host{Name: name, Slots: slots}, checkName(name)
+}
+
 // checkName refuses what ssh would take for an option, or a shell for syntax.
 func checkName(name string) error {
+	if relativeName.MatchString(name) {
+		return nil
+	}
 	odd := func(r rune) bool {
 		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && !strings.ContainsRune("._-:%@", r)
 	}
@@ -175,7 +192,8 @@ func ParseCount(text string) (int, error) {
 	return n, nil
 }
 
-// Merge joins the mentions of each host, in order of first mention.
+// Merge joins the mentions of each host, in order of first mention. A host that has several
+// gets the sum of their slots, a mention without a count being one.
 func Merge(mentions []Host) []Host {
 	var hosts []Host
 	index := map[string]int{}
@@ -188,6 +206,7 @@ func Merge(mentions []Host) []Host {
 		}
 		h := &hosts[i]
 		h.Slots = max(1, h.Slots) + max(1, m.Slots)
+		h.Port = cmp.Or(h.Port, m.Port)
 		if h.MaxSlots != 0 && m.MaxSlots != 0 {
 			h.MaxSlots += m.MaxSlots
 		} else {
@@ -195,31 +214,4 @@ func Merge(mentions []Host) []Host {
 		}
 	}
 	return hosts
-}
-
-// Choose combines --host and --hostfile, either of which may be empty. With both, the list selects
-// from the file; with neither, the job runs here.
-func Choose(list, file []Host) ([]Host, error) {
-	if len(list) == 0 && len(file) == 0 {
-		return []Host{{Name: "localhost"}}, nil
-	}
-	if len(list) == 0 {
-		return slices.Clone(file), nil
-	}
-	hosts := Merge(list)
-	for i, h := range hosts {
-		known := Host{Name: h.Name, Slots: 1}
-		if len(file) > 0 {
-			at := slices.IndexFunc(file, func(f Host) bool { return f.Name == h.Name || Machine(f.Name) == h.Name })
-			if at < 0 {
-				return nil, fmt.Errorf("--host names %s, which the hostfile does not", h.Name)
-			}
-			known = file[at]
-		}
-		if h.Slots != 0 {
-			known.Slots = h.Slots
-		}
-		hosts[i] = known
-	}
-	return hosts, nil
 }

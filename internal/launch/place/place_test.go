@@ -2,29 +2,36 @@ package place
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 )
 
+func host(name string, slots, most int) Host { return Host{Name: name, Slots: slots, MaxSlots: most} }
+
 var hostfiles = map[string][]Host{
-	"a slots=2 max_slots=4 # big\n\n# none\nb\n": {{"a", 2, 4}, {"b", 0, 0}},
-	"\uFEFFa:2\r\nb:3\r\n":                       {{"a", 2, 0}, {"b", 3, 0}},
-	"a:2 # old Mac\rb:3\r":                       {{"a", 2, 0}, {"b", 3, 0}},
-	"\uFEFFa:2\n\uFEFFb:3 # two files, joined":   {{"a", 2, 0}, {"b", 3, 0}},
-	"\xff\xfea\x00:\x002\x00\r\x00\n\x00":        {{"a", 2, 0}},
-	"a\nb\na\na slots = 2":                       {{"a", 4, 0}, {"b", 0, 0}},
-	"a max-slots=3\nb:2 user=ana\nbo@c cpu=5":    {{"a", 3, 3}, {"ana@b", 2, 0}, {"bo@c", 5, 0}},
-	"fd00::2\n[fd00::3]:2\n10.0.0.1:3\n[::1]":    {{"fd00::2", 0, 0}, {"fd00::3", 2, 0}, {"10.0.0.1", 3, 0}, {"::1", 0, 0}},
+	"a slots=2 max_slots=4 # big\n\n# none\nb\n":    {host("a", 2, 4), host("b", 0, 0)},
+	"\uFEFFa:2\r\nb:3\r\n":                          {host("a", 2, 0), host("b", 3, 0)},
+	"a:2 # old Mac\rb:3\r":                          {host("a", 2, 0), host("b", 3, 0)},
+	"\uFEFFa:2\n\uFEFFb:3 # two files, joined":      {host("a", 2, 0), host("b", 3, 0)},
+	"\xff\xfea\x00:\x002\x00\r\x00\n\x00":           {host("a", 2, 0)},
+	"a\nb\na\na slots = 2":                          {host("a", 4, 0), host("b", 0, 0)},
+	"a max-slots=3\nb:2 user=ana\nbo@c cpu=5":       {host("a", 3, 3), host("ana@b", 2, 0), host("bo@c", 5, 0)},
+	"fd00::2\n[fd00::3]:2\n10.0.0.1:3\n[::1]":       {host("fd00::2", 0, 0), host("fd00::3", 2, 0), host("10.0.0.1", 3, 0), host("::1", 0, 0)},
+	"a slots-max=4 count=2 user-name=ana port=2222": {{"ana@a", 2, 4, 2222}},
+	"head slots=0\na 4 // four\n/* b\nc */ d":       {host("a", 4, 0), host("d", 0, 0)},
+	"a:2 binding=user:0,1 ifhn=a-ib":                {host("a", 2, 0)},
 }
 
 var badHostfiles = map[string]string{
 	"# empty":                "f names no host",
 	"a\nb slots=two":         `f:2: slots: "two" is not a number`,
-	"a slots=0":              "not a number from 1",
+	"/*\n*/\na max_slots=0":  `f:3: max_slots: "0" is not a number from 1`,
 	"a:99999999999999999999": "not a number from 1",
 	"a:":                     "not a number",
-	"a 4":                    `unexpected "4"`,
+	"a b":                    `unexpected "b"`,
 	"a slots=":               "unexpected",
 	"a slot=2":               `unknown option "slot"`,
 	"a:2 slots=3":            "given twice",
@@ -37,19 +44,31 @@ var badHostfiles = map[string]string{
 	"a\nb\x00":               "f:2: a NUL byte",
 }
 
+func fileOf(t *testing.T, text string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "f")
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
 func TestHostfiles(t *testing.T) {
 	for text, want := range hostfiles {
-		if got, err := ParseFile("f", []byte(text)); err != nil || !slices.Equal(got, want) {
+		if got, err := ReadFile(fileOf(t, text)); err != nil || !slices.Equal(Merge(got.Lines), want) {
 			t.Errorf("%q: got %v, %v; want %v", text, got, err, want)
 		}
 	}
 	for text, want := range badHostfiles {
-		if got, err := ParseFile("f", []byte(text)); !strings.Contains(fmt.Sprint(err), want) {
+		if got, err := ReadFile(fileOf(t, text)); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%q: got %v, %v; want %q", text, got, err, want)
 		}
 	}
 	if _, err := ReadFile("/dev/zero"); !strings.Contains(fmt.Sprint(err), "at most 4 MiB") {
 		t.Errorf("an endless file: %v", err)
+	}
+	if got, _ := ReadFile(fileOf(t, "a ifhn=x\nb ifhn=y\n")); len(got.Warnings) != 1 || !strings.Contains(got.Warnings[0], "f:1: ifhn= has no effect") {
+		t.Errorf("the warnings are %q", got.Warnings)
 	}
 }
 
@@ -61,9 +80,10 @@ func FuzzHostfile(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		fromFile, _ := ParseFile("f", []byte(text))
+		var file Hostfile
+		_ = parseLines("hostfile", "f", []byte(text), file.addLine)
 		fromList, _ := ParseList(text)
-		for _, h := range append(fromFile, fromList...) {
+		for _, h := range append(Merge(file.Lines), fromList...) {
 			if h.Name == "" || h.Name[0] == '-' || strings.ContainsAny(h.Name, " \n'\"$;`") || h.Slots < 0 || h.MaxSlots != 0 && h.Slots > h.MaxSlots {
 				t.Errorf("accepted %+v", h)
 			}
@@ -71,60 +91,51 @@ func FuzzHostfile(f *testing.F) {
 	})
 }
 
-func TestListSelectsFromFile(t *testing.T) {
-	file := []Host{{"a", 4, 0}, {"ana@b", 4, 8}, {"c", 4, 0}}
-	got, err := Choose([]Host{{Name: "b"}, {Name: "c", Slots: 2}}, file)
-	if want := []Host{{"ana@b", 4, 8}, {"c", 2, 0}}; err != nil || !slices.Equal(got, want) {
-		t.Errorf("got %v, %v", got, err)
+func listOf(t *testing.T, text string) []Host {
+	t.Helper()
+	if text == "" {
+		return nil
 	}
-	if _, err := Choose([]Host{{Name: "d"}}, file); err == nil {
-		t.Error("selected a host that the file lacks")
+	hosts, err := ParseList(text)
+	if err != nil {
+		t.Fatal(err)
 	}
+	return hosts
 }
 
-func TestAssign(t *testing.T) {
+func TestChoose(t *testing.T) {
+	batch := Pool{Hosts: listOf(t, "n1.site:4,n2.site:3,n3:2"), Batch: true, Here: "n1.site"}
 	for _, c := range []struct {
-		hosts, policy string
-		ranks         []int // of each program
-		want          string
+		pool             Pool
+		list, file, want string
 	}{
-		{"a:3,b:2", "slot", []int{0}, "aaabb"},
-		{"a:3,b:2", "core", []int{2}, "aa"},
-		{"a:3,b:2", "node", []int{5}, "ababa"},
-		{"a:3,b:1", "node", []int{6}, "abaaab"},
-		{"a:3,b:2", "ppr:4:node", []int{5}, "aaaab"},
-		{"a:1,b:1", "ppr:2:node", []int{0}, "aabb"},
-		{"a:1,b:1", ":OVERSUBSCRIBE", []int{5}, "aaabb"},
-		{"a slots=1 max_slots=2,b:1", "slot", []int{6}, "aabbbb"},
-		{"a:4,b:5", "slot:PE=2", []int{0}, "aabb"},
-		{"a:2,b:2", "slot", []int{1, 0}, "aabb"},
-		{"a:2,b:2", "slot", []int{3, 3}, "aababb"},
-		{"a:2", "slot", []int{0, 0}, "no slot is free for a program: give its number of ranks with -n"},
-		{"a:1,b:1", "ppr:2:node", []int{5}, "5 ranks do not fit: 2 on each host leaves room for 4"},
-		{"a:2", "slot:NOOVERSUBSCRIBE", []int{3}, "3 ranks do not fit: NOOVERSUBSCRIBE leaves room for 2"},
-		{"a max_slots=2", "node", []int{3}, "3 ranks do not fit: max_slots in the hostfile leaves room for 2"},
-		{"a max_slots=2", "ppr:3:node", []int{0}, "a has room for 2 ranks, not the 3 asked for on each host"},
-		{"a:1048576,b:1", "slot", []int{0}, "a job has at most 1048576 ranks"},
+		{Pool{}, "", "", "localhost:0"},
+		{Pool{}, "a,b:2,a,", "", "a:2 b:2"},
+		{Pool{}, "127.0.0.1,localhost:2", "", "localhost:3"},
+		{Pool{}, "b,c:2", "a:4,ana@b:4,c:4", "ana@b:4 c:2"},
+		{Pool{}, "d", "a:4", "--host names d, which the hostfile does not"},
+		{Pool{}, "+n1", "a:4,b:3", "b:3"},
+		{Pool{Hosts: listOf(t, "a.x:4,b:3")}, "b,a", "", "b:3 a:1"},
+		{batch, "", "", "localhost:4 n2.site:3 n3:2"},
+		{batch, "n3.site,n2:1,localhost", "", "n3:2 n2.site:1 localhost:4"},
+		{batch, "", "n2,n3,n3,n3", "n2.site:3 n3:3"},
+		{batch, "n2.elsewhere,n3", "", "n2.elsewhere:1 n3:2 outside: n2.elsewhere"},
+		{batch, "+n2,+n0", "", "n3:2 localhost:4"},
+		{batch, "+n3", "", "there is no host +n3: they count from +n0, and there are 3 to choose from"},
 	} {
-		hosts, hostsErr := ParseFile("f", []byte(strings.ReplaceAll(c.hosts, ",", "\n")))
-		policy, policyErr := ParsePolicy(c.policy)
-		if hostsErr != nil || policyErr != nil {
-			t.Fatal(hostsErr, policyErr)
+		hosts, err := c.pool.Choose(listOf(t, c.list), listOf(t, c.file))
+		var words []string
+		for _, h := range hosts {
+			words = append(words, fmt.Sprint(h.Name, ":", h.Slots))
 		}
-		var requests []Request
-		for _, n := range c.ranks {
-			requests = append(requests, Request{n, hosts, policy})
+		if outside := c.pool.Outside(hosts); outside != nil {
+			words = append(words, "outside:", SomeOf(outside))
 		}
-		layout, err := Assign(requests)
-		got := ""
 		if err != nil {
-			got = err.Error()
+			words = []string{err.Error()}
 		}
-		for _, n := range layout.Nodes {
-			got += layout.Hosts[n]
-		}
-		if got != c.want {
-			t.Errorf("%v ranks by %s on %s: got %s, want %s", c.ranks, c.policy, c.hosts, got, c.want)
+		if got := strings.Join(words, " "); got != c.want {
+			t.Errorf("%q and %q in %v: got %s, want %s", c.list, c.file, c.pool.Hosts, got, c.want)
 		}
 	}
 }

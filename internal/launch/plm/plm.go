@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ompi-go/ompi-go/internal/launch/place"
 	"github.com/ompi-go/ompi-go/params/mca"
 )
 
@@ -19,16 +20,40 @@ type Settings struct {
 	OutputTimeout  time.Duration
 	LibraryPath    string
 	Recovery       bool // ranks read this one too
+
+	Starters   mca.Selection // of BySlurm and ByShell
+	SrunArgs   []string
+	ForwardEnv bool // ranks on other hosts get the launcher's whole environment
+	DryRun     bool // place the ranks, and start none
+	Quiet      bool
+
+	Hosts     Hosts
+	Placement place.Directives
+	Output    Output
+	Display   Display
 }
+
+// The ways to start agents on other hosts.
+const (
+	BySlurm = "slurm"
+	ByShell = "rsh"
+)
 
 // Declare declares the launcher's parameters in set and returns their values.
 func Declare(set *mca.Set) Settings {
 	const forever = int(24 * time.Hour)
-	var s Settings
+	s := Settings{Hosts: declareHosts(set), Placement: declarePlacement(set), Output: declareOutput(set), Display: declareDisplay(set)}
+	s.Starters = set.Scope("plm", "").Components("", []mca.KnownComponent{{Name: BySlurm}, {Name: ByShell, Aliases: []string{"ssh"}}, {Name: "isolated"}},
+		"How mpirun-go may reach other hosts: with srun, with plm_rsh_agent, or if isolated not at all.", mca.Level(3))
+	s.SrunArgs = strings.Fields(set.Scope("plm", BySlurm).String("args", "", "More arguments for srun, separated by spaces.", mca.Level(3)))
+	orte := set.Scope("orte", "")
+	s.ForwardEnv = set.Scope("prte", "").Bool("fwd_environment", false, "Pass the whole environment on to other hosts, as -genvall does.", mca.Level(3))
+	s.DryRun = orte.Bool("do_not_launch", false, "Show where the ranks would run, and start none, as --do-not-launch does.", mca.Level(3))
+	s.Quiet = orte.Bool("execute_quiet", false, "Leave out mpirun-go's warnings at the start, as --quiet does.", mca.Level(3), mca.AlsoNamed("prte_execute_quiet"))
 	rsh := set.Scope("plm", "rsh", "ssh")
 	agents := rsh.String("agent", "ssh",
 		"Command with which mpirun-go reaches other hosts, with any options. Of several separated by \" : \", the first that exists is used.",
-		mca.Level(2))
+		mca.Level(2), mca.AlsoNamed("orte_rsh_agent", "prte_ssh_agent"))
 	for _, agent := range strings.Split(agents, " : ") {
 		if words := strings.Fields(agent); len(words) > 0 {
 			s.Agents = append(s.Agents, words)

@@ -68,7 +68,10 @@ func (Scrape) kind() string  { return "scrape" }
 func (Metrics) kind() string { return "metrics" }
 
 // Inspect asks a rank what it is doing.
-type Inspect struct{ Round int }
+type Inspect struct {
+	Round  int
+	Stacks bool // it is also to print the stacks of its goroutines
+}
 
 // Inspected answers the Inspect of the same Round.
 type Inspected struct {

@@ -63,7 +63,7 @@ func Environ(t testing.TB) []string {
 	for _, entry := range os.Environ() {
 		name, _, _ := strings.Cut(entry, "=")
 		switch family, _, _ := strings.Cut(name, "_"); family {
-		case "OMPI", "OPAL", "PMI", "PMIX", "SLURM", "HOME", "GOMAXPROCS":
+		case "OMPI", "OPAL", "PMI", "PMIX", "PRTE", "SLURM", "PBS", "LSB", "PE", "HYDRA", "HOME", "GOMAXPROCS":
 		default:
 			env = append(env, entry)
 		}
