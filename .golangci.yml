@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [cluster]
+  build-tags: [cluster, libfabric]
 
 formatters:
   enable: [gofmt, goimports]
@@ -81,6 +81,7 @@ linters:
           list-mode: lax
           allow:
             - github.com/ompi-go/ompi-go/mpierr
+            - github.com/ompi-go/ompi-go/components/btl/ofi/internal
             - github.com/ompi-go/ompi-go/components/btl/portals4/internal
             - github.com/ompi-go/ompi-go/components/btl/shm/internal
             - github.com/ompi-go/ompi-go/components/btl/tcp/internal

@@ -2,6 +2,7 @@
 package components
 
 import (
+	"github.com/ompi-go/ompi-go/components/btl/ofi"
 	"github.com/ompi-go/ompi-go/components/btl/portals4"
 	"github.com/ompi-go/ompi-go/components/btl/self"
 	"github.com/ompi-go/ompi-go/components/btl/shm"
@@ -26,6 +27,7 @@ func Builtin() []framework.Factory {
 	return []framework.Factory{
 		self.Factory(),
 		shm.Factory(),
+		ofi.Factory(),
 		portals4.Factory(),
 		tcp.Factory(),
 

@@ -19,7 +19,7 @@
 //
 // A BTL implements [Component] and [Endpoint], and calls its [Host]. [Lender],
 // [Inlet], [Sentinel] and [Monitor] are optional, and so is remote memory:
-// [Registrar], [Remote] and [Atomics]. Package btltest checks the result.
+// [Registrar], [Offerer], [Remote] and [Atomics]. Package btltest checks the result.
 //
 // [Router], [Link], [RemoteLink], [Transfer] and [Handler] are the other side, for the
 // PML and osc components that use transports. A BTL needs none of them.

@@ -17,6 +17,15 @@ type Registrar interface {
 	Register(memory []byte) (Region, error)
 }
 
+// Offerer is a Registrar with a cheaper kind of region, for the data of one message.
+// A card breaks the connection over an access that comes too late. So where any peer may
+// have the key, Deregister must first ask those that have used it; here it need not.
+type Offerer interface {
+	// Offer opens memory, which may be read-only, to the Gets of one peer. The caller deregisters
+	// it only when that peer has said that it is done, or is lost, or was never sent the key.
+	Offer(memory []byte) (Region, error)
+}
+
 // Region is registered memory. It is deregistered once, before the BTL is closed.
 type Region interface {
 	// Key returns at most MaxKey bytes, which hold all that a peer's endpoint needs
@@ -91,6 +100,10 @@ const (
 type RemoteLimits struct {
 	Size  int // the most that one Put or Get takes; at least MinFrame
 	Short int // accesses of fewer bytes are cheaper as frames, if many follow one another
+
+	// Offloaded says that an access only starts a transfer, and that a device or a
+	// network sets its pace. Then a long message is quickest by one Get.
+	Offloaded bool
 
 	// Atomic32 and Atomic64 are the operations of Atomics at each width. They are
 	// atomic against each other from any peer, and if Coherent is set, against the

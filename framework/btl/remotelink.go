@@ -50,12 +50,26 @@ type Accessor interface {
 
 // Register opens memory to the peers that reach this process by the named BTL.
 func (r *Router) Register(btl string, memory []byte) (Region, error) {
+	return r.register(btl, memory, Registrar.Register)
+}
+
+// Offer is Register for a caller that keeps to the terms of [Offerer]. It works with any Registrar.
+func (r *Router) Offer(btl string, memory []byte) (Region, error) {
+	return r.register(btl, memory, func(registrar Registrar, memory []byte) (Region, error) {
+		if offerer, ok := registrar.(Offerer); ok {
+			return offerer.Offer(memory)
+		}
+		return registrar.Register(memory)
+	})
+}
+
+func (r *Router) register(btl string, memory []byte, open func(Registrar, []byte) (Region, error)) (Region, error) {
 	for _, h := range r.hosts {
 		registrar, ok := h.component.(Registrar)
 		if !ok || h.name != btl {
 			continue
 		}
-		region, err := registrar.Register(memory)
+		region, err := open(registrar, memory)
 		if err == nil && (len(region.Key()) == 0 || len(region.Key()) > MaxKey) {
 			err = h.breach(fmt.Errorf("its key of %d bytes breaks the contract: a key has from 1 to %d", len(region.Key()), MaxKey))
 			region.Deregister()

@@ -54,7 +54,7 @@ func (m *module) remoteLink(p *peer, size int) *btl.RemoteLink {
 		return nil
 	}
 	link, err := p.link.Remote()
-	if err != nil || size > link.Limits().Size { // one access holds the lock for long enough
+	if err != nil || size > link.Limits().Size && !link.Limits().Offloaded { // one access holds the lock for long enough
 		return nil
 	}
 	return link
@@ -67,7 +67,7 @@ func (m *module) offer(o *operation) bool {
 	if !contiguous || link == nil {
 		return false
 	}
-	region, err := m.host.Router.Register(link.BTL(), data)
+	region, err := m.host.Router.Offer(link.BTL(), data)
 	if err != nil {
 		return false
 	}
@@ -97,7 +97,12 @@ func (m *module) takeOffer(o *operation, p *peer, h *btl.Header, key []byte) boo
 		return false
 	}
 	r := o.prepareRemote(h.ID, key)
-	if r.trial.Way = m.protocol; m.protocol == byTrials {
+	switch {
+	case m.protocol != byTrials:
+		r.trial.Way = m.protocol
+	case link.Limits().Offloaded:
+		r.trial.Way = get
+	default:
 		r.trial = m.chooser.Begin(len(data))
 	}
 	if r.trial.Way == stream {

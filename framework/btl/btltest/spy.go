@@ -128,6 +128,13 @@ func (s *spy) Register(memory []byte) (btl.Region, error) {
 	return nil, fmt.Errorf("its endpoint is a btl.Remote, but its component, a %T, is no btl.Registrar", s.Component)
 }
 
+func (s *spy) Offer(memory []byte) (btl.Region, error) {
+	if offerer, ok := s.Component.(btl.Offerer); ok {
+		return offerer.Offer(memory)
+	}
+	return s.Register(memory)
+}
+
 func (e *endpoint) RemoteLimits() (limits btl.RemoteLimits, err error) {
 	var ok bool
 	if e.remote, ok = e.Endpoint.(btl.Remote); !ok {

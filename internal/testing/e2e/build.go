@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -16,6 +17,9 @@ import (
 
 // builds holds a func() (string, error) for each program, so that a test binary builds it once.
 var builds sync.Map
+
+// Libfabric is the one flag of Build that turns cgo on.
+const Libfabric = "-tags=libfabric"
 
 // Build compiles a main package without cgo, once for all the tests of a package, and returns the
 // program's path. The package is named from the module's root, as in "./examples/heat", and the
@@ -79,6 +83,9 @@ func touchSources(root, pkg string, flags []string) error {
 func goCommand(dir string, args ...string) ([]byte, error) {
 	cmd := exec.Command("go", args...)
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), "CGO_ENABLED=0")
+	if slices.Contains(args, Libfabric) {
+		cmd.Env = append(cmd.Env, "CGO_ENABLED=1")
+	}
 	var stderr strings.Builder
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
