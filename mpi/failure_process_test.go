@@ -22,11 +22,18 @@ var (
 func mortalJob(t *testing.T, ranks int, transport string, told bool, args ...string) *e2e.Cmd {
 	settings := transports[transport]
 	needsLinux(t, settings)
-	line := []string{"--enable-recovery", "-n", strconv.Itoa(ranks), "--mca", settings[0], settings[1]}
+	line := []string{"--enable-recovery", "-n", strconv.Itoa(ranks)}
+	for pair := range slices.Chunk(settings, 2) {
+		line = append(line, "--mca", pair[0], pair[1])
+	}
+	var flags []string
+	if slices.Contains(settings, "ofi") {
+		flags = []string{e2e.Libfabric}
+	}
 	if !told {
 		line = append(line, "env", "-u", "OMPI_GO_CONTROL")
 	}
-	return e2e.Mpirun(t, slices.Concat(line, []string{e2e.Build(t, "./mpi/testdata/mortal")}, args)...)
+	return e2e.Mpirun(t, slices.Concat(line, []string{e2e.Build(t, "./mpi/testdata/mortal", flags...)}, args)...)
 }
 
 func TestADeathIsNoticedWithNoLauncherAndNoTraffic(t *testing.T) {

@@ -14,10 +14,13 @@ import (
 	"github.com/ompi-go/ompi-go/mpi"
 )
 
+// mortalWindows holds the parameters, as names and values in turn, for each way of serving a window.
+var mortalWindows = []string{"osc shm", "osc am", "btl tcp", "btl portals4", "topo_virtual_nodes 2"}
+
 // onEachComponent runs three ranks with an allocated window. A rank that calls
 // runtime.Goexit dies, and the job is aborted once the others are done.
 func onEachComponent(t *testing.T, body func(t *testing.T, world *mpi.Comm, w *mpi.Win, all *inproc.World)) {
-	for _, settings := range []string{"osc shm", "osc am", "btl tcp", "topo_virtual_nodes 2"} {
+	for _, settings := range mortalWindows {
 		t.Run(settings, func(t *testing.T) {
 			var bodies sync.WaitGroup
 			bodies.Add(3)

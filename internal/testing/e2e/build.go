@@ -44,7 +44,7 @@ func Build(t testing.TB, pkg string, flags ...string) string {
 // date and does not link again, though another package's tests or an earlier run made them.
 func build(root, pkg string, flags []string) (string, error) {
 	name := strings.Join(append([]string{filepath.Clean(pkg)}, flags...), " ")
-	dir := filepath.Join(root, ".cache", "e2e", strings.NewReplacer("/", "_", " ", "_").Replace(name))
+	dir := filepath.Join(root, ".cache", "e2e", strings.NewReplacer("/", "_", " ", "_", "=", "_").Replace(name))
 	if err := os.MkdirAll(dir, 0o750); err != nil {
 		return "", err
 	}
