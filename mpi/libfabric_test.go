@@ -3,8 +3,11 @@
 package mpi_test
 
 import (
+	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -21,6 +24,7 @@ func TestOverLibfabric(t *testing.T) {
 			if slices.Contains(standin.Cards(), provider) {
 				settings = append(settings, "btl_ofi_library", standin.Library(t))
 			}
+			t.Cleanup(removeSegmentsOfTheDead)
 			replace(t, &transports, map[string][]string{"ofi": settings})
 			replace(t, &winLayouts, map[string]winLayout{"ofi": {settings, []string{"created"}}})
 			replace(t, &mortalTransports, []string{"ofi"})
@@ -61,6 +65,16 @@ func collectivesAsProcesses(t *testing.T, settings []string) {
 	}
 	if out := job.Run().OK().Stdout; strings.Count(out, suiteDone) != 3 {
 		t.Errorf("not every rank ran the suite:\n%s", out)
+	}
+}
+
+// removeSegmentsOfTheDead removes the files that the shm provider leaves when a rank is killed.
+func removeSegmentsOfTheDead() {
+	paths, _ := filepath.Glob(fmt.Sprintf("/dev/shm/*:%d:0", os.Getuid())) // the pattern is well formed
+	for _, path := range paths {
+		if pid, err := strconv.Atoi(strings.Split(filepath.Base(path), ":")[0]); err == nil && !e2e.Alive(pid) {
+			_ = os.Remove(path)
+		}
 	}
 }
 

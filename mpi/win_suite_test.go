@@ -27,7 +27,7 @@ var winLayouts = map[string]winLayout{
 	"osc rdma over shm":       {[]string{"btl", "shm"}, []string{"created"}},
 	"osc rdma over tcp":       {[]string{"btl", "tcp", "osc_am_backlog_limit", "128k"}, []string{"allocated", "dynamic"}},
 	"two nodes over tcp":      {[]string{"btl", "shm,tcp", "topo_virtual_nodes", "2"}, []string{"allocated", "detected", "created"}},
-	"osc rdma over portals4":  {[]string{"btl", "portals4"}, []string{"allocated", "dynamic"}},
+	"osc rdma over portals4":  {[]string{"btl", "portals4"}, []string{"created", "dynamic"}},
 	"two nodes over portals4": {[]string{"btl", "shm,portals4", "topo_virtual_nodes", "2"}, []string{"allocated"}},
 	"three nodes dealt in turn": {
 		[]string{"btl", "shm,tcp", "topo_virtual_nodes", "3", "topo_virtual_mapping", "cyclic"}, []string{"allocated"},

@@ -46,9 +46,16 @@ var anyPort = portRange{first: 1024, count: 64511}
 // Declare declares the parameters of a Config. The prefix is that of the
 // scope's names, such as "btl_tcp", for use in messages.
 func Declare(s *params.Scope, prefix string) Config {
+	tls := declareTLS(s)
+	c := DeclarePlain(s, prefix)
+	c.tls = tls
+	return c
+}
+
+// DeclarePlain is Declare without the parameter tls, for connections that carry none of the program's data.
+func DeclarePlain(s *params.Scope, prefix string) Config {
 	return Config{
 		prefix: prefix,
-		tls:    declareTLS(s),
 		include: declareSelectors(s, "if_include",
 			"Interfaces that other hosts may connect to, best first, as names or subnets such as eth0,10.1.0.0/16; empty means all"),
 		exclude: declareSelectors(s, "if_exclude", "Interfaces that other hosts may not connect to, as names or subnets"),

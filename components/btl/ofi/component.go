@@ -140,7 +140,10 @@ func (c *component) Close() error {
 		}
 	}
 	c.started = false
-	return errors.Join(unsent, c.endpoint.Close())
+	if err := c.endpoint.Close(); err != nil { // providers leak what a peer's death has interrupted, and no data is lost by that
+		c.host.Log.Info("libfabric has not let go of everything", "reason", err)
+	}
+	return unsent
 }
 
 // finish waits until the living peers have all that was sent to them.

@@ -59,7 +59,7 @@ func declare(scope *params.Scope) settings {
 		completionTimeout: scope.Duration("completion_timeout", 30*time.Second,
 			"How long the fabric may carry nothing to a peer that is running, and how long closing waits for transfers",
 			params.Range(int(time.Millisecond), math.MaxInt), params.Level(3)),
-		sockets: peernet.Declare(scope, "btl_ofi"),
+		sockets: peernet.DeclarePlain(scope, "btl_ofi"),
 	}
 	s.limits.Frame = max(s.limits.Frame, s.limits.Eager)
 	return s

@@ -11,9 +11,10 @@ import (
 
 const (
 	// Puts go to one portal, which flow control may disable. Gets go to another,
-	// so that they never wait for that.
-	putPortal ptl.PT = 2
-	getPortal ptl.PT = 3
+	// so that they never wait for that. Regions have a third, which raises no events.
+	putPortal    ptl.PT = 2
+	getPortal    ptl.PT = 3
+	regionPortal ptl.PT = 4
 
 	// The most long frames that are on offer, and that are being fetched, for
 	// all peers together.
@@ -37,20 +38,23 @@ type component struct {
 	terms     terms
 
 	// From the first AddProcs.
-	added      bool
-	setUpErr   error
-	arrivals   ptl.EQ // of the put portal
-	results    ptl.EQ // of everything else; it cannot overflow
-	blocks     []block
-	offerLimit int
+	added       bool
+	setUpErr    error
+	arrivals    ptl.EQ // of the put portal
+	results     ptl.EQ // of everything else; it cannot overflow
+	blocks      []block
+	offerLimit  int
+	regionLimit int
 
-	peers   map[int]*peer
-	frames  map[uint64]*frame // by token, until the provider is done with them
-	tokens  uint64
-	buffers bufferPool
-	bounce  []byte // for a long frame that has no place yet
-	offers  int
-	fetches int
+	peers    map[int]*peer
+	frames   map[uint64]*frame // by token, until the provider is done with them
+	tokens   uint64
+	buffers  bufferPool
+	bounce   []byte // for a long frame that has no place yet
+	offers   int
+	fetches  int
+	regions  int
+	accesses map[uint64]*access // by token
 
 	// What the next poll must look at.
 	disabled bool // the put portal is, or may be
@@ -75,6 +79,7 @@ func (c *component) Open(host *btl.Host) (err error) {
 		return errors.Join(fmt.Errorf("PtlGetPhysId: %w", err), c.ni.Fini())
 	}
 	c.host, c.peers, c.frames = host, map[int]*peer{}, map[uint64]*frame{}
+	c.accesses = map[uint64]*access{}
 	c.connected, _ = c.ni.(ptl.Connected)
 
 	largest := c.ni.Limits().MessageSize
@@ -146,13 +151,15 @@ func (c *component) setUp() (err error) {
 		return fmt.Errorf("btl_portals4_recv_md_num is %d, but the interface has entries for only %d blocks", c.blockCount, most)
 	}
 	c.offerLimit = min(maxOffers, limits.Entries-c.blockCount, limits.ListLength)
+	c.regionLimit = min(limits.Entries-c.blockCount-c.offerLimit, limits.ListLength)
 	if c.arrivals, err = c.ni.EQAlloc(c.arrivalEvents); err != nil {
 		return fmt.Errorf("PtlEQAlloc: %w", err)
 	}
 	if c.results, err = c.ni.EQAlloc(c.resultEvents()); err != nil {
 		return fmt.Errorf("PtlEQAlloc: %w", err)
 	}
-	if err := errors.Join(c.ni.PTAlloc(putPortal, c.arrivals, true), c.ni.PTAlloc(getPortal, c.results, false)); err != nil {
+	err = errors.Join(c.ni.PTAlloc(putPortal, c.arrivals, true), c.ni.PTAlloc(getPortal, c.results, false), c.ni.PTAlloc(regionPortal, 0, false))
+	if err != nil {
 		return fmt.Errorf("PtlPTAlloc: %w", err)
 	}
 	c.buffers = bufferPool{ni: c.ni, eq: c.results, largest: c.largestPut()}
@@ -172,7 +179,8 @@ func (c *component) setUp() (err error) {
 
 // resultEvents is the most events that can be waiting in the queue of results.
 // A frame raises Send, Ack and perhaps Get, and the Send of one that has ended may be late.
-func (c *component) resultEvents() int { return 4*c.maxPending + maxFetches }
+// So it is with an access, but for the Get.
+func (c *component) resultEvents() int { return 4*c.maxPending + maxFetches + 3*maxAccesses }
 
 // running reports whether set-up has been done.
 func (c *component) running() bool { return c.added && c.setUpErr == nil }
@@ -215,7 +223,7 @@ func (c *component) Close() error {
 // unfinished returns a live peer with which a transfer is under way, or nil.
 func (c *component) unfinished() *peer {
 	for _, p := range c.peers {
-		if p.err == nil && (len(p.window) > 0 || p.fetch != nil) {
+		if p.err == nil && (len(p.window) > 0 || p.fetch != nil || p.accessing > 0) {
 			return p
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/ompi-go/ompi-go/components/btl/portals4/internal/ptl"
+	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/peernet"
 )
 
@@ -36,8 +37,12 @@ type peer struct {
 	early    map[uint64]message // those that have come before their turn
 	fetch    *fetch             // the long frame whose turn it is
 
+	accessing int // accesses under way
+	putting   int // those of them that are puts
+
 	// Their loans wait for the DelProcs that follows, so that the sends fail as the peer has.
-	unfetched []*frame
+	unfetched   []*frame
+	undelivered []btl.Loan
 }
 
 // peer returns the state for a rank, making it on first use.
@@ -117,7 +122,7 @@ func (p *peer) drop() {
 		p.connected.Disconnect(p.name)
 	}
 	// Hardware cannot cancel a transfer, but fails it when the peer is dead.
-	if !p.await(func() bool { return p.withdrawOffers() && (p.fetch == nil || !p.fetch.started) }) {
+	if !p.await(func() bool { return p.withdrawOffers() && p.accessing == 0 && (p.fetch == nil || !p.fetch.started) }) {
 		p.host.Log.Warn("a transfer with a failed peer has not ended within btl_portals4_completion_timeout; its buffer may yet be accessed",
 			"peer", p.rank)
 	}
@@ -129,4 +134,5 @@ func (p *peer) drop() {
 		}
 		p.giveBack(f, p.err)
 	}
+	p.failAccesses()
 }

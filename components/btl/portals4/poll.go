@@ -91,6 +91,8 @@ func (c *component) nextEvent(eq ptl.EQ) bool {
 
 func (c *component) onResult(e *ptl.Event) {
 	switch {
+	case e.Token&accessBit != 0:
+		c.accessed(e)
 	case e.Kind == ptl.EventReply:
 		c.peers[int(e.Token)].replied(e)
 	case e.Kind == ptl.EventAck, e.Kind == ptl.EventSend && e.Status != ptl.OK:

@@ -10,8 +10,10 @@
 // puts, and they are sent again; frames are numbered, so that neither this nor
 // the order in which transfers complete can reorder them.
 //
+// A region of remote memory is a match entry, and an access is one put, get or atomic.
+//
 // The interface comes from libportals, in a build with the tag portals4, or from
-// a software provider that is used only when asked for.
+// a software provider. Either is used only when asked for.
 package portals4
 
 import (
@@ -60,13 +62,13 @@ func declare(scope *params.Scope) settings {
 	s := settings{
 		providerChoice: scope.Enum("provider", anyProvider,
 			[]params.Choice{{Value: anyProvider, Name: "auto"}, {Value: libraryProvider, Name: "libportals"}, {Value: softwareProvider, Name: "software"}},
-			"What implements Portals; auto is libportals in a build with the tag portals4, and otherwise software if the btl list names portals4",
+			"What implements Portals; auto needs the btl list to name portals4, and is then libportals in a build with the tag portals4, and otherwise software",
 			params.Level(2)),
 		logical: scope.Bool("use_logical", true, "Address peers by rank, through a map of the whole job; otherwise by physical id", params.Level(5)),
 		limits: btl.Limits{
 			Eager: scope.Size("eager_limit", 32<<10, "Largest message that is sent before its receive is posted", params.Range(0, largest)),
 			Frame: scope.Size("max_send_size", 32<<10, "Largest put; it is raised to the eager limit", params.Range(btl.MinFrame, largest)),
-			Loan:  scope.Size("max_msg_size", 4<<20, "Largest get; longer messages take several", params.Range(0, largest)),
+			Loan:  scope.Size("max_msg_size", 4<<20, "Largest get or access to remote memory; longer ones take several", params.Range(0, largest)),
 		},
 		blockCount: scope.Int("recv_md_num", 8, "Number of receive blocks", params.Range(1, 1<<16), params.Level(5)),
 		blockSize:  scope.Size("recv_md_size", 256<<10, "Size of each receive block", params.Range(0, 2*largest), params.Level(5)),

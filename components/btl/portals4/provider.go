@@ -20,18 +20,33 @@ type provider struct {
 var errNotBuilt = errors.New("this program was built without libportals (the build tag portals4)")
 
 func openProvider(host *btl.Host, s *settings) (*provider, error) {
-	switch {
-	case s.providerChoice == softwareProvider:
-	case libportals.Built:
-		ni, err := libportals.NIInit(s.logical)
-		if err != nil {
-			return nil, framework.Decline("libportals has no interface: %w", err)
-		}
-		return &provider{ni: ni, description: "using libportals"}, nil
-	case s.providerChoice == libraryProvider:
-		return nil, fmt.Errorf("btl_portals4_provider asks for libportals, but %w", errNotBuilt)
-	case !host.Named:
-		return nil, framework.Decline("%w, and the software provider is used only if the btl list names portals4", errNotBuilt)
+	switch choice, err := chooseProvider(s.providerChoice, libportals.Built, host.Named); {
+	case err != nil:
+		return nil, err
+	case choice == softwareProvider:
+		return openSoftware(host, s)
 	}
-	return openSoftware(host, s)
+	ni, err := libportals.NIInit(s.logical)
+	if err != nil {
+		return nil, framework.Decline("libportals has no interface: %w", err)
+	}
+	return &provider{ni: ni, description: "using libportals"}, nil
+}
+
+// chooseProvider takes neither unasked. Sandia's library finds an interface on any
+// machine, cannot be told from a vendor's, and crashes unless it has been patched.
+func chooseProvider(asked int, built, named bool) (int, error) {
+	switch {
+	case asked == libraryProvider && !built:
+		return 0, fmt.Errorf("btl_portals4_provider asks for libportals, but %w", errNotBuilt)
+	case asked != anyProvider:
+		return asked, nil
+	case named && built:
+		return libraryProvider, nil
+	case named:
+		return softwareProvider, nil
+	case built:
+		return 0, framework.Decline("libportals is used only if the btl list names portals4, or btl_portals4_provider asks for it")
+	}
+	return 0, framework.Decline("%w, and the software provider is used only if the btl list names portals4", errNotBuilt)
 }

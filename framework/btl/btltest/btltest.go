@@ -68,8 +68,8 @@ func Check(factory framework.Factory, settings ...params.Setting) error {
 }
 
 // CheckRemote is Check for remote memory alone, which the BTL must offer: puts,
-// gets and flushes of all sizes; full queues; accesses outside a region or after
-// its end; each atomic that the limits list, also from several ranks at once; and
+// gets and flushes of all sizes; full queues; offers; accesses outside a region, or during
+// or after its end; each atomic that the limits list, also from several ranks at once; and
 // dropping a peer with accesses under way.
 func CheckRemote(factory framework.Factory, settings ...params.Setting) error {
 	return checkWith(factory, settings, func(k *kit) ([]check, error) { return remoteChecks(), k.noRemote })

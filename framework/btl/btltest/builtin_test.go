@@ -10,7 +10,7 @@ import (
 
 func TestBuiltins(t *testing.T) {
 	for _, factory := range components.Builtin() {
-		if factory.Framework() != btl.Framework.Name {
+		if factory.Framework() != btl.Framework.Name || factory.Info().Name == "ofi" { // which needs a library, and checks itself
 			continue
 		}
 		t.Run(factory.Info().Name, func(t *testing.T) {

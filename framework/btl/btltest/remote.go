@@ -18,6 +18,8 @@ func remoteChecks() []check {
 		{name: "Put, Flush and Get", body: checkPutAndGet},
 		{name: "many accesses at once", body: checkManyAccesses},
 		{name: "accesses outside a region", body: checkStrayAccesses},
+		{name: "an offer", body: checkOffer},
+		{name: "deregistering with accesses under way", body: checkLateAccesses, needsTwo: true},
 		{name: "atomics", body: checkAtomics},
 		{name: "atomics from all sides", body: checkContendedAtomics},
 		{name: "dropping a peer with accesses under way", body: checkDropTarget, needsTwo: true},
@@ -35,6 +37,10 @@ type exposed struct {
 
 // expose registers size zeroed bytes.
 func (j *job) expose(size func(btl.RemoteLimits) int) *exposed {
+	return j.exposeWith(size, func(r *rank, name string, memory []byte) (btl.Region, error) { return r.router.Register(name, memory) })
+}
+
+func (j *job) exposeWith(size func(btl.RemoteLimits) int, register func(r *rank, name string, memory []byte) (btl.Region, error)) *exposed {
 	j.greet(j.route)
 	e, link := &exposed{job: j}, j.remoteLink(j.route)
 	if link == nil {
@@ -46,7 +52,7 @@ func (j *job) expose(size func(btl.RemoteLimits) int) *exposed {
 	target := j.ranks[j.to]
 	target.locked(func() {
 		var err error
-		if e.region, err = target.router.Register(link.BTL(), e.inside()); err != nil {
+		if e.region, err = register(target, link.BTL(), e.inside()); err != nil {
 			j.report("rank %d could not register %d bytes: %w", j.to, len(e.inside()), err)
 		} else {
 			e.key = bytes.Clone(e.region.Key())
@@ -211,6 +217,40 @@ func checkStrayAccesses(j *job) {
 	next.want(make([]byte, size), "a Put with the key of an earlier region")
 	j.mustAccess("a Put after some that failed", put(pattern(size, 0), next.at(0)), flush())
 	next.want(pattern(size, 0), "a Put after some that failed")
+}
+
+func checkOffer(j *job) {
+	content := pattern(moderateSize, 0)
+	e := j.exposeWith(func(btl.RemoteLimits) int { return len(content) }, func(r *rank, name string, memory []byte) (btl.Region, error) {
+		copy(memory, content)
+		return r.router.Offer(name, memory)
+	})
+	defer e.deregister()
+	back := make([]byte, len(content)-1)
+	if j.mustAccess("a Get", get(back, e.at(1))); !bytes.Equal(back, content[1:]) {
+		j.report("a Get has the wrong data when its loan is returned")
+	}
+}
+
+// checkLateAccesses ends a region as a window ends after a failure: with no word to the
+// origin. That may cost the accesses, but neither the frames among them nor the peer.
+func checkLateAccesses(j *job) {
+	const size, count = 4 * moderateSize, 32
+	e := j.expose(func(btl.RemoteLimits) int { return size })
+	defer e.deregister()
+	data, b := pattern(size, 0), &batch{job: j}
+	j.mustAccess("a Put", put(data, e.at(0)), flush())
+	for i := range count {
+		b.start(j.route, put(data, e.at(0)))
+		if j.send(j.route, shape{size: i}); i == count/2 {
+			e.deregister()
+			clear(e.memory)
+		}
+	}
+	_ = b.wait() // they may end either way
+	_ = j.access(flush())
+	j.settle()
+	e.want(make([]byte, size), "a Put that went on after Deregister")
 }
 
 func checkAtomics(j *job) {

@@ -56,6 +56,8 @@ func kindOf(kind C.int) ptl.Kind {
 		return ptl.EventPut
 	case C.PTL_EVENT_GET:
 		return ptl.EventGet
+	case C.PTL_EVENT_FETCH_ATOMIC:
+		return ptl.EventAtomic
 	case C.PTL_EVENT_AUTO_UNLINK:
 		return ptl.EventAutoUnlink
 	case C.PTL_EVENT_PT_DISABLED:
@@ -80,6 +82,12 @@ func statusOf(status C.int) ptl.Status {
 	default:
 		return ptl.Failed
 	}
+}
+
+func atomicOp(op ptl.AtomicOp) C.ptl_op_t {
+	return [...]C.ptl_op_t{
+		ptl.Sum: C.PTL_SUM, ptl.BitAnd: C.PTL_BAND, ptl.BitOr: C.PTL_BOR, ptl.BitXor: C.PTL_BXOR, ptl.Swap: C.PTL_SWAP, ptl.CompareSwap: C.PTL_CSWAP,
+	}[op]
 }
 
 func entryOptions(options ptl.Options) C.uint {

@@ -73,7 +73,7 @@ func (n *ni) EQGet(eq ptl.EQ, event *ptl.Event) error {
 	q.next.code = C.PTL_EQ_EMPTY
 	*event = ptl.Event{Kind: kindOf(e.kind), Status: statusOf(e.status), Token: uint64(e.token), Moved: int(e.moved)}
 	switch event.Kind {
-	case ptl.EventPut, ptl.EventGet, ptl.EventAutoUnlink:
+	case ptl.EventPut, ptl.EventGet, ptl.EventAtomic, ptl.EventAutoUnlink:
 		entry := n.entries[ptl.ME(e.token)]
 		if entry == nil {
 			event.Kind = ptl.EventOther

@@ -206,6 +206,10 @@ func (n *ni) Put(op ptl.Operation) error { return errorOf(C.put(n.operation(&op)
 
 func (n *ni) Get(op ptl.Operation) error { return errorOf(C.get(n.operation(&op))) }
 
+func (n *ni) FetchAtomic(op ptl.Operation, atomic ptl.AtomicOp, compare uint64) error {
+	return errorOf(C.fetch_atomic(n.operation(&op), atomicOp(atomic), C.uint64_t(compare)))
+}
+
 func (n *ni) operation(op *ptl.Operation) C.operation {
 	o := C.operation{
 		md: C.PTL_INVALID_HANDLE, offset: C.ptl_size_t(op.Offset), length: C.ptl_size_t(op.Length),

@@ -66,6 +66,17 @@ static inline int get(operation o) {
 	return PtlGet(o.md, o.offset, o.length, o.target, o.pt, o.match_bits, o.remote_offset, (void *)o.token);
 }
 
+static inline int fetch_atomic(operation o, ptl_op_t op, uint64_t compare) {
+	ptl_datatype_t type = o.length == 4 ? PTL_UINT32_T : PTL_UINT64_T;
+	uint32_t narrow = compare;
+	if (op == PTL_SWAP || op == PTL_CSWAP) {
+		return PtlSwap(o.md, o.offset + o.length, o.md, o.offset, o.length, o.target, o.pt, o.match_bits, o.remote_offset,
+			(void *)o.token, 0, o.length == 4 ? (void *)&narrow : &compare, op, type);
+	}
+	return PtlFetchAtomic(o.md, o.offset + o.length, o.md, o.offset, o.length, o.target, o.pt, o.match_bits, o.remote_offset,
+		(void *)o.token, 0, op, type);
+}
+
 // A ptl_event_t has stale and made-up pointers, which Go's collector must not see.
 typedef struct {
 	int code, kind, status;

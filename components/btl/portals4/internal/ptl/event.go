@@ -29,9 +29,10 @@ const (
 	EventOther      Kind = iota
 	EventSend            // the source of a put may be reused; says nothing of delivery
 	EventAck             // the target is done with a put
-	EventReply           // the data of a get is in place
+	EventReply           // the data of a get, or the old value of an atomic, is in place
 	EventPut             // at the target
 	EventGet             // at the target
+	EventAtomic          // at the target
 	EventAutoUnlink      // follows the Put or Get that used the entry up
 	EventPTDisabled      // flow control has set in
 )

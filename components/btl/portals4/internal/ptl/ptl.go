@@ -71,6 +71,11 @@ type NI interface {
 	Put(op Operation) error
 	Get(op Operation) error
 
+	// FetchAtomic is PtlFetchAtomic or PtlSwap, on an unsigned integer of 4 or 8 bytes. The
+	// operation's memory holds the operand, and at the Reply the old value is right behind it.
+	// The entry must allow both puts and gets.
+	FetchAtomic(op Operation, atomic AtomicOp, compare uint64) error
+
 	// Fini frees the NI and all its objects, and touches their memory no more.
 	Fini() error
 }
@@ -141,3 +146,16 @@ type Operation struct {
 	HeaderData     uint64 // of a put
 	Token          uint64 // comes back in its events
 }
+
+// AtomicOp is what FetchAtomic does.
+type AtomicOp uint8
+
+// The operations.
+const (
+	Sum AtomicOp = iota
+	BitAnd
+	BitOr
+	BitXor
+	Swap
+	CompareSwap
+)

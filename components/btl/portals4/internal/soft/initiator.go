@@ -15,7 +15,7 @@ type descriptor struct {
 	operations int
 }
 
-// operation is a put or a get, until its answer is complete.
+// operation is a put, a get or an atomic, until its answer is complete.
 type operation struct {
 	descriptor *descriptor
 	memory     []byte
@@ -55,12 +55,12 @@ func (ni *NI) MDRelease(md ptl.MD) error {
 }
 
 // Put implements ptl.NI.
-func (ni *NI) Put(op ptl.Operation) error { return ni.issue(&op, putRecord, ptl.EventAck) }
+func (ni *NI) Put(op ptl.Operation) error { return ni.issue(&op, putRecord, 0) }
 
 // Get implements ptl.NI.
-func (ni *NI) Get(op ptl.Operation) error { return ni.issue(&op, getRecord, ptl.EventReply) }
+func (ni *NI) Get(op ptl.Operation) error { return ni.issue(&op, getRecord, 0) }
 
-func (ni *NI) issue(op *ptl.Operation, kind recordKind, answer ptl.Kind) error {
+func (ni *NI) issue(op *ptl.Operation, kind recordKind, atomic ptl.AtomicOp) error {
 	ni.mu.Lock()
 	defer ni.mu.Unlock()
 	if err := ni.usable(); err != nil {
@@ -68,11 +68,20 @@ func (ni *NI) issue(op *ptl.Operation, kind recordKind, answer ptl.Kind) error {
 	}
 	d, limits := ni.descriptors[op.MD], ni.config.Limits
 	id, known := ni.physical(op.Target)
+	span, answer := op.Length, ptl.EventReply
+	switch kind {
+	case putRecord:
+		answer = ptl.EventAck
+	case atomicRecord:
+		span *= 2
+	default:
+	}
 	if d == nil || !known || int(op.PT) > limits.HighestPT || op.Length > limits.MessageSize ||
-		min(op.Offset, op.Length, op.RemoteOffset) < 0 || op.Length > len(d.memory)-op.Offset {
+		min(op.Offset, op.Length, op.RemoteOffset) < 0 || span > len(d.memory)-op.Offset {
 		return ptl.ErrArgInvalid
 	}
-	o := &operation{descriptor: d, memory: d.memory[op.Offset:][:op.Length], token: op.Token, answer: answer}
+	memory := d.memory[op.Offset:][:span]
+	o := &operation{descriptor: d, memory: memory[span-op.Length:], token: op.Token, answer: answer}
 	d.operations++
 	l := ni.link(id)
 	if l.ended != nil {
@@ -80,11 +89,11 @@ func (ni *NI) issue(op *ptl.Operation, kind recordKind, answer ptl.Kind) error {
 		return nil
 	}
 	m := &message{operation: o, record: record{
-		kind: kind, id: ni.newHandle(), pt: op.PT, matchBits: op.MatchBits, headerData: op.HeaderData,
+		kind: kind, id: ni.newHandle(), pt: op.PT, atomic: atomic, matchBits: op.MatchBits, headerData: op.HeaderData,
 		length: op.Length, offset: op.RemoteOffset,
 	}}
-	if kind == putRecord {
-		m.data = o.memory
+	if kind != getRecord {
+		m.data = memory[:op.Length]
 	}
 	l.operations[m.id] = o
 	l.send(m)

@@ -65,6 +65,12 @@ func (l *link) take(r *record, data []byte) error {
 		a, status := l.ni.match(l.id, r)
 		l.send(&message{record: record{kind: replyRecord, id: r.id, status: status, length: len(a.memory())}, data: a.memory(), access: a})
 		return nil
+	case atomicRecord:
+		if isAtomic(r.atomic, r.length) && len(data) == r.length {
+			old, status := l.ni.apply(l.id, r, data)
+			l.send(&message{record: record{kind: replyRecord, id: r.id, status: status, length: len(old)}, data: old})
+			return nil
+		}
 	case ackRecord:
 		if o := l.awaiting(r, ptl.EventAck); o != nil {
 			delete(l.operations, r.id)

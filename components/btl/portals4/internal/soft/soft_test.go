@@ -239,6 +239,8 @@ func FuzzRecords(f *testing.F) {
 		{{kind: ackRecord, id: theGet}},
 		{{kind: putMoreRecord, chunk: chunkSize + 1}},
 		{{kind: goodbyeRecord}},
+		{{kind: atomicRecord, pt: pt, length: 8, chunk: 8, offset: 4}, {kind: atomicRecord, pt: pt, length: 4, chunk: 4, atomic: ptl.Swap}},
+		{{kind: atomicRecord, pt: pt, length: 3, chunk: 3}},
 	} {
 		var seed []byte
 		for _, r := range records {

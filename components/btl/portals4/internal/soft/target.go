@@ -123,7 +123,7 @@ func (ni *NI) unlink(e *entry) {
 	ni.linked--
 }
 
-// match finds the memory for a put or a get, or says why the request is discarded.
+// match finds the memory for a request, or says why the request is discarded.
 func (ni *NI) match(from ptl.Process, r *record) (*access, ptl.Status) {
 	initiator, known := ni.name(from)
 	p := ni.portals[r.pt]
@@ -144,8 +144,12 @@ func (ni *NI) match(from ptl.Process, r *record) (*access, ptl.Status) {
 	}
 
 	e, kind, needs := p.list[i], ptl.EventPut, ptl.AllowPut
-	if r.kind == getRecord {
+	switch r.kind {
+	case getRecord:
 		kind, needs = ptl.EventGet, ptl.AllowGet
+	case atomicRecord:
+		kind, needs = ptl.EventAtomic, ptl.AllowPut|ptl.AllowGet
+	default:
 	}
 	if !e.has(needs) {
 		return nil, ptl.OpViolation
@@ -169,7 +173,7 @@ func (ni *NI) match(from ptl.Process, r *record) (*access, ptl.Status) {
 	return a, ptl.OK
 }
 
-func (e *entry) has(option ptl.Options) bool { return e.Options&option != 0 }
+func (e *entry) has(option ptl.Options) bool { return e.Options&option == option }
 
 func (e *entry) offset(r *record) int {
 	if e.has(ptl.ManageLocal) {

@@ -26,12 +26,14 @@ const (
 	replyRecord
 	replyMoreRecord
 	goodbyeRecord
+	atomicRecord // its data is the operand, its header data what to compare with, and its answer a reply
 )
 
 type record struct {
 	kind       recordKind
 	status     ptl.Status
 	pt         ptl.PT
+	atomic     ptl.AtomicOp
 	chunk      int    // bytes of data that follow
 	id         uint64 // the initiator's number for the operation
 	matchBits  uint64
@@ -42,7 +44,7 @@ type record struct {
 
 func (r *record) append(b []byte) []byte {
 	le := binary.LittleEndian
-	b = le.AppendUint32(append(b, byte(r.kind), byte(r.status), byte(r.pt), 0), uint32(r.chunk))
+	b = le.AppendUint32(append(b, byte(r.kind), byte(r.status), byte(r.pt), byte(r.atomic)), uint32(r.chunk))
 	for _, word := range [...]uint64{r.id, r.matchBits, r.headerData, uint64(r.length), uint64(r.offset)} {
 		b = le.AppendUint64(b, word)
 	}
@@ -56,7 +58,7 @@ func (r *record) decode(b []byte) error {
 		return fmt.Errorf("it sent a record with impossible sizes (chunk %d, length %d, offset %d)", chunk, length, offset)
 	}
 	*r = record{
-		kind: recordKind(b[0]), status: ptl.Status(b[1]), pt: ptl.PT(b[2]), chunk: int(chunk),
+		kind: recordKind(b[0]), status: ptl.Status(b[1]), pt: ptl.PT(b[2]), atomic: ptl.AtomicOp(b[3]), chunk: int(chunk),
 		id: le.Uint64(b[8:]), matchBits: le.Uint64(b[16:]), headerData: le.Uint64(b[24:]),
 		length: int(length), offset: int(offset),
 	}
