@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -141,13 +140,37 @@ func realTopology(t *testing.T) hw.Topology {
 	return topology
 }
 
+// coreOf lists the CPUs of a core as the kernel does.
+func coreOf(topology hw.Topology, core int) string {
+	var cpus []int
+	for i, cpu := range topology.CPUs {
+		if topology.Parts[hw.Core][i] == core {
+			cpus = append(cpus, cpu)
+		}
+	}
+	return hw.FormatList(cpus)
+}
+
 func TestAgentsBindByTheirOwnTopology(t *testing.T) {
 	topology := realTopology(t)
-	core := func(n int) string {
-		cpus := slices.DeleteFunc(slices.Clone(topology.CPUs), func(cpu int) bool { return topology.Parts[hw.Core][slices.Index(topology.CPUs, cpu)] != n })
-		return hw.FormatList(cpus)
-	}
+	first, second := coreOf(topology, 0), coreOf(topology, 1)
 	shell(t, "echo $PMI_RANK $HOST "+affinity, onHosts("a:2,b:2", "--map-by", "core", "--rank-by", "node", "--report-bindings")...).
 		Run().Exits(0, "[b] Rank 3 bound to package[0][core:L1]\n").
-		Prints(fmt.Sprint("0 a ", core(0)), fmt.Sprint("1 b ", core(0)), fmt.Sprint("2 a ", core(1)), fmt.Sprint("3 b ", core(1)))
+		Prints("0 a "+first, "1 b "+first, "2 a "+second, "3 b "+second)
+}
+
+func TestSpawnedJobsArePlacedBesideTheirParents(t *testing.T) {
+	t.Parallel()
+	topology, spawner := realTopology(t), e2e.Build(t, "./internal/launch/testdata/spawner")
+	free, first, second := hw.FormatList(topology.CPUs), coreOf(topology, 0), coreOf(topology, 1)
+	for _, c := range []struct{ options, parent, child0, child1 string }{
+		{"--bind-to core", "a " + first, "a " + free, "b " + free},
+		{"--map-by core:inherit", "a " + first, "a " + second, "b " + first},
+		{"--mca hwloc_base_binding_policy core", "a " + first, "a " + second, "b " + first},
+		{"--cpu-set 1", "a " + second, "a " + second, "b " + second},
+	} {
+		r := e2e.Mpirun(t, onHosts("a:2,b:2", append(strings.Fields(c.options), "--mca", "btl_tcp_if_include", "127.0.0.0/8", "-n", "1", spawner, "2")...)...).Run().OK()
+		r.Prints("parent 0 "+c.parent, "child 0 "+c.child0, "child 1 "+c.child1)
+	}
+	e2e.Mpirun(t, "--host", "localhost:2", "--nooversubscribe", "-n", "1", spawner, "2").Run().Exits(1, "2 ranks do not fit")
 }
