@@ -15,22 +15,26 @@ import (
 	"github.com/ompi-go/ompi-go/internal/rte/modex"
 )
 
-// A Client is a rank's connection to its launcher. Its methods are safe from any goroutine, and none waits for another.
+// A Client is a rank's connection to its launcher. Its methods are safe from any
+// goroutine, and none waits for another. Only one Fence may be under way.
 type Client struct {
-	conn   *conn
-	self   proc
-	job    job
-	parent string
+	conn       *conn
+	self       proc
+	job        job
+	parent     string
+	firstRound int
 
-	mu          sync.Mutex
-	known       map[entry][]byte // what this rank has put, and what it has fetched
-	uncommitted encoder
+	mu      sync.Mutex
+	own     map[string][]byte   // what this rank has put
+	fresh   list                // of that, what the next Fence commits
+	rounds  int                 // the number of the latest Fence that has ended
+	bundles map[bundleID][]byte // those committed or fetched
 
 	news news
 }
 
 func newClient(conn *conn, self proc) *Client {
-	return &Client{conn: conn, self: self, known: map[entry][]byte{}, news: newNews()}
+	return &Client{conn: conn, self: self, own: map[string][]byte{}, bundles: map[bundleID][]byte{}, news: newNews()}
 }
 
 // Self implements modex.Store.

@@ -6,11 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"slices"
 	"strings"
 	"testing"
-
-	"github.com/ompi-go/ompi-go/internal/rte/modex"
 )
 
 func TestFind(t *testing.T) {
@@ -49,10 +46,11 @@ func TestStartsThatFail(t *testing.T) {
 		"the news of deaths: out of memory": func(s server) {
 			s.accept(statusOK)
 			s.answer(cmdJobData, threeRanks())
+			s.answer(cmdGet, reply(statusNotFound))
 			s.answer(cmdRegisterEvents, reply(-32))
 		},
 	} {
-		_, err := dial(t, script)
+		_, err := dialAs(t, 1, script)
 		wantError(t, err, want)
 	}
 	t.Run("silence", func(t *testing.T) {
@@ -64,66 +62,24 @@ func TestStartsThatFail(t *testing.T) {
 	})
 }
 
-func TestStore(t *testing.T) {
-	data := func(key, text string) encoder {
-		return encoder(nil).pair(pair{key, value{kind: typeBytes, data: []byte(text)}})
-	}
-	c := joined(t, func(s server) {
-		if commit := s.answer(cmdCommit, reply(statusOK)); bytes.Count(commit, data("ompi-go.own", "mine")) != 2 {
-			t.Errorf("the commit is %q, want the value in both scopes", commit)
-		}
-		s.answer(cmdFence, reply(statusOK))
-		s.answer(cmdGet, values(2, slices.Concat(data("ompi-go.a", "A"), data("ompi-go.b", ""))))
-		s.answer(cmdGet, reply(statusNotFound))
-		s.answer(cmdGet, values(rankAny, slices.Concat(data("ompi-go.a", "whose?"), data("ompi-go-job.a", "shared"))))
-		s.answer(cmdGet, values(0, encoder(nil).raw("new", number(499, 0))))
-		s.answer(cmdGet, reply(statusOK))
-		s.answer(cmdGet, reply(-25))
-		s.answer(cmdFence, reply(-52)) // with no commit, since nothing is new
-		s.answer(cmdFinalize, nil)
-	})
-	wantError(t, c.Put("own", []byte("mine")))
-	wantError(t, c.Put("own", nil), "already put")
-	wantError(t, c.Put(strings.Repeat("k", 600), nil), "cannot carry")
-	wantError(t, c.Fence())
-	for _, get := range []struct {
-		rank      int
-		key, want string
-	}{
-		{1, "own", "mine true <nil>"}, {1, "a", " false <nil>"}, // with no request
-		{2, "a", "A true <nil>"}, {2, "b", " true <nil>"}, // with one
-		{0, "a", " false <nil>"},
-		{modex.AnyRank, "a", "shared true <nil>"},
-		{0, "a", `in "new", a value is of type 499`},
-		{0, "a", "sends none"},
-		{0, "a", "out of reach"},
-	} {
-		value, found, err := c.Get(c.Self().Peer(get.rank), get.key)
-		if got := fmt.Sprint(string(value), " ", found, err); !strings.Contains(got, get.want) || err == nil && got != get.want {
-			t.Errorf("%v: got %q", get, got)
-		}
-	}
-	wantError(t, c.Fence(), "a process has ended")
-	wantError(t, c.Finalize())
-	wantError(t, c.Fence(), "already finalized")
-}
-
 func TestNoCallWaitsForAnother(t *testing.T) {
 	inFence, fenced := make(chan struct{}), make(chan error)
 	c := joined(t, func(s server) {
+		s.answer(cmdCommit, reply(statusOK))
 		fence, _ := s.expect(cmdFence)
 		close(inFence)
-		s.answer(cmdGet, reply(statusNotFound))
+		s.answer(cmdLookup, reply(statusNotFound))
 		if abort := s.answer(cmdAbort, reply(statusOK)); !bytes.HasPrefix(abort, []byte{2, 14}) {
 			t.Errorf("the abort is %q, want code 7", abort)
 		}
-		s.write(fence, reply(statusOK))
+		s.write(fence, reply(-52))
 	})
 	go func() { fenced <- c.Fence() }()
 	<-inFence
-	_, _, err := c.Get(c.Self().Peer(0), "key")
+	_, _, err := c.Lookup("service")
 	c.Abort(7)
-	wantError(t, errors.Join(err, <-fenced))
+	wantError(t, err)
+	wantError(t, <-fenced, "a process has ended")
 }
 
 type watcher chan string
@@ -134,6 +90,7 @@ func (w watcher) LauncherLost(cause error)       { w <- cause.Error() }
 func TestNews(t *testing.T) {
 	watching := make(chan struct{})
 	c := joined(t, func(s server) {
+		s.answer(cmdCommit, reply(statusOK))
 		s.expect(cmdFence)
 		s.write(eventTag, event(statusSignaled, proc{"another job", 0}))
 		s.write(eventTag, event(-999, proc{"job", 0}))

@@ -122,6 +122,7 @@ func start(socket net.Conn, self proc) (*Client, error) {
 	if c.job, err = readJob(d, self); err != nil {
 		return nil, err
 	}
+	c.resume()
 	return c, c.registerEvents()
 }
 

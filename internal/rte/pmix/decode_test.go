@@ -94,13 +94,13 @@ func FuzzDecoder(f *testing.F) {
 		if j, err := readJob(&decoder{rest: wire}, testSelf); err == nil && (len(j.nodes) < 2 || len(j.nodes) > len(wire) || j.nodes[0] != 0) {
 			t.Errorf("nodes %v", j.nodes)
 		}
-		c := newClient(nil, testSelf)
-		_ = c.learn(&decoder{rest: wire}, 0)
-		for e, data := range c.known {
-			if !bytes.Contains(wire, []byte(e.key)) || !bytes.Contains(wire, data) {
-				t.Errorf("learnt %v = %q", e, data)
+		pairs, _ := readValues(&decoder{rest: wire}, 0)
+		for _, p := range pairs {
+			if !bytes.Contains(wire, []byte(p.key)) || !bytes.Contains(wire, p.data) {
+				t.Errorf("read %q = %q", p.key, p.data)
 			}
 		}
+		c := newClient(nil, testSelf)
 		c.event(&decoder{rest: wire})
 		if slices.ContainsFunc(c.news.deaths, func(d death) bool { return d.rank < 0 }) {
 			t.Errorf("deaths %v", c.news.deaths)

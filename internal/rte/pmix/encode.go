@@ -25,6 +25,8 @@ func (e encoder) value(v value) encoder {
 	switch v.kind {
 	case typeBool, typePersistence:
 		return e.byte(byte(v.number))
+	case typeInt:
+		return e.signed(int(v.number))
 	case typeString:
 		return e.text(string(v.data))
 	case typeBytes:

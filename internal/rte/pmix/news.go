@@ -11,7 +11,6 @@ import (
 
 // A Watcher is told what the launcher knows of the job. Its methods must not wait for the client.
 type Watcher interface {
-	// RankDied may come more than once for a rank.
 	RankDied(rank int, cause error)
 
 	// LauncherLost says that the connection has broken before Finalize or Abort.
@@ -42,10 +41,10 @@ type news struct {
 	left    bool
 	spawns  map[*jobEnds]bool
 
-	anyDeath chan struct{} // closed by the first
+	signals map[int]chan struct{} // by rank or modex.AnyRank; closed by the death
 }
 
-func newNews() news { return news{spawns: map[*jobEnds]bool{}, anyDeath: make(chan struct{})} }
+func newNews() news { return news{spawns: map[*jobEnds]bool{}, signals: map[int]chan struct{}{}} }
 
 // Watch tells w what has happened, and all that will.
 func (c *Client) Watch(w Watcher) {
@@ -107,19 +106,46 @@ func (c *Client) event(d *decoder) {
 func (n *news) died(d death) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	if n.deaths = append(n.deaths, d); len(n.deaths) == 1 {
-		close(n.anyDeath)
+	if n.find(d.rank) != nil {
+		return
 	}
+	if len(n.deaths) == 0 {
+		close(n.signal(modex.AnyRank))
+	}
+	close(n.signal(d.rank))
+	n.deaths = append(n.deaths, d)
 	if n.watcher != nil && !n.left {
 		n.watcher.RankDied(d.rank, d.cause)
 	}
 }
 
-// firstDeath follows anyDeath.
-func (n *news) firstDeath() error {
+// find returns the death of a rank, or nil.
+func (n *news) find(rank int) *death {
+	if i := slices.IndexFunc(n.deaths, func(d death) bool { return rank == modex.AnyRank || rank == d.rank }); i >= 0 {
+		return &n.deaths[i]
+	}
+	return nil
+}
+
+func (n *news) signal(rank int) chan struct{} {
+	if n.signals[rank] == nil {
+		n.signals[rank] = make(chan struct{})
+	}
+	return n.signals[rank]
+}
+
+// deathOf is closed once a rank is known to be dead. Then explain says how it died.
+func (n *news) deathOf(rank int) <-chan struct{} {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	return fmt.Errorf("rank %d is gone: %w", n.deaths[0].rank, n.deaths[0].cause)
+	return n.signal(rank)
+}
+
+func (n *news) explain(rank int) error {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	d := n.find(rank)
+	return fmt.Errorf("rank %d is gone: %w", d.rank, d.cause)
 }
 
 // leave ends the news.

@@ -78,8 +78,18 @@ func (s server) answer(c command, body encoder) []byte {
 	return rest
 }
 
-// dial runs a script, whose end the test waits for.
-func dial(t *testing.T, script func(server)) (*Client, error) {
+// earlierRounds are those of a program that has run before in the same job.
+const earlierRounds = 5
+
+func (s server) greet(rank int, description encoder) {
+	s.accept(statusOK)
+	s.answer(cmdJobData, description)
+	s.answer(cmdGet, values(uint32(rank), encoder(nil).pair(pair{roundKey, value{kind: typeInt, number: earlierRounds}})))
+	s.answer(cmdRegisterEvents, reply(statusOK))
+}
+
+// dialAs runs a script, whose end the test waits for.
+func dialAs(t *testing.T, rank int, script func(server)) (*Client, error) {
 	ours, theirs := net.Pipe()
 	done := make(chan struct{})
 	go func() {
@@ -90,16 +100,14 @@ func dial(t *testing.T, script func(server)) (*Client, error) {
 		_ = ours.Close()
 		<-done
 	})
-	return join(t.Context(), ours, testSelf)
+	return join(t.Context(), ours, proc{testSelf.namespace, uint32(rank)})
 }
 
 // joined returns rank 1 of threeRanks.
 func joined(t *testing.T, script func(server)) *Client {
 	t.Helper()
-	c, err := dial(t, func(s server) {
-		s.accept(statusOK)
-		s.answer(cmdJobData, threeRanks())
-		s.answer(cmdRegisterEvents, reply(statusOK))
+	c, err := dialAs(t, 1, func(s server) {
+		s.greet(1, threeRanks())
 		script(s)
 	})
 	if err != nil {

@@ -55,13 +55,9 @@ const (
 	typeGeometry    dataType = 53
 )
 
-// Ranks that stand for several.
-const (
-	rankAny uint32 = 0xffffffff // whichever has the key
-	rankAll uint32 = 0xfffffffe
-)
+const rankAll uint32 = 0xfffffffe
 
-// A proc is a process, or with one of those ranks a job.
+// A proc is a process, or with rankAll a job.
 type proc struct {
 	namespace string
 	rank      uint32

@@ -47,6 +47,9 @@ func checkPMIx(t *testing.T, c *cluster.Cluster, launch func(t *testing.T, args 
 	t.Run("a rank's child is a job of one", func(t *testing.T) {
 		launch(t, fate(t), "parent").Run().OK().Prints(slices.Repeat([]string{"a job of 1"}, 4)...)
 	})
+	t.Run("one program after another", func(t *testing.T) {
+		launch(t, "sh", "-c", `"$0" && "$0" && "$0"`, alltoall(t)).Run().OK().Prints(slices.Repeat([]string{"ok"}, 12)...)
+	})
 	t.Run("abort", func(t *testing.T) {
 		launch(t, fate(t), "abort").Run().Exits(7, "ompi-go: rank 3")
 		expectGone(t, c, "fate")
@@ -82,9 +85,6 @@ func TestSlurmPMIx(t *testing.T) {
 	checkDeaths(t, func(t *testing.T, args ...string) *e2e.Cmd {
 		// Slurm ends the step when a rank dies beside another.
 		return srun(t, append([]string{"-N2", "-n4", "-m", "plane=3"}, args...)...)
-	})
-	t.Run("one program after another", func(t *testing.T) {
-		srun(t, "-N2", "-n2", "sh", "-c", `"$0" start && "$0" start`, fate(t)).Run().OK().Prints(slices.Repeat([]string{"a job of 2"}, 4)...)
 	})
 	t.Run("launchers inside a step", func(t *testing.T) {
 		inside := func(launcher ...string) e2e.Result {
