@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.16)
+project(sum C CXX)
+find_package(MPI 4 REQUIRED COMPONENTS C CXX)
+add_executable(sum sum.c)
+target_link_libraries(sum MPI::MPI_C)
