@@ -70,6 +70,9 @@ func mapBy(form string) action {
 			d.MapBy += text
 		case strings.HasPrefix(d.MapBy, ":"):
 			d.MapBy = text + d.MapBy
+		case d.MapBy != "" && d.MapBy != text:
+			c.warn(fmt.Sprintf("the mapping %s replaces %s, which an earlier option gave", text, d.MapBy))
+			fallthrough
 		default:
 			d.MapBy = text
 		}
@@ -104,6 +107,15 @@ func setLauncher(c *commandLine, v []string) error {
 	return fmt.Errorf("%.40q is none of ssh, rsh, slurm and fork; plm_rsh_agent takes any other remote shell", v[0])
 }
 
+// setResourceManager takes Hydra's names for the batch systems.
+func setResourceManager(c *commandLine, v []string) error {
+	list, known := map[string]string{"slurm": "slurm", "pbs": "pbs", "lsf": "lsf", "sge": "gridengine", "user": "^slurm,pbs,lsf,gridengine"}[v[0]]
+	if !known {
+		return fmt.Errorf("%.40q is none of slurm, pbs, lsf, sge and user", v[0])
+	}
+	return parameter("ras")(c, []string{list})
+}
+
 // variableValues follow the options that also take NAME=VALUE as one word.
 const variableValues = "VARIABLE VALUE"
 
@@ -116,7 +128,7 @@ func exportVariable(c *commandLine, v []string) error {
 		return addVariable(env, name, value)
 	}
 	if !passVariable(env, v[0]) {
-		c.warnings = append(c.warnings, fmt.Sprintf("-x %s: the variable is not set, so it is not passed on", v[0]))
+		c.warn(fmt.Sprintf("-x %s: the variable is not set, so it is not passed on", v[0]))
 	}
 	return nil
 }
@@ -124,7 +136,7 @@ func exportVariable(c *commandLine, v []string) error {
 func (c *commandLine) passVariables(env *[]string, list string) error {
 	for name := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' }) {
 		if !passVariable(env, name) {
-			c.warnings = append(c.warnings, fmt.Sprintf("the variable %s is not set, so it is not passed on", name))
+			c.warn(fmt.Sprintf("the variable %s is not set, so it is not passed on", name))
 		}
 	}
 	return nil

@@ -62,7 +62,8 @@ func hostOptions() []option {
 		}},
 		{"f hostfile machinefile", "FILE", "run on the hosts in FILE: lines of HOST slots=N, or HOST:N", func(c *commandLine, v []string) error {
 			file, err := place.ReadFile(v[0])
-			c.part.hostfile, c.warnings = file.Lines, append(c.warnings, file.Warnings...)
+			c.part.hostfile = file.Lines
+			c.warn(file.Warnings...)
 			return err
 		}},
 		{"default-hostfile", "FILE", "", setText(func(s *plm.Settings, path string) { s.Hosts.DefaultFile = path })},
@@ -72,6 +73,7 @@ func hostOptions() []option {
 		{"prefix", "DIR", "other hosts have ompi-go under DIR: its bin and lib come first there", setPrefix},
 		{"launcher bootstrap", "NAME", "", setLauncher},
 		{"launcher-exec bootstrap-exec", "PROGRAM", "", parameter("plm_rsh_agent")},
+		{"rmk", "NAME", "", setResourceManager},
 		{"iface", "NAME", "", parameter("btl_tcp_if_include")},
 	}
 }

@@ -124,6 +124,8 @@ func TestPlacementAsParameters(t *testing.T) {
 			t.Errorf("with %s: got %s, want %s\n%s", c.variables, got, c.want, r)
 		}
 	}
+	e2e.Mpirun(t, "--mca", "rmaps_ppr_pattern", "2", "true").Run().Exits(1, "--mca rmaps_ppr_pattern 2: ppr needs a number and a part")
+	e2e.Mpirun(t, "--mca", "rmaps_base_n_pernode", "2", "true").Setenv("PRTE_MCA_mapby=ppr:1:numa").Run().Exits(1, "n_pernode 2: 2 ranks on each host and ppr:1:numa disagree")
 	e2e.Mpirun(t, "true").Setenv("PRTE_MCA_mapby=rack").Run().Exits(1, `PRTE_MCA_mapby=rack (in the environment): "rack" is none of slot, node`)
 }
 

@@ -25,7 +25,7 @@ func (c *commandLine) resolve(environ []string) (job launch.Job, err error) {
 		}
 	}
 	hosts := job.Settings.Hosts
-	if first := c.parts[0]; first.hostfile != nil { // which replaces the default, as that may be one that cannot be read
+	if c.parts[0].hostfile != nil { // It replaces the default hosts, whose file then need not exist.
 		hosts.DefaultFile, hosts.DefaultList = "none", nil
 	}
 	var warnings []string

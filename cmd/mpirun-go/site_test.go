@@ -40,7 +40,9 @@ func TestAllocationsGiveHostsSlotsAndEnvironment(t *testing.T) {
 		run("-n 5 --nooversubscribe", "true").Exits(1, "leaves room for 4")
 	}
 	atSite(t, dir, "", "echo started").Setenv("PBS_JOBID=1", "PBS_NODEFILE=gone").Run().Exits(1, "the PBS allocation: cannot read").Prints()
-	atSite(t, dir, "-n 1 --mca ras ^tm", rankAndHost).Setenv("PBS_JOBID=1", "PBS_NODEFILE=gone").Run().OK().Prints("0 here")
+	for _, option := range []string{"--mca ras ^tm", "-rmk user"} {
+		atSite(t, dir, "-n 1 "+option, rankAndHost).Setenv("PBS_JOBID=1", "PBS_NODEFILE=gone").Run().OK().Prints("0 here")
+	}
 	atSite(t, dir, "--mca orte_allocation_required 1", "true").Run().Exits(1, "there is no allocation")
 }
 
@@ -84,6 +86,7 @@ func TestWhatHasNoEffectDrawsOneWarning(t *testing.T) {
 		{"OMPI_MCA_mpi_abort_print_stack=true", "", "Abort ends the job at once"},
 		{"OMPI_MCA_rmaps_base_maping_policy=node", "", `did you mean "rmaps_base_mapping_policy"`},
 		{"OMPI_MCA_orte_tga_output=1", "", `did you mean "orte_tag_output"`},
+		{"", "-npersocket 2 --map-by slot", "the mapping slot replaces ppr:2:package"},
 		{"", "--mca btl_openib_eager_limit 4k", "a parameter of Open MPI that ompi-go does not have"},
 		{"", "--mca btl_tcp_if_include no0,127.0.0.0/8", `ompi-go: warning: rank 0: btl tcp: "no0" in btl_tcp_if_include matches nothing`},
 

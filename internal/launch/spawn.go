@@ -105,6 +105,9 @@ func (s *supervisor) hostsFor(p control.Program) (hosts []place.Host, err error)
 			return nil, fmt.Errorf("the hint hostfile: %w", err)
 		}
 	}
+	for _, warning := range file.Warnings {
+		s.printer.announce(warningPrefix + warning)
+	}
 	if s.job.Allocation.Batch {
 		return s.job.Allocation.Choose(list, file.Lines)
 	}

@@ -83,6 +83,9 @@ func (p *plan) place(r Request) ([]process, error) {
 	if err := p.countSlots(r); err != nil {
 		return nil, err
 	}
+	if r.Policy.Width > 0 && r.Policy.Binding.To == "" {
+		p.warn("PE=%d binds no rank, since the binding policy is none; add --bind-to core", r.Policy.Width)
+	}
 	mapRanks := p.mapBySlots
 	if r.Policy.Pins != nil {
 		r.Policy.Pins, mapRanks = r.Policy.Pins[min(len(p.Nodes), len(r.Policy.Pins)):], p.mapByPins
@@ -108,6 +111,12 @@ func (p *plan) place(r Request) ([]process, error) {
 		rank(processes, r.Policy.Ranking.Order)
 	}
 	return processes, nil
+}
+
+func (p *plan) warn(format string, args ...any) {
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(p.Warnings, warning) {
+		p.Warnings = append(p.Warnings, warning)
+	}
 }
 
 func (p *plan) add(program int, hosts []Host, processes []process) {

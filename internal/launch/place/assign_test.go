@@ -93,7 +93,7 @@ func TestAssign(t *testing.T) {
 		{"a:8", d{MapBy: "core:PE=2"}, []int{2}, "a0-3 a4-7"},
 		{"a:8", d{BindTo: "core:2"}, []int{0}, "a0-3 a4-7"},
 		{"a:8", d{MapBy: "slot:PE=3"}, []int{0}, "a0-5"},
-		{"a:8", d{MapBy: "slot:PE=2", BindTo: "none"}, []int{0}, "a a"},
+		{"a:8", d{MapBy: "slot:PE=2", BindTo: "none"}, []int{0}, "a a PE=2 binds no rank, since the binding policy is none; add --bind-to core"},
 		{"a:8", d{MapBy: "package:PE=3"}, []int{1}, "PE=3: no package of a has that many cores that the job may use"},
 		{"a:8", d{BindTo: "core"}, []int{1, 2}, "a0-1 a2-3 a4-5"},
 		{"a:8", d{CPUSet: "1-2"}, []int{0}, "a2-5 a2-5"},

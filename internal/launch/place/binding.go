@@ -45,8 +45,8 @@ func (p *plan) seat(r Request, processes []process) error {
 		}
 	}
 	if crowded != nil {
-		p.Warnings = append(p.Warnings, fmt.Sprintf("there are too few %ss on %s for each bound rank to have its own; use --bind-to none, or allow it with --bind-to %s:overload-allowed",
-			partName(r.Policy.unit()), SomeOf(crowded), partName(r.Policy.Binding.To)))
+		p.warn("there are too few %ss on %s for each bound rank to have its own; use --bind-to none, or allow it with --bind-to %s:overload-allowed",
+			partName(r.Policy.unit()), SomeOf(crowded), partName(r.Policy.Binding.To))
 	}
 	return nil
 }

@@ -80,10 +80,13 @@ func declareShorthands(set *mca.Set, d *place.Directives) {
 	if n := rmaps.Int("n_persocket", 0, "The mapping policy ppr:N:package.", old, mca.Range(0, place.MaxRanks), mca.AlsoNamed("rmaps_ppr_n_persocket")); n > 0 {
 		d.MapBy = cmp.Or(d.MapBy, fmt.Sprintf("ppr:%d:package", n))
 	}
-	if pattern := rmaps.String("pattern", "", "The mapping policy ppr, with what follows it.", old, mca.AlsoNamed("rmaps_ppr_pattern")); pattern != "" && d.MapBy == "" {
-		if d.MapBy = "ppr:" + pattern; set.Launches() {
-			rmaps.Reject("pattern", d.Check())
-		}
+	if pattern := rmaps.String("pattern", "", "The mapping policy ppr, with what follows it.", old, mca.AlsoNamed("rmaps_ppr_pattern")); pattern != "" {
+		d.MapBy = cmp.Or(d.MapBy, "ppr:"+pattern)
+	}
+	if err := (place.Directives{MapBy: d.MapBy}).Check(); err != nil && set.Launches() {
+		rmaps.Reject("pattern", err)
+	} else if set.Launches() {
+		rmaps.Reject("n_pernode", d.Check()) // It may disagree with ppr.
 	}
 }
 
