@@ -26,3 +26,12 @@ func WithComponents(extra ...framework.Factory) Option {
 func WithName(name string) Option {
 	return func(o *core.Options) { o.Name = name }
 }
+
+func gather(opts []Option) (options core.Options) {
+	for _, opt := range opts {
+		if opt != nil {
+			opt(&options)
+		}
+	}
+	return options
+}

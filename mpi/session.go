@@ -41,8 +41,9 @@ type Session struct {
 	binding     func() hw.Binding
 	codec       values.Codec
 
-	clues  clues
-	unseen unseenErrors
+	clues     clues
+	unseen    unseenErrors
+	listeners []*listener
 
 	finalize    sync.Once
 	finalizeErr error
@@ -67,12 +68,7 @@ func Init(opts ...Option) (*Session, error) {
 }
 
 func start(opts []Option) (*core.Instance, *Session, error) {
-	var options core.Options
-	for _, opt := range opts {
-		if opt != nil {
-			opt(&options)
-		}
-	}
+	options := gather(opts)
 	j, err := core.Start(options)
 	if err != nil {
 		return j, nil, mpierr.In("Init", err)

@@ -12,9 +12,15 @@ func (v *view) siblings() (sessions []*Session) {
 	return sessions
 }
 
-func (v *view) Lost(proc int, err error) { (*Session)(v).lose(proc, err) }
+func (v *view) Lost(proc int, err error) {
+	(*Session)(v).emitDeath(proc, err)
+	(*Session)(v).lose(proc, err)
+}
 
-func (v *view) Revoked(context uint64, err error) { (*Session)(v).revoke(context, err) }
+func (v *view) Revoked(context uint64, err error) {
+	(*Session)(v).emit(EventRevoked, int(v.instance.Contexts.Number(context)), err)
+	(*Session)(v).revoke(context, err)
+}
 
 // Withdraw lets sends go on, since their receivers may come to them later.
 func (v *view) Withdraw() {

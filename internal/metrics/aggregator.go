@@ -105,7 +105,7 @@ func (a *Aggregator) scrape(ctx context.Context) [][]sample {
 		for r.present && r.answered < serial && ctx.Err() == nil {
 			a.changed.Wait()
 		}
-		all[rank] = append(slices.Clip(r.samples), sample{Name: rankUp, Value: float64(oneIf(r.answered >= serial))})
+		all[rank] = append(slices.Clip(r.samples), sample{Name: RankUp, Value: float64(oneIf(r.answered >= serial))})
 	}
 	return all
 }

@@ -24,8 +24,10 @@ const (
 	waited          = "ompi_wait_seconds_total"
 	failures        = "ompi_errors_total"
 	selected        = "ompi_component_selected"
-	rankUp          = "ompi_rank_up"
 )
+
+// RankUp is the metric that mpirun-go adds.
+const RankUp = "ompi_rank_up"
 
 // RankLabel is the label that every metric has besides its own.
 const RankLabel = "rank"
@@ -63,6 +65,6 @@ func Catalog() []Family {
 		{waited, counter, nil, "Time in which the rank has waited with nothing moving."},
 		{failures, counter, []string{"class"}, "Errors that calls have returned."},
 		{selected, gauge, []string{"framework", "component"}, "1 if a component has been chosen, 0 if it is only usable."},
-		{rankUp, gauge, nil, "1 if the rank answered mpirun-go in this scrape, else 0."},
+		{RankUp, gauge, nil, "1 if the rank answered mpirun-go in this scrape, else 0."},
 	}
 }

@@ -14,7 +14,7 @@ import (
 func FuzzSamples(f *testing.F) {
 	good := fmt.Sprintf(`[{"Name": %q, "Value": 7}]`, waited)
 	f.Add([]byte(good))
-	f.Add(fmt.Appendf(nil, `[{"Name": %q, "Labels": ["one too many"]}, {"Name": %q}, {"Name": "new"}]`, waited, rankUp))
+	f.Add(fmt.Appendf(nil, `[{"Name": %q, "Labels": ["one too many"]}, {"Name": %q}, {"Name": "new"}]`, waited, RankUp))
 	f.Fuzz(func(t *testing.T, samples []byte) {
 		a := NewAggregator(2, func(int, control.Scrape) {})
 		_ = a.Take(0, control.Metrics{Last: true, Samples: samples})
@@ -23,7 +23,7 @@ func FuzzSamples(f *testing.F) {
 		}
 		page := httptest.NewRecorder()
 		a.ServeHTTP(page, httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/metrics", nil))
-		if text := page.Body.String(); !strings.Contains(text, waited+`{rank="1"} 7`) || strings.Count(text, rankUp+`{rank="0"}`) != 1 {
+		if text := page.Body.String(); !strings.Contains(text, waited+`{rank="1"} 7`) || strings.Count(text, RankUp+`{rank="0"}`) != 1 {
 			t.Errorf("the page is\n%s", page.Body)
 		}
 	})

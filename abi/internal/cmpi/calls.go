@@ -440,6 +440,57 @@ var functionNames = [...]string{
 	"MPIX_Delete_error_class",
 	"MPIX_Delete_error_code",
 	"MPIX_Delete_error_string",
+	"MPI_T_init_thread",
+	"MPI_T_finalize",
+	"MPI_T_enum_get_info",
+	"MPI_T_enum_get_item",
+	"MPI_T_cvar_get_num",
+	"MPI_T_cvar_get_info",
+	"MPI_T_cvar_get_index",
+	"MPI_T_cvar_handle_alloc",
+	"MPI_T_cvar_handle_free",
+	"MPI_T_cvar_read",
+	"MPI_T_cvar_write",
+	"MPI_T_pvar_get_num",
+	"MPI_T_pvar_get_info",
+	"MPI_T_pvar_get_index",
+	"MPI_T_pvar_session_create",
+	"MPI_T_pvar_session_free",
+	"MPI_T_pvar_handle_alloc",
+	"MPI_T_pvar_handle_free",
+	"MPI_T_pvar_start",
+	"MPI_T_pvar_stop",
+	"MPI_T_pvar_read",
+	"MPI_T_pvar_write",
+	"MPI_T_pvar_reset",
+	"MPI_T_pvar_readreset",
+	"MPI_T_category_get_num",
+	"MPI_T_category_get_info",
+	"MPI_T_category_get_index",
+	"MPI_T_category_get_num_events",
+	"MPI_T_category_get_cvars",
+	"MPI_T_category_get_pvars",
+	"MPI_T_category_get_events",
+	"MPI_T_category_get_categories",
+	"MPI_T_category_changed",
+	"MPI_T_source_get_num",
+	"MPI_T_source_get_info",
+	"MPI_T_source_get_timestamp",
+	"MPI_T_event_get_num",
+	"MPI_T_event_get_info",
+	"MPI_T_event_get_index",
+	"MPI_T_event_handle_alloc",
+	"MPI_T_event_handle_set_info",
+	"MPI_T_event_handle_get_info",
+	"MPI_T_event_register_callback",
+	"MPI_T_event_callback_set_info",
+	"MPI_T_event_callback_get_info",
+	"MPI_T_event_handle_free",
+	"MPI_T_event_set_dropped_handler",
+	"MPI_T_event_read",
+	"MPI_T_event_copy",
+	"MPI_T_event_get_timestamp",
+	"MPI_T_event_get_source",
 	"MPIX_GPU_query_support",
 	"MPIX_Comm_test_threadcomm",
 	"MPIX_Query_cuda_support",
@@ -507,57 +558,6 @@ var functionNames = [...]string{
 	"MPI_Status_f082c",
 	"MPI_Status_f2f08",
 	"MPI_Status_f082f",
-	"MPI_T_category_changed",
-	"MPI_T_category_get_categories",
-	"MPI_T_category_get_cvars",
-	"MPI_T_category_get_events",
-	"MPI_T_category_get_index",
-	"MPI_T_category_get_info",
-	"MPI_T_category_get_num",
-	"MPI_T_category_get_num_events",
-	"MPI_T_category_get_pvars",
-	"MPI_T_cvar_get_index",
-	"MPI_T_cvar_get_info",
-	"MPI_T_cvar_get_num",
-	"MPI_T_cvar_handle_alloc",
-	"MPI_T_cvar_handle_free",
-	"MPI_T_cvar_read",
-	"MPI_T_cvar_write",
-	"MPI_T_enum_get_info",
-	"MPI_T_enum_get_item",
-	"MPI_T_event_callback_get_info",
-	"MPI_T_event_callback_set_info",
-	"MPI_T_event_copy",
-	"MPI_T_event_get_index",
-	"MPI_T_event_get_info",
-	"MPI_T_event_get_num",
-	"MPI_T_event_get_source",
-	"MPI_T_event_get_timestamp",
-	"MPI_T_event_handle_alloc",
-	"MPI_T_event_handle_free",
-	"MPI_T_event_handle_get_info",
-	"MPI_T_event_handle_set_info",
-	"MPI_T_event_read",
-	"MPI_T_event_register_callback",
-	"MPI_T_event_set_dropped_handler",
-	"MPI_T_finalize",
-	"MPI_T_init_thread",
-	"MPI_T_pvar_get_index",
-	"MPI_T_pvar_get_info",
-	"MPI_T_pvar_get_num",
-	"MPI_T_pvar_handle_alloc",
-	"MPI_T_pvar_handle_free",
-	"MPI_T_pvar_read",
-	"MPI_T_pvar_readreset",
-	"MPI_T_pvar_reset",
-	"MPI_T_pvar_session_create",
-	"MPI_T_pvar_session_free",
-	"MPI_T_pvar_start",
-	"MPI_T_pvar_stop",
-	"MPI_T_pvar_write",
-	"MPI_T_source_get_info",
-	"MPI_T_source_get_num",
-	"MPI_T_source_get_timestamp",
 	"MPI_Close_port",
 	"MPI_Comm_accept",
 	"MPI_Comm_connect",
@@ -1482,30 +1482,132 @@ func (l *Library) Call(number int, words unsafe.Pointer, raised *Raised) int {
 	case 426:
 		err = c.MPIX_Delete_error_string(a)
 	case 427:
-		err = c.MPIX_GPU_query_support(a)
+		err = c.MPI_T_init_thread(a)
 	case 428:
-		err = c.MPIX_Comm_test_threadcomm(a)
+		err = c.MPI_T_finalize(a)
+	case 429:
+		err = c.MPI_T_enum_get_info(a)
+	case 430:
+		err = c.MPI_T_enum_get_item(a)
+	case 431:
+		err = c.MPI_T_cvar_get_num(a)
+	case 432:
+		err = c.MPI_T_cvar_get_info(a)
 	case 433:
-		err = c.MPII_Comm_set_attr(a)
+		err = c.MPI_T_cvar_get_index(a)
 	case 434:
-		err = c.MPII_Type_set_attr(a)
+		err = c.MPI_T_cvar_handle_alloc(a)
 	case 435:
-		err = c.MPII_Win_set_attr(a)
+		err = c.MPI_T_cvar_handle_free(a)
 	case 436:
-		err = c.MPII_Comm_get_attr(a)
+		err = c.MPI_T_cvar_read(a)
 	case 437:
-		err = c.MPII_Type_get_attr(a)
+		err = c.MPI_T_cvar_write(a)
 	case 438:
-		err = c.MPII_Win_get_attr(a)
+		err = c.MPI_T_pvar_get_num(a)
 	case 439:
-		err = c.MPII_Keyval_set_proxy(a)
+		err = c.MPI_T_pvar_get_info(a)
 	case 440:
-		err = c.MPII_Grequest_set_lang_f77(a)
+		err = c.MPI_T_pvar_get_index(a)
 	case 441:
-		err = c.MPII_Op_set_cxx(a)
+		err = c.MPI_T_pvar_session_create(a)
 	case 442:
-		err = c.MPII_Errhandler_set_cxx(a)
+		err = c.MPI_T_pvar_session_free(a)
 	case 443:
+		err = c.MPI_T_pvar_handle_alloc(a)
+	case 444:
+		err = c.MPI_T_pvar_handle_free(a)
+	case 445:
+		err = c.MPI_T_pvar_start(a)
+	case 446:
+		err = c.MPI_T_pvar_stop(a)
+	case 447:
+		err = c.MPI_T_pvar_read(a)
+	case 448:
+		err = c.MPI_T_pvar_write(a)
+	case 449:
+		err = c.MPI_T_pvar_reset(a)
+	case 450:
+		err = c.MPI_T_pvar_readreset(a)
+	case 451:
+		err = c.MPI_T_category_get_num(a)
+	case 452:
+		err = c.MPI_T_category_get_info(a)
+	case 453:
+		err = c.MPI_T_category_get_index(a)
+	case 454:
+		err = c.MPI_T_category_get_num_events(a)
+	case 455:
+		err = c.MPI_T_category_get_cvars(a)
+	case 456:
+		err = c.MPI_T_category_get_pvars(a)
+	case 457:
+		err = c.MPI_T_category_get_events(a)
+	case 458:
+		err = c.MPI_T_category_get_categories(a)
+	case 459:
+		err = c.MPI_T_category_changed(a)
+	case 460:
+		err = c.MPI_T_source_get_num(a)
+	case 461:
+		err = c.MPI_T_source_get_info(a)
+	case 462:
+		err = c.MPI_T_source_get_timestamp(a)
+	case 463:
+		err = c.MPI_T_event_get_num(a)
+	case 464:
+		err = c.MPI_T_event_get_info(a)
+	case 465:
+		err = c.MPI_T_event_get_index(a)
+	case 466:
+		err = c.MPI_T_event_handle_alloc(a)
+	case 467:
+		err = c.MPI_T_event_handle_set_info(a)
+	case 468:
+		err = c.MPI_T_event_handle_get_info(a)
+	case 469:
+		err = c.MPI_T_event_register_callback(a)
+	case 470:
+		err = c.MPI_T_event_callback_set_info(a)
+	case 471:
+		err = c.MPI_T_event_callback_get_info(a)
+	case 472:
+		err = c.MPI_T_event_handle_free(a)
+	case 473:
+		err = c.MPI_T_event_set_dropped_handler(a)
+	case 474:
+		err = c.MPI_T_event_read(a)
+	case 475:
+		err = c.MPI_T_event_copy(a)
+	case 476:
+		err = c.MPI_T_event_get_timestamp(a)
+	case 477:
+		err = c.MPI_T_event_get_source(a)
+	case 478:
+		err = c.MPIX_GPU_query_support(a)
+	case 479:
+		err = c.MPIX_Comm_test_threadcomm(a)
+	case 484:
+		err = c.MPII_Comm_set_attr(a)
+	case 485:
+		err = c.MPII_Type_set_attr(a)
+	case 486:
+		err = c.MPII_Win_set_attr(a)
+	case 487:
+		err = c.MPII_Comm_get_attr(a)
+	case 488:
+		err = c.MPII_Type_get_attr(a)
+	case 489:
+		err = c.MPII_Win_get_attr(a)
+	case 490:
+		err = c.MPII_Keyval_set_proxy(a)
+	case 491:
+		err = c.MPII_Grequest_set_lang_f77(a)
+	case 492:
+		err = c.MPII_Op_set_cxx(a)
+	case 493:
+		err = c.MPII_Errhandler_set_cxx(a)
+	case 494:
 		err = c.MPII_Catch_up(a)
 	}
 	if err == nil && c.scratch == nil && c.operands.op == nil {
@@ -7740,6 +7842,837 @@ func (c *call) MPIX_Delete_error_string(a *arguments) error {
 		return c.err
 	}
 	return c.codes.describe(code, "")
+}
+
+func (c *call) MPI_T_init_thread(a *arguments) error {
+	level := c.int(a[0])
+	c.need(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := c.tools.start(level)
+	if err != nil {
+		return err
+	}
+	c.putInt(a[1], r0)
+	return c.err
+}
+
+func (c *call) MPI_T_finalize(a *arguments) error {
+	tool := c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	if c.err != nil {
+		return c.err
+	}
+	tool.finalize()
+	return c.err
+}
+
+func (c *call) MPI_T_enum_get_info(a *arguments) error {
+	tool := c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	token := c.token(a[0])
+	intp := a[1]
+	text := c.text(a[2], a[3])
+	if c.err != nil {
+		return c.err
+	}
+	return tool.describeEnum(token, intp, text)
+}
+
+func (c *call) MPI_T_enum_get_item(a *arguments) error {
+	tool := c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	token := c.token(a[0])
+	intArg := c.int(a[1])
+	intp := a[2]
+	text := c.text(a[3], a[4])
+	if c.err != nil {
+		return c.err
+	}
+	return tool.describeItem(token, intArg, intp, text)
+}
+
+func (c *call) MPI_T_cvar_get_num(a *arguments) error {
+	tool := c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	c.need(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := len(tool.controls)
+	c.putInt(a[0], r0)
+	return c.err
+}
+
+func (c *call) MPI_T_cvar_get_info(a *arguments) error {
+	tool := c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	intArg := c.int(a[0])
+	name := c.text(a[1], a[2])
+	verbosity := a[3]
+	dtype := a[4]
+	enum := a[5]
+	help := c.text(a[6], a[7])
+	bind := a[8]
+	scope := a[9]
+	if c.err != nil {
+		return c.err
+	}
+	return tool.describeControl(intArg, name, verbosity, dtype, enum, help, bind, scope)
+}
+
+func (c *call) MPI_T_cvar_get_index(a *arguments) error {
+	tool := c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	stringArg := c.string(a[0])
+	c.need(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := tool.controlIndex(stringArg)
+	if err != nil {
+		return err
+	}
+	c.putInt(a[1], r0)
+	return c.err
+}
+
+func (c *call) MPI_T_cvar_handle_alloc(a *arguments) error {
+	tool := c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	intArg := c.int(a[0])
+	c.need(a[2])
+	c.need(a[3])
+	if c.err != nil {
+		return c.err
+	}
+	r0, r1, err := tool.openControl(intArg)
+	if err != nil {
+		return err
+	}
+	c.putToken(a[2], r0)
+	c.putInt(a[3], r1)
+	return c.err
+}
+
+func (c *call) MPI_T_cvar_handle_free(a *arguments) error {
+	tool := c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	tokenp := a[0]
+	if c.err != nil {
+		return c.err
+	}
+	return dropped(freeToken[controlHandle](tool, tokenp))
+}
+
+func (c *call) MPI_T_cvar_read(a *arguments) error {
+	tool := c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	token := c.token(a[0])
+	ptr := a[1]
+	if c.err != nil {
+		return c.err
+	}
+	return tool.readControl(token, ptr)
+}
+
+func (c *call) MPI_T_cvar_write(a *arguments) error {
+	tool := c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	token := c.token(a[0])
+	ptr := a[1]
+	if c.err != nil {
+		return c.err
+	}
+	return tool.writeControl(token, ptr)
+}
+
+func (c *call) MPI_T_pvar_get_num(a *arguments) error {
+	tool := c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	c.need(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := len(tool.pvars)
+	c.putInt(a[0], r0)
+	return c.err
+}
+
+func (c *call) MPI_T_pvar_get_info(a *arguments) error {
+	tool := c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	intArg := c.int(a[0])
+	name := c.text(a[1], a[2])
+	verbosity := a[3]
+	class := a[4]
+	dtype := a[5]
+	enum := a[6]
+	help := c.text(a[7], a[8])
+	bind := a[9]
+	readonly := a[10]
+	continuous := a[11]
+	atomic := a[12]
+	if c.err != nil {
+		return c.err
+	}
+	return tool.describePvar(intArg, name, help, pvarFacts{verbosity, class, dtype, enum, bind, readonly, continuous, atomic})
+}
+
+func (c *call) MPI_T_pvar_get_index(a *arguments) error {
+	tool := c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	stringArg := c.string(a[0])
+	class := c.int(a[1])
+	c.need(a[2])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := tool.pvarIndex(stringArg, class)
+	if err != nil {
+		return err
+	}
+	c.putInt(a[2], r0)
+	return c.err
+}
+
+func (c *call) MPI_T_pvar_session_create(a *arguments) error {
+	tool := c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	c.need(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := tool.newPvarSession()
+	c.putToken(a[0], r0)
+	return c.err
+}
+
+func (c *call) MPI_T_pvar_session_free(a *arguments) error {
+	tool := c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	tokenp := a[0]
+	if c.err != nil {
+		return c.err
+	}
+	return tool.freePvarSession(tokenp)
+}
+
+func (c *call) MPI_T_pvar_handle_alloc(a *arguments) error {
+	_ = c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	s := c.pvarSession(a[0])
+	intArg := c.int(a[1])
+	c.need(a[3])
+	c.need(a[4])
+	if c.err != nil {
+		return c.err
+	}
+	r0, r1, err := s.open(intArg)
+	if err != nil {
+		return err
+	}
+	c.putToken(a[3], r0)
+	c.putInt(a[4], r1)
+	return c.err
+}
+
+func (c *call) MPI_T_pvar_handle_free(a *arguments) error {
+	_ = c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	s := c.pvarSession(a[0])
+	tokenp := a[1]
+	if c.err != nil {
+		return c.err
+	}
+	return s.free(tokenp)
+}
+
+func (c *call) MPI_T_pvar_start(a *arguments) error {
+	_ = c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	s := c.pvarSession(a[0])
+	token := c.token(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	return s.run(token, true)
+}
+
+func (c *call) MPI_T_pvar_stop(a *arguments) error {
+	_ = c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	s := c.pvarSession(a[0])
+	token := c.token(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	return s.run(token, false)
+}
+
+func (c *call) MPI_T_pvar_read(a *arguments) error {
+	_ = c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	s := c.pvarSession(a[0])
+	token := c.token(a[1])
+	ptr := a[2]
+	if c.err != nil {
+		return c.err
+	}
+	return s.read(token, ptr)
+}
+
+func (c *call) MPI_T_pvar_write(a *arguments) error {
+	_ = c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	s := c.pvarSession(a[0])
+	token := c.token(a[1])
+	ptr := a[2]
+	if c.err != nil {
+		return c.err
+	}
+	return s.write(token, ptr)
+}
+
+func (c *call) MPI_T_pvar_reset(a *arguments) error {
+	_ = c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	s := c.pvarSession(a[0])
+	token := c.token(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	return s.reset(token)
+}
+
+func (c *call) MPI_T_pvar_readreset(a *arguments) error {
+	_ = c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	s := c.pvarSession(a[0])
+	token := c.token(a[1])
+	ptr := a[2]
+	if c.err != nil {
+		return c.err
+	}
+	return s.readReset(token, ptr)
+}
+
+func (c *call) MPI_T_category_get_num(a *arguments) error {
+	tool := c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	c.need(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := len(tool.categories)
+	c.putInt(a[0], r0)
+	return c.err
+}
+
+func (c *call) MPI_T_category_get_info(a *arguments) error {
+	tool := c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	intArg := c.int(a[0])
+	name := c.text(a[1], a[2])
+	help := c.text(a[3], a[4])
+	controls := a[5]
+	pvars := a[6]
+	within := a[7]
+	if c.err != nil {
+		return c.err
+	}
+	return tool.describeCategory(intArg, name, help, controls, pvars, within)
+}
+
+func (c *call) MPI_T_category_get_index(a *arguments) error {
+	tool := c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	stringArg := c.string(a[0])
+	c.need(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := tool.categoryIndex(stringArg)
+	if err != nil {
+		return err
+	}
+	c.putInt(a[1], r0)
+	return c.err
+}
+
+func (c *call) MPI_T_category_get_num_events(a *arguments) error {
+	_ = c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	index := c.int(a[0])
+	c.need(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := len(c.categoryAt(index).events)
+	c.putInt(a[1], r0)
+	return c.err
+}
+
+func (c *call) MPI_T_category_get_cvars(a *arguments) error {
+	_ = c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	index := c.int(a[0])
+	n := c.int(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := c.categoryAt(index).controls
+	c.putInts(a[2], n, r0)
+	return c.err
+}
+
+func (c *call) MPI_T_category_get_pvars(a *arguments) error {
+	_ = c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	index := c.int(a[0])
+	n := c.int(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := c.categoryAt(index).pvars
+	c.putInts(a[2], n, r0)
+	return c.err
+}
+
+func (c *call) MPI_T_category_get_events(a *arguments) error {
+	_ = c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	index := c.int(a[0])
+	n := c.int(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := c.categoryAt(index).events
+	c.putInts(a[2], n, r0)
+	return c.err
+}
+
+func (c *call) MPI_T_category_get_categories(a *arguments) error {
+	_ = c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	index := c.int(a[0])
+	n := c.int(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := c.categoryAt(index).within
+	c.putInts(a[2], n, r0)
+	return c.err
+}
+
+func (c *call) MPI_T_category_changed(a *arguments) error {
+	tool := c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	c.need(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := tool.stamp()
+	c.putInt(a[0], r0)
+	return c.err
+}
+
+func (c *call) MPI_T_source_get_num(a *arguments) error {
+	_ = c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	c.need(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := 1
+	c.putInt(a[0], r0)
+	return c.err
+}
+
+func (c *call) MPI_T_source_get_info(a *arguments) error {
+	_ = c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	intArg := c.int(a[0])
+	name := c.text(a[1], a[2])
+	help := c.text(a[3], a[4])
+	ordering := a[5]
+	rate := a[6]
+	most := a[7]
+	info := a[8]
+	if c.err != nil {
+		return c.err
+	}
+	return c.describeSource(intArg, name, help, ordering, rate, most, info)
+}
+
+func (c *call) MPI_T_source_get_timestamp(a *arguments) error {
+	tool := c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	intArg := c.int(a[0])
+	c.need(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := tool.now(intArg)
+	if err != nil {
+		return err
+	}
+	c.putAint(a[1], r0)
+	return c.err
+}
+
+func (c *call) MPI_T_event_get_num(a *arguments) error {
+	_ = c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	c.need(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := len(eventTypes)
+	c.putInt(a[0], r0)
+	return c.err
+}
+
+func (c *call) MPI_T_event_get_info(a *arguments) error {
+	_ = c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	intArg := c.int(a[0])
+	name := c.text(a[1], a[2])
+	verbosity := a[3]
+	dtypes := a[4]
+	displacements := a[5]
+	count := a[6]
+	enum := a[7]
+	info := a[8]
+	help := c.text(a[9], a[10])
+	bind := a[11]
+	if c.err != nil {
+		return c.err
+	}
+	return c.describeEvent(intArg, name, help, eventFacts{verbosity, dtypes, displacements, count, enum, info, bind})
+}
+
+func (c *call) MPI_T_event_get_index(a *arguments) error {
+	_ = c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	stringArg := c.string(a[0])
+	c.need(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := eventIndex(stringArg)
+	if err != nil {
+		return err
+	}
+	c.putInt(a[1], r0)
+	return c.err
+}
+
+func (c *call) MPI_T_event_handle_alloc(a *arguments) error {
+	tool := c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	intArg := c.int(a[0])
+	_ = c.info(a[2])
+	c.need(a[3])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := tool.register(intArg)
+	if err != nil {
+		return err
+	}
+	c.putToken(a[3], r0)
+	return c.err
+}
+
+func (c *call) MPI_T_event_handle_set_info(a *arguments) error {
+	_ = c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	_ = c.registration(a[0])
+	_ = c.info(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	return nil
+}
+
+func (c *call) MPI_T_event_handle_get_info(a *arguments) error {
+	_ = c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	_ = c.registration(a[0])
+	c.need(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := mpi.Info{}
+	c.putInfo(a[1], r0)
+	return c.err
+}
+
+func (c *call) MPI_T_event_register_callback(a *arguments) error {
+	_ = c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	r := c.registration(a[0])
+	safety := c.safety(a[1])
+	_ = c.info(a[2])
+	data := a[3]
+	fn := a[4]
+	if c.err != nil {
+		return c.err
+	}
+	r.setCallback(safety, fn, data)
+	return c.err
+}
+
+func (c *call) MPI_T_event_callback_set_info(a *arguments) error {
+	_ = c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	_ = c.registration(a[0])
+	_ = c.safety(a[1])
+	_ = c.info(a[2])
+	if c.err != nil {
+		return c.err
+	}
+	return nil
+}
+
+func (c *call) MPI_T_event_callback_get_info(a *arguments) error {
+	_ = c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	_ = c.registration(a[0])
+	_ = c.safety(a[1])
+	c.need(a[2])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := mpi.Info{}
+	c.putInfo(a[2], r0)
+	return c.err
+}
+
+func (c *call) MPI_T_event_handle_free(a *arguments) error {
+	tool := c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	r := c.registration(a[0])
+	data := a[1]
+	fn := a[2]
+	if c.err != nil {
+		return c.err
+	}
+	tool.unregister(r, data, fn)
+	return c.err
+}
+
+func (c *call) MPI_T_event_set_dropped_handler(a *arguments) error {
+	_ = c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	r := c.registration(a[0])
+	fn := a[1]
+	if c.err != nil {
+		return c.err
+	}
+	r.onDropped = fn
+	return c.err
+}
+
+func (c *call) MPI_T_event_read(a *arguments) error {
+	_ = c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	event := c.event(a[0])
+	intArg := c.int(a[1])
+	ptr := a[2]
+	if c.err != nil {
+		return c.err
+	}
+	return readEvent(event, intArg, ptr)
+}
+
+func (c *call) MPI_T_event_copy(a *arguments) error {
+	_ = c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	event := c.event(a[0])
+	ptr := a[1]
+	if c.err != nil {
+		return c.err
+	}
+	return readEvent(event, 0, ptr)
+}
+
+func (c *call) MPI_T_event_get_timestamp(a *arguments) error {
+	tool := c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	event := c.event(a[0])
+	c.need(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := tool.events.ticks(event.Time)
+	c.putAint(a[1], r0)
+	return c.err
+}
+
+func (c *call) MPI_T_event_get_source(a *arguments) error {
+	_ = c.tool()
+	if c.err != nil {
+		return c.err
+	}
+	defer c.tools.mu.Unlock()
+	_ = c.event(a[0])
+	c.need(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := 0
+	c.putInt(a[1], r0)
+	return c.err
 }
 
 func (c *call) MPIX_GPU_query_support(a *arguments) error {

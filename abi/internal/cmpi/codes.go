@@ -1,6 +1,7 @@
 package cmpi
 
 import (
+	"cmp"
 	"fmt"
 	"sync"
 
@@ -76,7 +77,7 @@ func (e *errorCodes) text(code int) string {
 			return class.Error()
 		}
 	}
-	return fmt.Sprint("error code ", asGiven(code))
+	return cmp.Or(toolErrors[code], fmt.Sprint("error code ", asGiven(code)))
 }
 
 // add makes a code of the class, or a new class if that is MPI_UNDEFINED.

@@ -1,6 +1,7 @@
 package cmpi
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -85,10 +86,13 @@ func (c *call) code(err error) int {
 
 // raise hands err to the error handler in charge, and returns its code.
 func (c *call) raise(err error) int {
+	if strings.HasPrefix(c.name(), "MPI_T_") { // the tool interface has no handlers
+		code, _ := errors.AsType[toolError](err)
+		return int(cmp.Or(code, MPI_T_ERR_INVALID))
+	}
+	c.tools.deliverEvents()
 	code := c.code(err)
 	switch {
-	case strings.HasPrefix(c.name(), "MPI_T_"): // the tool interface has no handlers
-		return MPI_ERR_UNSUPPORTED_OPERATION
 	case c.concernsFiles():
 		c.raiseOnFile(err, code)
 	case c.on != nil:

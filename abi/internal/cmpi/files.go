@@ -142,7 +142,7 @@ func (*Library) view(file *fileObject, datarep Word) (disp int, etype, filetype 
 	return view.Disp, file.etype.handle, file.filetype.handle, nil
 }
 
-func dropped(_ int, err error) error { return err }
+func dropped[T any](_ T, err error) error { return err }
 
 // The bits of an access.
 const (

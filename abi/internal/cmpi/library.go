@@ -48,6 +48,7 @@ type Library struct {
 	blamed      atomic.Pointer[object] // the latest that was freed before its error handler was called
 	fortran     fortranTypes
 	scratches   sync.Pool
+	tools       toolInterface
 
 	comms    table[commObject]
 	groups   table[groupObject]
@@ -67,6 +68,7 @@ type Library struct {
 // New returns a library that MPI_Init has yet to start.
 func New(host Host, facts *Facts) *Library {
 	l := &Library{host: host, facts: facts}
+	l.tools.library, l.tools.events = l, newEventSource()
 	l.comms.prepare(commKind, "communicator", mpi.ErrComm, MPI_COMM_NULL)
 	l.groups.prepare(groupKind, "group", mpi.ErrGroup, MPI_GROUP_NULL)
 	l.types.prepare(typeKind, "datatype", mpi.ErrType, MPI_DATATYPE_NULL)
@@ -161,7 +163,7 @@ func (l *Library) start(level int) error {
 	if err := l.adoptEnviron(); err != nil {
 		return err
 	}
-	s, foreign, err := mpi.InitForeign()
+	s, foreign, err := l.tools.startSession(mpi.InitForeign)
 	if err != nil {
 		return err
 	}
@@ -199,6 +201,7 @@ func (l *Library) finalize() error {
 	if err := l.running(); err != nil {
 		return err
 	}
+	l.tools.deliverEvents()
 	err := cmp.Or(l.self.DeleteAttributes(), l.world.DeleteAttributes())
 	for win := range l.wins.all {
 		win.unshare()

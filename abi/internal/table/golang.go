@@ -136,6 +136,9 @@ func (f Function) read(b *strings.Builder, p placed) {
 	if p.turn() == 0 {
 		b.WriteString(checkFault)
 	}
+	if p.kind == "tool" {
+		b.WriteString("defer c.tools.mu.Unlock()\n")
+	}
 }
 
 func (f Function) evaluate(b *strings.Builder, outputs []placed) {

@@ -39,6 +39,10 @@ var kinds = map[string]string{
 
 	"process": "", // the process's buffer for Bsend, which no argument names
 
+	// The tool interface. A token is one of its handles, which are pointers. No argument names the tool.
+	"tool": "", "token": "void*", "tokenp": "void*", "pvarSession": "void*", "registration": "void*", "event": "void*",
+	"text": "char* int*", "safety": "unsigned",
+
 	"ptr": "void*", "chars": "char*", "intp": "int*", "aintp": "long*", "statuses": "MPI_Status*",
 }
 
@@ -49,14 +53,14 @@ func isKind(name string) bool {
 
 // raw reports whether the expression gets p as the address that it is.
 func (p parameter) raw() bool {
-	return slices.Contains([]string{"ptr", "chars", "intp", "aintp", "statuses"}, p.kind)
+	return slices.Contains([]string{"ptr", "chars", "intp", "aintp", "tokenp", "statuses"}, p.kind)
 }
 
 // turn orders the reading of inputs. The communicator or window comes first, because
 // it handles the errors of the rest; it and the root say how long the arrays are.
 func (p parameter) turn() int {
 	switch p.kind {
-	case "comm", "intercomm", "topology", "win", "message", "file":
+	case "comm", "intercomm", "topology", "win", "message", "file", "tool":
 		return 0
 	case "root":
 		return 1
