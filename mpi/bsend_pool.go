@@ -28,7 +28,8 @@ const (
 type bsendPool struct {
 	session *Session
 	copies  map[Request]struct{}
-	payload int // of the copies
+	payload int        // of the copies
+	shared  *bsendPool // of a communicator's pool, that of its session in C, if any
 
 	attached bool
 	size     int // of the attached buffer; negative if it grows as needed
@@ -40,8 +41,10 @@ func (s *Session) newBsendPool() *bsendPool {
 
 // bsendPool returns the pool that c's buffered sends go in. It needs the lock.
 func (c *Comm) bsendPool() *bsendPool {
-	if c.buffered != nil && c.buffered.attached {
-		return c.buffered
+	for p := c.buffered; p != nil; p = p.shared {
+		if p.attached {
+			return p
+		}
 	}
 	return c.session.buffered
 }

@@ -76,6 +76,12 @@ type BsendPool interface {
 // SessionPool returns the pool of the session.
 func (f Foreign) SessionPool() BsendPool { return f.session.buffered }
 
+// NewPool returns a pool that counts only while it has a buffer, for the communicators that SharePool gives it.
+func (f Foreign) NewPool() BsendPool { return f.session.newBsendPool() }
+
+// SharePool has a c that is not in use yet take one from NewPool, whenever its own has no buffer.
+func (Foreign) SharePool(c *Comm, pool BsendPool) { c.ownBsendPool().shared = pool.(*bsendPool) }
+
 // CommPool returns c's own, which counts only while it has a buffer.
 func (Foreign) CommPool(c *Comm) BsendPool { return c.ownBsendPool() }
 

@@ -60,3 +60,13 @@ func (f Foreign) Engine() *progress.Engine { return f.session.engine }
 
 // Bytes returns the size of the data in a buffer that has no fault.
 func (Foreign) Bytes(b Buffer) int { return b.data().Len() }
+
+// After has f called with r's error before anybody can see that r is complete, or else at
+// once. It may run under the session's lock, so it must make no call on the session.
+func (Foreign) After(r Request, f func(error)) {
+	if r.op != nil {
+		r.op.session.engine.Lock()
+		defer r.op.session.engine.Unlock()
+	}
+	r.after(f)
+}

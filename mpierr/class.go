@@ -73,10 +73,11 @@ const (
 	Port
 	Service
 	Name
+	ABI
 )
 
 // Last is the highest class.
-const Last = Name
+const Last = ABI
 
 var classText = [...]string{
 	Other:                "error",
@@ -142,6 +143,7 @@ var classText = [...]string{
 	Port:                 "invalid port",
 	Service:              "invalid service",
 	Name:                 "unknown service name",
+	ABI:                  "conflict with the binary interface",
 }
 
 // Error describes the class in a few words.

@@ -23,6 +23,12 @@ var functionNames = [...]string{
 	"MPI_Abort",
 	"MPI_Get_version",
 	"MPI_Abi_get_version",
+	"MPI_Abi_get_info",
+	"MPI_Abi_get_fortran_info",
+	"MPI_Abi_set_fortran_info",
+	"MPI_Abi_get_fortran_booleans",
+	"MPI_Abi_set_fortran_booleans",
+	"MPI_Get_hw_resource_info",
 	"MPI_Get_library_version",
 	"MPI_Get_processor_name",
 	"MPI_Alloc_mem",
@@ -34,6 +40,17 @@ var functionNames = [...]string{
 	"MPI_Pcontrol",
 	"MPI_Aint_add",
 	"MPI_Aint_diff",
+	"MPI_Session_init",
+	"MPI_Session_finalize",
+	"MPI_Session_get_info",
+	"MPI_Session_get_num_psets",
+	"MPI_Session_get_nth_pset",
+	"MPI_Session_get_pset_info",
+	"MPI_Group_from_session_pset",
+	"MPI_Session_attach_buffer",
+	"MPI_Session_detach_buffer",
+	"MPI_Session_flush_buffer",
+	"MPI_Session_iflush_buffer",
 	"MPI_Send",
 	"MPI_Ssend",
 	"MPI_Bsend",
@@ -245,7 +262,6 @@ var functionNames = [...]string{
 	"MPI_Comm_split",
 	"MPI_Comm_split_type",
 	"MPI_Comm_free",
-	"MPI_Comm_disconnect",
 	"MPI_Comm_test_inter",
 	"MPI_Comm_remote_size",
 	"MPI_Comm_remote_group",
@@ -256,13 +272,28 @@ var functionNames = [...]string{
 	"MPI_Comm_get_name",
 	"MPI_Comm_set_info",
 	"MPI_Comm_get_info",
+	"MPI_Comm_spawn",
+	"MPI_Comm_spawn_multiple",
 	"MPI_Comm_get_parent",
+	"MPI_Open_port",
+	"MPI_Close_port",
+	"MPI_Comm_accept",
+	"MPI_Comm_connect",
+	"MPI_Comm_join",
+	"MPI_Comm_disconnect",
+	"MPI_Publish_name",
+	"MPI_Unpublish_name",
+	"MPI_Lookup_name",
 	"MPIX_Comm_revoke",
 	"MPIX_Comm_shrink",
 	"MPIX_Comm_agree",
 	"MPIX_Comm_get_failed",
 	"MPIX_Comm_failure_ack",
 	"MPIX_Comm_failure_get_acked",
+	"MPIX_Comm_ack_failed",
+	"MPIX_Comm_is_revoked",
+	"MPIX_Comm_iagree",
+	"MPIX_Comm_ishrink",
 	"MPI_Topo_test",
 	"MPI_Dims_create",
 	"MPI_Cart_create",
@@ -425,6 +456,9 @@ var functionNames = [...]string{
 	"MPI_Win_get_errhandler",
 	"MPI_Comm_call_errhandler",
 	"MPI_Win_call_errhandler",
+	"MPI_Session_set_errhandler",
+	"MPI_Session_get_errhandler",
+	"MPI_Session_call_errhandler",
 	"MPI_File_set_errhandler",
 	"MPI_File_get_errhandler",
 	"MPI_File_call_errhandler",
@@ -508,6 +542,7 @@ var functionNames = [...]string{
 	"MPII_Op_set_cxx",
 	"MPII_Errhandler_set_cxx",
 	"MPII_Catch_up",
+	"MPII_Exit",
 	"MPI_Comm_c2f",
 	"MPI_Comm_f2c",
 	"MPI_Comm_toint",
@@ -558,36 +593,6 @@ var functionNames = [...]string{
 	"MPI_Status_f082c",
 	"MPI_Status_f2f08",
 	"MPI_Status_f082f",
-	"MPI_Close_port",
-	"MPI_Comm_accept",
-	"MPI_Comm_connect",
-	"MPI_Comm_join",
-	"MPI_Comm_spawn",
-	"MPI_Comm_spawn_multiple",
-	"MPI_Lookup_name",
-	"MPI_Open_port",
-	"MPI_Publish_name",
-	"MPI_Unpublish_name",
-	"MPI_Group_from_session_pset",
-	"MPI_Session_attach_buffer",
-	"MPI_Session_call_errhandler",
-	"MPI_Session_detach_buffer",
-	"MPI_Session_finalize",
-	"MPI_Session_flush_buffer",
-	"MPI_Session_get_errhandler",
-	"MPI_Session_get_info",
-	"MPI_Session_get_nth_pset",
-	"MPI_Session_get_num_psets",
-	"MPI_Session_get_pset_info",
-	"MPI_Session_iflush_buffer",
-	"MPI_Session_init",
-	"MPI_Session_set_errhandler",
-	"MPI_Abi_get_fortran_booleans",
-	"MPI_Abi_get_fortran_info",
-	"MPI_Abi_get_info",
-	"MPI_Abi_set_fortran_booleans",
-	"MPI_Abi_set_fortran_info",
-	"MPI_Get_hw_resource_info",
 	"MPIX_Allreduce_enqueue",
 	"MPIX_Async_get_state",
 	"MPIX_Async_spawn",
@@ -623,9 +628,9 @@ var functionNames = [...]string{
 }
 
 var overtakesQueue = [len(functionNames)]bool{
-	26: true, // MPI_Isend
-	27: true, // MPI_Issend
-	29: true, // MPI_Irsend
+	43: true, // MPI_Isend
+	44: true, // MPI_Issend
+	46: true, // MPI_Irsend
 }
 
 // Call runs a function and returns its error code. The number is twice the
@@ -658,957 +663,1027 @@ func (l *Library) Call(number int, words unsafe.Pointer, raised *Raised) int {
 	case 9:
 		err = c.MPI_Abi_get_version(a)
 	case 10:
-		err = c.MPI_Get_library_version(a)
+		err = c.MPI_Abi_get_info(a)
 	case 11:
-		err = c.MPI_Get_processor_name(a)
+		err = c.MPI_Abi_get_fortran_info(a)
 	case 12:
-		err = c.MPI_Alloc_mem(a)
+		err = c.MPI_Abi_set_fortran_info(a)
 	case 13:
-		err = c.MPI_Free_mem(a)
+		err = c.MPI_Abi_get_fortran_booleans(a)
 	case 14:
-		err = c.MPI_Get_address(a)
+		err = c.MPI_Abi_set_fortran_booleans(a)
 	case 15:
-		err = c.MPI_Address(a)
+		err = c.MPI_Get_hw_resource_info(a)
+	case 16:
+		err = c.MPI_Get_library_version(a)
+	case 17:
+		err = c.MPI_Get_processor_name(a)
+	case 18:
+		err = c.MPI_Alloc_mem(a)
+	case 19:
+		err = c.MPI_Free_mem(a)
+	case 20:
+		err = c.MPI_Get_address(a)
 	case 21:
-		err = c.MPI_Send(a)
-	case 22:
-		err = c.MPI_Ssend(a)
-	case 23:
-		err = c.MPI_Bsend(a)
-	case 24:
-		err = c.MPI_Rsend(a)
-	case 25:
-		err = c.MPI_Recv(a)
-	case 26:
-		err = c.MPI_Isend(a)
+		err = c.MPI_Address(a)
 	case 27:
-		err = c.MPI_Issend(a)
+		err = c.MPI_Session_init(a)
 	case 28:
-		err = c.MPI_Ibsend(a)
+		err = c.MPI_Session_finalize(a)
 	case 29:
-		err = c.MPI_Irsend(a)
+		err = c.MPI_Session_get_info(a)
 	case 30:
-		err = c.MPI_Irecv(a)
+		err = c.MPI_Session_get_num_psets(a)
 	case 31:
-		err = c.MPI_Send_init(a)
+		err = c.MPI_Session_get_nth_pset(a)
 	case 32:
-		err = c.MPI_Ssend_init(a)
+		err = c.MPI_Session_get_pset_info(a)
 	case 33:
-		err = c.MPI_Bsend_init(a)
+		err = c.MPI_Group_from_session_pset(a)
 	case 34:
-		err = c.MPI_Rsend_init(a)
+		err = c.MPI_Session_attach_buffer(a)
 	case 35:
-		err = c.MPI_Recv_init(a)
+		err = c.MPI_Session_detach_buffer(a)
 	case 36:
-		err = c.MPI_Sendrecv(a)
+		err = c.MPI_Session_flush_buffer(a)
 	case 37:
-		err = c.MPI_Sendrecv_replace(a)
+		err = c.MPI_Session_iflush_buffer(a)
 	case 38:
-		err = c.MPI_Isendrecv(a)
+		err = c.MPI_Send(a)
 	case 39:
-		err = c.MPI_Isendrecv_replace(a)
+		err = c.MPI_Ssend(a)
 	case 40:
-		err = c.MPI_Probe(a)
+		err = c.MPI_Bsend(a)
 	case 41:
-		err = c.MPI_Iprobe(a)
+		err = c.MPI_Rsend(a)
 	case 42:
-		err = c.MPI_Mprobe(a)
+		err = c.MPI_Recv(a)
 	case 43:
-		err = c.MPI_Improbe(a)
+		err = c.MPI_Isend(a)
 	case 44:
-		err = c.MPI_Mrecv(a)
+		err = c.MPI_Issend(a)
 	case 45:
-		err = c.MPI_Imrecv(a)
+		err = c.MPI_Ibsend(a)
 	case 46:
-		err = c.MPI_Buffer_attach(a)
+		err = c.MPI_Irsend(a)
 	case 47:
-		err = c.MPI_Buffer_detach(a)
+		err = c.MPI_Irecv(a)
 	case 48:
-		err = c.MPI_Buffer_flush(a)
+		err = c.MPI_Send_init(a)
 	case 49:
-		err = c.MPI_Buffer_iflush(a)
+		err = c.MPI_Ssend_init(a)
 	case 50:
-		err = c.MPI_Comm_attach_buffer(a)
+		err = c.MPI_Bsend_init(a)
 	case 51:
-		err = c.MPI_Comm_detach_buffer(a)
+		err = c.MPI_Rsend_init(a)
 	case 52:
-		err = c.MPI_Comm_flush_buffer(a)
+		err = c.MPI_Recv_init(a)
 	case 53:
-		err = c.MPI_Comm_iflush_buffer(a)
+		err = c.MPI_Sendrecv(a)
 	case 54:
-		err = c.MPI_Wait(a)
+		err = c.MPI_Sendrecv_replace(a)
 	case 55:
-		err = c.MPI_Test(a)
+		err = c.MPI_Isendrecv(a)
 	case 56:
-		err = c.MPI_Waitall(a)
+		err = c.MPI_Isendrecv_replace(a)
 	case 57:
-		err = c.MPI_Testall(a)
+		err = c.MPI_Probe(a)
 	case 58:
-		err = c.MPI_Waitany(a)
+		err = c.MPI_Iprobe(a)
 	case 59:
-		err = c.MPI_Testany(a)
+		err = c.MPI_Mprobe(a)
 	case 60:
-		err = c.MPI_Waitsome(a)
+		err = c.MPI_Improbe(a)
 	case 61:
-		err = c.MPI_Testsome(a)
+		err = c.MPI_Mrecv(a)
 	case 62:
-		err = c.MPI_Request_get_status(a)
+		err = c.MPI_Imrecv(a)
 	case 63:
-		err = c.MPI_Request_get_status_all(a)
+		err = c.MPI_Buffer_attach(a)
 	case 64:
-		err = c.MPI_Request_get_status_any(a)
+		err = c.MPI_Buffer_detach(a)
 	case 65:
-		err = c.MPI_Request_get_status_some(a)
+		err = c.MPI_Buffer_flush(a)
 	case 66:
-		err = c.MPI_Start(a)
+		err = c.MPI_Buffer_iflush(a)
 	case 67:
-		err = c.MPI_Startall(a)
+		err = c.MPI_Comm_attach_buffer(a)
 	case 68:
-		err = c.MPI_Cancel(a)
+		err = c.MPI_Comm_detach_buffer(a)
 	case 69:
-		err = c.MPI_Request_free(a)
+		err = c.MPI_Comm_flush_buffer(a)
 	case 70:
-		err = c.MPI_Grequest_start(a)
+		err = c.MPI_Comm_iflush_buffer(a)
 	case 71:
-		err = c.MPI_Grequest_complete(a)
+		err = c.MPI_Wait(a)
 	case 72:
-		err = c.MPI_Test_cancelled(a)
+		err = c.MPI_Test(a)
 	case 73:
-		err = c.MPI_Get_count(a)
+		err = c.MPI_Waitall(a)
 	case 74:
-		err = c.MPI_Get_elements(a)
+		err = c.MPI_Testall(a)
 	case 75:
-		err = c.MPI_Get_elements_x(a)
+		err = c.MPI_Waitany(a)
 	case 76:
-		err = c.MPI_Status_set_elements(a)
+		err = c.MPI_Testany(a)
 	case 77:
-		err = c.MPI_Status_set_elements_x(a)
+		err = c.MPI_Waitsome(a)
 	case 78:
-		err = c.MPI_Status_set_cancelled(a)
+		err = c.MPI_Testsome(a)
 	case 79:
-		err = c.MPI_Status_get_source(a)
+		err = c.MPI_Request_get_status(a)
 	case 80:
-		err = c.MPI_Status_get_tag(a)
+		err = c.MPI_Request_get_status_all(a)
 	case 81:
-		err = c.MPI_Status_get_error(a)
+		err = c.MPI_Request_get_status_any(a)
 	case 82:
-		err = c.MPI_Status_set_source(a)
+		err = c.MPI_Request_get_status_some(a)
 	case 83:
-		err = c.MPI_Status_set_tag(a)
+		err = c.MPI_Start(a)
 	case 84:
-		err = c.MPI_Status_set_error(a)
+		err = c.MPI_Startall(a)
 	case 85:
-		err = c.MPI_Psend_init(a)
+		err = c.MPI_Cancel(a)
 	case 86:
-		err = c.MPI_Precv_init(a)
+		err = c.MPI_Request_free(a)
 	case 87:
-		err = c.MPI_Pready(a)
+		err = c.MPI_Grequest_start(a)
 	case 88:
-		err = c.MPI_Pready_range(a)
+		err = c.MPI_Grequest_complete(a)
 	case 89:
-		err = c.MPI_Pready_list(a)
+		err = c.MPI_Test_cancelled(a)
 	case 90:
-		err = c.MPI_Parrived(a)
+		err = c.MPI_Get_count(a)
 	case 91:
-		err = c.MPI_Type_contiguous(a)
+		err = c.MPI_Get_elements(a)
 	case 92:
-		err = c.MPI_Type_vector(a)
+		err = c.MPI_Get_elements_x(a)
 	case 93:
-		err = c.MPI_Type_create_hvector(a)
+		err = c.MPI_Status_set_elements(a)
 	case 94:
-		err = c.MPI_Type_hvector(a)
+		err = c.MPI_Status_set_elements_x(a)
 	case 95:
-		err = c.MPI_Type_indexed(a)
+		err = c.MPI_Status_set_cancelled(a)
 	case 96:
-		err = c.MPI_Type_create_hindexed(a)
+		err = c.MPI_Status_get_source(a)
 	case 97:
-		err = c.MPI_Type_hindexed(a)
+		err = c.MPI_Status_get_tag(a)
 	case 98:
-		err = c.MPI_Type_create_indexed_block(a)
+		err = c.MPI_Status_get_error(a)
 	case 99:
-		err = c.MPI_Type_create_hindexed_block(a)
+		err = c.MPI_Status_set_source(a)
 	case 100:
-		err = c.MPI_Type_create_struct(a)
+		err = c.MPI_Status_set_tag(a)
 	case 101:
-		err = c.MPI_Type_struct(a)
+		err = c.MPI_Status_set_error(a)
 	case 102:
-		err = c.MPI_Type_create_subarray(a)
+		err = c.MPI_Psend_init(a)
 	case 103:
-		err = c.MPI_Type_create_darray(a)
+		err = c.MPI_Precv_init(a)
 	case 104:
-		err = c.MPI_Type_create_resized(a)
+		err = c.MPI_Pready(a)
 	case 105:
-		err = c.MPI_Type_dup(a)
+		err = c.MPI_Pready_range(a)
 	case 106:
-		err = c.MPI_Type_commit(a)
+		err = c.MPI_Pready_list(a)
 	case 107:
-		err = c.MPI_Type_free(a)
+		err = c.MPI_Parrived(a)
 	case 108:
-		err = c.MPI_Type_size(a)
+		err = c.MPI_Type_contiguous(a)
 	case 109:
-		err = c.MPI_Type_size_x(a)
+		err = c.MPI_Type_vector(a)
 	case 110:
-		err = c.MPI_Type_get_extent(a)
+		err = c.MPI_Type_create_hvector(a)
 	case 111:
-		err = c.MPI_Type_get_extent_x(a)
+		err = c.MPI_Type_hvector(a)
 	case 112:
-		err = c.MPI_Type_get_true_extent(a)
+		err = c.MPI_Type_indexed(a)
 	case 113:
-		err = c.MPI_Type_get_true_extent_x(a)
+		err = c.MPI_Type_create_hindexed(a)
 	case 114:
-		err = c.MPI_Type_extent(a)
+		err = c.MPI_Type_hindexed(a)
 	case 115:
-		err = c.MPI_Type_lb(a)
+		err = c.MPI_Type_create_indexed_block(a)
 	case 116:
-		err = c.MPI_Type_ub(a)
+		err = c.MPI_Type_create_hindexed_block(a)
 	case 117:
-		err = c.MPI_Type_get_envelope(a)
+		err = c.MPI_Type_create_struct(a)
 	case 118:
-		err = c.MPI_Type_get_envelope_c(a)
+		err = c.MPI_Type_struct(a)
 	case 119:
-		err = c.MPI_Type_get_contents(a)
+		err = c.MPI_Type_create_subarray(a)
 	case 120:
-		err = c.MPI_Type_get_contents_c(a)
+		err = c.MPI_Type_create_darray(a)
 	case 121:
-		err = c.MPI_Type_match_size(a)
+		err = c.MPI_Type_create_resized(a)
 	case 122:
-		err = c.MPI_Type_create_f90_integer(a)
+		err = c.MPI_Type_dup(a)
 	case 123:
-		err = c.MPI_Type_create_f90_real(a)
+		err = c.MPI_Type_commit(a)
 	case 124:
-		err = c.MPI_Type_create_f90_complex(a)
+		err = c.MPI_Type_free(a)
 	case 125:
-		err = c.MPI_Type_get_value_index(a)
+		err = c.MPI_Type_size(a)
 	case 126:
-		err = c.MPI_Type_set_name(a)
+		err = c.MPI_Type_size_x(a)
 	case 127:
-		err = c.MPI_Type_get_name(a)
+		err = c.MPI_Type_get_extent(a)
 	case 128:
-		err = c.MPI_Pack(a)
+		err = c.MPI_Type_get_extent_x(a)
 	case 129:
-		err = c.MPI_Unpack(a)
+		err = c.MPI_Type_get_true_extent(a)
 	case 130:
-		err = c.MPI_Pack_size(a)
+		err = c.MPI_Type_get_true_extent_x(a)
 	case 131:
-		err = c.MPI_Pack_external(a)
+		err = c.MPI_Type_extent(a)
 	case 132:
-		err = c.MPI_Unpack_external(a)
+		err = c.MPI_Type_lb(a)
 	case 133:
-		err = c.MPI_Pack_external_size(a)
+		err = c.MPI_Type_ub(a)
 	case 134:
-		err = c.MPI_Barrier(a)
+		err = c.MPI_Type_get_envelope(a)
 	case 135:
-		err = c.MPI_Ibarrier(a)
+		err = c.MPI_Type_get_envelope_c(a)
 	case 136:
-		err = c.MPI_Barrier_init(a)
+		err = c.MPI_Type_get_contents(a)
 	case 137:
-		err = c.MPI_Bcast(a)
+		err = c.MPI_Type_get_contents_c(a)
 	case 138:
-		err = c.MPI_Ibcast(a)
+		err = c.MPI_Type_match_size(a)
 	case 139:
-		err = c.MPI_Bcast_init(a)
+		err = c.MPI_Type_create_f90_integer(a)
 	case 140:
-		err = c.MPI_Gather(a)
+		err = c.MPI_Type_create_f90_real(a)
 	case 141:
-		err = c.MPI_Igather(a)
+		err = c.MPI_Type_create_f90_complex(a)
 	case 142:
-		err = c.MPI_Gather_init(a)
+		err = c.MPI_Type_get_value_index(a)
 	case 143:
-		err = c.MPI_Gatherv(a)
+		err = c.MPI_Type_set_name(a)
 	case 144:
-		err = c.MPI_Igatherv(a)
+		err = c.MPI_Type_get_name(a)
 	case 145:
-		err = c.MPI_Gatherv_init(a)
+		err = c.MPI_Pack(a)
 	case 146:
-		err = c.MPI_Scatter(a)
+		err = c.MPI_Unpack(a)
 	case 147:
-		err = c.MPI_Iscatter(a)
+		err = c.MPI_Pack_size(a)
 	case 148:
-		err = c.MPI_Scatter_init(a)
+		err = c.MPI_Pack_external(a)
 	case 149:
-		err = c.MPI_Scatterv(a)
+		err = c.MPI_Unpack_external(a)
 	case 150:
-		err = c.MPI_Iscatterv(a)
+		err = c.MPI_Pack_external_size(a)
 	case 151:
-		err = c.MPI_Scatterv_init(a)
+		err = c.MPI_Barrier(a)
 	case 152:
-		err = c.MPI_Allgather(a)
+		err = c.MPI_Ibarrier(a)
 	case 153:
-		err = c.MPI_Iallgather(a)
+		err = c.MPI_Barrier_init(a)
 	case 154:
-		err = c.MPI_Allgather_init(a)
+		err = c.MPI_Bcast(a)
 	case 155:
-		err = c.MPI_Allgatherv(a)
+		err = c.MPI_Ibcast(a)
 	case 156:
-		err = c.MPI_Iallgatherv(a)
+		err = c.MPI_Bcast_init(a)
 	case 157:
-		err = c.MPI_Allgatherv_init(a)
+		err = c.MPI_Gather(a)
 	case 158:
-		err = c.MPI_Alltoall(a)
+		err = c.MPI_Igather(a)
 	case 159:
-		err = c.MPI_Ialltoall(a)
+		err = c.MPI_Gather_init(a)
 	case 160:
-		err = c.MPI_Alltoall_init(a)
+		err = c.MPI_Gatherv(a)
 	case 161:
-		err = c.MPI_Alltoallv(a)
+		err = c.MPI_Igatherv(a)
 	case 162:
-		err = c.MPI_Ialltoallv(a)
+		err = c.MPI_Gatherv_init(a)
 	case 163:
-		err = c.MPI_Alltoallv_init(a)
+		err = c.MPI_Scatter(a)
 	case 164:
-		err = c.MPI_Alltoallw(a)
+		err = c.MPI_Iscatter(a)
 	case 165:
-		err = c.MPI_Ialltoallw(a)
+		err = c.MPI_Scatter_init(a)
 	case 166:
-		err = c.MPI_Alltoallw_init(a)
+		err = c.MPI_Scatterv(a)
 	case 167:
-		err = c.MPI_Reduce(a)
+		err = c.MPI_Iscatterv(a)
 	case 168:
-		err = c.MPI_Ireduce(a)
+		err = c.MPI_Scatterv_init(a)
 	case 169:
-		err = c.MPI_Reduce_init(a)
+		err = c.MPI_Allgather(a)
 	case 170:
-		err = c.MPI_Allreduce(a)
+		err = c.MPI_Iallgather(a)
 	case 171:
-		err = c.MPI_Iallreduce(a)
+		err = c.MPI_Allgather_init(a)
 	case 172:
-		err = c.MPI_Allreduce_init(a)
+		err = c.MPI_Allgatherv(a)
 	case 173:
-		err = c.MPI_Scan(a)
+		err = c.MPI_Iallgatherv(a)
 	case 174:
-		err = c.MPI_Iscan(a)
+		err = c.MPI_Allgatherv_init(a)
 	case 175:
-		err = c.MPI_Scan_init(a)
+		err = c.MPI_Alltoall(a)
 	case 176:
-		err = c.MPI_Exscan(a)
+		err = c.MPI_Ialltoall(a)
 	case 177:
-		err = c.MPI_Iexscan(a)
+		err = c.MPI_Alltoall_init(a)
 	case 178:
-		err = c.MPI_Exscan_init(a)
+		err = c.MPI_Alltoallv(a)
 	case 179:
-		err = c.MPI_Reduce_scatter_block(a)
+		err = c.MPI_Ialltoallv(a)
 	case 180:
-		err = c.MPI_Ireduce_scatter_block(a)
+		err = c.MPI_Alltoallv_init(a)
 	case 181:
-		err = c.MPI_Reduce_scatter_block_init(a)
+		err = c.MPI_Alltoallw(a)
 	case 182:
-		err = c.MPI_Reduce_scatter(a)
+		err = c.MPI_Ialltoallw(a)
 	case 183:
-		err = c.MPI_Ireduce_scatter(a)
+		err = c.MPI_Alltoallw_init(a)
 	case 184:
-		err = c.MPI_Reduce_scatter_init(a)
+		err = c.MPI_Reduce(a)
 	case 185:
-		err = c.MPI_Neighbor_allgather(a)
+		err = c.MPI_Ireduce(a)
 	case 186:
-		err = c.MPI_Ineighbor_allgather(a)
+		err = c.MPI_Reduce_init(a)
 	case 187:
-		err = c.MPI_Neighbor_allgather_init(a)
+		err = c.MPI_Allreduce(a)
 	case 188:
-		err = c.MPI_Neighbor_allgatherv(a)
+		err = c.MPI_Iallreduce(a)
 	case 189:
-		err = c.MPI_Ineighbor_allgatherv(a)
+		err = c.MPI_Allreduce_init(a)
 	case 190:
-		err = c.MPI_Neighbor_allgatherv_init(a)
+		err = c.MPI_Scan(a)
 	case 191:
-		err = c.MPI_Neighbor_alltoall(a)
+		err = c.MPI_Iscan(a)
 	case 192:
-		err = c.MPI_Ineighbor_alltoall(a)
+		err = c.MPI_Scan_init(a)
 	case 193:
-		err = c.MPI_Neighbor_alltoall_init(a)
+		err = c.MPI_Exscan(a)
 	case 194:
-		err = c.MPI_Neighbor_alltoallv(a)
+		err = c.MPI_Iexscan(a)
 	case 195:
-		err = c.MPI_Ineighbor_alltoallv(a)
+		err = c.MPI_Exscan_init(a)
 	case 196:
-		err = c.MPI_Neighbor_alltoallv_init(a)
+		err = c.MPI_Reduce_scatter_block(a)
 	case 197:
-		err = c.MPI_Neighbor_alltoallw(a)
+		err = c.MPI_Ireduce_scatter_block(a)
 	case 198:
-		err = c.MPI_Ineighbor_alltoallw(a)
+		err = c.MPI_Reduce_scatter_block_init(a)
 	case 199:
-		err = c.MPI_Neighbor_alltoallw_init(a)
+		err = c.MPI_Reduce_scatter(a)
 	case 200:
-		err = c.MPI_Reduce_local(a)
+		err = c.MPI_Ireduce_scatter(a)
 	case 201:
-		err = c.MPI_Op_create(a)
+		err = c.MPI_Reduce_scatter_init(a)
 	case 202:
-		err = c.MPI_Op_create_c(a)
+		err = c.MPI_Neighbor_allgather(a)
 	case 203:
-		err = c.MPIX_Op_create_x(a)
+		err = c.MPI_Ineighbor_allgather(a)
 	case 204:
-		err = c.MPI_Op_commutative(a)
+		err = c.MPI_Neighbor_allgather_init(a)
 	case 205:
-		err = c.MPI_Op_free(a)
+		err = c.MPI_Neighbor_allgatherv(a)
 	case 206:
-		err = c.MPI_Group_size(a)
+		err = c.MPI_Ineighbor_allgatherv(a)
 	case 207:
-		err = c.MPI_Group_rank(a)
+		err = c.MPI_Neighbor_allgatherv_init(a)
 	case 208:
-		err = c.MPI_Group_compare(a)
+		err = c.MPI_Neighbor_alltoall(a)
 	case 209:
-		err = c.MPI_Group_union(a)
+		err = c.MPI_Ineighbor_alltoall(a)
 	case 210:
-		err = c.MPI_Group_intersection(a)
+		err = c.MPI_Neighbor_alltoall_init(a)
 	case 211:
-		err = c.MPI_Group_difference(a)
+		err = c.MPI_Neighbor_alltoallv(a)
 	case 212:
-		err = c.MPI_Group_incl(a)
+		err = c.MPI_Ineighbor_alltoallv(a)
 	case 213:
-		err = c.MPI_Group_excl(a)
+		err = c.MPI_Neighbor_alltoallv_init(a)
 	case 214:
-		err = c.MPI_Group_range_incl(a)
+		err = c.MPI_Neighbor_alltoallw(a)
 	case 215:
-		err = c.MPI_Group_range_excl(a)
+		err = c.MPI_Ineighbor_alltoallw(a)
 	case 216:
-		err = c.MPI_Group_translate_ranks(a)
+		err = c.MPI_Neighbor_alltoallw_init(a)
 	case 217:
-		err = c.MPI_Group_free(a)
+		err = c.MPI_Reduce_local(a)
 	case 218:
-		err = c.MPI_Comm_rank(a)
+		err = c.MPI_Op_create(a)
 	case 219:
-		err = c.MPI_Comm_size(a)
+		err = c.MPI_Op_create_c(a)
 	case 220:
-		err = c.MPI_Comm_group(a)
+		err = c.MPIX_Op_create_x(a)
 	case 221:
-		err = c.MPI_Comm_compare(a)
+		err = c.MPI_Op_commutative(a)
 	case 222:
-		err = c.MPI_Comm_dup(a)
+		err = c.MPI_Op_free(a)
 	case 223:
-		err = c.MPI_Comm_dup_with_info(a)
+		err = c.MPI_Group_size(a)
 	case 224:
-		err = c.MPI_Comm_idup(a)
+		err = c.MPI_Group_rank(a)
 	case 225:
-		err = c.MPI_Comm_idup_with_info(a)
+		err = c.MPI_Group_compare(a)
 	case 226:
-		err = c.MPI_Comm_create(a)
+		err = c.MPI_Group_union(a)
 	case 227:
-		err = c.MPI_Comm_create_group(a)
+		err = c.MPI_Group_intersection(a)
 	case 228:
-		err = c.MPI_Comm_create_from_group(a)
+		err = c.MPI_Group_difference(a)
 	case 229:
-		err = c.MPI_Comm_split(a)
+		err = c.MPI_Group_incl(a)
 	case 230:
-		err = c.MPI_Comm_split_type(a)
+		err = c.MPI_Group_excl(a)
 	case 231:
-		err = c.MPI_Comm_free(a)
+		err = c.MPI_Group_range_incl(a)
 	case 232:
-		err = c.MPI_Comm_disconnect(a)
+		err = c.MPI_Group_range_excl(a)
 	case 233:
-		err = c.MPI_Comm_test_inter(a)
+		err = c.MPI_Group_translate_ranks(a)
 	case 234:
-		err = c.MPI_Comm_remote_size(a)
+		err = c.MPI_Group_free(a)
 	case 235:
-		err = c.MPI_Comm_remote_group(a)
+		err = c.MPI_Comm_rank(a)
 	case 236:
-		err = c.MPI_Intercomm_create(a)
+		err = c.MPI_Comm_size(a)
 	case 237:
-		err = c.MPI_Intercomm_create_from_groups(a)
+		err = c.MPI_Comm_group(a)
 	case 238:
-		err = c.MPI_Intercomm_merge(a)
+		err = c.MPI_Comm_compare(a)
 	case 239:
-		err = c.MPI_Comm_set_name(a)
+		err = c.MPI_Comm_dup(a)
 	case 240:
-		err = c.MPI_Comm_get_name(a)
+		err = c.MPI_Comm_dup_with_info(a)
 	case 241:
-		err = c.MPI_Comm_set_info(a)
+		err = c.MPI_Comm_idup(a)
 	case 242:
-		err = c.MPI_Comm_get_info(a)
+		err = c.MPI_Comm_idup_with_info(a)
 	case 243:
-		err = c.MPI_Comm_get_parent(a)
+		err = c.MPI_Comm_create(a)
 	case 244:
-		err = c.MPIX_Comm_revoke(a)
+		err = c.MPI_Comm_create_group(a)
 	case 245:
-		err = c.MPIX_Comm_shrink(a)
+		err = c.MPI_Comm_create_from_group(a)
 	case 246:
-		err = c.MPIX_Comm_agree(a)
+		err = c.MPI_Comm_split(a)
 	case 247:
-		err = c.MPIX_Comm_get_failed(a)
+		err = c.MPI_Comm_split_type(a)
 	case 248:
-		err = c.MPIX_Comm_failure_ack(a)
+		err = c.MPI_Comm_free(a)
 	case 249:
-		err = c.MPIX_Comm_failure_get_acked(a)
+		err = c.MPI_Comm_test_inter(a)
 	case 250:
-		err = c.MPI_Topo_test(a)
+		err = c.MPI_Comm_remote_size(a)
 	case 251:
-		err = c.MPI_Dims_create(a)
+		err = c.MPI_Comm_remote_group(a)
 	case 252:
-		err = c.MPI_Cart_create(a)
+		err = c.MPI_Intercomm_create(a)
 	case 253:
-		err = c.MPI_Cart_map(a)
+		err = c.MPI_Intercomm_create_from_groups(a)
 	case 254:
-		err = c.MPI_Cartdim_get(a)
+		err = c.MPI_Intercomm_merge(a)
 	case 255:
-		err = c.MPI_Cart_get(a)
+		err = c.MPI_Comm_set_name(a)
 	case 256:
-		err = c.MPI_Cart_rank(a)
+		err = c.MPI_Comm_get_name(a)
 	case 257:
-		err = c.MPI_Cart_coords(a)
+		err = c.MPI_Comm_set_info(a)
 	case 258:
-		err = c.MPI_Cart_shift(a)
+		err = c.MPI_Comm_get_info(a)
 	case 259:
-		err = c.MPI_Cart_sub(a)
+		err = c.MPI_Comm_spawn(a)
 	case 260:
-		err = c.MPI_Graph_create(a)
+		err = c.MPI_Comm_spawn_multiple(a)
 	case 261:
-		err = c.MPI_Graph_map(a)
+		err = c.MPI_Comm_get_parent(a)
 	case 262:
-		err = c.MPI_Graphdims_get(a)
+		err = c.MPI_Open_port(a)
 	case 263:
-		err = c.MPI_Graph_get(a)
+		err = c.MPI_Close_port(a)
 	case 264:
-		err = c.MPI_Graph_neighbors_count(a)
+		err = c.MPI_Comm_accept(a)
 	case 265:
-		err = c.MPI_Graph_neighbors(a)
+		err = c.MPI_Comm_connect(a)
 	case 266:
-		err = c.MPI_Dist_graph_create(a)
+		err = c.MPI_Comm_join(a)
 	case 267:
-		err = c.MPI_Dist_graph_create_adjacent(a)
+		err = c.MPI_Comm_disconnect(a)
 	case 268:
-		err = c.MPI_Dist_graph_neighbors_count(a)
+		err = c.MPI_Publish_name(a)
 	case 269:
-		err = c.MPI_Dist_graph_neighbors(a)
+		err = c.MPI_Unpublish_name(a)
 	case 270:
-		err = c.MPI_Win_create(a)
+		err = c.MPI_Lookup_name(a)
 	case 271:
-		err = c.MPI_Win_create_dynamic(a)
+		err = c.MPIX_Comm_revoke(a)
 	case 272:
-		err = c.MPI_Win_allocate(a)
+		err = c.MPIX_Comm_shrink(a)
 	case 273:
-		err = c.MPI_Win_allocate_shared(a)
+		err = c.MPIX_Comm_agree(a)
 	case 274:
-		err = c.MPI_Win_shared_query(a)
+		err = c.MPIX_Comm_get_failed(a)
 	case 275:
-		err = c.MPI_Win_attach(a)
+		err = c.MPIX_Comm_failure_ack(a)
 	case 276:
-		err = c.MPI_Win_detach(a)
+		err = c.MPIX_Comm_failure_get_acked(a)
 	case 277:
-		err = c.MPI_Win_free(a)
+		err = c.MPIX_Comm_ack_failed(a)
 	case 278:
-		err = c.MPI_Win_get_group(a)
+		err = c.MPIX_Comm_is_revoked(a)
 	case 279:
-		err = c.MPI_Win_set_name(a)
+		err = c.MPIX_Comm_iagree(a)
 	case 280:
-		err = c.MPI_Win_get_name(a)
+		err = c.MPIX_Comm_ishrink(a)
 	case 281:
-		err = c.MPI_Win_set_info(a)
+		err = c.MPI_Topo_test(a)
 	case 282:
-		err = c.MPI_Win_get_info(a)
+		err = c.MPI_Dims_create(a)
 	case 283:
-		err = c.MPI_Put(a)
+		err = c.MPI_Cart_create(a)
 	case 284:
-		err = c.MPI_Get(a)
+		err = c.MPI_Cart_map(a)
 	case 285:
-		err = c.MPI_Accumulate(a)
+		err = c.MPI_Cartdim_get(a)
 	case 286:
-		err = c.MPI_Get_accumulate(a)
+		err = c.MPI_Cart_get(a)
 	case 287:
-		err = c.MPI_Rput(a)
+		err = c.MPI_Cart_rank(a)
 	case 288:
-		err = c.MPI_Rget(a)
+		err = c.MPI_Cart_coords(a)
 	case 289:
-		err = c.MPI_Raccumulate(a)
+		err = c.MPI_Cart_shift(a)
 	case 290:
-		err = c.MPI_Rget_accumulate(a)
+		err = c.MPI_Cart_sub(a)
 	case 291:
-		err = c.MPI_Fetch_and_op(a)
+		err = c.MPI_Graph_create(a)
 	case 292:
-		err = c.MPI_Compare_and_swap(a)
+		err = c.MPI_Graph_map(a)
 	case 293:
-		err = c.MPI_Win_fence(a)
+		err = c.MPI_Graphdims_get(a)
 	case 294:
-		err = c.MPI_Win_post(a)
+		err = c.MPI_Graph_get(a)
 	case 295:
-		err = c.MPI_Win_start(a)
+		err = c.MPI_Graph_neighbors_count(a)
 	case 296:
-		err = c.MPI_Win_complete(a)
+		err = c.MPI_Graph_neighbors(a)
 	case 297:
-		err = c.MPI_Win_wait(a)
+		err = c.MPI_Dist_graph_create(a)
 	case 298:
-		err = c.MPI_Win_test(a)
+		err = c.MPI_Dist_graph_create_adjacent(a)
 	case 299:
-		err = c.MPI_Win_lock(a)
+		err = c.MPI_Dist_graph_neighbors_count(a)
 	case 300:
-		err = c.MPI_Win_unlock(a)
+		err = c.MPI_Dist_graph_neighbors(a)
 	case 301:
-		err = c.MPI_Win_lock_all(a)
+		err = c.MPI_Win_create(a)
 	case 302:
-		err = c.MPI_Win_unlock_all(a)
+		err = c.MPI_Win_create_dynamic(a)
 	case 303:
-		err = c.MPI_Win_flush(a)
+		err = c.MPI_Win_allocate(a)
 	case 304:
-		err = c.MPI_Win_flush_all(a)
+		err = c.MPI_Win_allocate_shared(a)
 	case 305:
-		err = c.MPI_Win_flush_local(a)
+		err = c.MPI_Win_shared_query(a)
 	case 306:
-		err = c.MPI_Win_flush_local_all(a)
+		err = c.MPI_Win_attach(a)
 	case 307:
-		err = c.MPI_Win_sync(a)
+		err = c.MPI_Win_detach(a)
 	case 308:
-		err = c.MPI_File_open(a)
+		err = c.MPI_Win_free(a)
 	case 309:
-		err = c.MPI_File_close(a)
+		err = c.MPI_Win_get_group(a)
 	case 310:
-		err = c.MPI_File_delete(a)
+		err = c.MPI_Win_set_name(a)
 	case 311:
-		err = c.MPI_File_set_size(a)
+		err = c.MPI_Win_get_name(a)
 	case 312:
-		err = c.MPI_File_preallocate(a)
+		err = c.MPI_Win_set_info(a)
 	case 313:
-		err = c.MPI_File_get_size(a)
+		err = c.MPI_Win_get_info(a)
 	case 314:
-		err = c.MPI_File_get_group(a)
+		err = c.MPI_Put(a)
 	case 315:
-		err = c.MPI_File_get_amode(a)
+		err = c.MPI_Get(a)
 	case 316:
-		err = c.MPI_File_set_info(a)
+		err = c.MPI_Accumulate(a)
 	case 317:
-		err = c.MPI_File_get_info(a)
+		err = c.MPI_Get_accumulate(a)
 	case 318:
-		err = c.MPI_File_set_view(a)
+		err = c.MPI_Rput(a)
 	case 319:
-		err = c.MPI_File_get_view(a)
+		err = c.MPI_Rget(a)
 	case 320:
-		err = c.MPI_File_get_type_extent(a)
+		err = c.MPI_Raccumulate(a)
 	case 321:
-		err = c.MPI_File_seek(a)
+		err = c.MPI_Rget_accumulate(a)
 	case 322:
-		err = c.MPI_File_get_position(a)
+		err = c.MPI_Fetch_and_op(a)
 	case 323:
-		err = c.MPI_File_get_byte_offset(a)
+		err = c.MPI_Compare_and_swap(a)
 	case 324:
-		err = c.MPI_File_seek_shared(a)
+		err = c.MPI_Win_fence(a)
 	case 325:
-		err = c.MPI_File_get_position_shared(a)
+		err = c.MPI_Win_post(a)
 	case 326:
-		err = c.MPI_File_set_atomicity(a)
+		err = c.MPI_Win_start(a)
 	case 327:
-		err = c.MPI_File_get_atomicity(a)
+		err = c.MPI_Win_complete(a)
 	case 328:
-		err = c.MPI_File_sync(a)
+		err = c.MPI_Win_wait(a)
 	case 329:
-		err = c.MPI_Register_datarep(a)
+		err = c.MPI_Win_test(a)
 	case 330:
-		err = c.MPI_File_read_at(a)
+		err = c.MPI_Win_lock(a)
 	case 331:
-		err = c.MPI_File_iread_at(a)
+		err = c.MPI_Win_unlock(a)
 	case 332:
-		err = c.MPI_File_read_at_all(a)
+		err = c.MPI_Win_lock_all(a)
 	case 333:
-		err = c.MPI_File_iread_at_all(a)
+		err = c.MPI_Win_unlock_all(a)
 	case 334:
-		err = c.MPI_File_read_at_all_begin(a)
+		err = c.MPI_Win_flush(a)
 	case 335:
-		err = c.MPI_File_read_at_all_end(a)
+		err = c.MPI_Win_flush_all(a)
 	case 336:
-		err = c.MPI_File_read(a)
+		err = c.MPI_Win_flush_local(a)
 	case 337:
-		err = c.MPI_File_iread(a)
+		err = c.MPI_Win_flush_local_all(a)
 	case 338:
-		err = c.MPI_File_read_all(a)
+		err = c.MPI_Win_sync(a)
 	case 339:
-		err = c.MPI_File_iread_all(a)
+		err = c.MPI_File_open(a)
 	case 340:
-		err = c.MPI_File_read_all_begin(a)
+		err = c.MPI_File_close(a)
 	case 341:
-		err = c.MPI_File_read_all_end(a)
+		err = c.MPI_File_delete(a)
 	case 342:
-		err = c.MPI_File_read_shared(a)
+		err = c.MPI_File_set_size(a)
 	case 343:
-		err = c.MPI_File_iread_shared(a)
+		err = c.MPI_File_preallocate(a)
 	case 344:
-		err = c.MPI_File_read_ordered(a)
+		err = c.MPI_File_get_size(a)
 	case 345:
-		err = c.MPI_File_read_ordered_begin(a)
+		err = c.MPI_File_get_group(a)
 	case 346:
-		err = c.MPI_File_read_ordered_end(a)
+		err = c.MPI_File_get_amode(a)
 	case 347:
-		err = c.MPI_File_write_at(a)
+		err = c.MPI_File_set_info(a)
 	case 348:
-		err = c.MPI_File_iwrite_at(a)
+		err = c.MPI_File_get_info(a)
 	case 349:
-		err = c.MPI_File_write_at_all(a)
+		err = c.MPI_File_set_view(a)
 	case 350:
-		err = c.MPI_File_iwrite_at_all(a)
+		err = c.MPI_File_get_view(a)
 	case 351:
-		err = c.MPI_File_write_at_all_begin(a)
+		err = c.MPI_File_get_type_extent(a)
 	case 352:
-		err = c.MPI_File_write_at_all_end(a)
+		err = c.MPI_File_seek(a)
 	case 353:
-		err = c.MPI_File_write(a)
+		err = c.MPI_File_get_position(a)
 	case 354:
-		err = c.MPI_File_iwrite(a)
+		err = c.MPI_File_get_byte_offset(a)
 	case 355:
-		err = c.MPI_File_write_all(a)
+		err = c.MPI_File_seek_shared(a)
 	case 356:
-		err = c.MPI_File_iwrite_all(a)
+		err = c.MPI_File_get_position_shared(a)
 	case 357:
-		err = c.MPI_File_write_all_begin(a)
+		err = c.MPI_File_set_atomicity(a)
 	case 358:
-		err = c.MPI_File_write_all_end(a)
+		err = c.MPI_File_get_atomicity(a)
 	case 359:
-		err = c.MPI_File_write_shared(a)
+		err = c.MPI_File_sync(a)
 	case 360:
-		err = c.MPI_File_iwrite_shared(a)
+		err = c.MPI_Register_datarep(a)
 	case 361:
-		err = c.MPI_File_write_ordered(a)
+		err = c.MPI_File_read_at(a)
 	case 362:
-		err = c.MPI_File_write_ordered_begin(a)
+		err = c.MPI_File_iread_at(a)
 	case 363:
-		err = c.MPI_File_write_ordered_end(a)
+		err = c.MPI_File_read_at_all(a)
 	case 364:
-		err = c.MPI_Comm_create_keyval(a)
+		err = c.MPI_File_iread_at_all(a)
 	case 365:
-		err = c.MPI_Keyval_create(a)
+		err = c.MPI_File_read_at_all_begin(a)
 	case 366:
-		err = c.MPI_Type_create_keyval(a)
+		err = c.MPI_File_read_at_all_end(a)
 	case 367:
-		err = c.MPI_Win_create_keyval(a)
+		err = c.MPI_File_read(a)
 	case 368:
-		err = c.MPI_Comm_free_keyval(a)
+		err = c.MPI_File_iread(a)
 	case 369:
-		err = c.MPI_Keyval_free(a)
+		err = c.MPI_File_read_all(a)
 	case 370:
-		err = c.MPI_Type_free_keyval(a)
+		err = c.MPI_File_iread_all(a)
 	case 371:
-		err = c.MPI_Win_free_keyval(a)
+		err = c.MPI_File_read_all_begin(a)
 	case 372:
-		err = c.MPI_Comm_set_attr(a)
+		err = c.MPI_File_read_all_end(a)
 	case 373:
-		err = c.MPI_Attr_put(a)
+		err = c.MPI_File_read_shared(a)
 	case 374:
-		err = c.MPI_Type_set_attr(a)
+		err = c.MPI_File_iread_shared(a)
 	case 375:
-		err = c.MPI_Win_set_attr(a)
+		err = c.MPI_File_read_ordered(a)
 	case 376:
-		err = c.MPI_Comm_get_attr(a)
+		err = c.MPI_File_read_ordered_begin(a)
 	case 377:
-		err = c.MPI_Attr_get(a)
+		err = c.MPI_File_read_ordered_end(a)
 	case 378:
-		err = c.MPI_Type_get_attr(a)
+		err = c.MPI_File_write_at(a)
 	case 379:
-		err = c.MPI_Win_get_attr(a)
+		err = c.MPI_File_iwrite_at(a)
 	case 380:
-		err = c.MPI_Comm_delete_attr(a)
+		err = c.MPI_File_write_at_all(a)
 	case 381:
-		err = c.MPI_Attr_delete(a)
+		err = c.MPI_File_iwrite_at_all(a)
 	case 382:
-		err = c.MPI_Type_delete_attr(a)
+		err = c.MPI_File_write_at_all_begin(a)
 	case 383:
-		err = c.MPI_Win_delete_attr(a)
+		err = c.MPI_File_write_at_all_end(a)
 	case 384:
-		err = c.MPI_Info_create(a)
+		err = c.MPI_File_write(a)
 	case 385:
-		err = c.MPI_Info_create_env(a)
+		err = c.MPI_File_iwrite(a)
 	case 386:
-		err = c.MPI_Info_dup(a)
+		err = c.MPI_File_write_all(a)
 	case 387:
-		err = c.MPI_Info_free(a)
+		err = c.MPI_File_iwrite_all(a)
 	case 388:
-		err = c.MPI_Info_set(a)
+		err = c.MPI_File_write_all_begin(a)
 	case 389:
-		err = c.MPI_Info_delete(a)
+		err = c.MPI_File_write_all_end(a)
 	case 390:
-		err = c.MPI_Info_get(a)
+		err = c.MPI_File_write_shared(a)
 	case 391:
-		err = c.MPI_Info_get_string(a)
+		err = c.MPI_File_iwrite_shared(a)
 	case 392:
-		err = c.MPI_Info_get_valuelen(a)
+		err = c.MPI_File_write_ordered(a)
 	case 393:
-		err = c.MPI_Info_get_nkeys(a)
+		err = c.MPI_File_write_ordered_begin(a)
 	case 394:
-		err = c.MPI_Info_get_nthkey(a)
+		err = c.MPI_File_write_ordered_end(a)
 	case 395:
-		err = c.MPI_Comm_create_errhandler(a)
+		err = c.MPI_Comm_create_keyval(a)
 	case 396:
-		err = c.MPI_Errhandler_create(a)
+		err = c.MPI_Keyval_create(a)
 	case 397:
-		err = c.MPI_Win_create_errhandler(a)
+		err = c.MPI_Type_create_keyval(a)
 	case 398:
-		err = c.MPI_File_create_errhandler(a)
+		err = c.MPI_Win_create_keyval(a)
 	case 399:
-		err = c.MPI_Session_create_errhandler(a)
+		err = c.MPI_Comm_free_keyval(a)
 	case 400:
-		err = c.MPIX_Comm_create_errhandler_x(a)
+		err = c.MPI_Keyval_free(a)
 	case 401:
-		err = c.MPIX_Win_create_errhandler_x(a)
+		err = c.MPI_Type_free_keyval(a)
 	case 402:
-		err = c.MPIX_File_create_errhandler_x(a)
+		err = c.MPI_Win_free_keyval(a)
 	case 403:
-		err = c.MPIX_Session_create_errhandler_x(a)
+		err = c.MPI_Comm_set_attr(a)
 	case 404:
-		err = c.MPI_Comm_set_errhandler(a)
+		err = c.MPI_Attr_put(a)
 	case 405:
-		err = c.MPI_Errhandler_set(a)
+		err = c.MPI_Type_set_attr(a)
 	case 406:
-		err = c.MPI_Win_set_errhandler(a)
+		err = c.MPI_Win_set_attr(a)
 	case 407:
-		err = c.MPI_Comm_get_errhandler(a)
+		err = c.MPI_Comm_get_attr(a)
 	case 408:
-		err = c.MPI_Errhandler_get(a)
+		err = c.MPI_Attr_get(a)
 	case 409:
-		err = c.MPI_Win_get_errhandler(a)
+		err = c.MPI_Type_get_attr(a)
 	case 410:
-		err = c.MPI_Comm_call_errhandler(a)
+		err = c.MPI_Win_get_attr(a)
 	case 411:
-		err = c.MPI_Win_call_errhandler(a)
+		err = c.MPI_Comm_delete_attr(a)
 	case 412:
-		err = c.MPI_File_set_errhandler(a)
+		err = c.MPI_Attr_delete(a)
 	case 413:
-		err = c.MPI_File_get_errhandler(a)
+		err = c.MPI_Type_delete_attr(a)
 	case 414:
-		err = c.MPI_File_call_errhandler(a)
+		err = c.MPI_Win_delete_attr(a)
 	case 415:
-		err = c.MPI_Errhandler_free(a)
+		err = c.MPI_Info_create(a)
 	case 416:
-		err = c.MPI_Error_class(a)
+		err = c.MPI_Info_create_env(a)
 	case 417:
-		err = c.MPI_Error_string(a)
+		err = c.MPI_Info_dup(a)
 	case 418:
-		err = c.MPI_Add_error_class(a)
+		err = c.MPI_Info_free(a)
 	case 419:
-		err = c.MPI_Add_error_code(a)
+		err = c.MPI_Info_set(a)
 	case 420:
-		err = c.MPI_Add_error_string(a)
+		err = c.MPI_Info_delete(a)
 	case 421:
-		err = c.MPI_Remove_error_class(a)
+		err = c.MPI_Info_get(a)
 	case 422:
-		err = c.MPI_Remove_error_code(a)
+		err = c.MPI_Info_get_string(a)
 	case 423:
-		err = c.MPI_Remove_error_string(a)
+		err = c.MPI_Info_get_valuelen(a)
 	case 424:
-		err = c.MPIX_Delete_error_class(a)
+		err = c.MPI_Info_get_nkeys(a)
 	case 425:
-		err = c.MPIX_Delete_error_code(a)
+		err = c.MPI_Info_get_nthkey(a)
 	case 426:
-		err = c.MPIX_Delete_error_string(a)
+		err = c.MPI_Comm_create_errhandler(a)
 	case 427:
-		err = c.MPI_T_init_thread(a)
+		err = c.MPI_Errhandler_create(a)
 	case 428:
-		err = c.MPI_T_finalize(a)
+		err = c.MPI_Win_create_errhandler(a)
 	case 429:
-		err = c.MPI_T_enum_get_info(a)
+		err = c.MPI_File_create_errhandler(a)
 	case 430:
-		err = c.MPI_T_enum_get_item(a)
+		err = c.MPI_Session_create_errhandler(a)
 	case 431:
-		err = c.MPI_T_cvar_get_num(a)
+		err = c.MPIX_Comm_create_errhandler_x(a)
 	case 432:
-		err = c.MPI_T_cvar_get_info(a)
+		err = c.MPIX_Win_create_errhandler_x(a)
 	case 433:
-		err = c.MPI_T_cvar_get_index(a)
+		err = c.MPIX_File_create_errhandler_x(a)
 	case 434:
-		err = c.MPI_T_cvar_handle_alloc(a)
+		err = c.MPIX_Session_create_errhandler_x(a)
 	case 435:
-		err = c.MPI_T_cvar_handle_free(a)
+		err = c.MPI_Comm_set_errhandler(a)
 	case 436:
-		err = c.MPI_T_cvar_read(a)
+		err = c.MPI_Errhandler_set(a)
 	case 437:
-		err = c.MPI_T_cvar_write(a)
+		err = c.MPI_Win_set_errhandler(a)
 	case 438:
-		err = c.MPI_T_pvar_get_num(a)
+		err = c.MPI_Comm_get_errhandler(a)
 	case 439:
-		err = c.MPI_T_pvar_get_info(a)
+		err = c.MPI_Errhandler_get(a)
 	case 440:
-		err = c.MPI_T_pvar_get_index(a)
+		err = c.MPI_Win_get_errhandler(a)
 	case 441:
-		err = c.MPI_T_pvar_session_create(a)
+		err = c.MPI_Comm_call_errhandler(a)
 	case 442:
-		err = c.MPI_T_pvar_session_free(a)
+		err = c.MPI_Win_call_errhandler(a)
 	case 443:
-		err = c.MPI_T_pvar_handle_alloc(a)
+		err = c.MPI_Session_set_errhandler(a)
 	case 444:
-		err = c.MPI_T_pvar_handle_free(a)
+		err = c.MPI_Session_get_errhandler(a)
 	case 445:
-		err = c.MPI_T_pvar_start(a)
+		err = c.MPI_Session_call_errhandler(a)
 	case 446:
-		err = c.MPI_T_pvar_stop(a)
+		err = c.MPI_File_set_errhandler(a)
 	case 447:
-		err = c.MPI_T_pvar_read(a)
+		err = c.MPI_File_get_errhandler(a)
 	case 448:
-		err = c.MPI_T_pvar_write(a)
+		err = c.MPI_File_call_errhandler(a)
 	case 449:
-		err = c.MPI_T_pvar_reset(a)
+		err = c.MPI_Errhandler_free(a)
 	case 450:
-		err = c.MPI_T_pvar_readreset(a)
+		err = c.MPI_Error_class(a)
 	case 451:
-		err = c.MPI_T_category_get_num(a)
+		err = c.MPI_Error_string(a)
 	case 452:
-		err = c.MPI_T_category_get_info(a)
+		err = c.MPI_Add_error_class(a)
 	case 453:
-		err = c.MPI_T_category_get_index(a)
+		err = c.MPI_Add_error_code(a)
 	case 454:
-		err = c.MPI_T_category_get_num_events(a)
+		err = c.MPI_Add_error_string(a)
 	case 455:
-		err = c.MPI_T_category_get_cvars(a)
+		err = c.MPI_Remove_error_class(a)
 	case 456:
-		err = c.MPI_T_category_get_pvars(a)
+		err = c.MPI_Remove_error_code(a)
 	case 457:
-		err = c.MPI_T_category_get_events(a)
+		err = c.MPI_Remove_error_string(a)
 	case 458:
-		err = c.MPI_T_category_get_categories(a)
+		err = c.MPIX_Delete_error_class(a)
 	case 459:
-		err = c.MPI_T_category_changed(a)
+		err = c.MPIX_Delete_error_code(a)
 	case 460:
-		err = c.MPI_T_source_get_num(a)
+		err = c.MPIX_Delete_error_string(a)
 	case 461:
-		err = c.MPI_T_source_get_info(a)
+		err = c.MPI_T_init_thread(a)
 	case 462:
-		err = c.MPI_T_source_get_timestamp(a)
+		err = c.MPI_T_finalize(a)
 	case 463:
-		err = c.MPI_T_event_get_num(a)
+		err = c.MPI_T_enum_get_info(a)
 	case 464:
-		err = c.MPI_T_event_get_info(a)
+		err = c.MPI_T_enum_get_item(a)
 	case 465:
-		err = c.MPI_T_event_get_index(a)
+		err = c.MPI_T_cvar_get_num(a)
 	case 466:
-		err = c.MPI_T_event_handle_alloc(a)
+		err = c.MPI_T_cvar_get_info(a)
 	case 467:
-		err = c.MPI_T_event_handle_set_info(a)
+		err = c.MPI_T_cvar_get_index(a)
 	case 468:
-		err = c.MPI_T_event_handle_get_info(a)
+		err = c.MPI_T_cvar_handle_alloc(a)
 	case 469:
-		err = c.MPI_T_event_register_callback(a)
+		err = c.MPI_T_cvar_handle_free(a)
 	case 470:
-		err = c.MPI_T_event_callback_set_info(a)
+		err = c.MPI_T_cvar_read(a)
 	case 471:
-		err = c.MPI_T_event_callback_get_info(a)
+		err = c.MPI_T_cvar_write(a)
 	case 472:
-		err = c.MPI_T_event_handle_free(a)
+		err = c.MPI_T_pvar_get_num(a)
 	case 473:
-		err = c.MPI_T_event_set_dropped_handler(a)
+		err = c.MPI_T_pvar_get_info(a)
 	case 474:
-		err = c.MPI_T_event_read(a)
+		err = c.MPI_T_pvar_get_index(a)
 	case 475:
-		err = c.MPI_T_event_copy(a)
+		err = c.MPI_T_pvar_session_create(a)
 	case 476:
-		err = c.MPI_T_event_get_timestamp(a)
+		err = c.MPI_T_pvar_session_free(a)
 	case 477:
-		err = c.MPI_T_event_get_source(a)
+		err = c.MPI_T_pvar_handle_alloc(a)
 	case 478:
-		err = c.MPIX_GPU_query_support(a)
+		err = c.MPI_T_pvar_handle_free(a)
 	case 479:
-		err = c.MPIX_Comm_test_threadcomm(a)
+		err = c.MPI_T_pvar_start(a)
+	case 480:
+		err = c.MPI_T_pvar_stop(a)
+	case 481:
+		err = c.MPI_T_pvar_read(a)
+	case 482:
+		err = c.MPI_T_pvar_write(a)
+	case 483:
+		err = c.MPI_T_pvar_reset(a)
 	case 484:
-		err = c.MPII_Comm_set_attr(a)
+		err = c.MPI_T_pvar_readreset(a)
 	case 485:
-		err = c.MPII_Type_set_attr(a)
+		err = c.MPI_T_category_get_num(a)
 	case 486:
-		err = c.MPII_Win_set_attr(a)
+		err = c.MPI_T_category_get_info(a)
 	case 487:
-		err = c.MPII_Comm_get_attr(a)
+		err = c.MPI_T_category_get_index(a)
 	case 488:
-		err = c.MPII_Type_get_attr(a)
+		err = c.MPI_T_category_get_num_events(a)
 	case 489:
-		err = c.MPII_Win_get_attr(a)
+		err = c.MPI_T_category_get_cvars(a)
 	case 490:
-		err = c.MPII_Keyval_set_proxy(a)
+		err = c.MPI_T_category_get_pvars(a)
 	case 491:
-		err = c.MPII_Grequest_set_lang_f77(a)
+		err = c.MPI_T_category_get_events(a)
 	case 492:
-		err = c.MPII_Op_set_cxx(a)
+		err = c.MPI_T_category_get_categories(a)
 	case 493:
-		err = c.MPII_Errhandler_set_cxx(a)
+		err = c.MPI_T_category_changed(a)
 	case 494:
+		err = c.MPI_T_source_get_num(a)
+	case 495:
+		err = c.MPI_T_source_get_info(a)
+	case 496:
+		err = c.MPI_T_source_get_timestamp(a)
+	case 497:
+		err = c.MPI_T_event_get_num(a)
+	case 498:
+		err = c.MPI_T_event_get_info(a)
+	case 499:
+		err = c.MPI_T_event_get_index(a)
+	case 500:
+		err = c.MPI_T_event_handle_alloc(a)
+	case 501:
+		err = c.MPI_T_event_handle_set_info(a)
+	case 502:
+		err = c.MPI_T_event_handle_get_info(a)
+	case 503:
+		err = c.MPI_T_event_register_callback(a)
+	case 504:
+		err = c.MPI_T_event_callback_set_info(a)
+	case 505:
+		err = c.MPI_T_event_callback_get_info(a)
+	case 506:
+		err = c.MPI_T_event_handle_free(a)
+	case 507:
+		err = c.MPI_T_event_set_dropped_handler(a)
+	case 508:
+		err = c.MPI_T_event_read(a)
+	case 509:
+		err = c.MPI_T_event_copy(a)
+	case 510:
+		err = c.MPI_T_event_get_timestamp(a)
+	case 511:
+		err = c.MPI_T_event_get_source(a)
+	case 512:
+		err = c.MPIX_GPU_query_support(a)
+	case 513:
+		err = c.MPIX_Comm_test_threadcomm(a)
+	case 518:
+		err = c.MPII_Comm_set_attr(a)
+	case 519:
+		err = c.MPII_Type_set_attr(a)
+	case 520:
+		err = c.MPII_Win_set_attr(a)
+	case 521:
+		err = c.MPII_Comm_get_attr(a)
+	case 522:
+		err = c.MPII_Type_get_attr(a)
+	case 523:
+		err = c.MPII_Win_get_attr(a)
+	case 524:
+		err = c.MPII_Keyval_set_proxy(a)
+	case 525:
+		err = c.MPII_Grequest_set_lang_f77(a)
+	case 526:
+		err = c.MPII_Op_set_cxx(a)
+	case 527:
+		err = c.MPII_Errhandler_set_cxx(a)
+	case 528:
 		err = c.MPII_Catch_up(a)
+	case 529:
+		err = c.MPII_Exit(a)
 	}
 	if err == nil && c.scratch == nil && c.operands.op == nil {
 		return MPI_SUCCESS
@@ -1718,6 +1793,74 @@ func (c *call) MPI_Abi_get_version(a *arguments) error {
 	return c.err
 }
 
+func (c *call) MPI_Abi_get_info(a *arguments) error {
+	c.need(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := abiInfo()
+	c.putInfo(a[0], r0)
+	return c.err
+}
+
+func (c *call) MPI_Abi_get_fortran_info(a *arguments) error {
+	c.need(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := fortranInfo()
+	c.putInfo(a[0], r0)
+	return c.err
+}
+
+func (c *call) MPI_Abi_set_fortran_info(a *arguments) error {
+	info := c.info(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	return checkFortranInfo(info)
+}
+
+func (c *call) MPI_Abi_get_fortran_booleans(a *arguments) error {
+	size := c.int(a[0])
+	yes := a[1]
+	no := a[2]
+	c.need(a[3])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := getFortranBooleans(size, yes, no)
+	c.putBool(a[3], r0)
+	if err != nil {
+		return err
+	}
+	return c.err
+}
+
+func (c *call) MPI_Abi_set_fortran_booleans(a *arguments) error {
+	size := c.int(a[0])
+	yes := a[1]
+	no := a[2]
+	if c.err != nil {
+		return c.err
+	}
+	return checkFortranBooleans(size, yes, no)
+}
+
+func (c *call) MPI_Get_hw_resource_info(a *arguments) error {
+	job := c.job()
+	if c.err != nil {
+		return c.err
+	}
+	c.need(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := job.HWResources()
+	c.putInfo(a[0], r0)
+	return c.err
+}
+
 func (c *call) MPI_Get_library_version(a *arguments) error {
 	chars := a[0]
 	c.need(a[1])
@@ -1786,6 +1929,177 @@ func (c *call) MPI_Address(a *arguments) error {
 	}
 	r0 := int(ptr)
 	c.putAint(a[1], r0)
+	return c.err
+}
+
+func (c *call) MPI_Session_init(a *arguments) error {
+	info := c.info(a[0])
+	handler := c.handler(a[1])
+	c.need(a[2])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := c.startSession(info, handler)
+	if err != nil {
+		return err
+	}
+	c.putOwner(a[2], r0)
+	return c.err
+}
+
+func (c *call) MPI_Session_finalize(a *arguments) error {
+	owner := c.owner(c.handleAt(a[0]))
+	if c.err != nil {
+		return c.err
+	}
+	if c.err != nil {
+		return c.err
+	}
+	err := c.finalizeSession(owner)
+	if err != nil {
+		return err
+	}
+	c.putHandle(a[0], c.sessions.null)
+	return c.err
+}
+
+func (c *call) MPI_Session_get_info(a *arguments) error {
+	owner := c.owner(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	c.need(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := owner.info()
+	c.putInfo(a[1], r0)
+	return c.err
+}
+
+func (c *call) MPI_Session_get_num_psets(a *arguments) error {
+	owner := c.owner(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	_ = c.info(a[1])
+	c.need(a[2])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := owner.psetCount()
+	if err != nil {
+		return err
+	}
+	c.putInt(a[2], r0)
+	return c.err
+}
+
+func (c *call) MPI_Session_get_nth_pset(a *arguments) error {
+	owner := c.owner(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	_ = c.info(a[1])
+	n := c.int(a[2])
+	intp := a[3]
+	chars := a[4]
+	if c.err != nil {
+		return c.err
+	}
+	return owner.nthPset(n, intp, chars)
+}
+
+func (c *call) MPI_Session_get_pset_info(a *arguments) error {
+	owner := c.owner(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	stringArg := c.string(a[1])
+	c.need(a[2])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := owner.psetInfo(stringArg)
+	if err != nil {
+		return err
+	}
+	c.putInfo(a[2], r0)
+	return c.err
+}
+
+func (c *call) MPI_Group_from_session_pset(a *arguments) error {
+	owner := c.owner(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	stringArg := c.string(a[1])
+	c.need(a[2])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := owner.pset(stringArg)
+	if err != nil {
+		return err
+	}
+	c.putGroup(a[2], r0)
+	return c.err
+}
+
+func (c *call) MPI_Session_attach_buffer(a *arguments) error {
+	owner := c.owner(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	ptr := a[1]
+	count := c.count(a[2])
+	if c.err != nil {
+		return c.err
+	}
+	return owner.buffer.attach(ptr, count)
+}
+
+func (c *call) MPI_Session_detach_buffer(a *arguments) error {
+	owner := c.owner(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	c.need(a[1])
+	c.need(a[2])
+	if c.err != nil {
+		return c.err
+	}
+	r0, r1, err := owner.buffer.detach()
+	if err != nil {
+		return err
+	}
+	c.putAddress(a[1], r0)
+	c.putCount(a[2], r1)
+	return c.err
+}
+
+func (c *call) MPI_Session_flush_buffer(a *arguments) error {
+	owner := c.owner(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	if c.err != nil {
+		return c.err
+	}
+	return owner.buffer.pool.Flush()
+}
+
+func (c *call) MPI_Session_iflush_buffer(a *arguments) error {
+	owner := c.owner(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	c.need(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := owner.buffer.pool.Iflush()
+	c.putRequest(a[1], r0)
 	return c.err
 }
 
@@ -4949,7 +5263,7 @@ func (c *call) MPI_Comm_create_from_group(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0, err := c.fromGroup(group, tag, info, handler)
+	r0, err := c.commFromGroup(group, tag, info, handler)
 	if err != nil {
 		return err
 	}
@@ -5005,22 +5319,6 @@ func (c *call) MPI_Comm_free(a *arguments) error {
 		return c.err
 	}
 	err := c.freeComm(comm)
-	if err != nil {
-		return err
-	}
-	c.putHandle(a[0], c.comms.null)
-	return c.err
-}
-
-func (c *call) MPI_Comm_disconnect(a *arguments) error {
-	comm := c.comm(c.handleAt(a[0]))
-	if c.err != nil {
-		return c.err
-	}
-	if c.err != nil {
-		return c.err
-	}
-	err := c.disconnect(comm)
 	if err != nil {
 		return err
 	}
@@ -5094,7 +5392,7 @@ func (c *call) MPI_Intercomm_create(a *arguments) error {
 func (c *call) MPI_Intercomm_create_from_groups(a *arguments) error {
 	local := c.group(a[0])
 	leader := c.int(a[1])
-	remote := c.group(a[2])
+	remote := c.int(a[2])
 	other := c.int(a[3])
 	tag := c.string(a[4])
 	info := c.info(a[5])
@@ -5103,7 +5401,7 @@ func (c *call) MPI_Intercomm_create_from_groups(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0, err := c.fromGroups(local, leader, remote, other, tag, info, handler)
+	r0, err := c.intercommFromGroups(local, leader, handle(remote), other, tag, info, handler)
 	if err != nil {
 		return err
 	}
@@ -5185,14 +5483,196 @@ func (c *call) MPI_Comm_get_info(a *arguments) error {
 	return c.err
 }
 
+func (c *call) MPI_Comm_spawn(a *arguments) error {
+	comm := c.comm(a[5])
+	if c.err != nil {
+		return c.err
+	}
+	root := c.root(a[4])
+	p := c.program(a[0], a[1], a[2], a[3])
+	codes := a[7]
+	c.need(a[6])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := c.spawn(comm, root, p, codes)
+	if err != nil {
+		return err
+	}
+	c.putComm(a[6], r0)
+	return c.err
+}
+
+func (c *call) MPI_Comm_spawn_multiple(a *arguments) error {
+	comm := c.comm(a[6])
+	if c.err != nil {
+		return c.err
+	}
+	root := c.root(a[5])
+	p := c.programs(a[0], a[1], a[2], a[3], a[4])
+	codes := a[8]
+	c.need(a[7])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := c.spawn(comm, root, p, codes)
+	if err != nil {
+		return err
+	}
+	c.putComm(a[7], r0)
+	return c.err
+}
+
 func (c *call) MPI_Comm_get_parent(a *arguments) error {
 	c.need(a[0])
 	if c.err != nil {
 		return c.err
 	}
-	r0 := handle(MPI_COMM_NULL)
+	r0, err := c.parentHandle()
+	if err != nil {
+		return err
+	}
 	c.putHandle(a[0], r0)
 	return c.err
+}
+
+func (c *call) MPI_Open_port(a *arguments) error {
+	job := c.job()
+	if c.err != nil {
+		return c.err
+	}
+	info := c.info(a[0])
+	to := c.portName(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	return to.put(job.OpenPort(info))
+}
+
+func (c *call) MPI_Close_port(a *arguments) error {
+	job := c.job()
+	if c.err != nil {
+		return c.err
+	}
+	stringArg := c.string(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	return job.ClosePort(stringArg)
+}
+
+func (c *call) MPI_Comm_accept(a *arguments) error {
+	comm := c.comm(a[3])
+	if c.err != nil {
+		return c.err
+	}
+	root := c.root(a[2])
+	port := c.port(a[0], a[1])
+	c.need(a[4])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := port.meet(comm.Accept, root)
+	if err != nil {
+		return err
+	}
+	c.putComm(a[4], r0)
+	return c.err
+}
+
+func (c *call) MPI_Comm_connect(a *arguments) error {
+	comm := c.comm(a[3])
+	if c.err != nil {
+		return c.err
+	}
+	root := c.root(a[2])
+	port := c.port(a[0], a[1])
+	c.need(a[4])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := port.meet(comm.Connect, root)
+	if err != nil {
+		return err
+	}
+	c.putComm(a[4], r0)
+	return c.err
+}
+
+func (c *call) MPI_Comm_join(a *arguments) error {
+	job := c.job()
+	if c.err != nil {
+		return c.err
+	}
+	fd := c.int(a[0])
+	c.need(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := c.join(job, fd)
+	if err != nil {
+		return err
+	}
+	c.putComm(a[1], r0)
+	return c.err
+}
+
+func (c *call) MPI_Comm_disconnect(a *arguments) error {
+	comm := c.comm(c.handleAt(a[0]))
+	if c.err != nil {
+		return c.err
+	}
+	if c.err != nil {
+		return c.err
+	}
+	err := c.disconnect(comm)
+	if err != nil {
+		return err
+	}
+	c.putHandle(a[0], c.comms.null)
+	return c.err
+}
+
+func (c *call) MPI_Publish_name(a *arguments) error {
+	job := c.job()
+	if c.err != nil {
+		return c.err
+	}
+	service := c.string(a[0])
+	_ = c.info(a[1])
+	name := c.string(a[2])
+	if c.err != nil {
+		return c.err
+	}
+	return job.PublishName(service, name)
+}
+
+func (c *call) MPI_Unpublish_name(a *arguments) error {
+	job := c.job()
+	if c.err != nil {
+		return c.err
+	}
+	service := c.string(a[0])
+	_ = c.info(a[1])
+	_ = c.string(a[2])
+	if c.err != nil {
+		return c.err
+	}
+	return job.UnpublishName(service)
+}
+
+func (c *call) MPI_Lookup_name(a *arguments) error {
+	job := c.job()
+	if c.err != nil {
+		return c.err
+	}
+	service := c.string(a[0])
+	_ = c.info(a[1])
+	to := c.portName(a[2])
+	if c.err != nil {
+		return c.err
+	}
+	return to.put(job.LookupName(service))
 }
 
 func (c *call) MPIX_Comm_revoke(a *arguments) error {
@@ -5244,7 +5724,7 @@ func (c *call) MPIX_Comm_get_failed(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0, err := comm.peers().Incl(comm.Failed()...)
+	r0, err := comm.failed(false)
 	if err != nil {
 		return err
 	}
@@ -5260,7 +5740,7 @@ func (c *call) MPIX_Comm_failure_ack(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	return comm.acknowledge()
+	return dropped(comm.AckFailed())
 }
 
 func (c *call) MPIX_Comm_failure_get_acked(a *arguments) error {
@@ -5272,11 +5752,77 @@ func (c *call) MPIX_Comm_failure_get_acked(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0, err := comm.peers().Incl(comm.acknowledged...)
+	r0, err := comm.failed(true)
 	if err != nil {
 		return err
 	}
 	c.putGroup(a[1], r0)
+	return c.err
+}
+
+func (c *call) MPIX_Comm_ack_failed(a *arguments) error {
+	comm := c.comm(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	n := c.int(a[1])
+	c.need(a[2])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := comm.acknowledge(n)
+	if err != nil {
+		return err
+	}
+	c.putInt(a[2], r0)
+	return c.err
+}
+
+func (c *call) MPIX_Comm_is_revoked(a *arguments) error {
+	comm := c.comm(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	c.need(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := raw.Revoked(comm.Comm)
+	c.putBool(a[1], r0)
+	return c.err
+}
+
+func (c *call) MPIX_Comm_iagree(a *arguments) error {
+	comm := c.comm(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	intp := a[1]
+	c.need(a[2])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := iagree(comm, intp)
+	if err != nil {
+		return err
+	}
+	c.putRequest(a[2], r0)
+	return c.err
+}
+
+func (c *call) MPIX_Comm_ishrink(a *arguments) error {
+	comm := c.comm(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	c.need(a[1])
+	c.need(a[2])
+	if c.err != nil {
+		return c.err
+	}
+	r0, r1 := c.ishrink(comm)
+	c.putHandle(a[1], r0)
+	c.putRequest(a[2], r1)
 	return c.err
 }
 
@@ -7696,6 +8242,46 @@ func (c *call) MPI_Win_call_errhandler(a *arguments) error {
 	return c.err
 }
 
+func (c *call) MPI_Session_set_errhandler(a *arguments) error {
+	owner := c.owner(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	handler := c.handler(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	owner.handler.Store(handler)
+	return c.err
+}
+
+func (c *call) MPI_Session_get_errhandler(a *arguments) error {
+	owner := c.owner(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	c.need(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := owner.handler.Load().handle
+	c.putHandle(a[1], r0)
+	return c.err
+}
+
+func (c *call) MPI_Session_call_errhandler(a *arguments) error {
+	owner := c.owner(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	code := c.int(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	c.invoke(&owner.object, code)
+	return c.err
+}
+
 func (c *call) MPI_File_set_errhandler(a *arguments) error {
 	file := a[0]
 	handler := c.handler(a[1])
@@ -8840,4 +9426,11 @@ func (c *call) MPII_Catch_up(a *arguments) error {
 		return c.err
 	}
 	return nil
+}
+
+func (c *call) MPII_Exit(a *arguments) error {
+	if c.err != nil {
+		return c.err
+	}
+	return c.exit()
 }

@@ -3,7 +3,6 @@ package cmpi
 import (
 	"cmp"
 	"errors"
-	"hash/crc32"
 
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpierr"
@@ -12,12 +11,11 @@ import (
 type commObject struct {
 	object
 	*mpi.Comm
-	buffer       attachedBuffer
-	acknowledged []int // failed ranks
+	buffer attachedBuffer
 }
 
 func (c *call) comm(w Word) *commObject {
-	if c.session.Load() == nil || c.facts.finalized.Load() != 0 {
+	if c.facts.running.Load() == 0 {
 		c.fail(c.running())
 		return nil
 	}
@@ -46,12 +44,21 @@ func (c *call) peer(w Word) *mpi.Comm {
 
 func (c *call) splitKind(w Word) mpi.SplitKind { return choice(c, splitKinds, int(w), "kind of split") }
 
-func (c *call) addComm(made *mpi.Comm) *commObject {
-	comm := &commObject{object: object{kind: commKind}, Comm: made}
-	comm.handler.Store(c.on.handler.Load())
-	comm.handle = c.comms.add(comm)
-	c.facts.addComm(comm)
-	l := c.Library
+// addComm makes one that takes its error handler and its session from parent.
+func (l *Library) addComm(made *mpi.Comm, parent *object) *commObject {
+	comm := l.newComm(made, parent)
+	l.facts.addComm(comm)
+	return comm
+}
+
+// newComm is addComm for one whose ranks C is not to know yet.
+func (l *Library) newComm(made *mpi.Comm, parent *object) *commObject {
+	comm := &commObject{object: object{kind: commKind, owner: parent.owner}, Comm: made}
+	comm.handler.Store(parent.handler.Load())
+	if comm.owner != nil {
+		raw.SharePool(made, comm.owner.buffer.pool)
+	}
+	comm.handle = l.comms.add(comm)
 	comm.begin(func() error { return cmp.Or(comm.Free(), l.comms.release(comm.handle)) })
 	return comm
 }
@@ -61,14 +68,14 @@ func (c *call) putComm(w Word, made *mpi.Comm) {
 		c.putHandle(w, MPI_COMM_NULL)
 		return
 	}
-	c.putHandle(w, c.addComm(made).handle)
+	c.putHandle(w, c.addComm(made, c.on).handle)
 }
 
 func (c *call) putDuplicate(w Word, made *mpi.Comm) {
 	if c.putHandle(w, MPI_COMM_NULL); made == nil {
 		return
 	}
-	comm := c.addComm(made)
+	comm := c.addComm(made, c.on)
 	if err := c.on.CopyAttributes(&comm.object); err != nil {
 		c.fail(errors.Join(err, c.freeComm(comm)))
 		return
@@ -90,50 +97,6 @@ func (l *Library) freeComm(comm *commObject) error {
 	return comm.drop()
 }
 
-func (l *Library) disconnect(comm *commObject) error {
-	if err := l.comms.mortal(comm.handle); err != nil {
-		return err
-	}
-	if err := comm.Barrier(); err != nil {
-		return err
-	}
-	return l.freeComm(comm)
-}
-
-// fromGroup makes a communicator without a parent. Every group is a part of the world, which stands in for one.
-func (c *call) fromGroup(group *groupObject, tag string, info mpi.Info, handler *handlerObject) (*mpi.Comm, error) {
-	c.on = &object{handle: MPI_COMM_NULL}
-	c.on.handler.Store(handler)
-	if err := c.running(); err != nil {
-		return nil, err
-	}
-	made, err := c.world.CreateGroup(group.Group, numberOfTag(tag))
-	if made == nil {
-		return nil, err
-	}
-	return made, made.SetInfo(info)
-}
-
-func (c *call) fromGroups(local *groupObject, leader int, remote *groupObject, remoteLeader int,
-	tag string, info mpi.Info, handler *handlerObject,
-) (*mpi.Comm, error) {
-	if remote.Size() == 0 {
-		local = remote // either empty group gives the null handle
-	}
-	side, err := c.fromGroup(local, tag, nil, handler)
-	if side == nil {
-		return nil, err
-	}
-	inWorld := []int{mpi.Undefined} // which IntercommCreate refuses, on the leader alone
-	if found, err := remote.TranslateRanks([]int{remoteLeader}, c.world.Group()); err == nil {
-		inWorld = found
-	}
-	made, err := side.IntercommCreate(leader, c.world.Comm, inWorld[0], numberOfTag(tag))
-	return made, cmp.Or(err, made.SetInfo(info), side.Free())
-}
-
-func numberOfTag(tag string) int { return int(crc32.ChecksumIEEE([]byte(tag)) & mpi.MaxTag) }
-
 // peers returns the group that the ranks in a message refer to.
 func (comm *commObject) peers() mpi.Group {
 	if comm.IsInter() {
@@ -147,18 +110,4 @@ func (comm *commObject) peerCount() int {
 		return comm.RemoteSize()
 	}
 	return comm.Size()
-}
-
-func (comm *commObject) acknowledge() (err error) {
-	comm.acknowledged, err = comm.AckFailed()
-	return err
-}
-
-func agree(comm *commObject, flag Word) error {
-	if flag == 0 {
-		return errNull
-	}
-	agreed, err := comm.Agree(int(*at[int32](flag)))
-	*at[int32](flag) = int32(agreed)
-	return err
 }

@@ -38,12 +38,7 @@ func (l *Library) adoptEnviron() error {
 }
 
 // environ yields the program's variables, as NAME=VALUE.
-func (l *Library) environ(yield func(Word) bool) {
-	const wordSize = 8
-	for w := l.host.Environ(); w != 0 && *at[Word](w) != 0 && yield(*at[Word](w)); {
-		w += wordSize
-	}
-}
+func (l *Library) environ(yield func(Word) bool) { nullTerminated(l.host.Environ())(yield) }
 
 func (l *Library) getenv(name string) string {
 	for entry := range l.environ {

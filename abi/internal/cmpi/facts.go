@@ -6,10 +6,11 @@ import "sync/atomic"
 // into Go, and works where there is none: in a signal handler, and in a child made by fork.
 // front/facts.c has the same layout. An object that is beyond its array is left to Go.
 //
-// Ordering rule: Go stores initialized, or an entry's handle, after what that vouches
+// Ordering rule: Go stores running, or an entry's handle, after what that vouches
 // for. C loads it first.
 type Facts struct {
-	initialized, finalized atomic.Int32
+	initialized, finalized atomic.Int32 // the world model
+	running                atomic.Int32 // the library, for that or for sessions
 	threadLevel            int32
 	errorsReturn           atomic.Int32  // those of MPI_COMM_WORLD
 	launcher               atomic.Int32  // the descriptor of the connection to the launcher, or 0

@@ -70,7 +70,7 @@ func (c *call) openFile(comm *commObject, name Word, amode int, info mpi.Info, t
 		return err
 	}
 	bytes := c.types.find(MPI_BYTE)
-	file, l := &fileObject{object: object{kind: fileKind}, File: opened, amode: amode, etype: bytes, filetype: bytes}, c.Library
+	file, l := &fileObject{object: object{kind: fileKind, owner: comm.owner}, File: opened, amode: amode, etype: bytes, filetype: bytes}, c.Library
 	file.handler.Store(l.nullFile.handler.Load())
 	file.handle = l.files.add(file)
 	file.begin(func() error { return l.files.release(file.handle) })

@@ -5,12 +5,20 @@ import "github.com/ompi-go/ompi-go/mpi"
 type groupObject struct {
 	handle handle
 	mpi.Group
+	owner *sessionObject // nil in the world model
 }
 
-func (c *call) group(w Word) *groupObject { return lookup(c, &c.groups, w) }
+// group has a call on no other object belong to the group's session.
+func (c *call) group(w Word) *groupObject {
+	group := lookup(c, &c.groups, w)
+	if group != nil && group.owner != nil && c.on == nil && !group.owner.freed.Load() {
+		c.on = &group.owner.object
+	}
+	return group
+}
 
 func (c *call) putGroup(w Word, made mpi.Group) {
-	group := &groupObject{MPI_GROUP_EMPTY, made}
+	group := &groupObject{MPI_GROUP_EMPTY, made, c.on.ownerOf()}
 	if made.Size() > 0 {
 		group.handle = c.groups.add(group)
 	}

@@ -30,6 +30,7 @@ const (
 	keyvalKind
 	handlerKind
 	fileKind
+	sessionKind
 )
 
 // table holds the objects of one kind.

@@ -6,7 +6,6 @@
 package cmpi
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"strconv"
@@ -38,10 +37,12 @@ type Library struct {
 	facts *Facts
 	other *Interface // nil if the program has MPICH's
 
-	session     atomic.Pointer[mpi.Session] // stored after all else that MPI_Init sets
+	session     atomic.Pointer[mpi.Session] // stored after all else that open sets
 	foreign     mpi.Foreign
 	mainThread  Word
+	life        life
 	world, self *commObject
+	parent      *commObject // nil unless the job was spawned
 	buffer      attachedBuffer
 	codes       errorCodes
 	answers     answers
@@ -61,6 +62,7 @@ type Library struct {
 	keyvals  table[keyvalObject]
 	handlers table[handlerObject]
 	files    table[fileObject]
+	sessions table[sessionObject]
 
 	nullFile object // has the error handler that files start with
 }
@@ -80,6 +82,7 @@ func New(host Host, facts *Facts) *Library {
 	l.keyvals.prepare(keyvalKind, "attribute key", mpi.ErrKeyval, MPI_KEYVAL_INVALID)
 	l.handlers.prepare(handlerKind, "error handler", mpi.ErrArg, MPI_ERRHANDLER_NULL)
 	l.files.prepare(fileKind, "file", mpi.ErrFile, MPI_FILE_NULL)
+	l.sessions.prepare(sessionKind, "session", mpi.ErrSession, MPI_SESSION_NULL)
 
 	for _, h := range []handle{MPI_ERRORS_ARE_FATAL, MPI_ERRORS_RETURN, MPI_ERRORS_ABORT, throwingHandler} {
 		l.handlers.predefine(h, &handlerObject{handle: h})
@@ -154,62 +157,6 @@ func (c *call) fail(err error) {
 	if c.err == nil {
 		c.err = err
 	}
-}
-
-func (l *Library) start(level int) error {
-	if l.session.Load() != nil {
-		return mpierr.New(mpi.ErrOther, "MPI can be initialized only once")
-	}
-	if err := l.adoptEnviron(); err != nil {
-		return err
-	}
-	s, foreign, err := l.tools.startSession(mpi.InitForeign)
-	if err != nil {
-		return err
-	}
-	l.foreign = foreign
-	l.world.Comm, l.self.Comm = s.World(), s.Self()
-	l.facts.threadLevel, l.mainThread = int32(level), l.host.Thread()
-	l.describeJob(level)
-	l.facts.addComm(l.world)
-	l.facts.addComm(l.self)
-	l.facts.addLauncher(foreign)
-	l.openQueue()
-	l.session.Store(s)
-	l.facts.initialized.Store(1)
-	return cmp.Or(l.world.SetName("MPI_COMM_WORLD"), l.self.SetName("MPI_COMM_SELF"))
-}
-
-// startAt provides the level that is asked for, since every call is safe from any thread.
-func (l *Library) startAt(level int) (int, error) {
-	level = min(max(level, MPI_THREAD_SINGLE), MPI_THREAD_MULTIPLE)
-	return level, l.start(level)
-}
-
-// running returns an error unless the session has begun and not ended.
-func (l *Library) running() error {
-	switch {
-	case l.session.Load() == nil:
-		return mpierr.New(mpi.ErrOther, "MPI_Init has not been called")
-	case l.facts.finalized.Load() != 0:
-		return mpierr.New(mpi.ErrOther, "MPI_Finalize has been called")
-	}
-	return nil
-}
-
-func (l *Library) finalize() error {
-	if err := l.running(); err != nil {
-		return err
-	}
-	l.tools.deliverEvents()
-	err := cmp.Or(l.self.DeleteAttributes(), l.world.DeleteAttributes())
-	for win := range l.wins.all {
-		win.unshare()
-	}
-	err = cmp.Or(err, l.session.Load().Finalize())
-	l.facts.launcher.Store(0)
-	l.facts.finalized.Store(1)
-	return err
 }
 
 func (l *Library) abort(code int) { l.end(code, fmt.Errorf("MPI_Abort(%d) was called", code)) }

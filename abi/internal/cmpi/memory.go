@@ -1,6 +1,7 @@
 package cmpi
 
 import (
+	"iter"
 	"unsafe"
 
 	"github.com/ompi-go/ompi-go/datatype"
@@ -23,6 +24,15 @@ func array[T any](w Word, n int) []T {
 		return nil
 	}
 	return unsafe.Slice(at[T](w), n)
+}
+
+// nullTerminated yields the pointers in an array that a null one ends, or none if w is null.
+func nullTerminated(w Word) iter.Seq[Word] {
+	return func(yield func(Word) bool) {
+		for next := w; next != 0 && *at[Word](next) != 0 && yield(*at[Word](next)); {
+			next += Word(unsafe.Sizeof(next))
+		}
+	}
 }
 
 // addressOf is for memory that does not move: that of C, of a mapping or of Go's heap.

@@ -75,6 +75,7 @@ const (
 	MPI_WIN_NULL         = 0x20000000
 	MPI_INFO_NULL        = 0x1c000000
 	MPI_INFO_ENV         = 0x5c000001
+	MPI_SESSION_NULL     = 0x38000000
 	MPI_ERRHANDLER_NULL  = 0x14000000
 	MPI_ERRORS_ARE_FATAL = 0x54000000
 	MPI_ERRORS_RETURN    = 0x54000001
@@ -201,6 +202,7 @@ const (
 	MPI_MAX_INFO_VAL               = 1024
 	MPI_MAX_LIBRARY_VERSION_STRING = 8192
 	MPI_MAX_OBJECT_NAME            = 128
+	MPI_MAX_PORT_NAME              = 256
 	MPI_MAX_PROCESSOR_NAME         = 128
 )
 
@@ -324,6 +326,11 @@ const (
 	MPI_ERR_CONVERSION            = 23
 	MPI_ERR_DUP_DATAREP           = 24
 	MPI_ERR_UNSUPPORTED_DATAREP   = 43
+	MPI_ERR_NAME                  = 33
+	MPI_ERR_PORT                  = 38
+	MPI_ERR_SERVICE               = 41
+	MPI_ERR_SPAWN                 = 42
+	MPI_ERR_ABI                   = 81
 	MPI_ERR_LASTCODE              = 0x3fffffff
 	MPIX_ERR_PROC_FAILED          = 101
 	MPIX_ERR_REVOKED              = 103

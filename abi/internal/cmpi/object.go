@@ -6,7 +6,7 @@ import (
 	"github.com/ompi-go/ompi-go/mpi"
 )
 
-// object is what communicators, windows and datatypes have in common.
+// object is what sessions, communicators, windows and datatypes have in common.
 //
 // One that the program frees lasts, with its handle, for as long as a pending
 // operation may hand it to an error handler or an operator.
@@ -15,6 +15,7 @@ type object struct {
 	handle  handle
 	kind    kind
 	handler atomic.Pointer[handlerObject] // nil for a datatype
+	owner   *sessionObject                // nil in the world model
 
 	uses  atomic.Int64 // by the program, by requests and messages, and by types built from it
 	freed atomic.Bool

@@ -163,6 +163,11 @@ var errorClasses = map[mpierr.Class]int{
 	mpi.ErrUnsupportedOperation: MPI_ERR_UNSUPPORTED_OPERATION,
 	mpi.ErrValueTooLarge:        MPI_ERR_VALUE_TOO_LARGE,
 	mpi.ErrProcAborted:          MPI_ERR_PROC_ABORTED,
+	mpi.ErrSpawn:                MPI_ERR_SPAWN,
+	mpi.ErrPort:                 MPI_ERR_PORT,
+	mpi.ErrService:              MPI_ERR_SERVICE,
+	mpi.ErrName:                 MPI_ERR_NAME,
+	mpierr.ABI:                  MPI_ERR_ABI,
 	mpi.ErrProcFailed:           MPIX_ERR_PROC_FAILED,
 	mpi.ErrRevoked:              MPIX_ERR_REVOKED,
 }

@@ -22,7 +22,7 @@ type toolInterface struct {
 	categories []*category
 
 	settings map[string]string // what has been written to control variables, for MPI_Init
-	session *mpi.Session // once there is one, no control variable changes
+	session  *mpi.Session      // once there is one, no control variable changes
 
 	objects   map[Word]any // by their tokens, which are never used again
 	lastToken Word

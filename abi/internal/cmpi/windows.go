@@ -34,7 +34,7 @@ func (c *call) win(w Word) *winObject {
 
 func (c *call) putWin(w Word, win *winObject) {
 	win.handler.Store(c.handlers.find(MPI_ERRORS_ARE_FATAL))
-	win.handle = c.wins.add(win)
+	win.owner, win.handle = c.on.owner, c.wins.add(win)
 	l := c.Library
 	win.begin(func() error { return l.wins.release(win.handle) })
 	c.putHandle(w, win.handle)

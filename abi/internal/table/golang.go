@@ -177,6 +177,8 @@ func tableOf(kind string) string {
 	switch kind {
 	case "dtype":
 		return "type"
+	case "owner":
+		return "session"
 	case "hints":
 		return "info"
 	}

@@ -37,6 +37,10 @@ var kinds = map[string]string{
 
 	"file": "void*", "items": "void* count int", "whence": "int",
 
+	"owner":   "int", // a session
+	"job":     "",    // the library, which must have started
+	"program": "char* char** int int", "programs": "int char** char*** int* int*", "port": "char* int", "portName": "char*",
+
 	"process": "", // the process's buffer for Bsend, which no argument names
 
 	// The tool interface. A token is one of its handles, which are pointers. No argument names the tool.
@@ -60,7 +64,7 @@ func (p parameter) raw() bool {
 // it handles the errors of the rest; it and the root say how long the arrays are.
 func (p parameter) turn() int {
 	switch p.kind {
-	case "comm", "intercomm", "topology", "win", "message", "file", "tool":
+	case "comm", "intercomm", "topology", "win", "message", "file", "owner", "job", "tool":
 		return 0
 	case "root":
 		return 1

@@ -51,6 +51,9 @@ var meanings = map[string]string{
 	"intp/request": "request*", "intp/requests": "request*[$n]", "batch/const": "request[]", "statuses/n": "outcome[$n]",
 	"intp/committed": "dtype*", "intp/dtypes": "dtype>[$nt]",
 
+	"owner": "session", "job": "", "port": "string info", "portName": "chars",
+	"program": "string argv int info", "programs": "int argv argvp int[] infos",
+
 	"tool": "", "text": "chars int*", "safety": "safety",
 	"pvarSession": "MPI_T_pvar_session", "registration": "MPI_T_event_registration", "event": "MPI_T_event_instance",
 }
@@ -76,6 +79,7 @@ var atoms = map[string]atom{
 	"outcome": {cType: "MPI_Status *", as: "status"}, // one that the call fills in
 
 	"dtypes": {cType: "const MPI_Datatype *"}, // the core reads these itself, since only it knows how many count
+	"infos":  {cType: "const MPI_Info *"},     // likewise
 
 	"MPI_T_pvar_handle": {cType: "MPI_T_pvar_handle", as: "pvar"},
 }

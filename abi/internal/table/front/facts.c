@@ -42,7 +42,7 @@ struct part_facts {
 };
 
 static struct facts {
-	int32_t initialized, finalized, thread_level;
+	int32_t initialized, finalized, running, thread_level;
 	int32_t errors_return; // those of MPI_COMM_WORLD
 	int32_t launcher;      // the descriptor of the connection to the launcher, or 0
 	int32_t spent;         // the latest request that C has finished
@@ -66,7 +66,7 @@ static struct facts {
 	index < sizeof array / sizeof *array && (h) && LOAD(array[index].handle) == (h) ? &array[index] : NULL; \
 })
 
-static int running(void) { return LOAD(facts.initialized) && !LOAD(facts.finalized); }
+static int running(void) { return LOAD(facts.running); }
 
 static inline struct comm_facts *find_comm(int comm) { return running() ? FIND(facts.comms, comm) : NULL; }
 static inline struct type_facts *find_type(int type) { return FIND(facts.types, type); }

@@ -61,7 +61,26 @@ static int early_Error_string(int code, char *text, int *length) {
 static int early_Init(void *argc, void *argv) { return (void)argc, (void)argv, buffer_output_by_lines(), 0; }
 static int early_Init_thread(void *argc, void *argv, int level, int *provided) { return (void)level, (void)provided, early_Init(argc, argv); }
 
-static int early_Finalize(void) { return forked && (facts.finalized = 1); }
+static int early_Finalize(void) { return forked && (facts.running = 0, facts.finalized = 1); }
+
+int PMPII_Exit(void);
+
+// With sessions, a process leaves its job as it exits. One that fails waits for nobody, and so ends the job.
+static void leave_job(int status, void *unused) {
+	(void)unused;
+	if (status == 0 && !why_not() && !in_handler())
+		fflush(NULL), PMPII_Exit();
+}
+
+static void prepare_sessions(void) { buffer_output_by_lines(), on_exit(leave_job, NULL); }
+
+static int early_Session_init(int info, int handler, int *session) {
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	(void)info, (void)handler, (void)session;
+	return pthread_once(&once, prepare_sessions), 0;
+}
+
+static int early_Session_finalize(int *session) { return forked && give(session, SESSION_NULL); }
 
 static int early_Abort(int comm, int code) {
 	(void)comm;

@@ -1,6 +1,6 @@
 // All that the C side knows of MPICH's binary interface. cmpi/mpich.go has the same values.
 
-enum { ANY_SOURCE = -2, ANY_TAG = -1, REQUEST_NULL = 0x2c000000, THREAD_MULTIPLE = 3 };
+enum { ANY_SOURCE = -2, ANY_TAG = -1, REQUEST_NULL = 0x2c000000, SESSION_NULL = 0x38000000, THREAD_MULTIPLE = 3 };
 enum { ERR_OTHER = 15, LAST_CODE = 0x3fffffff, CLASS_MASK = 0xff, MAX_ERROR_STRING = 512 };
 
 typedef struct {
