@@ -70,7 +70,6 @@ func TestCProgram(t *testing.T) {
 
 	mpirun(t, "-n", "3", "sh", "-c", "true | cat && "+program).Run().OK().Prints(cProgramPrints...)
 	mpirun(t, "-n", "2", program, "rank").Run().Exits(6, "MPI_Send: ", "rank 2")
-	mpirun(t, "-n", "1", program, "missing").Run().Exits(44, "MPI_Open_port: ", "does not have this function")
 }
 
 func TestHangReportNamesTheCCall(t *testing.T) {
@@ -146,9 +145,13 @@ func TestAgreesWithHeader(t *testing.T) {
 	for _, name := range regexp.MustCompile(`MPIX?_\w+`).FindAllString(compile("", "-E", "-dD"), -1) {
 		known[name] = true
 	}
-	constants, err := os.ReadFile("internal/cmpi/mpich.go")
-	if err != nil {
-		t.Fatal(err)
+	var constants []byte
+	for _, name := range []string{"mpich.go", "mpich_tool.go"} {
+		source, err := os.ReadFile("internal/cmpi/" + name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		constants = append(constants, source...)
 	}
 	var checks []string
 	for _, m := range regexp.MustCompile(`(MPIX?_\w+) += (\S+)`).FindAllStringSubmatch(string(constants), -1) {

@@ -11,3 +11,7 @@ func TestToolInterface(t *testing.T) {
 func TestPartitions(t *testing.T) {
 	casesPass(t, compile(t, "mpicc.mpich", "partitions.c"), "threads")
 }
+
+func TestMPICHsExtensions(t *testing.T) {
+	casesPass(t, compile(t, "mpicc.mpich", "extensions.c", library(t)), "local", "polling", "streams", "threads")
+}

@@ -10,8 +10,8 @@ import (
 
 // The version of the MPI standard whose semantics this package follows.
 const (
-	Version    = 4
-	Subversion = 1
+	Version    = 5
+	Subversion = 0
 )
 
 // ProcessorName returns the name of the caller's host.

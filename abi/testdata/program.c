@@ -235,8 +235,6 @@ int main(int argc, char **argv) {
 	next = (rank + 1) % size, previous = (rank + size - 1) % size;
 	if (argc > 1 && !strcmp(argv[1], "rank"))
 		MPI_Send(&rank, 1, MPI_INT, size, 0, WORLD);
-	if (argc > 1 && !strcmp(argv[1], "missing"))
-		MPI_Open_port(MPI_INFO_NULL, text);
 	if (argc > 1 && !strcmp(argv[1], "hang"))
 		hang();
 	CHECK(size == 3);

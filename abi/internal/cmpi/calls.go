@@ -5,7 +5,6 @@ package cmpi
 import (
 	"context"
 	"io"
-	"maps"
 	"unsafe"
 
 	"github.com/ompi-go/ompi-go/datatype"
@@ -525,8 +524,40 @@ var functionNames = [...]string{
 	"MPI_T_event_copy",
 	"MPI_T_event_get_timestamp",
 	"MPI_T_event_get_source",
-	"MPIX_GPU_query_support",
+	"MPIX_Info_set_hex",
+	"MPIX_Type_iov_len",
+	"MPIX_Type_iov",
+	"MPIX_Grequest_start",
+	"MPIX_Grequest_class_create",
+	"MPIX_Grequest_class_allocate",
+	"MPIX_Async_start",
+	"MPIX_Async_spawn",
+	"MPIX_Threadcomm_init",
+	"MPIX_Threadcomm_start",
+	"MPIX_Threadcomm_finish",
+	"MPIX_Threadcomm_free",
 	"MPIX_Comm_test_threadcomm",
+	"MPIX_Stream_create",
+	"MPIX_Stream_free",
+	"MPIX_Stream_progress",
+	"MPIX_Stream_comm_create",
+	"MPIX_Stream_comm_create_multiplex",
+	"MPIX_Comm_get_stream",
+	"MPIX_Stream_send",
+	"MPIX_Stream_recv",
+	"MPIX_Stream_isend",
+	"MPIX_Stream_irecv",
+	"MPIX_Send_enqueue",
+	"MPIX_Recv_enqueue",
+	"MPIX_Isend_enqueue",
+	"MPIX_Irecv_enqueue",
+	"MPIX_Wait_enqueue",
+	"MPIX_Waitall_enqueue",
+	"MPIX_Allreduce_enqueue",
+	"MPIX_Async_get_state",
+	"MPIX_Start_progress_thread",
+	"MPIX_Stop_progress_thread",
+	"MPIX_GPU_query_support",
 	"MPIX_Query_cuda_support",
 	"MPIX_Query_hip_support",
 	"MPIX_Query_ze_support",
@@ -593,38 +624,6 @@ var functionNames = [...]string{
 	"MPI_Status_f082c",
 	"MPI_Status_f2f08",
 	"MPI_Status_f082f",
-	"MPIX_Allreduce_enqueue",
-	"MPIX_Async_get_state",
-	"MPIX_Async_spawn",
-	"MPIX_Async_start",
-	"MPIX_Comm_get_stream",
-	"MPIX_Grequest_class_allocate",
-	"MPIX_Grequest_class_create",
-	"MPIX_Grequest_start",
-	"MPIX_Info_set_hex",
-	"MPIX_Irecv_enqueue",
-	"MPIX_Isend_enqueue",
-	"MPIX_Recv_enqueue",
-	"MPIX_Send_enqueue",
-	"MPIX_Start_progress_thread",
-	"MPIX_Stop_progress_thread",
-	"MPIX_Stream_comm_create",
-	"MPIX_Stream_comm_create_multiplex",
-	"MPIX_Stream_create",
-	"MPIX_Stream_free",
-	"MPIX_Stream_irecv",
-	"MPIX_Stream_isend",
-	"MPIX_Stream_progress",
-	"MPIX_Stream_recv",
-	"MPIX_Stream_send",
-	"MPIX_Threadcomm_finish",
-	"MPIX_Threadcomm_free",
-	"MPIX_Threadcomm_init",
-	"MPIX_Threadcomm_start",
-	"MPIX_Type_iov",
-	"MPIX_Type_iov_len",
-	"MPIX_Wait_enqueue",
-	"MPIX_Waitall_enqueue",
 }
 
 var overtakesQueue = [len(functionNames)]bool{
@@ -637,7 +636,8 @@ var overtakesQueue = [len(functionNames)]bool{
 // function's place in the table, and one more for a large-count form.
 // If it fills in raised, the caller must call that error handler.
 func (l *Library) Call(number int, words unsafe.Pointer, raised *Raised) int {
-	c, a, err := call{Library: l, function: number >> 1, large: number&1 != 0, raised: raised}, (*arguments)(words), error(errMissing)
+	c, a := call{Library: l, function: number >> 1, large: number&1 != 0, raised: raised}, (*arguments)(words)
+	var err error
 	if l.behind() && (!overtakesQueue[c.function] || l.facts.queue.hasSends()) {
 		l.catchUp()
 	}
@@ -1657,32 +1657,90 @@ func (l *Library) Call(number int, words unsafe.Pointer, raised *Raised) int {
 	case 511:
 		err = c.MPI_T_event_get_source(a)
 	case 512:
-		err = c.MPIX_GPU_query_support(a)
+		err = c.MPIX_Info_set_hex(a)
 	case 513:
-		err = c.MPIX_Comm_test_threadcomm(a)
+		err = c.MPIX_Type_iov_len(a)
+	case 514:
+		err = c.MPIX_Type_iov(a)
+	case 515:
+		err = c.MPIX_Grequest_start(a)
+	case 516:
+		err = c.MPIX_Grequest_class_create(a)
+	case 517:
+		err = c.MPIX_Grequest_class_allocate(a)
 	case 518:
-		err = c.MPII_Comm_set_attr(a)
+		err = c.MPIX_Async_start(a)
 	case 519:
-		err = c.MPII_Type_set_attr(a)
+		err = c.MPIX_Async_spawn(a)
 	case 520:
-		err = c.MPII_Win_set_attr(a)
+		err = c.MPIX_Threadcomm_init(a)
 	case 521:
-		err = c.MPII_Comm_get_attr(a)
+		err = c.MPIX_Threadcomm_start(a)
 	case 522:
-		err = c.MPII_Type_get_attr(a)
+		err = c.MPIX_Threadcomm_finish(a)
 	case 523:
-		err = c.MPII_Win_get_attr(a)
+		err = c.MPIX_Threadcomm_free(a)
 	case 524:
-		err = c.MPII_Keyval_set_proxy(a)
+		err = c.MPIX_Comm_test_threadcomm(a)
 	case 525:
-		err = c.MPII_Grequest_set_lang_f77(a)
+		err = c.MPIX_Stream_create(a)
 	case 526:
-		err = c.MPII_Op_set_cxx(a)
+		err = c.MPIX_Stream_free(a)
 	case 527:
-		err = c.MPII_Errhandler_set_cxx(a)
+		err = c.MPIX_Stream_progress(a)
 	case 528:
-		err = c.MPII_Catch_up(a)
+		err = c.MPIX_Stream_comm_create(a)
 	case 529:
+		err = c.MPIX_Stream_comm_create_multiplex(a)
+	case 530:
+		err = c.MPIX_Comm_get_stream(a)
+	case 531:
+		err = c.MPIX_Stream_send(a)
+	case 532:
+		err = c.MPIX_Stream_recv(a)
+	case 533:
+		err = c.MPIX_Stream_isend(a)
+	case 534:
+		err = c.MPIX_Stream_irecv(a)
+	case 535:
+		err = c.MPIX_Send_enqueue(a)
+	case 536:
+		err = c.MPIX_Recv_enqueue(a)
+	case 537:
+		err = c.MPIX_Isend_enqueue(a)
+	case 538:
+		err = c.MPIX_Irecv_enqueue(a)
+	case 539:
+		err = c.MPIX_Wait_enqueue(a)
+	case 540:
+		err = c.MPIX_Waitall_enqueue(a)
+	case 541:
+		err = c.MPIX_Allreduce_enqueue(a)
+	case 545:
+		err = c.MPIX_GPU_query_support(a)
+	case 550:
+		err = c.MPII_Comm_set_attr(a)
+	case 551:
+		err = c.MPII_Type_set_attr(a)
+	case 552:
+		err = c.MPII_Win_set_attr(a)
+	case 553:
+		err = c.MPII_Comm_get_attr(a)
+	case 554:
+		err = c.MPII_Type_get_attr(a)
+	case 555:
+		err = c.MPII_Win_get_attr(a)
+	case 556:
+		err = c.MPII_Keyval_set_proxy(a)
+	case 557:
+		err = c.MPII_Grequest_set_lang_f77(a)
+	case 558:
+		err = c.MPII_Op_set_cxx(a)
+	case 559:
+		err = c.MPII_Errhandler_set_cxx(a)
+	case 560:
+		err = c.MPII_Catch_up(a)
+	case 561:
 		err = c.MPII_Exit(a)
 	}
 	if err == nil && c.scratch == nil && c.operands.op == nil {
@@ -7900,8 +7958,8 @@ func (c *call) MPI_Info_dup(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0 := maps.Clone(hints.Info)
-	c.putInfo(a[1], r0)
+	r0 := c.dupInfo(hints)
+	c.putHandle(a[1], r0)
 	return c.err
 }
 
@@ -9261,22 +9319,445 @@ func (c *call) MPI_T_event_get_source(a *arguments) error {
 	return c.err
 }
 
-func (c *call) MPIX_GPU_query_support(a *arguments) error {
-	_ = c.int(a[0])
-	c.need(a[1])
+func (c *call) MPIX_Info_set_hex(a *arguments) error {
+	hints := c.hints(a[0])
+	key := c.key(a[1])
+	ptr := a[2]
+	size := c.int(a[3])
 	if c.err != nil {
 		return c.err
 	}
-	r0 := false
-	c.putBool(a[1], r0)
+	return c.setHex(hints, key, ptr, size)
+}
+
+func (c *call) MPIX_Type_iov_len(a *arguments) error {
+	dtype := c.dtype(a[0])
+	limit := c.aint(a[1])
+	c.need(a[2])
+	c.need(a[3])
+	if c.err != nil {
+		return c.err
+	}
+	r0, r1 := dtype.segmentsWithin(limit)
+	c.putAint(a[2], r0)
+	c.putAint(a[3], r1)
+	return c.err
+}
+
+func (c *call) MPIX_Type_iov(a *arguments) error {
+	dtype := c.dtype(a[0])
+	skip := c.aint(a[1])
+	ptr := a[2]
+	room := c.aint(a[3])
+	c.need(a[4])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := c.putSegments(dtype, skip, ptr, room)
+	if err != nil {
+		return err
+	}
+	c.putAint(a[4], r0)
+	return c.err
+}
+
+func (c *call) MPIX_Grequest_start(a *arguments) error {
+	query := a[0]
+	free := a[1]
+	cancel := a[2]
+	poll := a[3]
+	extra := a[5]
+	c.need(a[6])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := c.startPolled(&requestClass{query, free, cancel, poll}, extra)
+	if err != nil {
+		return err
+	}
+	c.putHandle(a[6], r0)
+	return c.err
+}
+
+func (c *call) MPIX_Grequest_class_create(a *arguments) error {
+	query := a[0]
+	free := a[1]
+	cancel := a[2]
+	poll := a[3]
+	c.need(a[5])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := c.classes.add(&requestClass{query, free, cancel, poll})
+	c.putHandle(a[5], r0)
+	return c.err
+}
+
+func (c *call) MPIX_Grequest_class_allocate(a *arguments) error {
+	class := c.requestClass(a[0])
+	extra := a[1]
+	c.need(a[2])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := c.startPolled(class, extra)
+	if err != nil {
+		return err
+	}
+	c.putHandle(a[2], r0)
+	return c.err
+}
+
+func (c *call) MPIX_Async_start(a *arguments) error {
+	_ = c.job()
+	if c.err != nil {
+		return c.err
+	}
+	fn := a[0]
+	state := a[1]
+	stream := c.stream(a[2])
+	if c.err != nil {
+		return c.err
+	}
+	return c.startAsync(fn, state, stream)
+}
+
+func (c *call) MPIX_Async_spawn(a *arguments) error {
+	_ = c.job()
+	if c.err != nil {
+		return c.err
+	}
+	fn := a[1]
+	state := a[2]
+	stream := c.stream(a[3])
+	if c.err != nil {
+		return c.err
+	}
+	return c.startAsync(fn, state, stream)
+}
+
+func (c *call) MPIX_Threadcomm_init(a *arguments) error {
+	comm := c.comm(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	n := c.int(a[1])
+	c.need(a[2])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := c.newThreadcomm(comm, n)
+	if err != nil {
+		return err
+	}
+	c.putHandle(a[2], r0)
+	return c.err
+}
+
+func (c *call) MPIX_Threadcomm_start(a *arguments) error {
+	threadcomm := c.threadcomm(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	return threadcomm.start(c.host.Thread())
+}
+
+func (c *call) MPIX_Threadcomm_finish(a *arguments) error {
+	threadcomm := c.threadcomm(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	return threadcomm.finish(c.host.Thread())
+}
+
+func (c *call) MPIX_Threadcomm_free(a *arguments) error {
+	threadcomm := c.threadcomm(c.handleAt(a[0]))
+	if c.err != nil {
+		return c.err
+	}
+	err := c.freeThreadcomm(threadcomm)
+	if err != nil {
+		return err
+	}
+	c.putHandle(a[0], c.threadcomms.null)
 	return c.err
 }
 
 func (c *call) MPIX_Comm_test_threadcomm(a *arguments) error {
-	_ = c.comm(a[0])
+	h := c.int(a[0])
+	c.need(a[1])
 	if c.err != nil {
 		return c.err
 	}
+	r0, err := c.isThreadcomm(handle(h))
+	c.putBool(a[1], r0)
+	if err != nil {
+		return err
+	}
+	return c.err
+}
+
+func (c *call) MPIX_Stream_create(a *arguments) error {
+	info := c.info(a[0])
+	c.need(a[1])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := c.newStream(info)
+	if err != nil {
+		return err
+	}
+	c.putHandle(a[1], r0)
+	return c.err
+}
+
+func (c *call) MPIX_Stream_free(a *arguments) error {
+	intp := a[0]
+	if c.err != nil {
+		return c.err
+	}
+	return c.freeStream(intp)
+}
+
+func (c *call) MPIX_Stream_progress(a *arguments) error {
+	_ = c.job()
+	if c.err != nil {
+		return c.err
+	}
+	stream := c.stream(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	c.progress(stream.handle)
+	return c.err
+}
+
+func (c *call) MPIX_Stream_comm_create(a *arguments) error {
+	comm := c.comm(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	stream := c.int(a[1])
+	c.need(a[2])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := c.withStreams(comm, stream)
+	if err != nil {
+		return err
+	}
+	c.putHandle(a[2], r0)
+	return c.err
+}
+
+func (c *call) MPIX_Stream_comm_create_multiplex(a *arguments) error {
+	comm := c.comm(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	n := c.int(a[1])
+	ints := c.ints(a[2], n)
+	c.need(a[3])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := c.withStreams(comm, ints...)
+	if err != nil {
+		return err
+	}
+	c.putHandle(a[3], r0)
+	return c.err
+}
+
+func (c *call) MPIX_Comm_get_stream(a *arguments) error {
+	comm := c.comm(a[0])
+	if c.err != nil {
+		return c.err
+	}
+	index := c.int(a[1])
+	c.need(a[2])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := comm.streamAt(index)
+	if err != nil {
+		return err
+	}
+	c.putHandle(a[2], r0)
+	return c.err
+}
+
+func (c *call) MPIX_Stream_send(a *arguments) error {
+	_ = c.comm(a[5])
+	if c.err != nil {
+		return c.err
+	}
+	data := c.data(a[0], a[1], a[2])
+	rank := c.rank(a[3])
+	tag := c.tag(a[4])
+	lane := c.lane(a[6], a[7])
+	if c.err != nil {
+		return c.err
+	}
+	return lane.Send(data, rank, tag)
+}
+
+func (c *call) MPIX_Stream_recv(a *arguments) error {
+	_ = c.comm(a[5])
+	if c.err != nil {
+		return c.err
+	}
+	data := c.data(a[0], a[1], a[2])
+	rank := c.rank(a[3])
+	tag := c.tag(a[4])
+	lane := c.lane(a[6], a[7])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := lane.Recv(data, rank, tag)
+	c.putStatus(a[8], r0)
+	if err != nil {
+		return err
+	}
+	return c.err
+}
+
+func (c *call) MPIX_Stream_isend(a *arguments) error {
+	_ = c.comm(a[5])
+	if c.err != nil {
+		return c.err
+	}
+	data := c.data(a[0], a[1], a[2])
+	rank := c.rank(a[3])
+	tag := c.tag(a[4])
+	lane := c.lane(a[6], a[7])
+	c.need(a[8])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := lane.Isend(data, rank, tag)
+	c.putRequest(a[8], r0)
+	return c.err
+}
+
+func (c *call) MPIX_Stream_irecv(a *arguments) error {
+	_ = c.comm(a[5])
+	if c.err != nil {
+		return c.err
+	}
+	data := c.data(a[0], a[1], a[2])
+	rank := c.rank(a[3])
+	tag := c.tag(a[4])
+	lane := c.lane(a[6], a[7])
+	c.need(a[8])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := lane.Irecv(data, rank, tag)
+	c.putRequest(a[8], r0)
+	return c.err
+}
+
+func (c *call) MPIX_Send_enqueue(a *arguments) error {
+	comm := c.comm(a[5])
+	if c.err != nil {
+		return c.err
+	}
+	data := c.data(a[0], a[1], a[2])
+	rank := c.rank(a[3])
+	tag := c.tag(a[4])
+	if c.err != nil {
+		return c.err
+	}
+	return comm.Send(data, rank, tag)
+}
+
+func (c *call) MPIX_Recv_enqueue(a *arguments) error {
+	comm := c.comm(a[5])
+	if c.err != nil {
+		return c.err
+	}
+	data := c.data(a[0], a[1], a[2])
+	rank := c.rank(a[3])
+	tag := c.tag(a[4])
+	if c.err != nil {
+		return c.err
+	}
+	r0, err := comm.Recv(data, rank, tag)
+	c.putStatus(a[6], r0)
+	if err != nil {
+		return err
+	}
+	return c.err
+}
+
+func (c *call) MPIX_Isend_enqueue(a *arguments) error {
+	comm := c.comm(a[5])
+	if c.err != nil {
+		return c.err
+	}
+	data := c.data(a[0], a[1], a[2])
+	rank := c.rank(a[3])
+	tag := c.tag(a[4])
+	c.need(a[6])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := comm.Isend(data, rank, tag)
+	c.putRequest(a[6], r0)
+	return c.err
+}
+
+func (c *call) MPIX_Irecv_enqueue(a *arguments) error {
+	comm := c.comm(a[5])
+	if c.err != nil {
+		return c.err
+	}
+	data := c.data(a[0], a[1], a[2])
+	rank := c.rank(a[3])
+	tag := c.tag(a[4])
+	c.need(a[6])
+	if c.err != nil {
+		return c.err
+	}
+	r0 := comm.Irecv(data, rank, tag)
+	c.putRequest(a[6], r0)
+	return c.err
+}
+
+func (c *call) MPIX_Wait_enqueue(a *arguments) error {
+	intp := a[0]
+	statuses := a[1]
+	if c.err != nil {
+		return c.err
+	}
+	return c.wait(intp, statuses)
+}
+
+func (c *call) MPIX_Waitall_enqueue(a *arguments) error {
+	n := c.int(a[0])
+	batch := c.batch(a[1], n)
+	statuses := a[2]
+	if c.err != nil {
+		return c.err
+	}
+	return c.finishRest(batch, c.finishPlain(batch, statuses), statuses)
+}
+
+func (c *call) MPIX_Allreduce_enqueue(a *arguments) error {
+	comm := c.comm(a[5])
+	if c.err != nil {
+		return c.err
+	}
+	r := c.reduction(a[0], a[1], a[2], a[3], a[4])
+	if c.err != nil {
+		return c.err
+	}
+	return comm.Allreduce(r.send, r.recv, r.op)
+}
+
+func (c *call) MPIX_GPU_query_support(a *arguments) error {
+	_ = c.int(a[0])
 	c.need(a[1])
 	if c.err != nil {
 		return c.err

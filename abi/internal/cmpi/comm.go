@@ -11,7 +11,8 @@ import (
 type commObject struct {
 	object
 	*mpi.Comm
-	buffer attachedBuffer
+	buffer  attachedBuffer
+	streams *commStreams // nil for most
 }
 
 func (c *call) comm(w Word) *commObject {
@@ -19,7 +20,10 @@ func (c *call) comm(w Word) *commObject {
 		c.fail(c.running())
 		return nil
 	}
-	comm := lookup(c, &c.comms, w)
+	comm := c.comms.find(handle(w))
+	if comm == nil {
+		comm = c.threadsComm(handle(w))
+	}
 	if comm != nil && c.within == nil {
 		c.within, c.on = comm, &comm.object
 	}
@@ -59,7 +63,7 @@ func (l *Library) newComm(made *mpi.Comm, parent *object) *commObject {
 		raw.SharePool(made, comm.owner.buffer.pool)
 	}
 	comm.handle = l.comms.add(comm)
-	comm.begin(func() error { return cmp.Or(comm.Free(), l.comms.release(comm.handle)) })
+	comm.begin(func() error { return cmp.Or(comm.Free(), comm.streams.free(), l.comms.release(comm.handle)) })
 	return comm
 }
 
@@ -76,6 +80,7 @@ func (c *call) putDuplicate(w Word, made *mpi.Comm) {
 		return
 	}
 	comm := c.addComm(made, c.on)
+	comm.streams = c.within.streams.inherited()
 	if err := c.on.CopyAttributes(&comm.object); err != nil {
 		c.fail(errors.Join(err, c.freeComm(comm)))
 		return

@@ -10,8 +10,6 @@ import (
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
-var errMissing = mpierr.New(mpi.ErrUnsupportedOperation, "ompi-go does not have this function")
-
 type handlerObject struct {
 	handle   handle
 	callback // with no fn if it is predefined

@@ -31,6 +31,9 @@ const (
 	handlerKind
 	fileKind
 	sessionKind
+	streamKind
+	threadcommKind
+	classKind
 )
 
 // table holds the objects of one kind.

@@ -11,6 +11,7 @@ import (
 type infoObject struct {
 	handle handle
 	mpi.Info
+	order []string // of the keys that the program has set, as it first did
 }
 
 // hints reads an info that the call is about; info reads one that may be null.
@@ -46,6 +47,9 @@ func (i *infoObject) set(key, value string) error {
 	if len(value) > MPI_MAX_INFO_VAL {
 		return mpierr.New(mpi.ErrInfoValue, "a value has at most %d characters, not %d", MPI_MAX_INFO_VAL, len(value))
 	}
+	if _, found := i.Info[key]; !found {
+		i.order = append(i.order, key)
+	}
 	i.Info[key] = value
 	return nil
 }
@@ -55,6 +59,7 @@ func (i *infoObject) delete(key string) error {
 		return mpierr.New(mpi.ErrInfoNoKey, "there is no key %q", key)
 	}
 	delete(i.Info, key)
+	i.order = slices.DeleteFunc(i.order, func(other string) bool { return other == key })
 	return nil
 }
 
@@ -93,6 +98,21 @@ func (i *infoObject) nthKey(n int, to Word) error {
 	if n < 0 || n >= len(i.Info) {
 		return mpierr.New(mpi.ErrArg, "there is no key %d among %d", n, len(i.Info))
 	}
-	putString(to, MPI_MAX_INFO_KEY+1, slices.Sorted(maps.Keys(i.Info))[n])
+	putString(to, MPI_MAX_INFO_KEY+1, i.keys()[n])
 	return nil
+}
+
+// keys puts those that the library has set first.
+func (i *infoObject) keys() []string {
+	if len(i.order) == len(i.Info) {
+		return i.order
+	}
+	ours := slices.DeleteFunc(slices.Sorted(maps.Keys(i.Info)), func(key string) bool { return slices.Contains(i.order, key) })
+	return append(ours, i.order...)
+}
+
+func (l *Library) dupInfo(i *infoObject) handle {
+	copied := &infoObject{Info: maps.Clone(i.Info), order: slices.Clone(i.order)}
+	copied.handle = l.infos.add(copied)
+	return copied.handle
 }

@@ -64,6 +64,12 @@ type Library struct {
 	files    table[fileObject]
 	sessions table[sessionObject]
 
+	// For MPICH's extensions.
+	streams     table[streamObject]
+	threadcomms table[threadcomm]
+	classes     table[requestClass]
+	pollers     pollers
+
 	nullFile object // has the error handler that files start with
 }
 
@@ -83,6 +89,10 @@ func New(host Host, facts *Facts) *Library {
 	l.handlers.prepare(handlerKind, "error handler", mpi.ErrArg, MPI_ERRHANDLER_NULL)
 	l.files.prepare(fileKind, "file", mpi.ErrFile, MPI_FILE_NULL)
 	l.sessions.prepare(sessionKind, "session", mpi.ErrSession, MPI_SESSION_NULL)
+	l.streams.prepare(streamKind, "stream", mpi.ErrArg, 0)
+	l.threadcomms.prepare(threadcommKind, "communicator of threads", mpi.ErrComm, MPI_COMM_NULL)
+	l.classes.prepare(classKind, "class of requests", mpi.ErrArg, 0)
+	l.streams.predefine(MPIX_STREAM_NULL, &streamObject{MPIX_STREAM_NULL})
 
 	for _, h := range []handle{MPI_ERRORS_ARE_FATAL, MPI_ERRORS_RETURN, MPI_ERRORS_ABORT, throwingHandler} {
 		l.handlers.predefine(h, &handlerObject{handle: h})

@@ -123,6 +123,7 @@ func (l *Library) finalize() error {
 	case l.facts.finalized.Load() != 0:
 		return errFinalized
 	}
+	l.finishPolling()
 	err := cmp.Or(l.self.DeleteAttributes(), l.world.DeleteAttributes())
 	if l.life.lingers.Load() { // other jobs wait for this in their own MPI_Finalize
 		err = cmp.Or(err, l.freeCommsOf(nil))

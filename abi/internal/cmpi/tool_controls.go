@@ -96,7 +96,10 @@ func (t *toolInterface) newControl(v mpi.ControlVar) *control {
 }
 
 func (t *toolInterface) controlIndex(name string) (int, error) {
-	return indexWhere(t.controls, func(c *control) bool { return c.Name == name || slices.Contains(c.Synonyms, name) })
+	if i, err := indexWhere(t.controls, func(c *control) bool { return c.Name == name }); err == nil {
+		return i, nil
+	}
+	return indexWhere(t.controls, func(c *control) bool { return slices.Contains(c.Synonyms, name) })
 }
 
 func (t *toolInterface) describeControl(index int, name text, verbosity, dtype, enum Word, help text, bind, scope Word) error {

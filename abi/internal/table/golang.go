@@ -16,7 +16,6 @@ package cmpi
 import (
 	"context"
 	"io"
-	"maps"
 	"unsafe"
 
 	"github.com/ompi-go/ompi-go/datatype"
@@ -49,7 +48,8 @@ const callFunction = `// Call runs a function and returns its error code. The nu
 // function's place in the table, and one more for a large-count form.
 // If it fills in raised, the caller must call that error handler.
 func (l *Library) Call(number int, words unsafe.Pointer, raised *Raised) int {
-	c, a, err := call{Library: l, function: number >> 1, large: number&1 != 0, raised: raised}, (*arguments)(words), error(errMissing)
+	c, a := call{Library: l, function: number >> 1, large: number&1 != 0, raised: raised}, (*arguments)(words)
+	var err error
 	if l.behind() && (!overtakesQueue[c.function] || l.facts.queue.hasSends()) {
 		l.catchUp()
 	}

@@ -41,6 +41,8 @@ var kinds = map[string]string{
 	"job":     "",    // the library, which must have started
 	"program": "char* char** int int", "programs": "int char** char*** int* int*", "port": "char* int", "portName": "char*",
 
+	"stream": "int", "threadcomm": "int", "requestClass": "int", "lane": "int int",
+
 	"process": "", // the process's buffer for Bsend, which no argument names
 
 	// The tool interface. A token is one of its handles, which are pointers. No argument names the tool.

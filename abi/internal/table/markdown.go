@@ -12,35 +12,28 @@ const pageHeader = `# MPI's C names in Go
 
 Each function of MPI's C interface, and what does its job in Go. A type such as ` + "`Comm`" + ` is in package ` + "`mpi`" + `, except
 that ` + "`Type`" + ` is in ` + "`datatype`" + `. A dash means that Go needs no such call. The [C library](c-programs.md) has all these
-functions, and † marks those with a large-count form, whose name ends in ` + "`_c`" + `. The [missing](#missing) ones come last.
+functions, and † marks those with a large-count form, whose name ends in ` + "`_c`" + `.
 `
 
 // Markdown returns the page that leads from C names to Go names.
 func Markdown(functions []Function) string {
-	var offered, missing strings.Builder
+	var page strings.Builder
 	section := ""
 	for _, f := range functions {
-		first := f.section != section
-		section = f.section
+		if strings.HasPrefix(f.Name, "MPII_") { // no program calls these itself
+			continue
+		}
+		if f.section != section {
+			section = f.section
+			fmt.Fprintf(&page, "\n## %s\n\n| C | Go |\n| --- | --- |\n", section)
+		}
 		name := "`" + f.Name + "`"
 		if f.HasLarge {
 			name += " †"
 		}
-		switch {
-		case strings.HasPrefix(f.Name, "MPII_"): // no program calls these itself
-		case f.Support != Missing:
-			if first {
-				fmt.Fprintf(&offered, "\n## %s\n\n| C | Go |\n| --- | --- |\n", section)
-			}
-			fmt.Fprintf(&offered, "| %s | %s |\n", name, f.inGo())
-		case first:
-			fmt.Fprintf(&missing, "\n\n**%s:** %s", section, name)
-		default:
-			fmt.Fprintf(&missing, ",\n%s", name)
-		}
+		fmt.Fprintf(&page, "| %s | %s |\n", name, f.inGo())
 	}
-	return pageHeader + offered.String() +
-		"\n## Missing\n\nGo has none of these. In the C library they fail with `MPI_ERR_UNSUPPORTED_OPERATION`." + missing.String() + "\n"
+	return pageHeader + page.String()
 }
 
 var goCall = regexp.MustCompile(`\b(mpi|datatype|comm|group|win|message|dtype|file)\.([A-Z]\w*)`)

@@ -21,7 +21,6 @@ type Support int
 const (
 	InGo Support = iota
 	InC
-	Missing
 )
 
 // Function is one function of the C library, with its large-count form if it has one.
@@ -58,14 +57,9 @@ func Functions() (all []Function, _ error) {
 		case len(words) == 0 || words[0] == "#":
 		case words[0] == "##":
 			section = strings.Join(words[1:], " ")
-		case words[0] == "C" || words[0] == "missing":
-			for _, word := range words[1:] {
-				name, large := strings.CutSuffix(word, "+")
-				f := Function{Name: prefixed(name), Support: Missing, HasLarge: large, section: section}
-				if words[0] == "C" {
-					f.Support = InC
-				}
-				all = append(all, f)
+		case words[0] == "C":
+			for _, name := range words[1:] {
+				all = append(all, Function{Name: prefixed(name), Support: InC, section: section})
 			}
 		default:
 			forms, err := parseRow(strings.TrimSpace(line), section)

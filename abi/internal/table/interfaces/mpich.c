@@ -26,6 +26,57 @@ ENTRY(int, MPIX_Request_is_complete, (int request)) {
 	return done;
 }
 
+ENTRY(void *, MPIX_Async_get_state, (void **thing)) { return *thing; }
+
+// Messages move in the background anyway. A progress thread is for the functions of MPIX_Async_start.
+static struct progress_thread {
+	struct progress_thread *next;
+	pthread_t thread;
+	int stream, starts;
+} *progress_threads;
+
+static pthread_mutex_t progress_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void *keep_progressing(void *thread) {
+	struct progress_thread *t = thread;
+	while (LOAD(t->starts) && running() && !own_MPIX_Stream_progress(t->stream))
+		nanosleep(&(struct timespec){.tv_nsec = 50000}, NULL);
+	return NULL;
+}
+
+// The list only grows, with one entry for a stream. This needs progress_lock.
+static struct progress_thread *progress_thread_of(int stream) {
+	struct progress_thread *t = progress_threads;
+	while (t && t->stream != stream)
+		t = t->next;
+	if (!t && (t = calloc(1, sizeof *t)))
+		t->stream = stream, t->next = progress_threads, progress_threads = t;
+	return t;
+}
+
+ENTRY(int, MPIX_Start_progress_thread, (int stream)) {
+	int code = own_MPIX_Stream_progress(stream); // which checks the stream
+	if (code)
+		return code;
+	facts.thread_level = THREAD_MULTIPLE;
+	pthread_mutex_lock(&progress_lock);
+	struct progress_thread *t = progress_thread_of(stream);
+	if (!t || (__atomic_add_fetch(&t->starts, 1, __ATOMIC_SEQ_CST) == 1 && pthread_create(&t->thread, NULL, keep_progressing, t) && (t->starts = 0, 1)))
+		code = ERR_OTHER;
+	pthread_mutex_unlock(&progress_lock);
+	return code;
+}
+
+ENTRY(int, MPIX_Stop_progress_thread, (int stream)) {
+	pthread_mutex_lock(&progress_lock);
+	struct progress_thread *t = progress_thread_of(stream);
+	int started = t && t->starts;
+	if (started && __atomic_sub_fetch(&t->starts, 1, __ATOMIC_SEQ_CST) == 0)
+		pthread_join(t->thread, NULL);
+	pthread_mutex_unlock(&progress_lock);
+	return started ? 0 : ERR_OTHER;
+}
+
 #define AS_INTEGER(kind, type) \
 	ENTRY(int, MPI_##kind##_c2f, (type handle)) { return (word)handle; } \
 	ENTRY(int, MPI_##kind##_toint, (type handle)) { return (word)handle; } \
