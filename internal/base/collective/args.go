@@ -35,7 +35,7 @@ type Neighbors struct {
 }
 
 // Joiner makes one space of blocks that have gaps between them. That takes a
-// datatype, which a General does without.
+// datatype, which a General does without, and most schedules.
 type Joiner interface {
 	// Join fills in those of the two spaces that were left empty.
 	Join(send, recv datatype.Data) (_, _ datatype.Data, err error)

@@ -50,15 +50,11 @@ func (t *turn) Holds() bool { return !t.blocked }
 
 // finish runs a blocking call from plan p on.
 func (c *Comm) finish(p *plan, a *Args) error {
-	a.Join()
 	p, err := c.runDirect(p, a)
 	if p == nil {
 		return err
 	}
-	*p.calls++
-	r := c.rt.newRun(c, a.Kernel, a.Fault, nil)
-	r.push(p, a.Send, a.Recv)
-	return r.await()
+	return c.begin(p, a, nil).await()
 }
 
 // runDirect runs p, and the plans below it for as long as they do the work themselves and
@@ -81,6 +77,7 @@ func (c *Comm) runDirect(p *plan, a *Args) (_ *plan, err error) {
 
 // runOwn runs the Direct of p, and returns the next plan or the call's outcome.
 func (c *Comm) runOwn(p *plan, a *Args) (*plan, error) {
+	a.Join()
 	attr := p.call.Attr
 	if a.Fault != nil {
 		attr = attr.WithFailed()
@@ -120,7 +117,7 @@ func (c *Comm) All(g coll.Group, yes bool) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	r := c.rt.newRun(c, kernel, nil, &tags{context: c.spec.Context + voteContexts})
+	r := c.rt.newRun(c, kernel, &tags{context: c.spec.Context + voteContexts})
 	r.push(p, datatype.Data{}, datatype.Bytes(vote))
 	err = r.await()
 	return err == nil && vote[0] == 1, err
@@ -170,11 +167,8 @@ func (c *Comm) launch(a *Args, series *tags, turn uint32, owner Owner) {
 	if p == nil {
 		return
 	}
-	a.Join()
-	*p.calls++
-	r := c.rt.newRun(c, a.Kernel, a.Fault, series)
+	r := c.begin(p, a, series)
 	r.owner, r.turn = owner, turn
-	r.push(p, a.Send, a.Recv)
 	c.running++
 	r.Run()
 }

@@ -20,6 +20,7 @@ type run struct {
 	kernel op.Kernel
 	frames []frame // the call, and the sub-calls that are under way
 	tags   *tags
+	blocks *blockSpaces // for the first frame
 
 	err     error  // the first failure; from then on the run only plays its part
 	culprit uint16 // the flags that tell others of it
@@ -48,6 +49,7 @@ type run struct {
 type frame struct {
 	plan   *plan
 	spaces [coll.TempSpace + 1]datatype.Data
+	blocks *blockSpaces // nil unless some space is known only by them
 	temp   []byte
 
 	context   uint64
@@ -60,26 +62,26 @@ type frame struct {
 }
 
 func (f *frame) data(r *coll.Range) datatype.Data {
+	if f.blocks != nil && len(f.blocks[r.Space].blocks) > 0 {
+		return f.blocks[r.Space].slice(r)
+	}
 	from := r.Offset + f.turn*r.Stride
 	return f.spaces[r.Space].Slice(from, from+r.Len)
 }
 
 // newRun returns a run with the tags of a series, or else with the communicator's next.
-func (rt *Runtime) newRun(c *Comm, kernel op.Kernel, fault error, series *tags) *run {
+func (rt *Runtime) newRun(c *Comm, kernel op.Kernel, series *tags) *run {
 	var r *run
 	if last := len(rt.spareRuns) - 1; last >= 0 {
 		r, rt.spareRuns = rt.spareRuns[last], rt.spareRuns[:last]
 	} else {
-		r = new(run)
+		r = &run{blocks: new(blockSpaces)}
 	}
 	r.comm, r.kernel, r.tags, r.index = c, kernel.Unlocking((*operatorLock)(rt)), series, len(rt.active)
 	rt.active = append(rt.active, r)
 	if series == nil {
 		r.ownTags = tags{context: c.spec.Context + callContexts, call: c.nextCall()}
 		r.tags = &r.ownTags
-	}
-	if fault != nil {
-		r.fail(fault)
 	}
 	return r
 }
@@ -249,6 +251,9 @@ func (r *run) push(p *plan, send, recv datatype.Data) {
 
 func (r *run) pop(f *frame) {
 	r.comm.rt.Recycle(f.temp)
+	if f.blocks != nil {
+		f.blocks.forget()
+	}
 	*f = frame{}
 	r.frames = r.frames[:len(r.frames)-1]
 }
