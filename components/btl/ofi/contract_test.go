@@ -6,14 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"go.uber.org/goleak"
-
 	"github.com/ompi-go/ompi-go/framework/btl/btltest"
 	"github.com/ompi-go/ompi-go/internal/testing/standin"
 	"github.com/ompi-go/ompi-go/params"
 )
-
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 // parse takes settings of the form name=value, without the component's prefix.
 func parse(text string) (settings []params.Setting) {

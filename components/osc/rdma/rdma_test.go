@@ -62,6 +62,12 @@ func underLock(t *testing.T, access func(testing.TB, *mpi.Win) []byte, opts ...m
 }
 
 func TestAccessesNeedNoHelpFromTheTarget(t *testing.T) {
+	for _, btl := range []string{"shm", "portals4"} {
+		t.Run(btl, func(t *testing.T) { accessALockedTarget(t, mpi.WithParam("btl", btl)) })
+	}
+}
+
+func accessALockedTarget(t *testing.T, opts ...mpi.Option) {
 	var hosts [2]*osc.Host
 	factory := osc.Framework.Factory(framework.Info{Name: "tap"}, func(*params.Scope) osc.Component { return tap{&hosts} })
 	underLock(t, func(t testing.TB, win *mpi.Win) (data []byte) {
@@ -72,7 +78,7 @@ func TestAccessesNeedNoHelpFromTheTarget(t *testing.T) {
 			roundTrip(t, win, data)
 		}
 		return data
-	}, mpi.WithComponents(factory), mpi.WithParam("btl", "shm"))
+	}, append(opts, mpi.WithComponents(factory))...)
 }
 
 func TestMessagesServeWhereThereIsNoRemoteMemory(t *testing.T) {

@@ -30,6 +30,7 @@ type remote struct {
 	btl.Access
 	region    btl.Region // the sender's buffer, or the half of the receiver's that is put
 	key       []byte     // of the peer's region
+	counted   int        // bytes of a key that the metrics have taken for payload
 	partner   uint32     // the ID of the peer's operation
 	accessing bool       // Access is deferred or under way
 	awaitsPut bool
@@ -72,17 +73,23 @@ func (m *module) offer(o *operation) bool {
 		return false
 	}
 	rts := o.transfer.Header
-	if rts.Aux = rtsHasKey; !m.sendKey(o.peer, rts, region) {
+	rts.Aux = rtsHasKey
+	sent := m.sendKey(o.peer, rts, region)
+	if !sent && !link.Limits().Offloaded {
+		region.Deregister()
 		return false
 	}
-	o.stage, o.done, o.prepareRemote(0, nil).region = awaitingCTS, 0, region
+	r := o.prepareRemote(0, nil)
+	if o.stage, o.done, r.region, r.counted = awaitingCTS, 0, region, 0; !sent { // as always with recovery on
+		o.stage, o.transfer.Header, o.transfer.Data, r.counted = sendingRTS, rts, datatype.Bytes(region.Key()), len(region.Key())
+		o.peer.link.Post(&o.transfer)
+	}
 	return true
 }
 
-// sendKey sends a frame with the key of a region if there is room now, and otherwise ends the region.
+// sendKey sends a frame with the key of a region, if there is room now.
 func (m *module) sendKey(p *peer, h btl.Header, region btl.Region) bool {
 	if m.control = h; !p.link.TrySend(&m.control, datatype.Bytes(region.Key())) {
-		region.Deregister()
 		return false
 	}
 	p.link.Recount(-len(region.Key()), 0)
@@ -114,6 +121,8 @@ func (m *module) takeOffer(o *operation, p *peer, h *btl.Header, key []byte) boo
 		ask := btl.Header{Op: framePut, ID: h.ID, Aux: o.id, Context: uint64(half), Arg: uint64(len(data))}
 		if region, err := m.host.Router.Register(link.BTL(), data[half:]); err == nil && m.sendKey(p, ask, region) {
 			r.region, r.awaitsPut, data = region, true, data[:half]
+		} else if err == nil {
+			region.Deregister()
 		}
 	}
 	// The get waits for the next poll, since the program may be about to start sends that the peer needs.

@@ -87,7 +87,9 @@ func (m *module) cleared(p *peer, h *btl.Header) error {
 	}
 	wanted := int(h.Arg)
 	if wanted <= o.done {
-		p.link.Recount(int(min(h.Context, uint64(o.request.Data.Len()))), 0)
+		if o.remote != nil && h.Context > 0 {
+			p.link.Recount(int(min(h.Context, uint64(o.request.Data.Len())))-o.remote.counted, 0)
+		}
 		o.endSend(nil)
 		return nil
 	}

@@ -99,7 +99,7 @@ static bool caches;
 #define REAL(function) ((__typeof__(function) *)dlsym(real, #function))
 
 __attribute__((constructor)) static void load(void) {
-	REQUIRE(real = dlopen("libfabric.so.1", RTLD_LAZY), dlerror());
+	REQUIRE(real = dlopen("libfabric.so.1", RTLD_LAZY | RTLD_DEEPBIND), dlerror()); // also if this one is preloaded
 }
 
 static void find_tcp(void) {
