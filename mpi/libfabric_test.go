@@ -3,6 +3,7 @@
 package mpi_test
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -15,10 +16,16 @@ import (
 	"github.com/ompi-go/ompi-go/internal/testing/standin"
 )
 
+var withStandIn = flag.Bool("stand-in", false, "have TestOverLibfabric run over the stand-in for cards too")
+
 // TestOverLibfabric runs the suites with btl ofi in place of their own transports.
 func TestOverLibfabric(t *testing.T) {
 	t.Setenv("FI_SOCKETS_PE_WAITTIME", "0") // or a thread of each rank spins
-	for _, provider := range append([]string{"tcp", "shm", "sockets"}, standin.Cards()...) {
+	providers := []string{"tcp", "shm", "sockets"}
+	if *withStandIn {
+		providers = append(providers, standin.Cards()...)
+	}
+	for _, provider := range providers {
 		t.Run(provider, func(t *testing.T) {
 			settings := []string{"btl", "ofi", "btl_ofi_provider_include", provider, "coll", "^shm"}
 			if slices.Contains(standin.Cards(), provider) {

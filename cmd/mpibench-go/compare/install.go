@@ -41,6 +41,12 @@ func prepare(at peerFolders, bin string) ([]contender, error) {
 		if s.tcp {
 			args = append(args, "--mca", "btl", "tcp")
 		}
+		if s.ofi {
+			args = append(args, "--mca", "btl_ofi_provider_include", "tcp", "--mca", "btl_ofi_library", filepath.Join(at.mpich, "lib", "libfabric.so.1"))
+		}
+		if s == ofi {
+			args = append(args, "--mca", "btl", "ofi")
+		}
 		return append(args, strings.Fields(s.flags)...)
 	}}
 	for program, pkg := range map[string]string{"mpirun-go": "./cmd/mpirun-go", "mpibench": "./cmd/mpibench-go", "heat": "./examples/heat"} {
@@ -48,9 +54,16 @@ func prepare(at peerFolders, bin string) ([]contender, error) {
 			return nil, err
 		}
 	}
+	if err := step([]string{"CGO_ENABLED=1"}, "go", "build", "-tags", "libfabric", "-o", filepath.Join(bin, withLibfabric), "./cmd/mpibench-go"); err != nil {
+		return nil, fmt.Errorf("the libfabric rows need its headers (libfabric-dev): %w", err)
+	}
 	openMPI, err := preparePeer("Open MPI", at.openMPI, filepath.Join(bin, "openmpi"), func(s setting) []string {
 		args := []string{filepath.Join(at.openMPI, "bin", "mpirun"), "--allow-run-as-root",
-			"-n", strconv.Itoa(s.ranks), "--mca", "pml", "ob1", "--mca", "btl_tcp_if_include", "lo"}
+			"-n", strconv.Itoa(s.ranks), "--mca", "btl_tcp_if_include", "lo"}
+		if s.ofi { // it fails on the plain tcp provider
+			return append(args, "-x", "FI_TCP_IFACE=lo", "--mca", "pml", "cm", "--mca", "mtl", "ofi", "--mca", "mtl_ofi_provider_include", "tcp;ofi_rxm")
+		}
+		args = append(args, "--mca", "pml", "ob1")
 		if s.ranks > runtime.NumCPU() { // only then, since it also keeps ranks from being bound to cores
 			args = append(args, "--oversubscribe")
 		}
@@ -67,8 +80,11 @@ func prepare(at peerFolders, bin string) ([]contender, error) {
 		if s.tcp || s.program == wideProgram && s.ranks*max(s.threads, 1) > runtime.NumCPU() {
 			return nil
 		}
-		return []string{filepath.Join(at.mpich, "bin", "mpiexec"), "-launcher", "fork", "-hosts", "127.0.0.1", "-localhost", "127.0.0.1",
-			"-n", strconv.Itoa(s.ranks)}
+		args := []string{filepath.Join(at.mpich, "bin", "mpiexec"), "-launcher", "fork", "-hosts", "127.0.0.1", "-localhost", "127.0.0.1"}
+		if s.ofi {
+			args = append([]string{"env", "MPIR_CVAR_CH4_NETMOD=ofi", "MPIR_CVAR_NOLOCAL=1", "FI_PROVIDER=tcp", "FI_TCP_IFACE=lo"}, args...)
+		}
+		return append(args, "-n", strconv.Itoa(s.ranks))
 	})
 	if err != nil {
 		return nil, err
@@ -118,12 +134,18 @@ func preparePeer(name, prefix, bin string, launch func(setting) []string) (conte
 	return c, nil
 }
 
+// withLibfabric is the Go benchmark in a build with cgo, which no other row should pay for.
+const withLibfabric = "mpibench-libfabric"
+
 // command returns a program of the contender's. In Go, the wide cases are part of mpibench.
-func (c contender) command(program string) []string {
-	if c.inGo && program == wideProgram {
+func (c contender) command(s setting) []string {
+	switch {
+	case c.inGo && s.program == wideProgram:
 		return []string{filepath.Join(c.bin, "mpibench"), "--wide"}
+	case c.inGo && s.ofi:
+		return []string{filepath.Join(c.bin, withLibfabric)}
 	}
-	return []string{filepath.Join(c.bin, program)}
+	return []string{filepath.Join(c.bin, s.program)}
 }
 
 func step(env []string, program string, args ...string) error {

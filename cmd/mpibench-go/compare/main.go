@@ -3,7 +3,7 @@
 //	go run ./cmd/mpibench-go/compare [--runs N] [--only REGEXP] [--skip REGEXP] [--chart FILE] [--curves DIR]
 //
 // It installs the peers from conda-forge, which takes micromamba and gcc, unless --openmpi
-// and --mpich say where they are. It runs the three in turn with their default settings.
+// and --mpich say where they are. It also needs libfabric's headers. It runs the three in turn with their default settings.
 // Beside them it runs the C twin on our C library, which is no peer, and says
 // how much more a call takes that way.
 // For each row it prints the lower quartile of each one's runs, the ratio of

@@ -8,6 +8,7 @@ type setting struct {
 	ranks   int
 	threads int    // of each rank, if several
 	tcp     bool   // between all ranks; MPICH has no such row
+	ofi     bool   // through libfabric's tcp provider, in the release that the peers bring
 	options string // for the program
 	flags   string // for mpirun-go
 	launch  bool   // time the whole job, which does nothing
@@ -24,6 +25,7 @@ type row struct {
 var (
 	shm            = setting{program: "mpibench", ranks: 2}
 	tcp            = setting{program: "mpibench", ranks: 2, tcp: true}
+	ofi            = setting{program: "mpibench", ranks: 2, ofi: true}
 	oversubscribed = setting{program: "mpibench", ranks: 8}
 	touching       = setting{program: "mpibench", ranks: 2, options: "--touch"}
 )
@@ -48,6 +50,8 @@ var rows = []row{
 	{"TCP ping-pong, 8 B", tcp, "pingpong:8", 0.9, 0.65},
 	{"TCP stream, 8 B", tcp, "stream:8", 0.8, 0.1},
 	{"TCP stream, 1 MiB", tcp, "stream:1048576", 1.0, 0.8},
+	{"libfabric ping-pong, 8 B", ofi, "pingpong:8", 1, 0},
+	{"libfabric ping-pong, 1 MiB", ofi, "pingpong:1048576", 1, 0},
 	{"8 ranks: barrier", oversubscribed, "barrier", 0.8, 0.5},
 	{"8 ranks: allreduce, 8 B", oversubscribed, "allreduce:8", 0.8, 0.5},
 	{"8 ranks: allreduce, 1 MiB", oversubscribed, "allreduce:1048576", 0.8, 0.5},
@@ -105,6 +109,7 @@ var ownRows = []struct {
 }{
 	{shm, []row{{"ping-pong, 8 B, with 62 ranks asleep", setting{program: "mpibench", ranks: 64}, "pingpong:8", 1.25, 0}}},
 	{shm, []row{{"ping-pong, 8 B, with TCP peers", setting{program: "mpibench", ranks: 4, flags: twoNodes}, "pingpong:8", 1.25, 0}}},
+	{shm, []row{{"ping-pong, 8 B, with libfabric peers", setting{program: "mpibench", ranks: 4, ofi: true, flags: twoNodes}, "pingpong:8", 1.25, 0}}},
 	{setting{program: "mpibench", ranks: 8, flags: twoNodes + " --mca coll ^han"}, []row{
 		{"two nodes, with han: barrier", withHan, "barrier", 1, 0},
 		{"two nodes, with han: allreduce, 8 B", withHan, "allreduce:8", 1, 0},

@@ -87,7 +87,7 @@ func quantile(values []float64, q float64) float64 {
 
 // run runs one job, and returns the microseconds for each spec.
 func (c contender) run(s setting, specs []string) ([]float64, error) {
-	args := append(c.launch(s), c.command(s.program)...)
+	args := append(c.launch(s), c.command(s)...)
 	args = append(args, strings.Fields(s.options)...)
 	for _, spec := range specs {
 		args = append(args, strings.Fields(spec)...)

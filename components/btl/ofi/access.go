@@ -100,6 +100,7 @@ func (p *peer) access(a access, at btl.Address) bool {
 	if a.op == btl.AccessPut {
 		p.puts++
 	}
+	p.expect(n)
 	if p.launch(s); p.endpoint.Naps() {
 		p.tell(kindAck, 0) // keeps the target awake
 	}

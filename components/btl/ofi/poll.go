@@ -20,6 +20,9 @@ const (
 	busyPolls  = 512
 	quietPolls = 256
 
+	// bytesPerPoll is what a slow network moves in the time of an empty poll.
+	bytesPerPoll = 512
+
 	// What the provider has refused is offered again after a quarter of the time
 	// that it has waited, within these bounds, since no completion may tell of room.
 	shortestPause = 50 * time.Microsecond
@@ -141,13 +144,16 @@ func (c *component) poll() bool {
 
 // stayBusy follows traffic, and so expects more.
 func (c *component) stayBusy() {
-	c.busy = busyPolls
+	c.busy = max(c.busy, busyPolls)
 	if c.armed {
 		c.armed = false
 		c.endpoint.Unnotify()
 		c.engine.Nudge() // in place of the ring
 	}
 }
+
+// expect follows the start of a transfer of n bytes, during which polls move data but find no completion.
+func (c *component) expect(n int) { c.busy = max(c.busy, busyPolls+min(n, largestAccess)/bytesPerPoll) }
 
 func (c *component) serveDue() {
 	due := c.due

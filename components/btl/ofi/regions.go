@@ -61,6 +61,7 @@ func (c *component) Register(memory []byte) (btl.Region, error) {
 
 // Offer implements btl.Offerer.
 func (c *component) Offer(memory []byte) (btl.Region, error) {
+	c.expect(len(memory))
 	return c.register(memory, fi.RemoteRead, 0)
 }
 
