@@ -168,3 +168,12 @@ func TestStandardInputForAll(t *testing.T) {
 	cmd.Stdin = strings.NewReader(strings.Repeat("x", 3<<20))
 	cmd.Run().OK().Prints("3145728", "3145728", "x")
 }
+
+func TestRuntimeOptions(t *testing.T) {
+	t.Parallel()
+	if r := atSite(t, "", "-H a:2 --rtos donotlaunch", "echo started").Run().OK(); placed(t, r) != "a a" || strings.Contains(r.Stdout, "started") {
+		t.Error(r)
+	}
+	atSite(t, "", "-H a --rtos fwd-env,donotlaunch=false", "echo $A").Setenv("A=a").Run().OK().Prints("a")
+	atSite(t, "", "-n 1 --runtime-options timeout=0.05,report-state", "exec sleep 1000").Run().Exits(110, "time limit of 50ms", "has not called Init")
+}

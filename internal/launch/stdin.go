@@ -43,25 +43,35 @@ type input struct {
 	readers map[int]int64 // what each rank that still reads has taken
 	behind  map[int]bool  // those that the next piece waits for, at first because they have not started
 	granted int64         // what had been sent when the last piece was allowed
-	wanted  bool
+	wanted  bool          // some rank has taken all
 }
 
-func (s *supervisor) forwardStdin() {
-	if s.job.StdinRank == NoRank {
-		return
-	}
+func newInput(readers []int) *input {
 	in := &input{next: make(chan struct{}, 1), readers: map[int]int64{}, behind: map[int]bool{}, granted: -1}
+	for _, rank := range readers {
+		in.readers[rank], in.behind[rank] = 0, true
+	}
+	return in
+}
+
+// forwardStdin sends each piece once to each host that has a reader, and an empty one at the end.
+func (s *supervisor) forwardStdin() {
+	var readers []int
 	links := map[*host]link{}
 	for rank, state := range s.ranks {
 		if s.job.readsStdin(rank) {
-			in.readers[rank], in.behind[rank], links[state.host] = 0, true, state.host.link
+			readers, links[state.host] = append(readers, rank), state.host.link
 		}
 	}
+	if readers == nil {
+		return
+	}
+	in := newInput(readers)
 	s.input = in
 	go func() {
+		buffer := make([]byte, stdinChunk)
 		for range in.next {
 			awaitInput()
-			buffer := make([]byte, stdinChunk)
 			n, _ := stdio.In.Read(buffer)
 			piece := bytes.Clone(buffer[:n]) // It may be kept for long.
 			in.sent.Add(int64(n))
