@@ -193,6 +193,9 @@ func TestHeaderAgreesWithMPICHs(t *testing.T) {
 		if _, found := exported[m[1]]; !found {
 			t.Errorf("the library lacks %s", m[1])
 		}
+		if !strings.Contains(ours, " "+m[1]+"(") {
+			t.Errorf("the header lacks %s", m[1])
+		}
 	}
 	for _, language := range [][]string{{"-xc", "-std=c89"}, {"-xc++", "-std=c++98"}} {
 		e2e.Command(t, "gcc", append(language, "-fsyntax-only", "-pedantic", "-Wall", "-Wextra", "-Werror", filepath.Join(libraries(t), "mpi.h"))...).Run().OK()

@@ -274,6 +274,43 @@ static void files(const char *path) {
 	CHECK(!MPI_File_set_view(file, MPI_DISPLACEMENT_CURRENT, MPI_INT, MPI_INT, "native", MPI_INFO_NULL) && !MPI_File_close(&file));
 }
 
+static void tools(void) {
+	int level, index, verbosity, bind, scope, class;
+	MPI_Datatype type;
+	CHECK(MPI_T_cvar_get_num(&index) == MPI_T_ERR_NOT_INITIALIZED);
+	CHECK(!MPI_T_init_thread(MPI_THREAD_FUNNELED, &level) && level >= MPI_THREAD_FUNNELED);
+	CHECK(MPI_T_cvar_get_index("nonesuch", &index) == MPI_T_ERR_INVALID_NAME && !MPI_T_cvar_get_index("btl", &index));
+	OK(MPI_T_cvar_get_info(index, NULL, NULL, &verbosity, &type, NULL, NULL, NULL, &bind, &scope));
+	CHECK(verbosity <= MPI_T_VERBOSITY_USER_ALL && type == MPI_CHAR && bind == MPI_T_BIND_NO_OBJECT && scope <= MPI_T_SCOPE_ALL_EQ);
+
+	char name[200];
+	MPI_T_pvar_session session;
+	OK(MPI_T_pvar_get_info(0, name, &(int){sizeof name}, NULL, &class, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL));
+	CHECK(class <= MPI_T_PVAR_CLASS_GENERIC);
+	CHECK(!MPI_T_pvar_get_index(name, class, &index) && index == 0);
+	CHECK(!MPI_T_pvar_session_create(&session) && !MPI_T_pvar_start(session, MPI_T_PVAR_ALL_HANDLES));
+	CHECK(!MPI_T_pvar_session_free(&session) && session == MPI_T_PVAR_SESSION_NULL && !MPI_T_finalize());
+}
+
+static void sessions_and_ports(void) {
+	char port[MPI_MAX_PORT_NAME];
+	MPI_Session session;
+	MPI_Group group;
+	MPI_Comm comm;
+	CHECK(!MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_RETURN, &session) && !MPI_Group_from_session_pset(session, "mpi://WORLD", &group));
+	CHECK(!MPI_Comm_create_from_group(group, "tag", MPI_INFO_NULL, MPI_ERRORS_RETURN, &comm) && !MPI_Comm_free(&comm));
+	CHECK(!MPI_Session_finalize(&session) && session == MPI_SESSION_NULL);
+	CHECK(!MPI_Comm_get_parent(&comm) && comm == MPI_COMM_NULL);
+	CHECK(!MPI_Open_port(MPI_INFO_NULL, port) && !MPI_Close_port(port) && class_of(MPI_Lookup_name("nobody", MPI_INFO_NULL, port)) == MPI_ERR_NAME);
+
+	int codes[2] = {0};
+	char *programs[] = {"/no/such/program", "/no/such/program"};
+	MPI_Info infos[] = {MPI_INFO_NULL, MPI_INFO_NULL};
+	MPI_Info_create(&infos[1]);
+	CHECK(class_of(MPI_Comm_spawn_multiple(2, programs, MPI_ARGVS_NULL, (int[]){1, 1}, infos, 0, WORLD, &comm, codes)) == MPI_ERR_SPAWN);
+	CHECK(rank || codes[1] == MPI_ERR_SPAWN);
+}
+
 // Each of the three is another interface's MPI_COMM_WORLD, or is like it.
 static void foreign_handles(void) {
 	static char variable[512] __attribute__((aligned(256)));
@@ -292,6 +329,7 @@ int main(int argc, char **argv) {
 	int level, length;
 	OK(MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &level));
 	CHECK(level == MPI_THREAD_SERIALIZED && !MPI_Query_thread(&level) && level == MPI_THREAD_SERIALIZED);
+	CHECK(!MPI_Get_version(&level, &length) && level == MPI_VERSION && length == MPI_SUBVERSION);
 	MPI_Comm_rank(WORLD, &rank), peer = 1 - rank;
 	if (!strcmp(argv[1], "fatal"))
 		return printf("%d\n", MPI_ERR_OP), MPI_Op_free(&(MPI_Op){MPI_OP_NULL});
@@ -299,7 +337,7 @@ int main(int argc, char **argv) {
 	statuses(), requests(3), requests(200), collectives(), topologies(), datatypes(), attributes(), generalized(), windows();
 	CHECK(!MPI_Get_library_version(version, &length) && length > 0);
 	if (!strncmp(version, "ompi-go", 7)) // the others' messages differ
-		errors(), files(argv[1]), foreign_handles();
+		errors(), files(argv[1]), tools(), sessions_and_ports(), foreign_handles();
 	printf("%.*s\n", (int)strcspn(version, " "), version);
 	return MPI_Finalize();
 }

@@ -116,6 +116,6 @@ func (c *call) invoke(on *object, code int) {
 		if !strings.HasPrefix(text, "MPI") {
 			text = fmt.Sprintf("%s: error code %d: %s", c.name(), asGiven(code), text)
 		}
-		c.end(c.exitCode(class), errors.New(text))
+		c.end(c.theirClass(class), errors.New(text))
 	}
 }

@@ -49,8 +49,8 @@ func (i *Interface) handle(theirs Word) handle {
 	return neverMade
 }
 
-// exitCode returns an error class as the program knows it.
-func (l *Library) exitCode(class int) int {
+// theirClass returns an error class as the program knows it.
+func (l *Library) theirClass(class int) int {
 	if l.other == nil {
 		return class
 	}

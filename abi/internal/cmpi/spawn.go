@@ -66,7 +66,7 @@ func (c *call) spawn(comm *commObject, root int, p programs, codes Word) (*mpi.C
 	each := array[int32](codes, max(wanted, made.RemoteSize()))
 	for i := range each {
 		if each[i] = MPI_SUCCESS; i >= made.RemoteSize() {
-			each[i] = int32(c.exitCode(MPI_ERR_SPAWN))
+			each[i] = int32(c.theirClass(MPI_ERR_SPAWN))
 		}
 	}
 	return made, cmp.Or(p.fault, err)

@@ -37,8 +37,10 @@ func C(functions []Function, abi cabi.Interface, core map[string]string) (string
 		if err != nil {
 			return "", err
 		}
+		tables, err := d.tables()
+		s.err = cmp.Or(s.err, err)
 		s.include("interfaces/constants.c")
-		fmt.Fprintf(&s, "#line 1 \"generated tables\"\n%s", d.tables())
+		fmt.Fprintf(&s, "#line 1 \"generated tables\"\n%s", tables)
 		s.include("interfaces/translate.c")
 		s.include("interfaces/adapters.c")
 		s.each(slices.DeleteFunc(slices.Clone(functions), func(f Function) bool { return !d.has(f) }), Function.translated)

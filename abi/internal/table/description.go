@@ -116,7 +116,7 @@ func (d description) aliases() string {
 }
 
 // tables returns the C that translates the interface's constants, and lists its predefined handles.
-func (d description) tables() string {
+func (d description) tables() (string, error) {
 	var definitions, handles, functions strings.Builder
 	shift, defined := 0, map[string]bool{}
 	define := func(prefix, name, value string) {
@@ -135,8 +135,8 @@ func (d description) tables() string {
 			ours, known := d.core[c.name]
 			if ours = "(int)" + ours; known {
 				define("CORE_", c.name, ours)
-			} else {
-				ours = "LACKING"
+			} else if ours = "LACKING"; families[s.name] != 0 {
+				return "", fmt.Errorf("the core has no value for %s; add MPICH's to cmpi/mpich_unused.go", c.name)
 			}
 			define("THEIR_", c.name, theirs)
 			synonym := slices.ContainsFunc(s.constants[:i], func(earlier constant) bool { return earlier.value == c.value })
@@ -149,17 +149,16 @@ func (d description) tables() string {
 		}
 	}
 	return fmt.Sprintf("enum { ADDRESS_SHIFT = %d };\n%sstatic const struct handle_pair predefined[] = {\n%s};\n%s",
-		shift, &definitions, &handles, &functions)
+		shift, &definitions, &handles, &functions), nil
 }
 
 // translators returns the C functions in_S and out_S of a family of constants.
 func (d description) translators(s section) string {
-	known := slices.DeleteFunc(slices.Clone(s.constants), func(c constant) bool { return d.core[c.name] == "" })
 	var in, out string
 	switch families[s.name] {
 	case flags:
 		all := "0"
-		for _, c := range known {
+		for _, c := range s.constants {
 			all += " | " + c.value
 			in += fmt.Sprintf("(v & %s ? %s : 0) | ", c.value, d.core[c.name])
 			out += fmt.Sprintf("(v & %s ? %s : 0) | ", d.core[c.name], c.value)
@@ -167,7 +166,7 @@ func (d description) translators(s section) string {
 		in = fmt.Sprintf("return !v ? 0 : %s(v & ~(%s) ? STRAY_BIT : 0);", in, all)
 		out = fmt.Sprintf("return %s0;", out)
 	case choices, exceptions:
-		for _, c := range known {
+		for _, c := range s.constants {
 			in += fmt.Sprintf("case %s: return %s; ", c.value, d.core[c.name])
 			out += fmt.Sprintf("case %s: return %s; ", d.core[c.name], c.value)
 		}
@@ -177,7 +176,7 @@ func (d description) translators(s section) string {
 		}
 		if families[s.name] == exceptions {
 			otherIn = "v"
-			for _, c := range known {
+			for _, c := range s.constants {
 				otherIn = fmt.Sprintf("v == %s ? stray(v) : %s", d.core[c.name], otherIn)
 			}
 		}

@@ -84,7 +84,7 @@ func (d description) prototypes(functions []Function) (string, error) {
 	var b strings.Builder
 	section := ""
 	for _, f := range functions {
-		if f.Support != InGo || !d.has(f) {
+		if f.Support == InC || !d.has(f) {
 			continue
 		}
 		if f.section != section {

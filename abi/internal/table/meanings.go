@@ -202,7 +202,7 @@ func (a argument) declared(constant bool) string {
 // adapted reports whether adapters.c has a function that stands in for the core's.
 func adapted(name string, arguments []argument) bool {
 	return slices.Contains([]string{
-		"MPI_Abi_get_version", "MPI_Error_string", "MPI_Type_get_contents", "MPI_Type_get_contents_c",
+		"MPI_Get_version", "MPI_Abi_get_version", "MPI_Error_string", "MPI_Type_get_contents", "MPI_Type_get_contents_c",
 		"MPI_Comm_get_attr", "MPI_Attr_get", "MPI_Win_get_attr",
 	}, name) || slices.ContainsFunc(arguments, func(a argument) bool { return a.callback != "" && !strings.HasPrefix(a.callback, "MPI_T_") })
 }

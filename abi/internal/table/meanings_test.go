@@ -3,8 +3,6 @@ package table
 import (
 	"strings"
 	"testing"
-
-	"github.com/ompi-go/ompi-go/internal/cabi"
 )
 
 func TestWhatCannotBeTranslatedIsRefused(t *testing.T) {
@@ -19,7 +17,7 @@ func TestWhatCannotBeTranslatedIsRefused(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if _, err := C(functions, cabi.Standard, nil); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Header(functions); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", row, err, want)
 		}
 	}

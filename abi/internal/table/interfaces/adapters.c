@@ -1,6 +1,14 @@
 // The calls that need more than a translation of each argument: above all those that take functions of the program's,
 // which must get its handles and statuses. adapted_X stands in for own_MPI_X, and its arguments are the core's.
 
+// Programs compare the answer with their header's, and take it for a promise of that version's constants.
+static int adapted_Get_version(int *major, int *minor) {
+	int code = own_MPI_Get_version(major, minor);
+	if (!code)
+		*major = THEIR_VERSION, *minor = THEIR_SUBVERSION;
+	return code;
+}
+
 static int adapted_Abi_get_version(int *major, int *minor) {
 	int code = own_MPI_Abi_get_version(major, minor);
 	if (!code)
