@@ -30,8 +30,9 @@ func (s *Session) ClosePort(port string) (err error) {
 	return s.report("ClosePort", err)
 }
 
-// PublishName lets LookupName find a port: in the jobs of the same launcher, and in the user's other jobs
-// on this host. It lasts until UnpublishName or Finalize. A service that has a port already is ErrService.
+// PublishName lets LookupName find a port: in the jobs of the same launcher, in the user's other jobs on
+// this host, and in those with the same mpi_name_dir. It lasts until UnpublishName or Finalize.
+// A service that has a port already is ErrService.
 func (s *Session) PublishName(service, port string) (err error) {
 	if err = s.usable(); err == nil {
 		err = s.instance.Names.Publish((*view)(s), service, port)

@@ -26,10 +26,10 @@ func TestAnyNumberOfWorkersAndTasks(t *testing.T) {
 	}
 }
 
-func TestEveryTaskIsDoneThoughAWorkerIsKilled(t *testing.T) {
+func TestAKilledWorkerIsReplaced(t *testing.T) {
 	args := []string{"-n", "4", e2e.Build(t, "./examples/farm"), "-below", "10000000", "-tasks", "20", "-kill", "2"}
 	r := e2e.Mpirun(t, append([]string{"--enable-recovery"}, args...)...).Run().Exits(0, "rank 2 was killed by SIGKILL")
-	if !regexp.MustCompile(`^664579 primes below 10000000\n.*154, after 4652353\n20 tasks; by each rank: \[\d+ \d+ 0 \d+\]`).MatchString(r.Stdout) {
+	if !regexp.MustCompile(`^664579 primes below 10000000\n.*154, after 4652353\n20 tasks; by each rank: \[\d+ \d+ 0 \d+\]\nand by replacements: [1-9]`).MatchString(r.Stdout) {
 		t.Error(r)
 	}
 	e2e.Mpirun(t, args...).Run().Exits(137, "rank 2 was killed by SIGKILL")

@@ -6,7 +6,7 @@
 //
 //	go run ./cmd/mpirun-go -n 4 ./examples/farm
 //
-// If a worker dies, its task goes to another. Kill one, or have it done:
+// If a worker dies, the master spawns another in its place. Kill one, or have it done:
 //
 //	go run ./cmd/mpirun-go -n 4 --enable-recovery ./examples/farm -kill 2
 package main
@@ -38,6 +38,12 @@ func main() {
 	mpi.Main(func(world *mpi.Comm) error {
 		if *below < 0 || *below > maxBelow || *tasks < 1 || *tasks > maxTasks {
 			return fmt.Errorf("-below must be between 0 and %d, and -tasks between 1 and %d", maxBelow, maxTasks)
+		}
+		if master := world.Session().Parent(); master != nil { // this is a replacement
+			if err := work(context.Background(), master); err != nil {
+				return err
+			}
+			return master.Disconnect(context.Background())
 		}
 		if world.Rank() == *victim {
 			return dieAtWork(world)
@@ -97,14 +103,21 @@ func dieAtWork(c *mpi.Comm) error {
 
 func report(results []result, below, workers int) {
 	var all primes
-	done := make([]int, workers)
+	done, byReplacements := make([]int, workers), 0
 	for _, r := range results {
 		all.extend(r.primes)
-		done[r.worker]++
+		if r.byReplacement {
+			byReplacements++
+		} else {
+			done[r.worker]++
+		}
 	}
 	fmt.Printf("%d primes below %d\n", all.count, below)
 	if all.gap > 0 {
 		fmt.Printf("the widest gap is %d, after %d\n", all.gap, all.gapAfter)
 	}
 	fmt.Printf("%d tasks; by each rank: %v\n", len(results), done)
+	if byReplacements > 0 {
+		fmt.Printf("and by replacements: %d\n", byReplacements)
+	}
 }

@@ -3,80 +3,123 @@ package main
 import (
 	"context"
 	"errors"
-	"slices"
+	"fmt"
+	"os"
+	"sync"
+	"sync/atomic"
 
 	"github.com/ompi-go/ompi-go/mpi"
 )
 
-// master gives each free worker a task until all are done. The task of a worker
-// that dies goes back in the queue, so no worker is dismissed before the end.
+// maxReplacements is for each worker, in case it is the task that kills them.
+const maxReplacements = 3
+
+// master has a goroutine for each worker, which keeps it busy until all tasks are done.
 func master(ctx context.Context, c *mpi.Comm, tasks []task) ([]result, error) {
-	b := board{comm: c, queue: slices.Clone(tasks), given: map[int]task{}}
-	for worker := range c.Size() {
-		b.free = append(b.free, worker)
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	b := board{queue: make(chan task, len(tasks)), results: make([]result, len(tasks))}
+	b.left.Store(int64(len(tasks)))
+	for _, t := range tasks[min(c.Size(), len(tasks)):] {
+		b.queue <- t
 	}
-	results := make([]result, len(tasks))
-	for len(b.queue)+len(b.given) > 0 {
-		err := b.handOut()
-		if err == nil {
-			err = b.collect(ctx, results)
+	var all sync.WaitGroup
+	for rank := range c.Size() {
+		all.Go(func() {
+			w, first := worker{place: rank, comm: c, rank: rank}, tasks[min(rank, len(tasks)):min(rank+1, len(tasks))]
+			if err := b.employ(ctx, &w, first); err != nil {
+				fail(err)
+			}
+		})
+	}
+	all.Wait()
+	return b.results, context.Cause(ctx)
+}
+
+// board is what is to do, and what has been done.
+type board struct {
+	queue   chan task // closed when no task is left
+	left    atomic.Int64
+	results []result
+}
+
+// employ gives a worker its first task, if it has one, and then those of the queue.
+func (b *board) employ(ctx context.Context, w *worker, first []task) error {
+	for {
+		var t task
+		if len(first) > 0 {
+			t, first = first[0], nil
+		} else {
+			more := false
+			select {
+			case t, more = <-b.queue:
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+			if !more {
+				return w.dismiss(ctx)
+			}
 		}
-		if errors.Is(err, mpi.ErrProcFailed) {
-			err = b.takeBack()
+		r, err := w.do(ctx, t)
+		for errors.Is(err, mpi.ErrProcFailed) {
+			if err := w.replace(ctx); err != nil {
+				fmt.Fprintf(os.Stderr, "farm: going on without worker %d: %v\n", w.place, err)
+				b.queue <- t
+				return nil
+			}
+			r, err = w.do(ctx, t)
 		}
 		if err != nil {
-			return nil, err
-		}
-	}
-	for _, worker := range b.free {
-		if err := mpi.SendValue[*task](c, nil, worker, taskTag); err != nil && !errors.Is(err, mpi.ErrProcFailed) {
-			return nil, err
-		}
-	}
-	return results, nil
-}
-
-// board is who does what.
-type board struct {
-	comm  *mpi.Comm
-	queue []task
-	given map[int]task // by worker
-	free  []int
-}
-
-func (b *board) handOut() error {
-	for len(b.queue) > 0 && len(b.free) > 0 {
-		t, worker := b.queue[0], b.free[0]
-		b.queue, b.free, b.given[worker] = b.queue[1:], b.free[1:], t
-		if err := mpi.SendValue(b.comm, &t, worker, taskTag); err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-func (b *board) collect(ctx context.Context, results []result) error {
-	r, status, err := mpi.RecvValue[result](ctx, b.comm, mpi.AnySource, resultTag)
-	if _, expected := b.given[status.Source]; err != nil || !expected { // the last words of a dead worker come too late
-		return err
-	}
-	r.worker = status.Source
-	results[r.id] = r
-	delete(b.given, r.worker)
-	b.free = append(b.free, r.worker)
-	return nil
-}
-
-// takeBack takes the tasks of the dead. Until their deaths are acknowledged, a
-// receive from AnySource fails instead of waiting.
-func (b *board) takeBack() error {
-	dead, err := b.comm.AckFailed()
-	for _, worker := range dead {
-		if t, ok := b.given[worker]; ok {
-			b.queue = append(b.queue, t)
-			delete(b.given, worker)
+		if b.results[t.id] = r; b.left.Add(-1) == 0 {
+			close(b.queue)
 		}
 	}
-	b.free = slices.DeleteFunc(b.free, func(worker int) bool { return slices.Contains(dead, worker) })
+}
+
+// worker is a rank of the world, or the process that has taken its place.
+type worker struct {
+	place        int
+	comm         *mpi.Comm
+	rank         int
+	replacements int
+}
+
+func (w *worker) do(ctx context.Context, t task) (result, error) {
+	if err := mpi.SendValue(w.comm, &t, w.rank, taskTag); err != nil {
+		return result{}, err
+	}
+	r, _, err := mpi.RecvValue[result](ctx, w.comm, w.rank, resultTag)
+	r.worker, r.byReplacement = w.place, w.replacements > 0
+	return r, err
+}
+
+// replace spawns this program again. It does so on Self, which needs no other rank.
+func (w *worker) replace(ctx context.Context) error {
+	if w.replacements == maxReplacements {
+		return errors.New("its replacements have died too")
+	}
+	program, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	if w.replacements++; w.replacements > 1 {
+		_ = w.comm.Free() // only an attribute could refuse
+	}
+	w.comm, err = w.comm.Session().Self().Spawn(ctx, 0, mpi.Program{Command: program, Ranks: 1})
+	w.rank = 0
+	return err
+}
+
+// dismiss takes a death after the last task lightly.
+func (w *worker) dismiss(ctx context.Context) error {
+	err := mpi.SendValue[*task](w.comm, nil, w.rank, taskTag)
+	if w.replacements > 0 && err == nil {
+		err = w.comm.Disconnect(ctx)
+	}
+	if errors.Is(err, mpi.ErrProcFailed) {
+		return nil
+	}
 	return err
 }

@@ -10,8 +10,9 @@ const (
 type task struct{ id, low, high int }
 
 type result struct {
-	id, worker int
-	primes     primes
+	id, worker    int
+	byReplacement bool
+	primes        primes
 }
 
 // cut shares the numbers from 0 up to below among n tasks.

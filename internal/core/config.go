@@ -53,6 +53,7 @@ type Config struct {
 	adapt   bool
 
 	spawnTimeout time.Duration
+	nameDir      nameDir
 
 	rebalance        bool
 	checkCollectives bool
@@ -147,6 +148,8 @@ func (c *Config) declare() {
 	c.spawnTimeout = mpi.Duration("spawn_timeout", 2*time.Minute,
 		"How long Spawn waits for the new ranks under a launcher other than mpirun-go, which would not tell of their failure",
 		mca.Range(int(time.Millisecond), int(1000*time.Hour)), mca.Level(3))
+	c.nameDir = nameDir(mpi.String("name_dir", "",
+		"Folder of your own, shared between hosts, through which jobs that start apart see each other's published names", mca.Level(3)))
 	c.checkCollectives = mpi.Bool("check_collectives", false,
 		"Compare the ranks' arguments before each collective, and fail it on all if they disagree; mpitest turns it on",
 		mca.Level(2), mca.Uniform())

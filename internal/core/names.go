@@ -9,8 +9,8 @@ import (
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
-// Names publishes the names of ports: to the launcher's jobs if it has such a service, and to
-// the user's other jobs on this host. Its methods are called without the instance's lock.
+// Names publishes the names of ports: to the launcher's jobs if it has such a service, to the
+// user's other jobs on this host, and in mpi_name_dir. Its methods are called without the instance's lock.
 type Names struct {
 	instance *Instance
 
@@ -74,7 +74,11 @@ func (n *Names) Publish(owner Session, service, port string) error {
 		n.published = map[string]publication{}
 	}
 	n.published[service] = p
-	return nil
+	err := n.instance.nameDir.publish(service, port)
+	if err != nil {
+		_ = n.withdraw(service) // the first error is the one that matters
+	}
+	return err
 }
 
 // Lookup returns the port that has a name.
@@ -96,7 +100,13 @@ func (n *Names) Lookup(service string) (string, error) {
 		port, found = hostnames.Lookup(service)
 	}
 	if !found {
-		return "", mpierr.New(mpierr.Name, "%.100q has been published neither under this launcher nor on this host", service)
+		var err error
+		if port, found, err = n.instance.nameDir.lookup(service); err != nil {
+			return "", mpierr.New(mpierr.Name, "%w", err)
+		}
+	}
+	if !found {
+		return "", mpierr.New(mpierr.Name, "%.100q has not been published under this launcher, on this host or in mpi_name_dir", service)
 	}
 	return port, nil
 }
@@ -116,10 +126,12 @@ func (n *Names) withdraw(service string) error {
 	if delete(n.published, service); p.onHost != nil {
 		p.onHost()
 	}
+	err := n.instance.nameDir.unpublish(service, p.port)
 	if p.atLauncher {
-		if err := n.launcher().Unpublish(service); err != nil {
-			return mpierr.New(mpierr.Service, "%w", err)
-		}
+		err = errors.Join(err, n.launcher().Unpublish(service))
+	}
+	if err != nil {
+		return mpierr.New(mpierr.Service, "%w", err)
 	}
 	return nil
 }

@@ -140,6 +140,12 @@ var parts = map[string]func(world *mpi.Comm, args []string){
 		}
 		say(world, "then", together(must(world.Spawn(ctx, 0, self(1, "partner"))), false))
 	},
+	"hopeless": func(world *mpi.Comm, _ []string) {
+		if _, err := world.Spawn(ctx, 0, self(1, "no-init", "0")); world.Rank() == 0 {
+			fmt.Fprintln(os.Stderr, err)
+			world.Abort(1)
+		}
+	},
 	"partner": func(world *mpi.Comm, _ []string) { together(world.Session().Parent(), true) },
 	"idle":    func(world *mpi.Comm, _ []string) { check(world.Session().Parent().Disconnect(ctx)) },
 
