@@ -28,6 +28,7 @@
 //   - Subsets and grids of ranks: [Comm.Split], [Comm.SplitType], [Comm.CartCreate].
 //   - Another rank's memory: [WinAllocate], [Win.Put], [Win.Get], [Win.FetchAndOp].
 //   - After a rank has died: [Comm.Revoke], [Comm.Shrink], [Comm.Agree].
+//   - More ranks, and other jobs: [Comm.Spawn], [Comm.Accept], [Comm.Connect], [Session.CommFromGroup].
 //   - In tests: [github.com/ompi-go/ompi-go/mpi/mpitest].
 //
 // The examples here call mpitest.Main, which runs several ranks in one process.

@@ -48,6 +48,11 @@ func TestSpawnAndConnectAcrossHosts(t *testing.T) {
 		}
 		mpiexec(t, "hopeless").Setenv("OMPI_MCA_mpi_spawn_timeout=300ms").Run().Exits(1, "mpi_spawn_timeout")
 	})
+	t.Run("Slurm spawns if it has room", func(t *testing.T) {
+		c.StartSlurm()
+		a.Command(t, "salloc", "-N2", "-n8", "srun", "--mpi=pmi2", "--exact", "-N2", "-n2", program, "generations", "1").Run().OK().Prints("ranks [0 1 2]")
+		a.Command(t, "srun", "--mpi=pmi2", "-n1", program, "hopeless").Setenv("OMPI_MCA_mpi_spawn_timeout=300ms").Run().Exits(137, "mpi_spawn_timeout")
+	})
 	t.Run("sessions under Hydra", func(t *testing.T) {
 		mpiexec(t, "libraries").Run().OK().Prints("solver 2", "plotter 4")
 		mpiexec(t, "psets", ":", "-n", "1", program, "psets").Run().OK().
