@@ -98,11 +98,15 @@ func wantText(t testing.TB, what string, got, want any) {
 func TestJoinedJobsHaveAllThatOneHas(t *testing.T) {
 	for name, settings := range map[string][]string{
 		"plain": nil, "checked": {"mpi_check_collectives", "true"}, "nodes": {"topo_virtual_nodes", "2"},
-		"recovering": recovery, "monitored": {"pml_monitoring_enable", "1"},
+		"recovering": recovery, "monitored": {"pml_monitoring_enable", "1", "pml_monitoring_enable_output", "none"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			path := filepath.Join(t.TempDir(), "file")
 			joined(t, settings, func(world, inter *mpi.Comm, high bool) {
+				if world.Rank() == 0 { // as within a job, a short send does not wait for its receive
+					must(t, inter.Send(mpi.Ptr(new(1)), 0, 0))
+					surely(inter.Recv(mpi.Ptr(new(0)), 0, 0))
+				}
 				wantText(t, "the remote ranks", surely(mpi.AllgatherValue(inter, world.Rank())), pick(high, "[0 1 2]", "[0 1]"))
 				wantText(t, "Agree", surely(inter.Agree(pick(high, 5, 6))), pick(high, 6, 5))
 				all := surely(inter.Merge(high))
@@ -366,7 +370,7 @@ func TestBadArgumentsToSpawnAndConnect(t *testing.T) {
 
 // The process table never forgets an index, so a job that has come and gone leaves a few words.
 func TestJobsThatComeAndGoLeaveLittle(t *testing.T) {
-	const warmUp, rounds, bytesForAJob = 20, 100, 1024
+	const periods, rounds, bytesForAJob = 4, 30, 1024
 	board := make(noticeBoard)
 	heap := func() int {
 		var memory runtime.MemStats
@@ -377,19 +381,19 @@ func TestJobsThatComeAndGoLeaveLittle(t *testing.T) {
 	}
 	client := apart{2, nil, func(world *mpi.Comm) { must(t, surely(board.connect(t, world)).Disconnect(t.Context())) }}
 	runApart(t, apart{1, nil, func(world *mpi.Comm) {
-		port, before := surely(world.Session().OpenPort(nil)), 0
-		for round := range warmUp + rounds {
-			if round == warmUp {
-				before = heap()
-			}
+		port, before, growths := surely(world.Session().OpenPort(nil)), heap(), []int{}
+		for round := 1; round <= periods*rounds; round++ {
 			var job sync.WaitGroup
 			job.Go(func() { client.run(t) })
 			board <- port
 			must(t, surely(world.Accept(t.Context(), port, 0)).Disconnect(t.Context()))
-			job.Wait()
+			if job.Wait(); round%rounds == 0 {
+				now := heap()
+				growths, before = append(growths, (now-before)/rounds), now
+			}
 		}
-		if each := (heap() - before) / rounds; each > bytesForAJob {
-			t.Errorf("each job has left %d bytes", each)
+		if slices.Min(growths) > bytesForAJob { // pools grow in some periods, and a leak in all
+			t.Errorf("in each period a job has left %v bytes", growths)
 		}
 	}})
 }

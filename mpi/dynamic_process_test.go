@@ -63,11 +63,11 @@ func TestSpawn(t *testing.T) {
 
 func TestASpawnThatFailsIsOnlyAnError(t *testing.T) {
 	underEachLauncher(t, func(t *testing.T, ranks int, options []string) {
-		r := launchDynamic(t, options, "failures", "missing", "folder", "exit", "no-init", "params").Run().OK()
+		r := launchDynamic(t, options, "failures", "missing", "folder", "exit", "no-init", "params", "slow").Run().OK()
 		for _, want := range []string{
 			"missing: Spawn: cannot spawn: .*no such program", "folder: Spawn: cannot spawn: .*/no/such/folder",
 			"exit: Spawn: cannot spawn: .*exited with code 3", "no-init: Spawn: cannot spawn: .*without calling Init",
-			"params: Spawn: ranks disagree: mpi_check_collectives", fmt.Sprint("then ", ranks+1),
+			"params: Spawn: ranks disagree: mpi_check_collectives", "slow: Spawn: cannot spawn: context canceled", fmt.Sprint("then ", ranks+1),
 		} {
 			if !regexp.MustCompile(want).MatchString(r.Stdout) {
 				t.Errorf("want %q\n%s", want, r)
@@ -79,8 +79,9 @@ func TestASpawnThatFailsIsOnlyAnError(t *testing.T) {
 func TestTheDeathOfASpawnedRank(t *testing.T) {
 	underEachLauncher(t, func(t *testing.T, ranks int, options []string) {
 		const death = "rank 1 of spawned job 2 (dynamic)"
-		launchDynamic(t, options, "bereaved").Setenv("OMPI_MCA_mpi_ft_enable=true").Run().Exits(0, death).Prints(fmt.Sprint("true [1] together ", ranks+1))
-		if r := launchDynamic(t, options, "bereaved").Run(); r.Code == 0 || !strings.Contains(r.Stderr, death) {
+		launchDynamic(t, options, "bereaved").Setenv("OMPI_MCA_mpi_ft_enable=true", "SERVICE="+rand.Text()).Run().
+			Exits(0, death).Prints(fmt.Sprint("true [1] together ", ranks+1))
+		if r := launchDynamic(t, options, "bereaved").Setenv("SERVICE=" + rand.Text()).Run(); r.Code == 0 || !strings.Contains(r.Stderr, death) {
 			t.Errorf("without recovery, the job should have failed\n%s", r)
 		}
 	})
@@ -122,7 +123,7 @@ func TestRoundsOfSpawningLeakNothing(t *testing.T) {
 	r := launchDynamic(t, nil, "rounds", strconv.Itoa(*spawnRounds)).Run().OK()
 	var files, goroutines, heap [2]int
 	surely(fmt.Sscan(r.Stdout, &files[0], &goroutines[0], &heap[0], &files[1], &goroutines[1], &heap[1]))
-	if files[1] > files[0] || goroutines[1] > goroutines[0] || heap[1] > heap[0]+256<<10+*spawnRounds*2<<10 {
+	if files[1] > files[0] || goroutines[1] > goroutines[0] || heap[1] > heap[0]+256<<10+*spawnRounds<<10 {
 		t.Errorf("descriptors, goroutines or bytes have grown:\n%s", r.Stdout)
 	}
 }

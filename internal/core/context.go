@@ -31,10 +31,9 @@ func newContexts(job proc.Job, rank, size int) *Contexts {
 	return &Contexts{origin: originOf(uint64(job)), rank: uint64(rank), size: uint64(size)}
 }
 
-func originOf(hash uint64) uint64 {
-	const roomForSessions = 1 << 40
-	return roomForSessions + hash>>10
-}
+const roomForSessions = 1 << 40
+
+func originOf(hash uint64) uint64 { return roomForSessions + hash>>10 }
 
 // Rendezvous returns a context that follows from a tag and a group, for processes that have no communicator in common yet.
 func (j *Instance) Rendezvous(tag string, group ranks.List) uint64 {
@@ -65,7 +64,12 @@ func (c *Contexts) ofSession(name string, n uint64) (world, self uint64) {
 }
 
 // Number returns a short name for the communicator of a context, the same on all ranks of the job.
-func (c *Contexts) Number(context uint64) int64 { return int64(context/ContextStep - c.origin) }
+func (c *Contexts) Number(context uint64) int64 {
+	if n := int64(context/ContextStep - c.origin); -roomForSessions < n && n < roomForSessions {
+		return n
+	}
+	return int64(context / ContextStep % 1e6) // it has come from another job, or from a name
+}
 
 // AbandonContext makes that of a communicator unwanted, which has failed on this rank
 // with no revocation of the job's. It needs the lock.

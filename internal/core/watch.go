@@ -3,8 +3,10 @@ package core
 import (
 	"fmt"
 	"runtime"
+	"slices"
 	"time"
 
+	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/internal/diagnose"
 	"github.com/ompi-go/ompi-go/internal/rte/control"
 )
@@ -97,16 +99,23 @@ func (j *Instance) Inspect() diagnose.State {
 		state = j.snapshot().State(j.Waits.Traces())
 		state.SetFlows(j.Router.Flows())
 	}
-	state.Jobs = j.spans()
+	state.Jobs = j.spans(state.Flows)
 	after, _ := j.activity()
 	state.Rank, state.Moving, state.Stalled = j.Rank, after != before, j.look()
 	return state
 }
 
-// spans places the rank's own job in its process table, and then those that it is tied to.
-func (j *Instance) spans() []diagnose.Span {
+// spans places the rank's own job in its process table, and then those that it is tied or connected to.
+func (j *Instance) spans(flows []btl.Flow) []diagnose.Span {
 	spans := []diagnose.Span{{Job: j.job.ID(), Size: j.Size}}
-	for _, job := range j.Failures.TiedJobs() {
+	jobs := j.Failures.TiedJobs()
+	for _, flow := range flows {
+		if flow.Peer >= j.Size {
+			jobs = append(jobs, j.Procs.Name(flow.Peer).Job)
+		}
+	}
+	slices.Sort(jobs)
+	for _, job := range slices.Compact(jobs) {
 		first, size := j.Procs.Span(job)
 		spans = append(spans, diagnose.Span{Job: job, First: first, Size: size})
 	}

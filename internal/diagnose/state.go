@@ -14,7 +14,7 @@ import (
 type State struct {
 	Rank int
 
-	// Jobs holds the rank's own job, and then those that it shares communicators with.
+	// Jobs holds the rank's own job, and then those that it deals with.
 	Jobs []Span
 
 	// Stalled says that the rank has waited for mpi_stall_report with nothing moving.

@@ -29,7 +29,7 @@ type printer struct {
 	stdout, stderr *sink // one and the same after 2>&1
 	options        plm.Output
 	files          map[string]*sink          // by path
-	streams        atomic.Pointer[[]*stream] // two for each rank; only appended to
+	streams        atomic.Pointer[[]*stream] // two for each rank, or nil once it is forgotten
 
 	writing atomic.Int32 // calls of print in progress
 	printed atomic.Bool
@@ -104,6 +104,9 @@ func (p *printer) expect(world int, hosts []string) {
 	}
 	p.streams.Store(&streams)
 }
+
+// forget lets go of the streams of ranks whose output has ended.
+func (p *printer) forget(first, ranks int) { clear((*p.streams.Load())[2*first:][:2*ranks]) }
 
 func (p *printer) tag(world, rank int, host, stream string) string {
 	switch o := p.options; {

@@ -187,7 +187,11 @@ func (w *world) writeSpecs() error {
 		Universe: cmp.Or(w.job.Universe, w.layout.Slots), OursOnly: w.job.Library.Named(),
 	}
 	if w.spawn != nil {
-		job.Parent = w.spawn.port
+		running := job.Size
+		for _, seats := range w.spawn.running {
+			running += len(seats)
+		}
+		job.Parent, job.Universe = w.spawn.port, cmp.Or(w.job.Universe, max(w.layout.Slots, running))
 	}
 	programs, library := sync.OnceValues(w.remotePrograms), sync.OnceValues(w.remoteLibrary)
 	for n, name := range w.layout.Hosts {

@@ -133,7 +133,7 @@ func (s *supervisor) conclude() {
 // legend says which ranks of a report have been spawned.
 func (s *supervisor) legend() (text string) {
 	for _, w := range s.worlds[1:] {
-		text += fmt.Sprintf("\n  %s has %d ranks, which count from %d here", w.name(), w.size(), w.first)
+		text += fmt.Sprintf("\n  %s is of size %d, and its rank 0 is rank %d here", w.name(), w.size(), w.first)
 	}
 	return text
 }
@@ -152,8 +152,8 @@ func (s *supervisor) states() (states []diagnose.State, stalled bool) {
 	stalled = len(s.inquiry.answers) > 0
 	firsts := map[proc.Job]int{}
 	for rank, state := range s.inquiry.answers {
-		if len(state.Jobs) > 0 {
-			firsts[state.Jobs[0].Job] = s.worldOf(rank).first
+		if w := s.worldOf(rank); w != nil && len(state.Jobs) > 0 {
+			firsts[state.Jobs[0].Job] = w.first
 		}
 	}
 	for rank := range s.liveRanks {

@@ -13,8 +13,8 @@ import (
 	"github.com/ompi-go/ompi-go/internal/rte/control"
 )
 
-// A spawned world becomes a part of the job when its ranks have come through Init's barriers, the last of which follows their connection.
-// Until then its failure is only an error of the call that has asked for it.
+// A spawned world becomes a part of the job when its ranks have come through Init's barriers, the last
+// of which follows their connection. Until then its failure is only an error of the call that has asked for it.
 const initFences = 3
 
 // A spawn is a rank's request for a world.

@@ -48,6 +48,7 @@ type hostEvent struct {
 type rankState struct {
 	host    *host
 	aborted bool
+	last    pmi.Status // once its world has been let go
 }
 
 // A supervisor holds a job's state. Once the job runs, only the goroutine in supervise touches it,
@@ -66,7 +67,8 @@ type supervisor struct {
 	input    *input        // nil if no rank reads standard input
 
 	ranks   []rankState
-	running int // hosts that are not done
+	nowhere host // of the ranks whose worlds have been let go
+	running int  // hosts that are not done
 	ending  ending
 	inquiry inquiry
 	causes  causes

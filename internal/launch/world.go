@@ -77,8 +77,11 @@ func (s *supervisor) hostDone(h *host) {
 	}
 	s.worlds = slices.DeleteFunc(s.worlds, func(other *world) bool { return other == w })
 	s.closeLinks(w)
-	w.pmi.ForgetValues()
-	w.job, w.programs, w.hosts, w.pool = Job{}, nil, nil, nil
+	s.printer.forget(w.first, w.size())
+	for rank := range w.size() {
+		s.ranks[w.first+rank] = rankState{host: &s.nowhere, last: w.pmi.Status(rank)}
+	}
+	w.hosts = nil
 }
 
 func (s *supervisor) closeLinks(w *world) {
@@ -112,11 +115,14 @@ func (s *supervisor) liveRanks(yield func(int) bool) {
 	}
 }
 
+// worldOf returns nil once a spawned world has ended.
 func (s *supervisor) worldOf(rank int) *world { return s.ranks[rank].host.world }
 
 func (s *supervisor) status(rank int) pmi.Status {
-	w := s.worldOf(rank)
-	return w.pmi.Status(rank - w.first)
+	if w := s.worldOf(rank); w != nil {
+		return w.pmi.Status(rank - w.first)
+	}
+	return s.ranks[rank].last
 }
 
 // name calls a rank what it calls itself.

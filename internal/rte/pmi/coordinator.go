@@ -14,7 +14,7 @@ type Coordinator struct {
 	ranks  []Status
 	blocks []Block        // by host
 	owners map[string]int // the host of each key
-	names  map[string]string
+	names  map[string]publication
 
 	fences  int // barriers that have ended
 	fenced  int // hosts in the barrier
@@ -22,11 +22,18 @@ type Coordinator struct {
 	absent  int // a rank that can never enter a barrier again, or -1
 }
 
+// publication is a port that has a name, and who gave it that.
+type publication struct {
+	port string
+	job  *Coordinator
+	rank int
+}
+
 // NewCoordinator returns the Coordinator of so many ranks and hosts. The function answer must not block.
 func NewCoordinator(ranks, hosts int, answer func(host int, a Answer)) *Coordinator {
 	return &Coordinator{
 		answer: answer, ranks: make([]Status, ranks), blocks: make([]Block, hosts),
-		owners: map[string]int{}, names: map[string]string{}, absent: -1,
+		owners: map[string]int{}, names: map[string]publication{}, absent: -1,
 	}
 }
 
@@ -36,14 +43,14 @@ func (c *Coordinator) ShareNames(other *Coordinator) { c.names = other.names }
 // Fences returns how many barriers have ended.
 func (c *Coordinator) Fences() int { return c.fences }
 
-// ForgetValues is for a job that has ended.
-func (c *Coordinator) ForgetValues() { c.blocks, c.owners, c.answer = nil, nil, nil }
-
 // Status returns what was last reported of a rank.
 func (c *Coordinator) Status(rank int) Status { return c.ranks[rank] }
 
-// Left records that rank has ended.
+// Left records that rank has ended. If it has died, its names are free for a successor.
 func (c *Coordinator) Left(rank int) {
+	if c.ranks[rank].Unfinished() {
+		maps.DeleteFunc(c.names, func(_ string, p publication) bool { return p.job == c && p.rank == rank })
+	}
 	if c.ranks[rank].Left = true; c.absent < 0 {
 		c.absent = rank
 	}
@@ -71,7 +78,7 @@ func (c *Coordinator) Take(host int, r Report) {
 	case r.Wanted != nil:
 		c.answer(host, Answer{Fetched: true, Blocks: c.find(r.Wanted)})
 	case r.Name != nil:
-		c.answer(host, Answer{Name: &RankLine{r.Name.Rank, c.serveName(r.Name.Line)}})
+		c.answer(host, Answer{Name: &RankLine{r.Name.Rank, c.serveName(r.Name.Rank, r.Name.Line)}})
 	}
 }
 
@@ -110,21 +117,21 @@ func (c *Coordinator) find(keys []string) (blocks []Block) {
 	return blocks
 }
 
-func (c *Coordinator) serveName(request string) string {
+func (c *Coordinator) serveName(rank int, request string) string {
 	m, _ := parseMessage(request) // The Server has read it already.
 	result := strings.TrimSuffix(m["cmd"], "name") + "result"
-	port, known := c.names[m["service"]]
+	p, known := c.names[m["service"]]
 	switch {
 	case m["cmd"] == "publish_name" && known:
 		return result + " rc=1 msg=service_already_published"
 	case m["cmd"] == "publish_name":
-		c.names[m["service"]] = m["port"]
+		c.names[m["service"]] = publication{m["port"], c, rank}
 	case !known:
 		return result + " rc=1 msg=service_not_found"
 	case m["cmd"] == "unpublish_name":
 		delete(c.names, m["service"])
 	default:
-		return result + " rc=0 port=" + port
+		return result + " rc=0 port=" + p.port
 	}
 	return result + " rc=0"
 }

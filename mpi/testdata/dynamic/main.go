@@ -53,6 +53,9 @@ func self(ranks int, args ...string) mpi.Program {
 	return mpi.Program{Command: must(os.Executable()), Args: args, Ranks: ranks}
 }
 
+// service is a name that no other run has.
+func service() string { return os.Getenv("SERVICE") + "." }
+
 // say prints on rank 0.
 func say(c *mpi.Comm, args ...any) {
 	if c.Rank() == 0 {
@@ -133,7 +136,13 @@ var parts = map[string]func(world *mpi.Comm, args []string){
 				"no-init": self(1, "no-init", "0"),
 				"params":  {Command: self(1).Command, Args: []string{"idle"}, Ranks: 2, Env: []string{"OMPI_MCA_mpi_check_collectives=1"}},
 			}[name]
-			_, err := world.Spawn(ctx, 0, p)
+			patience, cancel := context.WithCancel(ctx)
+			if name == "slow" {
+				p = mpi.Program{Command: "sleep", Args: []string{"1000"}, Ranks: 1}
+				time.AfterFunc(100*time.Millisecond, cancel)
+			}
+			_, err := world.Spawn(patience, 0, p)
+			cancel()
 			if world.Rank() == world.Size()-1 {
 				fmt.Printf("%s: %v\n", name, err)
 			}
@@ -170,10 +179,14 @@ var parts = map[string]func(world *mpi.Comm, args []string){
 		children := must(world.Spawn(ctx, 0, self(2, "mortal")))
 		_, err := children.Recv(mpi.Buffer{}, 1, 0)
 		left := must(children.Shrink())
+		for world.Rank() == 0 && world.Session().PublishName(service(), "of the heir") != nil { // until the launcher knows
+			time.Sleep(time.Millisecond)
+		}
 		say(world, errors.Is(err, mpi.ErrProcFailed), children.Failed(), "together", together(left, false))
 	},
 	"mortal": func(world *mpi.Comm, _ []string) {
 		if world.Rank() == 1 {
+			check(world.Session().PublishName(service(), "of the dead"))
 			check(syscall.Kill(os.Getpid(), syscall.SIGKILL))
 		}
 		together(must(world.Session().Parent().Shrink()), true)

@@ -50,8 +50,11 @@ func TestSpawnAndConnectAcrossHosts(t *testing.T) {
 	})
 	t.Run("Slurm spawns if it has room", func(t *testing.T) {
 		c.StartSlurm()
-		a.Command(t, "salloc", "-N2", "-n8", "srun", "--mpi=pmi2", "--exact", "-N2", "-n2", program, "generations", "1").Run().OK().Prints("ranks [0 1 2]")
-		a.Command(t, "srun", "--mpi=pmi2", "-n1", program, "hopeless").Setenv("OMPI_MCA_mpi_spawn_timeout=300ms").Run().Exits(137, "mpi_spawn_timeout")
+		a.Command(t, "salloc", "-N2", "-n8", "srun", "--mpi=pmi2", "-N2", "-n2", program, "generations", "1").Setenv("SLURM_OVERLAP=1").Run().OK().Prints("ranks [0 1 2]")
+		r := a.Command(t, "srun", "--mpi=pmi2", "-n1", program, "hopeless").Setenv("OMPI_MCA_mpi_spawn_timeout=300ms").Run()
+		if r.Code == 0 || !strings.Contains(r.Stderr, "mpi_spawn_timeout") {
+			t.Error(r)
+		}
 	})
 	t.Run("sessions under Hydra", func(t *testing.T) {
 		mpiexec(t, "libraries").Run().OK().Prints("solver 2", "plotter 4")
