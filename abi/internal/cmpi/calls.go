@@ -3193,7 +3193,7 @@ func (c *call) MPI_Parrived(a *arguments) error {
 }
 
 func (c *call) MPI_Type_contiguous(a *arguments) error {
-	c.made = newContents(MPI_COMBINER_CONTIGUOUS)
+	c.made = c.newContents(MPI_COMBINER_CONTIGUOUS)
 	count := c.count(a[0])
 	dtype := c.dtype(a[1])
 	c.need(a[2])
@@ -3209,7 +3209,7 @@ func (c *call) MPI_Type_contiguous(a *arguments) error {
 }
 
 func (c *call) MPI_Type_vector(a *arguments) error {
-	c.made = newContents(MPI_COMBINER_VECTOR)
+	c.made = c.newContents(MPI_COMBINER_VECTOR)
 	n := c.count(a[0])
 	length := c.count(a[1])
 	stride := c.count(a[2])
@@ -3227,7 +3227,7 @@ func (c *call) MPI_Type_vector(a *arguments) error {
 }
 
 func (c *call) MPI_Type_create_hvector(a *arguments) error {
-	c.made = newContents(MPI_COMBINER_HVECTOR)
+	c.made = c.newContents(MPI_COMBINER_HVECTOR)
 	n := c.count(a[0])
 	length := c.count(a[1])
 	span := c.span(a[2])
@@ -3245,7 +3245,7 @@ func (c *call) MPI_Type_create_hvector(a *arguments) error {
 }
 
 func (c *call) MPI_Type_hvector(a *arguments) error {
-	c.made = newContents(MPI_COMBINER_HVECTOR)
+	c.made = c.newContents(MPI_COMBINER_HVECTOR)
 	n := c.int(a[0])
 	length := c.int(a[1])
 	aint := c.aint(a[2])
@@ -3263,7 +3263,7 @@ func (c *call) MPI_Type_hvector(a *arguments) error {
 }
 
 func (c *call) MPI_Type_indexed(a *arguments) error {
-	c.made = newContents(MPI_COMBINER_INDEXED)
+	c.made = c.newContents(MPI_COMBINER_INDEXED)
 	n := c.count(a[0])
 	counts := c.counts(a[1], n)
 	displs := c.counts(a[2], n)
@@ -3281,7 +3281,7 @@ func (c *call) MPI_Type_indexed(a *arguments) error {
 }
 
 func (c *call) MPI_Type_create_hindexed(a *arguments) error {
-	c.made = newContents(MPI_COMBINER_HINDEXED)
+	c.made = c.newContents(MPI_COMBINER_HINDEXED)
 	n := c.count(a[0])
 	counts := c.counts(a[1], n)
 	spans := c.spans(a[2], n)
@@ -3299,7 +3299,7 @@ func (c *call) MPI_Type_create_hindexed(a *arguments) error {
 }
 
 func (c *call) MPI_Type_hindexed(a *arguments) error {
-	c.made = newContents(MPI_COMBINER_HINDEXED)
+	c.made = c.newContents(MPI_COMBINER_HINDEXED)
 	n := c.int(a[0])
 	ints := c.ints(a[1], n)
 	aints := c.aints(a[2], n)
@@ -3317,7 +3317,7 @@ func (c *call) MPI_Type_hindexed(a *arguments) error {
 }
 
 func (c *call) MPI_Type_create_indexed_block(a *arguments) error {
-	c.made = newContents(MPI_COMBINER_INDEXED_BLOCK)
+	c.made = c.newContents(MPI_COMBINER_INDEXED_BLOCK)
 	n := c.count(a[0])
 	length := c.count(a[1])
 	counts := c.counts(a[2], n)
@@ -3335,7 +3335,7 @@ func (c *call) MPI_Type_create_indexed_block(a *arguments) error {
 }
 
 func (c *call) MPI_Type_create_hindexed_block(a *arguments) error {
-	c.made = newContents(MPI_COMBINER_HINDEXED_BLOCK)
+	c.made = c.newContents(MPI_COMBINER_HINDEXED_BLOCK)
 	n := c.count(a[0])
 	length := c.count(a[1])
 	spans := c.spans(a[2], n)
@@ -3353,7 +3353,7 @@ func (c *call) MPI_Type_create_hindexed_block(a *arguments) error {
 }
 
 func (c *call) MPI_Type_create_struct(a *arguments) error {
-	c.made = newContents(MPI_COMBINER_STRUCT)
+	c.made = c.newContents(MPI_COMBINER_STRUCT)
 	n := c.count(a[0])
 	counts := c.counts(a[1], n)
 	spans := c.spans(a[2], n)
@@ -3371,7 +3371,7 @@ func (c *call) MPI_Type_create_struct(a *arguments) error {
 }
 
 func (c *call) MPI_Type_struct(a *arguments) error {
-	c.made = newContents(MPI_COMBINER_STRUCT)
+	c.made = c.newContents(MPI_COMBINER_STRUCT)
 	n := c.int(a[0])
 	ints := c.ints(a[1], n)
 	aints := c.aints(a[2], n)
@@ -3389,7 +3389,7 @@ func (c *call) MPI_Type_struct(a *arguments) error {
 }
 
 func (c *call) MPI_Type_create_subarray(a *arguments) error {
-	c.made = newContents(MPI_COMBINER_SUBARRAY)
+	c.made = c.newContents(MPI_COMBINER_SUBARRAY)
 	n := c.int(a[0])
 	sizes := c.counts(a[1], n)
 	subsizes := c.counts(a[2], n)
@@ -3409,7 +3409,7 @@ func (c *call) MPI_Type_create_subarray(a *arguments) error {
 }
 
 func (c *call) MPI_Type_create_darray(a *arguments) error {
-	c.made = newContents(MPI_COMBINER_DARRAY)
+	c.made = c.newContents(MPI_COMBINER_DARRAY)
 	size := c.int(a[0])
 	rank := c.int(a[1])
 	n := c.int(a[2])
@@ -3432,7 +3432,7 @@ func (c *call) MPI_Type_create_darray(a *arguments) error {
 }
 
 func (c *call) MPI_Type_create_resized(a *arguments) error {
-	c.made = newContents(MPI_COMBINER_RESIZED)
+	c.made = c.newContents(MPI_COMBINER_RESIZED)
 	dtype := c.dtype(a[0])
 	lb := c.span(a[1])
 	extent := c.span(a[2])
@@ -3449,7 +3449,7 @@ func (c *call) MPI_Type_create_resized(a *arguments) error {
 }
 
 func (c *call) MPI_Type_dup(a *arguments) error {
-	c.made = newContents(MPI_COMBINER_DUP)
+	c.made = c.newContents(MPI_COMBINER_DUP)
 	dtype := c.dtype(a[0])
 	intp := a[1]
 	if c.err != nil {

@@ -13,6 +13,17 @@ import (
 // fileType is a fileio.Type.
 type fileType struct{ *typeObject }
 
+// lend keeps t and its parts as they are, even if the program frees them during an access.
+func (t *typeObject) lend() fileType {
+	if !t.predefined() && !t.lent.Load() {
+		for _, part := range t.made.types {
+			part.lend()
+		}
+		t.lent.Store(true)
+	}
+	return fileType{t}
+}
+
 func (t fileType) Memory() *datatype.Type       { return t.Type }
 func (t fileType) External() *external32.Format { return t.format() }
 

@@ -105,7 +105,7 @@ func (c *call) setView(file *fileObject, disp, etype, filetype int, datarep Word
 	if disp == MPI_DISPLACEMENT_CURRENT {
 		disp = mpi.DisplacementCurrent
 	}
-	view := fileio.View{Disp: disp, Etype: fileType{e}, Filetype: fileType{f}, Datarep: c.string(datarep)}
+	view := fileio.View{Disp: disp, Etype: e.lend(), Filetype: f.lend(), Datarep: c.string(datarep)}
 	if err := raw.SetView(file.File, view, info, c.err); err != nil {
 		return err
 	}
@@ -165,7 +165,7 @@ func (c *call) items(address, count, dtype Word) items {
 		return items{err: err}
 	}
 	data, err := dataAt(address, int(count), t.Type)
-	return items{fileio.Items{Data: data, Count: int(count), Type: fileType{t}, Origin: int(address)}, err}
+	return items{fileio.Items{Data: data, Count: int(count), Type: t.lend(), Origin: int(address)}, err}
 }
 
 func (i items) request(call string, kind fileio.Kind, position int) fileio.Request {

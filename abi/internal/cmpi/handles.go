@@ -51,6 +51,8 @@ type table[T any] struct {
 	mu    sync.Mutex
 	used  int
 	free  []int
+
+	spares sync.Pool // what freed objects have left, for a kind that uses it again
 }
 
 type definition[T any] struct {

@@ -18,6 +18,7 @@ type typeObject struct {
 	made *contents // nil if it has a name in C
 
 	external atomic.Pointer[external32.Format] // once it has been asked for
+	lent     atomic.Bool                       // to a file, whose accesses count no uses
 }
 
 // predefined is also true of the types for Fortran's kinds.
@@ -30,13 +31,19 @@ type contents struct {
 	numbers  [3][]int // by width; without the arrays if it listsBlocks
 	types    []*typeObject
 
-	// Room for those of most calls, since some programs make a type for each access.
+	// Some programs make and free a type for each access. So the contents have room for
+	// the type and for the arguments of most calls, and serve again once it is freed.
+	result  typeObject
 	fewInts [4]int
 	oneType [1]*typeObject
 }
 
-func newContents(combiner int) *contents {
-	m := &contents{combiner: combiner}
+func (c *call) newContents(combiner int) *contents {
+	m, _ := c.types.spares.Get().(*contents)
+	if m == nil {
+		m = new(contents)
+	}
+	m.combiner = combiner
 	m.numbers[cInt], m.types = m.fewInts[:0], m.oneType[:0]
 	return m
 }
@@ -98,10 +105,13 @@ func (c *call) dargs(w Word, n int) []int {
 }
 
 func (c *call) addType(made *datatype.Type) *typeObject {
-	t := &typeObject{object: object{kind: typeKind}, Type: made, made: c.made}
+	t := &c.made.result
+	t.kind, t.Type, t.made = typeKind, made, c.made
 	t.uses.Store(1)
 	for _, part := range t.made.types {
-		part.uses.Add(1)
+		if !part.predefined() {
+			part.uses.Add(1)
+		}
 	}
 	t.handle = c.types.add(t)
 	c.facts.addType(t)
@@ -151,6 +161,10 @@ func (l *Library) freeType(t *typeObject) error {
 		if !part.predefined() {
 			err = cmp.Or(err, l.freeType(part))
 		}
+	}
+	if made := t.made; !t.lent.Load() {
+		*made = contents{}
+		l.types.spares.Put(made)
 	}
 	return err
 }

@@ -92,7 +92,7 @@ func (f Function) goBody() string {
 
 	var b strings.Builder
 	if f.combiner != "" {
-		fmt.Fprintf(&b, "c.made = newContents(MPI_COMBINER_%s)\n", f.combiner)
+		fmt.Fprintf(&b, "c.made = c.newContents(MPI_COMBINER_%s)\n", f.combiner)
 	}
 	for _, p := range inputs {
 		f.read(&b, p)
