@@ -58,7 +58,7 @@ func onEachTransport(t *testing.T, dir string, args []string, check func(*testin
 // cProgram compiles ours, which checks that ompi-go is the library in use.
 func cProgram(t *testing.T) string {
 	program := filepath.Join(t.TempDir(), "program")
-	e2e.Command(t, e2e.Need(t, "mpicc.mpich"), "-w", "-o", program, "testdata/program.c").Run().OK()
+	e2e.Command(t, e2e.Need(t, "mpicc.mpich"), "-w", "-g", "-o", program, "testdata/program.c").Run().OK()
 	return program
 }
 
@@ -77,9 +77,17 @@ func TestHangReportNamesTheCCall(t *testing.T) {
 	job.Await("nothing moving", 1)
 	job.Signal(syscall.SIGTERM)
 	job.Wait().Exits(128+int(syscall.SIGTERM),
-		"rank 0: in Wait for Irecv from rank 1, tag 5, on MPI_COMM_WORLD, in the C call MPI_Waitall",
+		"rank 0: in Wait for Irecv from rank 1, tag 5, on MPI_COMM_WORLD, in the C call MPI_Waitall from hang at testdata/program.c:",
 		"rank 1: in Win.Fence", ", in the C call MPI_Win_fence",
 		"rank 2: in Barrier on MPI_COMM_WORLD, in the C call MPI_Barrier")
+}
+
+func TestHangReportNamesTheLineOfPython(t *testing.T) {
+	const script = "from mpi4py import MPI\ndef stuck():\n  MPI.COMM_WORLD.recv(tag=3)\nstuck()"
+	job := mpirun(t, "-n", "1", "--mca", "mpi_stall_report", "300ms", python(t), "-c", script).Start()
+	job.Await("nothing moving", 1)
+	job.Signal(syscall.SIGTERM)
+	job.Wait().Exits(128+int(syscall.SIGTERM), "in the C call MPI_Mprobe from stuck at <string>:3")
 }
 
 func TestPreloadUnderOtherLaunchers(t *testing.T) {

@@ -2,10 +2,9 @@ package mpi
 
 import (
 	"errors"
-	"runtime"
 
 	"github.com/ompi-go/ompi-go/internal/base/collective"
-	"github.com/ompi-go/ompi-go/internal/diagnose"
+	"github.com/ompi-go/ompi-go/internal/callsite"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -39,15 +38,14 @@ func (s *Session) explain(owner collective.Owner, err error) error {
 	case told, errors.Is(err, collective.ErrElsewhere), class == ErrProcFailed, class == ErrProcAborted, class == ErrRevoked, class == ErrSession:
 		return err
 	}
-	var site diagnose.Site
+	var site callsite.Site
 	switch o := owner.(type) {
 	case nil:
-		var callers [32]uintptr
-		site = diagnose.SiteOf(callers[:runtime.Callers(2, callers[:])])
+		site = s.instance.Sites.Here()
 	case *valueRun:
 		return s.explain(o.op, err)
 	case *operation:
-		site = o.origin.Site()
+		site = s.instance.Sites.Site(&o.origin)
 		site.Call = o.call
 	default:
 		return err

@@ -6,7 +6,7 @@ import (
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/internal/base/collective"
-	"github.com/ompi-go/ompi-go/internal/diagnose"
+	"github.com/ompi-go/ompi-go/internal/callsite"
 )
 
 // Root is the root that the root itself names in a collective on an
@@ -85,7 +85,7 @@ func (c *Comm) start(call string, a *arguments) Request {
 		return c.finished(call, a.Fault)
 	}
 	o, request := s.begin(call)
-	o.origin.Note()
+	s.instance.Sites.Note(&o.origin)
 	c.collectives().Start(&a.Args, o)
 	return request
 }
@@ -93,8 +93,7 @@ func (c *Comm) start(call string, a *arguments) Request {
 // persist knows no hints.
 func (c *Comm) persist(call string, a *arguments, _ Info) (*Persistent, error) {
 	var series *collective.Series
-	var made diagnose.Origin
-	made.Note()
+	var made callsite.Origin
 	if a.Fault == nil {
 		a.Join()
 	}
@@ -103,6 +102,7 @@ func (c *Comm) persist(call string, a *arguments, _ Info) (*Persistent, error) {
 		return nil, c.report(call, err)
 	}
 	s, args := c.session, a.Args
+	s.instance.Sites.Note(&made)
 	return &Persistent{comm: c, start: func() Request {
 		s.engine.Lock()
 		defer s.engine.Unlock()

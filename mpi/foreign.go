@@ -21,6 +21,9 @@ func InitForeign(opts ...Option) (*Session, Foreign, error) {
 	return s, Foreign{s}, err
 }
 
+// Exact reports whether a tool wants the caller of every call.
+func (f Foreign) Exact() bool { return f.session.instance.Sites.Exact }
+
 // Buffer is count items of t with displacement 0 at origin. Nothing is checked.
 func (Foreign) Buffer(origin unsafe.Pointer, count int, t *datatype.Type) Buffer {
 	return Buffer{origin: origin, count: count, typ: t}

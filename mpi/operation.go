@@ -7,7 +7,7 @@ import (
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/framework/progress"
-	"github.com/ompi-go/ompi-go/internal/diagnose"
+	"github.com/ompi-go/ompi-go/internal/callsite"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -34,7 +34,7 @@ type operation struct {
 	index     int // in the pool
 	nextSpare *operation
 	doneAt    [2]uintptr       // who asked for done
-	origin    diagnose.Origin  // of a collective
+	origin    callsite.Origin  // of a collective
 	details   operationDetails // nil for most
 }
 

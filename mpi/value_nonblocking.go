@@ -175,7 +175,7 @@ func (c *Comm) startValues(call string, x *valueExchange) Request {
 	stack := c.collectives()
 	r := &valueRun{valueExchange: x, second: stack.NewSeries(nil), release: stack.Hold()}
 	r.op, r.request = c.session.begin(call)
-	r.op.origin.Note()
+	c.session.instance.Sites.Note(&r.op.origin)
 	r.op.describeBy(r)
 	stack.Start(&x.notices.Args, r)
 	return r.request

@@ -22,7 +22,7 @@ func (e *Engine) park(ev *Event) {
 		w = &waiter{engine: e, resume: make(chan struct{}, 1)}
 	}
 	w.event, ev.waiter = ev, w
-	w.stack.take()
+	w.stack.take(e.sampler.foreign)
 	e.parked.push(w)
 	if !e.driving {
 		e.pace.watch.sleep()

@@ -17,9 +17,14 @@ const pollGap = 2 * time.Second
 type stack struct {
 	callers [traceDepth]uintptr
 	depth   int
+	foreign uintptr
 }
 
-func (s *stack) take() { s.depth = runtime.Callers(3, s.callers[:]) }
+func (s *stack) take(foreign func() uintptr) {
+	if s.depth = runtime.Callers(3, s.callers[:]); foreign != nil {
+		s.foreign = foreign()
+	}
+}
 
 func (s *stack) list() []uintptr { return slices.Clone(s.callers[:s.depth]) }
 
@@ -32,10 +37,16 @@ type Trace struct {
 	Event     *Event    // nil if it tests in a loop of its own
 	Condition Condition // what Event stands for, if it is in WaitUntil
 	Callers   []uintptr // as from runtime.Callers
+	Foreign   uintptr   // what the function of NoteCallers returned on that goroutine
 }
+
+// NoteCallers has each Trace tell of a caller that Go's stack does not show.
+func (e *Observer) NoteCallers(foreign func() uintptr) { e.sampler.foreign = foreign }
 
 // sampler finds the goroutines that wait without parking.
 type sampler struct {
+	foreign func() uintptr
+
 	asked  bool
 	misses uint64 // polls that ended in Missed
 
@@ -63,7 +74,7 @@ func (e *Observer) Answered() bool { return !e.sampler.asked }
 func (e *Engine) answer(ev *Event) {
 	if s := &e.sampler; s.asked {
 		s.asked, s.taken, s.at, s.event = false, time.Now(), (*Observer)(e).Activity(), ev
-		s.stack.take()
+		s.stack.take(s.foreign)
 	}
 }
 
@@ -83,7 +94,7 @@ func (e *Observer) Traces() (traces []Trace) {
 }
 
 func (e *Observer) trace(ev *Event, at *stack) Trace {
-	t := Trace{Event: ev, Callers: at.list()}
+	t := Trace{Event: ev, Callers: at.list(), Foreign: at.foreign}
 	for _, c := range e.conditions {
 		if &c.event == ev {
 			t.Condition = c.Condition

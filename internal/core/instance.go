@@ -18,6 +18,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/base/fileio"
 	"github.com/ompi-go/ompi-go/internal/base/onesided"
 	"github.com/ompi-go/ompi-go/internal/base/routing"
+	"github.com/ompi-go/ompi-go/internal/callsite"
 	"github.com/ompi-go/ompi-go/internal/ft"
 	"github.com/ompi-go/ompi-go/internal/hw"
 	"github.com/ompi-go/ompi-go/internal/metrics"
@@ -56,6 +57,9 @@ type Options struct {
 	// Started, if not nil, is told of the Instance as soon as it can be inspected.
 	Started func(*Instance)
 
+	// Callers, if not nil, finds the call sites of a program in another language.
+	Callers callsite.Foreign
+
 	// Hosts asks mpitest to pretend that rank i runs on Hosts[i].
 	Hosts []int
 
@@ -73,6 +77,7 @@ type Instance struct {
 	PMLNames []string // the components that make up PML, outermost first
 	Contexts *Contexts
 	Logs     io.Writer
+	Sites    callsite.Finder
 
 	Failures    *ft.Watcher
 	Collectives *collective.Runtime

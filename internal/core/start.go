@@ -41,6 +41,8 @@ func (j *Instance) open() (err error) {
 	j.Progress, j.Waits = progress.NewObserved(waiting)
 	j.Progress.Lock()
 	defer j.Progress.Unlock()
+	j.Sites.Foreign = opts.Callers
+	j.Waits.NoteCallers(j.Sites.Caller)
 
 	if err := j.fence(1, j.publish()); err != nil {
 		return err

@@ -123,7 +123,7 @@ func (j *Instance) spans(flows []btl.Flow) []diagnose.Span {
 }
 
 func (j *Instance) snapshot() *diagnose.Snapshot {
-	snapshot := &diagnose.Snapshot{Messages: j.PML.Unmatched(), Unwanted: j.Unwanted, Number: j.Contexts.Number}
+	snapshot := &diagnose.Snapshot{Messages: j.PML.Unmatched(), Unwanted: j.Unwanted, Number: j.Contexts.Number, Sites: j.Sites}
 	for _, s := range j.sessions {
 		s.Describe(snapshot)
 	}

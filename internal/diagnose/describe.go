@@ -8,6 +8,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/base/collective"
 	"github.com/ompi-go/ompi-go/internal/base/onesided"
+	"github.com/ompi-go/ompi-go/internal/callsite"
 	"github.com/ompi-go/ompi-go/internal/ft"
 )
 
@@ -37,7 +38,7 @@ func (s *Snapshot) State(traces []progress.Trace) State {
 	var pending Tally
 	for _, r := range s.Requests {
 		if r.DoneAt != nil {
-			d.addWait("on the Done channel of ", s.requestLine(r), SiteOf(r.DoneAt))
+			d.addWait("on the Done channel of ", s.requestLine(r), s.Sites.Of(r.DoneAt, 0))
 		} else if !d.awaited[r] {
 			pending.Add(s.requestLine(r))
 		}
@@ -80,13 +81,13 @@ type description struct {
 	waits   Tally
 }
 
-func (d *description) addWait(prefix string, line Line, site Site) {
+func (d *description) addWait(prefix string, line Line, site callsite.Site) {
 	line.Before, line.After = prefix+line.Before, line.After+site.Place
 	d.waits.Add(line)
 }
 
 func (d *description) addWaiter(trace progress.Trace) {
-	site := SiteOf(trace.Callers)
+	site := d.Sites.Of(trace.Callers, trace.Foreign)
 	if trace.Event == nil {
 		d.addPoller(site)
 		return
@@ -124,7 +125,7 @@ func (d *description) addWaiter(trace progress.Trace) {
 }
 
 // addPoller is for a loop of probes or tests. Any request may be the one that it tests.
-func (d *description) addPoller(site Site) {
+func (d *description) addPoller(site callsite.Site) {
 	if site.Call == "Win.Test" {
 		d.addWindowPoller(site)
 		return

@@ -7,6 +7,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/base/collective"
 	"github.com/ompi-go/ompi-go/internal/base/onesided"
+	"github.com/ompi-go/ompi-go/internal/callsite"
 	"github.com/ompi-go/ompi-go/internal/core/ranks"
 )
 
@@ -17,6 +18,7 @@ type Snapshot struct {
 	Messages iter.Seq[pml.Status]       // those that have matched nothing
 	Unwanted func(context uint64) bool  // its messages can never be received
 	Number   func(context uint64) int64 // names a communicator in the same way on all its ranks
+	Sites    callsite.Finder
 
 	// Each of its sessions adds to these.
 	Comms     []*Comm

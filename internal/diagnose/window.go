@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ompi-go/ompi-go/internal/base/onesided"
+	"github.com/ompi-go/ompi-go/internal/callsite"
 )
 
 // What a report says of windows.
@@ -22,7 +23,7 @@ func (s *Snapshot) windows(yield func(*Comm) bool) {
 }
 
 // addWindowWait describes a goroutine that waits in a window, or polls it.
-func (d *description) addWindowWait(prefix string, wait *onesided.Wait, site Site) {
+func (d *description) addWindowWait(prefix string, wait *onesided.Wait, site callsite.Site) {
 	for c := range d.windows {
 		if c.Window != wait.Window {
 			continue
@@ -38,7 +39,7 @@ func (d *description) addWindowWait(prefix string, wait *onesided.Wait, site Sit
 }
 
 // addWindowPoller is for a loop of Win.Test, which may be about any window that has failed the test.
-func (d *description) addWindowPoller(site Site) {
+func (d *description) addWindowPoller(site callsite.Site) {
 	for c := range d.windows {
 		if wait := c.Window.Missed(); wait != nil {
 			d.addWindowWait("polling with ", wait, site)

@@ -14,6 +14,7 @@ type Facts struct {
 	threadLevel            int32
 	errorsReturn           atomic.Int32  // those of MPI_COMM_WORLD
 	launcher               atomic.Int32  // the descriptor of the connection to the launcher, or 0
+	exact                  atomic.Int32  // a tool wants the caller of every call
 	spent                  atomic.Uint32 // the latest request that C has finished
 	queue                  callQueue
 	comms                  [predefinedSlots + 1<<16]commFacts

@@ -27,6 +27,10 @@ type Host interface {
 	Allocate(size, alignment int) Word // 0 if there is no memory
 	Free(memory Word)
 
+	// Caller returns who has made the call that this thread is in, and PythonLine where any thread is; see callers.go.
+	Caller() Word
+	PythonLine(thread Word) Word
+
 	// Call calls a function of the program's that takes some of these integers and pointers.
 	Call(fn Word, arguments [8]Word) int
 }
@@ -50,6 +54,7 @@ type Library struct {
 	fortran     fortranTypes
 	scratches   sync.Pool
 	tools       toolInterface
+	callers     callers
 
 	comms    table[commObject]
 	groups   table[groupObject]
@@ -75,7 +80,7 @@ type Library struct {
 
 // New returns a library that MPI_Init has yet to start.
 func New(host Host, facts *Facts) *Library {
-	l := &Library{host: host, facts: facts}
+	l := &Library{host: host, facts: facts, callers: callers{host: host}}
 	l.tools.library, l.tools.events = l, newEventSource()
 	l.comms.prepare(commKind, "communicator", mpi.ErrComm, MPI_COMM_NULL)
 	l.groups.prepare(groupKind, "group", mpi.ErrGroup, MPI_GROUP_NULL)

@@ -21,6 +21,7 @@ type plainHost struct {
 	environ Word
 }
 
+func (plainHost) Caller() Word    { return 0 }
 func (plainHost) Thread() Word    { return 1 }
 func (h plainHost) Environ() Word { return h.environ }
 

@@ -46,6 +46,7 @@ func (l *Library) open() error {
 	l.facts.addComm(l.world)
 	l.facts.addComm(l.self)
 	l.facts.addLauncher(foreign)
+	l.facts.exact.Store(int32(flag(foreign.Exact())))
 	l.openQueue()
 	l.session.Store(s)
 	l.facts.running.Store(1)

@@ -89,7 +89,7 @@ func (t *toolInterface) finalize() {
 func (t *toolInterface) startSession(start func(...mpi.Option) (*mpi.Session, mpi.Foreign, error)) (*mpi.Session, mpi.Foreign, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	s, foreign, err := start(options(t.settings)...)
+	s, foreign, err := start(append(options(t.settings), t.library.callers.option)...)
 	if err == nil {
 		if t.session = s; t.controls != nil {
 			t.adoptControls(s.ControlVars())

@@ -19,13 +19,13 @@ var ballast = make([]byte, 8<<20)
 // ompiGoStart returns an address in Go's heap, or 0 if C's facts are not of this build.
 //
 //export ompiGoStart
-func ompiGoStart(facts unsafe.Pointer, size uintptr, callBack, otherInterface unsafe.Pointer) uintptr {
+func ompiGoStart(facts unsafe.Pointer, size uintptr, services, otherInterface unsafe.Pointer) uintptr {
 	if size != unsafe.Sizeof(cmpi.Facts{}) {
 		return 0
 	}
 	runtime.KeepAlive(ballast)
 	adoptTree()
-	library = cmpi.New(host{callBack}, (*cmpi.Facts)(facts))
+	library = cmpi.New(*(*host)(services), (*cmpi.Facts)(facts))
 	library.Serve((*cmpi.Interface)(otherInterface))
 	return uintptr(unsafe.Pointer(library))
 }

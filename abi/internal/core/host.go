@@ -24,6 +24,7 @@ static word allocate(size_t size, size_t alignment) {
 }
 
 static int call(void *call_back, word fn, arguments a) { return ((int (*)(word, word *))call_back)(fn, a.words); }
+static word ask(void *function, word argument) { return ((word (*)(word))function)(argument); }
 */
 import "C"
 
@@ -33,9 +34,15 @@ import (
 	"github.com/ompi-go/ompi-go/abi/internal/cmpi"
 )
 
-// host is a cmpi.Host.
+// host is a cmpi.Host. It holds functions of libmpi.so.
 type host struct {
-	callBack unsafe.Pointer // libmpi.so's call_back
+	callBack, currentCaller, pythonLineIn unsafe.Pointer
+}
+
+func (h host) Caller() cmpi.Word { return cmpi.Word(C.ask(h.currentCaller, 0)) }
+
+func (h host) PythonLine(thread cmpi.Word) cmpi.Word {
+	return cmpi.Word(C.ask(h.pythonLineIn, C.word(thread)))
 }
 
 func (host) Thread() cmpi.Word     { return cmpi.Word(C.thread()) }

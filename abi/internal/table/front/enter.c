@@ -121,6 +121,9 @@ static int enter_with_care(const char *name, int number, word *arguments, struct
 static ALWAYS_INLINE int enter(const char *name, int number, word *arguments) {
 	struct raised raised;
 	raised.fn = 0;
+	self.caller = (word)__builtin_return_address(0); // which is the entry point's
+	if (__builtin_expect(LOAD(facts.exact), 0))
+		self.caller = exact_caller(self.caller);
 	int code = __builtin_expect(may_enter() && !self.handlers, 1) ? call_go(number, arguments, &raised) : enter_with_care(name, number, arguments, &raised);
 	if (__builtin_expect(raised.fn, 0)) {
 		call_error_handler(&raised);

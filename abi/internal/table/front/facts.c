@@ -45,6 +45,7 @@ static struct facts {
 	int32_t initialized, finalized, running, thread_level;
 	int32_t errors_return; // those of MPI_COMM_WORLD
 	int32_t launcher;      // the descriptor of the connection to the launcher, or 0
+	int32_t exact;         // a tool wants the caller of every call
 	int32_t spent;         // the latest request that C has finished
 	struct {
 		uint32_t head, tail, asleep;

@@ -39,13 +39,14 @@ int PMPII_Catch_up(void);
 
 // call_back is how Go calls any function of the program's, which may call MPI in turn.
 static int call_back(int (*fn)(word, ...), const word *a) {
+	word caller = self.caller;
 	self.place = IN_PROGRAM;
 	restore_traps(self.traps);
 	int result = fn(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]);
 	if (LOAD(facts.queue.head) != LOAD(facts.queue.tail))
 		PMPII_Catch_up(); // Go may be about to free what those calls name
 	self.traps = hold_traps();
-	self.place = IN_GO;
+	self.caller = caller, self.place = IN_GO;
 	return result;
 }
 
@@ -93,13 +94,15 @@ static void load(void) {
 	self.is_main = 1;
 	check_address_space();
 	getrlimit(RLIMIT_NOFILE, &files);
+	find_python();
 	start_relaying();
 	void *library = open_go_library();
 	STORE(is_go_thread, find(library, "ompiGoOwnsThread"));
 	STORE(go_handler, find(library, "ompiGoHandler"));
 	((void (*)(void))find(library, "ompiGoRelease"))();
 	go_attach = find(library, "ompiGoAttach"), go_call = find(library, "ompiGoCall");
-	go_heap = ((word (*)(struct facts *, size_t, void *, void *))find(library, "ompiGoStart"))(&facts, sizeof facts, call_back, other_interface);
+	static const void *const services[] = {call_back, current_caller, python_line_in}; // as core's host has them
+	go_heap = ((word (*)(struct facts *, size_t, const void *, void *))find(library, "ompiGoStart"))(&facts, sizeof facts, services, other_interface);
 	if (!go_heap)
 		fail(CORE " is from another build than " LIBRARY);
 	tell_memcheck(IGNORE_RANGE);

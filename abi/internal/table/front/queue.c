@@ -14,9 +14,9 @@ static inline int lock_queue(void) {
 	return 1;
 }
 
-// reserve takes the lock if the queue has room for n more.
+// reserve takes the lock if the queue has room for n more. An entry has no caller, so a tool that wants those does without the queue.
 static inline int reserve(int n) {
-	if (!may_enter() || !running() || !lock_queue())
+	if (!may_enter() || !running() || LOAD(facts.exact) || !lock_queue())
 		return 0;
 	if ((uint32_t)n <= QUEUE_LENGTH - (facts.queue.tail - LOAD(facts.queue.head)))
 		return 1;

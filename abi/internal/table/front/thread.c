@@ -46,6 +46,7 @@ static __thread struct {
 	volatile int copying;  // C is carrying out a put or a get
 	int is_main;           // it was the first to enter Go
 	unsigned traps;        // the program's floating-point traps, while it is in Go
+	word caller;           // of the call that is in Go; see callers.c
 	struct signal_stack *stack;
 	struct delivery *moving;
 } self __attribute__((tls_model("initial-exec")));

@@ -2,13 +2,13 @@
 
 #include "textflag.h"
 
-// func returnAddresses(o *Origin)
+// func returnAddresses(s *stack)
 //
 // A frame pointer points at its caller's, and the return address follows. The
-// first frame of a goroutine holds zero, and so does the rest of o from there on.
+// first frame of a goroutine holds zero, and so does the rest of s from there on.
 TEXT ·returnAddresses(SB), NOSPLIT|NOFRAME, $0-8
-	MOVQ o+0(FP), DI
-	LEAQ 48(DI), DX
+	MOVQ s+0(FP), DI
+	LEAQ 64(DI), DX
 	MOVQ BP, SI
 
 next:
