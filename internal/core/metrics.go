@@ -1,11 +1,16 @@
 package core
 
-import "github.com/ompi-go/ompi-go/internal/metrics"
+import (
+	"os"
+
+	"github.com/ompi-go/ompi-go/internal/metrics"
+)
 
 // openMetrics comes after the frameworks have opened.
 func (j *Instance) openMetrics() (err error) {
+	host, _ := os.Hostname() // an empty label says that there is none
 	j.Metrics = metrics.Source{
-		Rank: j.Rank, Engine: j.Progress, Waits: j.Waits, Router: j.Router, PML: j.PML, PMLs: j.PMLs.Usable(),
+		Rank: j.Rank, Host: host, Engine: j.Progress, Waits: j.Waits, Router: j.Router, PML: j.PML, PMLs: j.PMLs.Usable(),
 		Collectives: j.Collectives, Accesses: &j.Windows.Counts, Files: &j.Files.Counts, Errors: &j.Errors, Statuses: j.Statuses,
 	}
 	nth := 0 // on its host, whose virtual nodes share its ports

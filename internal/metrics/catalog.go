@@ -24,6 +24,7 @@ const (
 	waited          = "ompi_wait_seconds_total"
 	failures        = "ompi_errors_total"
 	selected        = "ompi_component_selected"
+	rankInfo        = "ompi_rank_info"
 )
 
 // RankUp is the metric that mpirun-go adds.
@@ -65,6 +66,7 @@ func Catalog() []Family {
 		{waited, counter, nil, "Time in which the rank has waited with nothing moving."},
 		{failures, counter, []string{"class"}, "Errors that calls have returned."},
 		{selected, gauge, []string{"framework", "component"}, "1 if a component has been chosen, 0 if it is only usable."},
+		{rankInfo, gauge, []string{"host", "pid"}, "Always 1. Its labels say where the rank runs."},
 		{RankUp, gauge, nil, "1 if the rank answered mpirun-go in this scrape, else 0."},
 	}
 }

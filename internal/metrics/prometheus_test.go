@@ -57,6 +57,10 @@ func TestPrometheusReturnsTheBytesThatWereSent(t *testing.T) {
 		"sum(ompi_btl_sent_bytes_total)":           total,
 		"sum(ompi_btl_received_bytes_total)":       total,
 		`sum(ompi_pml_sent_bytes_total{rank="2"})`: j.sent[2],
+
+		fmt.Sprintf(`sum by (host) (ompi_btl_sent_bytes_total * on (job, instance, rank) group_left (host, pid) ompi_rank_info{pid="%d"})`, j.pids[3]): j.sent[3],
+
+		"count(ompi_rank_info and on (job, instance, rank) ompi_rank_up == 1)": ranks,
 	} {
 		if got := query(expression); got != strconv.Itoa(want) {
 			t.Errorf("%s is %q, want %d", expression, got, want)

@@ -1,6 +1,7 @@
 package metrics
 
 import (
+	"os"
 	"strconv"
 	"strings"
 
@@ -18,6 +19,7 @@ import (
 // Source is where one rank's counters lie. They can still be read after its end.
 type Source struct {
 	Rank        int
+	Host        string
 	Engine      *progress.Engine
 	Waits       *progress.Observer
 	Router      *routing.Router
@@ -47,6 +49,7 @@ func (s *Source) read() []sample {
 	s.Engine.Lock()
 	defer s.Engine.Unlock()
 	r := reading{{Name: waited, Value: s.Waits.Waited().Seconds()}}
+	r.add(rankInfo, 1, strings.ToValidUTF8(s.Host, "?"), strconv.Itoa(os.Getpid()))
 	for name, traffic := range s.Router.Traffic() {
 		r.add(sentFrames, traffic.FramesSent, name)
 		r.add(sentBytes, traffic.BytesSent, name)
