@@ -43,6 +43,12 @@ func TestBoundRanksAreOversubscribedOnlyIfTheHostIs(t *testing.T) {
 	t.Run("a launcher on one CPU", func(t *testing.T) {
 		expect(t, "oversubscribed true", 2, e2e.Need(t, "taskset"), "-c", strconv.Itoa(hw.Current().CPUs[0]), mpirun)
 	})
+	t.Run("Open MPI's mpirun, and a wrapper", func(t *testing.T) {
+		defer func(bare []string) { rank = bare }(rank)
+		rank = append([]string{"sh", "-c", `"$@"; exit`, "sh"}, rank...)
+		expect(t, "oversubscribed false", 2, e2e.Need(t, "mpirun.openmpi"), "--allow-run-as-root",
+			"--mca", "oob_tcp_if_include", "lo", "--use-hwthread-cpus", "--bind-to", "hwthread")
+	})
 	t.Run("Hydra", func(t *testing.T) {
 		expect(t, "oversubscribed false", 2, e2e.Need(t, "mpiexec.mpich"),
 			"-launcher", "fork", "-hosts", "127.0.0.1", "-localhost", "127.0.0.1", "-bind-to", "hwthread")

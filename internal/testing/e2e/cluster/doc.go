@@ -1,5 +1,5 @@
-// Package cluster makes hosts of Linux namespaces for tests, and runs real sshd, Slurm and Hydra
-// on them. It needs root, so tests that use it carry the build tag "cluster".
+// Package cluster makes hosts of Linux namespaces for tests, and runs real sshd, Slurm, Hydra and
+// Open MPI's mpirun on them. It needs root, so tests that use it carry the build tag "cluster".
 //
 //	c := cluster.New(t, "a", "b")
 //	c.StartSlurm()

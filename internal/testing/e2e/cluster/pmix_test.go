@@ -17,6 +17,8 @@ func bareClient(t *testing.T) string {
 
 func fate(t *testing.T) string { return e2e.Build(t, "./internal/testing/e2e/cluster/testdata/fate") }
 
+func dynamic(t *testing.T) string { return e2e.Build(t, "./mpi/testdata/dynamic") }
+
 // onLastRank wraps a program, of which the last of four ranks first runs a line of the shell's.
 func onLastRank(line string, program ...string) []string {
 	return append([]string{"sh", "-c", `if [ $PMIX_RANK = 3 ]; then ` + line + `; fi; exec "$@"`, "sh"}, program...)
@@ -48,7 +50,9 @@ func checkPMIx(t *testing.T, c *cluster.Cluster, launch func(t *testing.T, args 
 		launch(t, fate(t), "parent").Run().OK().Prints(slices.Repeat([]string{"a job of 1"}, 4)...)
 	})
 	t.Run("one program after another", func(t *testing.T) {
-		launch(t, "sh", "-c", `"$0" && "$0" && "$0"`, alltoall(t)).Run().OK().Prints(slices.Repeat([]string{"ok"}, 12)...)
+		// A server fails a barrier of the second if a rank of the first disconnects meanwhile.
+		const twice = `"$0" && touch "$1/$PMIX_RANK" && until [ $(ls "$1" | wc -l) = 4 ]; do sleep 0.01; done && "$0"`
+		launch(t, "sh", "-c", twice, alltoall(t), t.TempDir()).Run().OK().Prints(slices.Repeat([]string{"ok"}, 8)...)
 	})
 	t.Run("abort", func(t *testing.T) {
 		launch(t, fate(t), "abort").Run().Exits(7, "ompi-go: rank 3")
@@ -86,6 +90,9 @@ func TestSlurmPMIx(t *testing.T) {
 		// Slurm ends the step when a rank dies beside another.
 		return srun(t, append([]string{"-N2", "-n4", "-m", "plane=3"}, args...)...)
 	})
+	t.Run("no spawning", func(t *testing.T) {
+		srun(t, "-N2", "-n2", dynamic(t), "parent").Run().Exits(2, "this launcher starts no further jobs")
+	})
 	t.Run("launchers inside a step", func(t *testing.T) {
 		inside := func(launcher ...string) e2e.Result {
 			return srun(t, slices.Concat([]string{"-N1", "-n1", "-c4"}, launcher, []string{fate(t), "start"})...).Run()
@@ -110,12 +117,29 @@ func TestOpenMPIsLauncher(t *testing.T) {
 		return c.OpenMPI(t, append([]string{"--host", "a:2,b:2"}, args...)...)
 	})
 	checkDeaths(t, func(t *testing.T, args ...string) *e2e.Cmd {
+		// With ranks on other hosts, version 4 never exits after a death.
 		return c.OpenMPI(t, append([]string{"--host", "a:4", "--enable-recovery"}, args...)...)
 	})
 	t.Run("universe", func(t *testing.T) {
 		universe := e2e.Build(t, "./mpi/testdata/universe")
 		c.OpenMPI(t, "--host", "a:5", "-n", "1", universe, ":", "-n", "1", universe).
 			Run().OK().Prints("0: program 0, universe 5", "1: program 1, universe 5")
+	})
+	spawning := func(t *testing.T, hosts string, args ...string) *e2e.Cmd {
+		return c.OpenMPI(t, append([]string{"--host", hosts, "--bind-to", "none", "-n", "2", dynamic(t)}, args...)...)
+	}
+	t.Run("spawning", func(t *testing.T) {
+		spawning(t, "a:3,b:2", "parent", "host=b").Run().OK().Prints(`child 0 of 3: app 0, ["a b"], "", false`,
+			`child 1 of 3: app 0, ["a b"], "", false`, `child 2 of 3: app 1, ["c"], "deep red", true`, "together 5")
+		spawning(t, "a:2,b:2", "generations", "2").Run().OK().Prints("ranks [0 1 2 3]")
+	})
+	t.Run("spawning with no free slot", func(t *testing.T) {
+		if r := spawning(t, "a:2", "parent").Run(); r.Code == 0 || !strings.Contains(r.Stderr, "the processes cannot be placed") {
+			t.Error(r)
+		}
+	})
+	t.Run("names", func(t *testing.T) {
+		c.OpenMPI(t, "--host", "a,b", bareClient(t), "names").Run().OK().Prints(layout("0 1")...)
 	})
 	t.Run("a bound rank has a processor for progress, and ends with its launcher", func(t *testing.T) {
 		job := c.OpenMPI(t, "-n", "1", "--bind-to", "hwthread", fate(t), "compute").Start()

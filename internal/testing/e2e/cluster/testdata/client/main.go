@@ -1,4 +1,5 @@
 // Command client checks a launcher's store with no MPI above it, and prints its rank and the node of each.
+// With an argument it checks the name service too.
 package main
 
 import (
@@ -47,7 +48,41 @@ func main() {
 		expect(modex.AnyRank, key, []byte(key), true)
 		expect(modex.AnyRank, "missing", nil, false)
 	}
+	if len(os.Args) > 1 {
+		checkNames(job)
+	}
 	check(job.Fence())
 	fmt.Println(self.Rank, nodes)
 	check(job.Finalize())
+}
+
+// checkNames has rank 0 publish a name, and the others ask for it.
+func checkNames(job rte.Client) {
+	const service, port = "a service", "a port"
+	names, first := job.(rte.Dynamic), job.Self().Rank == 0
+	publish := func(port string, wantRefused bool) {
+		refused, err := names.Publish(service, port)
+		if check(err); refused != wantRefused {
+			log.Fatalf("publishing %q: refused is %v", port, refused)
+		}
+	}
+	expect := func(want string) {
+		check(job.Fence())
+		got, found, err := names.Lookup(service)
+		if check(err); got != want || found != (want != "") {
+			log.Fatalf("the name is that of %q, %v; want %q", got, found, want)
+		}
+		check(job.Fence())
+	}
+	expect("")
+	if first {
+		publish(port, false)
+	}
+	expect(port)
+	publish("another port", true)
+	expect(port)
+	if first {
+		check(names.Unpublish(service))
+	}
+	expect("")
 }
