@@ -61,6 +61,17 @@ func TestSpawn(t *testing.T) {
 	})
 }
 
+func TestGoroutinesSpawnAtOnce(t *testing.T) {
+	t.Parallel()
+	launchDynamic(t, nil, "at-once").Run().OK().Prints("asked for 1 and got 1", "asked for 2 and got 2", "asked for 3 and got 3")
+}
+
+func TestASpawnedJobAbortsWithItsCode(t *testing.T) {
+	underEachLauncher(t, func(t *testing.T, _ int, options []string) {
+		launchDynamic(t, options, "deserted").Run().Exits(7, "rank 0 of spawned job 2 (dynamic)")
+	})
+}
+
 func TestASpawnThatFailsIsOnlyAnError(t *testing.T) {
 	underEachLauncher(t, func(t *testing.T, ranks int, options []string) {
 		r := launchDynamic(t, options, "failures", "missing", "folder", "exit", "no-init", "params", "slow").Run().OK()

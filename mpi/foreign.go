@@ -14,7 +14,7 @@ type Foreign struct{ session *Session }
 
 // InitForeign is [Init] for a program that is not in Go. Its buffers match those of any basic type.
 func InitForeign(opts ...Option) (*Session, Foreign, error) {
-	s, err := Init(opts...)
+	s, err := Init(append([]Option{final}, opts...)...)
 	if err == nil {
 		s.elementMask = 0
 	}

@@ -17,7 +17,7 @@ const (
 // Otherwise it reports why and ends the whole job, so that no rank waits for this
 // one. The exit code is then 1, or 2 if body has panicked.
 func Main(body func(world *Comm) error, opts ...Option) {
-	j, s, err := start(opts)
+	j, s, err := start(append([]Option{final}, opts...))
 	if err != nil {
 		j.Abort(exitError, err)
 	}

@@ -27,6 +27,9 @@ func WithName(name string) Option {
 	return func(o *core.Options) { o.Name = name }
 }
 
+// final spares a program that has one session for all its life the cost of keeping a way back into its job.
+func final(o *core.Options) { o.Final = true }
+
 func gather(opts []Option) (options core.Options) {
 	for _, opt := range opts {
 		if opt != nil {

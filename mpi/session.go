@@ -56,8 +56,8 @@ type Session struct {
 //
 // While a session is open, Init returns another at once, which shares no message with
 // it. So each library of a program can have its own; see [WithName]. After the last
-// Finalize, Init works again on all ranks together under mpirun-go, and with no launcher.
-// Other launchers let a process join only once.
+// Finalize, Init works again on all ranks together. It does not under PMIx, nor after
+// [Main] under any other launcher than mpirun-go.
 func Init(opts ...Option) (*Session, error) {
 	j, s, err := start(opts)
 	if err != nil {

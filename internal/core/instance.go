@@ -36,6 +36,9 @@ type Options struct {
 	Logs       io.Writer // nil means standard error
 	Name       string    // sessions pair up only with those of the same name
 
+	// Final says that no session is expected after those that are open together with this one.
+	Final bool
+
 	// Process, if not nil, stands in for the program's own, and must be closed by its owner.
 	Process *Process
 

@@ -17,7 +17,7 @@ import (
 )
 
 // Process is what outlasts an Instance: the connection to the launcher, which
-// lets a process join only once. It has at most one open instance, whose
+// most launchers give a process only once. It has at most one open instance, whose
 // references it counts. The zero Process connects with its first Start.
 //
 // Opening and closing are collective, so all ranks must let the count fall to
@@ -41,7 +41,8 @@ type Process struct {
 
 	parent     string // the port of those who have spawned the job, or ""
 	joinParent sync.Once
-	resting    bool // it has told mpirun-go that it has finalized, and may join again
+
+	wake func() error // undoes rest; nil unless the process rests
 }
 
 // launched is the Process that all starts share in a program that a launcher has started. It is the
@@ -114,10 +115,7 @@ func (o Options) cover(later Options) error {
 // connect finds the launcher. With none, the process is a job of one.
 func (p *Process) connect(opts Options) (err error) {
 	if p.launcher != nil {
-		if err := p.rejoin(); err != nil {
-			return err
-		}
-		return p.launcher.Fence() // so that no rank's last instance meets another's next
+		return p.rejoin()
 	}
 	if p.world = opts.World; p.world != nil {
 		p.launcher = p.world.Launcher(opts.Rank)
@@ -177,37 +175,15 @@ func (p *Process) listen() {
 
 // closed is told that the instance has closed.
 func (p *Process) closed(orderly bool) error {
+	j := p.instance
 	p.instance, p.references = nil, 0
 	if orderly && !p.singleUse {
 		return nil
 	}
-	if launcher, ok := p.launcher.(rejoiner); ok && orderly && p.control != nil {
-		return p.rest(launcher)
+	if launcher, ok := p.launcher.(rte.PMI); ok && orderly {
+		return p.rest(launcher, j)
 	}
 	return p.leave(orderly)
-}
-
-// rejoiner is a client whose connection outlasts a finalize, if the launcher is mpirun-go.
-type rejoiner interface {
-	Leave() error
-	Rejoin() error
-}
-
-// rest leaves the job, in case the program now ends, but keeps the way back.
-func (p *Process) rest(launcher rejoiner) error {
-	p.resting = true
-	p.control.Pause()
-	p.listeners.Wait()
-	p.addressee.Store(nil)
-	return launcher.Leave()
-}
-
-func (p *Process) rejoin() error {
-	if !p.resting {
-		return nil
-	}
-	p.resting = false
-	return p.launcher.(rejoiner).Rejoin()
 }
 
 var errLeft = mpierr.New(mpierr.Session, "this process has left its job, and its launcher lets it join only once; "+

@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/ompi-go/ompi-go/internal/launch"
 	"github.com/ompi-go/ompi-go/internal/rte"
@@ -24,7 +25,7 @@ type spawns struct {
 	mu      sync.Mutex
 	last    int
 	pending map[int]func(error)
-	hosted  *launch.Hosted // nil unless a process with no launcher has spawned
+	hosted  atomic.Pointer[launch.Hosted] // nil unless a process with no launcher has spawned
 }
 
 func (s *spawns) add(failed func(error)) (id int) {
@@ -57,14 +58,17 @@ func (j *Instance) Spawn(ctx context.Context, asked []Program, failed func(error
 	if err != nil {
 		return nil, nil, err
 	}
-	send := j.ownLauncher()
-	oneHost := send != nil && (j.process.control == nil || os.Getenv(control.OneHostVariable) == "1") &&
-		!slices.ContainsFunc(programs, func(p program) bool { return p.mayLeaveHost() })
+	oneHost := os.Getenv(control.OneHostVariable) == "1" && j.process.control != nil
+	if _, none := j.process.launcher.(*inproc.Launcher); none {
+		oneHost = j.hostLauncher().OneHost
+	}
+	oneHost = oneHost && !slices.ContainsFunc(programs, func(p program) bool { return p.mayLeaveHost() })
 	port, err := j.Ports.Open(nil, !oneHost)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer j.Ports.Close(port) //nolint:errcheck // Finalize may have closed it
+	send := j.ownLauncher()
 	if send == nil {
 		conn, err := j.spawnThroughLauncher(ctx, programs, port)
 		return conn, func(bool) {}, err
@@ -144,21 +148,35 @@ func (j *Instance) spawnThroughLauncher(ctx context.Context, programs []program,
 
 var errCannotSpawn = mpierr.New(mpierr.Spawn, "this launcher starts no further jobs; mpirun-go does")
 
-// ownLauncher returns the way to mpirun-go, or to the launcher that a process with none
-// then starts inside itself. It returns nil under any other.
+// ownLauncher returns the way to mpirun-go, or to the launcher inside the process. It is nil if there is neither.
 func (j *Instance) ownLauncher() func(control.Message) error {
-	if p := j.process; p.control != nil {
-		return p.control.Send
-	} else if _, none := p.launcher.(*inproc.Launcher); !none {
-		return nil
+	if j.process.control != nil {
+		return j.process.control.Send
 	}
+	if hosted := j.spawns.hosted.Load(); hosted != nil {
+		return hosted.Send
+	}
+	return nil
+}
+
+// hostLauncher starts a launcher inside a process that has none, unless it has done so.
+func (j *Instance) hostLauncher() *launch.Hosted {
 	s := &j.spawns
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.hosted == nil {
-		s.hosted = launch.Host(j.Launch, j.hearHosted, func(err error) { j.fatal(err) })
+	if s.hosted.Load() == nil {
+		s.hosted.Store(launch.Host(j.Launch, j.hearHosted, j.hostedFailed))
 	}
-	return s.hosted.Send
+	return s.hosted.Load()
+}
+
+// hostedFailed ends the process with the code that mpirun-go would have.
+func (j *Instance) hostedFailed(err error) {
+	if j.process.world != nil {
+		j.fatal(err)
+		return
+	}
+	j.abortProcess(launch.ExitCode(err), err)
 }
 
 func (j *Instance) hearHosted(message control.Message) {
@@ -172,9 +190,7 @@ func (j *Instance) hearHosted(message control.Message) {
 
 // awaitHosted returns when the jobs that the process has launched itself have ended.
 func (j *Instance) awaitHosted(orderly bool) error {
-	j.spawns.mu.Lock()
-	hosted := j.spawns.hosted
-	j.spawns.mu.Unlock()
+	hosted := j.spawns.hosted.Load()
 	if hosted == nil {
 		return nil
 	}

@@ -142,16 +142,16 @@ func (j *Instance) watchForStalls() {
 			return
 		case <-ticker.C:
 		}
-		switch {
+		switch tell := j.ownLauncher(); {
 		case !j.Look():
-		case j.process.control == nil:
+		case tell == nil:
 			state := j.Inspect().Alone()
 			_, _ = fmt.Fprintf(j.Logs, "ompi-go: rank %d has waited %v with nothing moving (mpi_stall_report):\n%s\n",
 				j.Rank, j.StallReport, diagnose.Report([]diagnose.State{state}, j.Size))
 			return
 		case time.Since(told) >= j.StallReport:
 			told = time.Now()
-			_ = j.process.control.Send(control.Stalled{For: j.StallReport}) // the listener sees to a launcher that is gone
+			_ = tell(control.Stalled{For: j.StallReport}) // the listener sees to a launcher that is gone
 		}
 	}
 }

@@ -15,6 +15,8 @@ import (
 // Hosted is a launcher inside a program that was started with none, and now wants to spawn.
 // The program is the one rank of its first world.
 type Hosted struct {
+	OneHost bool // spawned jobs stay on this host unless they name another
+
 	events *node.Queue[node.Event]
 	done   func()
 
@@ -33,7 +35,7 @@ func Host(settings plm.Settings, deliver func(control.Message), fail func(error)
 	s.findHosts()
 	s.layout = place.Layout{Hosts: []string{localhost}, Nodes: []int{0}, Programs: []int{0}, Seats: make([]place.Seat, 1)}
 	own := &host{name: place.DisplayName(localhost)}
-	h := &Hosted{events: node.NewQueue(func(e node.Event) { s.receive(own, e) }), ended: make(chan error, 1)}
+	h := &Hosted{events: node.NewQueue(func(e node.Event) { s.receive(own, e) }), ended: make(chan error, 1), OneHost: s.onOneHost()}
 	h.done = sync.OnceFunc(func() { h.events.Push(node.Event{Kind: node.Done}) })
 	own.link, s.hosts[localhost] = ownLink{h, node.NewQueue(deliver)}, own
 	h.report(pmi.Status{Joined: true})

@@ -28,6 +28,11 @@ func main() {
 			fmt.Println("sum", must(mpi.AllreduceOne(s.World(), 1, mpi.Sum)))
 			check(s.Finalize())
 		}
+	case "again-alone": // only one rank comes back
+		s := must(mpi.Init())
+		if check(s.Finalize()); s.World().Rank() == 0 {
+			must(mpi.Init())
+		}
 	case "no-init":
 		os.Exit(must(strconv.Atoi(os.Args[2])))
 	default:
@@ -154,6 +159,25 @@ var parts = map[string]func(world *mpi.Comm, args []string){
 			fmt.Fprintln(os.Stderr, err)
 			world.Abort(1)
 		}
+	},
+	"deserted": func(world *mpi.Comm, _ []string) {
+		if world.Session().Parent() != nil {
+			world.Abort(7)
+		}
+		must(world.Spawn(ctx, 0, self(1, "deserted")))
+		time.Sleep(time.Hour)
+	},
+	// Each goroutine has a child of its own.
+	"at-once": func(world *mpi.Comm, _ []string) {
+		var all sync.WaitGroup
+		for i := range 3 {
+			all.Go(func() {
+				children := must(world.Session().Self().Spawn(ctx, 0, self(i+1, "idle")))
+				say(world, "asked for", i+1, "and got", children.RemoteSize())
+				check(children.Disconnect(ctx))
+			})
+		}
+		all.Wait()
 	},
 	"partner": func(world *mpi.Comm, _ []string) { together(world.Session().Parent(), true) },
 	"idle":    func(world *mpi.Comm, _ []string) { check(world.Session().Parent().Disconnect(ctx)) },

@@ -3,7 +3,11 @@
 package cluster_test
 
 import (
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/ompi-go/ompi-go/internal/testing/e2e"
@@ -28,7 +32,16 @@ func TestSpawnAndConnectAcrossHosts(t *testing.T) {
 		a.Command(t, launcher, "-n", "2", program, "parent", "host=b").Run().OK().Prints(family("5")...)
 	})
 	t.Run("so does a program with no launcher", func(t *testing.T) {
-		a.Command(t, "sh", "-c", `PATH=$(dirname "$0"):$PATH exec "$@"`, launcher, program, "parent", "host=b").Run().OK().Prints(family("4")...)
+		alone := func(args ...string) *e2e.Cmd {
+			return a.Command(t, "sh", append([]string{"-c", `PATH=$(dirname "$0"):$PATH exec "$@"`, launcher, program}, args...)...)
+		}
+		alone("parent", "host=b").Run().OK().Prints(family("4")...)
+
+		hostfile := filepath.Join(t.TempDir(), "hosts")
+		if err := os.WriteFile(hostfile, []byte("b slots=3\n"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		alone("parent").Setenv("OMPI_MCA_orte_default_hostfile=" + hostfile).Run().OK().Prints(family("4")...)
 	})
 	t.Run("jobs on two hosts meet by a name in a folder", func(t *testing.T) {
 		names := "OMPI_MCA_mpi_name_dir=" + t.TempDir()
@@ -51,6 +64,7 @@ func TestSpawnAndConnectAcrossHosts(t *testing.T) {
 	t.Run("Slurm spawns if it has room", func(t *testing.T) {
 		c.StartSlurm()
 		a.Command(t, "salloc", "-N2", "-n8", "srun", "--mpi=pmi2", "-N2", "-n2", program, "generations", "1").Setenv("SLURM_OVERLAP=1").Run().OK().Prints("ranks [0 1 2]")
+		a.Command(t, "srun", "--mpi=pmi2", "-N2", "-n2", program, "again").Run().OK().Prints(slices.Repeat([]string{"sum 2"}, 6)...)
 		r := a.Command(t, "srun", "--mpi=pmi2", "-n1", program, "hopeless").Setenv("OMPI_MCA_mpi_spawn_timeout=300ms").Run()
 		if r.Code == 0 || !strings.Contains(r.Stderr, "mpi_spawn_timeout") {
 			t.Error(r)
@@ -58,6 +72,11 @@ func TestSpawnAndConnectAcrossHosts(t *testing.T) {
 	})
 	t.Run("sessions under Hydra", func(t *testing.T) {
 		mpiexec(t, "libraries").Run().OK().Prints("solver 2", "plotter 4")
+		mpiexec(t, "again").Run().OK().Prints(slices.Repeat([]string{"sum 2"}, 6)...)
+		forsaken := mpiexec(t, "again-alone").Setenv("OMPI_MCA_mpi_stall_report=100ms").Start()
+		forsaken.Await("all ranks must call it again", 1)
+		forsaken.Signal(syscall.SIGTERM)
+		forsaken.Wait()
 		mpiexec(t, "psets", ":", "-n", "1", program, "psets").Run().OK().
 			Prints("ompi-go://node/0 [0 2]", "ompi-go://node/1 [1]", "ompi-go://app/0 [0 1]", "ompi-go://app/1 [2]")
 	})
