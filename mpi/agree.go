@@ -67,6 +67,9 @@ func (c *Comm) takeFlag(agreed *ft.Value, flag *int) error {
 
 // agree calls propose, and take with the decision, both under the lock.
 func (c *Comm) agree(propose func() ft.Value, take func(*ft.Value) error) error {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	var err error
 	ended := c.locally(func() {
 		var agreed *ft.Value
@@ -79,6 +82,9 @@ func (c *Comm) agree(propose func() ft.Value, take func(*ft.Value) error) error 
 
 // iagree starts an agree.
 func (c *Comm) iagree(call string, propose func() ft.Value, take func(*ft.Value) error) (request Request) {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	ended := c.locally(func() {
 		var o *operation
 		o, request = c.session.begin(call)

@@ -19,6 +19,9 @@ func (c *Comm) Ibsend(buf Buffer, dest, tag int) Request {
 }
 
 func (c *Comm) bsend(buf Buffer, dest, tag int) error {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(buf.bytes()))
+	}
 	if !c.plain(buf, dest, tag) {
 		return c.checkOddSend(buf, dest, tag)
 	}
@@ -44,6 +47,9 @@ func (c *Comm) bsend(buf Buffer, dest, tag int) error {
 // FlushBuffered waits until the copies that Bsend has made so far are sent, and
 // returns the error of the first that could not be.
 func (s *Session) FlushBuffered() error {
+	if r := s.World().recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	if s == nil {
 		return mpierr.In("FlushBuffered", errNilSession)
 	}

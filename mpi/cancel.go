@@ -14,6 +14,9 @@ import (
 // An operation that cannot be canceled stays pending, as with WaitContext. To give
 // up a collective, use [Comm.RevokeOn].
 func (r Request) WaitOrCancel(ctx context.Context) (Status, error) {
+	if rec := r.recorder(); rec != nil {
+		defer rec.Leave(rec.Enter(0))
+	}
 	status, err := r.WaitContext(ctx)
 	if !errors.Is(err, ErrPending) || r.op == nil {
 		return status, err

@@ -87,6 +87,9 @@ func newGrid(dims []int, periods []bool) grid {
 // with nil periods none does. Ranks that the grid has no place for get nil. The
 // others keep their numbers: reorder permits a change, and none is made.
 func (c *Comm) CartCreate(dims []int, periods []bool, reorder bool) (*Comm, error) {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	defer c.occupy().vacate()
 	g := newGrid(dims, periods)
 	size, fault := g.size(c.Size())
@@ -172,6 +175,9 @@ func (c *Comm) CartShift(dim, disp int) (source, dest int, err error) {
 // CartSub cuts c's grid into grids of the dimensions that remain, such as its
 // rows, and returns the caller's.
 func (c *Comm) CartSub(remain []bool) (*Comm, error) {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	defer c.occupy().vacate()
 	t, err := c.topologyOf(Cartesian)
 	if err != nil {

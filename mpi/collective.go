@@ -43,6 +43,9 @@ func (c *Comm) freeCollectives() {
 }
 
 func (c *Comm) run(call string, a *arguments) error {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(a.Moved()))
+	}
 	if a.refusal != nil {
 		return c.report(call, c.blame(a.refusal))
 	}
@@ -69,6 +72,9 @@ func (c *Comm) runLocked(a *arguments) error {
 }
 
 func (c *Comm) start(call string, a *arguments) Request {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(a.Moved()))
+	}
 	if a.refusal != nil {
 		return c.finished(call, c.blame(a.refusal))
 	}
@@ -86,12 +92,18 @@ func (c *Comm) start(call string, a *arguments) Request {
 	}
 	o, request := s.begin(call)
 	s.instance.Sites.Note(&o.origin)
+	if s.instance.Recorder != nil {
+		o.meeting = c.collectives().Meet(&a.Args)
+	}
 	c.collectives().Start(&a.Args, o)
 	return request
 }
 
 // persist knows no hints.
 func (c *Comm) persist(call string, a *arguments, _ Info) (*Persistent, error) {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	var series *collective.Series
 	var made callsite.Origin
 	if a.Fault == nil {
@@ -117,7 +129,13 @@ func (c *Comm) persist(call string, a *arguments, _ Info) (*Persistent, error) {
 }
 
 // CollectiveDone implements collective.Owner.
-func (o *operation) CollectiveDone(err error) { o.finish(emptyStatus, err) }
+func (o *operation) CollectiveDone(err error) {
+	if o.meeting != nil {
+		o.meeting.End()
+		o.meeting = nil
+	}
+	o.finish(emptyStatus, err)
+}
 
 // nobody owns the part that a rank plays after its call has failed, and receives that only drop a message.
 type nobody struct{}

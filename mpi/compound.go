@@ -34,6 +34,9 @@ func (s *Session) NewRequest() (request Request, complete func(error)) {
 
 // Isendrecv starts a Sendrecv. Its request has the status of the receive, and cannot be canceled.
 func (c *Comm) Isendrecv(send Buffer, dest, sendTag int, recv Buffer, source, recvTag int) Request {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(send.bytes()))
+	}
 	if err := cmp.Or(c.checkSend(send, dest, sendTag), c.checkRecv(recv, source, recvTag)); err != nil {
 		return c.finished("Isendrecv", err)
 	}
@@ -42,6 +45,9 @@ func (c *Comm) Isendrecv(send Buffer, dest, sendTag int, recv Buffer, source, re
 
 // IsendrecvReplace starts a SendrecvReplace.
 func (c *Comm) IsendrecvReplace(buf Buffer, dest, sendTag, source, recvTag int) Request {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(buf.bytes()))
+	}
 	if err := cmp.Or(c.checkSend(buf, dest, sendTag), c.checkRecv(buf, source, recvTag)); err != nil {
 		return c.finished("IsendrecvReplace", err)
 	}

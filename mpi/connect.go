@@ -60,6 +60,9 @@ func (s *Session) LookupName(service string) (port string, err error) {
 // whose remote group is the callers. All ranks of c call it; ctx and port count only on the root.
 // If ctx ends first, all get ErrPort, which on the root wraps the context's error, and c stays usable.
 func (c *Comm) Accept(ctx context.Context, port string, root int) (*Comm, error) {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	made, err := c.meetOver(ctx, root, ErrPort, func(ctx context.Context) (net.Conn, error) {
 		return c.session.instance.Ports.Accept(ctx, port)
 	})
@@ -68,6 +71,9 @@ func (c *Comm) Accept(ctx context.Context, port string, root int) (*Comm, error)
 
 // Connect is the other side of Accept. It waits for as long as the port is open and ctx lasts.
 func (c *Comm) Connect(ctx context.Context, port string, root int) (*Comm, error) {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	made, err := c.connect(ctx, port, root)
 	return made, c.report("Connect", err)
 }
@@ -80,6 +86,9 @@ func (c *Comm) connect(ctx context.Context, port string, root int) (*Comm, error
 
 // meetOver holds a meeting over a connection that the root makes. Errors of that get the given class.
 func (c *Comm) meetOver(ctx context.Context, root int, class mpierr.Class, open func(context.Context) (net.Conn, error)) (*Comm, error) {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	defer c.occupy().vacate()
 	if err := c.needIntra(); err != nil {
 		return nil, err
@@ -156,6 +165,9 @@ func (c *Comm) lostMember() error {
 //
 // Whoever is at the other end is trusted as a rank is.
 func (s *Session) Join(ctx context.Context, conn io.ReadWriter) (*Comm, error) {
+	if r := s.World().recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	made, err := s.joinOver(ctx, conn)
 	return made, s.report("Join", err)
 }
@@ -184,6 +196,9 @@ func (s *Session) joinOver(ctx context.Context, conn io.ReadWriter) (*Comm, erro
 // call it, and then frees c. Once two jobs share no communicator, window or file, either
 // can end or fail without the other. If it fails, or ctx ends first, it frees c all the same.
 func (c *Comm) Disconnect(ctx context.Context) error {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	if c == nil {
 		return mpierr.In("Disconnect", errNilComm)
 	}

@@ -45,6 +45,9 @@ func (c *Comm) Idup() (*Comm, Request) { return c.idup(nil, "Idup") }
 func (c *Comm) IdupWithInfo(info Info) (*Comm, Request) { return c.idup(info, "IdupWithInfo") }
 
 func (c *Comm) dup(info Info, call string) (*Comm, error) {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	all, err := c.everyone()
 	if err != nil {
 		return nil, c.report(call, err)
@@ -60,6 +63,9 @@ func (c *Comm) dup(info Info, call string) (*Comm, error) {
 var errNotReady = mpierr.New(ErrComm, "the communicator is not ready: wait for the request of Idup or Ishrink")
 
 func (c *Comm) idup(info Info, call string) (*Comm, Request) {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	all, err := c.everyone()
 	if err != nil {
 		return nil, c.finished(call, err)
@@ -101,6 +107,9 @@ func (c *Comm) clone(context uint64, info Info) (*Comm, error) {
 // which gives nil. On an intercommunicator a color joins ranks of both groups,
 // and one that only one group gave is like Undefined.
 func (c *Comm) Split(color, key int) (*Comm, error) {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	defer c.occupy().vacate()
 	var fault error
 	if color < 0 && color != Undefined {
@@ -216,6 +225,9 @@ func (c *Comm) assemble(all *Comm, records []splitRecord) *Comm {
 // and other ranks give a disjoint or an empty one, or the same. On an
 // intercommunicator each side gives one group of its own ranks.
 func (c *Comm) Create(group Group) (*Comm, error) {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	defer c.occupy().vacate()
 	own := splitRecord{Color: Undefined}
 	inParent, fault := c.ranksOf(group)
@@ -237,6 +249,9 @@ func (c *Comm) Create(group Group) (*Comm, error) {
 // returns nil at once. The tag tells apart calls that are under way on c at the
 // same time, and has nothing to do with the tags of messages.
 func (c *Comm) CreateGroup(group Group, tag int) (*Comm, error) {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	made, err := c.createGroup(group, tag)
 	return made, c.report("CreateGroup", err)
 }

@@ -42,6 +42,9 @@ const (
 // FileOpen opens a file on all ranks of c, which give the same mode, and names for the same
 // file. The hints of rank 0 count, here and in the other calls that take any.
 func FileOpen(c *Comm, name string, mode FileMode, info Info) (*File, error) {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	f, err := openFile(c, fileio.Spec{Name: name, Mode: mode, Hints: io.Hints(info)})
 	return f, c.report("FileOpen", err)
 }
@@ -92,6 +95,9 @@ func openFile(c *Comm, spec fileio.Spec) (*File, error) {
 
 // DeleteFile removes a file. Only one rank should call it.
 func (s *Session) DeleteFile(name string, info Info) error {
+	if r := s.World().recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	if err := s.World().usable(); err != nil {
 		return s.report("DeleteFile", err)
 	}
@@ -104,6 +110,9 @@ func (f *File) isNil() bool { return f == nil || f.file == nil }
 
 // local makes a call that involves no other rank.
 func (f *File) local(call string, body func(*fileio.File) error) error {
+	if r := f.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	if f.isNil() {
 		return mpierr.In(call, errNilFile)
 	}
@@ -112,6 +121,9 @@ func (f *File) local(call string, body func(*fileio.File) error) error {
 
 // collective makes a call after those that do not block. One that changes the file's settings follows the independent ones too.
 func (f *File) collective(call string, changes bool, body func(*fileio.File) error) error {
+	if r := f.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	return f.local(call, func(file *fileio.File) error {
 		if f.drain(&f.collectives); changes {
 			f.drain(&f.independents)
@@ -125,6 +137,9 @@ func (f *File) collective(call string, changes bool, body func(*fileio.File) err
 //
 // It ends f even if it fails, takes a nil f, and may be called again. During a panic it waits for no other rank.
 func (f *File) Close() error {
+	if r := f.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	if f.isNil() {
 		return nil
 	}

@@ -146,6 +146,9 @@ func fileRequest(call string, kind fileio.Kind, buf Buffer, position int) fileio
 }
 
 func (f *File) access(r fileio.Request) (Status, error) {
+	if rec := f.recorder(); rec != nil {
+		defer rec.Leave(rec.Enter(r.Items.Data.Len()))
+	}
 	if f.isNil() {
 		return emptyStatus, mpierr.In("File."+r.Call, errNilFile)
 	}
@@ -168,6 +171,9 @@ type fileQueue struct {
 }
 
 func (f *File) start(r fileio.Request) Request {
+	if rec := f.recorder(); rec != nil {
+		defer rec.Leave(rec.Enter(r.Items.Data.Len()))
+	}
 	if f.isNil() {
 		return (*Comm)(nil).finished("File."+r.Call, errNilFile)
 	}

@@ -37,6 +37,9 @@ func (f *File) SetView(v View, info Info) error {
 func goType(t *datatype.Type) fileio.Type { return fileio.GoType{Type: t} }
 
 func (f *File) setView(v fileio.View, info Info, fault error) error {
+	if r := f.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	return f.collective("File.SetView", true, func(file *fileio.File) error { return file.SetView(v, io.Hints(info), fault) })
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/osc"
 	"github.com/ompi-go/ompi-go/internal/base/onesided"
+	"github.com/ompi-go/ompi-go/internal/profile"
 )
 
 // Foreign is what a binding to another language needs beyond the rest of this
@@ -23,6 +24,9 @@ func InitForeign(opts ...Option) (*Session, Foreign, error) {
 
 // Exact reports whether a tool wants the caller of every call.
 func (f Foreign) Exact() bool { return f.session.instance.Sites.Exact }
+
+// Recorder returns nil unless there is to be a profile or a trace. The binding tells it of its calls.
+func (f Foreign) Recorder() *profile.Recorder { return f.session.instance.Recorder }
 
 // Buffer is count items of t with displacement 0 at origin. Nothing is checked.
 func (Foreign) Buffer(origin unsafe.Pointer, count int, t *datatype.Type) Buffer {

@@ -12,6 +12,9 @@ import (
 // Every rank gives the whole graph; the distributed forms scale better. Ranks
 // that are not in the graph get nil, and the others keep their numbers.
 func (c *Comm) GraphCreate(neighbors [][]int, reorder bool) (*Comm, error) {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	defer c.occupy().vacate()
 	graph := cloneGraph(neighbors)
 	made, err := c.firstRanks(len(graph), digest(graph, reorder), checkGraph(graph, c.Size()))
@@ -93,6 +96,9 @@ func (a Adjacency) clone() Adjacency {
 // Neighbourhood collectives keep the given order, and pass over ProcNull. Ranks
 // keep their numbers.
 func (c *Comm) DistGraphCreateAdjacent(own Adjacency, info Info, reorder bool) (*Comm, error) {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	defer c.occupy().vacate()
 	made, err := c.adjacentGraph(own.clone(), info, reorder)
 	return made, c.report("DistGraphCreateAdjacent", err)
@@ -150,6 +156,9 @@ func checkWeights(weights []int, edges int) error {
 // is weighted if any rank's weights are not nil, and then an edge given without
 // one weighs 1. Ranks keep their numbers.
 func (c *Comm) DistGraphCreate(sources, destinations, weights []int, info Info, reorder bool) (*Comm, error) {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	defer c.occupy().vacate()
 	fault := checkWeights(weights, len(sources))
 	if len(sources) != len(destinations) {

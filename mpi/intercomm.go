@@ -70,6 +70,9 @@ func (c *Comm) everyone() (*Comm, error) {
 // remoteLeader; those two arguments and the tag count only on the leaders. The
 // tag is like that of CreateGroup.
 func (c *Comm) IntercommCreate(localLeader int, peer *Comm, remoteLeader, tag int) (*Comm, error) {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	defer c.occupy().vacate()
 	var line leaderLine
 	if c.Rank() == localLeader {
@@ -208,6 +211,9 @@ func checkGroupSize(size int) error {
 // first. If both give the same, the one whose rank 0 is lower in World does;
 // of two jobs, either may.
 func (c *Comm) Merge(high bool) (*Comm, error) {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	defer c.occupy().vacate()
 	made, err := c.merge(high)
 	return made, c.report("Merge", err)

@@ -59,6 +59,9 @@ func ReduceLocal(in, inout Buffer, op *Op) error {
 
 // AllreduceOne is Allreduce for one value, of a type that Ptr takes. It allocates nothing.
 func AllreduceOne[T any](c *Comm, v T, op *Op) (result T, _ error) {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(int(unsafe.Sizeof(v))))
+	}
 	const call = "AllreduceOne"
 	if c == nil {
 		return result, mpierr.In(call, errNilComm)

@@ -8,6 +8,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/internal/callsite"
+	"github.com/ompi-go/ompi-go/internal/profile"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -35,6 +36,7 @@ type operation struct {
 	nextSpare *operation
 	doneAt    [2]uintptr       // who asked for done
 	origin    callsite.Origin  // of a collective
+	meeting   *profile.Meeting // of one that is recorded
 	details   operationDetails // nil for most
 }
 

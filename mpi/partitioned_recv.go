@@ -28,6 +28,9 @@ func (c *Comm) PrecvInit(buf Buffer, partitions, source, tag int, _ Info) (*Pers
 // it may be read while others are on their way. Any goroutine may ask. It is true if
 // the receive has never been started, and gives the error of one that has failed.
 func (p *Persistent) Parrived(partition int) (bool, error) {
+	if r := p.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	const call = "Parrived"
 	if p == nil || p.recv == nil {
 		return false, p.communicator().report(call, mpierr.New(ErrRequest, "the request does not come from PrecvInit"))

@@ -45,6 +45,9 @@ func (p *Persistent) PreadyRange(first, last int) error {
 }
 
 func (p *Persistent) pready(call string, count int, nth func(int) int) error {
+	if r := p.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	if p == nil || p.send == nil {
 		return p.communicator().report(call, mpierr.New(ErrRequest, "the request does not come from PsendInit"))
 	}

@@ -63,6 +63,9 @@ func (c *Comm) sendInit(call string, isend func(Buffer, int, int) Request, buf B
 
 // Start starts the operation. The request of the previous Start must be complete.
 func (p *Persistent) Start() Request {
+	if r := p.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	if p == nil {
 		return (*Comm)(nil).finished("Start", mpierr.New(ErrRequest, "the persistent request is nil"))
 	}

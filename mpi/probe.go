@@ -34,6 +34,9 @@ func (c *Comm) Improbe(source, tag int) (*Message, Status, error) {
 }
 
 func (c *Comm) probe(ctx context.Context, source, tag int, mode pml.Mode, wait bool, call string) (*Message, Status, bool, error) {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	if err := c.checkRecv(Buffer{}, source, tag); err != nil {
 		return nil, emptyStatus, false, c.report(call, err)
 	}
@@ -97,10 +100,20 @@ type Message struct {
 }
 
 // Recv receives the message into buf.
-func (m *Message) Recv(buf Buffer) (Status, error) { return m.recv(buf, "Mrecv").Wait() }
+func (m *Message) Recv(buf Buffer) (Status, error) {
+	if r := m.recorder(); r != nil {
+		defer r.Leave(r.Enter(buf.bytes()))
+	}
+	return m.recv(buf, "Mrecv").Wait()
+}
 
 // Irecv starts a Recv.
-func (m *Message) Irecv(buf Buffer) Request { return m.recv(buf, "Imrecv") }
+func (m *Message) Irecv(buf Buffer) Request {
+	if r := m.recorder(); r != nil {
+		defer r.Leave(r.Enter(buf.bytes()))
+	}
+	return m.recv(buf, "Imrecv")
+}
 
 func (m *Message) recv(buf Buffer, call string) Request {
 	if m == nil || m.comm == nil {

@@ -63,6 +63,9 @@ func (s *Session) usable() error {
 // of its sessions; to others it returns nil at once. They all give the same tag, which tells
 // apart calls that are under way at the same time, so a library should put its name in it.
 func (s *Session) CommFromGroup(group Group, tag string) (*Comm, error) {
+	if r := s.World().recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	made, err := s.commFromGroup(group, "intra "+tag)
 	return made, s.report("CommFromGroup", err)
 }
@@ -112,6 +115,9 @@ func (s *Session) rendezvous(members ranks.List, tag string) (*Comm, error) {
 // ranks of both call it, each side with its own group as local, and all with the same tag.
 // The remote group and its leader count only on the local leader. If local is empty, it returns nil.
 func (s *Session) IntercommFromGroups(local Group, localLeader int, remote Group, remoteLeader int, tag string) (*Comm, error) {
+	if r := s.World().recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	made, err := s.intercommFromGroups(local, localLeader, remote, remoteLeader, "inter "+tag)
 	return made, s.report("IntercommFromGroups", err)
 }

@@ -12,6 +12,9 @@ import (
 // in which they were sent. One that is too long fills buf, and is ErrTruncate.
 // One of another basic type than buf's is consumed, and is ErrType.
 func (c *Comm) Recv(buf Buffer, source, tag int) (Status, error) {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(buf.bytes()))
+	}
 	if !c.plain(buf, source, tag) {
 		if err := c.checkRecv(buf, source, tag); err != nil {
 			return emptyStatus, c.report("Recv", err)
@@ -37,6 +40,9 @@ func (c *Comm) Recv(buf Buffer, source, tag int) (Status, error) {
 
 // Irecv starts a Recv. The buffer must be left alone until the request is complete.
 func (c *Comm) Irecv(buf Buffer, source, tag int) Request {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(buf.bytes()))
+	}
 	if !c.plain(buf, source, tag) {
 		if c.withNobody(buf, source, tag) {
 			return succeeded(procNullStatus)
@@ -65,6 +71,9 @@ func (c *Comm) irecv(buf Buffer, source, tag int) Request {
 // Sendrecv is a Send and a Recv at the same time, so that ranks in a ring cannot
 // block each other. The two buffers must not overlap.
 func (c *Comm) Sendrecv(send Buffer, dest, sendTag int, recv Buffer, source, recvTag int) (Status, error) {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(send.bytes()))
+	}
 	if err := cmp.Or(c.checkSend(send, dest, sendTag), c.checkRecv(recv, source, recvTag)); err != nil {
 		return emptyStatus, c.report("Sendrecv", err)
 	}
@@ -73,6 +82,9 @@ func (c *Comm) Sendrecv(send Buffer, dest, sendTag int, recv Buffer, source, rec
 
 // SendrecvReplace is a Sendrecv in which the message received replaces the one sent.
 func (c *Comm) SendrecvReplace(buf Buffer, dest, sendTag, source, recvTag int) (Status, error) {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(buf.bytes()))
+	}
 	if err := cmp.Or(c.checkSend(buf, dest, sendTag), c.checkRecv(buf, source, recvTag)); err != nil {
 		return emptyStatus, c.report("SendrecvReplace", err)
 	}

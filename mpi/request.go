@@ -58,6 +58,9 @@ func (r Request) pending() bool {
 
 // Wait returns when the operation is complete.
 func (r Request) Wait() (Status, error) {
+	if rec := r.recorder(); rec != nil {
+		defer rec.Leave(rec.Enter(0))
+	}
 	if r.op == nil {
 		return r.outcome()
 	}
@@ -76,6 +79,9 @@ func (r Request) Wait() (Status, error) {
 // WaitContext is Wait until ctx ends. Then the operation stays pending, and the
 // error has the class ErrPending and wraps the context's.
 func (r Request) WaitContext(ctx context.Context) (Status, error) {
+	if rec := r.recorder(); rec != nil {
+		defer rec.Leave(rec.Enter(0))
+	}
 	if r.op != nil {
 		s := r.op.session
 		if ctx == nil {
@@ -96,6 +102,9 @@ var errNilContext = mpierr.New(ErrArg, "the context is nil; for no deadline, use
 
 // Test reports whether the operation is complete, and if so its result.
 func (r Request) Test() (Status, bool, error) {
+	if rec := r.recorder(); rec != nil {
+		defer rec.Leave(rec.Enter(0))
+	}
 	if r.op != nil {
 		s := r.op.session
 		s.engine.Lock()

@@ -12,6 +12,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/core"
 	"github.com/ompi-go/ompi-go/internal/core/ranks"
 	"github.com/ompi-go/ompi-go/internal/hw"
+	"github.com/ompi-go/ompi-go/internal/profile"
 	"github.com/ompi-go/ompi-go/internal/values"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
@@ -22,6 +23,7 @@ type Session struct {
 	engine *progress.Engine // its lock guards all that changes in a session and its objects
 	pml    pml.Module
 	errorState
+	recorder *profile.Recorder // nil unless the calls of a Go program are recorded
 
 	outgoing, incoming pml.Envelope     // for messages that need no operation
 	elementMask        datatype.Element // all ones, or zero in a C program
@@ -79,6 +81,11 @@ func start(opts []Option) (*core.Instance, *Session, error) {
 
 func newSession(j *core.Instance, name string) *Session {
 	s := &Session{engine: j.Progress, pml: j.PML, instance: j, binding: hw.Current, elementMask: ^datatype.Element(0)}
+	if j.Recorder != nil {
+		if s.pml = j.Recorder.PML(); j.Sites.Foreign == nil {
+			s.recorder = j.Recorder
+		}
+	}
 	s.buffered = s.newBsendPool()
 	s.engine.Lock()
 	defer s.engine.Unlock()

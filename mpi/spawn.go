@@ -44,6 +44,9 @@ func (c *Comm) SpawnMultiple(ctx context.Context, root int, programs []Program) 
 }
 
 func (c *Comm) spawn(ctx context.Context, root int, programs []Program) (*Comm, error) {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	var (
 		failed context.CancelCauseFunc
 		settle func(joined bool)

@@ -56,6 +56,9 @@ const (
 // An intercommunicator splits into intercommunicators, as with Split: a rank gets
 // nil if no rank of the other group is in its part.
 func (c *Comm) SplitType(kind SplitKind, key int, info Info) (*Comm, error) {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	defer c.occupy().vacate()
 	made, err := c.splitType(kind, key, info)
 	return made, c.report("SplitType", err)

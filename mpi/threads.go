@@ -58,6 +58,9 @@ type threadTeam struct {
 
 // newThreadTeam returns a communicator for each of the caller's n goroutines.
 func (c *Comm) newThreadTeam(n int, body func(*Comm) error) (*threadTeam, []*Comm, error) {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	defer c.occupy().vacate()
 	if err := c.needIntra(); err != nil {
 		return nil, nil, err

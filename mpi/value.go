@@ -21,6 +21,9 @@ const maxValueBytes = 1 << 31
 // interface that holds a type which RegisterValueType has not been given. A
 // time.Time arrives without its monotonic reading.
 func SendValue[T any](c *Comm, v T, dest, tag int) error {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	if err := c.checkSend(Buffer{}, dest, tag); err != nil {
 		return c.report("SendValue", err)
 	}
@@ -35,6 +38,9 @@ func SendValue[T any](c *Comm, v T, dest, tag int) error {
 // A message of another type than T is consumed, and is ErrType with its Status.
 // If ctx ends before a message comes, the error is that of Probe.
 func RecvValue[T any](ctx context.Context, c *Comm, source, tag int) (v T, _ Status, _ error) {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	claimed, status, err := c.Mprobe(ctx, source, tag)
 	if err != nil || source == ProcNull {
 		return v, status, c.report("RecvValue", err)

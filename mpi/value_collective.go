@@ -3,6 +3,7 @@ package mpi
 import (
 	"cmp"
 
+	"github.com/ompi-go/ompi-go/internal/profile"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -64,6 +65,9 @@ type valueExchange struct {
 func refused(err error) *valueExchange { return &valueExchange{notices: &arguments{refusal: err}} }
 
 func (c *Comm) runValues(call string, x *valueExchange) error {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(profile.OfCollective))
+	}
 	defer c.occupy().vacate()
 	return c.report(call, c.stepValues(x))
 }

@@ -11,6 +11,9 @@ import (
 
 // IsendValue starts a SendValue. It sends a copy, so v may change at once.
 func IsendValue[T any](c *Comm, v T, dest, tag int) Request {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	const call = "IsendValue"
 	if err := c.checkSend(Buffer{}, dest, tag); err != nil {
 		return c.finished(call, err)
@@ -25,6 +28,9 @@ func IsendValue[T any](c *Comm, v T, dest, tag int) Request {
 // IrecvValue starts a RecvValue into *v, which must be left alone until the request
 // is complete. If that fails, or source is ProcNull, *v stays as it was.
 func IrecvValue[T any](c *Comm, v *T, source, tag int) Request {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	const call = "IrecvValue"
 	err := c.checkRecv(Buffer{}, source, tag)
 	if err == nil && v == nil {
@@ -52,6 +58,9 @@ func IrecvValue[T any](c *Comm, v *T, source, tag int) Request {
 // SendrecvValue is a SendValue and a RecvValue at the same time, so that ranks in a
 // ring cannot block each other.
 func SendrecvValue[T any](c *Comm, v T, dest, sendTag, source, recvTag int) (got T, _ Status, _ error) {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	if err := cmp.Or(c.checkSend(Buffer{}, dest, sendTag), c.checkRecv(Buffer{}, source, recvTag)); err != nil {
 		return got, emptyStatus, c.report("SendrecvValue", err)
 	}
@@ -164,6 +173,9 @@ type valueRun struct {
 }
 
 func (c *Comm) startValues(call string, x *valueExchange) Request {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	if x.notices.refusal != nil {
 		return c.finished(call, c.blame(x.notices.refusal))
 	}

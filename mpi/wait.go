@@ -10,9 +10,13 @@ import (
 // WaitAll waits for all the requests. If some failed, the error has the class of
 // the first and wraps them all; each request still gives its own result.
 func WaitAll(reqs ...Request) error {
+	reqs = skipSucceeded(reqs)
+	if r := recorderOf(reqs); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	var s *Session // whose lock is held
 	var errs []error
-	for reqs = skipSucceeded(reqs); len(reqs) > 0; reqs = skipSucceeded(reqs[1:]) {
+	for ; len(reqs) > 0; reqs = skipSucceeded(reqs[1:]) {
 		r := &reqs[0]
 		if s = s.relock(r); r.pending() {
 			s.wait(*r)
@@ -58,6 +62,9 @@ func (s *Session) unlock() {
 
 // TestAll reports whether all the requests are complete, and if so what WaitAll would.
 func TestAll(reqs ...Request) (bool, error) {
+	if r := recorderOf(reqs); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	var s *Session // whose lock is held
 	surprises := false
 	for i := range reqs {
@@ -92,6 +99,9 @@ func WaitSome(reqs []Request) ([]int, []Status, error) { return takeSome("WaitSo
 func TestSome(reqs []Request) ([]int, []Status, error) { return takeSome("TestSome", reqs, false) }
 
 func takeAny(call string, reqs []Request, wait bool) (index int, status Status, done bool, err error) {
+	if r := recorderOf(reqs); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	var search search
 	defer search.end()
 	if index = search.await(reqs, wait); index == Undefined {
@@ -103,6 +113,9 @@ func takeAny(call string, reqs []Request, wait bool) (index int, status Status, 
 }
 
 func takeSome(call string, reqs []Request, wait bool) (indices []int, statuses []Status, _ error) {
+	if r := recorderOf(reqs); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	var search search
 	defer search.end()
 	var errs []error

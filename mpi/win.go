@@ -56,6 +56,9 @@ func (w *Win) unusable() error {
 
 // do calls f under the lock, unless w cannot be used.
 func (w *Win) do(call string, f func() error) error {
+	if r := w.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	if w.isNil() {
 		return mpierr.In(call, errNilWin)
 	}
@@ -171,6 +174,9 @@ func (w *Win) change(call string, buf Buffer, f func(memory []byte) error) error
 //
 // It takes a nil w and may be called again. During a panic it waits for nobody.
 func (w *Win) Free() error {
+	if r := w.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	if w.isNil() {
 		return nil
 	}

@@ -21,6 +21,9 @@ type Target struct {
 // late as the next flush or the end of the epoch, and until then its buffers
 // must be left alone.
 func (w *Win) Put(origin Buffer, at Target) error {
+	if r := w.recorder(); r != nil {
+		defer r.Leave(r.Enter(origin.bytes()))
+	}
 	if w.isNil() {
 		return mpierr.In("Put", errNilWin)
 	}
@@ -35,6 +38,9 @@ func (w *Win) Put(origin Buffer, at Target) error {
 
 // Get starts to copy the target to result.
 func (w *Win) Get(result Buffer, at Target) error {
+	if r := w.recorder(); r != nil {
+		defer r.Leave(r.Enter(result.bytes()))
+	}
 	if w.isNil() {
 		return mpierr.In("Get", errNilWin)
 	}
@@ -53,6 +59,9 @@ func (w *Win) Get(result Buffer, at Target) error {
 // type. It is atomic for each element against all other accumulations, and
 // those from one rank take effect in their order.
 func (w *Win) Accumulate(origin Buffer, at Target, op *Op) error {
+	if r := w.recorder(); r != nil {
+		defer r.Leave(r.Enter(origin.bytes()))
+	}
 	if w.isNil() {
 		return mpierr.In("Accumulate", errNilWin)
 	}
@@ -73,6 +82,9 @@ func (w *Win) Accumulate(origin Buffer, at Target, op *Op) error {
 // GetAccumulate is an Accumulate that stores in result what the target held
 // before. With NoOp it is an atomic Get, and origin plays no part.
 func (w *Win) GetAccumulate(origin, result Buffer, at Target, op *Op) error {
+	if r := w.recorder(); r != nil {
+		defer r.Leave(r.Enter(origin.bytes()))
+	}
 	if w.isNil() {
 		return mpierr.In("GetAccumulate", errNilWin)
 	}
@@ -89,6 +101,9 @@ func (w *Win) GetAccumulate(origin, result Buffer, at Target, op *Op) error {
 
 // FetchAndOp is GetAccumulate for one element.
 func (w *Win) FetchAndOp(origin, result Buffer, at Target, op *Op) error {
+	if r := w.recorder(); r != nil {
+		defer r.Leave(r.Enter(origin.bytes()))
+	}
 	if w.isNil() {
 		return mpierr.In("FetchAndOp", errNilWin)
 	}
@@ -118,6 +133,9 @@ func (w *Win) FetchAndOp(origin, result Buffer, at Target, op *Op) error {
 // and stores in result what it held before. All are one integer, bool or byte.
 // It counts as an accumulation.
 func (w *Win) CompareAndSwap(origin, compare, result Buffer, at Target) error {
+	if r := w.recorder(); r != nil {
+		defer r.Leave(r.Enter(origin.bytes()))
+	}
 	return w.do("CompareAndSwap", func() error {
 		u := osc.Update{Op: Replace}
 		target, err := w.planFetch(&u, origin, result, &at)
@@ -135,21 +153,33 @@ func (w *Win) CompareAndSwap(origin, compare, result Buffer, at Target) error {
 // Rput is a Put whose request completes when origin may be changed again. The
 // target may get the data as late as the next flush.
 func (w *Win) Rput(origin Buffer, at Target) Request {
+	if r := w.recorder(); r != nil {
+		defer r.Leave(r.Enter(origin.bytes()))
+	}
 	return w.request("Rput", at.Rank, func(done osc.Completion) error { return w.put(origin, &at, done) })
 }
 
 // Rget is a Get whose request completes when result has the data.
 func (w *Win) Rget(result Buffer, at Target) Request {
+	if r := w.recorder(); r != nil {
+		defer r.Leave(r.Enter(result.bytes()))
+	}
 	return w.request("Rget", at.Rank, func(done osc.Completion) error { return w.get(result, &at, done) })
 }
 
 // Raccumulate is an Accumulate whose request completes when origin may be changed again.
 func (w *Win) Raccumulate(origin Buffer, at Target, op *Op) Request {
+	if r := w.recorder(); r != nil {
+		defer r.Leave(r.Enter(origin.bytes()))
+	}
 	return w.request("Raccumulate", at.Rank, func(done osc.Completion) error { return w.accumulate(origin, &at, op, done) })
 }
 
 // RgetAccumulate is a GetAccumulate whose request completes when result has the data.
 func (w *Win) RgetAccumulate(origin, result Buffer, at Target, op *Op) Request {
+	if r := w.recorder(); r != nil {
+		defer r.Leave(r.Enter(origin.bytes()))
+	}
 	return w.request("RgetAccumulate", at.Rank, func(done osc.Completion) error {
 		return w.fetch(origin, result, &at, op, &w.counts.GetAccumulate, done)
 	})

@@ -44,6 +44,9 @@ func WinAllocateShared[T any](c *Comm, n int, info Info) (*Win, []T, error) {
 }
 
 func allocate[T any](call string, flavor Flavor, c *Comm, n int, info Info) (*Win, []T, error) {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	unit, err := elementSize[T]()
 	if err == nil && (n < 0 || n > math.MaxInt/unit) {
 		err = mpierr.New(ErrSize, "a window cannot have %d elements of %d bytes", n, unit)
@@ -125,6 +128,9 @@ func (b Buffer) asWindow() (memory []byte, unit int, _ error) {
 
 // newWin is given all of spec but its Comm and Info.
 func newWin(c *Comm, spec onesided.Spec, info Info) (*Win, error) {
+	if r := c.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	own, err := c.forWindow()
 	if err != nil {
 		return nil, err

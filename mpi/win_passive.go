@@ -90,6 +90,9 @@ func (w *Win) FlushAll() error { return w.flushAll("FlushAll", false) }
 func (w *Win) FlushLocalAll() error { return w.flushAll("FlushLocalAll", true) }
 
 func (w *Win) flush(call string, rank int, local bool) error {
+	if r := w.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	if w.isNil() {
 		return mpierr.In(call, errNilWin)
 	}
@@ -114,6 +117,9 @@ func (w *Win) flushModule(call string, rank int, local bool) error {
 }
 
 func (w *Win) flushAll(call string, local bool) error {
+	if r := w.recorder(); r != nil {
+		defer r.Leave(r.Enter(0))
+	}
 	if !w.isNil() && w.window.Direct.Whole() && w.window.Locked(0) {
 		return nil
 	}

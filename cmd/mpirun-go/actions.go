@@ -89,6 +89,24 @@ func bindTo(form string) action {
 	}
 }
 
+// setTrace keeps the file out of the ranks' own working folders.
+func setTrace(c *commandLine, v []string) error {
+	if v[0] == "" || strings.HasPrefix(v[0], "-") {
+		return errors.New("give the name of a file, such as trace.json")
+	}
+	if isProgram(v[0]) {
+		return fmt.Errorf("%s is a program; give the name of the trace before it, such as trace.json", v[0])
+	}
+	path, err := filepath.Abs(v[0])
+	return cmp.Or(err, parameter("mpi_trace")(c, []string{path}))
+}
+
+// isProgram tells the program that follows a --trace whose file was forgotten.
+func isProgram(path string) bool {
+	about, err := os.Stat(path)
+	return err == nil && about.Mode().IsRegular() && about.Mode()&0o111 != 0 && filepath.Ext(path) != ".json" && filepath.Ext(path) != ".svg"
+}
+
 func setPrefix(c *commandLine, v []string) (err error) {
 	c.job.Prefix, err = filepath.Abs(v[0])
 	return err

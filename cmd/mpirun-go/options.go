@@ -173,6 +173,10 @@ func jobOptions() []option {
 			}
 			return err
 		}},
+		{"profile", "", "end with a table of where the time went, and which ranks were late", func(c *commandLine, _ []string) error {
+			return parameter("mpi_profile")(c, []string{"true"})
+		}},
+		{"trace", "FILE", "write a timeline of all ranks, for Perfetto, or as a picture if FILE ends in .svg", setTrace},
 		{"metrics-listen", "ADDR", "serve the job's Prometheus metrics at PORT (on loopback) or HOST:PORT", func(c *commandLine, v []string) (err error) {
 			c.job.Metrics, err = metrics.ParseAddress(v[0])
 			return err

@@ -62,6 +62,7 @@ type Engine struct {
 	spare      *waiter
 	spareWaits []*conditionWait
 	pace       pace
+	onWait     func(before, after time.Duration)
 
 	mailMu sync.Mutex
 	mail   []func()

@@ -30,6 +30,11 @@ func (ev *Event) Reset() { ev.fired = false }
 // not be called from a Source, a Task or anything that they call.
 func (e *Engine) Wait(ev *Event) {
 	e.polls++
+	var before time.Duration
+	timed := e.onWait != nil
+	if timed {
+		before = (*Observer)(e).Waited()
+	}
 	for !ev.fired {
 		if !e.driving {
 			e.driving = true
@@ -43,7 +48,9 @@ func (e *Engine) Wait(ev *Event) {
 			e.park(ev)
 		}
 	}
-	e.handOver()
+	if e.handOver(); timed {
+		e.tellWait(before)
+	}
 }
 
 // handOver has a parked goroutine take over the polling, if nobody else sees to it.

@@ -1,6 +1,10 @@
 package callsite
 
-import "slices"
+import (
+	"runtime"
+	"slices"
+	"strings"
+)
 
 // Origin is the top of the stack that has started a call, kept for after the call has
 // returned. Origins of one site are equal if they were noted in the same function.
@@ -21,10 +25,27 @@ func (f Finder) Note(o *Origin) {
 }
 
 // Site names an origin.
-func (f Finder) Site(o *Origin) Site {
+func (f Finder) Site(o *Origin) Site { return f.Of(o.callers(), o.foreign) }
+
+// callers returns a copy, so that o may stay on the stack.
+func (o *Origin) callers() []uintptr {
 	callers := o.stack[:]
 	if end := slices.Index(callers, 0); end >= 0 {
 		callers = callers[:end]
 	}
-	return f.Of(slices.Clone(callers), o.foreign)
+	return slices.Clone(callers)
+}
+
+// Functions returns those of package mpi that lie between the note and the application, innermost first.
+func (o *Origin) Functions() (names []string) {
+	frames := runtime.CallersFrames(o.callers())
+	for more := true; more; {
+		var frame runtime.Frame
+		if frame, more = frames.Next(); strings.HasPrefix(frame.Function, module+"mpi.") && !strings.HasSuffix(frame.File, "_test.go") {
+			names = append(names, frame.Function)
+		} else if names != nil && !inLibrary(frame.Function) {
+			break
+		}
+	}
+	return names
 }

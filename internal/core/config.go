@@ -20,6 +20,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/launch/plm"
 	"github.com/ompi-go/ompi-go/internal/metrics"
 	"github.com/ompi-go/ompi-go/internal/plugin"
+	"github.com/ompi-go/ompi-go/internal/profile"
 	"github.com/ompi-go/ompi-go/internal/rte"
 	"github.com/ompi-go/ompi-go/params/mca"
 )
@@ -46,11 +47,12 @@ type Config struct {
 	// Plugins are the out-of-process components among those of the stacks.
 	Plugins *plugin.Set
 
-	exports metrics.Settings
-	cut     node.Cut
-	spin    time.Duration
-	yield   bool
-	adapt   bool
+	exports   metrics.Settings
+	recording profile.Settings
+	cut       node.Cut
+	spin      time.Duration
+	yield     bool
+	adapt     bool
 
 	spawnTimeout time.Duration
 	nameDir      nameDir
@@ -123,6 +125,7 @@ func (c *Config) declare() {
 		"Closing a file waits until what was written is on the storage device, as the standard asks", mca.Level(3))
 	c.Launch = plm.Declare(c.Params)
 	c.exports = metrics.Declare(c.Params)
+	c.recording = profile.Declare(c.Params)
 
 	topo := c.Params.Scope("topo", "")
 	c.cut.Nodes = topo.Int("virtual_nodes", 1,

@@ -76,6 +76,7 @@ func (j *Instance) release(s Session) {
 
 func (j *Instance) leave() error {
 	j.release(nil)
+	j.Recorder.Finish()
 	j.Progress.Lock()
 	finishErr := finishPMLs(j.PMLs)
 	err := j.Failures.Leave()
@@ -83,7 +84,7 @@ func (j *Instance) leave() error {
 		j.warnOfLeftovers()
 	}
 	j.Progress.Unlock()
-	return cmp.Or(err, finishErr, j.close(!j.Failures.Excluded()))
+	return cmp.Or(err, finishErr, j.Recorder.Report(), j.close(!j.Failures.Excluded()))
 }
 
 // Fence waits for all ranks through the launcher, so it needs no BTL. Call it
@@ -98,12 +99,14 @@ func (j *Instance) Abandon() error {
 	if p.instance != j {
 		return nil
 	}
+	j.Recorder.Linger()
 	return j.close(false)
 }
 
 func (j *Instance) close(orderly bool) error {
 	var errs []error
 	j.release(nil)
+	j.Recorder.Close()
 	if j.Progress != nil {
 		j.Progress.Lock()
 		j.Metrics.Closed = true
@@ -163,6 +166,7 @@ func (j *Instance) Abort(code int, reason error) {
 		runtime.Goexit()
 	}
 	j.exporter.Abort()
+	j.Recorder.Linger()
 	if j.Failures != nil && j.Failures.Recovery && j.Failures.Excluded() { // the others go on without this rank
 		_, _ = fmt.Fprintf(j.Logs, "ompi-go: rank %d: %v\n", j.Rank, reason)
 		os.Exit(code)

@@ -22,6 +22,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/ft"
 	"github.com/ompi-go/ompi-go/internal/hw"
 	"github.com/ompi-go/ompi-go/internal/metrics"
+	"github.com/ompi-go/ompi-go/internal/profile"
 	"github.com/ompi-go/ompi-go/internal/rte"
 	"github.com/ompi-go/ompi-go/internal/rte/inproc"
 	"github.com/ompi-go/ompi-go/internal/rte/modex"
@@ -89,7 +90,8 @@ type Instance struct {
 	Ports       Ports
 	Names       Names
 
-	Errors   metrics.Errors // those that calls have returned
+	Recorder *profile.Recorder // nil unless somebody has asked for a profile or a trace
+	Errors   metrics.Errors    // those that calls have returned
 	Metrics  metrics.Source
 	exporter *metrics.Exporter // nil unless somebody has asked for the metrics
 

@@ -157,7 +157,7 @@ func (j *Instance) publish() error {
 	}
 	j.Router.OnLost(j.lose)
 	j.Failures.OnRevoke(j.revoked)
-	if err := j.openMetrics(); err != nil {
+	if err := cmp.Or(j.openMetrics(), j.openRecorder()); err != nil {
 		return err
 	}
 	if err := j.memory.Announce(j.modex); err != nil {
@@ -205,5 +205,5 @@ func (j *Instance) start() error {
 		}
 	}
 	j.exporter.Start()
-	return nil
+	return j.Recorder.Start()
 }

@@ -15,6 +15,8 @@ type Facts struct {
 	errorsReturn           atomic.Int32  // those of MPI_COMM_WORLD
 	launcher               atomic.Int32  // the descriptor of the connection to the launcher, or 0
 	exact                  atomic.Int32  // a tool wants the caller of every call
+	recording              atomic.Int32  // 0, sampleCalls or everyCall
+	waited                 atomic.Int32  // a call has waited, and Go must be told which
 	spent                  atomic.Uint32 // the latest request that C has finished
 	queue                  callQueue
 	comms                  [predefinedSlots + 1<<16]commFacts
@@ -22,6 +24,7 @@ type Facts struct {
 	requests               [1 << 16]requestFacts
 	parts                  [partPlaces]partFacts
 	aborts                 [256]abortFacts // by exit code
+	tallies                [1 << tallyBits]tallyFacts
 }
 
 type commFacts struct {

@@ -55,6 +55,7 @@ type Library struct {
 	scratches   sync.Pool
 	tools       toolInterface
 	callers     callers
+	records     records
 
 	comms    table[commObject]
 	groups   table[groupObject]

@@ -47,6 +47,7 @@ func (l *Library) open() error {
 	l.facts.addComm(l.self)
 	l.facts.addLauncher(foreign)
 	l.facts.exact.Store(int32(flag(foreign.Exact())))
+	l.startRecording(foreign.Recorder())
 	l.openQueue()
 	l.session.Store(s)
 	l.facts.running.Store(1)
@@ -64,6 +65,7 @@ func (l *Library) release(users int) error {
 	for win := range l.wins.all {
 		win.unshare()
 	}
+	l.stopRecording()
 	err := l.session.Load().Finalize()
 	l.facts.launcher.Store(0)
 	l.facts.running.Store(0)

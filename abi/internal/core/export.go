@@ -39,3 +39,6 @@ func ompiGoAttach() {}
 func ompiGoCall(number C.int, arguments, raised unsafe.Pointer) C.int {
 	return C.int(library.Call(int(number), arguments, (*cmpi.Raised)(raised)))
 }
+
+//export ompiGoRecord
+func ompiGoRecord(note unsafe.Pointer) { library.Record((*cmpi.Note)(note)) }

@@ -16,7 +16,7 @@ var sources embed.FS
 // frontFiles are in the order in which each needs only those before it.
 var frontFiles = []string{
 	"thread.c", "signals.c", "memcheck.c", "mpich.c", "facts.c", "callers.c", "load.c", "enter.c",
-	"local.c", "requests.c", "queue.c", "windows.c", "entries.c", "profilers.c",
+	"local.c", "requests.c", "queue.c", "windows.c", "record.c", "entries.c", "profilers.c",
 }
 
 // C returns the source of an interface's library. It is the files of front, and for each function own_NAME, which
@@ -86,6 +86,9 @@ func (f Function) entry(name string, number int, exported bool) string {
 	body := fmt.Sprintf("enter(%q, %d, (word[]){%s})", name, number, cmp.Or(strings.Join(words, ", "), "0"))
 	if f.early {
 		body = fmt.Sprintf("early_%s(%s) ? 0 : %s", strings.TrimPrefix(f.Name, "MPI_"), strings.Join(f.earlyArguments(), ", "), body)
+	}
+	if f.recorded() {
+		body = fmt.Sprintf("RECORDED(%d, %s, (%s))", number, f.firstBuffer(), body)
 	}
 	own := fmt.Sprintf("int own_%s(%s) { return %s; }\n", name, cmp.Or(strings.Join(formals, ", "), "void"), body)
 	if !exported {

@@ -3,6 +3,7 @@ package collective
 import (
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/coll"
+	"github.com/ompi-go/ompi-go/internal/profile"
 	"github.com/ompi-go/ompi-go/op"
 )
 
@@ -13,6 +14,10 @@ func (c *Comm) Run(a *Args) (err error) {
 		c.awaitTurn()
 	}
 	c.blocked, a.Blocking = true, true
+	var meeting *profile.Meeting
+	if c.rt.Recorder != nil {
+		meeting = c.Meet(a)
+	}
 	c.entered++
 	if err = c.Err(); err == nil && c.checks() {
 		err = c.checkBlocking(a)
@@ -26,6 +31,9 @@ func (c *Comm) Run(a *Args) (err error) {
 	}
 	if p != nil {
 		err = c.finish(p, a)
+	}
+	if meeting != nil {
+		meeting.End()
 	}
 	if c.blocked = false; c.queued > 0 {
 		c.rt.engine.Nudge()

@@ -20,12 +20,16 @@ import (
 	"github.com/ompi-go/ompi-go/framework/registry"
 	"github.com/ompi-go/ompi-go/framework/sizeclass"
 	"github.com/ompi-go/ompi-go/internal/hw"
+	"github.com/ompi-go/ompi-go/internal/profile"
 	"github.com/ompi-go/ompi-go/mpierr"
 	"github.com/ompi-go/ompi-go/params/mca"
 )
 
 // Runtime is what all the communicators of a session share.
 type Runtime struct {
+	// Recorder, if not nil, is told of each call.
+	Recorder *profile.Recorder
+
 	engine   *progress.Engine
 	pml      pml.Module
 	router   *btl.Router

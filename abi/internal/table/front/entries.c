@@ -1,4 +1,4 @@
-// The functions that never need Go, and are the same in every binary interface.
+// The functions that are written in C, and are the same in every binary interface.
 
 // A profiler defines the MPI_ name, and calls the PMPI_ one.
 #define ENTRY(result, name, parameters) \
@@ -16,8 +16,15 @@ static double seconds(int (*ask)(clockid_t, struct timespec *)) {
 
 ENTRY(double, MPI_Wtime, (void)) { return seconds(clock_gettime); }
 ENTRY(double, MPI_Wtick, (void)) { return seconds(clock_getres); }
-ENTRY(int, MPI_Pcontrol, (int level, ...)) { return (void)level, 0; }
 ENTRY(long, MPI_Aint_add, (long base, long displacement)) { return (unsigned long)base + displacement; }
 ENTRY(long, MPI_Aint_diff, (long a, long b)) { return (unsigned long)a - b; }
+
+ENTRY(int, MPI_Pcontrol, (int level, ...)) {
+	va_list rest;
+	va_start(rest, level);
+	mark_region(level, rest);
+	va_end(rest);
+	return 0;
+}
 
 ENTRY(int, MPIX_Query_cuda_support, (void)) { return 0; }

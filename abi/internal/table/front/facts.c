@@ -41,11 +41,22 @@ struct part_facts {
 	uint64_t tallies[2]; // by direction
 };
 
+enum { TALLY_BITS = 12, SAMPLE_CALLS = 1, EVERY_CALL = 2 };
+
+struct tally {
+	word caller;
+	int32_t number;
+	int32_t untimed; // how many more calls may be
+	long calls, bytes;
+};
+
 static struct facts {
 	int32_t initialized, finalized, running, thread_level;
 	int32_t errors_return; // those of MPI_COMM_WORLD
 	int32_t launcher;      // the descriptor of the connection to the launcher, or 0
 	int32_t exact;         // a tool wants the caller of every call
+	int32_t recording;     // 0, SAMPLE_CALLS or EVERY_CALL
+	int32_t waited;        // a call has waited, and Go must be told which
 	int32_t spent;         // the latest request that C has finished
 	struct {
 		uint32_t head, tail, asleep;
@@ -59,6 +70,7 @@ static struct facts {
 	struct request_facts requests[1 << 16];
 	struct part_facts parts[PART_PLACES];
 	struct { uint8_t length; char message[63]; } aborts[256]; // for the launcher, by exit code
+	struct tally tallies[1 << TALLY_BITS];
 } facts;
 
 // FIND returns the entry of a handle in one of those arrays, or NULL.

@@ -8,7 +8,7 @@ struct raised {
 };
 
 static int (*go_call)(int number, word *arguments, struct raised *);
-static void (*go_attach)(void);
+static void (*go_attach)(void), (*go_record)(void *note);
 static void *other_interface; // the cmpi.Interface, unless this library has MPICH's
 static int forked; // Go's threads do not survive a fork
 
@@ -100,7 +100,7 @@ static void load(void) {
 	STORE(is_go_thread, find(library, "ompiGoOwnsThread"));
 	STORE(go_handler, find(library, "ompiGoHandler"));
 	((void (*)(void))find(library, "ompiGoRelease"))();
-	go_attach = find(library, "ompiGoAttach"), go_call = find(library, "ompiGoCall");
+	go_attach = find(library, "ompiGoAttach"), go_call = find(library, "ompiGoCall"), go_record = find(library, "ompiGoRecord");
 	static const void *const services[] = {call_back, current_caller, python_line_in}; // as core's host has them
 	go_heap = ((word (*)(struct facts *, size_t, const void *, void *))find(library, "ompiGoStart"))(&facts, sizeof facts, services, other_interface);
 	if (!go_heap)

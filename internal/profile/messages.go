@@ -1,0 +1,108 @@
+package profile
+
+import (
+	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/framework/pml"
+)
+
+// PML returns the module for the application's own messages.
+func (r *Recorder) PML() pml.Module { return &r.messages }
+
+// messages is a PML that notes whose message ends a wait, and the ends of a trace's arrows.
+type messages struct {
+	pml.Module
+	recorder *Recorder
+	counts   map[stream]uint64
+	spare    *witness
+}
+
+// stream is the messages that are matched in order. So both ends can number them, and nothing is added to a message.
+type stream struct {
+	Context      uint64
+	From, To     int   // processes
+	Source, Dest int32 // their ranks
+	Tag          int32
+	receiving    bool
+}
+
+// witness stands between a request and its owner.
+type witness struct {
+	messages *messages
+	owner    pml.Owner
+	next     *witness
+}
+
+func (m *messages) TrySend(e *pml.Envelope, peer int, data datatype.Data) bool {
+	if m.recorder.Trace == "" {
+		return m.Module.TrySend(e, peer, data)
+	}
+	began := m.recorder.now() // the peer may have the message before TrySend returns
+	sent := m.Module.TrySend(e, peer, data)
+	if sent {
+		m.note(e, peer, false, began)
+	}
+	return sent
+}
+
+func (m *messages) TryRecv(e *pml.Envelope, peer int, data datatype.Data) (bytes int, ok bool) {
+	if bytes, ok = m.Module.TryRecv(e, peer, data); ok && m.recorder.Trace != "" {
+		m.note(e, peer, true, m.recorder.now())
+	}
+	return bytes, ok
+}
+
+func (m *messages) Send(r *pml.Request) {
+	if m.recorder.Trace != "" {
+		m.note(&r.Envelope, r.Peer, false, m.recorder.now())
+	}
+	m.watch(r)
+	m.Module.Send(r)
+}
+
+func (m *messages) Recv(r *pml.Request) {
+	m.watch(r)
+	m.Module.Recv(r)
+}
+
+func (m *messages) watch(r *pml.Request) {
+	w := m.spare
+	if w == nil {
+		w = &witness{messages: m}
+	}
+	m.spare, w.owner, r.Owner = w.next, r.Owner, w
+}
+
+func (w *witness) Complete(r *pml.Request) {
+	m, peer := w.messages, r.Peer
+	r.Owner, w.owner = w.owner, nil
+	w.next, m.spare = m.spare, w
+	if r.Err == nil && !r.Sending {
+		peer = r.Status.Peer
+		if m.recorder.Trace != "" && r.Mode != pml.Probe && r.Mode != pml.MatchedProbe && peer != pml.Any {
+			m.note(&r.Status.Envelope, peer, true, m.recorder.now())
+		}
+	}
+	if peer >= m.recorder.host.Size {
+		peer = nobody
+	}
+	m.recorder.cause = cause{peer: peer, idle: m.recorder.host.Waits.Waited()}
+	r.Owner.Complete(r)
+}
+
+// note adds an end of an arrow, unless the peer is of another job.
+func (m *messages) note(e *pml.Envelope, peer int, receiving bool, at instant) {
+	r := m.recorder
+	if peer >= r.host.Size {
+		return
+	}
+	s := stream{e.Context, r.host.Rank, peer, e.Source, e.Dest, e.Tag, receiving}
+	if receiving {
+		s.From, s.To = s.To, s.From
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if t := &r.timeline; t.spend(at) {
+		m.counts[s]++
+		t.unclaimed = append(t.unclaimed, end{Message: message{s, m.counts[s]}, Receiving: receiving, At: at})
+	}
+}
