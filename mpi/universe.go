@@ -4,7 +4,7 @@ package mpi
 // from 0. It is MPI_APPNUM. It reports false if the launcher does not tell, as
 // srun does not, if there is no launcher, and after Finalize.
 func (s *Session) AppNum() (int, bool) {
-	if s == nil {
+	if s.usable() != nil {
 		return 0, false
 	}
 	return s.instance.AppNum()
@@ -15,7 +15,7 @@ func (s *Session) AppNum() (int, bool) {
 // MPI_UNIVERSE_SIZE. It reports false if the launcher does not tell, as Hydra
 // without -usize does not, if there is no launcher, and after Finalize.
 func (s *Session) UniverseSize() (int, bool) {
-	if s == nil {
+	if s.usable() != nil {
 		return 0, false
 	}
 	return s.instance.UniverseSize()
