@@ -4,6 +4,8 @@ import (
 	"crypto/rand"
 	"flag"
 	"fmt"
+	"io"
+	"net/http"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -12,6 +14,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/ompi-go/ompi-go/internal/testing/e2e"
 )
@@ -126,6 +129,24 @@ func TestASpawnedJobKeepsItsOwnMetrics(t *testing.T) {
 	dir := t.TempDir()
 	launchDynamic(t, []string{"-n", "1", "--mca", "metrics_dir", dir}, "generations", "2").Run().OK()
 	wantText(t, "the files", len(surely(filepath.Glob(filepath.Join(dir, "*rank-0.prom")))), 3)
+}
+
+func TestTheLauncherServesTheMetricsOfLivingJobs(t *testing.T) {
+	t.Parallel()
+	job := launchDynamic(t, []string{"-n", "1", "--metrics-listen", "127.0.0.1:0"}, "successor").Start()
+	url := regexp.MustCompile(`http://\S+`).FindString(job.Await("/metrics\n", 1).Stderr)
+	up, want := regexp.MustCompile(`(?m)^ompi_rank_up.*`), []string{`ompi_rank_up{rank="0"} 1`, `ompi_rank_up{rank="2"} 1`}
+	for deadline := time.Now().Add(e2e.Patience); ; time.Sleep(20 * time.Millisecond) {
+		reply := surely(http.DefaultClient.Do(surely(http.NewRequestWithContext(t.Context(), http.MethodGet, url, nil))))
+		got := up.FindAllString(string(surely(io.ReadAll(reply.Body))), -1)
+		if must(t, reply.Body.Close()); slices.Equal(got, want) {
+			break
+		} else if time.Now().After(deadline) {
+			t.Fatalf("got %q, want %q", got, want)
+		}
+	}
+	job.Signal(syscall.SIGTERM)
+	job.Wait().Exits(128 + int(syscall.SIGTERM))
 }
 
 func TestRoundsOfSpawningLeakNothing(t *testing.T) {

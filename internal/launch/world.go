@@ -78,6 +78,7 @@ func (s *supervisor) hostDone(h *host) {
 	s.worlds = slices.DeleteFunc(s.worlds, func(other *world) bool { return other == w })
 	s.closeLinks(w)
 	s.printer.forget(w.first, w.size())
+	s.metrics.Forget(w.first, w.size())
 	for rank := range w.size() {
 		s.ranks[w.first+rank] = rankState{host: &s.nowhere, last: w.pmi.Status(rank)}
 	}

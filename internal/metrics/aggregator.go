@@ -29,6 +29,7 @@ type Aggregator struct {
 type rankReport struct {
 	samples         []sample // replaced, never changed
 	present         bool     // it has reported, and has not left
+	forgotten       bool
 	asked, answered uint64
 	ask             func(control.Scrape) // nil once it has ended
 }
@@ -78,6 +79,18 @@ func (a *Aggregator) Left(rank int) {
 	}
 }
 
+// Forget takes the ranks of a spawned job that has ended off the page, which would otherwise grow with each.
+func (a *Aggregator) Forget(first, ranks int) {
+	if a != nil {
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		for _, r := range a.ranks[first:][:ranks] {
+			*r = rankReport{forgotten: true}
+		}
+		a.changed.Broadcast()
+	}
+}
+
 func (a *Aggregator) refresh(rank int) {
 	if r := a.ranks[rank]; r.present && r.ask != nil && r.asked == r.answered && r.asked < a.serial {
 		r.asked = a.serial
@@ -105,7 +118,9 @@ func (a *Aggregator) scrape(ctx context.Context) [][]sample {
 		for r.present && r.answered < serial && ctx.Err() == nil {
 			a.changed.Wait()
 		}
-		all[rank] = append(slices.Clip(r.samples), sample{Name: RankUp, Value: float64(oneIf(r.answered >= serial))})
+		if !r.forgotten {
+			all[rank] = append(slices.Clip(r.samples), sample{Name: RankUp, Value: float64(oneIf(r.answered >= serial))})
+		}
 	}
 	return all
 }

@@ -216,6 +216,12 @@ var parts = map[string]func(world *mpi.Comm, args []string){
 		together(must(world.Session().Parent().Shrink()), true)
 	},
 
+	// One child comes and goes, and the next is stuck.
+	"successor": func(world *mpi.Comm, _ []string) {
+		check(must(world.Spawn(ctx, 0, self(1, "idle"))).Disconnect(ctx))
+		must(must(world.Spawn(ctx, 0, self(1, "stuck"))).Recv(mpi.Buffer{}, 0, 7))
+	},
+
 	// Parent and child wait for each other.
 	"stuck": func(world *mpi.Comm, _ []string) {
 		other := world.Session().Parent()
