@@ -88,20 +88,24 @@ func (p *jsonRules) operation(name string) error {
 }
 
 func (p *jsonRules) addRule(op coll.Op, s *section) error {
-	r := rule{bytes: anySize, choice: choice{number: -1}}
+	r, known := rule{bytes: anySize, choice: choice{number: -1}}, false
 	err := p.fields(map[string]func() error{
 		"msg_size_min": p.number(&r.bytes.low),
 		"msg_size_max": p.number(&r.bytes.high),
-		"alg":          func() error { return p.algorithm(op, &r.number) },
-		"faninout":     p.number(&r.Fanout),
-		"seg_size":     p.number(&r.Segment),
-		"reqs":         p.number(&r.Requests),
+		"alg": func() (err error) {
+			known, err = p.algorithm(op, &r.number)
+			return err
+		},
+		"faninout": p.number(&r.Fanout),
+		"seg_size": p.number(&r.Segment),
+		"reqs":     p.number(&r.Requests),
 	})
 	if err == nil && r.number < 0 {
 		return errors.New(`the rule has no key "alg"`)
 	}
-	r.Fanout = min(r.Fanout, maxFanout)
-	s.rules = append(s.rules, r)
+	if r.Fanout = min(r.Fanout, maxFanout); known {
+		s.rules = append(s.rules, r)
+	}
 	return cmp.Or(err, ordered("msg_size", r.bytes))
 }
 
@@ -112,19 +116,25 @@ func ordered(name string, i interval) error {
 	return nil
 }
 
-func (p *jsonRules) algorithm(op coll.Op, number *int) error {
+// algorithm warns of one that is not known. Open MPI passes over its rule, so that one file can serve several releases.
+func (p *jsonRules) algorithm(op coll.Op, number *int) (known bool, err error) {
 	token, err := p.token()
 	if err != nil {
-		return err
+		return false, err
 	}
 	if name, ok := token.(string); ok {
-		if *number = catalog[op].number(name); *number == 0 && !strings.EqualFold(name, ignore) {
-			return fmt.Errorf("%v has no algorithm %q; it has %v", op, name, catalog[op])
-		}
+		*number = catalog[op].number(name)
+		known = *number != 0 || strings.EqualFold(name, ignore)
 	} else if *number, err = wholeNumber(token); err != nil {
-		return err
+		return false, err
+	} else {
+		known = *number <= len(catalog[op])
 	}
-	return p.checkAlgorithm(op, *number)
+	if !known {
+		p.warn(fmt.Sprintf("%v has no algorithm %.60s, so its rules are ignored; it has %v", op, show(token), catalog[op]))
+		return false, nil
+	}
+	return true, p.checkAlgorithm(op, *number)
 }
 
 func (p *jsonRules) number(n *int) func() error {

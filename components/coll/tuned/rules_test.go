@@ -66,7 +66,6 @@ var badRules = []struct{ text, want string }{
 	{"{\"collectives\": {\"scan\": [],\n\"scan\": []}}", `f:2: the key "scan" is given twice`},
 	{"{\"collectives\": {\"scan\": [{\n\"comm_size_min\": 1.5}]}}", "f:2: 1.5 stands where a whole number"},
 	{"{\"collectives\": {\"scan\": [{\"comm_size_min\": 3,\n\"comm_size_max\": 2}]}}", "f:2: comm_size_min, 3, is above"},
-	{"{\"collectives\": {\"scan\": [{\"rules\": [\n\n{\"alg\": \"ring\"}]}]}}", `f:3: scan has no algorithm "ring"`},
 	{"{\"collectives\": {\"scan\": [{\"rules\": [\n{}]}]}}", `f:2: the rule has no key "alg"`},
 	{"{\n\"comm_rank_distribution\": \"spread\"}", `f:2: "spread" is no distribution`},
 	{"{\"collectives\": {}\n\n\"module\": \"tuned\"}", "f:3: invalid character"},
@@ -91,6 +90,18 @@ func TestUnknownKeysDrawOneWarningEach(t *testing.T) {
 		t.Fatalf("got %q, %v", warnings, err)
 	}
 	if got := r.match(&coll.Call{Op: coll.Scan, Size: 2, Bytes: 1 << 30}, nil); got.number != 2 {
+		t.Errorf("the choice is %+v", got)
+	}
+}
+
+func TestJSONRuleWithAnUnknownAlgorithmIsPassedOver(t *testing.T) {
+	const text = `{"collectives": {"scan": [{"rules": [
+		{"alg": "ring"}, {"alg": 99}, {"alg": 2}]}]}}`
+	r, warnings, err := parseRules("f", []byte(text))
+	if err != nil || len(warnings) != 2 || !strings.HasPrefix(warnings[0], `f:2: scan has no algorithm "ring", so its rules are ignored`) {
+		t.Fatalf("got %q, %v", warnings, err)
+	}
+	if got := r.match(&coll.Call{Op: coll.Scan, Size: 2}, nil); got.number != 2 {
 		t.Errorf("the choice is %+v", got)
 	}
 }
