@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -50,6 +51,35 @@ func parameter(name string) action {
 		c.sources.CommandLine = append(c.sources.CommandLine, mca.Setting{Name: name, Value: v[0]})
 		return nil
 	}
+}
+
+func setRanks(c *commandLine, v []string) (err error) {
+	if strings.TrimSpace(v[0]) == "0" { // as in Open MPI, but a script's sum may have gone wrong
+		c.warn("-n 0 starts a rank on each slot")
+		c.part.ranks = 0
+		return nil
+	}
+	c.part.ranks, err = place.ParseCount(v[0])
+	return err
+}
+
+// perHost makes Open MPI's -N, or with rounds Hydra's -ppn.
+func perHost(rounds bool) action {
+	return func(c *commandLine, v []string) (err error) {
+		c.part.placement.Rounds = rounds
+		c.part.placement.PerHost, err = place.ParseCount(v[0])
+		return err
+	}
+}
+
+func readHostfile(c *commandLine, v []string) error {
+	file, err := place.ReadFile(v[0])
+	if c.part.hostfile != nil && !slices.Equal(c.part.hostfile, file.Lines) {
+		c.warn(fmt.Sprintf("the hostfile %s replaces that of an earlier option", v[0]))
+	}
+	c.part.hostfile = file.Lines
+	c.warn(file.Warnings...)
+	return err
 }
 
 // direct makes an option that directs the placement of all programs.

@@ -37,35 +37,25 @@ func groups() []group {
 	}
 }
 
-// options lists the flags of all groups.
+// options lists all flags.
 func options() (all []option) {
 	for _, g := range groups() {
 		all = append(all, g.options...)
 	}
-	return all
+	return append(all, unheededOptions()...)
 }
 
 func hostOptions() []option {
 	return []option{
-		{"n np c", "N", "start N ranks (default: one on each slot)", func(c *commandLine, v []string) (err error) {
-			c.part.ranks, err = place.ParseCount(v[0])
-			return err
-		}},
-		{"N npernode ppn perhost", "N", "start N ranks on each host", func(c *commandLine, v []string) (err error) {
-			c.part.placement.PerHost, err = place.ParseCount(v[0])
-			return err
-		}},
+		{"n np c", "N", "start N ranks (default: one on each slot)", setRanks},
+		{"N npernode", "N", "start N ranks on each host", perHost(false)},
+		{"ppn perhost", "N", "", perHost(true)},
 		{"H host hosts", "A,B:N", "run on these hosts, with one slot or N", func(c *commandLine, v []string) error {
 			hosts, err := place.ParseList(v[0])
 			c.part.hosts = append(c.part.hosts, hosts...)
 			return err
 		}},
-		{"f hostfile machinefile", "FILE", "run on the hosts in FILE: lines of HOST slots=N, or HOST:N", func(c *commandLine, v []string) error {
-			file, err := place.ReadFile(v[0])
-			c.part.hostfile = file.Lines
-			c.warn(file.Warnings...)
-			return err
-		}},
+		{"f hostfile machinefile", "FILE", "run on the hosts in FILE: lines of HOST slots=N, or HOST:N", readHostfile},
 		{"default-hostfile", "FILE", "", setText(func(s *plm.Settings, path string) { s.Hosts.DefaultFile = path })},
 		{"nolocal skip-launch-node", "", "start no rank on this host", turnOn(func(c *commandLine) { c.placement.NoLocal = true })},
 		{"nooversubscribe", "", "refuse more ranks than slots", turnOn(func(c *commandLine) { c.placement.Oversubscribe = place.Refused })},
@@ -87,7 +77,7 @@ func placementOptions() []option {
 		{"rankfile rf", "FILE", "place each rank as FILE says: lines of rank N=HOST slot=LIST", direct(func(d *place.Directives, v string) { d.Rankfile = v })},
 		{"use-hwthread-cpus", "", "count hardware threads, not cores, for PE=N and lists of CPUs", turnOn(func(c *commandLine) { c.placement.HWThreads = true })},
 		{"report-bindings", "", "show each rank's CPUs", set(func(s *plm.Settings) { s.Display.Bindings = true })},
-		{"display-map display-devel-map", "", "show where each rank runs", set(func(s *plm.Settings) { s.Display.Map = true })},
+		{"display-map display-devel-map print-rank-map", "", "show where each rank runs", set(func(s *plm.Settings) { s.Display.Map = true })},
 		{"display-allocation display-devel-allocation", "", "show the hosts and their slots", set(func(s *plm.Settings) { s.Display.Allocation = true })},
 		{"display", "LIST", "", setChecked(func(s *plm.Settings, list string) error { return s.Display.Add(list) })},
 		{"do-not-launch", "", "show where each rank would run, and start none", set(func(s *plm.Settings) { s.DryRun = true })},
@@ -131,7 +121,8 @@ func programOptions() []option {
 		{"abi", "NAME", "the MPI that a script or an interpreter loads: mpich, openmpi or standard; none leaves ours out", setABI},
 		{"s preload-binary", "", "ship the program and mpirun-go itself to the other hosts", turnOn(func(c *commandLine) { c.job.Preload = true })},
 
-		// Hydra's ways to write -x.
+		// Open MPI 5's and Hydra's ways to write -x.
+		{"set-env", "NAME=VALUE", "", exportVariable},
 		{"genv", variableValues, "", func(c *commandLine, v []string) error { return addVariable(&c.sharedEnv, v[0], v[1]) }},
 		{"env", variableValues, "", func(c *commandLine, v []string) error { return addVariable(&c.part.env, v[0], v[1]) }},
 		{"genvlist", "NAMES", "", func(c *commandLine, v []string) error { return c.passVariables(&c.sharedEnv, v[0]) }},
@@ -168,7 +159,7 @@ func jobOptions() []option {
 		{"with-ft", "ulfm", "", withFaultTolerance},
 		{"runtime-options rtos", "LIST", "", setRuntimeOptions},
 		{"usize", "N", "", func(c *commandLine, v []string) (err error) {
-			if !strings.EqualFold(v[0], "system") {
+			if !strings.EqualFold(v[0], "system") && !strings.EqualFold(v[0], "infinite") {
 				c.job.Universe, err = place.ParseCount(v[0])
 			}
 			return err
@@ -189,9 +180,6 @@ func jobOptions() []option {
 		{"q quiet", "", "leave out the warnings at the start", set(func(s *plm.Settings) { s.Quiet = true })},
 		{"V version", "", "print the version", turnOn(func(c *commandLine) { c.version = true })},
 		{"h help", "", "print this text", turnOn(func(c *commandLine) { c.help = true })},
-
-		// Open MPI and Hydra need these to do what mpirun-go does anyway.
-		{"allow-run-as-root noprefix novm leave-session-attached do-not-resolve disable-x", "", "", turnOn(func(*commandLine) {})},
 	}
 }
 

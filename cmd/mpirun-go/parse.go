@@ -49,6 +49,12 @@ func parse(args []string) (*commandLine, error) {
 
 func (c *commandLine) parsePrograms(args []string) (err error) {
 	for {
+		for len(c.parts) > 0 && (len(args) == 0 || args[0] == ":") { // Scripts that list programs in a loop leave a colon over.
+			if len(args) == 0 {
+				return nil
+			}
+			args = args[1:]
+		}
 		for len(args) > 0 && strings.HasPrefix(args[0], "-") && args[0] != "--" {
 			option := args
 			if args, err = c.readOption(args); err != nil || c.help || c.version {
@@ -93,10 +99,23 @@ func findOption(name string) (option, bool) {
 	return option{}, false
 }
 
+// completeOption finds the one option that has a name with this start. Open MPI 5 lets long options be cut short.
+func completeOption(start string) (option, bool) {
+	const shortest = 4
+	found := slices.DeleteFunc(options(), func(o option) bool { return !strings.Contains(" "+o.names, " "+start) })
+	if len(found) != 1 || len(start) < shortest || strings.Contains(start, " ") {
+		return option{}, false
+	}
+	return found[0], true
+}
+
 // readOption applies the option that args starts with, and returns the arguments after it.
 func (c *commandLine) readOption(args []string) ([]string, error) {
 	written, attached, hasAttached := strings.Cut(args[0], "=")
 	o, known := findOption(strings.TrimPrefix(written[1:], "-"))
+	if start, long := strings.CutPrefix(written, "--"); long && !known {
+		o, known = completeOption(start)
+	}
 	if !known {
 		return nil, fmt.Errorf("unknown option %s: mpirun-go --help lists the options", written)
 	}

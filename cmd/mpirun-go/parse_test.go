@@ -50,9 +50,11 @@ func TestBadCommandLines(t *testing.T) {
 	for line, want := range map[string]string{
 		"":                                   "no program to run",
 		"-n 2":                               "no program to run",
-		"a :":                                "no program to run",
+		": a":                                "no program to run",
 		"-n":                                 "-n needs N",
-		"-n 0 a":                             `-n: "0" is not a number from 1`,
+		"-n -1 a":                            `-n: "-1" is not a number from 1`,
+		"a : -n 2 : b":                       "no program to run",
+		"--report a":                         "unknown option --report",
 		"-n prog":                            `"prog" is not a number`,
 		"--mca btl":                          "--mca needs NAME VALUE",
 		"--mca btl=tcp a":                    `no program to run after the option "--mca btl=tcp a"`,

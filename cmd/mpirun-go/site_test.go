@@ -87,6 +87,8 @@ func TestWhatHasNoEffectDrawsOneWarning(t *testing.T) {
 		{"OMPI_MCA_rmaps_base_maping_policy=node", "", `did you mean "rmaps_base_mapping_policy"`},
 		{"OMPI_MCA_orte_tga_output=1", "", `did you mean "orte_tag_output"`},
 		{"", "-npersocket 2 --map-by slot", "the mapping slot replaces ppr:2:package"},
+		{"", "-membind interleave:0", "--membind interleave:0: this has no effect in ompi-go"},
+		{"OMPI_MCA_mca_base_param_file_prefix=site.conf", "", "name the files with --tune"},
 		{"", "--mca btl_openib_eager_limit 4k", "a parameter of Open MPI that ompi-go does not have"},
 		{"", "--mca btl_tcp_if_include no0,127.0.0.0/8", `ompi-go: warning: rank 0: btl tcp: "no0" in btl_tcp_if_include matches nothing`},
 
@@ -94,6 +96,7 @@ func TestWhatHasNoEffectDrawsOneWarning(t *testing.T) {
 		{"OMPI_MCA_orte_abort_on_non_zero_status=1", "--mca mpi_abort_print_stack 0 --mca mtl ^ofi --mca plm isolated", ""},
 		{"", "--mca btl_tcp_if_exclude docker0,no0 --mca plm_rsh_no_tree_spawn 1 --mca orte_keep_fqdn_hostnames t --pmixmca gds hash", ""},
 		{"PRTE_MCA_iof_xml_output=1", "--quiet", ""},
+		{"", "--hetero-nodes --tmpdir /tmp -demux poll -usize INFINITE", ""},
 	} {
 		r := mpirunIn(t, "", "-n 2 "+c.options+" "+ring).Setenv(strings.Fields(c.variable)...).Run().Exits(0, c.want)
 		if want := min(1, len(c.want)); strings.Count(r.Stderr, "\n") != want || strings.Count(r.Stderr, "-go: warning: ") != want {
@@ -136,6 +139,8 @@ func TestHydrasOptions(t *testing.T) {
 		return atSite(t, dir, options, script).Setenv("A=a", "B=b").Run().OK()
 	}
 	run("-hosts a, -genvall", "echo $A$B$HOST").Prints("aba")
+	run("-hosts a,b -ppn 2 -n 5", rankAndHost).Prints("0 a", "1 a", "2 b", "3 b", "4 a")
+	run("-hosts a,b -ppn 2 -n 1 true : -n 3", rankAndHost).Prints("1 a", "2 b", "3 b")
 	run("-hosts a -genvlist B", "echo $A$B").Prints("b")
 	run("-n 1 -iface eth7 -usize 9", "echo $OMPI_MCA_btl_tcp_if_include $OMPI_UNIVERSE_SIZE").Prints("eth7 9")
 	run("-hosts a,b -prepend-pattern %h/%r%%", "echo x").Prints("a/0%x", "b/1%x")
@@ -147,6 +152,23 @@ func TestHydrasOptions(t *testing.T) {
 	mpirunIn(t, dir, "-launcher ssh -launcher-exec "+agent+" -hosts a:2 -genv B 2 -configfile config").Run().OK().Prints("12a", "2", "2b")
 	mpirunIn(t, dir, "-launcher-exec ./ssh -f ports true").Run().Exits(1, "-p 2222 -T -x")
 	mpirunIn(t, dir, "-launcher fork -hosts a true").Run().Exits(1, "cannot reach a, since the parameter plm is isolated")
+}
+
+func TestWhatScriptsLeaveInACommandLine(t *testing.T) {
+	t.Parallel()
+	dir := folderOf(t, "one", "a:1\n", "two", "b:2\n", "config", "-n 1 echo x :\n:\n-n 1 echo y :\n")
+	mpirunIn(t, dir, "-n 1 echo x : : -n 1 echo y :").Run().OK().Prints("x", "y")
+	mpirunIn(t, dir, "-configfile config").Run().OK().Prints("x", "y")
+	e2e.Mpirun(t, "-np", "   2", "--report-binding", "echo", "x").Run().Exits(0, "Rank 1 is not bound").Prints("x", "x")
+	atSite(t, dir, "-np 0 -f one -f two", rankAndHost).Run().
+		Exits(0, "warning: -n 0 starts a rank on each slot", "warning: the hostfile two replaces").Prints("0 b", "1 b")
+}
+
+// Older Kubeflow operators install such a script.
+func TestRemoteShellThatPassesNoInput(t *testing.T) {
+	t.Parallel()
+	dir := folderOf(t, "kubexec", "#!/bin/sh\nshift\nexec sh -c \"$*\" </dev/null\n")
+	mpirunIn(t, dir, "--mca plm_rsh_agent ./kubexec -H a echo started").Run().Exits(1, "plm_rsh_agent must pass standard input on").Prints()
 }
 
 func TestOutputFolders(t *testing.T) {

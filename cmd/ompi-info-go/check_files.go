@@ -29,7 +29,7 @@ var firstLines = []struct {
 }{
 	{rulesFile, regexp.MustCompile(`^(\{|rule-file-version|\d+(\s|$))`)},
 	{rankfile, regexp.MustCompile(`(?i)^rank\s*\d+\s*=`)},
-	{hostfile, regexp.MustCompile(`^(\[[\w:.%]*:[\w:.%]*\]|[\w+][\w.@:%-]*\w|\w)(:\d+)?(\s+\d+)?(\s+[\w-]+\s*=\s*\S*)*$`)},
+	{hostfile, regexp.MustCompile(`^(\[[\w:.%]*:[\w:.%]*\]|[\w+][\w.@:%-]*\w|\w)(:\d+)?,?(\s+\d+)?(\s+[\w-]+\s*=\s*\S*)*$`)},
 }
 
 // kindOf tells a file's kind by its first line.

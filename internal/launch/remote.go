@@ -150,11 +150,15 @@ func (sh *remoteShell) advice(r route, exitCode int) string {
 }
 
 func (l *remoteLink) relay(events *node.EventReader, emit func(node.Event)) {
-	for {
+	for first := true; ; first = false {
 		e, err := events.Read()
 		if err != nil {
 			l.Close()
-			emit(node.Event{Kind: node.Lost, Number: failureCode, Data: []byte("lost the connection: " + l.explain(err))})
+			text := "lost the connection: " + l.explain(err)
+			if first && l.cmd.ProcessState.ExitCode() == 0 { // The agent has met the end of its input.
+				text += "\nplm_rsh_agent must pass standard input on, as kubectl exec does with -i, and ssh without -n"
+			}
+			emit(node.Event{Kind: node.Lost, Number: failureCode, Data: []byte(text)})
 			e = node.Event{Kind: node.Done}
 		}
 		if emit(e); e.Kind == node.Done {

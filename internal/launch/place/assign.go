@@ -83,7 +83,7 @@ func (p *plan) place(r Request) ([]process, error) {
 	if err := p.countSlots(r); err != nil {
 		return nil, err
 	}
-	if r.Policy.Width > 0 && r.Policy.Binding.To == "" {
+	if r.Policy.Width > 0 && r.Policy.Binding.To == "" && !r.Policy.Binding.byNumbers() {
 		p.warn("PE=%d binds no rank, since the binding policy is none; add --bind-to core", r.Policy.Width)
 	}
 	mapRanks := p.mapBySlots

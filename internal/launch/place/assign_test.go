@@ -66,6 +66,9 @@ func TestAssign(t *testing.T) {
 		{"a:3,b:2", d{MapBy: "ppr:4:node"}, []int{5}, "a a a a b"},
 		{"a:1,b:1", d{PerHost: 2, MapBy: "node"}, []int{0}, "a b a b"},
 		{"a:1,b:1", d{PerHost: 2, MapBy: "package"}, []int{0}, "a0-3 a4-7 b0-3 b4-7"},
+		{"a:1,b:1", d{PerHost: 2, Rounds: true}, []int{7}, "a a b b a a b"},
+		{"a:1,b:1", d{PerHost: 2, Rounds: true}, []int{0}, "a a b b"},
+		{"a max_slots=1,b max_slots=2", d{PerHost: 1, Rounds: true}, []int{4}, "4 ranks do not fit: max_slots in the hostfile leaves room for 3"},
 		{"a:1,b:1", d{}, []int{5}, "a a a b b"},
 		{"a slots=1 max_slots=2,b:1", d{}, []int{6}, "a a b b b b"},
 		{"a:2,b:2", d{}, []int{1, 0}, "a a b b"},
@@ -99,6 +102,12 @@ func TestAssign(t *testing.T) {
 		{"a:8", d{CPUSet: "1-2"}, []int{0}, "a2-5 a2-5"},
 		{"a:8", d{CPUSet: "1-2", BindTo: "core"}, []int{0}, "a2-3 a4-5"},
 		{"a:8", d{CPUSet: "3,0", BindTo: "cpu-list:ordered"}, []int{0}, "a6-7 a0-1"},
+		{"a:8", d{CPUSet: "3,0", BindTo: "cpulist:ordered"}, []int{0}, "a6-7 a0-1"},
+		{"a:2,b:1", d{BindTo: "user:7,0+2-3"}, []int{1, 2}, "a7 a0,2-3 b7"},
+		{"a:2", d{BindTo: "user:7"}, []int{2}, "a7 a --bind-to user lists the CPUs of 1 ranks, so a host's further ranks are not bound"},
+		{"a:2", d{BindTo: "user:8"}, []int{1}, "--bind-to: a has no CPU 8 that the job may use"},
+		{"a:2", d{BindTo: "user:1,,2"}, []int{1}, `"" is no set of CPUs, as in user:0+2,4-7`},
+		{"a:3", d{BindTo: "rr", CPUSet: "1"}, []int{3}, "a2 a3 a2"},
 		{"a:8", d{CPUSet: "4"}, []int{1}, "the CPU set: a has no core 4: those that the job may use there are 0 to 3"},
 
 		{"mac:2", d{MapBy: "core"}, []int{0}, "mac mac"},
@@ -163,6 +172,7 @@ func TestRankfiles(t *testing.T) {
 func FuzzPlacement(f *testing.F) {
 	f.Add("ppr:2:socket:pe=2,span", "socket:span", "core:overload-allowed", "0-2", "0:1;1:*", uint8(5))
 	f.Add("pe-list=1,1:ordered:hwtcpus", "node", "l3", "", "", uint8(0))
+	f.Add("node", "", "user:0+2,1", "", "", uint8(7))
 	f.Fuzz(func(t *testing.T, mapBy, rankBy, bindTo, cpus, slots string, ranks uint8) {
 		draft, err := Directives{MapBy: mapBy, RankBy: rankBy, BindTo: bindTo, CPUSet: cpus}.parse()
 		if err != nil || draft.PerHost+draft.PerPart > 100 {

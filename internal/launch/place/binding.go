@@ -34,6 +34,11 @@ func (p *plan) seat(r Request, processes []process) error {
 			if r.Policy.Pins != nil {
 				pin = r.Policy.Pins[i]
 			}
+			if pin.Slots == nil && r.Policy.Binding.byNumbers() {
+				if pin = b.numbered(b.ranks - len(mine) + nth); pin.Slots == nil {
+					p.warn("--bind-to user lists the CPUs of %d ranks, so a host's further ranks are not bound", len(r.Policy.Binding.Sets))
+				}
+			}
 			shares, err := b.seat(&processes[i], nth, pin, binds)
 			if err != nil {
 				return err
@@ -63,13 +68,25 @@ func SomeOf(hosts []string) string {
 // from the mapping gives way where it cannot be made, or would crowd them.
 func (b *board) bindsRanks(h Host) (bool, error) {
 	p := b.policy
-	asked := p.Binding.Given && p.Binding.To != "" || p.Width > 0 && p.Binding.To != "" || p.CPUs != nil ||
+	asked := p.Binding.Given && p.Binding.To != "" || p.Width > 0 && p.Binding.To != "" || p.CPUs != nil || p.Binding.byNumbers() ||
 		slices.ContainsFunc(p.Pins, func(pin Pin) bool { return pin.Slots != nil })
 	if !b.binds && asked && !p.Binding.IfSupported {
 		return false, fmt.Errorf("cannot bind ranks on %s: only Linux binds processes to CPUs; use --bind-to none", b.name)
 	}
 	oversubscribed := b.ranks > b.known.Count(p.unit()) || p.Oversubscribe == Allowed && b.ranks > h.Slots
 	return b.binds && p.Binding.To != "" && (asked || !oversubscribed), nil
+}
+
+// numbered returns the CPUs that a binding by numbers gives to a host's nth rank.
+func (b *board) numbered(nth int) Pin {
+	pin := Pin{Where: "--bind-to"}
+	if binding := b.policy.Binding; binding.InTurn {
+		cpus := b.numbers(b.allowed)
+		pin.Slots = []SlotSet{{CPUs: []int{cpus[nth%len(cpus)]}, Physical: true}}
+	} else if nth < len(binding.Sets) {
+		pin.Slots = []SlotSet{{CPUs: binding.Sets[nth], Physical: true}}
+	}
+	return pin
 }
 
 // seat places the program's nth process on this host, and reports whether it is bound to a CPU that another has.
@@ -120,6 +137,7 @@ func rank(processes []process, order Order) {
 			all[i].key = [3]int{p.host, p.part}
 		case Span:
 			all[i].key = [3]int{inPart[part], p.host, p.part}
+		case ByRound:
 		default:
 			all[i].key = [3]int{p.host}
 		}

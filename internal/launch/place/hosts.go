@@ -28,14 +28,23 @@ type Host struct {
 	Port     int    // of its sshd; 0 is the usual one
 }
 
-// ParseList reads the value of --host: "a,b:4,[::1]:2". Each mention without a count is one slot,
+// uncounted is the slots of "a:*" in a list, which asks for those that a hostfile's line with no count has.
+const uncounted = -1
+
+var anyCount = regexp.MustCompile(`:(\*|auto)$`)
+
+// ParseList reads the value of --host: "a,b:4,[::1]:2,c:*". Each mention without a count is one slot,
 // unless the list selects from a hostfile or a pool. Scripts often leave a comma at its end.
 func ParseList(list string) ([]Host, error) {
 	var hosts []Host
 	for item := range strings.SplitSeq(strings.Trim(list, ", \n"), ",") {
-		host, err := parseName(strings.TrimSpace(item))
+		item = strings.TrimSpace(item)
+		host, err := parseName(anyCount.ReplaceAllString(item, ""))
 		if err != nil {
 			return nil, err
+		}
+		if anyCount.MatchString(item) {
+			host.Slots = uncounted
 		}
 		hosts = append(hosts, host)
 	}
@@ -46,15 +55,21 @@ func ParseList(list string) ([]Host, error) {
 type Hostfile struct {
 	Lines    []Host // [Merge] joins those of one host
 	Warnings []string
+
+	excluded map[string]bool // by a line "^a"
+	warned   map[string]bool // the kinds of fault
 }
 
 // ErrNoHost is the fault of a hostfile that has only comments.
 var ErrNoHost = errors.New("names no host")
 
+func newHostfile() Hostfile { return Hostfile{excluded: map[string]bool{}, warned: map[string]bool{}} }
+
 // ReadFile reads a hostfile.
 func ReadFile(path string) (Hostfile, error) {
-	var f Hostfile
+	f := newHostfile()
 	err := ReadLines("hostfile", path, f.addLine)
+	f.Lines = slices.DeleteFunc(f.Lines, func(h Host) bool { return f.excluded[Machine(h.Name)] })
 	if err == nil && len(f.Lines) == 0 {
 		err = fmt.Errorf("%s %w", path, ErrNoHost)
 	}
@@ -62,10 +77,18 @@ func ReadFile(path string) (Hostfile, error) {
 }
 
 func (f *Hostfile) addLine(where, line string) error {
+	if match := rankLine.FindStringSubmatch(line); match != nil { // Open MPI takes a rankfile for its hosts.
+		line = match[2] + " slots=1"
+	}
 	words := strings.Fields(line)
-	host, err := parseName(words[0])
+	name, excluded := strings.CutPrefix(strings.TrimSuffix(words[0], ","), "^")
+	host, err := parseName(name)
 	if err != nil {
 		return err
+	}
+	if excluded {
+		f.excluded[Machine(host.Name)] = true
+		return nil
 	}
 	options := strings.Fields(equals.ReplaceAllString(strings.Join(words[1:], " "), "="))
 	for _, option := range options {
@@ -73,15 +96,22 @@ func (f *Hostfile) addLine(where, line string) error {
 		if _, err := strconv.Atoi(option); err == nil {
 			name, value, assigned = "slots", option, true
 		}
-		if !assigned || value == "" {
-			return fmt.Errorf("unexpected %.40q: a line is HOST, HOST:N or HOST slots=N max_slots=M", option)
+		const forms = "a line is HOST, HOST:N or HOST slots=N max_slots=M"
+		if !assigned { // Open MPI passes over such words.
+			f.warn("word", "%s: %.40q is ignored: %s", where, option, forms)
+			continue
+		}
+		if value == "" {
+			return fmt.Errorf("unexpected %.40q: %s", option, forms)
 		}
 		name = strings.ReplaceAll(strings.ToLower(name), "-", "_")
 		switch {
 		case name == "slots" && value == "0": // a host that is to have no ranks
 			return nil
-		case name == "binding" || name == "ifhn":
-			f.ignore(where, name)
+		case name == "binding":
+			f.warn(name, "%s: binding= has no effect; use --bind-to or a rankfile", where)
+		case name == "ifhn":
+			f.warn(name, "%s: ifhn= has no effect; use -iface", where)
 		default:
 			if err := host.set(name, value); err != nil {
 				return err
@@ -97,11 +127,10 @@ func (f *Hostfile) addLine(where, line string) error {
 
 var equals = regexp.MustCompile(` ?= ?`)
 
-// ignore warns, once, of one of Hydra's options.
-func (f *Hostfile) ignore(where, option string) {
-	text := fmt.Sprintf(": %s= has no effect; use %s", option, map[string]string{"binding": "--bind-to or a rankfile", "ifhn": "-iface"}[option])
-	if !slices.ContainsFunc(f.Warnings, func(w string) bool { return strings.HasSuffix(w, text) }) {
-		f.Warnings = append(f.Warnings, where+text)
+// warn reports only the first fault of a kind, since every line may have it.
+func (f *Hostfile) warn(kind, format string, args ...any) {
+	if !f.warned[kind] {
+		f.warned[kind], f.Warnings = true, append(f.Warnings, fmt.Sprintf(format, args...))
 	}
 }
 
@@ -183,9 +212,9 @@ func checkName(name string) error {
 // Machine returns a host's name without its user.
 func Machine(name string) string { return name[strings.LastIndexByte(name, '@')+1:] }
 
-// ParseCount reads a number of ranks or slots.
+// ParseCount reads a number of ranks or slots. Some systems' wc puts blanks before it.
 func ParseCount(text string) (int, error) {
-	n, err := strconv.Atoi(text)
+	n, err := strconv.Atoi(strings.TrimSpace(text))
 	if err != nil || n < 1 || n > MaxRanks {
 		return 0, fmt.Errorf("%.40q is not a number from 1 to %d", text, MaxRanks)
 	}

@@ -37,7 +37,11 @@ func (p *plan) mapBySlots(r Request) ([]int, error) {
 		}
 	}
 	hosts := deal(room.free, room.turn, ranks)
-	hosts = append(hosts, deal(room.spare, slices.Repeat([]int{1}, len(r.Hosts)), ranks-len(hosts))...)
+	turn := 1
+	if r.Policy.Rounds && !r.Policy.ByNode {
+		turn = r.Policy.PerHost
+	}
+	hosts = append(hosts, deal(room.spare, slices.Repeat([]int{turn}, len(r.Hosts)), ranks-len(hosts))...)
 	if len(hosts) < ranks {
 		return nil, fmt.Errorf("%d ranks do not fit: %s leaves room for %d", ranks, r.Policy.constraint(), len(hosts))
 	}
@@ -65,7 +69,12 @@ func (p *plan) room(r Request) (room, error) {
 		}
 		room.free[i], room.spare[i], room.turn[i] = free, limit-free, MaxRanks
 		if each := policy.PerHost + policy.PerPart*parts; each > 0 {
-			room.free[i], room.spare[i] = each, 0
+			if policy.Resumes && r.Ranks > 0 {
+				each = max(0, each-m.ranks)
+			}
+			if room.free[i], room.spare[i] = each, 0; policy.Rounds {
+				room.spare[i] = max(0, limit-each)
+			}
 		}
 		if policy.ByNode {
 			room.turn[i] = 1
@@ -89,7 +98,7 @@ func (p Policy) limit(h Host) int {
 
 func (p Policy) constraint() string {
 	switch {
-	case p.PerHost > 0:
+	case p.PerHost > 0 && !p.Rounds:
 		return fmt.Sprintf("%d on each host", p.PerHost)
 	case p.PerPart > 0:
 		return fmt.Sprintf("%d on each %s", p.PerPart, partName(p.Part))

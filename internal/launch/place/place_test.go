@@ -22,6 +22,9 @@ var hostfiles = map[string][]Host{
 	"fd00::2\n[fd00::3]:2\n10.0.0.1:3\n[::1]":       {host("fd00::2", 0, 0), host("fd00::3", 2, 0), host("10.0.0.1", 3, 0), host("::1", 0, 0)},
 	"a slots-max=4 count=2 user-name=ana port=2222": {{"ana@a", 2, 4, 2222}},
 	"head slots=0\na 4 // four\n/* b\nc */ d":       {host("a", 4, 0), host("d", 0, 0)},
+	"a:2,\nb:3,\n":                                  {host("a", 2, 0), host("b", 3, 0)},
+	"a slots=2 big\n^b\nb\nana@c\n^c":               {host("a", 2, 0)},
+	"rank 0=a slot=0\nrank 1=a slot=1:0":            {host("a", 2, 0)},
 	"a:2 binding=user:0,1 ifhn=a-ib":                {host("a", 2, 0)},
 }
 
@@ -31,7 +34,7 @@ var badHostfiles = map[string]string{
 	"/*\n*/\na max_slots=0":  `f:3: max_slots: "0" is not a number from 1`,
 	"a:99999999999999999999": "not a number from 1",
 	"a:":                     "not a number",
-	"a b":                    `unexpected "b"`,
+	"a\n^a":                  "f names no host",
 	"a slots=":               "unexpected",
 	"a slot=2":               `unknown option "slot"`,
 	"a:2 slots=3":            "given twice",
@@ -67,8 +70,10 @@ func TestHostfiles(t *testing.T) {
 	if _, err := ReadFile("/dev/zero"); !strings.Contains(fmt.Sprint(err), "at most 4 MiB") {
 		t.Errorf("an endless file: %v", err)
 	}
-	if got, _ := ReadFile(fileOf(t, "a ifhn=x\nb ifhn=y\n")); len(got.Warnings) != 1 || !strings.Contains(got.Warnings[0], "f:1: ifhn= has no effect") {
-		t.Errorf("the warnings are %q", got.Warnings)
+	for text, want := range map[string]string{"a ifhn=x\nb ifhn=y\n": "f:1: ifhn= has no effect", "a\nb c\nd e\n": `f:2: "c" is ignored`} {
+		if got, _ := ReadFile(fileOf(t, text)); len(got.Warnings) != 1 || !strings.Contains(got.Warnings[0], want) {
+			t.Errorf("%q: the warnings are %q", text, got.Warnings)
+		}
 	}
 }
 
@@ -80,11 +85,11 @@ func FuzzHostfile(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		var file Hostfile
+		file := newHostfile()
 		_ = parseLines("hostfile", "f", []byte(text), file.addLine)
 		fromList, _ := ParseList(text)
 		for _, h := range append(Merge(file.Lines), fromList...) {
-			if h.Name == "" || h.Name[0] == '-' || strings.ContainsAny(h.Name, " \n'\"$;`") || h.Slots < 0 || h.MaxSlots != 0 && h.Slots > h.MaxSlots {
+			if h.Name == "" || h.Name[0] == '-' || strings.ContainsAny(h.Name, " \n'\"$;`") || h.Slots < uncounted || h.MaxSlots != 0 && h.Slots > h.MaxSlots {
 				t.Errorf("accepted %+v", h)
 			}
 		}
@@ -104,6 +109,7 @@ func listOf(t *testing.T, text string) []Host {
 }
 
 func TestChoose(t *testing.T) {
+	t.Setenv("USER", "bo")
 	batch := Pool{Hosts: listOf(t, "n1.site:4,n2.site:3,n3:2"), Batch: true, Here: "n1.site"}
 	for _, c := range []struct {
 		pool             Pool
@@ -113,6 +119,9 @@ func TestChoose(t *testing.T) {
 		{Pool{}, "a,b:2,a,", "", "a:2 b:2"},
 		{Pool{}, "127.0.0.1,localhost:2", "", "localhost:3"},
 		{Pool{}, "b,c:2", "a:4,ana@b:4,c:4", "ana@b:4 c:2"},
+		{Pool{}, "a:*,b:auto,c", "", "a:0 b:0 c:1"},
+		{Pool{}, "bo@localhost:2,ana@localhost", "", "localhost:2 ana@localhost:1"},
+		{batch, "n3:*", "", "n3:2"},
 		{Pool{}, "d", "a:4", "--host names d, which the hostfile does not"},
 		{Pool{}, "+n1", "a:4,b:3", "b:3"},
 		{Pool{Hosts: listOf(t, "a.x:4,b:3")}, "b,a", "", "b:3 a:1"},

@@ -18,6 +18,8 @@ type Policy struct {
 	Span    bool     // deal to the parts of all hosts, as if they were one
 	PerHost int      // when set, each host takes this many, whatever its slots
 	PerPart int      // likewise, for each Part
+	Rounds  bool     // once each host has PerHost ranks, any that are left go round again
+	Resumes bool     // the round is that which earlier programs began
 	Pins    []Pin    // when set, where each rank of the job goes
 
 	Width     int   // the CPUs that a rank takes; 0 means 1, and asks for no binding
@@ -67,6 +69,7 @@ const (
 	Turns    Order = "turns" // host by host, one from each part in turn
 	Fill     Order = "fill"  // part by part
 	Span     Order = "span"  // one from each part of all hosts in turn
+	ByRound  Order = "round" // as they were dealt
 )
 
 // A Binding is what --bind-to says.
@@ -75,7 +78,13 @@ type Binding struct {
 	To          hw.Level // "" is none
 	Overload    bool     // ranks may share a CPU
 	IfSupported bool     // a host that cannot bind runs them unbound
+
+	// Hydra's bindings, which go by the system's numbers of CPUs and by no part.
+	Sets   [][]int // when set, the CPUs of a host's first rank, of its second, and so on
+	InTurn bool    // each rank takes the next CPU
 }
+
+func (b Binding) byNumbers() bool { return b.Sets != nil || b.InTurn }
 
 // Directives are a policy as options and parameters spell it. An empty field says nothing.
 type Directives struct {
@@ -86,6 +95,7 @@ type Directives struct {
 	Oversubscribe         Permission
 
 	NoLocal, HWThreads, Inherit bool
+	Rounds, Resumes             bool // as in a Policy
 	Physical                    bool // a rankfile has the system's numbers of CPUs
 }
 
@@ -93,6 +103,7 @@ type Directives struct {
 func (d Directives) Over(weaker Directives) Directives {
 	if onlyModifiers := d.MapBy == "" || d.MapBy[0] == ':'; onlyModifiers && d.PerHost == 0 && d.Rankfile == "" {
 		d.MapBy, d.PerHost, d.Rankfile = weaker.MapBy+d.asModifiers()+d.MapBy, weaker.PerHost, weaker.Rankfile
+		d.Rounds, d.Resumes = weaker.Rounds, weaker.Rounds
 	}
 	d.RankBy, d.BindTo, d.CPUSet = cmp.Or(d.RankBy, weaker.RankBy), cmp.Or(d.BindTo, weaker.BindTo), cmp.Or(d.CPUSet, weaker.CPUSet)
 	d.DefaultSlots, d.Width = cmp.Or(d.DefaultSlots, weaker.DefaultSlots), cmp.Or(d.Width, weaker.Width)
@@ -174,6 +185,8 @@ func (p Policy) settled() Policy {
 		p.Ranking.Order = ByNode
 	case p.Span:
 		p.Ranking.Order = Span
+	case p.Rounds:
+		p.Ranking.Order = ByRound
 	default:
 		p.Ranking.Order = Fill
 	}
@@ -197,7 +210,7 @@ func (p Policy) countsParts() bool {
 
 // usesParts reports whether they matter at all.
 func (p Policy) usesParts() bool {
-	return p.countsParts() || p.Part != "" || p.Binding.To != "" || p.Ranking.Part != "" ||
+	return p.countsParts() || p.Part != "" || p.Binding.To != "" || p.Binding.byNumbers() || p.Ranking.Part != "" ||
 		slices.ContainsFunc(p.Pins, func(pin Pin) bool { return pin.Slots != nil })
 }
 
@@ -229,7 +242,11 @@ func (p Policy) Describe() string {
 	case p.Ranking.Order == Fill && p.Part == "":
 		ranking = string(BySlot)
 	}
-	text := fmt.Sprintf("Mapping policy: %s  Ranking policy: %s  Binding policy: %s", mapping, ranking, cmp.Or(partName(p.Binding.To), "none"))
+	binding := cmp.Or(partName(p.Binding.To), "none")
+	if p.Binding.byNumbers() {
+		binding = "user"
+	}
+	text := fmt.Sprintf("Mapping policy: %s  Ranking policy: %s  Binding policy: %s", mapping, ranking, binding)
 	if p.CPUs != nil {
 		text += "  Cpu set: " + hw.FormatList(p.CPUs)
 	}

@@ -66,6 +66,9 @@ func (p Pool) complete(mentions []Host, otherSlots int) ([]Host, error) {
 	hosts := Merge(mentions)
 	for i, h := range hosts {
 		base := Host{Slots: otherSlots}
+		if h.Slots == uncounted {
+			h.Slots, base.Slots = 0, 0
+		}
 		if at := known.find(h.Name); at >= 0 {
 			base = p.Hosts[at]
 		}
@@ -179,7 +182,9 @@ func ShortName(name string) string {
 	return name
 }
 
+// isLocal reports whether a name is this host's, with no user or with the launcher's own.
 func isLocal(name string) bool {
+	name = strings.TrimPrefix(name, cmp.Or(os.Getenv("USER"), os.Getenv("LOGNAME"))+"@")
 	name = strings.ToLower(name)
 	if address, err := netip.ParseAddr(name); err == nil {
 		name = address.String()

@@ -23,6 +23,7 @@ type draft struct {
 func (d Directives) parse() (draft, error) {
 	p := draft{Policy: Policy{
 		PerHost: d.PerHost, Width: d.Width, Oversubscribe: d.Oversubscribe, NoLocal: d.NoLocal, HWThreads: d.HWThreads, Inherit: d.Inherit,
+		Rounds: d.Rounds, Resumes: d.Resumes,
 	}}
 	if d.Rankfile != "" {
 		p.listed, p.file = "rankfile", d.Rankfile
@@ -186,12 +187,18 @@ func (p *draft) rankBy(text string) error {
 }
 
 func (p *draft) bindTo(text string) error {
+	if sets, ok := strings.CutPrefix(text, "user:"); ok {
+		return p.bindToSets(sets)
+	}
 	all := words(text)
-	name, err := Complete(cmp.Or(all[0], "none"), "none "+parts+" board cpu-list")
+	if strings.EqualFold(all[0], "cpulist") {
+		all[0] = "cpu-list"
+	}
+	name, err := Complete(cmp.Or(all[0], "none"), "none "+parts+" board machine cpu-list rr")
 	if err != nil {
 		return err
 	}
-	p.Binding = Binding{Given: all[0] != "" && name != "cpu-list", To: partOf(name)}
+	p.Binding = Binding{Given: all[0] != "" && name != "cpu-list", To: partOf(name), InTurn: name == "rr"}
 	for _, modifier := range all[1:] {
 		if n, err := ParseCount(modifier); err == nil && (p.Binding.To == hw.Core || p.Binding.To == hw.HWThread) {
 			p.Width = n // Hydra's core:N
@@ -207,6 +214,19 @@ func (p *draft) bindTo(text string) error {
 		case "ordered":
 			p.Ordered = true
 		}
+	}
+	return nil
+}
+
+// bindToSets reads Hydra's "0+2,4-7": a comma leads to the next rank's CPUs.
+func (p *draft) bindToSets(text string) error {
+	p.Binding = Binding{Given: true}
+	for set := range strings.SplitSeq(strings.TrimSuffix(text, ","), ",") {
+		cpus, err := hw.ParseList(strings.ReplaceAll(set, "+", ","))
+		if err != nil {
+			return fmt.Errorf("%.40q is no set of CPUs, as in user:0+2,4-7", set)
+		}
+		p.Binding.Sets = append(p.Binding.Sets, cpus)
 	}
 	return nil
 }
