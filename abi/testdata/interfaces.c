@@ -102,9 +102,6 @@ static void collectives(void) {
 	CHECK(!MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_INT, op, WORLD) && sum == 3);
 	CHECK(!MPI_Op_free(&op) && op == MPI_OP_NULL);
 
-	// What counts only at the root may be anything elsewhere.
-	OK(MPI_Gather(&sum, 1, MPI_INT, both, 1, rank ? (MPI_Datatype)0x12345670 : MPI_INT, 0, WORLD));
-
 	MPI_Datatype types[] = {MPI_INT, MPI_INT};
 	OK(MPI_Type_dup(MPI_INT, &types[1]));
 	CHECK(!MPI_Alltoallw(mine, counts, displs, types, both, counts, displs, types, WORLD) && both[0] == 0 && both[1] == 1);
@@ -322,6 +319,9 @@ static void foreign_handles(void) {
 	};
 	for (size_t i = 0; i < sizeof worlds / sizeof *worlds; i++)
 		CHECK(worlds[i].comm == WORLD || fails(MPI_Barrier(worlds[i].comm), MPI_ERR_COMM, worlds[i].owner));
+
+	// What counts only at the root may be anything elsewhere. MPICH's library for the standard's interface crashes on this.
+	OK(MPI_Gather(&rank, 1, MPI_INT, (int[2]){0}, 1, rank ? (MPI_Datatype)0x12345670 : MPI_INT, 0, WORLD));
 }
 
 int main(int argc, char **argv) {
