@@ -99,6 +99,42 @@ func TestProgramsOfTwoInterfacesShareAJob(t *testing.T) {
 		"-n", "1", "env", "A=b", buildWith(t, "Open MPI's", "testdata/interfaces.c", "-no-pie"), file).Run().OK().Prints("ompi-go", "ompi-go")
 }
 
+func buildGuest(t *testing.T, header, name string) string {
+	t.Helper()
+	var flags []string
+	if header == "Open MPI's" { // whose own library lacks MPIX_Comm_ishrink
+		flags = append(flags, filepath.Join(libraries(t), cabi.OpenMPI.Library))
+	}
+	return buildWith(t, header, "testdata/guest/"+name+".c", flags...)
+}
+
+// TestGuestsOfOtherInterfaces runs cases that other tests run on MPICH's interface.
+func TestGuestsOfOtherInterfaces(t *testing.T) {
+	for _, header := range []string{"ours", "Open MPI's"} {
+		guests := map[string][]string{
+			"sessions": {"alone", "beside"}, "dynamic": {"spawn", "ports", "recover"}, "partitions": {"threads"},
+			"tools": {"controls", "meters"}, "callbacks": {"operator_thread", "freed_type", "freed_comm"},
+		}
+		if header == "ours" {
+			guests["tools"] = append(guests["tools"], "events")
+		}
+		for guest, names := range guests {
+			t.Run(header+"/"+guest, func(t *testing.T) {
+				program := buildGuest(t, header, guest)
+				for _, name := range names {
+					choosing(t, "-n", "2", program, name).Run().OK().Prints("ok", "ok")
+				}
+			})
+		}
+	}
+}
+
+func TestSpawnsAProgramOfAnotherInterface(t *testing.T) {
+	ours, theirs := buildGuest(t, "ours", "dynamic"), buildGuest(t, "Open MPI's", "dynamic")
+	choosing(t, "-n", "2", ours, "spawn", theirs).Run().OK().Prints("ok", "ok")
+	choosing(t, "-n", "2", theirs, "spawn", ours).Run().OK().Prints("ok", "ok")
+}
+
 func TestOurHeaderOnMPICH(t *testing.T) {
 	r := e2e.Command(t, inMPICH(t, "bin/mpiexec.hydra"), "-launcher", "fork", "-hosts", "127.0.0.1", "-localhost", "127.0.0.1", "-n", "2",
 		"-genv", "LD_LIBRARY_PATH", inMPICH(t, "lib"), buildWith(t, "ours", "testdata/interfaces.c"), "unused").Run().OK()

@@ -4,7 +4,7 @@
 #include <sys/un.h>
 
 int MPIX_Comm_iagree(MPI_Comm, int *, MPI_Request *), MPIX_Comm_ishrink(MPI_Comm, MPI_Comm *, MPI_Request *);
-int MPIX_Comm_is_revoked(MPI_Comm, int *);
+int MPIX_Comm_revoke(MPI_Comm), MPIX_Comm_is_revoked(MPI_Comm, int *);
 
 static char *program;
 
@@ -105,7 +105,7 @@ static void recover(void) {
 }
 
 int main(int argc, char **argv) {
-	program = argv[0];
+	program = argc > 2 ? argv[2] : argv[0]; // the one to spawn
 	if (!strcmp(argv[1], "child"))
 		return child(argv[2]);
 	CASE(spawn);

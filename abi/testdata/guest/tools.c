@@ -112,6 +112,7 @@ static void meters(void) {
 	OK(MPI_T_finalize());
 }
 
+#ifndef OPEN_MPI // whose interface has no events
 static MPI_Count began;
 
 static void on_revocation(MPI_T_event_instance event, MPI_T_event_registration registration, MPI_T_cb_safety safety, void *calls) {
@@ -152,10 +153,13 @@ static void events(void) {
 	CHECK(calls == 11);
 	OK(MPI_T_finalize());
 }
+#endif
 
 int main(int argc, char **argv) {
 	CASE(controls);
 	CASE(meters);
+#ifndef OPEN_MPI
 	CASE(events);
+#endif
 	return 2;
 }
