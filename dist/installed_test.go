@@ -90,6 +90,9 @@ func testTree(u user) {
 	u.sees("cmake -B c; cmake --build c; mpirun -n 2 c/sum", "ompi-go 2")
 	u.sees("PKG_CONFIG_LIBDIR=/nowhere meson setup m; meson compile -C m; mpirun -n 2 m/sum", "ompi-go 2") // so that it asks mpicc
 
+	u.sees("mpirun -n 2 --mca btl ofi,self --mca btl_base_verbose 1 ./a.out 2>&1", "ompi-go 2", "msg=taken framework=btl component=ofi")
+	u.sees("ompi_info --explain btl_ofi_library", "libfabric.so.1")
+
 	u.sees("man -w mpiexec; for page in $root/share/man/man1/*; do MANWIDTH=120 man --warnings -l $page 2>>warnings; done; ! grep . warnings",
 		"mpirun-go.1", "--hostfile FILE", "--explain NAME", "--largest BYTES", "--showme:link")
 	u.sees(`. $root/share/bash-completion/completions/mpirun; for words in "--host ." "btl_tcp_if --mca" "open --abi"; do

@@ -15,6 +15,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 )
 
 func main() {
@@ -25,6 +26,7 @@ func main() {
 		flag.Usage()
 		os.Exit(2)
 	}
+	syscall.Umask(0o022) // an installation is for all users
 	if err := distribute(*root, *packages); err != nil {
 		fmt.Fprintln(os.Stderr, "dist:", err)
 		os.Exit(1)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"debug/buildinfo"
 	"fmt"
 	"os"
 	"os/exec"
@@ -32,14 +33,15 @@ type command struct {
 	aliases []string // further links to it
 	help    string   // the option that prints its usage
 	summary string
+	opens   bool // it opens components, so it needs those of the C library
 }
 
 var commands = []command{
-	{"mpirun-go", "cmd/mpirun-go", []string{"mpirun", "mpiexec"}, "--help", "start an MPI job"},
-	{"ompi-info-go", "cmd/ompi-info-go", []string{"ompi_info"}, "--help", "show ompi-go's components and parameters"},
-	{"mpibench-go", "cmd/mpibench-go", nil, "--help", "time MPI calls, and tune the collectives"},
-	{"mpicc", "dist/mpicc", nil, "--showme:help", "compile a C program for ompi-go"},
-	{"mpicxx", "", []string{"mpic++"}, "--showme:help", "compile a C++ program for ompi-go"},
+	{"mpirun-go", "cmd/mpirun-go", []string{"mpirun", "mpiexec"}, "--help", "start an MPI job", false},
+	{"ompi-info-go", "cmd/ompi-info-go", []string{"ompi_info"}, "--help", "show ompi-go's components and parameters", true},
+	{"mpibench-go", "cmd/mpibench-go", nil, "--help", "time MPI calls, and tune the collectives", true},
+	{"mpicc", "dist/mpicc", nil, "--showme:help", "compile a C program for ompi-go", false},
+	{"mpicxx", "", []string{"mpic++"}, "--showme:help", "compile a C++ program for ompi-go", false},
 }
 
 func (c command) names() []string { return append([]string{c.name}, c.aliases...) }
@@ -114,15 +116,33 @@ func buildTree(root string) (*tree, error) {
 	return t, t.err
 }
 
+// libraryTags returns the tags with which the C library was built. They add components that need cgo.
+func (t *tree) libraryTags() string {
+	info, err := buildinfo.ReadFile(t.path(prefix.Lib, cabi.Core))
+	if t.err = cmp.Or(t.err, err); err != nil {
+		return ""
+	}
+	for _, s := range info.Settings {
+		if s.Key == "-tags" {
+			return s.Value
+		}
+	}
+	return ""
+}
+
 func (t *tree) addCommands() {
-	file := ""
+	file, tags := "", t.libraryTags()
 	for _, c := range commands {
 		if c.source == "" {
 			t.link(prefix.Bin, file, c.names()...)
 			continue
 		}
 		file = c.name
-		t.run([]string{"CGO_ENABLED=0"}, "go", "build", "-ldflags=-w", "-o", t.place(prefix.Bin, file), module+"/"+c.source)
+		cgo, flag := "CGO_ENABLED=0", "-tags="
+		if c.opens && tags != "" {
+			cgo, flag = "CGO_ENABLED=1", flag+tags
+		}
+		t.run([]string{cgo}, "go", "build", flag, "-ldflags=-w", "-o", t.place(prefix.Bin, file), module+"/"+c.source)
 		t.link(prefix.Bin, file, c.aliases...)
 	}
 	said := t.run(nil, t.path(prefix.Bin, "mpirun-go"), "--version")
