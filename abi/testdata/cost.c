@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MANY = 64 };
+enum { MANY = 64, BATCH = 250 };
 
 static int x, y[MANY], k;
 static MPI_Status status, statuses[MANY];
@@ -21,32 +21,32 @@ static void isend_wait(void) { isend(), wait(); }
 static void allreduce(void) { MPI_Allreduce(MPI_IN_PLACE, y, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD); }
 static void put(void) { MPI_Put(&x, 1, MPI_INT, 0, 0, 1, MPI_INT, win); }
 static void waitall_4(void) { MPI_Waitall(4, requests, MPI_STATUSES_IGNORE); }
+static void statuses_4(void) { MPI_Waitall(4, requests, statuses); }
 static void waitall_64(void) { MPI_Waitall(MANY, requests, MPI_STATUSES_IGNORE); }
 static void statuses_64(void) { MPI_Waitall(MANY, requests, statuses); }
 
 int main(int argc, char **argv) {
 #define CALL(name) {#name, name}
-	struct { const char *name; void (*run)(void); } calls[] = {
+	struct call { const char *name; void (*run)(void); double best; } calls[] = {
 		CALL(comm_rank), CALL(get_count), CALL(send), CALL(recv), CALL(sendrecv), CALL(isend_wait), CALL(wait), CALL(allreduce), CALL(put),
-		CALL(waitall_4), CALL(waitall_64), CALL(statuses_64),
-	};
-	int rounds = argc > 1 ? atoi(argv[1]) : 200, *memory;
+		CALL(waitall_4), CALL(statuses_4), CALL(waitall_64), CALL(statuses_64),
+	}, *end = calls + sizeof calls / sizeof *calls;
+	int rounds = argc > 1 ? atoi(argv[1]) : 1000, *memory;
 	MPI_Init(&argc, &argv);
 	MPI_Win_allocate(sizeof x, sizeof x, MPI_INFO_NULL, MPI_COMM_WORLD, &memory, &win);
 	MPI_Win_lock_all(0, win);
 	for (int i = 0; i < MANY; i++)
 		requests[i] = MPI_REQUEST_NULL;
-	for (size_t c = 0; c < sizeof calls / sizeof *calls; c++) {
-		double best = 1;
-		for (int round = 0; round < rounds; round++) {
+	for (int round = 0; round < rounds; round++) // each call's rounds are spread out, so that some meet a quiet processor
+		for (struct call *c = calls; c < end; c++) {
 			double start = MPI_Wtime();
-			for (int i = 0; i < 1000; i++)
-				calls[c].run();
+			for (int i = 0; i < BATCH; i++)
+				c->run();
 			double took = MPI_Wtime() - start;
-			best = took < best ? took : best;
+			c->best = !round || took < c->best ? took : c->best;
 		}
-		printf("%-12s %7.1f\n", calls[c].name, best * 1e6);
-	}
+	for (struct call *c = calls; c < end; c++)
+		printf("%-12s %7.1f\n", c->name, c->best * 1e9 / BATCH);
 	MPI_Win_unlock_all(win);
 	MPI_Win_free(&win);
 	return MPI_Finalize();
