@@ -166,6 +166,10 @@ func TestNoProgramRunsAsJobsOfOne(t *testing.T) {
 	e2e.Command(t, "gcc", "-o", outer, inner).Run().OK()
 	choosing(t, "-n", "2", outer).Run().OK().Prints("ompi-go", "ompi-go")
 
+	// Only the end of the job shows that a wrapper has dropped the preload.
+	choosing(t, "-n", "2", "env", "-i", buildWith(t, "Open MPI's", "int main(void) {}\n", "-Wl,--no-as-needed")).
+		Run().Exits(0, "rank 0 never called ompi-go's MPI_Init")
+
 	for want, job := range map[string]*e2e.Cmd{
 		"needs ompi-go's libmpi.so.40":             e2e.Mpirun(t, "-n", "2", outer),
 		"with --abi none each of its ranks":        choosing(t, "-n", "2", "--abi", "none", program),

@@ -32,14 +32,19 @@ func (s *supervisor) refuseOtherMPI(rank int) {
 	}
 }
 
-// warnOfAbsentRanks speaks of a rank that never joined a job that succeeded. If it lost our
-// variables with the preload, it ran on another MPI as a job of one.
+// warnOfAbsentRanks speaks of a rank that never joined a job that succeeded, though --abi or its program shows an MPI.
+// If it lost the preload, it ran on that MPI as a job of one.
 func (s *supervisor) warnOfAbsentRanks() {
-	if !s.job.Library.Named() || s.ending.cause != nil {
+	if s.ending.cause != nil {
 		return
 	}
+	judged := map[int]bool{} // programs
 	for rank, state := range s.ranks[:s.size()] {
-		if !s.pmi.Status(rank).Joined {
+		program := s.layout.Programs[rank]
+		if judged[program] || s.pmi.Status(rank).Joined {
+			continue
+		}
+		if judged[program] = true; s.job.Library.Named() || s.size() > 1 && s.job.Library.KeepsTogether(s.programs[program]) {
 			s.printer.announce(fmt.Sprintf(warningPrefix+"--abi: rank %d%s never called ompi-go's MPI_Init. If it uses MPI, it ran on another library: %s",
 				rank, s.where(state.host), whyNotPreloaded))
 			return

@@ -27,6 +27,16 @@ type Library struct {
 // Named reports whether the user has named an interface, which every rank must then have.
 func (l *Library) Named() bool { return l != nil && l.Interface != "" && l.Interface != NoInterface }
 
+// KeepsTogether reports whether a program's ranks would be jobs of one if they lost the preload.
+func (l *Library) KeepsTogether(p Program) bool {
+	if l == nil || l.Interface == NoInterface {
+		return false
+	}
+	p.Image = nil
+	p, _ = resolve(p, nil) // what only other hosts have shows nothing
+	return p.needs(true).pmixOnly
+}
+
 // Find returns the real path of an interface's library, if all its files are there.
 func (l Library) Find(abi cabi.Interface) (string, error) {
 	path := filepath.Join(l.Path, abi.Library)
