@@ -47,7 +47,7 @@ func TestReportOnSIGQUIT(t *testing.T) {
 		"rank 0: polling with Iprobe from rank 1, tag 3, on world"+stuckAt(t, "probe"),
 		"rank 1: on the Done channel of Irecv from rank 2, tag 4, on world"+stuckAt(t, "done"),
 		"rank 2: in Barrier on world"+stuckAt(t, "barrier")+"; not yet called by ranks 0-1,3-4",
-		"rank 3: not waiting in MPI",
+		"rank 3: not waiting in MPI: time.Sleep, in main.medley"+stuckAt(t, "sleep")[1:]+", from main.main.func1 at",
 		"rank 4: in Finalize; not yet called by ranks 0-3",
 		"cycle: rank 0 waits for rank 1, which waits for rank 2, which waits for rank 0")
 	job.Signal(syscall.SIGTERM)
@@ -110,8 +110,23 @@ func TestReportOfAStall(t *testing.T) {
 
 func TestReportOfAStoppedRank(t *testing.T) {
 	t.Parallel()
-	job := e2e.Mpirun(t, "-n", "2", "--mca", "mpi_stall_report", "200ms", stuck(t), "stopped").Start()
-	job.Await("rank 1: no answer: stopped", 1)
+	shell := filepath.Join(e2e.Root(t), "cmd/mpirun-go/testdata/fakessh")
+	job := e2e.Mpirun(t, "--mca", "plm_rsh_agent", shell, "--host", "a,b", "--mca", "mpi_stall_report", "200ms",
+		"sh", "-c", `"$0" stopped; exit`, stuck(t)).Start()
+	pids := job.Await("is process", 2).Lines()
+	slices.Sort(pids)
+	job.Await("rank 1: no answer on b: stopped", 1)
+	job.Await(fmt.Sprintf("  hosts and process ids:\n    rank 0 on a: %s\n    rank 1 on b: %s\n", strings.Fields(pids[0])[3], strings.Fields(pids[1])[3]), 1)
+}
+
+func TestRankOutsideMPISpeaksForItself(t *testing.T) {
+	t.Parallel()
+	job := e2e.Mpirun(t, "-n", "5", "--mca", "mpi_outside_report", "1s", "env", "-u", "OMPI_GO_CONTROL", stuck(t), "medley").Start()
+	host, err := os.Hostname()
+	must(t, err)
+	job.Await("ompi-go: rank 3 has neither waited nor communicated for 1s (mpi_outside_report):\n"+
+		"  rank 3: not waiting in MPI: time.Sleep, in main.medley"+stuckAt(t, "sleep")[1:], 1)
+	job.Await("rank 3 on "+host+": ", 1)
 }
 
 func TestNoReportWhileARankWorks(t *testing.T) {

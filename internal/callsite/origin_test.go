@@ -24,7 +24,8 @@ func TestOriginOfAShortStack(t *testing.T) {
 
 type solver struct{}
 
-func (solver) Caller() uintptr { return 12 }
+func (solver) Caller() uintptr       { return 12 }
+func (solver) Positions() []Position { return nil }
 func (solver) Frame(caller uintptr) Frame {
 	return Frame{Function: "solve", File: "/home/src/cg.c", Line: int(caller)}
 }

@@ -57,6 +57,9 @@ type Foreign interface {
 
 	// Frame names such a caller. Unless the Finder is Exact, the call must still be under way.
 	Frame(caller uintptr) Frame
+
+	// Positions returns where the program is now, as far as that can be found out.
+	Positions() []Position
 }
 
 // Finder takes and names sites. The zero Finder serves a Go program. Any goroutine may use one, with or without the lock.

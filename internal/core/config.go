@@ -54,8 +54,9 @@ type Config struct {
 	yield     bool
 	adapt     bool
 
-	spawnTimeout time.Duration
-	nameDir      nameDir
+	outsideReport time.Duration
+	spawnTimeout  time.Duration
+	nameDir       nameDir
 
 	rebalance        bool
 	checkCollectives bool
@@ -147,6 +148,9 @@ func (c *Config) declare() {
 		"Yield at once while other processes take the CPU that is offered, and sleep instead while one keeps it long", mca.Level(6))
 	c.StallReport = mpi.Duration("stall_report", 30*time.Second,
 		"Say what each rank waits for, once, when all have waited this long with nothing moving; 0 is never",
+		mca.Range(0, int(1000*time.Hour)), mca.Level(2))
+	c.outsideReport = mpi.Duration("outside_report", 0,
+		"Have a rank say where it is, once, when it has neither waited nor communicated for this long; 0 is never",
 		mca.Range(0, int(1000*time.Hour)), mca.Level(2))
 	c.spawnTimeout = mpi.Duration("spawn_timeout", 2*time.Minute,
 		"How long Spawn waits for the new ranks under a launcher other than mpirun-go, which would not tell of their failure",

@@ -20,6 +20,9 @@ func (j *Instance) listen() {
 	if j.process.world == nil && j.StallReport > 0 { // mpitest watches all its ranks at once
 		j.listeners.Go(j.watchForStalls)
 	}
+	if j.process.world == nil && j.outsideReport > 0 {
+		j.listeners.Go(j.watchForAbsence)
+	}
 	switch {
 	case j.process.world != nil:
 		j.listeners.Go(j.listenToWorld)

@@ -25,7 +25,9 @@ func (p *Process) connectLauncher(parameters mca.Sources) (err error) {
 	if runtime.NumCPU() == 1 && runtime.GOMAXPROCS(0) == 1 && os.Getenv("GOMAXPROCS") == "" {
 		runtime.GOMAXPROCS(2)
 	}
-	p.control, err = control.Connect(p.environ)
+	if p.control, err = control.Connect(p.environ); p.control != nil {
+		_ = p.control.Send(control.Hello{PID: os.Getpid()}) // The start will notice a launcher that is gone.
+	}
 	return err
 }
 

@@ -162,7 +162,7 @@ func (p *Process) listen() {
 		case control.Scrape:
 			j.exporter.Scraped(m)
 		case control.Inspect:
-			p.listeners.Go(func() { j.answer(m) })
+			p.listeners.Go(func() { _ = p.control.Send(j.inspected(m)) }) // the next Receive sees to a launcher that is gone
 		case control.SpawnFailed:
 			j.spawns.failed(m)
 		case control.RankDied:

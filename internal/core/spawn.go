@@ -184,7 +184,7 @@ func (j *Instance) hearHosted(message control.Message) {
 	case control.SpawnFailed:
 		j.spawns.failed(m)
 	case control.Inspect:
-		_ = j.ownLauncher()(control.Inspected{Round: m.Round, State: j.Inspect()}) // it fails only if it is too long
+		_ = j.ownLauncher()(j.inspected(m)) // it fails only if it is too long
 	}
 }
 

@@ -2,11 +2,12 @@ package core
 
 import (
 	"fmt"
-	"runtime"
+	"os"
 	"slices"
 	"time"
 
 	"github.com/ompi-go/ompi-go/framework/btl"
+	"github.com/ompi-go/ompi-go/internal/callsite"
 	"github.com/ompi-go/ompi-go/internal/diagnose"
 	"github.com/ompi-go/ompi-go/internal/rte/control"
 )
@@ -145,9 +146,7 @@ func (j *Instance) watchForStalls() {
 		switch tell := j.ownLauncher(); {
 		case !j.Look():
 		case tell == nil:
-			state := j.Inspect().Alone()
-			_, _ = fmt.Fprintf(j.Logs, "ompi-go: rank %d has waited %v with nothing moving (mpi_stall_report):\n%s\n",
-				j.Rank, j.StallReport, diagnose.Report([]diagnose.State{state}, j.Size))
+			j.reportAlone(fmt.Sprintf("has waited %v with nothing moving (mpi_stall_report)", j.StallReport))
 			return
 		case time.Since(told) >= j.StallReport:
 			told = time.Now()
@@ -156,13 +155,45 @@ func (j *Instance) watchForStalls() {
 	}
 }
 
-func (j *Instance) answer(question control.Inspect) {
-	if question.Stacks {
-		const most = 4 << 20
-		stacks := make([]byte, most)
-		_, _ = fmt.Fprintf(j.Logs, "ompi-go: the stacks of rank %d:\n%s\n", j.Rank, stacks[:runtime.Stack(stacks, true)])
+// watchForAbsence has the rank say where it is, once, if it stays away from the library for mpi_outside_report.
+func (j *Instance) watchForAbsence() {
+	ticker := time.NewTicker(max(j.outsideReport/looksPerStall, shortestLook))
+	defer ticker.Stop()
+	var before uint64
+	for since := time.Now(); time.Since(since) < j.outsideReport; {
+		select {
+		case <-j.ended:
+			return
+		case <-ticker.C:
+		}
+		j.Progress.Lock()
+		activity, waits := j.activity()
+		j.Waits.Ask()
+		j.Progress.Unlock()
+		if waits || activity != before {
+			before, since = activity, time.Now()
+		}
 	}
-	_ = j.process.control.Send(control.Inspected{Round: question.Round, State: j.Inspect()})
+	j.reportAlone(fmt.Sprintf("has neither waited nor communicated for %v (mpi_outside_report)", j.outsideReport))
+}
+
+func (j *Instance) reportAlone(reason string) {
+	state := j.inspected(control.Inspect{Outside: true}).State.Alone()
+	state.Host, _ = os.Hostname() // without one, the report does without that line
+	state.PID = os.Getpid()
+	_, _ = fmt.Fprintf(j.Logs, "ompi-go: rank %d %s:\n%s\n", j.Rank, reason, diagnose.Report([]diagnose.State{state}, j.Size))
+}
+
+// inspected answers a launcher's question.
+func (j *Instance) inspected(question control.Inspect) control.Inspected {
+	if question.Stacks {
+		_, _ = fmt.Fprintf(j.Logs, "ompi-go: the stacks of rank %d:\n%s\n", j.Rank, callsite.Stacks())
+	}
+	state := j.Inspect()
+	if question.Outside && state.IsOutside() {
+		state.SetOutside(j.Sites.Positions())
+	}
+	return control.Inspected{Round: question.Round, State: state}
 }
 
 // lastPolls bounds the search for messages that are still on their way at the end.

@@ -14,9 +14,10 @@ func Report(states []State, size int) string {
 	turns := turnsOf(states)
 	var waits, pending, unmatched []row
 	for _, s := range states {
-		if len(s.Waits) == 0 {
-			waits = append(waits, row{s.Rank, Text(cmp.Or(s.Summary, "not waiting in MPI"))})
+		if len(s.Waits) == 0 && len(s.Outside) == 0 {
+			waits = append(waits, row{s.Rank, Text(cmp.Or(s.Summary, notWaiting))})
 		}
+		waits = turns.appendRows(waits, s.Rank, s.Outside)
 		waits = turns.appendRows(waits, s.Rank, s.markedWaits())
 		pending = turns.appendRows(pending, s.Rank, s.Pending)
 		unmatched = turns.appendRows(unmatched, s.Rank, s.Unmatched)
@@ -38,6 +39,9 @@ func Report(states []State, size int) string {
 	}
 	if cycle := findCycle(states, turns, locks, silent); cycle != nil {
 		lines = append(lines, "  cycle: "+describeCycle(cycle))
+	}
+	if processes := processLines(states); len(processes) > 0 {
+		lines = slices.Concat(lines, []string{"  hosts and process ids:"}, processes)
 	}
 	return strings.Join(lines, "\n")
 }

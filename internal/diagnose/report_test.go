@@ -60,6 +60,23 @@ func TestACycleThroughOtherRanksComesFirst(t *testing.T) {
 	}
 }
 
+func TestProcessesAreListedByHost(t *testing.T) {
+	var states []State
+	for rank := range 18 {
+		states = append(states, State{Rank: rank, Host: []string{"b", "a"}[rank%2], PID: 100 + rank})
+	}
+	states[3].PID = 0
+	const want = `  ranks 0-17: not waiting in MPI
+  hosts and process ids:
+    ranks 0,2,4,6,8,10,12,14 on b: 100 102 104 106 108 110 112 114
+    rank 16 on b: 116
+    ranks 1,3,5,7,9,11,13,15 on a: 101 - 105 107 109 111 113 115
+    rank 17 on a: 117`
+	if got := Report(states, len(states)); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
 func TestTallyIsBounded(t *testing.T) {
 	var tally Tally
 	for i := range MaxLines + 5 {

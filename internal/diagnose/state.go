@@ -14,6 +14,10 @@ import (
 type State struct {
 	Rank int
 
+	// Host is empty for a rank that shares its process with others, and PID is 0 if unknown.
+	Host string
+	PID  int
+
 	// Jobs holds the rank's own job, and then those that it deals with.
 	Jobs []Span
 
@@ -27,6 +31,7 @@ type State struct {
 	Summary string
 
 	Waits     []Line // one for each goroutine that waits
+	Outside   []Line // where the program is, if there are no waits and somebody has asked
 	Pending   []Line // the requests that no goroutine waits for
 	Unmatched []Line
 

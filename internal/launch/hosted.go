@@ -105,6 +105,8 @@ func (l ownLink) Do(c node.Command) {
 		if m, err := control.Decode(c.Data); err == nil {
 			l.messages.Push(m)
 		}
+	case node.Identify:
+		l.hosted.events.Push(node.Event{Kind: node.Identified, PIDs: map[int]int{0: os.Getpid()}})
 	case node.Stop:
 		l.hosted.done()
 	default:

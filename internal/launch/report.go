@@ -6,6 +6,8 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework/proc"
 	"github.com/ompi-go/ompi-go/internal/diagnose"
+	"github.com/ompi-go/ompi-go/internal/launch/node"
+	"github.com/ompi-go/ompi-go/internal/launch/place"
 	"github.com/ompi-go/ompi-go/internal/rte/control"
 )
 
@@ -15,8 +17,10 @@ const answerGrace = 2 * time.Second
 // An inquiry asks all ranks what they are doing.
 type inquiry struct {
 	round   int
+	outside bool                   // the round asks where the ranks that do not wait are
 	answers map[int]diagnose.State // nil unless one is under way
 	awaited map[int]bool           // the ranks that can still answer
+	hosts   map[*host]bool         // those that have yet to name their processes
 	over    <-chan time.Time
 
 	// Why it is made. Several may hold.
@@ -55,22 +59,29 @@ func (s *supervisor) timedOut() {
 
 func (s *supervisor) inquire() {
 	q := &s.inquiry
-	if q.answers != nil {
+	wanted := q.requested || q.timedOut
+	if q.answers != nil && (q.outside || !wanted) {
 		return
 	}
 	q.round++
+	q.outside = wanted // A mere suspicion must not disturb the ranks that compute.
 	q.answers, q.awaited, q.over = map[int]diagnose.State{}, map[int]bool{}, time.After(answerGrace)
 	for rank := range s.liveRanks {
-		if s.knownState(rank) == "" {
+		if s.ranks[rank].pid = 0; s.knownState(rank) == "" {
 			q.awaited[rank] = true
 		}
 	}
-	if len(q.awaited) == 0 || s.ending.phase != running {
+	q.hosts = map[*host]bool{}
+	for h := range s.runningHosts {
+		q.hosts[h] = true
+		h.link.Do(node.Command{Kind: node.Identify})
+	}
+	if len(q.hosts) == 0 || s.ending.phase != running {
 		s.conclude()
 		return
 	}
 	for _, w := range s.worlds {
-		w.broadcast(control.Inspect{Round: q.round, Stacks: q.timedOut && s.job.StackTraces})
+		w.broadcast(control.Inspect{Round: q.round, Outside: q.outside, Stacks: q.timedOut && s.job.StackTraces})
 	}
 }
 
@@ -101,9 +112,27 @@ func (s *supervisor) rankInspected(rank int, m control.Inspected) {
 // awaitNoAnswer is for a rank that has answered, or turns out to be unable to.
 func (s *supervisor) awaitNoAnswer(rank int) {
 	if q := &s.inquiry; q.awaited[rank] {
-		if delete(q.awaited, rank); len(q.awaited) == 0 {
-			s.conclude()
-		}
+		delete(q.awaited, rank)
+		s.concludeIfAnswered()
+	}
+}
+
+// hostIdentified is also for a host that ends.
+func (s *supervisor) hostIdentified(h *host, pids map[int]int) {
+	q := &s.inquiry
+	if !q.hosts[h] {
+		return
+	}
+	for rank, pid := range pids {
+		s.ranks[h.world.first+rank].pid = pid
+	}
+	delete(q.hosts, h)
+	s.concludeIfAnswered()
+}
+
+func (s *supervisor) concludeIfAnswered() {
+	if q := &s.inquiry; len(q.awaited) == 0 && len(q.hosts) == 0 {
+		s.conclude()
 	}
 }
 
@@ -127,7 +156,8 @@ func (s *supervisor) conclude() {
 		q.reported = true
 		s.printer.announce(fmt.Sprintf("mpirun-go: the ranks have waited %v with nothing moving (mpi_stall_report):\n%s", q.stall, report()))
 	}
-	q.answers, q.awaited, q.over, q.requested, q.timedOut, q.suspected = nil, nil, nil, false, false, false
+	q.answers, q.awaited, q.hosts, q.over = nil, nil, nil, nil
+	q.requested, q.timedOut, q.suspected = false, false, false
 }
 
 // legend says which ranks of a report have been spawned.
@@ -163,7 +193,7 @@ func (s *supervisor) states() (states []diagnose.State, stalled bool) {
 		} else if state.Summary = s.knownState(rank); state.Summary == "" {
 			state.Summary = "no answer" + s.where(s.ranks[rank].host) + ": stopped, busy inside one call, or not an ompi-go program"
 		}
-		state.Rank = rank
+		state.Rank, state.Host, state.PID = rank, place.DisplayName(s.ranks[rank].host.name), s.ranks[rank].pid
 		states = append(states, state)
 	}
 	return states, stalled

@@ -49,6 +49,7 @@ type rankState struct {
 	host    *host
 	aborted bool
 	last    pmi.Status // once its world has been let go
+	pid     int        // as of the latest inquiry; 0 if unknown
 }
 
 // A supervisor holds a job's state. Once the job runs, only the goroutine in supervise touches it,
@@ -184,6 +185,8 @@ func (s *supervisor) handle(from *host, e node.Event) {
 		s.hostFailed(from, e)
 	case node.Notice:
 		s.printer.announce("mpirun-go: " + s.fromHost(from, string(e.Data)))
+	case node.Identified:
+		s.hostIdentified(from, e.PIDs)
 	case node.Lost:
 		s.hostLost(from, e)
 	case node.Done:

@@ -63,6 +63,7 @@ func (s *supervisor) hostDone(h *host) {
 	w := h.world
 	h.running = false
 	s.running--
+	s.hostIdentified(h, nil)
 	if w.spawn == nil {
 		s.input.hostDone(h.spec)
 	}

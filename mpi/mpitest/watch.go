@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ompi-go/ompi-go/internal/callsite"
 	"github.com/ompi-go/ompi-go/internal/core"
 	"github.com/ompi-go/ompi-go/internal/diagnose"
 )
@@ -26,15 +27,18 @@ const (
 type watcher struct {
 	*testJob
 	ranks   []atomic.Pointer[core.Instance] // nil during Init
+	bodies  []atomic.Int64                  // the goroutine of each
 	started chan struct{}                   // closed when rank 0 has started
 	done    chan struct{}                   // closed when all ranks have ended
 }
 
 func newWatcher(j *testJob, ranks int) *watcher {
-	return &watcher{j, make([]atomic.Pointer[core.Instance], ranks), make(chan struct{}), make(chan struct{})}
+	return &watcher{j, make([]atomic.Pointer[core.Instance], ranks), make([]atomic.Int64, ranks), make(chan struct{}), make(chan struct{})}
 }
 
+// add runs on the rank's goroutine.
 func (w *watcher) add(rank *core.Instance) {
+	w.bodies[rank.Rank].Store(int64(callsite.GoroutineID()))
 	if w.ranks[rank.Rank].Store(rank); rank.Rank == 0 {
 		close(w.started)
 	}
@@ -108,6 +112,12 @@ func (w *watcher) report() string {
 		all.Go(func() { states[i] = w.inspect(i) })
 	}
 	all.Wait()
+	goroutines := sync.OnceValue(callsite.ReadGoroutines)
+	for i := range states {
+		if states[i].IsOutside() {
+			states[i].SetOutside(goroutines().Under(int(w.bodies[i].Load())))
+		}
+	}
 	return diagnose.Report(states, len(states))
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -70,6 +71,42 @@ func TestReportBeforeTheDeadline(t *testing.T) {
 		"  messages that arrived and matched nothing:",
 		`    rank 3: 4 bytes from rank 1, tag 8, on "odd" (where that is rank 0)`,
 		"  cycle: rank 1 waits for rank 3, which waits for rank 1")
+}
+
+func receive(c chan struct{}) { <-c }
+
+func TestReportOfRanksOutsideMPI(t *testing.T) {
+	t.Parallel()
+	o := &observer{recorder: recorder{TB: t}, deadline: time.Now().Add(2 * time.Second)}
+	var test sync.WaitGroup
+	var held sync.Mutex
+	held.Lock()
+	release := make(chan struct{})
+	test.Go(func() {
+		Run(o, 3, func(_ testing.TB, world *mpi.Comm) {
+			switch world.Rank() {
+			case 0:
+				_ = world.Barrier()
+				close(release)
+				held.Unlock()
+			case 1:
+				go receive(release)
+				receive(release)
+			case 2:
+				held.Lock()
+			}
+		})
+	})
+	test.Wait()
+	const body = "mpitest.TestReportOfRanksOutsideMPI.func1.1 at HERE"
+	lines := strings.Split(strings.Join(o.errors, "\n"), "\n")
+	slices.SortStableFunc(lines, func(a, b string) int { return len(a) - len(b) }) // goroutines are in no fixed order
+	wantText(t, strings.Join(lines, "\n"),
+		"the test's deadline is near, and the ranks are here:",
+		"  rank 0: in Barrier on world, at HERE; not yet called by ranks 1-2",
+		"  rank 1: not waiting in MPI: chan receive, in mpitest.receive at HERE",
+		"  rank 2: not waiting in MPI: sync.(*Mutex).Lock, in "+body,
+		"  rank 1: not waiting in MPI: chan receive, in mpitest.receive at HERE, from "+body)
 }
 
 func TestReportOfOperationsInSeveralSteps(t *testing.T) {

@@ -1,6 +1,8 @@
 package cmpi
 
 import (
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/ompi-go/ompi-go/internal/callsite"
@@ -23,9 +25,19 @@ type lineOfPython struct {
 type callers struct {
 	host   Host
 	native native.Namer
+
+	searching sync.Mutex // held while a position is looked for
+	starter   atomic.Pointer[thread]
 }
 
-func (c *callers) option(o *core.Options) { o.Callers = c }
+// thread is one of the program's, as the C library and the kernel know it.
+type thread struct{ handle, id Word }
+
+// option runs on the thread that starts MPI.
+func (c *callers) option(o *core.Options) {
+	o.Callers = c
+	c.starter.Store(&thread{c.host.Thread(), c.host.ThreadID()})
+}
 
 func (c *callers) Caller() uintptr { return uintptr(c.host.Caller()) }
 

@@ -31,6 +31,10 @@ type Host interface {
 	Caller() Word
 	PythonLine(thread Word) Word
 
+	// ThreadID returns the kernel's name for this thread, and Position the nativePosition of such a thread.
+	ThreadID() Word
+	Position(id Word) Word
+
 	// Call calls a function of the program's that takes some of these integers and pointers.
 	Call(fn Word, arguments [8]Word) int
 }

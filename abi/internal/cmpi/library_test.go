@@ -22,6 +22,7 @@ type plainHost struct {
 }
 
 func (plainHost) Caller() Word    { return 0 }
+func (plainHost) ThreadID() Word  { return 1 }
 func (plainHost) Thread() Word    { return 1 }
 func (h plainHost) Environ() Word { return h.environ }
 

@@ -36,7 +36,7 @@ import (
 
 // host is a cmpi.Host. It holds functions of libmpi.so.
 type host struct {
-	callBack, currentCaller, pythonLineIn unsafe.Pointer
+	callBack, currentCaller, pythonLineIn, threadID, positionOf unsafe.Pointer
 }
 
 func (h host) Caller() cmpi.Word { return cmpi.Word(C.ask(h.currentCaller, 0)) }
@@ -44,6 +44,10 @@ func (h host) Caller() cmpi.Word { return cmpi.Word(C.ask(h.currentCaller, 0)) }
 func (h host) PythonLine(thread cmpi.Word) cmpi.Word {
 	return cmpi.Word(C.ask(h.pythonLineIn, C.word(thread)))
 }
+
+func (h host) ThreadID() cmpi.Word { return cmpi.Word(C.ask(h.threadID, 0)) }
+
+func (h host) Position(id cmpi.Word) cmpi.Word { return cmpi.Word(C.ask(h.positionOf, C.word(id))) }
 
 func (host) Thread() cmpi.Word     { return cmpi.Word(C.thread()) }
 func (host) Environ() cmpi.Word    { return cmpi.Word(C.environment()) }

@@ -15,7 +15,7 @@ var sources embed.FS
 
 // frontFiles are in the order in which each needs only those before it.
 var frontFiles = []string{
-	"thread.c", "signals.c", "memcheck.c", "mpich.c", "facts.c", "callers.c", "load.c", "enter.c",
+	"thread.c", "signals.c", "memcheck.c", "mpich.c", "facts.c", "callers.c", "position.c", "load.c", "enter.c",
 	"local.c", "requests.c", "queue.c", "windows.c", "record.c", "entries.c", "profilers.c",
 }
 

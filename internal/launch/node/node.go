@@ -1,6 +1,7 @@
 package node
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -52,6 +53,8 @@ func (n *Node) Do(c Command) {
 	case Signal, Stop:
 		n.stopped = n.stopped || c.Kind == Stop
 		n.signal(unix.SignalNum(string(c.Data)))
+	case Identify:
+		go n.emit(Event{Kind: Identified, PIDs: n.pids()}) // The caller may be the one who takes events.
 	case ToControl:
 		if p := n.procs[c.Rank]; p != nil {
 			p.inboxes[c.Kind].Push(c.Data)
@@ -63,6 +66,17 @@ func (n *Node) Do(c Command) {
 			}
 		}
 	}
+}
+
+// pids needs n.mu.
+func (n *Node) pids() map[int]int {
+	pids := map[int]int{}
+	for rank, p := range n.procs {
+		if !p.reaped.Load() {
+			pids[rank] = cmp.Or(int(p.program.Load()), p.cmd.Process.Pid)
+		}
+	}
+	return pids
 }
 
 // signal reaches every rank and its children, once each. The caller holds n.mu.

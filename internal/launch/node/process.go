@@ -36,6 +36,7 @@ type process struct {
 	inboxes                      map[CommandKind]*Queue[[]byte]
 	replies                      *Queue[[]byte] // to its PMI requests
 	reaped                       atomic.Bool
+	program                      atomic.Int64 // the id of the process that has joined, which a wrapper may have started
 
 	stdinPipe, stdoutPipe, stderrPipe uint64 // inodes
 }
@@ -177,7 +178,11 @@ func (p *process) relayControl(emit func(Event)) error {
 		if err != nil {
 			return err
 		}
-		emit(Event{Kind: FromControl, Rank: p.rank, Data: frame})
+		if hello, ok := control.AsHello(frame); ok {
+			p.program.Store(int64(hello.PID))
+		} else {
+			emit(Event{Kind: FromControl, Rank: p.rank, Data: frame})
+		}
 	}
 }
 

@@ -16,7 +16,7 @@ import (
 // skipped. Gob streams of Command and Event follow. The number changes with their meaning.
 const (
 	GreetingPrefix = "ompi-go agent "
-	Greeting       = GreetingPrefix + "5\n"
+	Greeting       = GreetingPrefix + "6\n"
 )
 
 // A Spec is a host's part of a job.
@@ -74,6 +74,7 @@ const (
 	ToStdin                          // write Data to the standard input of each rank that has it, or close that if there is none
 	Signal                           // send all ranks the signal named in Data; numbers differ between systems
 	Stop                             // as Signal, and start no more ranks
+	Identify                         // answer with Identified
 )
 
 // An Event goes from a host to the launcher.
@@ -84,6 +85,7 @@ type Event struct {
 	Number   int
 	Report   *pmi.Report
 	Topology *hw.Topology
+	PIDs     map[int]int // by rank
 }
 
 // StdinClosed as the Number of a StdinTaken says that the rank reads no more.
@@ -126,4 +128,5 @@ const (
 	Done                             // the last: all ranks have ended and all output is delivered
 	Lost                             // like Failed, when the connection to the host has broken
 	Notice                           // the user should read Data, and the job goes on
+	Identified                       // the ranks that still run have PIDs
 )

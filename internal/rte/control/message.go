@@ -2,7 +2,7 @@
 // A job works without it, as it must under other launchers.
 //
 // A frame is a 32-bit big-endian length and that many bytes: a kind's name, a space, and JSON.
-// Remote agents relay frames without looking inside.
+// Remote agents keep a Hello, and relay other frames without looking inside.
 //
 // To add a kind of message, declare its struct, give it a kind method and add it to Decode.
 package control
@@ -24,6 +24,18 @@ const MaxMessage = 4 << 20
 
 // A Message is one of this package's message structs, by value.
 type Message interface{ kind() string }
+
+// Hello tells a rank's host which process has joined. It goes no further, and Decode does not know it.
+type Hello struct{ PID int }
+
+func (Hello) kind() string { return "hello" }
+
+// AsHello returns the Hello in a frame, if it has one.
+func AsHello(frame []byte) (m Hello, ok bool) {
+	body, ok := bytes.CutPrefix(frame[min(headerSize, len(frame)):], []byte(m.kind()+" "))
+	ok = ok && json.Unmarshal(body, &m) == nil
+	return m, ok
+}
 
 // RankDied tells a rank that another has failed.
 type RankDied struct {
@@ -69,8 +81,9 @@ func (Metrics) kind() string { return "metrics" }
 
 // Inspect asks a rank what it is doing.
 type Inspect struct {
-	Round  int
-	Stacks bool // it is also to print the stacks of its goroutines
+	Round   int
+	Outside bool // if it does not wait, it is to say where it is
+	Stacks  bool // it is also to print the stacks of its goroutines
 }
 
 // Inspected answers the Inspect of the same Round.

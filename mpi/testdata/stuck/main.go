@@ -28,6 +28,7 @@ func main() {
 		case "endless":
 			return endless(world)
 		case "stopped":
+			fmt.Println(world.Rank(), "is process", os.Getpid())
 			if world.Rank() == 1 {
 				return syscall.Kill(os.Getpid(), syscall.SIGSTOP)
 			}
@@ -53,9 +54,7 @@ func medley(world *mpi.Comm) (err error) {
 	case 2:
 		err = world.Barrier() // barrier
 	case 3:
-		for start := time.Now(); time.Since(start) < time.Hour; {
-			time.Sleep(time.Millisecond)
-		}
+		time.Sleep(time.Hour) // sleep
 	}
 	return err
 }

@@ -101,7 +101,7 @@ static void load(void) {
 	STORE(go_handler, find(library, "ompiGoHandler"));
 	((void (*)(void))find(library, "ompiGoRelease"))();
 	go_attach = find(library, "ompiGoAttach"), go_call = find(library, "ompiGoCall"), go_record = find(library, "ompiGoRecord");
-	static const void *const services[] = {call_back, current_caller, python_line_in}; // as core's host has them
+	static const void *const services[] = {call_back, current_caller, python_line_in, thread_id, position_of}; // as core's host has them
 	go_heap = ((word (*)(struct facts *, size_t, const void *, void *))find(library, "ompiGoStart"))(&facts, sizeof facts, services, other_interface);
 	if (!go_heap)
 		fail(CORE " is from another build than " LIBRARY);

@@ -89,6 +89,8 @@ static void relay(int number, siginfo_t *info, void *context) {
 	int fault = (number == SIGSEGV || number == SIGBUS) && info->si_code > 0;
 	int unhandled = handler == DEFAULT || handler == IGNORE, null = (uintptr_t)info->si_addr < FIRST_PAGE;
 
+	if (fault && self.escape)
+		siglongjmp(*self.escape, 1);
 	if ((in_go || self.copying) && fault && unhandled && !null)
 		dprintf(STDERR_FILENO, "ompi-go: MPI cannot reach the memory at %p; is a buffer, count or datatype wrong?\n", info->si_addr);
 	if (in_go && number == SIGPIPE && info->si_pid == getpid()) {

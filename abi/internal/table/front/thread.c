@@ -7,9 +7,11 @@
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
+#include <execinfo.h>
 #include <limits.h>
 #include <malloc.h>
 #include <pthread.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdint.h>
@@ -20,6 +22,7 @@
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -50,6 +53,7 @@ static __thread struct {
 	word caller;           // of the call that is in Go; see callers.c
 	struct signal_stack *stack;
 	struct delivery *moving;
+	sigjmp_buf *volatile escape; // from a fault, while the stack is being unwound
 } self __attribute__((tls_model("initial-exec")));
 
 static void block_signals(sigset_t *before) {
