@@ -40,22 +40,41 @@ func (c *Config) allows(ip netip.Addr) bool {
 	return ip.Is4() && c.disabledFamily != 4 || ip.Is6() && c.disabledFamily != 6
 }
 
-// offer returns the addresses at which other hosts may reach this one, best first.
-func (c *Config) offer(all []localAddress) ([]netip.Addr, error) {
-	chosen := all
-	if len(c.include) > 0 {
-		chosen = nil
-		for _, sel := range c.include {
-			for _, a := range all {
-				if sel.matches(a) {
-					chosen = append(chosen, a)
-				}
+// isGuestBridge reports whether a device has a name that containers and virtual machines give their
+// bridges. Those tend to have the same address on every host, and to lead to no other.
+func isGuestBridge(device string) bool {
+	return slices.ContainsFunc([]string{"docker", "br-", "podman", "cni", "virbr", "lxcbr", "lxdbr"},
+		func(prefix string) bool { return strings.HasPrefix(device, prefix) })
+}
+
+// candidates returns the addresses that if_include allows, best first.
+func (c *Config) candidates(all []localAddress) (chosen []localAddress) {
+	for _, sel := range c.include {
+		for _, a := range all {
+			if sel.matches(a) {
+				chosen = append(chosen, a)
 			}
 		}
 	}
+	if len(c.include) > 0 {
+		return chosen
+	}
+	var bridges []localAddress
+	for _, a := range all {
+		if isGuestBridge(a.device) {
+			bridges = append(bridges, a)
+		} else {
+			chosen = append(chosen, a)
+		}
+	}
+	return append(chosen, bridges...)
+}
+
+// offer returns the addresses at which other hosts may reach this one, best first.
+func (c *Config) offer(all []localAddress) ([]netip.Addr, error) {
 	var offered []netip.Addr
 	loopback := false
-	for _, a := range chosen {
+	for _, a := range c.candidates(all) {
 		ip := a.subnet.Addr()
 		excluded := slices.ContainsFunc(c.exclude, func(s selector) bool { return s.matches(a) })
 		switch {

@@ -25,9 +25,10 @@ func machine() []localAddress {
 
 func TestOffer(t *testing.T) {
 	for settings, want := range map[string]string{
-		"if_exclude=":                      "[172.17.0.1 10.0.0.1 2001:db8::1]",
+		"if_exclude=":                      "[10.0.0.1 2001:db8::1 172.17.0.1]",
 		"if_exclude=lo,docker0":            "[10.0.0.1 2001:db8::1]",
 		"if_include=eth0,docker0,10.0.0.1": "[10.0.0.1 2001:db8::1 172.17.0.1]",
+		"if_include=docker0,10.0.0.1":      "[172.17.0.1 10.0.0.1]",
 		"if_include=10.0.0.0/8":            "[10.0.0.1]",
 		"if_include=lo":                    "[]",
 		"disable_family=4":                 "[2001:db8::1]",

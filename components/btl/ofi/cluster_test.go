@@ -32,7 +32,7 @@ func TestBetweenHosts(t *testing.T) {
 	h := newHosts(t)
 	for _, provider := range []string{"tcp", "sockets"} {
 		for _, program := range []string{"exchange", "window"} {
-			h.job(t, "_provider_include="+provider, program).Run().Exits(0, "taken framework=btl component=ofi").Prints("done", "done")
+			h.job(t, "_provider_include="+provider, program).Run().Exits(0, "taken framework=btl component=ofi", "on eth0").Prints("done", "done")
 		}
 	}
 	h.job(t, "_if_include=10.88.0.0/24", "exchange").Run().Exits(0, "on data").Prints("done", "done")

@@ -118,8 +118,8 @@ func (p *peer) hear(w word) {
 		p.pinged, p.inVain = false, 0
 	case wordIdle:
 		if p.pinged, p.inVain = false, p.inVain+tick; p.Silent() && p.inVain >= p.completionTimeout {
-			p.fail(fmt.Errorf("it is running, but the provider %s has carried nothing to it for btl_ofi_completion_timeout (%v)",
-				p.own.provider, p.completionTimeout))
+			p.fail(fmt.Errorf("it is running, but the provider %s has carried nothing to it over %s for btl_ofi_completion_timeout (%v); "+
+				"btl_ofi_domain_include chooses another card or interface", p.own.provider, p.endpoint.Domain, p.completionTimeout))
 		}
 	case wordDropped:
 		p.fail(fmt.Errorf("it has given rank %d up", p.host.Rank))
