@@ -25,6 +25,9 @@ func newHosts(t *testing.T) hosts {
 
 func (h hosts) job(t *testing.T, settings string, program ...string) *e2e.Cmd {
 	args := append([]string{"--host", "a,b"}, arguments("btl=ofi btl_base_verbose=1 "+settings, program...)...)
+	if os.Getenv("LD_LIBRARY_PATH") != "" { // for another release of libfabric
+		args = append([]string{"-x", "LD_LIBRARY_PATH"}, args...)
+	}
 	return h.a.Command(t, e2e.Build(t, "./cmd/mpirun-go"), args...)
 }
 

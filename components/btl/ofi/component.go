@@ -55,16 +55,14 @@ func (c *component) Open(host *btl.Host) error {
 	if choice.addresses[0].IsLoopback() { // it is the last resort
 		choice.addresses = append(choice.addresses[1:], choice.addresses[0])
 	}
-	if c.endpoint, err = fi.Open(c.library, choice.choose); err != nil {
+	if err := c.openEndpoint(&choice); err != nil {
 		network.Close()
+		if choice.found && !choice.alone && len(c.include) == 0 { // nothing else would tell why the job is slow
+			host.Log.Warn("this rank cannot use the host's card; btl = ^ofi does without it", "reason", err)
+		}
 		return c.refuse(err)
 	}
 	c.host, c.peers, c.regions = host, make([]*peer, host.Size), map[uint64]*region{}
-	c.limits.Frame = min(c.limits.Frame, c.endpoint.MaxSize-frameStart)
-	if err := c.makeReceives(); err != nil {
-		network.Close()
-		return c.refuse(errors.Join(err, c.endpoint.Close()))
-	}
 	if c.noRemote = c.endpoint.RegistersSafely(); !c.remoteMemory {
 		c.noRemote = errors.New("btl_ofi_remote_memory is off")
 	} else if c.noRemote != nil && host.Rank == 0 {
@@ -80,6 +78,17 @@ func (c *component) Open(host *btl.Host) error {
 		provider: c.endpoint.Provider, name: c.endpoint.Name, contact: network.Address(),
 	}
 	host.Publish(c.own.encode())
+	return nil
+}
+
+func (c *component) openEndpoint(choice *chooser) (err error) {
+	if c.endpoint, err = fi.Open(c.library, choice.choose); err != nil {
+		return err
+	}
+	c.limits.Frame = min(c.limits.Frame, c.endpoint.MaxSize-frameStart)
+	if err := c.makeReceives(); err != nil {
+		return errors.Join(err, c.endpoint.Close())
+	}
 	return nil
 }
 

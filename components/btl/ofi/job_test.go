@@ -52,6 +52,16 @@ func TestWhenItIsTaken(t *testing.T) {
 	}
 }
 
+func TestOnlyACardThatCannotBeUsedIsWorthAWarning(t *testing.T) {
+	t.Parallel()
+	const settings = "topo_virtual_nodes=2 _domain_include=mlx5_9"
+	job(t, settings+" _library="+standin.Library(t), "exchange").Run().
+		Exits(0, "warning: rank 1: btl ofi: this rank cannot use the host's card", "has no domain mlx5_9").Prints("done", "done")
+	if r := job(t, settings, "exchange").Run().OK(); r.Stderr != "" {
+		t.Error(r)
+	}
+}
+
 func TestWhatWasAskedForAndIsNotThereStopsTheJob(t *testing.T) {
 	t.Parallel()
 	for settings, want := range map[string]string{

@@ -19,6 +19,8 @@ type chooser struct {
 	hosts     int          // of the job
 	localRank int          // on its node
 	addresses []netip.Addr // at which this rank may listen, best first
+
+	found bool // choose has seen a provider that it may take
 }
 
 // hardware returns the providers that run on nothing but a card, best first. psm3
@@ -34,6 +36,7 @@ func (c *chooser) choose(offers []fi.Offer) (fi.Offer, error) {
 	}
 	for _, name := range wanted {
 		if found := c.named(offers, name); len(found) > 0 {
+			c.found = true
 			offer, err := c.chooseDomain(found)
 			if err == nil {
 				return offer, nil
