@@ -105,6 +105,10 @@ type RemoteLimits struct {
 	// network sets its pace. Then a long message is quickest by one Get.
 	Offloaded bool
 
+	// Lead is how many bytes a frame can carry while a Get's request is on its way. A long message
+	// then sends that many ahead. It must be the same at both ends, and is cut to the limit of a frame.
+	Lead int
+
 	// Atomic32 and Atomic64 are the operations of Atomics at each width. They are
 	// atomic against each other from any peer, and if Coherent is set, against the
 	// atomics of the target's processors too.

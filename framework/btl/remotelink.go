@@ -110,6 +110,7 @@ func (r *RemoteLink) attach() (err error) {
 	if r.limits.Size < MinFrame {
 		return r.link.host.breach(fmt.Errorf("its limit of %d bytes for an access breaks the contract: it must be at least %d", r.limits.Size, MinFrame))
 	}
+	r.limits.Lead = max(min(r.limits.Lead, r.link.limits.Frame), 0)
 	if r.atomics, ok = r.endpoint.(Atomics); !ok {
 		r.limits.Atomic32, r.limits.Atomic64 = 0, 0
 	}

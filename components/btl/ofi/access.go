@@ -15,6 +15,9 @@ const (
 
 	// An access of up to largestCopied bytes goes through its slot, which is registered already.
 	largestCopied = 16 << 10
+
+	// tcpLead is about what the kernel's TCP moves in the time of a round trip.
+	tcpLead = 32 << 10
 )
 
 // access is the part of a slot that a put, a get or an atomic needs.
@@ -43,10 +46,14 @@ func (p *peer) RemoteLimits() (btl.RemoteLimits, error) {
 	case !p.offersRMA:
 		return btl.RemoteLimits{}, fmt.Errorf("rank %d offers none", p.rank)
 	}
-	return btl.RemoteLimits{
+	limits := btl.RemoteLimits{
 		Size: min(largestAccess, p.endpoint.MaxSize), Offloaded: true,
 		Atomic32: p.endpoint.Atomics(4), Atomic64: p.endpoint.Atomics(8),
-	}, nil
+	}
+	if p.endpoint.Core() == "tcp" { // a card has begun a read before a frame could be copied
+		limits.Lead = tcpLead
+	}
+	return limits, nil
 }
 
 func (p *peer) Put(data []byte, to btl.Address, loan btl.Loan) bool {

@@ -40,7 +40,11 @@ func (p *peer) RemoteLimits() (btl.RemoteLimits, error) {
 	case p.regionLimit == 0:
 		return btl.RemoteLimits{}, errors.New("the interface has no entries to spare")
 	}
-	return btl.RemoteLimits{Size: p.limits.Loan, Offloaded: true, Atomic32: allAtomics, Atomic64: allAtomics}, nil
+	limits := btl.RemoteLimits{Size: p.limits.Loan, Offloaded: true, Atomic32: allAtomics, Atomic64: allAtomics}
+	if p.network != nil { // a round trip over TCP is slow
+		limits.Lead = p.limits.Frame
+	}
+	return limits, nil
 }
 
 func (p *peer) Put(data []byte, to btl.Address, loan btl.Loan) bool {

@@ -35,6 +35,7 @@ func FuzzFrames(f *testing.F) {
 		{frame(0, btl.Header{Op: frameCTS, Arg: room}), frame(0, btl.Header{Op: frameCTS, ID: 1, Arg: room + 1})},
 		{frame(0, btl.Header{Op: frameRTS, Tag: 9, Aux: 1, Arg: 9}), frame(0, btl.Header{Op: frameWithdraw}), frame(9, btl.Header{Op: frameData})},
 		{frame(0, btl.Header{Op: frameRTS, Tag: 9, Aux: 1, Arg: 9}), frame(0, btl.Header{Op: frameRTS, Tag: 9, Aux: 1, Arg: math.MaxInt})},
+		{frame(8, btl.Header{Op: frameRTS, Aux: rtsHasKeyAndLead, Arg: 100}), frame(room+1, btl.Header{Op: frameLead}), frame(1, btl.Header{Op: frameLead})},
 		{frame(0, btl.Header{Op: frameWithdrawn, ID: 1}), frame(0, btl.Header{Op: frameWithdrawn})},
 		{frame(0, btl.Header{Op: frameCredit, Arg: math.MaxUint64}), frame(0, btl.Header{Op: 99}), frame(0, btl.Header{Tag: -1})},
 	} {

@@ -61,7 +61,7 @@ func cost(h *btl.Header, payload []byte) int {
 	switch {
 	case h.Op == frameEager:
 		return len(payload) + eagerOverhead
-	case h.Aux == rtsHasKey:
+	case hasKey(h):
 		return 0
 	}
 	return len(payload)

@@ -34,13 +34,17 @@ const (
 	frameWithdrawn              // ID: the send, which will never be matched
 	framePut                    // ID: the send; Aux: the receive; Context to Arg: the bytes to put; the key of their place
 	framePutDone                // ID: the receive; Aux: 1 if the put has failed
+	frameLead                   // the first bytes of the last RTS's message
 )
 
 // What an RTS says in Aux, unless that is 0.
 const (
-	rtsLackedCredit = 1 + iota // the message is short
-	rtsHasKey                  // in place of the first bytes
+	rtsLackedCredit  = 1 + iota // the message is short
+	rtsHasKey                   // in place of the first bytes
+	rtsHasKeyAndLead            // and those follow it
 )
+
+func hasKey(rts *btl.Header) bool { return rts.Aux == rtsHasKey || rts.Aux == rtsHasKeyAndLead }
 
 // Factory returns the component's factory.
 func Factory() framework.Factory {
@@ -118,12 +122,15 @@ func (m *module) Deliver(from int, h *btl.Header, payload []byte) {
 func (m *module) handle(p *peer, h *btl.Header, payload []byte) (err error) {
 	switch h.Op {
 	case frameEager, frameRTS:
-		if h.Source|h.Tag < 0 || h.Arg < uint64(len(payload)) || h.Arg > math.MaxInt || h.Aux == rtsHasKey && len(payload) > btl.MaxKey {
+		if h.Source|h.Tag < 0 || h.Arg < uint64(len(payload)) || h.Arg > math.MaxInt || hasKey(h) && len(payload) > btl.MaxKey {
 			return fmt.Errorf("an impossible envelope: source %d, tag %d, size %d", h.Source, h.Tag, h.Arg)
 		}
 		switch h.Aux {
 		case rtsLackedCredit:
 			m.widen(p, int(min(h.Arg, busyWindow)))
+		case rtsHasKeyAndLead:
+			p.lead = lead{due: true, send: h.ID}
+			fallthrough
 		case rtsHasKey:
 			p.link.Recount(0, -len(payload))
 		}
@@ -142,6 +149,8 @@ func (m *module) handle(p *peer, h *btl.Header, payload []byte) (err error) {
 		err = m.put(p, h, payload)
 	case framePutDone:
 		err = m.putDone(p, h)
+	case frameLead:
+		m.receiveLead(p, payload)
 	default:
 		err = fmt.Errorf("the unknown operation %d", h.Op)
 	}

@@ -86,6 +86,8 @@ func (t *table) remove(id uint32) {
 	t.free = append(t.free, id)
 }
 
+func (t *table) len() int { return len(t.slots) - len(t.free) }
+
 func (t *table) busy() bool { return len(t.free) < len(t.slots) }
 
 func (t *table) values(yield func(*operation) bool) {

@@ -17,6 +17,7 @@ type peer struct {
 	owed   int // how much of that is due to go back
 	rank   int
 
+	lead      lead
 	unmatched map[uint32]*message // its RTSs by their IDs, from its first cancellation on
 
 	queuedEager, rendezvous tally // the link counts the eager messages that went at once

@@ -179,7 +179,7 @@ func (m *module) clearToSend(o *operation, p *peer, h *btl.Header, payload []byt
 	r := o.request
 	o.size = int(h.Arg)
 	describe(&r.Status, h, p.rank, min(o.size, r.Data.Len()))
-	if h.Aux == rtsHasKey {
+	if hasKey(h) {
 		if m.takeOffer(o, p, h, payload) {
 			return
 		}

@@ -33,7 +33,7 @@ type remote struct {
 	counted   int        // bytes of a key that the metrics have taken for payload
 	partner   uint32     // the ID of the peer's operation
 	accessing bool       // Access is deferred or under way
-	awaitsPut bool
+	awaitsPut bool       // or a lead
 	failed    bool
 	lost      error // the peer's end, if that came during an access
 	trial     trials.Transfer
@@ -72,15 +72,21 @@ func (m *module) offer(o *operation) bool {
 	if err != nil {
 		return false
 	}
-	rts := o.transfer.Header
-	rts.Aux = rtsHasKey
+	rts, lead := o.transfer.Header, m.leadOf(data, link)
+	if rts.Aux = rtsHasKey; lead != nil {
+		rts.Aux = rtsHasKeyAndLead
+	}
 	sent := m.sendKey(o.peer, rts, region)
-	if !sent && !link.Limits().Offloaded {
+	switch {
+	case sent && lead != nil:
+		m.sendLead(o.peer, lead)
+	case !sent && !link.Limits().Offloaded:
 		region.Deregister()
 		return false
 	}
 	r := o.prepareRemote(0, nil)
 	if o.stage, o.done, r.region, r.counted = awaitingCTS, 0, region, 0; !sent { // as always with recovery on
+		rts.Aux = rtsHasKey
 		o.stage, o.transfer.Header, o.transfer.Data, r.counted = sendingRTS, rts, datatype.Bytes(region.Key()), len(region.Key())
 		o.peer.link.Post(&o.transfer)
 	}
@@ -117,7 +123,10 @@ func (m *module) takeOffer(o *operation, p *peer, h *btl.Header, key []byte) boo
 	}
 	o.stage, o.peer, o.done = getting, p, 0
 	m.receives.add(o)
-	if half := len(data) / 2; r.trial.Way == getAndPut {
+	from := 0
+	if half := len(data) / 2; r.trial.Way == get {
+		from = r.claimLead(link)
+	} else {
 		ask := btl.Header{Op: framePut, ID: h.ID, Aux: o.id, Context: uint64(half), Arg: uint64(len(data))}
 		if region, err := m.host.Router.Register(link.BTL(), data[half:]); err == nil && m.sendKey(p, ask, region) {
 			r.region, r.awaitsPut, data = region, true, data[:half]
@@ -126,7 +135,7 @@ func (m *module) takeOffer(o *operation, p *peer, h *btl.Header, key []byte) boo
 		}
 	}
 	// The get waits for the next poll, since the program may be about to start sends that the peer needs.
-	r.Op, r.Data, r.At, r.accessing = btl.AccessGet, data, btl.Address{Key: r.key}, true
+	r.Op, r.Data, r.At, r.accessing = btl.AccessGet, data[from:], btl.Address{Key: r.key, Offset: from}, true
 	m.host.Progress.Defer(r)
 	return true
 }

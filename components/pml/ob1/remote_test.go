@@ -87,3 +87,40 @@ func TestAnOfferedMessageFitsAnyReceive(t *testing.T) {
 		}
 	})
 }
+
+// A receive that is posted early takes the lead if it has room for more, and one that is posted late never sees it.
+func TestAMessageWithALeadFitsAnyReceive(t *testing.T) {
+	const lead, size = 32 << 10, 200_001
+	body := func(t testing.TB, world *mpi.Comm) {
+		for i, room := range []int{0, lead - 1, lead, lead + 1, size, size + 9} {
+			for _, early := range []bool{true, false} {
+				out, in, n := noise(i, size), make([]byte, 2*size), min(room, size)
+				var request mpi.Request
+				if world.Rank() == 1 && early {
+					request = world.Irecv(mpi.Slice(in[:room]), 0, 0)
+				}
+				if err := world.Barrier(); err != nil {
+					t.Fatal(err)
+				}
+				if world.Rank() == 0 {
+					request = world.Isend(mpi.Slice(out), 1, 0)
+				}
+				if err := world.Barrier(); err != nil {
+					t.Fatal(err)
+				}
+				if world.Rank() == 1 && !early {
+					request = world.Irecv(mpi.Slice(in[:room]), 0, 0)
+				}
+				_, err := request.Wait()
+				if world.Rank() == 0 && err != nil {
+					t.Fatal(err)
+				}
+				if world.Rank() == 1 && (errors.Is(err, mpi.ErrTruncate) != (room < size) || !bytes.Equal(in, append(out[:n:n], make([]byte, 2*size-n)...))) {
+					t.Errorf("with room for %d bytes (posted early: %t), the data is wrong, or the error: %v", room, early, err)
+				}
+			}
+		}
+	}
+	mpitest.Run(t, 2, body, mpi.WithParam("btl", "portals4"))
+	mpitest.Run(t, 2, body, mpi.WithParam("btl", "portals4"), mpi.WithParam("btl_portals4_max_pending_ops", "1")) // so no lead finds room
+}

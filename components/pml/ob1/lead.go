@@ -1,0 +1,58 @@
+package ob1
+
+import (
+	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/framework/btl"
+)
+
+// Where a get is slow to begin, the sender fills the wait with a lead: a frame with the first bytes,
+// right behind the RTS. A receive that has matched by then gets only the rest. Otherwise
+// the lead is dropped, so it takes neither credit nor memory.
+
+// leadsPerMessage bounds the share of a message that may be sent in vain.
+const leadsPerMessage = 4
+
+// lead is the one that a peer has announced, until it arrives.
+type lead struct {
+	due           bool
+	send, receive uint32
+	size          int // that the receive counts on; 0 if none does
+}
+
+// leadOf returns the bytes that should follow an RTS. Among other sends, those fill the wait.
+func (m *module) leadOf(data []byte, link *btl.RemoteLink) []byte {
+	if n := link.Limits().Lead; n > 0 && len(data) >= leadsPerMessage*n && m.sends.len() == 1 {
+		return data[:n]
+	}
+	return nil
+}
+
+// sendLead sends an empty one if there is no room, and the receiver then asks for a stream.
+func (m *module) sendLead(p *peer, data []byte) {
+	if m.control = (btl.Header{Op: frameLead}); p.link.TrySend(&m.control, datatype.Bytes(data)) {
+		p.link.Recount(-len(data), 0)
+	} else {
+		m.notify(p, m.control)
+	}
+}
+
+// claimLead returns how many of the bytes that r takes will come in a lead.
+func (r *remote) claimLead(link *btl.RemoteLink) int {
+	l, n := &r.peer.lead, link.Limits().Lead
+	if !l.due || l.send != r.partner || n == 0 || n >= r.request.Status.Bytes {
+		return 0
+	}
+	l.receive, l.size, r.awaitsPut = r.id, n, true
+	return n
+}
+
+func (m *module) receiveLead(p *peer, payload []byte) {
+	l := p.lead
+	p.lead = lead{}
+	p.link.Recount(0, -len(payload))
+	if o := m.receives.find(l.receive, p, getting); l.size > 0 && o != nil {
+		o.request.Data.Unpack(payload)
+		o.remote.awaitsPut, o.remote.failed = false, o.remote.failed || len(payload) != l.size
+		o.remote.settle()
+	}
+}
