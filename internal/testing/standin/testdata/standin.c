@@ -169,7 +169,10 @@ static int enable(region *r) {
 	r->enabled = true;
 	r->pages = pages_of(r);
 	r->mr.key = asks(r->card, FI_MR_PROV_KEY) ? (uintptr_t)r->memory << 32 | r->key : r->key;
-	return fi_mr_reg(r->card->real_domain, r->pages, r->length, r->access, 0, r->key, 0, &r->real, NULL);
+	if (r->access & (FI_REMOTE_READ | FI_REMOTE_WRITE)) { // tcp needs no other, and release 2.6 refuses a second
+		REQUIRE(fi_mr_reg(r->card->real_domain, r->pages, r->length, r->access, 0, r->key, 0, &r->real, NULL) == 0, "the key is in use");
+	}
+	return 0;
 }
 
 static struct fi_rma_iov translate(card *c, uint64_t address, size_t length, uint64_t key) {
@@ -205,7 +208,7 @@ static int region_close(fid_t fid) {
 	r->closed = true;
 	c->regions--;
 	c->bound -= r->bound;
-	int code = fi_close(&r->real->fid);
+	int code = r->real ? fi_close(&r->real->fid) : 0;
 	if (r->pages != r->memory && !caches) {
 		free(c->retired[c->closes % retirement]);
 		c->retired[c->closes++ % retirement] = r->pages;
