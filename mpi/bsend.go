@@ -40,7 +40,7 @@ func (c *Comm) bsend(buf Buffer, dest, tag int) error {
 	}
 	o, _ := s.begin("Bsend")
 	pool.hold(o, data.Len())
-	c.startSend(o, snapshot(data), s.element(buf), dest, tag, pml.Standard)
+	c.startSend(o, snapshot(data), buf.typ, dest, tag, pml.Standard)
 	return nil
 }
 

@@ -43,5 +43,20 @@ func (c *Comm) RevokeOn(ctx context.Context) (stop func() bool) {
 	if ctx == nil {
 		ctx = context.Background()
 	}
-	return context.AfterFunc(ctx, func() { _ = c.locally(c.revoke) }) // it fails only if c has ended
+	if c == nil || ctx.Done() == nil {
+		return context.AfterFunc(ctx, func() {})
+	}
+	watched := &c.session.clues.contexts
+	watched.Add(1)
+	cancel := context.AfterFunc(ctx, func() {
+		_ = c.locally(c.revoke) // it fails only if c has ended
+		watched.Add(-1)
+	})
+	return func() bool {
+		stopped := cancel()
+		if stopped {
+			watched.Add(-1)
+		}
+		return stopped
+	}
 }

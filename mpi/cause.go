@@ -35,7 +35,8 @@ func (c *Comm) blame(err error) error {
 func (s *Session) explain(owner collective.Owner, err error) error {
 	_, told := errors.AsType[placed](err)
 	switch class := mpierr.ClassOf(err); {
-	case told, errors.Is(err, collective.ErrElsewhere), class == ErrProcFailed, class == ErrProcAborted, class == ErrRevoked, class == ErrSession:
+	case told, errors.Is(err, collective.ErrElsewhere), class == ErrProcFailed, class == ErrProcAborted, class == ErrRevoked, class == ErrSession,
+		errors.Is(err, ErrDeadlock):
 		return err
 	}
 	var site callsite.Site
@@ -50,7 +51,11 @@ func (s *Session) explain(owner collective.Owner, err error) error {
 	default:
 		return err
 	}
-	err = placed{err, site.Place}
+	if _, named := errors.AsType[collective.Disagreement](err); named {
+		err = placed{err, ""}
+	} else {
+		err = placed{err, site.Place}
+	}
 	s.instance.TellCause(site.Call+site.Place, mpierr.In(site.Call, err).Error())
 	return err
 }

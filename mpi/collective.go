@@ -49,7 +49,9 @@ func (c *Comm) run(call string, a *arguments) error {
 	if a.refusal != nil {
 		return c.report(call, c.blame(a.refusal))
 	}
-	c.lockCollective()
+	if c.lockCollective(); c.session.checker != nil {
+		a.checkBlocking()
+	}
 	return c.report(call, c.unlockCollective(c.runLocked(a)))
 }
 
@@ -84,6 +86,10 @@ func (c *Comm) start(call string, a *arguments) Request {
 	if err := c.unusable(); err != nil {
 		return c.finished(call, err)
 	}
+	var checked *checkedCall
+	if s.checker != nil {
+		checked = a.claim(a.declare())
+	}
 	if a.Fault != nil {
 		a.Fault = c.blame(a.Fault)
 		a.dropData()
@@ -95,6 +101,7 @@ func (c *Comm) start(call string, a *arguments) Request {
 	if s.instance.Recorder != nil {
 		o.meeting = c.collectives().Meet(&a.Args)
 	}
+	checked.attach(o)
 	c.collectives().Start(&a.Args, o)
 	return request
 }
@@ -109,11 +116,14 @@ func (c *Comm) persist(call string, a *arguments, _ Info) (*Persistent, error) {
 	if a.Fault == nil {
 		a.Join()
 	}
+	if a.refusal == nil && c.session.checker != nil {
+		_ = c.update(func() { a.declare() }) // the next one has the error
+	}
 	fault := c.blame(cmp.Or(a.refusal, a.Fault))
 	if err := cmp.Or(c.update(func() { series = c.collectives().NewSeries(fault) }), fault); err != nil {
 		return nil, c.report(call, err)
 	}
-	s, args := c.session, a.Args
+	s, args := c.session, *a
 	s.instance.Sites.Note(&made)
 	return &Persistent{comm: c, start: func() Request {
 		s.engine.Lock()
@@ -123,7 +133,11 @@ func (c *Comm) persist(call string, a *arguments, _ Info) (*Persistent, error) {
 		}
 		o, request := s.begin(call)
 		o.origin = made
-		series.Start(&args, o)
+		if s.checker != nil {
+			series.Start(args.checkStart(o), o)
+		} else {
+			series.Start(&args.Args, o)
+		}
 		return request
 	}}, nil
 }
@@ -133,6 +147,9 @@ func (o *operation) CollectiveDone(err error) {
 	if o.meeting != nil {
 		o.meeting.End()
 		o.meeting = nil
+	}
+	if o.checked != nil {
+		err = o.endCheck(err)
 	}
 	o.finish(emptyStatus, err)
 }

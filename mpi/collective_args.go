@@ -18,6 +18,8 @@ type arguments struct {
 	refusal error // why the rank cannot even do that
 	comm    *Comm
 	lists   *blockLists // nil unless it has counts
+
+	sendType, recvType *datatype.Type // for the check, in a call that only moves data and is no w form
 }
 
 func (a *arguments) fault(err error) {

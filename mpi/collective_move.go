@@ -13,6 +13,7 @@ func (a *arguments) barrier(c *Comm) *arguments {
 }
 
 func (a *arguments) bcast(c *Comm, buf Buffer, root int) *arguments {
+	a.sendType, a.recvType = buf.typ, buf.typ
 	if a.beginRooted(c, coll.Bcast, root) != bystander {
 		a.Recv = a.data(buf)
 		a.Bytes = a.Recv.Len()
@@ -21,6 +22,7 @@ func (a *arguments) bcast(c *Comm, buf Buffer, root int) *arguments {
 }
 
 func (a *arguments) gather(c *Comm, send, recv Buffer, root int) *arguments {
+	a.sendType, a.recvType = send.typ, recv.typ
 	switch a.beginRooted(c, coll.Gather, root) {
 	case bystander:
 	case leaf:
@@ -54,6 +56,7 @@ func (a *arguments) gatherHere(c *Comm, send, recv Buffer) {
 }
 
 func (a *arguments) gatherv(c *Comm, send, recv Buffer, counts, displs []int, root int) *arguments {
+	a.sendType, a.recvType = send.typ, recv.typ
 	switch a.beginRooted(c, coll.Gatherv, root) {
 	case bystander:
 	case leaf:
@@ -82,6 +85,7 @@ func (a *arguments) gathervHere(c *Comm, send, recv Buffer, counts, displs []int
 }
 
 func (a *arguments) scatter(c *Comm, send, recv Buffer, root int) *arguments {
+	a.sendType, a.recvType = send.typ, recv.typ
 	switch a.beginRooted(c, coll.Scatter, root) {
 	case bystander:
 	case leaf:
@@ -111,6 +115,7 @@ func (a *arguments) keepOwnBlock(c *Comm, send, recv Buffer) {
 }
 
 func (a *arguments) scatterv(c *Comm, send Buffer, counts, displs []int, recv Buffer, root int) *arguments {
+	a.sendType, a.recvType = send.typ, recv.typ
 	role := a.beginRooted(c, coll.Scatterv, root)
 	switch role {
 	case bystander:
@@ -131,6 +136,7 @@ func (a *arguments) scatterv(c *Comm, send Buffer, counts, displs []int, recv Bu
 }
 
 func (a *arguments) allgather(c *Comm, send, recv Buffer) *arguments {
+	a.sendType, a.recvType = send.typ, recv.typ
 	switch {
 	case !a.begin(c, coll.Allgather):
 	case c.inter:
@@ -149,6 +155,7 @@ func (a *arguments) recvBlocks(recv Buffer, n int) {
 }
 
 func (a *arguments) allgatherv(c *Comm, send, recv Buffer, counts, displs []int) *arguments {
+	a.sendType, a.recvType = send.typ, recv.typ
 	switch {
 	case !a.begin(c, coll.Allgatherv):
 	case c.inter:
@@ -168,6 +175,7 @@ func (a *arguments) recvBlocksv(recv Buffer, counts, displs []int, n int) {
 }
 
 func (a *arguments) alltoall(c *Comm, send, recv Buffer) *arguments {
+	a.sendType, a.recvType = send.typ, recv.typ
 	switch {
 	case !a.begin(c, coll.Alltoall):
 	case c.inter:
@@ -188,6 +196,7 @@ func (a *arguments) alltoall(c *Comm, send, recv Buffer) *arguments {
 }
 
 func (a *arguments) alltoallv(c *Comm, send Buffer, sendCounts, sendDispls []int, recv Buffer, recvCounts, recvDispls []int) *arguments {
+	a.sendType, a.recvType = send.typ, recv.typ
 	if a.begin(c, coll.Alltoallv) {
 		if !a.takeInPlace(c, send) {
 			a.Send, a.SendCounts = a.blocks(sendSide, send, sendCounts, sendDispls, c.peers.Len())
@@ -228,6 +237,7 @@ func (a *arguments) matchBlocks(c *Comm, recvCounts []int, recvTypes ...*datatyp
 }
 
 func (a *arguments) neighborAllgather(c *Comm, send, recv Buffer) *arguments {
+	a.sendType, a.recvType = send.typ, recv.typ
 	if a.beginNeighbors(c, coll.NeighborAllgather) {
 		a.sendBlock(send)
 		a.recvBlocks(recv, len(a.Neighbors.Sources))
@@ -237,6 +247,7 @@ func (a *arguments) neighborAllgather(c *Comm, send, recv Buffer) *arguments {
 }
 
 func (a *arguments) neighborAllgatherv(c *Comm, send, recv Buffer, counts, displs []int) *arguments {
+	a.sendType, a.recvType = send.typ, recv.typ
 	if a.beginNeighbors(c, coll.NeighborAllgatherv) {
 		a.sendBlock(send)
 		a.recvBlocksv(recv, counts, displs, len(a.Neighbors.Sources))
@@ -246,6 +257,7 @@ func (a *arguments) neighborAllgatherv(c *Comm, send, recv Buffer, counts, displ
 }
 
 func (a *arguments) neighborAlltoall(c *Comm, send, recv Buffer) *arguments {
+	a.sendType, a.recvType = send.typ, recv.typ
 	if a.beginNeighbors(c, coll.NeighborAlltoall) {
 		a.Send, a.Bytes = a.data(send), a.block(send, len(a.Neighbors.Destinations))
 		a.recvBlocks(recv, len(a.Neighbors.Sources))
@@ -255,6 +267,7 @@ func (a *arguments) neighborAlltoall(c *Comm, send, recv Buffer) *arguments {
 }
 
 func (a *arguments) neighborAlltoallv(c *Comm, send Buffer, sendCounts, sendDispls []int, recv Buffer, recvCounts, recvDispls []int) *arguments {
+	a.sendType, a.recvType = send.typ, recv.typ
 	if a.beginNeighbors(c, coll.NeighborAlltoallv) {
 		a.Send, a.SendCounts = a.blocks(sendSide, send, sendCounts, sendDispls, len(a.Neighbors.Destinations))
 		a.recvBlocksv(recv, recvCounts, recvDispls, len(a.Neighbors.Sources))

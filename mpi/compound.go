@@ -40,7 +40,7 @@ func (c *Comm) Isendrecv(send Buffer, dest, sendTag int, recv Buffer, source, re
 	if err := cmp.Or(c.checkSend(send, dest, sendTag), c.checkRecv(recv, source, recvTag)); err != nil {
 		return c.finished("Isendrecv", err)
 	}
-	return c.isendrecv(send.data(), c.session.element(send), dest, sendTag, recv, source, recvTag, "Isendrecv")
+	return c.isendrecv(send.data(), send.typ, dest, sendTag, recv, source, recvTag, "Isendrecv")
 }
 
 // IsendrecvReplace starts a SendrecvReplace.
@@ -51,10 +51,10 @@ func (c *Comm) IsendrecvReplace(buf Buffer, dest, sendTag, source, recvTag int) 
 	if err := cmp.Or(c.checkSend(buf, dest, sendTag), c.checkRecv(buf, source, recvTag)); err != nil {
 		return c.finished("IsendrecvReplace", err)
 	}
-	return c.isendrecv(snapshot(buf.data()), c.session.element(buf), dest, sendTag, buf, source, recvTag, "IsendrecvReplace")
+	return c.isendrecv(snapshot(buf.data()), buf.typ, dest, sendTag, buf, source, recvTag, "IsendrecvReplace")
 }
 
-func (c *Comm) isendrecv(send datatype.Data, element datatype.Element, dest, sendTag int, recv Buffer, source, recvTag int, call string) Request {
+func (c *Comm) isendrecv(send datatype.Data, t *datatype.Type, dest, sendTag int, recv Buffer, source, recvTag int, call string) Request {
 	s := c.session
 	s.engine.Lock()
 	defer s.engine.Unlock()
@@ -63,7 +63,7 @@ func (c *Comm) isendrecv(send datatype.Data, element datatype.Element, dest, sen
 	var sending Request
 	if dest != ProcNull {
 		o, sending = s.begin("Sendrecv")
-		c.startSend(o, send, element, dest, sendTag, pml.Standard)
+		c.startSend(o, send, t, dest, sendTag, pml.Standard)
 	}
 	sending.after(func(err error) {
 		if err == nil {

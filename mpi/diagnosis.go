@@ -3,6 +3,7 @@ package mpi
 import (
 	"runtime"
 	"slices"
+	"sync/atomic"
 
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/internal/diagnose"
@@ -13,6 +14,8 @@ import (
 // clues are what a session keeps for reports alone.
 type clues struct {
 	channels uint64 // how many Done has made
+
+	contexts atomic.Int64 // those whose end would cancel a wait, or revoke; it needs no lock
 
 	// The last probe that found nothing, and the engine's activity then.
 	probe    pml.Envelope
@@ -64,6 +67,7 @@ func (v *view) Describe(to *diagnose.Snapshot) {
 		to.Probe = &diagnose.Probe{Comm: c.prober.describe(), Envelope: c.probe}
 	}
 	to.Unseen, to.Open = append(to.Unseen, v.unseen.warnings()...), to.Open || v.ok()
+	to.Interruptible = to.Interruptible || v.clues.contexts.Load() > 0
 }
 
 func (c *Comm) describe() *diagnose.Comm {
@@ -75,13 +79,20 @@ func (c *Comm) describe() *diagnose.Comm {
 	if c.stack != nil {
 		d.Collectives = c.stack
 	}
+	d.Fail = func(err error) {
+		if c.stack != nil {
+			c.stack.Fail(err)
+		}
+		s.instance.Windows.Fail(c.context, err)
+	}
 	return d
 }
 
 func (o *operation) describe() *diagnose.Request {
 	d := &diagnose.Request{Request: &o.Request, Call: o.call, Owner: o, Watchers: o.watchers}
 	if o.comm != nil {
-		d.Comm = o.comm.describe()
+		d.Comm, d.Unbuffered = o.comm.describe(), o.checked != nil && o.checked.unbuffered
+		d.Fail = func(err error) { o.session.pml.Cancel(&o.Request, err) }
 	}
 	if o.slab == nil {
 		d.Event = &o.event

@@ -3,6 +3,7 @@ package mpi
 import (
 	"io"
 
+	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/internal/base/fileio"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
@@ -155,11 +156,31 @@ func (f *File) access(r fileio.Request) (Status, error) {
 	if r.Kind&fileio.Collective != 0 {
 		f.drain(&f.collectives)
 	}
+	if f.comm.session.checker != nil {
+		f.check(&r, (*checkedCall).release)
+	}
 	n, err := f.file.Begin(r).Run()
 	if err != nil {
 		err = f.comm.report("File."+r.Call, err)
 	}
 	return movedStatus(n), err
+}
+
+// check claims the buffer of r and passes that on under the lock, or else gives r the fault.
+func (f *File) check(r *fileio.Request, take func(*checkedCall)) {
+	s := f.comm.session
+	if r.Err != nil || !s.checker.Buffers {
+		return
+	}
+	read, written := datatype.Data{}, r.Items.Data
+	if r.Kind&fileio.Write != 0 {
+		read, written = written, read
+	}
+	s.engine.Lock()
+	defer s.engine.Unlock()
+	var checked *checkedCall
+	checked, r.Err = s.claim(s.checker.Here(), read, written)
+	take(checked)
 }
 
 func movedStatus(bytes int) Status { return Status{Source: AnySource, Tag: AnyTag, Bytes: bytes} }
@@ -177,16 +198,24 @@ func (f *File) start(r fileio.Request) Request {
 	if f.isNil() {
 		return (*Comm)(nil).finished("File."+r.Call, errNilFile)
 	}
+	var checked *checkedCall
+	if f.comm.session.checker != nil {
+		f.check(&r, func(c *checkedCall) { checked = c })
+	}
 	s, q, access := f.comm.session, &f.independents, f.file.Begin(r)
 	if r.Kind&fileio.Collective != 0 {
 		q = &f.collectives
 	}
 	s.engine.Lock()
 	o, request := s.begin("File." + r.Call)
+	checked.attach(o)
 	finish := func(n int, err error) {
 		s.engine.Lock()
 		defer s.engine.Unlock()
 		if request.pending() {
+			if checked != nil {
+				err = o.endCheck(err)
+			}
 			o.finish(movedStatus(n), err)
 		}
 	}

@@ -13,11 +13,13 @@ import (
 // package. It trusts raw addresses, so a Go program has no use for it.
 type Foreign struct{ session *Session }
 
-// InitForeign is [Init] for a program that is not in Go. Its buffers match those of any basic type.
+// InitForeign is [Init] for a program that is not in Go. Its buffers match those of any basic type, but for mpi_check_types.
 func InitForeign(opts ...Option) (*Session, Foreign, error) {
 	s, err := Init(append([]Option{final}, opts...)...)
 	if err == nil {
-		s.elementMask = 0
+		if s.foreign = true; !s.instance.Checks.Types {
+			s.elementMask = 0
+		}
 	}
 	return s, Foreign{s}, err
 }

@@ -43,7 +43,7 @@ func (Foreign) IsendLocked(c *Comm, buf Buffer, dest, tag int) (Request, bool) {
 		return succeeded(emptyStatus), true
 	}
 	o, request := s.begin("Isend")
-	c.startSend(o, buf.data(), s.element(buf), dest, tag, pml.Standard)
+	c.startSend(o, buf.data(), buf.typ, dest, tag, pml.Standard)
 	return request, false
 }
 

@@ -38,6 +38,9 @@ type operation struct {
 	origin    callsite.Origin  // of a collective
 	meeting   *profile.Meeting // of one that is recorded
 	details   operationDetails // nil for most
+
+	typ     *datatype.Type // of a message's buffer
+	checked *checkedCall   // nil unless a check is on
 }
 
 const spareOperations = 1024

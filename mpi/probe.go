@@ -87,7 +87,9 @@ func (o *operation) waitOrCancel(ctx context.Context) {
 			s.pml.Cancel(&o.Request, mpierr.New(ErrCanceled, "%w", ctx.Err()))
 		}
 	})
+	s.clues.contexts.Add(1)
 	s.engine.Wait(&o.event)
+	s.clues.contexts.Add(-1)
 	waiting = false
 	stop()
 }
@@ -136,7 +138,7 @@ func (m *Message) recv(buf Buffer, call string) Request {
 	default:
 		status := m.claimed.Status()
 		o.comm, o.Sending, o.Envelope, o.Peer = m.comm, false, status.Envelope, status.Peer
-		o.Mode, o.Message, o.Data, o.element = pml.Matched, m.claimed, buf.data(), s.element(buf)
+		o.Mode, o.Message, o.Data, o.element, o.typ = pml.Matched, m.claimed, buf.data(), s.element(buf), buf.typ
 		s.pml.Recv(&o.Request)
 	}
 	m.claimed, m.received = nil, true

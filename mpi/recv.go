@@ -77,7 +77,7 @@ func (c *Comm) Sendrecv(send Buffer, dest, sendTag int, recv Buffer, source, rec
 	if err := cmp.Or(c.checkSend(send, dest, sendTag), c.checkRecv(recv, source, recvTag)); err != nil {
 		return emptyStatus, c.report("Sendrecv", err)
 	}
-	return c.sendrecv(send.data(), c.session.element(send), dest, sendTag, recv, source, recvTag, "Sendrecv")
+	return c.sendrecv(send.data(), send.typ, dest, sendTag, recv, source, recvTag, "Sendrecv")
 }
 
 // SendrecvReplace is a Sendrecv in which the message received replaces the one sent.
@@ -88,7 +88,7 @@ func (c *Comm) SendrecvReplace(buf Buffer, dest, sendTag, source, recvTag int) (
 	if err := cmp.Or(c.checkSend(buf, dest, sendTag), c.checkRecv(buf, source, recvTag)); err != nil {
 		return emptyStatus, c.report("SendrecvReplace", err)
 	}
-	return c.sendrecv(snapshot(buf.data()), c.session.element(buf), dest, sendTag, buf, source, recvTag, "SendrecvReplace")
+	return c.sendrecv(snapshot(buf.data()), buf.typ, dest, sendTag, buf, source, recvTag, "SendrecvReplace")
 }
 
 // snapshot returns a packed copy.
@@ -98,7 +98,7 @@ func snapshot(data datatype.Data) datatype.Data {
 	return datatype.Bytes(packed)
 }
 
-func (c *Comm) sendrecv(send datatype.Data, element datatype.Element, dest, sendTag int, recv Buffer, source, recvTag int, call string) (Status, error) {
+func (c *Comm) sendrecv(send datatype.Data, t *datatype.Type, dest, sendTag int, recv Buffer, source, recvTag int, call string) (Status, error) {
 	s := c.session
 	s.engine.Lock()
 	defer s.engine.Unlock()
@@ -106,9 +106,9 @@ func (c *Comm) sendrecv(send datatype.Data, element datatype.Element, dest, send
 		return emptyStatus, c.report(call, err)
 	}
 	var sending *operation
-	if dest != ProcNull && !s.pml.TrySend(c.envelopeTo(dest, sendTag, element), c.peers.Proc(dest), send) {
+	if dest != ProcNull && !s.pml.TrySend(c.envelopeTo(dest, sendTag, s.elementOf(t)), c.peers.Proc(dest), send) {
 		sending = s.beginBlocking(call)
-		c.startSend(sending, send, element, dest, sendTag, pml.Standard)
+		c.startSend(sending, send, t, dest, sendTag, pml.Standard)
 	}
 	if sending == nil && source >= 0 {
 		if n, ok := s.pml.TryRecv(c.envelopeFrom(source, recvTag), c.peers.Proc(source), recv.data()); ok {
@@ -161,7 +161,7 @@ func (c *Comm) startRecv(o *operation, buf Buffer, source, tag int, mode pml.Mod
 		return
 	}
 	s := c.session
-	o.comm, o.Sending, o.Mode, o.Data, o.element = c, false, mode, buf.data(), s.element(buf)
+	o.comm, o.Sending, o.Mode, o.Data, o.element, o.typ = c, false, mode, buf.data(), s.element(buf), buf.typ
 	o.Context, o.Dest, o.Tag = c.context, int32(c.rank), int32(max(tag, pml.Any))
 	switch source {
 	default:

@@ -47,6 +47,13 @@ func (r Request) outcome() (Status, error) {
 	if r.slab == nil {
 		return emptyStatus, nil
 	}
+	if r.slab.cells == nil {
+		expected := r.ticket.expected()
+		return expected.get()
+	}
+	if r.slab.cells[r.ticket.cell()].checked != nil {
+		r.collect()
+	}
 	result := r.slab.load(r.ticket)
 	result.look()
 	return result.get()
@@ -266,6 +273,8 @@ func (s *Session) waitEvent(ctx context.Context, event *progress.Event) bool {
 		defer s.engine.Unlock()
 		event.Fire()
 	})
+	s.clues.contexts.Add(1)
 	s.engine.Wait(event)
+	s.clues.contexts.Add(-1)
 	return stop()
 }

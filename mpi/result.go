@@ -64,7 +64,8 @@ type slab struct {
 
 type cell struct {
 	result
-	used bool
+	used    bool
+	checked *checkedCall // until the result is looked at
 }
 
 func (t ticket) expected() result {
@@ -75,10 +76,15 @@ func (s *slab) store(t ticket, r result) {
 	if r == t.expected() {
 		return
 	}
+	c := s.cell(t)
+	c.result, c.used = r, true
+}
+
+func (s *slab) cell(t ticket) *cell {
 	if s.cells == nil {
 		s.cells = make([]cell, cellsPerSlab)
 	}
-	s.cells[t.cell()] = cell{r, true}
+	return &s.cells[t.cell()]
 }
 
 func (s *slab) load(t ticket) result {

@@ -77,7 +77,7 @@ func (c *Comm) send(buf Buffer, dest, tag int, mode pml.Mode, call string) error
 	// Without it, even a short message would wait for its receive.
 	s.catchUp()
 	o := s.beginBlocking(call)
-	c.startSend(o, buf.data(), s.element(buf), dest, tag, mode)
+	c.startSend(o, buf.data(), buf.typ, dest, tag, mode)
 	if mode == pml.Standard {
 		s.engine.Linger(&o.event)
 	}
@@ -104,7 +104,7 @@ func (c *Comm) isend(buf Buffer, dest, tag int, mode pml.Mode, call string) Requ
 	s := c.session
 	s.engine.Lock()
 	o, request := s.begin(call)
-	c.startSend(o, buf.data(), s.element(buf), dest, tag, mode)
+	c.startSend(o, buf.data(), buf.typ, dest, tag, mode)
 	s.engine.Unlock()
 	return request
 }
@@ -149,12 +149,12 @@ func (c *Comm) envelopeTo(dest, tag int, element datatype.Element) *pml.Envelope
 }
 
 // startSend needs the lock.
-func (c *Comm) startSend(o *operation, data datatype.Data, element datatype.Element, dest, tag int, mode pml.Mode) {
+func (c *Comm) startSend(o *operation, data datatype.Data, t *datatype.Type, dest, tag int, mode pml.Mode) {
 	if err := c.unusable(); err != nil {
 		o.finish(emptyStatus, err)
 		return
 	}
-	o.comm, o.Sending, o.Mode, o.Data = c, true, mode, data
-	o.Envelope, o.Peer = *c.envelopeTo(dest, tag, element), c.peers.Proc(dest)
+	o.comm, o.Sending, o.Mode, o.Data, o.typ = c, true, mode, data, t
+	o.Envelope, o.Peer = *c.envelopeTo(dest, tag, c.session.elementOf(t)), c.peers.Proc(dest)
 	c.session.pml.Send(&o.Request)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/framework/progress"
+	"github.com/ompi-go/ompi-go/internal/check"
 	"github.com/ompi-go/ompi-go/internal/core"
 	"github.com/ompi-go/ompi-go/internal/core/ranks"
 	"github.com/ompi-go/ompi-go/internal/hw"
@@ -26,7 +27,8 @@ type Session struct {
 	recorder *profile.Recorder // nil unless the calls of a Go program are recorded
 
 	outgoing, incoming pml.Envelope     // for messages that need no operation
-	elementMask        datatype.Element // all ones, or zero in a C program
+	elementMask        datatype.Element // all ones, or zero in a C program whose types are not checked
+	foreign            bool
 
 	operations    operationPool
 	slab          *slab // the one that new requests go in
@@ -42,6 +44,9 @@ type Session struct {
 	parent      *Comm // nil unless the job has been spawned
 	binding     func() hw.Binding
 	codec       values.Codec
+
+	checker     *check.Checker // nil unless a check is on
+	spareChecks *checkedCall
 
 	clues     clues
 	unseen    unseenErrors
@@ -85,6 +90,9 @@ func newSession(j *core.Instance, name string) *Session {
 		if s.pml = j.Recorder.PML(); j.Sites.Foreign == nil {
 			s.recorder = j.Recorder
 		}
+	}
+	if s.checker = j.Checker; j.Checks.Messages() {
+		s.pml = &checkedPML{s.pml, j.Checker}
 	}
 	s.buffered = s.newBsendPool()
 	s.engine.Lock()

@@ -152,6 +152,9 @@ func jobOptions() []option {
 			c.job.Timeout, err = parseTimeout(v[0])
 			return err
 		}},
+		{"check", "", "end the job at the first mistake in its use of MPI, and name the lines", func(c *commandLine, _ []string) error {
+			return parameter("mpi_check")(c, []string{"true"})
+		}},
 		{"report-state-on-timeout", "", "", turnOn(func(c *commandLine) { c.job.ReportState = true })},
 		{"get-stack-traces", "", "at that time, have each rank print its goroutines' stacks", turnOn(func(c *commandLine) { c.job.StackTraces = true })},
 		{"enable-recovery disable-auto-cleanup", "", "keep the other ranks running when one dies", recovery("true")},

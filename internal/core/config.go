@@ -17,11 +17,13 @@ import (
 	"github.com/ompi-go/ompi-go/framework/osc"
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/framework/registry"
+	"github.com/ompi-go/ompi-go/internal/check"
 	"github.com/ompi-go/ompi-go/internal/launch/plm"
 	"github.com/ompi-go/ompi-go/internal/metrics"
 	"github.com/ompi-go/ompi-go/internal/plugin"
 	"github.com/ompi-go/ompi-go/internal/profile"
 	"github.com/ompi-go/ompi-go/internal/rte"
+	"github.com/ompi-go/ompi-go/params"
 	"github.com/ompi-go/ompi-go/params/mca"
 )
 
@@ -41,6 +43,9 @@ type Config struct {
 	// StallReport is how long ranks wait with nothing moving before they say so; 0 is for ever.
 	StallReport time.Duration
 
+	// Checks say which mistakes of the program are looked for.
+	Checks check.Settings
+
 	// Launch is for mpirun-go. Every process declares it, so that all judge a file alike.
 	Launch plm.Settings
 
@@ -58,9 +63,8 @@ type Config struct {
 	spawnTimeout  time.Duration
 	nameDir       nameDir
 
-	rebalance        bool
-	checkCollectives bool
-	syncOnClose      bool
+	rebalance   bool
+	syncOnClose bool
 }
 
 // Configure loads the parameters and registers the built-in components, the
@@ -157,9 +161,7 @@ func (c *Config) declare() {
 		mca.Range(int(time.Millisecond), int(1000*time.Hour)), mca.Level(3))
 	c.nameDir = nameDir(mpi.String("name_dir", "",
 		"Folder of your own, shared between hosts, through which jobs that start apart see each other's published names", mca.Level(3)))
-	c.checkCollectives = mpi.Bool("check_collectives", false,
-		"Compare the ranks' arguments before each collective, and fail it on all if they disagree; mpitest turns it on",
-		mca.Level(2), mca.Uniform())
+	c.Checks = check.Declare((*params.Scope)(mpi))
 	c.BsendLimit = mpi.Size("bsend_limit", 1<<30,
 		"Most bytes of buffered sends that may be under way; past it, Bsend fails. A buffer that a C program attaches sets its own limit",
 		mca.Level(5))

@@ -11,6 +11,7 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework/fdlimit"
 	"github.com/ompi-go/ompi-go/internal/base/collective"
+	"github.com/ompi-go/ompi-go/internal/check"
 	"github.com/ompi-go/ompi-go/internal/rte/control"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
@@ -22,6 +23,9 @@ func (j *Instance) listen() {
 	}
 	if j.process.world == nil && j.outsideReport > 0 {
 		j.listeners.Go(j.watchForAbsence)
+	}
+	if j.process.world == nil && j.Checks.Deadlocks {
+		j.listeners.Go(j.watchForDeadlocks)
 	}
 	switch {
 	case j.process.world != nil:
@@ -81,12 +85,18 @@ func (j *Instance) leave() error {
 	j.release(nil)
 	j.Recorder.Finish()
 	j.Progress.Lock()
-	finishErr := finishPMLs(j.PMLs)
-	err := j.Failures.Leave()
-	if err == nil {
-		j.warnOfLeftovers()
+	var err, finishErr error
+	if j.stillness.deadlock == nil {
+		finishErr = finishPMLs(j.PMLs)
+		if err = j.Failures.Leave(); err == nil {
+			j.warnOfLeftovers()
+		}
 	}
+	deadlock := j.stillness.deadlock // the job must not end well
 	j.Progress.Unlock()
+	if deadlock != nil {
+		return cmp.Or(deadlock, j.close(false))
+	}
 	return cmp.Or(err, finishErr, j.Recorder.Report(), j.close(!j.Failures.Excluded()))
 }
 
@@ -176,6 +186,9 @@ func (j *Instance) Abort(code int, reason error) {
 	}
 	if j.process.control == nil && j.otherReports {
 		time.Sleep(reportWait)
+	}
+	if errors.Is(reason, check.ErrDeadlock) {
+		time.Sleep(deadlockLinger)
 	}
 	j.abortProcess(code, reason)
 }

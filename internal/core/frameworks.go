@@ -95,9 +95,6 @@ func openPMLs(j *Instance) (err error) {
 
 func openColls(j *Instance) (err error) {
 	j.Collectives, err = collective.Open(j.Colls, j.Host, j.Router.Router, j.PML)
-	if j.checkCollectives {
-		j.Collectives.CheckCalls()
-	}
 	return err
 }
 

@@ -19,6 +19,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/base/onesided"
 	"github.com/ompi-go/ompi-go/internal/base/routing"
 	"github.com/ompi-go/ompi-go/internal/callsite"
+	"github.com/ompi-go/ompi-go/internal/check"
 	"github.com/ompi-go/ompi-go/internal/ft"
 	"github.com/ompi-go/ompi-go/internal/hw"
 	"github.com/ompi-go/ompi-go/internal/metrics"
@@ -64,6 +65,9 @@ type Options struct {
 	// Callers, if not nil, finds the call sites of a program in another language.
 	Callers callsite.Foreign
 
+	// Asleep, if not nil, reports whether no thread of a program in another language could make a call.
+	Asleep func() bool
+
 	// Hosts asks mpitest to pretend that rank i runs on Hosts[i].
 	Hosts []int
 
@@ -89,6 +93,7 @@ type Instance struct {
 	Files       *fileio.Manager
 	Ports       Ports
 	Names       Names
+	Checker     *check.Checker // nil unless a check is on
 
 	Recorder *profile.Recorder // nil unless somebody has asked for a profile or a trace
 	Errors   metrics.Errors    // those that calls have returned
@@ -116,6 +121,8 @@ type Instance struct {
 
 	Waits     *progress.Observer
 	watch     watch
+	stillness stillness
+	search    deadlockSearch
 	causes    causes
 	psets     psets
 	spawns    spawns

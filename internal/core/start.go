@@ -155,6 +155,7 @@ func (j *Instance) publish() error {
 	if err := j.checkTransports(); err != nil {
 		return err
 	}
+	j.openChecks()
 	j.Router.OnLost(j.lose)
 	j.Failures.OnRevoke(j.revoked)
 	if err := cmp.Or(j.openMetrics(), j.openRecorder()); err != nil {

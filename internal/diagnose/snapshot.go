@@ -27,6 +27,9 @@ type Snapshot struct {
 	Probe     *Probe   // the last that found nothing, if nothing has moved since
 	Unseen    []string // warnings of errors that nobody has asked for
 	Open      bool     // some session has not been finalized
+
+	// Interruptible says that the end of a context may end a wait.
+	Interruptible bool
 }
 
 // Comm describes a communicator.
@@ -40,6 +43,9 @@ type Comm struct {
 	First          int              // the rank, in its own job, of the first process of either
 	Collectives    *collective.Comm // nil before the first
 	Window         *onesided.Window // nil unless it is that of an open window
+
+	// Fail ends its collectives and its window's waits, on this rank and for good.
+	Fail func(error)
 }
 
 // Request describes an operation that has not finished.
@@ -52,6 +58,9 @@ type Request struct {
 	Event    *progress.Event   // what a blocking call waits for; nil for any other
 	Watchers []*progress.Event // what those wait for who wait for a nonblocking one
 	DoneAt   []uintptr         // who asked for its Done channel, if anybody did
+
+	Fail       func(error) // ends a plain send or receive that has not been matched; nil for any other
+	Unbuffered bool        // a standard send that a check has made synchronous
 }
 
 // Probe describes a nonblocking probe.

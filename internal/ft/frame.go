@@ -28,6 +28,8 @@ const (
 	opSubscribe
 	opSubscribed
 	opUnsubscribe
+
+	opNote // ID: its kind
 )
 
 // maxReason is how many characters of a death's cause are passed on.
@@ -55,6 +57,9 @@ func (w *Watcher) Place(int, *btl.Header, int) []byte { return nil }
 
 // Deliver implements btl.Handler.
 func (w *Watcher) Deliver(peer int, h *btl.Header, payload []byte) {
+	if h.Op == opNote {
+		w.Router.Link(peer).Recount(0, -len(payload))
+	}
 	if w.err != nil {
 		return
 	}
@@ -70,7 +75,11 @@ func (w *Watcher) Deliver(peer int, h *btl.Header, payload []byte) {
 func (w *Watcher) assemble(peer int, h *btl.Header, part []byte) (payload []byte, whole bool, err error) {
 	start, length := w.partial[peer], int(h.Aux)
 	delete(w.partial, peer)
-	if length > max(utf8.UTFMax*maxReason, maxValue(w.Procs.Len())) || h.Arg != uint64(len(start)) || len(start)+len(part) > length {
+	longest := max(utf8.UTFMax*maxReason, maxValue(w.Procs.Len()))
+	if h.Op == opNote && w.onNote != nil {
+		longest = MaxNote
+	}
+	if length > longest || h.Arg != uint64(len(start)) || len(start)+len(part) > length {
 		return nil, false, fmt.Errorf("%d bytes at offset %d of %d", len(part), h.Arg, length)
 	}
 	if payload = append(start, part...); len(payload) < length {
@@ -82,6 +91,10 @@ func (w *Watcher) assemble(peer int, h *btl.Header, part []byte) (payload []byte
 func (w *Watcher) handle(peer int, h *btl.Header, payload []byte) error {
 	switch h.Op {
 	case opHeartbeat:
+	case opNote:
+		if w.onNote != nil {
+			w.onNote(peer, uint8(h.ID), payload)
+		}
 	case opDied:
 		return w.handleDeath(peer, h, payload)
 	case opSubscribe, opSubscribed, opUnsubscribe:

@@ -74,6 +74,7 @@ type Watcher struct {
 	series  map[seriesKey]*series
 	calling []*series  // those that have calls
 	last    *agreement // that of Leave
+	onNote  func(peer int, kind uint8, note []byte)
 }
 
 type death struct {

@@ -21,6 +21,8 @@ func Main(ranks int, body func(world *mpi.Comm) error, opts ...mpi.Option) {
 		panic(fmt.Errorf("mpitest.Main needs at least one rank, not %d", ranks))
 	}
 	world := inproc.NewWorld(make([]int, ranks))
+	deadlocks := core.NewWorldWatch(ranks)
+	defer deadlocks.Close()
 	var all sync.WaitGroup
 	for rank := range ranks {
 		fail := func(err error) {
@@ -30,7 +32,8 @@ func Main(ranks int, body func(world *mpi.Comm) error, opts ...mpi.Option) {
 		}
 		inProcess := func(o *core.Options) { o.World, o.Rank = world, rank }
 		all.Go(func() {
-			session, err := mpi.Init(append([]mpi.Option{inProcess, mpi.WithParam("mpi_check_collectives", "true")}, opts...)...)
+			deadlocks.Enter()
+			session, err := mpi.Init(append(append(checked(deadlocks.Add), inProcess), opts...)...)
 			if fail(err); err == nil {
 				defer func() { fail(session.Finalize()) }()
 				fail(body(session.World()))

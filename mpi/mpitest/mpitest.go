@@ -23,8 +23,10 @@ import (
 // or Skip, or panics, the pending and later calls of the others fail with
 // ErrProcAborted, and Run ends the test in the same way.
 //
-// mpi_check_collectives is on unless an option turns it off. Shortly before the
-// test's deadline, Run fails the test with a report of what each rank waits for.
+// The checks of mpi_check are on, but for mpi_check_buffering. A mistake fails its
+// call, and the test goes on. For a benchmark, set mpi_check to false.
+//
+// Shortly before the test's deadline, Run fails the test with a report of what each rank waits for.
 // It logs that report earlier if all have waited for mpi_stall_report.
 //
 // In a bubble of testing/synctest, set the parameter btl to "self,shm": the
@@ -34,9 +36,13 @@ func Run(t testing.TB, ranks int, body func(t testing.TB, world *mpi.Comm), opts
 	if ranks < 1 {
 		t.Fatalf("mpitest.Run needs at least one rank, not %d", ranks)
 	}
-	j := &testJob{t: t, world: inproc.NewWorld(hostsOf(ranks, opts))}
+	j := &testJob{t: t, world: inproc.NewWorld(hostsOf(ranks, opts)), deadlocks: core.NewWorldWatch(ranks)}
 	w := newWatcher(j, ranks)
-	opts = append([]mpi.Option{mpi.WithParam("mpi_check_collectives", "true"), func(o *core.Options) { o.Started = w.add }}, opts...)
+	started := func(rank *core.Instance) {
+		w.add(rank)
+		j.deadlocks.Add(rank)
+	}
+	opts = append(checked(started), opts...)
 	var all, watching sync.WaitGroup
 	watching.Go(w.watchForStall)
 	watching.Go(w.watchDeadline)
@@ -44,6 +50,7 @@ func Run(t testing.TB, ranks int, body func(t testing.TB, world *mpi.Comm), opts
 		all.Go(func() { j.runRank(rank, body, opts) })
 	}
 	all.Wait()
+	j.deadlocks.Close()
 	close(w.done)
 	watching.Wait()
 
@@ -55,6 +62,14 @@ func Run(t testing.TB, ranks int, body func(t testing.TB, world *mpi.Comm), opts
 		t.FailNow()
 	default:
 		t.Fatal(cause)
+	}
+}
+
+// checked returns the options that the caller's come on top of.
+func checked(started func(*core.Instance)) []mpi.Option {
+	return []mpi.Option{
+		mpi.WithParam("mpi_check", "true"), mpi.WithParam("mpi_check_buffering", "false"), mpi.WithParam("mpi_check_abort", "false"),
+		func(o *core.Options) { o.Started = started },
 	}
 }
 
@@ -73,12 +88,14 @@ func hostsOf(ranks int, opts []mpi.Option) []int {
 }
 
 type testJob struct {
-	t       testing.TB
-	world   *inproc.World
-	skipped atomic.Bool
+	t         testing.TB
+	world     *inproc.World
+	deadlocks *core.WorldWatch
+	skipped   atomic.Bool
 }
 
 func (j *testJob) runRank(rank int, body func(testing.TB, *mpi.Comm), opts []mpi.Option) {
+	j.deadlocks.Enter()
 	t := &rankT{TB: j.t, job: j, rank: rank}
 	inProcess := func(o *core.Options) { o.World, o.Rank, o.Logs = j.world, rank, j.t.Output() }
 	session, err := mpi.Init(append([]mpi.Option{inProcess}, opts...)...)

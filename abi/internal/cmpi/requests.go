@@ -112,6 +112,7 @@ func (l *Library) freeRequest(r *requestObject) error {
 	if r.operands.op != nil && !r.done() {
 		r.operands = operatorUse{} // for good: nobody will learn when the operator is through
 	}
+	raw.Disown(r.Request)
 	defer l.recycle(r)
 	return r.persistent.Free()
 }

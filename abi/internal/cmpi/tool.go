@@ -89,7 +89,7 @@ func (t *toolInterface) finalize() {
 func (t *toolInterface) startSession(start func(...mpi.Option) (*mpi.Session, mpi.Foreign, error)) (*mpi.Session, mpi.Foreign, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	s, foreign, err := start(append(options(t.settings), t.library.callers.option)...)
+	s, foreign, err := start(append(options(t.settings), t.library.callers.option, t.library.tellOfThreads)...)
 	if err == nil {
 		if t.session = s; t.controls != nil {
 			t.adoptControls(s.ControlVars())

@@ -43,6 +43,7 @@ static void *start_thread(void *p) {
 	struct start start = *(struct start *)p;
 	owned = 1;
 	free(p);
+	prctl(PR_SET_NAME, "ompi-go"); // for a debugger, and for cmpi/asleep.go
 	prctl(PR_SET_TIMERSLACK, start.slack);
 	while (!__atomic_load_n(&released, __ATOMIC_ACQUIRE))
 		sched_yield();

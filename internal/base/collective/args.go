@@ -22,6 +22,9 @@ type Args struct {
 	Operator *op.Op
 	Type     *datatype.Type
 
+	// Declared is for the check, and may be nil.
+	Declared *Declared
+
 	// Fault is what was wrong with this rank's arguments. It then plays its part
 	// with no data, so that the others get an error and the next call works.
 	Fault error

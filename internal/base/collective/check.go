@@ -7,6 +7,7 @@ import (
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/framework/progress"
+	checks "github.com/ompi-go/ompi-go/internal/check"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
@@ -30,7 +31,7 @@ const (
 	persistentTag = 1 << 30
 
 	// A result is empty, or else a class and a text.
-	maxResult = 1024
+	maxResult = 1280
 )
 
 // check is one rank's part in a check.
@@ -58,13 +59,13 @@ type checkReceive struct {
 }
 
 // CheckCalls turns the checks on. All ranks must call it, or none.
-func (rt *Runtime) CheckCalls() { rt.checking = true }
+func (rt *Runtime) CheckCalls(checker *checks.Checker) { rt.checker = checker }
 
-func (c *Comm) checks() bool { return c.rt.checking && c.Size()+c.RemoteSize() > 1 }
+func (c *Comm) checks() bool { return c.rt.checker != nil && c.Size()+c.RemoteSize() > 1 }
 
 // checkBlocking gives up the lock while it waits.
 func (c *Comm) checkBlocking(a *Args) error {
-	k := &check{comm: c, turn: c.entered, own: checkedArgsOf(a)}
+	k := &check{comm: c, turn: c.entered, own: c.checkedArgsOf(a, true)}
 	k.then = func(error) { k.event.Fire() }
 	k.start(int32(c.entered % persistentTag))
 	c.rt.engine.Wait(&k.event)
@@ -74,7 +75,7 @@ func (c *Comm) checkBlocking(a *Args) error {
 
 // startChecked starts a nonblocking operation as soon as it has passed its check.
 func (c *Comm) startChecked(a *Args, series *tags, turn uint32, owner Owner) {
-	held, k := *a, &check{comm: c, turn: turn, owner: owner, own: checkedArgsOf(a)}
+	held, k := *a, &check{comm: c, turn: turn, owner: owner, own: c.checkedArgsOf(a, series == nil)}
 	var tag int32
 	if series == nil {
 		series = &tags{context: c.spec.Context + callContexts, call: turn}
@@ -180,11 +181,13 @@ func (k *check) Run() {
 		k.abort()
 	case k.coordinates:
 		result := k.compare()
+		if k.err = errorOf(result); mpierr.ClassOf(k.err) == mpierr.NotSame {
+			k.err = rt.checker.Mistake(k.own.call, k.err)
+		}
 		for i := range k.receives {
 			_, rank, proc := c.party(i + 1)
 			k.send(resultContext, rank, proc, result)
 		}
-		k.err = errorOf(result)
 	default:
 		k.err = errorOf(k.receives[0].text)
 	}
@@ -222,5 +225,10 @@ func errorOf(result []byte) error {
 	case mpierr.Class(result[0]) == mpierr.Other:
 		return mpierr.New(mpierr.Other, "%s; %w", result[1:], ErrElsewhere)
 	}
-	return mpierr.New(mpierr.Class(result[0]), "%s", result[1:])
+	return mpierr.New(mpierr.Class(result[0]), "%w", Disagreement(result[1:]))
 }
+
+// Disagreement is the cause of a call that has failed its check. It names the calls' lines.
+type Disagreement string
+
+func (d Disagreement) Error() string { return string(d) }

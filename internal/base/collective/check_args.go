@@ -9,6 +9,7 @@ import (
 
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/coll"
+	checks "github.com/ompi-go/ompi-go/internal/check"
 )
 
 // checkedArgs are the arguments of one rank that others depend on.
@@ -17,18 +18,31 @@ type checkedArgs struct {
 	faulty                 bool
 	operator, element      string // the element only of a predefined operator
 	sendCounts, recvCounts []int
+
+	call, place          string     // the call stays on its rank
+	sendTypes, recvTypes signatures // by rank
+	edges                []int      // of a neighbourhood: the longest block for each rank
 }
 
-// On the wire, arguments are argsNumbers numbers, the two names with a zero after
-// each, and the counts.
+// On the wire, arguments are argsNumbers numbers, the two names and the place with a
+// zero after each, the counts, and the signatures with their lengths before them.
 const (
-	argsNumbers = 11
+	argsNumbers = 14
 	maxName     = 64
-	argsHead    = 8*argsNumbers + 2*(maxName+1)
+	maxPlace    = 200
+	argsHead    = 8*argsNumbers + 2*(maxName+1) + maxPlace + 1 + 2*(wholeSignature+1)
 )
 
-func checkedArgsOf(a *Args) checkedArgs {
+// checkedArgsOf must be told whether the program's call is still on the stack.
+func (c *Comm) checkedArgsOf(a *Args, calling bool) checkedArgs {
 	t := checkedArgs{shape: a.shape(), faulty: a.Fault != nil}
+	if d := a.Declared; d != nil {
+		t.call, t.place = d.Site.Call, d.Site.Place
+		t.takeTypes(a, c.peers.Len())
+	} else if calling {
+		site := c.rt.checker.Here()
+		t.call, t.place = site.Call, site.Place
+	}
 	if hasCounts(a.Op) {
 		t.sendCounts, t.recvCounts = a.SendCounts, a.RecvCounts
 	}
@@ -62,10 +76,8 @@ func hasCounts(op coll.Op) bool {
 
 // argsSize bounds the encoded arguments of any rank of c.
 func (c *Comm) argsSize(op coll.Op) int {
-	if !hasCounts(op) {
-		return argsHead
-	}
-	return argsHead + 2*8*max(c.Size(), c.RemoteSize())
+	perRank := 2*8*number(hasCounts(op)) + 8*number(op.Neighborhood()) + 2*(blockSignature+1)*number(hasBlockTypes(op))
+	return argsHead + perRank*max(c.Size(), c.RemoteSize())
 }
 
 func number(yes bool) int {
@@ -83,11 +95,18 @@ func (t *checkedArgs) encode() []byte {
 		}
 	}
 	put(int(t.Op), number(t.InPlace), number(t.Commutative), number(t.Blocking), number(t.faulty),
-		int(t.Root), t.Bytes, t.RemoteBytes, t.Grain, len(t.sendCounts), len(t.recvCounts))
+		int(t.Root), t.Bytes, t.RemoteBytes, t.Grain, len(t.sendCounts), len(t.recvCounts), len(t.edges), len(t.sendTypes), len(t.recvTypes))
 	text = append(append(text, t.operator...), 0)
 	text = append(append(text, t.element...), 0)
+	text = append(append(text, t.place[max(0, len(t.place)-maxPlace):]...), 0)
 	put(t.sendCounts...)
 	put(t.recvCounts...)
+	put(t.edges...)
+	for _, list := range [...]signatures{t.sendTypes, t.recvTypes} {
+		for _, s := range list {
+			text = append(append(text, byte(len(s))), s...)
+		}
+	}
 	return text
 }
 
@@ -110,18 +129,26 @@ func decodeArgs(text []byte) (t checkedArgs) {
 		}
 		return list
 	}
+	types := func(n int) (list signatures) {
+		for ; n > 0 && len(text) > 0 && int(text[0]) < len(text); n-- {
+			end := 1 + int(text[0])
+			list, text = append(list, checks.Signature(text[1:end])), text[end:]
+		}
+		return list
+	}
 	t.Op, t.InPlace, t.Commutative, t.Blocking, t.faulty = coll.Op(next()), next() != 0, next() != 0, next() != 0, next() != 0
 	t.Root, t.Bytes, t.RemoteBytes, t.Grain = int32(next()), next(), next(), next()
-	sends, recvs := next(), next()
-	t.operator, t.element = name(), name()
-	t.sendCounts, t.recvCounts = counts(sends), counts(recvs)
+	sends, recvs, edges, sendTypes, recvTypes := next(), next(), next(), next(), next()
+	t.operator, t.element, t.place = name(), name(), name()
+	t.sendCounts, t.recvCounts, t.edges = counts(sends), counts(recvs), counts(edges)
+	t.sendTypes, t.recvTypes = types(sendTypes), types(recvTypes)
 	return t
 }
 
 // shownCounts is how many counts of a list an error shows.
 const shownCounts = 8
 
-// String gives the arguments as a call.
+// String gives the arguments as a call, with its line.
 func (t *checkedArgs) String() string {
 	var name string
 	for word := range strings.SplitSeq(t.Op.String(), "_") {
@@ -151,5 +178,5 @@ func (t *checkedArgs) String() string {
 	add(t.Op.Rooted() && t.Root >= 0, "root %d", t.Root)
 	add(t.Op.Rooted() && t.Root == coll.RootHere, "root Root")
 	add(t.Op.Rooted() && t.Root == coll.NoRank, "root ProcNull")
-	return name + "(" + strings.Join(args, ", ") + ")"
+	return name + "(" + strings.Join(args, ", ") + ")" + t.place
 }

@@ -24,7 +24,7 @@ func disagreement(all []checkedArgs, near int) (mpierr.Class, string) {
 	if i := slices.IndexFunc(all, func(t checkedArgs) bool { return t.faulty }); i >= 0 {
 		return mpierr.Other, "the collective failed on " + h.name(i)
 	}
-	for _, find := range []func() string{h.roots, h.operators, h.sizes, h.elements, h.places} {
+	for _, find := range []func() string{h.roots, h.operators, h.sizes, h.elements, h.types, h.places} {
 		if text := find(); text != "" {
 			return mpierr.NotSame, text
 		}

@@ -19,6 +19,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/framework/registry"
 	"github.com/ompi-go/ompi-go/framework/sizeclass"
+	checks "github.com/ompi-go/ompi-go/internal/check"
 	"github.com/ompi-go/ompi-go/internal/hw"
 	"github.com/ompi-go/ompi-go/internal/profile"
 	"github.com/ompi-go/ompi-go/mpierr"
@@ -46,8 +47,8 @@ type Runtime struct {
 
 	onFailure func(Owner, error) error
 
-	checking bool
-	checks   []*check
+	checker *checks.Checker // nil unless calls are checked
+	checks  []*check
 
 	active    []*run
 	spareRuns []*run

@@ -1,6 +1,10 @@
 package collective
 
-import "github.com/ompi-go/ompi-go/framework/progress"
+import (
+	"slices"
+
+	"github.com/ompi-go/ompi-go/framework/progress"
+)
 
 // What a communicator is doing, for reports.
 
@@ -21,6 +25,11 @@ func (c *Comm) Blocked() (blocked bool, on *progress.Event) {
 		}
 	}
 	return c.blocked, nil
+}
+
+// Checking reports whether the call of an owner, or the blocking one for nil, is still in its check.
+func (c *Comm) Checking(owner Owner) bool {
+	return slices.ContainsFunc(c.rt.checks, func(k *check) bool { return k.comm == c && k.owner == owner })
 }
 
 // Running reports whether owner has a nonblocking call under way, and its number

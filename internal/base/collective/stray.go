@@ -16,7 +16,7 @@ const (
 
 // nextCall numbers a call.
 func (c *Comm) nextCall() uint32 {
-	if c.calls++; c.calls%sweepEvery == 0 && !c.rt.checking { // a call that has passed its check leaves none
+	if c.calls++; c.calls%sweepEvery == 0 && c.rt.checker == nil { // a call that has passed its check leaves none
 		c.dropStrays()
 	}
 	return c.calls

@@ -53,6 +53,9 @@ func (m *Manager) NewWindow(spec Spec) (*Window, osc.Module, error) {
 		w.Close(err)
 		return nil, nil, err
 	}
+	if m.Wrap != nil {
+		w.module = m.Wrap(w.module)
+	}
 	w.Epochs = Epochs{window: w, module: w.module, ranks: make([]permit, w.Size())}
 	w.Direct = newDirect(w, w.module)
 	return w, w.module, nil

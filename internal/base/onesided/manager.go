@@ -16,6 +16,9 @@ type Manager struct {
 	// Counts is kept up by the host.
 	Counts Counts
 
+	// Wrap, if the host sets it, stands something of its own before each module.
+	Wrap func(osc.Module) osc.Module
+
 	stack      *registry.Stack[osc.Component]
 	host       osc.Host
 	windows    map[uint64]*Window // by context
