@@ -9,13 +9,13 @@ import (
 )
 
 // unchecked is for tests of what collectives do by themselves.
-var unchecked = mpi.WithParam("mpi_check_collectives", "false")
+var unchecked = mpi.WithParam("mpi_check", "false")
 
 // runUnchecked is runOnNodes for a test of algorithms. The check would keep
 // mismatches from them, and keep ranks from running ahead of each other.
 func runUnchecked(t *testing.T, layout string, body func(testing.TB, *mpi.Comm), settings ...string) {
 	t.Helper()
-	runOnNodes(t, layout, body, append([]string{"mpi_check_collectives", "false"}, settings...)...)
+	runOnNodes(t, layout, body, append([]string{"mpi_check", "false"}, settings...)...)
 }
 
 func pick[T any](odd bool, usual, other T) T {

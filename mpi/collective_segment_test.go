@@ -148,7 +148,7 @@ func TestLongDataArrivesWhereverItLiesInABusySegment(t *testing.T) {
 			must(t, world.Bcast(mpi.Slice(own), step%ranks))
 			wantEqual(t, slices.Compact(own), fromEach[step%ranks:][:1])
 		}
-	}, mpi.WithParam("mpi_check_collectives", "false"))
+	}, mpi.WithParam("mpi_check", "false"))
 }
 
 func TestARootThatSleepsForRoomIsWoken(t *testing.T) {
@@ -168,7 +168,7 @@ func TestARootThatSleepsForRoomIsWoken(t *testing.T) {
 					wantEqual(t, word, []int{i})
 				}
 			}
-		}, mpi.WithParam("btl", "self,shm"), mpi.WithParam("coll_shm_warmup_calls", "0"), mpi.WithParam("mpi_check_collectives", "false"))
+		}, mpi.WithParam("btl", "self,shm"), mpi.WithParam("coll_shm_warmup_calls", "0"), mpi.WithParam("mpi_check", "false"))
 	})
 }
 
@@ -182,7 +182,7 @@ func TestAReduceWithUnequalCountsLeavesTheWarmUpInStep(t *testing.T) {
 		for range 60 {
 			must(t, world.Barrier())
 		}
-	}, mpi.WithParam("mpi_check_collectives", "false"))
+	}, mpi.WithParam("mpi_check", "false"))
 }
 
 func TestOneRankWithoutRoomKeepsAllOnMessages(t *testing.T) {
@@ -214,5 +214,5 @@ func TestSharedMemoryServesNoMoreThan256Ranks(t *testing.T) {
 				t.Errorf("after a call on %d ranks, %d segments have been made, want %d", c.Size(), made.Load(), segments)
 			}
 		}
-	}, countingSegments(&made, &held), mpi.WithParam("coll_shm_warmup_calls", "0"), mpi.WithParam("mpi_check_collectives", "false"))
+	}, countingSegments(&made, &held), mpi.WithParam("coll_shm_warmup_calls", "0"), mpi.WithParam("mpi_check", "false"))
 }

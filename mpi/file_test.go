@@ -308,7 +308,7 @@ func TestOpeningComesAfterAnotherRanksDeleting(t *testing.T) {
 		}
 		f, err := mpi.FileOpen(c, name, creating|mpi.ModeExcl, nil)
 		must(t, errors.Join(err, f.Close()))
-	}, mpi.WithParam("mpi_check_collectives", "false"))
+	}, mpi.WithParam("mpi_check", "false"))
 }
 
 func TestErrorsOfOpeningAreThoseOfGoOnEveryRank(t *testing.T) {

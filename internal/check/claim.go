@@ -141,7 +141,7 @@ func (k *Checker) Verify(c *Claim) error {
 	}
 	c.sealed = false
 	seen := ""
-	if now := k.Here(); now.Place != "" {
+	if now := k.Here(); now.Place != "" && now.Call != "a call" {
 		seen = " (as seen in " + name(now) + ")"
 	}
 	return k.Mistake(c.by.Call, mpierr.New(mpierr.Buffer,

@@ -2,7 +2,6 @@ package check
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/osc"
@@ -112,13 +111,15 @@ func (a *access) Done(err error) {
 
 // flushed ends the accesses to a rank or to All, after a flush that has returned err.
 func (w *window) flushed(rank int, err error) error {
-	w.open = slices.DeleteFunc(w.open, func(a *access) bool {
-		over := rank == osc.All || a.rank == rank
-		if over {
+	left := w.open[:0]
+	for _, a := range w.open {
+		if rank == osc.All || a.rank == rank {
 			err = a.end(err)
+		} else {
+			left = append(left, a)
 		}
-		return over
-	})
+	}
+	w.open = left
 	return err
 }
 

@@ -89,7 +89,7 @@ func (j *jam) denies(rank int, need *Need) bool {
 	denied := !slices.ContainsFunc(need.All, func(rank int) bool { return !j.stuck[rank] }) &&
 		(!need.Everyone || len(j.stuck) == j.size) &&
 		(need.One == nil || one(need.One)) &&
-		(need.Late == nil || one(j.turns.late(*need.Late))) &&
+		(need.Late == nil || one(j.turns.late(*need.Late)) || len(j.turns.places[need.Late.Group]) < need.Members) &&
 		(!need.Lock || one(j.behind[rank]))
 	return denied || need.Else != nil && j.denies(rank, need.Else)
 }

@@ -30,6 +30,9 @@ type Need struct {
 	Late *Turn // the ranks that have yet to call it
 	Lock bool  // those that the rank is behind
 
+	// Members, if not 0, is how many processes Late needs. All are in All, and one that has freed the communicator is late too.
+	Members int
+
 	// Else, if not nil, is another reason.
 	Else *Need
 }
@@ -120,7 +123,9 @@ func (c *Comm) collectiveWait(turn Turn, checking bool, size int) Wait {
 	wait := Wait{Need: needAll(size, c.Members, c.Peers), Fail: c.Fail}
 	switch {
 	case !checking:
-		wait.Late = &turn
+		if wait.Late, wait.Members = &turn, len(wait.All); wait.Everyone {
+			wait.Members = size
+		}
 	case turn.Count > 0:
 		wait.Else = &Need{Late: &turn}
 	}
@@ -181,5 +186,5 @@ func (s *Snapshot) Standstill(state State, waits []Wait) (still Standstill, ok b
 			still.Entered[1+i].Count -= 1 << 30
 		}
 	}
-	return still, state.AllFlows && len(still.Sends)+len(still.Receives)+len(still.Needs) <= maxMessages
+	return still, state.AllFlows && len(s.Comms) <= maxGroups && len(still.Sends)+len(still.Receives)+len(still.Needs) <= maxMessages
 }

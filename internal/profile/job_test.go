@@ -108,7 +108,7 @@ func TestOneLongWaitAmongManyCollectives(t *testing.T) {
 			err = world.Reduce(mpi.Ptr(&x), mpi.Ptr(&sum), mpi.Sum, 0)
 		}
 		return err
-	}, "mpi_profile", "true", "mpi_check_collectives", "false")
+	}, "mpi_profile", "true", "mpi_check", "false")
 	hasLines(t, table, `Reduce `+here+` 27000 .* 100% rank 1 on \S+ \(100%\)`)
 }
 

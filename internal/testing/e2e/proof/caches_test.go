@@ -34,6 +34,6 @@ func TestCollectivesOfEverNewSizesTakeBoundedMemory(t *testing.T) {
 					t.Fatalf("on %s nodes, %d calls have taken %d bytes", nodes, n, heap-first)
 				}
 			}
-		}, mpi.WithParam("topo_virtual_nodes", nodes), mpi.WithParam("mpi_check_collectives", "false"))
+		}, mpi.WithParam("topo_virtual_nodes", nodes), mpi.WithParam("mpi_check", "false"))
 	}
 }
