@@ -21,6 +21,7 @@ func TestWaitOrCancel(t *testing.T) {
 			wantClass(t, err, mpi.ErrCanceled)
 			wantClass(t, err, context.Canceled)
 		}
+		must(t, world.Barrier()) // or rank 1 could take a message that is yet to be canceled
 		if world.Rank() == 0 {
 			barrier := world.Ibarrier()
 			wantClass(t, second(barrier.WaitOrCancel(ended)), mpi.ErrPending)

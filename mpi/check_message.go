@@ -59,7 +59,11 @@ func (p *checkedPML) Send(r *pml.Request) {
 	if k.Types {
 		r.Flags = k.Label(r.Peer, o.typ, c.site)
 	}
-	c.watch(o)
+	if c.watch(o); r.Mode == pml.Standard && p.Module.TrySend(&r.Envelope, r.Peer, r.Data) {
+		r.Err = nil
+		c.Complete(r)
+		return
+	}
 	p.Module.Send(r)
 }
 

@@ -183,6 +183,19 @@ func TestCheckComparesTheSignaturesOfCollectives(t *testing.T) {
 	})
 }
 
+func TestCheckedMessagesAllocateNothing(t *testing.T) {
+	mpitest.Run(t, 1, func(t testing.TB, c *mpi.Comm) {
+		var out, in int
+		var err error
+		allocations := testing.AllocsPerRun(1000, func() {
+			err = mpi.WaitAll(c.Irecv(mpi.Ptr(&in), 0, 0), c.Isend(mpi.Ptr(&out), 0, 0))
+		})
+		if must(t, err); allocations != 0 {
+			t.Errorf("got %v allocations a round", allocations)
+		}
+	})
+}
+
 var soon = mpi.WithParam("mpi_check_deadlock_time", "20ms")
 
 func TestCheckBreaksDeadlocks(t *testing.T) {

@@ -8,8 +8,13 @@ import (
 	"github.com/ompi-go/ompi-go/mpi/mpitest"
 )
 
-// unchecked is for tests of what collectives do by themselves.
+// unchecked is for tests of what calls do by themselves.
 var unchecked = mpi.WithParam("mpi_check", "false")
+
+// shortWays takes names and values in turn. It keeps the checks from standing in for the short ways of messages and accesses.
+func shortWays(settings ...string) []mpi.Option {
+	return append(withParams("mpi_check_buffers", "false", "mpi_check_types", "false"), withParams(settings...)...)
+}
 
 // runUnchecked is runOnNodes for a test of algorithms. The check would keep
 // mismatches from them, and keep ranks from running ahead of each other.

@@ -54,7 +54,7 @@ func TestWhichBasicTypesMatch(t *testing.T) {
 				t.Errorf("%s: got %v, want %v", name, err, pair.class)
 			}
 		}
-	})
+	}, unchecked)
 }
 
 func TestEveryWayOfAMessageChecksItsType(t *testing.T) {

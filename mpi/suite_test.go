@@ -66,7 +66,7 @@ func TestSuiteInProcess(t *testing.T) {
 		for _, s := range scenarios {
 			t.Run(name+"/"+s.name, func(t *testing.T) {
 				defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
-				mpitest.Run(t, suiteRanks, s.run, withParams(settings...)...)
+				mpitest.Run(t, suiteRanks, s.run, shortWays(settings...)...)
 			})
 		}
 	}

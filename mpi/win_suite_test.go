@@ -138,7 +138,7 @@ func (l winLayout) runInProcess(t *testing.T) {
 		for name, run := range winScenarios {
 			t.Run(flavor+"/"+name, func(t *testing.T) {
 				defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
-				mpitest.Run(t, suiteRanks, func(t testing.TB, world *mpi.Comm) { run(opener{t, world, flavor}) }, withParams(l.settings...)...)
+				mpitest.Run(t, suiteRanks, func(t testing.TB, world *mpi.Comm) { run(opener{t, world, flavor}) }, shortWays(l.settings...)...)
 			})
 		}
 	}

@@ -298,5 +298,5 @@ func TestAccessesInsideANodeAllocateNothing(t *testing.T) {
 			}
 		}
 		must(t, cmp.Or(err, w.Free()))
-	})
+	}, unchecked)
 }
