@@ -30,7 +30,7 @@ func TestCheckEndsTheJob(t *testing.T) {
 		"other-collective": {"the operation differs", at("one collective"), at("another")},
 		"send-first":       {"are in a deadlock", "rank 2: in Send of 8 bytes to rank 0, tag 0, on world" + at("send first"), "depends on the buffering"},
 		"two-of-three":     {"cycle: rank 1 waits for rank 2, which waits for rank 1", at("each other")},
-		"behind-free":      {"rank 1: in Win.Free", "no input file"},
+		"behind-free":      {"rank 1: in Win.Free", "rank 1 aborted the job with code 1: no input file"},
 	} {
 		t.Run(mistake, func(t *testing.T) {
 			t.Parallel()

@@ -31,6 +31,7 @@ type deadlockSearch struct {
 	serial int
 	told   time.Time // when the standstill of that serial began
 	asked  []int     // the serials to confirm
+	cause  string    // of a deadlock to break
 
 	// Rank 0 alone has these.
 	known    map[int]deadlockNote // the latest standstill of each rank
@@ -41,7 +42,7 @@ type deadlockSearch struct {
 }
 
 func (j *Instance) watchForDeadlocks() {
-	ticker := time.NewTicker(j.Checks.Standstill / looksPerStandstill)
+	ticker := time.NewTicker(j.lookForDeadlocksEvery())
 	defer ticker.Stop()
 	for {
 		select {
@@ -50,7 +51,13 @@ func (j *Instance) watchForDeadlocks() {
 		case <-ticker.C:
 		}
 		j.Progress.Lock()
-		if !j.watch.closed && j.stillness.deadlock == nil {
+		switch d := &j.search; {
+		case j.watch.closed:
+		case d.cause != "":
+			if j.breakDeadlock(d.cause) && !j.Checks.Aborts { // in a job that ends, the calls that follow must not wait either
+				d.cause = ""
+			}
+		default:
 			j.tellOfStandstill()
 			j.judgeStandstills()
 		}
@@ -110,7 +117,7 @@ func (j *Instance) takeDeadlockNote(rank int, text []byte) {
 	case note.Confirm:
 		d.asked = append(d.asked, note.Serial)
 	case note.Answer == nil:
-		j.Progress.Post(func() { j.breakDeadlock(note.Cause) })
+		d.cause = note.Cause // for the next look, when the goroutine that has taken this in is parked again
 	case *note.Answer && d.awaited[rank] == note.Serial:
 		delete(d.awaited, rank)
 	case !*note.Answer:

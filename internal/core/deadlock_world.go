@@ -47,7 +47,7 @@ func (w *WorldWatch) Close() {
 }
 
 func (w *WorldWatch) run() {
-	ticker := time.NewTicker(w.ranks[0].Checks.Standstill / looksPerStandstill)
+	ticker := time.NewTicker(w.ranks[0].lookForDeadlocksEvery())
 	defer ticker.Stop()
 	for suspected := false; ; {
 		select {

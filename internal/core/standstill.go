@@ -19,8 +19,9 @@ type stillness struct {
 	deadlock error  // the one that is ending the job, if any
 }
 
-// looksPerStandstill is how often ranks are looked at in mpi_check_deadlock_time.
-const looksPerStandstill = 5
+func (c *Config) lookForDeadlocksEvery() time.Duration {
+	return min(c.Checks.Standstill/5, deadlockLinger/5)
+}
 
 // moves returns a number that changes with anything that could end a wait.
 func (j *Instance) moves() uint64 {
@@ -84,21 +85,24 @@ func (j *Instance) reportDeadlock(d diagnose.Deadlock) {
 
 // After a deadlock the job lingers, so that a rank which was on its way out with an error of its own can show that.
 const (
-	deadlockLinger = 500 * time.Millisecond // if the program ends it for the failed calls
-	deadlockGrace  = 2 * time.Second        // if it does not
+	deadlockLinger = time.Second     // if the program ends it for the failed calls
+	deadlockGrace  = 3 * time.Second // if it does not
 )
 
-// breakDeadlock fails the calls that wait. In a job that goes on, another rank's failure may have freed this one already.
-func (j *Instance) breakDeadlock(cause string) {
+// breakDeadlock fails the calls that wait, or returns false if it must be called again.
+func (j *Instance) breakDeadlock(cause string) (done bool) {
 	err := mpierr.New(mpierr.Other, "%w: %s", check.ErrDeadlock, cause)
-	if j.Checks.Aborts {
+	if j.Checks.Aborts && j.stillness.deadlock == nil {
 		j.stillness.deadlock = err
 		time.AfterFunc(deadlockGrace, func() { j.fatal(err) })
 	}
-	if j.watch.closed || !j.Checks.Aborts && !j.standsStill() {
-		return
+	if j.watch.closed || !j.Checks.Aborts && !j.standsStill() { // another rank's failure has freed this one
+		return true
 	}
-	waits, _ := j.snapshot().Waits(j.Waits.Traces(), j.Size)
+	waits, known := j.snapshot().Waits(j.Waits.Traces(), j.Size)
+	if !known {
+		return false
+	}
 	for _, wait := range waits {
 		if wait.Fail != nil {
 			wait.Fail(err)
@@ -108,4 +112,5 @@ func (j *Instance) breakDeadlock(cause string) {
 	}
 	j.stillness.since = time.Time{}
 	j.Progress.Nudge()
+	return true
 }
