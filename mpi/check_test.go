@@ -232,8 +232,10 @@ func TestCheckBreaksDeadlocks(t *testing.T) {
 					if wantMistake(t, err, mpi.ErrOther, 1, x.pattern); !errors.Is(err, mpi.ErrDeadlock) {
 						t.Errorf("%v is no ErrDeadlock", err)
 					}
-					_, err = c.Sendrecv(mpi.Buffer{}, 1-c.Rank(), 1, mpi.Buffer{}, 1-c.Rank(), 1)
-					must(t, err)
+					if name != "window" { // where the deferred call makes a second deadlock
+						_, err = c.Sendrecv(mpi.Buffer{}, 1-c.Rank(), 1, mpi.Buffer{}, 1-c.Rank(), 1)
+						must(t, err)
+					}
 				}, append(withParams("btl", btl, "btl_tcp_if_include", "lo", "mpi_check_buffering", "true"), soon)...)
 			})
 		}

@@ -148,7 +148,7 @@ func decodeArgs(text []byte) (t checkedArgs) {
 // shownCounts is how many counts of a list an error shows.
 const shownCounts = 8
 
-// String gives the arguments as a call, with its line.
+// String gives the arguments as a call.
 func (t *checkedArgs) String() string {
 	var name string
 	for word := range strings.SplitSeq(t.Op.String(), "_") {
@@ -178,5 +178,5 @@ func (t *checkedArgs) String() string {
 	add(t.Op.Rooted() && t.Root >= 0, "root %d", t.Root)
 	add(t.Op.Rooted() && t.Root == coll.RootHere, "root Root")
 	add(t.Op.Rooted() && t.Root == coll.NoRank, "root ProcNull")
-	return name + "(" + strings.Join(args, ", ") + ")" + t.place
+	return name + "(" + strings.Join(args, ", ") + ")"
 }

@@ -3,6 +3,7 @@ package collective
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/mpierr"
@@ -57,7 +58,11 @@ func (h comparison) name(i int) string {
 
 func (h comparison) blame(what string, i, j int) string {
 	i, j = min(i, j), max(i, j)
-	return fmt.Sprintf("%s: %s called %v, but %s called %v", what, h.name(i), &h.all[i], h.name(j), &h.all[j])
+	text := fmt.Sprintf("%s: %s called %v, but %s called %v", what, h.name(i), &h.all[i], h.name(j), &h.all[j])
+	if first, second := h.all[i].place, h.all[j].place; first != "" && second != "" {
+		text += "; the first call is" + strings.TrimPrefix(first, ",") + ", and the second" + strings.TrimPrefix(second, ",")
+	}
+	return text
 }
 
 // alike blames the first party that differs from the first of all. Bystanders do not count.
