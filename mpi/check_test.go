@@ -216,6 +216,10 @@ func TestCheckBreaksDeadlocks(t *testing.T) {
 			}
 			return errorOfWait(c.Irecv(mpi.Buffer{}, 0, 0))
 		}, "in Barrier on world"},
+		"locks": {func(c *mpi.Comm) error {
+			win, _, err := mpi.WinAllocate[int](c, 1, nil)
+			return errors.Join(err, win.Lock(mpi.LockExclusive, c.Rank()), c.Barrier(), win.Lock(mpi.LockExclusive, 1-c.Rank()))
+		}, "in Win.Lock to rank"},
 		"window": {func(c *mpi.Comm) error {
 			win, _, err := mpi.WinAllocate[int](c, 1, nil)
 			if err == nil && c.Rank() == 0 {

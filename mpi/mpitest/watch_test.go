@@ -33,6 +33,9 @@ func (o *observer) Write(p []byte) (int, error) {
 	return o.output.Write(p)
 }
 
+// leftToHang is for a test of the reports, whose deadlock the check would end first.
+var leftToHang = mpi.WithParam("mpi_check_deadlocks", "false")
+
 func wantText(t *testing.T, got string, want ...string) {
 	t.Helper()
 	got = regexp.MustCompile(`mpitest/watch_test.go:\d+`).ReplaceAllString(got, "HERE")
@@ -58,7 +61,7 @@ func TestReportBeforeTheDeadline(t *testing.T) {
 			default:
 				_ = world.Barrier()
 			}
-		})
+		}, leftToHang)
 	})
 	test.Wait()
 	wantText(t, o.ending+": "+strings.Join(o.errors, "\n"),
@@ -95,7 +98,7 @@ func TestReportOfRanksOutsideMPI(t *testing.T) {
 			case 2:
 				held.Lock()
 			}
-		})
+		}, leftToHang)
 	})
 	test.Wait()
 	const body = "mpitest.TestReportOfRanksOutsideMPI.func1.1 at HERE"
@@ -129,7 +132,7 @@ func TestReportOfOperationsInSeveralSteps(t *testing.T) {
 			default:
 				_, _ = mpi.IallgatherValue(world, "text", new([]string)).Wait()
 			}
-		})
+		}, leftToHang)
 	})
 	test.Wait()
 	wantText(t, strings.Join(o.errors, "\n"),
@@ -162,7 +165,7 @@ func TestStallIsLoggedAndTheTestGoesOn(t *testing.T) {
 		if err := waitFor(world.Ibarrier()); err != nil {
 			t.Error(err)
 		}
-	}, mpi.WithParam("mpi_stall_report", "100ms"))
+	}, leftToHang, mpi.WithParam("mpi_stall_report", "100ms"))
 	wantText(t, log+strings.Join(o.errors, "\n"),
 		"the ranks have waited 100ms with nothing moving (mpi_stall_report):",
 		"  rank 0: in Probe from rank 1, tag 0, on world, at HERE",

@@ -32,7 +32,7 @@ func wantStallInWindow(t *testing.T, body func(world *mpi.Comm, w *mpi.Win), wan
 				w, _, _ := mpi.WinAllocate[int](world, 1, nil)
 				_ = w.SetName("table")
 				body(world, w)
-			}, mpi.WithParam("mpi_stall_report", "300ms"), mpi.WithParam("osc", component))
+			}, leftToHang, mpi.WithParam("mpi_stall_report", "300ms"), mpi.WithParam("osc", component))
 			revoked.Wait()
 			_, log, _ = strings.Cut(log, "\n")
 			wantText(t, regexp.MustCompile(`mpitest/watch_window_test.go:\d+`).ReplaceAllString(log, "HERE")+strings.Join(o.errors, "\n"), want...)

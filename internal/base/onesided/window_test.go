@@ -262,5 +262,5 @@ func TestABindingIsToldOfMappedMemoryOnlyUnderALock(t *testing.T) {
 		must(t, w.Unlock(other))
 		want(other, false)
 		must(t, w.Free())
-	})
+	}, mpi.WithParam("mpi_check_buffers", "false"))
 }

@@ -25,7 +25,7 @@ func Test1024RanksInOneProcess(t *testing.T) {
 		if sum != ranks*(ranks-1)/2 || lowest != rank%colors || part.Size() != ranks/colors || part.Rank() != (ranks-1-rank)/colors {
 			t.Errorf("the sum is %d, and this is rank %d of %d whose lowest is %d", sum, part.Rank(), part.Size(), lowest)
 		}
-	})
+	}, mpi.WithParam("mpi_check_buffers", "false"))
 }
 
 // The last rank's block even starts past 2 GiB.
@@ -57,7 +57,7 @@ func TestAGatherWhoseTotalPasses2GiB(t *testing.T) {
 				all = all[piece:]
 			}
 		}
-	})
+	}, mpi.WithParam("mpi_check_buffers", "false"))
 }
 
 func TestAValueOver2GiBIsNotSent(t *testing.T) {
@@ -65,7 +65,7 @@ func TestAValueOver2GiBIsNotSent(t *testing.T) {
 	t.Cleanup(debug.FreeOSMemory)
 	mpitest.Run(t, 1, func(t testing.TB, world *mpi.Comm) {
 		wantRefusal(t, mpi.SendValue(world, make([]byte, 1<<31+1), 0, 0), mpi.ErrType, "the limit is 2147483648")
-	})
+	}, mpi.WithParam("mpi_check_buffers", "false"))
 }
 
 // A segment of 1,001 bytes ends inside an item, however a rank counts them.
