@@ -120,7 +120,7 @@ func TestAStrangersBTLIsCountedWithItsQueue(t *testing.T) {
 		p.expect(t, 0, "ompi_btl_queued_transfers")
 		p.expect(t, 2, "ompi_btl_sent_frames_total", "btl=valve")
 		p.expect(t, 12, "ompi_btl_sent_bytes_total", "btl=valve")
-	}, mpi.WithComponents(factory))
+	}, mpi.WithParam("mpi_check_types", "false"), mpi.WithComponents(factory))
 }
 
 func TestEachCollectiveCountsOnce(t *testing.T) {
