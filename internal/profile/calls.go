@@ -71,7 +71,7 @@ func (r *Recorder) Leave(c Call) {
 
 func (r *Recorder) bytes(given int) int {
 	if given == OfCollective {
-		return r.moved
+		return int(r.moved.Load())
 	}
 	return given
 }
@@ -98,6 +98,9 @@ const mostWaits = 1024
 // noteWait runs under the instance's lock. The times are how long the rank had waited in all.
 func (r *Recorder) noteWait(before, after time.Duration) {
 	w := wait{began: r.now() - (after - before), length: after - before, peer: nobody, within: r.meetings.blocking}
+	if w.within != nil {
+		w.within.named = true
+	}
 	if r.cause.idle > before {
 		w.peer, w.finished = r.cause.peer, r.cause.meeting
 	}

@@ -60,9 +60,12 @@ func (r *Recorder) Timed(f ForeignSite, bytes int, took time.Duration, sample bo
 }
 
 const (
-	longCall    = 50 * time.Microsecond // one that is busy for longer stands for no other
-	shortRun    = 256                   // so many in a row must be shorter before any goes untimed
-	mostUntimed = 256
+	longCall = 50 * time.Microsecond // one that is busy for longer stands for no other
+	shortRun = 256                   // so many in a row must be shorter before any goes untimed
+
+	// A pause between samples is at most so many calls, and about so long in them.
+	mostUntimed  = 1024
+	longestPause = 500 * time.Microsecond
 )
 
 // sampler estimates the time of a site's untimed calls, apart from their waits.
@@ -90,7 +93,7 @@ func (s *sampler) pause() int {
 	if s.run < shortRun {
 		return 0
 	}
-	return rand.IntN(min(int(2*longCall/(s.typical+1)), mostUntimed) + 1)
+	return rand.IntN(min(int(longestPause/(s.typical+1)), mostUntimed) + 1)
 }
 
 // rest returns the time of the calls since the latest sample.

@@ -30,12 +30,14 @@ type Meeting struct {
 	Waited time.Duration
 
 	priority float64
+	named    bool // by a wait, or it may be
+	series   *Series
 	recorder *Recorder
 }
 
 type meetings struct {
 	blocking  *Meeting
-	lastLeft  map[Turn]instant // by communicator
+	spare     *Meeting
 	kept      []*Meeting
 	room      int
 	threshold float64 // the highest priority that was not kept
@@ -43,41 +45,49 @@ type meetings struct {
 
 func newMeetings(ranks int) meetings {
 	const inJob, least, most = 1 << 18, 64, 4096
-	return meetings{lastLeft: map[Turn]instant{}, room: min(max(inJob/ranks, least), most)}
+	return meetings{room: min(max(inJob/ranks, least), most)}
 }
 
+// Series is what a communicator keeps of its collectives. The zero Series has had none.
+type Series struct{ lastLeft instant }
+
 // Meet notes that this rank enters a collective. It needs the instance's lock.
-func (r *Recorder) Meet(turn Turn, bytes int, blocking bool) *Meeting {
-	m := &Meeting{Turn: turn, Entered: r.now(), recorder: r}
-	if blocking {
-		r.meetings.blocking = m
+func (r *Recorder) Meet(series *Series, turn Turn, bytes int, blocking bool) *Meeting {
+	all := &r.meetings
+	m := all.spare
+	if all.spare = nil; m == nil {
+		m = new(Meeting)
 	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.moved = bytes
+	*m = Meeting{Turn: turn, Entered: r.now(), recorder: r, series: series}
+	if blocking {
+		all.blocking = m
+	}
+	if r.moved.Load() != int64(bytes) {
+		r.moved.Store(int64(bytes))
+	}
 	return m
 }
 
 // End notes that the collective is over here. It needs the instance's lock.
 func (m *Meeting) End() {
-	const mostCommunicators = 4096
 	r, all := m.recorder, &m.recorder.meetings
 	if all.blocking == m {
 		all.blocking = nil
 	} else {
 		r.cause = cause{peer: nobody, meeting: m, idle: r.host.Waits.Waited()}
+		m.named = true
 	}
-	communicator := Turn{Context: m.Turn.Context, First: m.Turn.First}
-	m.Left = r.now()
-	m.Weight = m.Left - max(all.lastLeft[communicator], r.began) + 1
-	if len(all.lastLeft) == mostCommunicators {
-		clear(all.lastLeft)
+	if m.Left = m.Entered; m.named { // one with no wait is not worth a reading of the clock
+		m.Left = r.now()
 	}
-	all.lastLeft[communicator] = m.Left
+	m.Weight = max(m.Left-max(m.series.lastLeft, r.began), 1)
+	m.series.lastLeft, m.series = m.Left, nil
 	if m.priority = float64(m.Weight) / m.Turn.luck(); m.priority > all.threshold {
 		if all.kept = append(all.kept, m); len(all.kept) == 2*all.room {
 			all.thin()
 		}
+	} else if !m.named {
+		all.spare = m
 	}
 }
 

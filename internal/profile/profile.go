@@ -66,6 +66,7 @@ type Recorder struct {
 	stopOnce  sync.Once
 	streaming sync.WaitGroup
 	gathering sync.WaitGroup
+	moved     atomic.Int64 // the bytes of the latest collective
 
 	// The instance's lock guards these.
 	messages messages
@@ -78,7 +79,6 @@ type Recorder struct {
 	open     int    // calls that are under way
 	waits    []wait // that no call has claimed yet
 	waited   *atomic.Int32
-	moved    int // the bytes of the latest collective
 	timeline timeline
 }
 

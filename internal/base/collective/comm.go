@@ -13,6 +13,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/registry"
 	"github.com/ompi-go/ompi-go/internal/base/sealed"
 	"github.com/ompi-go/ompi-go/internal/core/ranks"
+	"github.com/ompi-go/ompi-go/internal/profile"
 )
 
 // PreferenceKey is the Info key that reorders a communicator's components. Those
@@ -45,6 +46,7 @@ type Comm struct {
 	freed   bool
 
 	entered            uint32 // calls, but for persistent ones
+	meetings           profile.Series
 	calls, persistents uint32 // how many have been given a tag
 
 	generals [2][coll.NumOps]*plan // the standing plans of calls that do not block, and of those that do

@@ -11,7 +11,7 @@ func (c *Comm) Meet(a *Args) *profile.Meeting {
 	if c.spec.Remote.Len() > 0 {
 		first = min(first, c.spec.Remote.Proc(0))
 	}
-	return c.rt.Recorder.Meet(profile.Turn{Context: c.spec.Context, First: first, Count: c.entered + 1}, a.Moved(), a.Blocking)
+	return c.rt.Recorder.Meet(&c.meetings, profile.Turn{Context: c.spec.Context, First: first, Count: c.entered + 1}, a.Moved(), a.Blocking)
 }
 
 // Moved returns the bytes that this rank gives to a call, or else those that it gets.

@@ -80,18 +80,16 @@ __attribute__((noinline)) static int begin_timing(struct note *n) {
 
 // begin_record takes the call's first buffer. Without a type, the count is 0 or profile.OfCollective.
 __attribute__((noinline)) static int begin_record(struct note *n, int number, word caller, long count, int type) {
-	struct type_facts *t = find_type(type);
+	struct type_facts *t;
 	n->number = number, n->caller = caller;
 	if (!type)
 		n->bytes = count < 0 ? -1 : 0;
-	else if (!t || count < 0 || __builtin_mul_overflow(count, t->size, &n->bytes))
+	else if (!(t = find_type(type)) || count < 0 || __builtin_mul_overflow(count, t->size, &n->bytes))
 		n->bytes = 0;
 	return (self.is_main && !self.handlers && may_enter() && count_call(n, tally_of(number, caller))) || begin_timing(n);
 }
 
 __attribute__((noinline)) static void end_record(struct note *n) {
-	if (n->kind == COUNTED && !LOAD(facts.waited))
-		return;
 	if (n->kind == ENTERED)
 		n->kind = LEFT;
 	else if (n->kind != COUNTED)
@@ -104,7 +102,7 @@ __attribute__((noinline)) static void end_record(struct note *n) {
 	struct note note; \
 	int recorded = __builtin_expect(LOAD(facts.recording), 0) && begin_record(&note, number, (word)__builtin_return_address(0), count, type); \
 	int code = (call); \
-	if (__builtin_expect(recorded, 0)) \
+	if (__builtin_expect(recorded, 0) && (note.kind != COUNTED || LOAD(facts.waited))) \
 		end_record(&note); \
 	code; \
 })
