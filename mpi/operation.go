@@ -113,6 +113,8 @@ func (o *operation) finishMessage() {
 func (o *operation) finish(status Status, err error) {
 	if o.own.set(status); err != nil {
 		o.own.fail(o.report(err))
+	} else if r := o.session.instance.Recorder; r != nil && o.comm != nil {
+		r.Completed(&o.Request)
 	}
 	slab := o.slab
 	if o.forget(); slab == nil {

@@ -16,7 +16,7 @@ type Call struct {
 	lane  *lane // nil unless it is in the trace
 }
 
-// OfCollective, as a number of bytes, stands for those of the collective that a call makes.
+// OfCollective stands for the bytes of the collective that a call makes.
 const OfCollective = -1
 
 // Enter begins a Go program's call. A function of package mpi must call it, and not through another.

@@ -6,9 +6,26 @@ import (
 )
 
 // PML returns the module for the application's own messages.
-func (r *Recorder) PML() pml.Module { return &r.messages }
+func (r *Recorder) PML() pml.Module {
+	if r.Trace == "" {
+		return r.host.PML
+	}
+	return &r.messages
+}
 
-// messages is a PML that notes whose message ends a wait, and the ends of a trace's arrows.
+// Completed is told of a send, a receive or a probe that has succeeded, at least if anybody waits for it. It needs the instance's lock.
+func (r *Recorder) Completed(request *pml.Request) {
+	peer := request.Peer
+	if !request.Sending {
+		peer = request.Status.Peer
+	}
+	if peer >= r.host.Size {
+		peer = nobody
+	}
+	r.cause = cause{peer: peer, idle: r.host.Waits.Waited()}
+}
+
+// messages is a PML that notes the ends of a trace's arrows.
 type messages struct {
 	pml.Module
 	recorder *Recorder
@@ -25,7 +42,7 @@ type stream struct {
 	receiving    bool
 }
 
-// witness stands between a request and its owner.
+// witness stands between a receive and its owner.
 type witness struct {
 	messages *messages
 	owner    pml.Owner
@@ -33,9 +50,6 @@ type witness struct {
 }
 
 func (m *messages) TrySend(e *pml.Envelope, peer int, data datatype.Data) bool {
-	if m.recorder.Trace == "" {
-		return m.Module.TrySend(e, peer, data)
-	}
 	began := m.recorder.now() // the peer may have the message before TrySend returns
 	sent := m.Module.TrySend(e, peer, data)
 	if sent {
@@ -45,47 +59,34 @@ func (m *messages) TrySend(e *pml.Envelope, peer int, data datatype.Data) bool {
 }
 
 func (m *messages) TryRecv(e *pml.Envelope, peer int, data datatype.Data) (bytes int, ok bool) {
-	if bytes, ok = m.Module.TryRecv(e, peer, data); ok && m.recorder.Trace != "" {
+	if bytes, ok = m.Module.TryRecv(e, peer, data); ok {
 		m.note(e, peer, true, m.recorder.now())
 	}
 	return bytes, ok
 }
 
 func (m *messages) Send(r *pml.Request) {
-	if m.recorder.Trace != "" {
-		m.note(&r.Envelope, r.Peer, false, m.recorder.now())
-	}
-	m.watch(r)
+	m.note(&r.Envelope, r.Peer, false, m.recorder.now())
 	m.Module.Send(r)
 }
 
 func (m *messages) Recv(r *pml.Request) {
-	m.watch(r)
+	if r.Mode != pml.Probe && r.Mode != pml.MatchedProbe {
+		w := m.spare
+		if w == nil {
+			w = &witness{messages: m}
+		}
+		m.spare, w.owner, r.Owner = w.next, r.Owner, w
+	}
 	m.Module.Recv(r)
 }
 
-func (m *messages) watch(r *pml.Request) {
-	w := m.spare
-	if w == nil {
-		w = &witness{messages: m}
-	}
-	m.spare, w.owner, r.Owner = w.next, r.Owner, w
-}
-
 func (w *witness) Complete(r *pml.Request) {
-	m, peer := w.messages, r.Peer
+	m := w.messages
 	r.Owner, w.owner = w.owner, nil
-	w.next, m.spare = m.spare, w
-	if r.Err == nil && !r.Sending {
-		peer = r.Status.Peer
-		if m.recorder.Trace != "" && r.Mode != pml.Probe && r.Mode != pml.MatchedProbe && peer != pml.Any {
-			m.note(&r.Status.Envelope, peer, true, m.recorder.now())
-		}
+	if w.next, m.spare = m.spare, w; r.Err == nil {
+		m.note(&r.Status.Envelope, r.Status.Peer, true, m.recorder.now())
 	}
-	if peer >= m.recorder.host.Size {
-		peer = nobody
-	}
-	m.recorder.cause = cause{peer: peer, idle: m.recorder.host.Waits.Waited()}
 	r.Owner.Complete(r)
 }
 

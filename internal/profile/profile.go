@@ -1,7 +1,7 @@
 // Package profile shows where a job's time goes, as a table and as a timeline.
 //
 // Each rank has a Recorder. The API tells it of calls, the progress engine of waits, and
-// the PML and the collectives of whom those were for. It sends what it has to rank 0 in
+// the requests and the collectives of whom those were for. It sends what it has to rank 0 in
 // batches, through the job's own transports, so it needs nothing of the launcher and no
 // shared file system. Rank 0's collector writes the trace as they come, and the table at the end.
 package profile
