@@ -223,7 +223,7 @@ func TestCheckBreaksDeadlocks(t *testing.T) {
 		"window": {func(c *mpi.Comm) error {
 			win, _, err := mpi.WinAllocate[int](c, 1, nil)
 			if err == nil && c.Rank() == 0 {
-				defer win.Free() // which rank 1 has given up by then
+				defer win.Free() //nolint:errcheck // which rank 1 has given up by then
 				return receive(c, 1)
 			}
 			return errors.Join(err, win.Free())

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package cmpi
+
+func awaitsSibling(string) bool { return false }
