@@ -50,6 +50,11 @@ func TestSessionsSideBySideAndInTurn(t *testing.T) {
 	})
 }
 
+func TestSessionsInTurnWithNoControlChannel(t *testing.T) {
+	t.Parallel()
+	e2e.Mpirun(t, "-n", "2", "env", "-u", "OMPI_GO_CONTROL", dynamic(t), "again").Run().OK().Prints(slices.Repeat([]string{"sum 2"}, 6)...)
+}
+
 func TestEachProgramIsAProcessSet(t *testing.T) {
 	t.Parallel()
 	launchDynamic(t, []string{"-n", "1"}, "psets", ":", "-n", "3", dynamic(t), "psets", ":", "-n", "1", dynamic(t), "psets").Run().OK().
@@ -137,7 +142,10 @@ func TestTheLauncherServesTheMetricsOfLivingJobs(t *testing.T) {
 	url := regexp.MustCompile(`http://\S+`).FindString(job.Await("/metrics\n", 1).Stderr)
 	up, want := regexp.MustCompile(`(?m)^ompi_rank_up.*`), []string{`ompi_rank_up{rank="0"} 1`, `ompi_rank_up{rank="2"} 1`}
 	for deadline := time.Now().Add(e2e.Patience); ; time.Sleep(20 * time.Millisecond) {
-		reply := surely(http.DefaultClient.Do(surely(http.NewRequestWithContext(t.Context(), http.MethodGet, url, nil))))
+		reply, err := http.DefaultClient.Do(surely(http.NewRequestWithContext(t.Context(), http.MethodGet, url, nil)))
+		if err != nil {
+			t.Fatal(err)
+		}
 		got := up.FindAllString(string(surely(io.ReadAll(reply.Body))), -1)
 		if must(t, reply.Body.Close()); slices.Equal(got, want) {
 			break

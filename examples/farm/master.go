@@ -50,7 +50,7 @@ func (b *board) employ(ctx context.Context, w *worker, first []task) error {
 		if len(first) > 0 {
 			t, first = first[0], nil
 		} else {
-			more := false
+			var more bool
 			select {
 			case t, more = <-b.queue:
 			case <-ctx.Done():

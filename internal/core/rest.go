@@ -9,10 +9,12 @@ import (
 
 // rest follows the end of j. It lets the program end in good order, but keeps the way back into the job if it can.
 func (p *Process) rest(launcher rte.PMI, j *Instance) error {
-	if p.control != nil { // mpirun-go takes a process back after it has finalized
+	if p.control != nil {
 		p.control.Pause()
 		p.listeners.Wait()
 		p.addressee.Store(nil)
+	}
+	if p.control != nil || launcher.CanRejoin() {
 		p.wake = func() error {
 			if err := launcher.Rejoin(); err != nil {
 				return err

@@ -25,6 +25,7 @@ type Client struct {
 	err   error // once set, the conversation is over
 
 	spawned bool
+	rejoins bool         // the launcher is mpirun-go
 	overdue atomic.Int32 // requests to spawn that nobody waits for any more
 
 	own sync.Map // key to []byte: what this rank put, which Slurm would hide until the next fence
@@ -92,6 +93,9 @@ func (*Client) AbortMessage(code int) []byte {
 
 // Socket returns the connection's descriptor, or 0 if it has none.
 func (c *Client) Socket() int { return inherit.Descriptor(c.conn) }
+
+// CanRejoin reports whether the launcher takes a process back after Leave.
+func (c *Client) CanRejoin() bool { return c.rejoins }
 
 // Leave is Finalize for mpirun-go, which lets the process Rejoin.
 func (c *Client) Leave() error {

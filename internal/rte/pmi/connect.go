@@ -65,7 +65,8 @@ func adopt(env func(string) string) (*Client, error) {
 			"this program must keep it open; to run alone, unset PMI_FD, PMI_RANK and PMI_SIZE", err)
 	}
 	c := newClient(socket)
-	c.rank, c.size = rank, size
+	named, same, _ := inherit.ParseEntry(env(SocketVariable))
+	c.rank, c.size, c.rejoins = rank, size, same && named == fd
 	return c, nil
 }
 

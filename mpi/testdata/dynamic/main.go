@@ -253,7 +253,7 @@ var parts = map[string]func(world *mpi.Comm, args []string){
 // together merges two groups, and returns the number of their ranks as a window has counted them.
 func together(inter *mpi.Comm, high bool) int {
 	all := must(inter.Merge(high))
-	defer all.Free()
+	defer func() { check(all.Free()) }()
 	count, one := []int{0}, 1
 	w := must(mpi.WinCreate(all, mpi.Slice(count), nil))
 	check(w.Fence())
