@@ -1,12 +1,15 @@
 package mpi_test
 
 import (
+	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"testing"
 
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework"
+	"github.com/ompi-go/ompi-go/framework/btl"
 	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpi/mpitest"
@@ -49,9 +52,28 @@ func TestPriorityPicksTheBTLForEachPeer(t *testing.T) {
 	}
 }
 
+func TestJobWithNoTransportBetweenNodesDoesNotStart(t *testing.T) {
+	eachRank(t, 2, func(_ int, inJob mpi.Option) {
+		_, err := mpi.Init(append(withParams("btl", "shm", "topo_virtual_nodes", "2"), inJob)...)
+		wantWords(t, err, "no transport is left between the job's 2 nodes", "tcp: excluded by btl = shm")
+	})
+}
+
+// unplugged is a BTL that opens, and then reaches no peer.
+type unplugged struct{}
+
+func (unplugged) Open(*btl.Host) error { return nil }
+func (unplugged) AddProcs(peers []int) []btl.Route {
+	return slices.Repeat([]btl.Route{{Err: errors.New("there is no cable")}}, len(peers))
+}
+func (unplugged) DelProcs([]int) {}
+func (unplugged) Close() error   { return nil }
+
 func TestAnUnreachablePeerIsAnErrorWithEveryReason(t *testing.T) {
+	withUnplugged := mpi.WithComponents(btl.Framework.Factory(framework.Info{Name: "unplugged"},
+		func(*params.Scope) btl.Component { return unplugged{} }))
 	eachRank(t, 2, func(rank int, inJob mpi.Option) {
-		session, err := mpi.Init(append(withParams("btl", "shm", "topo_virtual_nodes", "2"), inJob)...)
+		session, err := mpi.Init(append(withParams("btl", "shm,unplugged", "topo_virtual_nodes", "2"), withUnplugged, inJob)...)
 		if err != nil {
 			t.Error(err)
 			return
@@ -61,7 +83,7 @@ func TestAnUnreachablePeerIsAnErrorWithEveryReason(t *testing.T) {
 			second(session.World().Recv(mpi.Buffer{}, 1-rank, 0)),
 			session.Finalize(),
 		} {
-			wantWords(t, err, "shm: the peer is on another node", "tcp: excluded by btl = shm")
+			wantWords(t, err, "shm: the peer is on another node", "unplugged: there is no cable", "tcp: excluded by btl = shm,unplugged")
 		}
 	})
 }
