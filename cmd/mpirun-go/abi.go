@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -55,7 +56,7 @@ func libraryPath(given string) (string, error) {
 		return "", err
 	}
 	if root, installed := prefix.Of(self); installed {
-		if _, err := os.Stat(filepath.Join(filepath.Dir(self), cabi.Core)); err != nil {
+		if _, err := os.Stat(filepath.Join(filepath.Dir(self), cabi.Core)); errors.Is(err, os.ErrNotExist) {
 			return filepath.Join(root, prefix.Lib), nil
 		}
 	}
