@@ -56,13 +56,13 @@ static void absolute_addresses(void) {
 }
 
 static void requests(void) {
-	int in[2], flag;
+	int in[2], unused, flag;
 	MPI_Request r[3] = {MPI_REQUEST_NULL};
 	MPI_Status s[3];
 	MPI_Count n;
 	MPI_Recv_init(in, 2, MPI_INT, previous, 1, WORLD, &r[1]);
 	MPI_Start(&r[1]);
-	MPI_Irecv_c(in, 1, MPI_INT, previous, 2, WORLD, &r[2]);
+	MPI_Irecv_c(&unused, 1, MPI_INT, previous, 2, WORLD, &r[2]);
 	MPI_Cancel(&r[2]);
 	MPI_Send(&rank, 1, MPI_INT, next, 1, WORLD);
 	MPI_Waitall(3, r, s);

@@ -86,7 +86,8 @@ func (j *Instance) leave() error {
 	j.Recorder.Finish()
 	j.Progress.Lock()
 	var err, finishErr error
-	if j.stillness.deadlock == nil {
+	afterDeadlock := j.stillness.deadlock != nil
+	if !afterDeadlock {
 		finishErr = finishPMLs(j.PMLs)
 		if err = j.Failures.Leave(); err == nil {
 			j.warnOfLeftovers()
@@ -94,6 +95,10 @@ func (j *Instance) leave() error {
 	}
 	deadlock := j.stillness.deadlock // the job must not end well
 	j.Progress.Unlock()
+	if afterDeadlock && j.process.control == nil { // another launcher may take a mere exit for success
+		time.Sleep(deadlockLinger)
+		j.fatal(deadlock)
+	}
 	if deadlock != nil {
 		return cmp.Or(deadlock, j.close(false))
 	}
