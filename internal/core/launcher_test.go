@@ -70,7 +70,7 @@ func TestASlowLauncherStallsNoOtherCommunicator(t *testing.T) {
 func TestARankWithoutABTLIsNotTakenForDead(t *testing.T) {
 	eachRank(t, 3, func(rank int, inJob mpi.Option) {
 		var opened []*core.Instance
-		list := map[bool]string{true: "self,shm", false: "self,shm,tcp"}[rank == 2]
+		list := map[bool]string{true: "self,shm,portals4", false: "self,shm,tcp"}[rank == 2]
 		must(mpi.Init(inJob, watching(&opened), mpi.WithParam("btl", list), mpi.WithParam("topo_virtual_nodes", "3")))
 		j := opened[0]
 		if rank == 1 {
