@@ -123,7 +123,7 @@ func TestProcess(t *testing.T) {
 
 func TestShortcuts(t *testing.T) {
 	program := compile(t, "mpicc.mpich", "shortcuts.c")
-	casesPass(t, program, "progress", "order", "send_progress", "send_order", "faults", "threads", "windows")
+	casesPass(t, program, "progress", "order", "send_progress", "send_order", "error_fields", "faults", "threads", "windows")
 	t.Run("counted", func(t *testing.T) {
 		dir := t.TempDir()
 		mpirun(t, "-n", "2", "--mca", "metrics_dir", dir, program, "windows").Run().OK()

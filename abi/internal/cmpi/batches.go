@@ -43,7 +43,7 @@ func (c *call) finishAt(b batch, i int, s *status) error {
 }
 
 // finishMany finishes n requests but the first few, which are done; the k-th is at index(k).
-// Only if one has failed are the error fields of the statuses set, and then all of them.
+// It sets their statuses' error fields even if none has failed, since programs for MPICH and Open MPI read them.
 func (c *call) finishMany(b batch, done, n int, index func(k int) int, statuses Word) error {
 	var first error
 	for k := done; k < n; k++ {
@@ -51,12 +51,9 @@ func (c *call) finishMany(b batch, done, n int, index func(k int) int, statuses 
 		err := c.finishAt(b, index(k), s)
 		if err != nil && first == nil {
 			first = mpierr.New(mpi.ErrInStatus, "request %d: %s", index(k), err.Error()) // a callback's code must not show through
-			for earlier := 0; s != nil && earlier < k; earlier++ {
-				statusAt(statuses, earlier).code = MPI_SUCCESS
-			}
 		}
 		switch {
-		case s == nil || first == nil:
+		case s == nil:
 		case err != nil:
 			s.code = int32(c.code(err))
 		default:
@@ -101,7 +98,7 @@ func (c *call) finishPlain(b batch, statuses Word) (done int) {
 			break
 		}
 		if s != nil {
-			s.source, s.tag = r.source, r.tag
+			s.source, s.tag, s.code = r.source, r.tag, MPI_SUCCESS
 			s.set(r.bytes, false)
 		}
 		if r.role >= persistent {

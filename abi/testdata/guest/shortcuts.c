@@ -142,6 +142,21 @@ static void send_order(void) {
 		CHECK(i % 7 == 3 ? !MPI_Request_free(r + i) : r[i] == MPI_REQUEST_NULL);
 }
 
+// MPI_Waitall sets the error fields though nothing has failed, whether or not the requests are known to be complete.
+static void error_fields(void) {
+	int in, out = 0, done;
+	MPI_Request r[2];
+	start();
+	for (int known = 0; known < 2; known++) {
+		MPI_Status s[2] = {{.MPI_ERROR = -1}, {.MPI_ERROR = -1}};
+		MPI_Irecv(&in, 1, MPI_INT, 1 - rank, 0, WORLD, r), MPI_Issend(&out, 1, MPI_INT, 1 - rank, 0, WORLD, r + 1);
+		for (int i = 0; known && i < 2; i += done)
+			MPI_Request_get_status(r[i], &done, IGNORE);
+		MPI_Waitall(2, r, s);
+		CHECK(s[0].MPI_ERROR == MPI_SUCCESS && s[1].MPI_ERROR == MPI_SUCCESS);
+	}
+}
+
 static void faults(void) {
 	int x[2] = {0}, index, done;
 	MPI_Request r[3], stale, again[2];
@@ -264,7 +279,7 @@ static void bad_buffer(void) {
 }
 
 int main(int argc, char **argv) {
-	CASE(progress); CASE(order); CASE(send_progress); CASE(send_order); CASE(faults);
+	CASE(progress); CASE(order); CASE(send_progress); CASE(send_order); CASE(error_fields); CASE(faults);
 	CASE(threads); CASE(windows); CASE(dead_target); CASE(bad_buffer);
 	return 2;
 }

@@ -48,9 +48,13 @@ static int early_Waitall(int n, int *requests, MPI_Status *statuses) {
 		if (state != IDLE && state != SUCCEEDED)
 			return 0;
 	}
-	for (int i = 0; i < n; i++)
-		if (!early_Wait(requests + i, status_at(statuses, i)))
+	for (int i = 0; i < n; i++) {
+		MPI_Status *status = status_at(statuses, i);
+		if (!early_Wait(requests + i, status))
 			return 0; // it is in the array twice
+		if (status)
+			status->code = 0;
+	}
 	return 1;
 }
 
