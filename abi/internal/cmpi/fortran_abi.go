@@ -60,7 +60,7 @@ func getFortranBooleans(size int, atTrue, atFalse Word) (isSet bool, _ error) {
 
 func checkFortranBooleans(size int, atTrue, atFalse Word) error {
 	yes, no, err := fortranBooleans(size, atTrue, atFalse)
-	if err == nil && !(bytes.Equal(array[byte](atTrue, size), yes) && bytes.Equal(array[byte](atFalse, size), no)) {
+	if err == nil && (!bytes.Equal(array[byte](atTrue, size), yes) || !bytes.Equal(array[byte](atFalse, size), no)) {
 		return mpierr.New(mpierr.ABI, ".TRUE. is 1 and .FALSE. is 0 in this library; have the compiler use those")
 	}
 	return err

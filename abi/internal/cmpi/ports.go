@@ -92,11 +92,15 @@ func (s socket) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func (s socket) Write(p []byte) (written int, err error) {
-	for n := 0; written < len(p) && err == nil; written += n {
-		n, err = s.retry(unix.POLLOUT, func() (int, error) { return unix.SendmsgN(int(s), p[written:], nil, nil, unix.MSG_NOSIGNAL) })
+func (s socket) Write(p []byte) (written int, _ error) {
+	for written < len(p) {
+		n, err := s.retry(unix.POLLOUT, func() (int, error) { return unix.SendmsgN(int(s), p[written:], nil, nil, unix.MSG_NOSIGNAL) })
+		if err != nil {
+			return written, err
+		}
+		written += n
 	}
-	return written, err
+	return written, nil
 }
 
 func (s socket) retry(event int16, try func() (int, error)) (int, error) {

@@ -16,11 +16,10 @@ type programs struct {
 // rootOnly reads arguments that count only on the root. It keeps their fault from
 // the call, since the other ranks will be waiting.
 func (c *call) rootOnly(read func()) (fault error) {
-	if c.notRoot || c.err != nil {
-		return nil
+	if !c.notRoot && c.err == nil {
+		read()
+		fault, c.err = c.err, nil
 	}
-	read()
-	fault, c.err = c.err, nil
 	return fault
 }
 

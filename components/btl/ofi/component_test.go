@@ -150,7 +150,7 @@ func TestAnAccessEndsWithItsTarget(t *testing.T) {
 	memory, ended := make([]byte, 1<<20), make(ending, 1)
 	var key []byte
 	b.locked(func() {
-		region, err := b.component.Register(memory)
+		region, err := b.Register(memory)
 		must(t, err)
 		key = region.Key()
 	})

@@ -191,11 +191,11 @@ func (c *component) drain() {
 }
 
 func (c *component) complete(done fi.Completion) {
-	switch {
-	case done.Buffer == fi.Broken:
+	switch done.Buffer {
+	case fi.Broken:
 		c.check(done.Err)
 		return
-	case done.Buffer == fi.Stray:
+	case fi.Stray:
 		c.host.Log.Info("an operation has failed", "reason", done.Err) // its peer will owe an answer
 		return
 	}

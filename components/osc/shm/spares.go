@@ -43,7 +43,9 @@ func (list *spares) release() {
 }
 
 // wantsSpare reports whether a segment of that size may be a spare, or become one.
-func (s *shared) wantsSpare(size int) bool { return len(s.procs) == s.window.Size() && size <= largestSpare }
+func (s *shared) wantsSpare(size int) bool {
+	return len(s.procs) == s.window.Size() && size <= largestSpare
+}
 
 // obtain returns a segment that is zeroed once the ranks have passed their next barrier.
 func (s *shared) obtain(size int) (node.Segment, error) {
