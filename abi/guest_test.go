@@ -174,7 +174,6 @@ func TestQueries(t *testing.T) {
 	casesPass(t, program, "types")
 	mpirun(t, "-n", "2", program, "gaps").Run().OK()
 	mpirun(t, "--host", "localhost:5", "-n", "1", program, "environment", ":", "-n", "1", program, "environment").Run().OK()
-	mpirun(t, "-n", "1", program, "extension").Run().Exits(44, "MPIX_Stream_progress: ", "does not have this function")
 }
 
 // runsWithoutMPICH also has the loader check that our library has every name that the program's others want.

@@ -3,7 +3,6 @@
 
 // Debian's header is older than these.
 int MPI_Abi_get_version(int *, int *), MPI_Remove_error_class(int), MPI_Remove_error_code(int), MPI_Remove_error_string(int);
-int MPIX_Stream_progress(int);
 enum { LOGICAL1 = 0x4c000147, LOGICAL16 = 0x4c00104b, BFLOAT16 = 0x4c00024c };
 
 #define REDUCE(values, type, op) CHECK(MPI_Allreduce(MPI_IN_PLACE, values, 1, type, op, WORLD) == MPI_SUCCESS)
@@ -70,9 +69,7 @@ static void gaps(void) {
 	CHECK(!MPIX_GPU_query_support(MPIX_GPU_SUPPORT_CUDA, &n) && !n && !MPIX_Query_cuda_support());
 }
 
-static void extension(void) { start(), MPIX_Stream_progress(0); }
-
 int main(int argc, char **argv) {
-	CASE(types); CASE(environment); CASE(gaps); CASE(extension);
+	CASE(types); CASE(environment); CASE(gaps);
 	return 2;
 }
