@@ -27,7 +27,7 @@ func TestPreloadUnderPMIx(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			launch(t, "3", program).Run().OK().Prints(cProgramPrints...)
 			launch(t, "2", program, "rank").Run().Exits(6, "MPI_Send: ", "rank 2")
-			launch(t, "2", signals, "abort_busy").Run().Exits(42, "MPI_Abort(42)")
+			launch(t, "2", signals, "abort_busy").Run().Exits(42, "MPI_Abort(42)").Prints("last words")
 		})
 	}
 }

@@ -198,6 +198,10 @@ func (j *Instance) Abort(code int, reason error) {
 	j.abortProcess(code, reason)
 }
 
+// slurmTransit is the time that output gets to travel from a node to srun, which stops reading when it hears
+// of an abort. Nothing tells when it has arrived, and TCP may hold a short write back for 200 ms.
+const slurmTransit = 300 * time.Millisecond
+
 func (j *Instance) abortProcess(code int, reason error) {
 	_, followsPeer := errors.AsType[peerError](reason)
 	followsPeer = followsPeer || errors.Is(reason, mpierr.ProcFailed) || errors.Is(reason, collective.ErrElsewhere)
@@ -205,6 +209,9 @@ func (j *Instance) abortProcess(code int, reason error) {
 		_, _ = fmt.Fprintf(j.Logs, "ompi-go: rank %d: %v\n", j.Rank, reason)
 		if j.process.launcher != nil {
 			drainOutput()
+			if os.Getenv("SLURM_STEP_ID") != "" {
+				time.Sleep(slurmTransit)
+			}
 			j.process.launcher.Abort(code)
 		}
 	}

@@ -38,6 +38,8 @@ static _Noreturn void end_job(int code, const char *why) {
 	if (write(STDERR_FILENO, line, length) > 0)
 		await_reader(STDERR_FILENO);
 	await_reader(STDOUT_FILENO);
+	if (getenv("SLURM_STEP_ID")) // as core's slurmTransit explains
+		nanosleep(&(struct timespec){.tv_nsec = 300000000}, NULL);
 	if (launcher)
 		length = write(launcher, facts.aborts[code & 255].message, facts.aborts[code & 255].length);
 	_Exit(code);
