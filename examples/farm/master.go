@@ -7,12 +7,16 @@ import (
 	"os"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/ompi-go/ompi-go/mpi"
 )
 
 // maxReplacements is for each worker, in case it is the task that kills them.
 const maxReplacements = 3
+
+// spawnPatience is how long a task waits for a replacement. Slurm starts none while the job has no free CPU.
+const spawnPatience = 15 * time.Second
 
 // master has a goroutine for each worker, which keeps it busy until all tasks are done.
 func master(ctx context.Context, c *mpi.Comm, tasks []task) ([]result, error) {
@@ -107,6 +111,8 @@ func (w *worker) replace(ctx context.Context) error {
 	if w.replacements++; w.replacements > 1 {
 		_ = w.comm.Free() // only an attribute could refuse
 	}
+	ctx, cancel := context.WithTimeout(ctx, spawnPatience)
+	defer cancel()
 	w.comm, err = w.comm.Session().Self().Spawn(ctx, 0, mpi.Program{Command: program, Ranks: 1})
 	w.rank = 0
 	return err

@@ -38,7 +38,8 @@ func TestSlurm(t *testing.T) {
 		return srun(t, append([]string{"--mpi=pmi2", "--ntasks-per-node=2"}, args...)...)
 	})
 	checkDeaths(t, func(t *testing.T, args ...string) *e2e.Cmd {
-		return srun(t, append([]string{"--mpi=pmi2", "--ntasks-per-node=2"}, args...)...)
+		// A replacement needs a CPU, and Slurm keeps that of the dead rank for its step.
+		return srun(t, append([]string{"--mpi=pmi2", "--ntasks-per-node=2"}, args...)...).Setenv("SLURM_OVERLAP=1")
 	})
 	t.Run("universe", func(t *testing.T) {
 		srun(t, "--mpi=pmi2", "-n2", e2e.Build(t, "./mpi/testdata/universe")).
