@@ -59,6 +59,8 @@ func TestEachProgramIsAProcessSet(t *testing.T) {
 	t.Parallel()
 	launchDynamic(t, []string{"-n", "1"}, "psets", ":", "-n", "3", dynamic(t), "psets", ":", "-n", "1", dynamic(t), "psets").Run().OK().
 		Prints("ompi-go://node/0 [0 1 2 3 4]", "ompi-go://app/0 [0]", "ompi-go://app/1 [1 2 3]", "ompi-go://app/2 [4]")
+	launchDynamic(t, []string{"-n", "1"}, "spawn-psets").Run().OK().
+		Prints("ompi-go://node/0 [0 1 2 3 4]", "ompi-go://app/0 [0]", "ompi-go://app/1 [1]", "ompi-go://app/2 [2 3 4]")
 }
 
 func TestSpawn(t *testing.T) {

@@ -68,6 +68,12 @@ func (j *Instance) Psets() ([]Pset, error) {
 		for first, n := 0, 0; first < j.Size && p.err == nil; n++ {
 			own := program(first)
 			size := 1 + sort.Search(j.Size-first-1, func(i int) bool { return program(first+1+i) != own })
+			// A spawn's hints may give a later program the same number, and then the search can overshoot.
+			for i := 1; i < size && j.process.parent != ""; i++ {
+				if program(first+i) != own {
+					size = i
+				}
+			}
 			p.all, first = append(p.all, Pset{programPset + strconv.Itoa(n), ranks.Range(first, size)}), first+size
 		}
 	})

@@ -93,6 +93,13 @@ var parts = map[string]func(world *mpi.Comm, args []string){
 		}
 	},
 
+	// The third program is given the number of the first.
+	"spawn-psets": func(world *mpi.Comm, _ []string) {
+		third := self(3, "psets")
+		third.Info = mpi.Info{"appnum": "0"}
+		check(must(world.SpawnMultiple(ctx, 0, []mpi.Program{self(1, "psets"), self(1, "psets"), third})).Free())
+	},
+
 	// Its arguments are hints, as KEY=VALUE.
 	"parent": func(world *mpi.Comm, args []string) {
 		first, second := self(2, "child", "a b"), self(1, "child", "c")
