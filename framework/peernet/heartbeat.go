@@ -86,10 +86,11 @@ type watched struct {
 	config    *Config
 	heartbeat Heartbeat
 	vanished  atomic.Bool
+	next      atomic.Pointer[time.Timer] // of the next check
 }
 
 func (w *watched) checkLater(raw syscall.RawConn) {
-	time.AfterFunc(w.config.HeartbeatInterval(), func() {
+	w.next.Store(time.AfterFunc(w.config.HeartbeatInterval(), func() {
 		switch err := raw.Control(func(fd uintptr) { w.vanished.Store(w.heartbeat.Stopped(int(fd))) }); {
 		case err != nil: // it has been closed
 		case w.vanished.Load():
@@ -97,7 +98,15 @@ func (w *watched) checkLater(raw syscall.RawConn) {
 		default:
 			w.checkLater(raw)
 		}
-	})
+	}))
+}
+
+// Close also drops the next check, which would keep the whole Network in memory until its time.
+func (w *watched) Close() error {
+	if next := w.next.Load(); next != nil {
+		next.Stop()
+	}
+	return w.Conn.Close()
 }
 
 func (w *watched) Read(b []byte) (int, error)  { return w.explain(w.Conn.Read(b)) }
