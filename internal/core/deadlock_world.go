@@ -47,7 +47,8 @@ func (w *WorldWatch) Close() {
 }
 
 func (w *WorldWatch) run() {
-	ticker := time.NewTicker(w.ranks[0].lookForDeadlocksEvery())
+	period := w.ranks[0].lookForDeadlocksEvery()
+	ticker := time.NewTicker(period)
 	defer ticker.Stop()
 	for suspected := false; ; {
 		select {
@@ -60,6 +61,7 @@ func (w *WorldWatch) run() {
 			w.confirm(d)
 		}
 		suspected = len(d) > 0 && !suspected
+		ticker.Reset(period) // a look may outlast the period, and the ranks need their locks too
 	}
 }
 

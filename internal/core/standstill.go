@@ -59,7 +59,11 @@ func (j *Instance) standstill() (_ diagnose.Standstill, ok bool) {
 			return diagnose.Standstill{}, false
 		}
 	}
-	snapshot, traces := j.snapshot(), j.Waits.Traces()
+	traces := j.Waits.Traces()
+	if len(traces) == 0 { // it may be posting receives, which are no moves, and a snapshot of many would hold it up
+		return diagnose.Standstill{}, false
+	}
+	snapshot := j.snapshot()
 	waits, known := snapshot.Waits(traces, j.Size)
 	if !known {
 		return diagnose.Standstill{}, false
