@@ -217,6 +217,8 @@ func preload(env []string, path string, abi cabi.Interface) []string {
 		return name + "=" + strings.TrimPrefix(inherit.Getenv(env, name)+separator+value, separator)
 	}
 	return append(slices.Clip(env), added("LD_PRELOAD", ":", preloads(path, abi)),
-		added("VALGRIND_OPTS", " ", "--suppressions="+beside(path, cabi.Suppressions)),
+		// Go's heap has patches that memcheck takes for dead stack. By default, a load across
+		// the edge of one yields unset bytes, which a message would carry to the program.
+		added("VALGRIND_OPTS", " ", "--memcheck:partial-loads-ok=no --suppressions="+beside(path, cabi.Suppressions)),
 		added("ASAN_OPTIONS", ":", "verify_asan_link_order=0")) // a program's own defaults hide the library's
 }
