@@ -41,16 +41,22 @@ type deadlockSearch struct {
 	patience int         // in looks
 }
 
-func (j *Instance) watchForDeadlocks() {
-	ticker := time.NewTicker(j.lookForDeadlocksEvery())
-	defer ticker.Stop()
-	for {
+// lookUntil rests for a whole period after each look, which may outlast one: the ranks need their locks too.
+func lookUntil(done <-chan struct{}, period time.Duration, look func()) {
+	for rest := time.NewTimer(period); ; rest.Reset(period) {
 		select {
-		case <-j.ended:
+		case <-done:
 			return
-		case <-ticker.C:
+		case <-rest.C:
+			look()
 		}
+	}
+}
+
+func (j *Instance) watchForDeadlocks() {
+	lookUntil(j.ended, j.lookForDeadlocksEvery(), func() {
 		j.Progress.Lock()
+		defer j.Progress.Unlock()
 		switch d := &j.search; {
 		case j.watch.closed:
 		case d.cause != "":
@@ -61,8 +67,7 @@ func (j *Instance) watchForDeadlocks() {
 			j.tellOfStandstill()
 			j.judgeStandstills()
 		}
-		j.Progress.Unlock()
-	}
+	})
 }
 
 func (j *Instance) sendDeadlockNote(rank int, note deadlockNote) {

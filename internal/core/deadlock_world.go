@@ -6,7 +6,6 @@ import (
 	"runtime/pprof"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/ompi-go/ompi-go/internal/check"
 	"github.com/ompi-go/ompi-go/internal/diagnose"
@@ -47,22 +46,14 @@ func (w *WorldWatch) Close() {
 }
 
 func (w *WorldWatch) run() {
-	period := w.ranks[0].lookForDeadlocksEvery()
-	ticker := time.NewTicker(period)
-	defer ticker.Stop()
-	for suspected := false; ; {
-		select {
-		case <-w.done:
-			return
-		case <-ticker.C:
-		}
+	suspected := false
+	lookUntil(w.done, w.ranks[0].lookForDeadlocksEvery(), func() {
 		d := w.find()
 		if len(d) > 0 && suspected {
 			w.confirm(d)
 		}
 		suspected = len(d) > 0 && !suspected
-		ticker.Reset(period) // a look may outlast the period, and the ranks need their locks too
-	}
+	})
 }
 
 func (w *WorldWatch) each(f func(j *Instance)) {
