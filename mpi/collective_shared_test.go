@@ -48,7 +48,7 @@ func TestAnyOrderOfCallsThroughASegment(t *testing.T) {
 }
 
 func TestSingleCopiesGiveTheSameResults(t *testing.T) {
-	for _, ranks := range []int{2, 3, 5} {
+	for _, ranks := range []int{2, 3, 5}[:scaled(3, 2)] {
 		throughSegment(t, ranks, func(t testing.TB, c *mpi.Comm) {
 			for _, name := range slices.Sorted(maps.Keys(models)) {
 				for variant := range 8 {

@@ -72,7 +72,9 @@ func checkCollectives(t testing.TB, c *mpi.Comm, side int, forms []form, sizes .
 
 var allForms = []form{blockingForm, nonblockingForm, persistentForm}
 
-func agreesWithModel(t testing.TB, c *mpi.Comm) { checkCollectives(t, c, 0, allForms, 0, 700, 4201) }
+func agreesWithModel(t testing.TB, c *mpi.Comm) {
+	checkCollectives(t, c, 0, allForms, 0, 700, scaled(4201, 1100))
+}
 
 func TestCollectivesOnEveryLayout(t *testing.T) {
 	for _, layout := range nodeLayouts {
@@ -81,26 +83,6 @@ func TestCollectivesOnEveryLayout(t *testing.T) {
 				t.Run(layout+"/"+name, func(t *testing.T) { runUnchecked(t, layout, agreesWithModel, settings...) })
 			}
 		}
-	}
-}
-
-// Non-commutative operators are among the variants, and must keep rank order.
-func TestEveryForcedAlgorithm(t *testing.T) {
-	algorithms := map[string]int{
-		"allgather": 8, "allgatherv": 7, "allreduce": 7, "alltoall": 5, "alltoallv": 2, "barrier": 6, "bcast": 9, "exscan": 2,
-		"gather": 3, "reduce": 8, "reduce_scatter": 4, "reduce_scatter_block": 4, "scan": 2, "scatter": 3,
-	}
-	for turn := range 9 {
-		settings := slices.Clone(stacks["tuned"])
-		for name, count := range algorithms {
-			settings = append(settings, "coll_tuned_"+name+"_algorithm", fmt.Sprint(1+turn%count))
-		}
-		for _, name := range []string{"bcast", "reduce", "allreduce"} {
-			settings = append(settings, "coll_tuned_"+name+"_algorithm_segmentsize", "200")
-		}
-		t.Run(fmt.Sprint(turn+1), func(t *testing.T) {
-			runUnchecked(t, "AAAAAA", func(t testing.TB, c *mpi.Comm) { checkCollectives(t, c, 0, allForms, 333, 334) }, settings...)
-		})
 	}
 }
 
@@ -123,7 +105,7 @@ func longCollectives(t testing.TB, c *mpi.Comm) {
 }
 
 func TestLongCollectives(t *testing.T) {
-	for _, layout := range []string{"AA", "AAA", "ABAB"} {
+	for _, layout := range []string{"AAA", "AA", "ABAB"}[:scaled(3, 1)] {
 		t.Run(layout, func(t *testing.T) { runUnchecked(t, layout, longCollectives, "coll_shm_warmup_calls", "0") })
 	}
 }

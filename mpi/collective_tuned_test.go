@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/ompi-go/ompi-go/mpi"
@@ -11,20 +12,25 @@ import (
 
 // The proofs follow schedules with symbols. This runs each of them with data:
 // round n forces algorithm n of every operation that has so many.
+// Non-commutative operators are among the variants, and must keep rank order.
 func TestEveryForcedAlgorithmAgreesWithTheModel(t *testing.T) {
 	algorithms := map[string]int{
 		"allgather": 8, "allgatherv": 7, "allreduce": 7, "alltoall": 5, "alltoallv": 2, "barrier": 6, "bcast": 9,
 		"exscan": 2, "gather": 3, "reduce": 8, "reduce_scatter": 4, "reduce_scatter_block": 4, "scan": 2, "scatter": 3,
 	}
-	for round := 1; round <= 9; round++ {
-		settings := []string{"coll_tuned_priority", "100"}
+	for round := range 9 {
+		settings := slices.Clone(stacks["tuned"])
 		for op, count := range algorithms {
-			settings = append(settings, "coll_tuned_"+op+"_algorithm", fmt.Sprint(min(round, count)))
+			settings = append(settings, "coll_tuned_"+op+"_algorithm", fmt.Sprint(1+round%count))
 		}
 		for _, op := range []string{"allreduce", "bcast", "reduce"} {
 			settings = append(settings, "coll_tuned_"+op+"_algorithm_segmentsize", "40")
 		}
-		t.Run(fmt.Sprint(round), func(t *testing.T) { runUnchecked(t, "AAAAAA", agreesWithModel, settings...) })
+		t.Run(fmt.Sprint(round+1), func(t *testing.T) {
+			runUnchecked(t, "AAAAAA", func(t testing.TB, c *mpi.Comm) {
+				checkCollectives(t, c, 0, allForms, 0, 333, 334, scaled(4201, 700))
+			}, settings...)
+		})
 	}
 }
 

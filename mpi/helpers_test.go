@@ -47,3 +47,6 @@ func wantStatus(t testing.TB, source, tag, bytes int) func(mpi.Status, error) {
 		}
 	}
 }
+
+// scaled picks the size of a long test, which has a smaller one under -short.
+func scaled(full, short int) int { return pick(testing.Short(), full, short) }

@@ -1,37 +1,24 @@
 package mpi_test
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"runtime"
 	"slices"
-	"sync"
 	"testing"
 	"time"
 
 	"github.com/ompi-go/ompi-go/internal/core"
+	"github.com/ompi-go/ompi-go/internal/testing/e2e"
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpi/mpitest"
 )
 
-// logbook collects what the ranks of a job print.
-type logbook struct {
-	mu   sync.Mutex
-	text bytes.Buffer
-}
-
-func (l *logbook) Write(p []byte) (int, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.text.Write(p)
-}
-
 // logsOf runs a job, and returns what its ranks have printed.
 func logsOf(t *testing.T, ranks int, body func(testing.TB, *mpi.Comm), settings ...string) string {
-	var logs logbook
+	var logs e2e.Output
 	mpitest.Run(t, ranks, body, append(withParams(settings...), func(o *core.Options) { o.Logs = &logs })...)
-	return logs.text.String()
+	return logs.String()
 }
 
 func TestRevokeGivesBackCreditInSilence(t *testing.T) {
@@ -132,7 +119,8 @@ func TestAFreedCommunicatorLeavesNothing(t *testing.T) {
 	}
 	for name, use := range uses {
 		t.Run(name, func(t *testing.T) {
-			const rounds, bytesPerRound = 2000, 64
+			const limit = 128_000 // 64 bytes a round
+			rounds := scaled(2000, 200)
 			runUnchecked(t, "AAA", func(t testing.TB, world *mpi.Comm) {
 				heapAfterRounds := func() int {
 					for range rounds {
@@ -151,7 +139,7 @@ func TestAFreedCommunicatorLeavesNothing(t *testing.T) {
 				}
 				// Slabs and pools swing both ways, by as much as the limit. A leak grows in each period.
 				start, middle, end := heapAfterRounds(), heapAfterRounds(), heapAfterRounds()
-				if growth := min(middle-start, end-middle); growth > rounds*bytesPerRound {
+				if growth := min(middle-start, end-middle); growth > limit {
 					t.Errorf("the heap grew by %d bytes for each communicator", growth/rounds)
 				}
 			}, "btl", "self,shm")

@@ -68,6 +68,9 @@ func TestWaitAndTestFamilies(t *testing.T) {
 		if i, _, done, err := mpi.TestAny(reqs); done || i != mpi.Undefined || err != nil {
 			t.Fatalf("TestAny gave %d, %v, %v with nothing sent", i, done, err)
 		}
+		if indices, _, err := mpi.TestSome(reqs); len(indices) > 0 || err != nil {
+			t.Fatalf("TestSome gave %v, %v with nothing sent", indices, err)
+		}
 		reqs[0] = world.Isend(mpi.Buffer{}, 0, 3)
 		for _, want := range []int{0, 3} {
 			if i, _, err := mpi.WaitAny(reqs); i != want || err != nil || reqs[i] != (mpi.Request{}) {

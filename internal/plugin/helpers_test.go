@@ -1,7 +1,6 @@
 package plugin_test
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -77,17 +76,6 @@ func settings(dir string, words ...string) []params.Setting {
 	return all
 }
 
-type log struct {
-	mu   sync.Mutex
-	text bytes.Buffer
-}
-
-func (l *log) Write(p []byte) (int, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.text.Write(p)
-}
-
 // run runs a rank for each list of settings, and returns each one's first error and what all logged.
 func run(body func(world *mpi.Comm) error, ranks ...[]params.Setting) ([]error, string) {
 	return runWith(nil, body, ranks...)
@@ -98,7 +86,7 @@ func runWith(extra []framework.Factory, body func(world *mpi.Comm) error, ranks 
 	var (
 		world = inproc.NewWorld(make([]int, len(ranks)))
 		errs  = make([]error, len(ranks))
-		logs  log
+		logs  e2e.Output
 		all   sync.WaitGroup
 	)
 	for rank := range ranks {
@@ -121,7 +109,7 @@ func runWith(extra []framework.Factory, body func(world *mpi.Comm) error, ranks 
 		})
 	}
 	all.Wait()
-	return errs, logs.text.String()
+	return errs, logs.String()
 }
 
 // start runs a job of one rank that does nothing.

@@ -10,30 +10,19 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"github.com/ompi-go/ompi-go/internal/core"
+	"github.com/ompi-go/ompi-go/internal/testing/e2e"
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpi/mpitest"
 )
 
-type log struct {
-	mu   sync.Mutex
-	text strings.Builder
-}
-
-func (l *log) Write(p []byte) (int, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.text.Write(p)
-}
-
 // run returns what a job has printed. It runs in a bubble, where only sleeping takes time.
 func run(t *testing.T, ranks int, body func(*mpi.Comm) error, params ...string) string {
-	var printed log
+	var printed e2e.Output
 	opts := []mpi.Option{mpi.WithParam("btl", "self,shm"), func(o *core.Options) { o.Logs = &printed }}
 	for pair := range slices.Chunk(params, 2) {
 		opts = append(opts, mpi.WithParam(pair[0], pair[1]))
@@ -45,7 +34,7 @@ func run(t *testing.T, ranks int, body func(*mpi.Comm) error, params ...string) 
 			}
 		}, opts...)
 	})
-	return printed.text.String()
+	return printed.String()
 }
 
 // hasLines takes patterns in which a space stands for any number.

@@ -23,7 +23,7 @@ const Patience = 90 * time.Second
 type Cmd struct {
 	*exec.Cmd
 	t              testing.TB
-	stdout, stderr buffer
+	stdout, stderr Output
 	done           chan struct{}
 }
 
@@ -213,18 +213,20 @@ func Alive(pid int) bool {
 	return syscall.Kill(pid, 0) == nil
 }
 
-type buffer struct {
+// Output collects what several goroutines write.
+type Output struct {
 	mu   sync.Mutex
 	text strings.Builder
 }
 
-func (b *buffer) Write(p []byte) (int, error) {
+func (b *Output) Write(p []byte) (int, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return b.text.Write(p)
 }
 
-func (b *buffer) String() string {
+// String returns what has been written so far.
+func (b *Output) String() string {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return b.text.String()
