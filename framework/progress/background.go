@@ -10,7 +10,10 @@ import "time"
 // At every moment, either the engine is armed, or the bell has rung, or a nap is running.
 const (
 	shortNap = time.Millisecond
-	longNap  = 8 * time.Millisecond // while the application is always found inside the library
+	longNap  = 8 * time.Millisecond // while the application is found inside the library, or busy with it
+
+	// An application that polls this often needs no help, and each look takes the CPU from some rank.
+	busyGap = 20 * time.Microsecond
 
 	// lingering is how long the background goroutine expects a follow-up to
 	// what it has just served.
@@ -38,13 +41,18 @@ func (e *Engine) background() {
 				continue
 			}
 		}
-		active := e.polls != seen
+		polls := e.polls - seen
 		seen = e.polls
-		e.lookIn(active)
+		e.lookIn(polls > 0)
 		armed := e.armed
 		e.Unlock()
 
-		if nap = shortNap; armed {
+		if !armed && polls >= uint64(nap/busyGap) {
+			nap = min(2*nap, longNap)
+		} else {
+			nap = shortNap
+		}
+		if armed {
 			timer.Stop()
 		} else {
 			timer.Reset(nap)

@@ -37,6 +37,12 @@ const (
 	hoggedAgain  = 16
 	longestPause = 64 * hoggedYield
 
+	// The kernel may leave two ranks that yield to each other on one CPU for a second, with another
+	// one idle. It does give a task that wakes an idle CPU. So where each rank could have its own,
+	// one whose offers are taken takes a nap: again after leastNapGap, and then ever more seldom.
+	leastNapGap = 500 * time.Microsecond
+	mostNapGap  = 128 * leastNapGap
+
 	// inProcessYields bounds the wait for a peer that is a goroutine, and so is
 	// cheap to be woken by.
 	inProcessYields = 16
@@ -67,6 +73,7 @@ type pace struct {
 	trusted            int
 	wary               int // above zero for hoggedAgain offers after one was hogged
 	pause, pausedUntil time.Duration
+	napGap, nextNap    time.Duration
 
 	offering time.Duration // when the latest offer began
 	watch    stopwatch
@@ -159,7 +166,10 @@ func (p *pace) offer() (now time.Duration) {
 	} else if yieldIsTaken() {
 		// One alone may have gone to a thread of this rank's runtime.
 		if p.shared > 0 {
-			p.trusted = trustedYields
+			if p.trusted = trustedYields; p.napIsDue(p.offering) {
+				nap()
+				p.trusted = 0
+			}
 		}
 		p.shared = calmYields
 	} else if p.shared > 0 {
@@ -170,6 +180,19 @@ func (p *pace) offer() (now time.Duration) {
 		p.beWary(now)
 	}
 	return now
+}
+
+// napIsDue is for a rank that shares its CPU.
+func (p *pace) napIsDue(now time.Duration) bool {
+	if p.Crowded || p.alone || now < p.nextNap {
+		return false
+	}
+	if now > p.nextNap+p.napGap { // the last nap has helped
+		p.napGap = 0
+	}
+	p.napGap = min(max(2*p.napGap, leastNapGap), mostNapGap)
+	p.nextNap = now + p.napGap
+	return true
 }
 
 // beWary follows an offer that was hogged. A pause ends at a round time of the wall clock,

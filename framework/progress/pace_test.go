@@ -48,3 +48,24 @@ func TestAFixedPaceLearnsNothingFromItsOffers(t *testing.T) {
 		}
 	}
 }
+
+func TestNapsThatDoNotHelpComeEverMoreSeldom(t *testing.T) {
+	var (
+		p    pace
+		naps []time.Duration
+	)
+	for now := time.Duration(0); now < 200*ms; now += leastNapGap {
+		if p.napIsDue(now) {
+			naps = append(naps, now/leastNapGap)
+		}
+	}
+	if want := []time.Duration{0, 1, 3, 7, 15, 31, 63, 127, 255, 383}; !slices.Equal(naps, want) {
+		t.Errorf("it naps after %d gaps, want %d", naps, want)
+	}
+	if !p.napIsDue(time.Second) || !p.napIsDue(time.Second+leastNapGap) {
+		t.Error("after a calm, the naps did not start over")
+	}
+	if p.Crowded = true; p.napIsDue(time.Minute) {
+		t.Error("it naps on a node that has no idle CPU")
+	}
+}

@@ -16,6 +16,9 @@ func yieldIsTaken() bool {
 	return preemptions() != before
 }
 
+// nap sleeps in the kernel for as short a time as that allows.
+func nap() { _ = syscall.Nanosleep(&syscall.Timespec{Nsec: 1000}, nil) } // a signal may end it early
+
 func preemptions() int64 {
 	var usage syscall.Rusage
 	_ = syscall.Getrusage(syscall.RUSAGE_THREAD, &usage) // its arguments cannot be wrong

@@ -6,3 +6,5 @@ package progress
 func yieldCPU() {}
 
 func yieldIsTaken() bool { return false }
+
+func nap() {}
