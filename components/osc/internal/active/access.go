@@ -24,7 +24,7 @@ func (m *Module) Put(origin datatype.Data, at osc.Target, done osc.Completion) e
 		return err
 	}
 	r.Data, r.done = origin, done
-	r.issue()
+	r.issueAccess()
 	return nil
 }
 
@@ -74,7 +74,7 @@ func (m *Module) Accumulate(u osc.Update, at osc.Target, done osc.Completion) er
 		} else {
 			r.quiet = done != nil
 		}
-		r.issue()
+		r.issueAccess()
 	}
 	return nil
 }
@@ -124,6 +124,7 @@ func (t *target) prepare(frame uint8, at osc.Target, operator, cost int) (*reque
 	if t.err != nil {
 		return nil, t.err
 	}
+	t.accesses++
 	return t.request(accessHeader(frame, at, slot, operator), cost), nil
 }
 

@@ -156,7 +156,9 @@ func (m *Module) failTargetsIn(proc int, err error) {
 // Flush implements osc.Module.
 func (m *Module) Flush(rank int, local bool) error {
 	return m.settle(rank, func(t *target) {
-		if !local || t.usesBuffers() {
+		if !local {
+			t.flush()
+		} else if t.usesBuffers() {
 			t.askAfterAll()
 		}
 	}, local)

@@ -276,3 +276,43 @@ func TestARevokedRequestKeepsItsBufferWhileAFrameLandsInIt(t *testing.T) {
 		}
 	})
 }
+
+type counting struct {
+	btl.Handler
+	frames int
+}
+
+func (c *counting) Deliver(peer int, h *btl.Header, payload []byte) {
+	c.frames++
+	c.Handler.Deliver(peer, h, payload)
+}
+
+func TestAnAccessThatIsAlwaysFlushedTakesOneFrame(t *testing.T) {
+	const rounds = 20
+	watching := make(chan struct{})
+	twoRanks(t, 0, func(r *rank) {
+		tap := &counting{Handler: r.handler}
+		r.locked(func() { r.host.Router.Handle(btl.KindOSC, tap) })
+		close(watching)
+		for round := range byte(rounds) {
+			if must(t, r.win.Fence()); r.part.inside()[round] != round+1 {
+				t.Errorf("after round %d the window holds %v", round, r.part.inside()[round])
+			}
+		}
+		r.locked(func() {
+			if tap.frames != rounds+2 { // the first flush has its own, and so has the type of the sums
+				t.Errorf("%d rounds took %d frames", rounds, tap.frames)
+			}
+		})
+	}, func(r *rank) {
+		<-watching
+		for round := range byte(rounds) {
+			data, at := mpi.Ptr(new(round+1)), mpi.Target{Disp: int(round)}
+			if round%2 == 0 {
+				must(t, cmp.Or(r.win.Put(data, at), r.win.Fence()))
+			} else {
+				must(t, cmp.Or(r.win.Accumulate(data, at, mpi.Sum), r.win.Fence()))
+			}
+		}
+	})
+}

@@ -65,6 +65,7 @@ func Conversations() [][]Frame {
 		accesses(datatype.Int64, 8, 2, 0), accesses(datatype.Int64, 56, 2, 0), accesses(datatype.Int64, -8, 2, 0),
 		accesses(datatype.Int64, 48, 2, 8), accesses(datatype.Int64, 48, 2, 1<<63), accesses(datatype.Int64, 0, -1, 0),
 		accesses(backwards, 0, 1, 0), accesses(backwards, 8, 1, 0), accesses(wide, 0, 5, 0), accesses(datatype.LB, 0, 1, 0),
+		{{btl.Header{Op: framePut, Flags: andFlush, Tag: 16}, ones}, {btl.Header{Op: frameGet, Flags: andFlush, Tag: 65}, nil}},
 		{Put(60, ones), Get(0, 65), Put(0, nil)},
 		{bare(frameLock, 2), bare(frameUnlock, 0), bare(frameLock, 1), bare(frameLock, 1)},
 		{bare(frameComplete, 0), bare(framePost, 0), bare(frameRefusal, -5), bare(frameGrant, 0)},

@@ -66,7 +66,10 @@ func accessHeader(frame uint8, at osc.Target, slot, operator int) btl.Header {
 	}
 }
 
-func slotOf(h *btl.Header) int     { return int(h.Flags & 0xff) }
+// andFlush, in the Flags of an access, stands for a frameFlush that follows it.
+const andFlush = 0x80
+
+func slotOf(h *btl.Header) int     { return int(h.Flags & (andFlush - 1)) }
 func operatorOf(h *btl.Header) int { return int(h.Flags >> 8) }
 func offsetOf(h *btl.Header) int   { return int(h.Aux)<<32 | int(h.ID) }
 func countOf(h *btl.Header) int    { return int(h.Dest)<<32 | int(uint32(h.Tag)) }

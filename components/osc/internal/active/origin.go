@@ -139,6 +139,9 @@ func (o *origin) access(h *btl.Header, payload []byte) error {
 	default:
 		store(t.target, payload) // nothing orders a Put, so it need not wait for the backlog
 	}
+	if h.Flags&andFlush != 0 {
+		o.submit(task{frame: frameFlush})
+	}
 	return nil
 }
 

@@ -30,6 +30,9 @@ type target struct {
 	unsent, fetching           int
 	owed, unasked              int // credit in use, and the part of it that no answer is due for
 
+	accesses    int  // since the last flush
+	flushesEach bool // that one followed a single access
+
 	// While a BTL writes a frame straight into a result, that buffer cannot be
 	// handed back. If its request is abandoned meanwhile, late hears of it after.
 	landing bool
@@ -84,7 +87,19 @@ func (t *target) request(h btl.Header, cost int) *request {
 	return r
 }
 
-func (r *request) hasAnswer() bool { return r.Header.Op >= frameGet && r.Header.Op <= frameUnlock }
+func (r *request) hasAnswer() bool {
+	return r.Header.Op >= frameGet && r.Header.Op <= frameUnlock || r.Header.Flags&andFlush != 0
+}
+
+// issueAccess saves a program that flushes each access the flush's own frame. A wrong guess costs one answer.
+func (r *request) issueAccess() {
+	t := r.target
+	if t.flushesEach && t.accesses == 1 && r.done == nil && !r.hasAnswer() && r.Data.Len() <= t.link.Limits().Frame {
+		r.Header.Flags |= andFlush
+		r.cost += overhead
+	}
+	r.issue()
+}
 
 func (r *request) issue() {
 	t := r.target
@@ -116,6 +131,13 @@ func (t *target) askAfterAll() {
 	if t.asked != t.issued && t.err == nil {
 		t.request(btl.Header{Op: frameFlush}, overhead).issue()
 	}
+}
+
+func (t *target) flush() {
+	if t.accesses > 0 {
+		t.flushesEach, t.accesses = t.accesses == 1, 0
+	}
+	t.askAfterAll()
 }
 
 func (t *target) usesBuffers() bool { return t.unsent+t.fetching > 0 }
