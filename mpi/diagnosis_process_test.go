@@ -108,6 +108,14 @@ func TestReportOfAStall(t *testing.T) {
 	}
 }
 
+func TestATraceOfPollsIsNoMovement(t *testing.T) {
+	t.Parallel()
+	job := e2e.Mpirun(t, "-n", "2", "--trace", filepath.Join(t.TempDir(), "trace.json"), "--mca", "mpi_stall_report", "1s", stuck(t), "polls").Start()
+	job.Await("nothing moving", 1)
+	job.Signal(syscall.SIGTERM)
+	job.Wait().Exits(128+int(syscall.SIGTERM), "ranks 0-1: polling with Test for Irecv from any rank, tag 7")
+}
+
 func TestReportOfAStoppedRank(t *testing.T) {
 	t.Parallel()
 	shell := filepath.Join(e2e.Root(t), "cmd/mpirun-go/testdata/fakessh")

@@ -69,19 +69,29 @@ func (r *Recorder) takeBatch(totals *totals) *batch {
 	return b
 }
 
+func (r *Recorder) onlyPolls() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.timeline.onlyPolls()
+}
+
 // stream sends nothing while there is no news, or a job that hangs would seem to move.
+// Of a rank that only polls it sends one batch, and keeps the rest for the next news.
 func (r *Recorder) stream() {
 	ticker := time.NewTicker(batchEvery)
 	defer ticker.Stop()
-	for first, full := true, instant(0); ; first = false {
+	for first, polling, full := true, false, instant(0); ; first = false {
 		select {
 		case <-r.stop:
 			return
 		case <-ticker.C:
 		}
-		if b := r.takeBatch(nil); first || len(b.Labels)+len(b.Spans)+len(b.Ends) > 0 || b.Full != full {
-			full = b.Full
-			r.deliver(b)
+		if idle := r.onlyPolls(); !idle || !polling {
+			b := r.takeBatch(nil)
+			if polling = idle && len(b.Spans) > 0; first || len(b.Labels)+len(b.Spans)+len(b.Ends) > 0 || b.Full != full {
+				full = b.Full
+				r.deliver(b)
+			}
 		}
 		if r.collector != nil {
 			r.collector.save()

@@ -15,6 +15,8 @@ type span struct {
 
 	// A span that is under way when a batch leaves is sent twice, so that a job that hangs shows where.
 	Unfinished, Announced bool
+
+	polls bool // so it may grow
 }
 
 // message is the N-th of a stream.
@@ -34,9 +36,8 @@ type end struct {
 // lane holds spans that do not overlap. Goroutines that call at once get one each, and so do regions within regions.
 type lane struct {
 	span
-	busy  bool
-	polls bool // so the span may grow
-	held  bool // the span has yet to join the batch
+	busy bool
+	held bool // the span has yet to join the batch
 }
 
 // timeline is the part of a rank's trace that it has yet to send.
@@ -126,6 +127,13 @@ func (t *timeline) claimEnds(c Call, now instant, only bool) {
 		}
 		return true
 	})
+}
+
+// onlyPolls reports whether all that is new, if anything, is tests and probes that have found nothing.
+func (t *timeline) onlyPolls() bool {
+	isNews := func(l *lane) bool { return l.held && !l.polls && (!l.busy || !l.Announced) }
+	return len(t.ends) == 0 && !slices.ContainsFunc(t.spans, func(s span) bool { return !s.polls }) &&
+		!slices.ContainsFunc(t.calls, isNews) && !slices.ContainsFunc(t.regions, isNews)
 }
 
 // take moves all that is new into a batch.

@@ -23,6 +23,12 @@ func main() {
 			fmt.Println("ready")
 			_, err := world.Recv(mpi.Buffer{}, (world.Rank()+1)%world.Size(), 7) // ring
 			return err
+		case "polls":
+			for request := world.Irecv(mpi.Buffer{}, mpi.AnySource, 7); ; time.Sleep(time.Millisecond) {
+				if _, done, err := request.Test(); done {
+					return err
+				}
+			}
 		case "medley":
 			return medley(world)
 		case "endless":
