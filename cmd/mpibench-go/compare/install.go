@@ -93,7 +93,7 @@ func prepare(at peerFolders, bin string) ([]contender, error) {
 	fromC := contender{name: "ompi-go from C", bin: mpich.bin, ours: true, launch: func(s setting) []string {
 		return append(ours.launch(s), "--abi", "mpich")
 	}}
-	return []contender{ours, openMPI, mpich, fromC}, step(nil, "go", "run", "./abi", "-o", bin)
+	return []contender{ours, openMPI, mpich, fromC}, step(nil, "go", "run", "./abi", "-only", "mpich", "-o", bin)
 }
 
 // withROMIO adds Open MPI once more, with its other io component.
