@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/ompi-go/ompi-go/internal/hw"
 )
 
 // Report merges the states of a job of the given size, which are in rank order,
@@ -146,16 +148,5 @@ func rankList(ranks []int) string {
 	if len(ranks) == 1 {
 		return "rank " + strconv.Itoa(ranks[0])
 	}
-	var runs []string
-	var last int
-	for first := 0; first < len(ranks); first = last + 1 {
-		for last = first; last+1 < len(ranks) && ranks[last+1] == ranks[last]+1; last++ {
-		}
-		run := strconv.Itoa(ranks[first])
-		if last > first {
-			run += "-" + strconv.Itoa(ranks[last])
-		}
-		runs = append(runs, run)
-	}
-	return "ranks " + strings.Join(runs, ",")
+	return "ranks " + hw.FormatList(ranks)
 }

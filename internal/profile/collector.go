@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/ompi-go/ompi-go/internal/hw"
 )
 
 // collector is rank 0's view of the job. Its times count from when rank 0 opened its record, which is before any rank has left Init.
@@ -137,7 +139,7 @@ func (c *collector) notes() (notes []string) {
 		}
 	}
 	if unfinished != nil {
-		notes = append(notes, fmt.Sprintf("The trace ends before %s had finalized, and may lack the last %v.", listOf(unfinished), batchEvery))
+		notes = append(notes, fmt.Sprintf("The trace ends before %s had finalized, and may lack the last %v and a run of tests or probes.", listOf(unfinished), batchEvery))
 	}
 	if dropping != nil {
 		amount := strconv.Itoa(dropped)
@@ -150,27 +152,11 @@ func (c *collector) notes() (notes []string) {
 	return notes
 }
 
-// listOf words ranks that are in order, such as "ranks 0-2,5".
 func listOf(ranks []int) string {
-	const mostRuns = 8
 	if len(ranks) == 1 {
 		return fmt.Sprintf("rank %d", ranks[0])
 	}
-	var runs []string
-	for len(ranks) > 0 && len(runs) < mostRuns {
-		n, run := 1, strconv.Itoa(ranks[0])
-		for n < len(ranks) && ranks[n] == ranks[0]+n {
-			n++
-		}
-		if n > 1 {
-			run += "-" + strconv.Itoa(ranks[n-1])
-		}
-		runs, ranks = append(runs, run), ranks[n:]
-	}
-	if len(ranks) > 0 {
-		return fmt.Sprintf("ranks %s and %d more", strings.Join(runs, ","), len(ranks))
-	}
-	return "ranks " + strings.Join(runs, ",")
+	return "ranks " + hw.FormatList(ranks)
 }
 
 func (c *collector) save() {

@@ -30,7 +30,7 @@ type messages struct {
 	pml.Module
 	recorder *Recorder
 	counts   map[stream]uint64
-	spare    *witness
+	spare    *recvHook
 }
 
 // stream is the messages that are matched in order. So both ends can number them, and nothing is added to a message.
@@ -42,11 +42,11 @@ type stream struct {
 	receiving    bool
 }
 
-// witness stands between a receive and its owner.
-type witness struct {
+// recvHook stands between a receive and its owner.
+type recvHook struct {
 	messages *messages
 	owner    pml.Owner
-	next     *witness
+	next     *recvHook
 }
 
 func (m *messages) TrySend(e *pml.Envelope, peer int, data datatype.Data) bool {
@@ -74,14 +74,14 @@ func (m *messages) Recv(r *pml.Request) {
 	if r.Mode != pml.Probe && r.Mode != pml.MatchedProbe {
 		w := m.spare
 		if w == nil {
-			w = &witness{messages: m}
+			w = &recvHook{messages: m}
 		}
 		m.spare, w.owner, r.Owner = w.next, r.Owner, w
 	}
 	m.Module.Recv(r)
 }
 
-func (w *witness) Complete(r *pml.Request) {
+func (w *recvHook) Complete(r *pml.Request) {
 	m := w.messages
 	r.Owner, w.owner = w.owner, nil
 	if w.next, m.spare = m.spare, w; r.Err == nil {

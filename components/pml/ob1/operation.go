@@ -88,8 +88,6 @@ func (t *table) remove(id uint32) {
 
 func (t *table) len() int { return len(t.slots) - len(t.free) }
 
-func (t *table) busy() bool { return len(t.free) < len(t.slots) }
-
 func (t *table) values(yield func(*operation) bool) {
 	for _, o := range t.slots {
 		if o != nil && !yield(o) {

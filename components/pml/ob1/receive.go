@@ -27,7 +27,7 @@ func (m *module) TryRecv(e *pml.Envelope, from int, data datatype.Data) (int, bo
 		m.release(msg)
 		return n, true
 	}
-	if m.direct++; p.inlet == nil || data.Len() > p.eager || m.sends.busy() || m.direct%directRun == 0 {
+	if m.direct++; p.inlet == nil || data.Len() > p.eager || m.sends.len() > 0 || m.direct%directRun == 0 {
 		return 0, false
 	}
 	h, payload := p.inlet.Peek()
