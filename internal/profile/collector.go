@@ -152,9 +152,19 @@ func (c *collector) notes() (notes []string) {
 	return notes
 }
 
+// listOf words ranks that are in order, such as "ranks 0-2,5".
 func listOf(ranks []int) string {
+	const mostRuns = 8
 	if len(ranks) == 1 {
 		return fmt.Sprintf("rank %d", ranks[0])
+	}
+	for i, runs := 1, 1; i < len(ranks); i++ {
+		if ranks[i] == ranks[i-1]+1 {
+			continue
+		}
+		if runs++; runs > mostRuns {
+			return fmt.Sprintf("ranks %s and %d more", hw.FormatList(ranks[:i]), len(ranks)-i)
+		}
 	}
 	return "ranks " + hw.FormatList(ranks)
 }
