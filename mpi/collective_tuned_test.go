@@ -18,19 +18,19 @@ func TestEveryForcedAlgorithmAgreesWithTheModel(t *testing.T) {
 		"allgather": 8, "allgatherv": 7, "allreduce": 7, "alltoall": 5, "alltoallv": 2, "barrier": 6, "bcast": 9,
 		"exscan": 2, "gather": 3, "reduce": 8, "reduce_scatter": 4, "reduce_scatter_block": 4, "scan": 2, "scatter": 3,
 	}
-	for round := range 9 {
-		settings := slices.Clone(stacks["tuned"])
-		for op, count := range algorithms {
-			settings = append(settings, "coll_tuned_"+op+"_algorithm", fmt.Sprint(1+round%count))
+	for segment, sizes := range map[string][]int{"40": {0, 700, scaled(4201, 1100)}, "200": {333, 334}} {
+		for round := range 9 {
+			settings := slices.Clone(stacks["tuned"])
+			for op, count := range algorithms {
+				settings = append(settings, "coll_tuned_"+op+"_algorithm", fmt.Sprint(1+round%count))
+			}
+			for _, op := range []string{"allreduce", "bcast", "reduce"} {
+				settings = append(settings, "coll_tuned_"+op+"_algorithm_segmentsize", segment)
+			}
+			t.Run(fmt.Sprintf("%d/segments of %s", round+1, segment), func(t *testing.T) {
+				runUnchecked(t, "AAAAAA", func(t testing.TB, c *mpi.Comm) { checkCollectives(t, c, 0, allForms, sizes...) }, settings...)
+			})
 		}
-		for _, op := range []string{"allreduce", "bcast", "reduce"} {
-			settings = append(settings, "coll_tuned_"+op+"_algorithm_segmentsize", "40")
-		}
-		t.Run(fmt.Sprint(round+1), func(t *testing.T) {
-			runUnchecked(t, "AAAAAA", func(t testing.TB, c *mpi.Comm) {
-				checkCollectives(t, c, 0, allForms, 0, 333, 334, scaled(4201, 700))
-			}, settings...)
-		})
 	}
 }
 

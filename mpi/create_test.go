@@ -195,7 +195,7 @@ func TestCreationFromManyGoroutines(t *testing.T) {
 func TestAHundredThousandCommunicatorsLeaveNothing(t *testing.T) {
 	mpitest.Run(t, 2, func(t testing.TB, world *mpi.Comm) {
 		var before int
-		for i := range scaled(100_000, 10_000) {
+		for i := range 100_000 {
 			c := surely(world.Dup())
 			if i%100 == 0 {
 				must(t, c.Barrier())

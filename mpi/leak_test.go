@@ -119,8 +119,7 @@ func TestAFreedCommunicatorLeavesNothing(t *testing.T) {
 	}
 	for name, use := range uses {
 		t.Run(name, func(t *testing.T) {
-			const limit = 128_000 // 64 bytes a round
-			rounds := scaled(2000, 200)
+			const rounds, bytesPerRound = 2000, 64
 			runUnchecked(t, "AAA", func(t testing.TB, world *mpi.Comm) {
 				heapAfterRounds := func() int {
 					for range rounds {
@@ -139,7 +138,7 @@ func TestAFreedCommunicatorLeavesNothing(t *testing.T) {
 				}
 				// Slabs and pools swing both ways, by as much as the limit. A leak grows in each period.
 				start, middle, end := heapAfterRounds(), heapAfterRounds(), heapAfterRounds()
-				if growth := min(middle-start, end-middle); growth > limit {
+				if growth := min(middle-start, end-middle); growth > rounds*bytesPerRound {
 					t.Errorf("the heap grew by %d bytes for each communicator", growth/rounds)
 				}
 			}, "btl", "self,shm")
