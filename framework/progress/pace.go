@@ -39,9 +39,9 @@ const (
 
 	// The kernel may leave two ranks that yield to each other on one CPU for a second, with another
 	// one idle. It does give a task that wakes an idle CPU. So where each rank could have its own,
-	// one whose offers are taken takes a nap: again after leastNapGap, and then ever more seldom.
-	leastNapGap = 500 * time.Microsecond
-	mostNapGap  = 128 * leastNapGap
+	// one whose offers are taken tries to migrate: again after leastMigrationGap, and then ever more seldom.
+	leastMigrationGap = 500 * time.Microsecond
+	mostMigrationGap  = 128 * leastMigrationGap
 
 	// inProcessYields bounds the wait for a peer that is a goroutine, and so is
 	// cheap to be woken by.
@@ -69,11 +69,11 @@ type pace struct {
 	yields   int
 	since    time.Duration // the first yield of this wait
 
-	shared             int // above zero while offers of the CPU are being taken
-	trusted            int
-	wary               int // above zero for hoggedAgain offers after one was hogged
-	pause, pausedUntil time.Duration
-	napGap, nextNap    time.Duration
+	shared                      int // above zero while offers of the CPU are being taken
+	trusted                     int
+	wary                        int // above zero for hoggedAgain offers after one was hogged
+	pause, pausedUntil          time.Duration
+	migrationGap, nextMigration time.Duration
 
 	offering time.Duration // when the latest offer began
 	watch    stopwatch
@@ -166,8 +166,8 @@ func (p *pace) offer() (now time.Duration) {
 	} else if yieldIsTaken() {
 		// One alone may have gone to a thread of this rank's runtime.
 		if p.shared > 0 {
-			if p.trusted = trustedYields; p.napIsDue(p.offering) {
-				nap()
+			if p.trusted = trustedYields; p.migrationIsDue(p.offering) {
+				migrate()
 				p.trusted = 0
 			}
 		}
@@ -182,16 +182,16 @@ func (p *pace) offer() (now time.Duration) {
 	return now
 }
 
-// napIsDue is for a rank that shares its CPU.
-func (p *pace) napIsDue(now time.Duration) bool {
-	if p.Crowded || p.alone || now < p.nextNap {
+// migrationIsDue is for a rank that shares its CPU.
+func (p *pace) migrationIsDue(now time.Duration) bool {
+	if p.Crowded || p.alone || now < p.nextMigration {
 		return false
 	}
-	if now > p.nextNap+p.napGap { // the last nap has helped
-		p.napGap = 0
+	if now > p.nextMigration+p.migrationGap { // the last try has helped
+		p.migrationGap = 0
 	}
-	p.napGap = min(max(2*p.napGap, leastNapGap), mostNapGap)
-	p.nextNap = now + p.napGap
+	p.migrationGap = min(max(2*p.migrationGap, leastMigrationGap), mostMigrationGap)
+	p.nextMigration = now + p.migrationGap
 	return true
 }
 

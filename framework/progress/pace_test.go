@@ -49,23 +49,23 @@ func TestAFixedPaceLearnsNothingFromItsOffers(t *testing.T) {
 	}
 }
 
-func TestNapsThatDoNotHelpComeEverMoreSeldom(t *testing.T) {
+func TestMigrationsThatDoNotHelpComeEverMoreSeldom(t *testing.T) {
 	var (
-		p    pace
-		naps []time.Duration
+		p     pace
+		tries []time.Duration
 	)
-	for now := time.Duration(0); now < 200*ms; now += leastNapGap {
-		if p.napIsDue(now) {
-			naps = append(naps, now/leastNapGap)
+	for now := time.Duration(0); now < 200*ms; now += leastMigrationGap {
+		if p.migrationIsDue(now) {
+			tries = append(tries, now/leastMigrationGap)
 		}
 	}
-	if want := []time.Duration{0, 1, 3, 7, 15, 31, 63, 127, 255, 383}; !slices.Equal(naps, want) {
-		t.Errorf("it naps after %d gaps, want %d", naps, want)
+	if want := []time.Duration{0, 1, 3, 7, 15, 31, 63, 127, 255, 383}; !slices.Equal(tries, want) {
+		t.Errorf("it tries after %d gaps, want %d", tries, want)
 	}
-	if !p.napIsDue(time.Second) || !p.napIsDue(time.Second+leastNapGap) {
-		t.Error("after a calm, the naps did not start over")
+	if !p.migrationIsDue(time.Second) || !p.migrationIsDue(time.Second+leastMigrationGap) {
+		t.Error("after a calm, the tries did not start over")
 	}
-	if p.Crowded = true; p.napIsDue(time.Minute) {
-		t.Error("it naps on a node that has no idle CPU")
+	if p.Crowded = true; p.migrationIsDue(time.Minute) {
+		t.Error("it tries on a node that has no idle CPU")
 	}
 }

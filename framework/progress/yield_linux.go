@@ -16,8 +16,8 @@ func yieldIsTaken() bool {
 	return preemptions() != before
 }
 
-// nap sleeps in the kernel for as short a time as that allows.
-func nap() { _ = syscall.Nanosleep(&syscall.Timespec{Nsec: 1000}, nil) } // a signal may end it early
+// migrate sleeps for a moment, so that the kernel wakes the thread on an idle CPU if there is one.
+func migrate() { _ = syscall.Nanosleep(&syscall.Timespec{Nsec: 1000}, nil) } // a signal may end it early
 
 func preemptions() int64 {
 	var usage syscall.Rusage

@@ -7,4 +7,4 @@ func yieldCPU() {}
 
 func yieldIsTaken() bool { return false }
 
-func nap() {}
+func migrate() {}
