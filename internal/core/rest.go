@@ -1,11 +1,6 @@
 package core
 
-import (
-	"fmt"
-	"time"
-
-	"github.com/ompi-go/ompi-go/internal/rte"
-)
+import "github.com/ompi-go/ompi-go/internal/rte"
 
 // rest follows the end of j. It lets the program end in good order, but keeps the way back into the job if it can.
 func (p *Process) rest(launcher rte.PMI, j *Instance) error {
@@ -30,15 +25,10 @@ func (p *Process) rest(launcher rte.PMI, j *Instance) error {
 	if err != nil { // as in a container with no shell
 		return p.leave(true)
 	}
-	logs, rank, patience := j.Logs, j.Rank, j.StallReport
+	fence := j.watchedFence("after their last Finalize, all ranks must call it again")
 	p.wake = func() error {
-		if standIn.Dismiss(); patience > 0 { // this launcher does not tell of a rank that has ended instead
-			defer time.AfterFunc(patience, func() {
-				_, _ = fmt.Fprintf(logs, "ompi-go: rank %d has waited %v in Init (mpi_stall_report): "+
-					"after their last Finalize, all ranks must call it again\n", rank, patience)
-			}).Stop()
-		}
-		return launcher.Fence()
+		standIn.Dismiss()
+		return fence()
 	}
 	return nil
 }

@@ -120,7 +120,7 @@ func (j *Instance) fence(stage int, failure error) error {
 			_ = j.modex.Put(key, nil)
 		}
 	}
-	if err := j.process.launcher.Fence(); err != nil {
+	if err := j.watchedFence("not all ranks have called it")(); err != nil {
 		return cmp.Or(failure, err)
 	}
 	if failure != nil {

@@ -30,6 +30,22 @@ const (
 	answerPause = 10 * time.Millisecond
 )
 
+// watchedFence returns the launcher's barrier for Init, which says so if it stalls. Only mpirun-go and mpitest
+// would tell of a rank that never comes. The function does not keep j alive.
+func (j *Instance) watchedFence(likelyCause string) func() error {
+	p := j.process
+	if j.Config == nil || j.StallReport == 0 || p.control != nil || p.world != nil {
+		return p.launcher.Fence
+	}
+	logs, rank, patience := j.Logs, j.Rank, j.StallReport
+	return func() error {
+		defer time.AfterFunc(patience, func() {
+			_, _ = fmt.Fprintf(logs, "ompi-go: rank %d has waited %v in Init (mpi_stall_report): %s\n", rank, patience, likelyCause)
+		}).Stop()
+		return p.launcher.Fence()
+	}
+}
+
 // LookEvery returns how often Look should be called, or 0 if never.
 func (c *Config) LookEvery() time.Duration {
 	if c.StallReport == 0 {

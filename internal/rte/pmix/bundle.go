@@ -64,10 +64,7 @@ func (c *Client) bundle(rank int, key string) (list, error) {
 	const attempts = 3
 	err := error(statusNotFound)
 	for attempt := 0; ; attempt++ {
-		c.mu.Lock()
-		bundle, found := c.bundles[bundleID{rank, key}]
-		c.mu.Unlock()
-		if found {
+		if bundle, found := c.kept(rank, key); found {
 			d := decoder{rest: bundle}
 			if pairs := d.pairs(); d.err == nil {
 				return pairs, nil
@@ -77,17 +74,27 @@ func (c *Client) bundle(rank int, key string) (list, error) {
 		if attempt == attempts || !errors.Is(err, statusNotFound) {
 			return nil, fmt.Errorf("asking the launcher for the values of rank %d: %w", rank, err)
 		}
-		err = c.fetch(rank, key)
+		err = c.fetch(rank, key, patiently)
 	}
 }
 
-// fetchTimeout is how many seconds a server may wait for the owner's host.
-const fetchTimeout = 120
+func (c *Client) kept(rank int, key string) (bundle []byte, found bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	bundle, found = c.bundles[bundleID{rank, key}]
+	return bundle, found
+}
+
+// How long a server may wait for a value: 120 seconds, for the owner's host, or not at all.
+var (
+	patiently = pair{"pmix.timeout", value{kind: typeInt, number: 120}}
+	atOnce    = pair{"pmix.immediate", yes}
+)
 
 // fetch keeps what the server sends when it is asked for a key, which is mostly all that the
 // rank has committed. Its error says why the key may not be among that.
-func (c *Client) fetch(rank int, key string) error {
-	pairs, err := c.get(rank, key, pair{"pmix.timeout", value{kind: typeInt, number: fetchTimeout}})
+func (c *Client) fetch(rank int, key string, patience pair) error {
+	pairs, err := c.get(rank, key, patience)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, p := range pairs {
@@ -96,14 +103,6 @@ func (c *Client) fetch(rank int, key string) error {
 		}
 	}
 	return cmp.Or(err, error(statusNotFound))
-}
-
-// resume numbers the rounds on from those of a program that a script has run before as this
-// rank. The servers keep that one's bundles, and would not ask for newer ones under the same keys.
-func (c *Client) resume() {
-	pairs, _ := c.get(int(c.self.rank), roundKey, pair{"pmix.immediate", yes}) // For the first program it fails.
-	c.rounds = int(pairs.find(roundKey).number)
-	c.firstRound = c.rounds + 1
 }
 
 // get returns pairs even with an error, if it could read some.

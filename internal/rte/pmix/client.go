@@ -65,6 +65,7 @@ func (c *Client) Socket() int { return inherit.Descriptor(c.conn.socket) }
 func (c *Client) Finalize() error {
 	c.news.leave()
 	_, err := c.conn.await(c.conn.send(request(cmdFinalize)), nil)
+	c.linger()
 	c.conn.close()
 	if err != nil {
 		return fmt.Errorf("leaving the job: %w", err)

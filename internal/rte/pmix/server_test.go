@@ -78,10 +78,8 @@ func (s server) answer(c command, body encoder) []byte {
 	return rest
 }
 
-// earlierRounds are those of a program that has run before in the same job.
-const earlierRounds = 5
-
-func (s server) greet(rank int, description encoder) {
+// greet tells of the rounds of programs that have run before in the same job.
+func (s server) greet(rank int, description encoder, earlierRounds int64) {
 	s.accept(statusOK)
 	s.answer(cmdJobData, description)
 	s.answer(cmdGet, values(uint32(rank), encoder(nil).pair(pair{roundKey, value{kind: typeInt, number: earlierRounds}})))
@@ -107,7 +105,7 @@ func dialAs(t *testing.T, rank int, script func(server)) (*Client, error) {
 func joined(t *testing.T, script func(server)) *Client {
 	t.Helper()
 	c, err := dialAs(t, 1, func(s server) {
-		s.greet(1, threeRanks())
+		s.greet(1, threeRanks(), 0)
 		script(s)
 	})
 	if err != nil {

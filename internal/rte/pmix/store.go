@@ -57,6 +57,11 @@ func (c *Client) Fence() error {
 				return err
 			}
 		}
+		if round == c.firstRound && round > 1 && span == 1 {
+			if err := c.awaitNeighbours(); err != nil {
+				return err
+			}
+		}
 		if err := c.barrier(); err != nil {
 			return err
 		}

@@ -70,7 +70,7 @@ func TestStore(t *testing.T) {
 		var ranks sync.WaitGroup
 		for rank := range size {
 			c, err := dialAs(t, rank, func(s server) {
-				s.greet(rank, description)
+				s.greet(rank, description, 0)
 				l.serve(s, rank)
 			})
 			wantError(t, err)
@@ -119,7 +119,7 @@ func exchange(t *testing.T, c *Client) {
 }
 
 func TestGetsThatFail(t *testing.T) {
-	key := bundleKey(earlierRounds+1, 1)
+	key := bundleKey(1, 1)
 	bundle := func(content encoder) encoder {
 		return encoder(nil).pair(pair{key, value{kind: typeBytes, data: content}})
 	}
@@ -142,6 +142,7 @@ func TestGetsThatFail(t *testing.T) {
 		s.answer(cmdGet, values(2, nil))
 		s.answer(cmdGet, values(2, bundle(unknown)))
 		s.answer(cmdFinalize, nil)
+		s.expect(cmdUnknown)
 	})
 	wantError(t, c.Fence())
 	get := func(rank int) error {

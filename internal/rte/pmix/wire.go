@@ -20,6 +20,7 @@ const (
 	cmdUnpublish      command = 8
 	cmdSpawn          command = 9
 	cmdRegisterEvents command = 13
+	cmdUnknown        command = 255 // A server refuses it, and does nothing else.
 )
 
 // A dataType is a pmix_data_type_t. Those that have only a row in [layouts] have no name here.

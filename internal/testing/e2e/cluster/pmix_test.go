@@ -3,6 +3,8 @@
 package cluster_test
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -46,13 +48,21 @@ func checkPMIx(t *testing.T, c *cluster.Cluster, launch func(t *testing.T, args 
 			t.Error(r)
 		}
 	})
+	t.Run("a rank that is late for Init is missed", func(t *testing.T) {
+		gate := filepath.Join(t.TempDir(), "open")
+		late := onLastRank("until [ -e "+gate+" ]; do sleep 0.05; done", "env", "OMPI_MCA_mpi_stall_report=200ms", alltoall(t))
+		job := launch(t, late...).Start()
+		job.Await("in Init (mpi_stall_report): not all ranks have called it", 3)
+		if err := os.WriteFile(gate, nil, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		job.Wait().OK().Prints("ok", "ok", "ok", "ok")
+	})
 	t.Run("a rank's child is a job of one", func(t *testing.T) {
 		launch(t, fate(t), "parent").Run().OK().Prints(slices.Repeat([]string{"a job of 1"}, 4)...)
 	})
 	t.Run("one program after another", func(t *testing.T) {
-		// A server fails a barrier of the second if a rank of the first disconnects meanwhile.
-		const twice = `"$0" && touch "$1/$PMIX_RANK" && until [ $(ls "$1" | wc -l) = 4 ]; do sleep 0.01; done && "$0"`
-		launch(t, "sh", "-c", twice, alltoall(t), t.TempDir()).Run().OK().Prints(slices.Repeat([]string{"ok"}, 8)...)
+		launch(t, "sh", "-ec", `for i in $(seq 20); do "$0"; done`, alltoall(t)).Run().OK().Prints(slices.Repeat([]string{"ok"}, 4*20)...)
 	})
 	t.Run("abort", func(t *testing.T) {
 		launch(t, fate(t), "abort").Run().Exits(7, "ompi-go: rank 3")
