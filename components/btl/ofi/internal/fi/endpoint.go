@@ -8,8 +8,10 @@ import "C"
 import (
 	"encoding/binary"
 	"fmt"
+	"runtime"
 	"slices"
 	"sync"
+	"time"
 	"unsafe"
 
 	"github.com/ompi-go/ompi-go/framework/btl"
@@ -35,6 +37,8 @@ type Endpoint struct {
 	regions    map[*Region]struct{}
 	blocks     []unsafe.Pointer
 	retired    bool // the process's lock guards it
+	polls      uint
+	yielded    time.Time
 
 	// The doorbell reads the queue too, and providers take one caller at a time.
 	mu      sync.Mutex
@@ -165,8 +169,19 @@ func (e *Endpoint) Poll(ended []Completion) []Completion {
 	}
 	ended = e.read(ended)
 	e.mu.Unlock()
+	if e.polls++; e.polls%pollsPerLook == 0 && time.Since(e.yielded) > yieldEvery {
+		runtime.Gosched()
+		e.yielded = time.Now()
+	}
 	return ended
 }
+
+// Go's monitor thread takes the processor from a goroutine that it finds in C after 10 ms without
+// a yield. It then wakes some sixty times in a row, each of which takes the CPU from a rank.
+const (
+	yieldEvery   = 7 * time.Millisecond
+	pollsPerLook = 16 // at the clock
+)
 
 // read needs the lock.
 func (e *Endpoint) read(ended []Completion) []Completion {
