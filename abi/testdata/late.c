@@ -29,6 +29,12 @@ int main(int argc, char **argv) {
 	if (rank == 1 && argc > 1)
 		strcmp(argv[1], "abort") ? raise(SIGKILL) : MPI_Abort(MPI_COMM_WORLD, 3);
 	MPI_Allgather(&rank, 1, MPI_INT, all, 1, MPI_INT, MPI_COMM_WORLD);
+	// Amid so many short calls, the long one is only counted at first.
+	static char sent[1 << 20], received[2 << 20];
+	for (int i = 0; i < 1025; i++) {
+		int n = i == 1000 ? sizeof sent : 1024;
+		MPI_Allgatherv(sent, n, MPI_BYTE, received, (int[]){n, n}, (int[]){0, n}, MPI_BYTE, MPI_COMM_WORLD);
+	}
 	MPI_Finalize();
 	return 0;
 }

@@ -17,15 +17,23 @@ type ForeignSite struct {
 }
 
 func (s *sites) foreign(f ForeignSite) *site {
-	return s.find(siteKey{label: label{Name: f.Name}, caller: f.Caller})
+	recent := &s.recent[f.Caller%uintptr(len(s.recent))]
+	if *recent == nil || (*recent).caller != f.Caller || (*recent).Name != f.Name {
+		*recent = s.find(siteKey{label: label{Name: f.Name}, caller: f.Caller})
+	}
+	return *recent
 }
 
-// FlagWaits has r keep a word at 1 for as long as there is a wait that no call has claimed. It must come before any call.
-func (r *Recorder) FlagWaits(word *atomic.Int32) {
+// Share has r keep waited at 1 for as long as there is a wait that no call has claimed, and
+// moved at the bytes of the latest collective. It must come before any call.
+func (r *Recorder) Share(waited *atomic.Int32, moved *atomic.Int64) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.waited = word
+	r.waited, r.moved = waited, moved
 }
+
+// SinceMeeting returns the time since the caller entered its latest collective.
+func (r *Recorder) SinceMeeting() time.Duration { return r.now() - r.meetings.lastEntered }
 
 // EnterForeign is Enter for a C program.
 func (r *Recorder) EnterForeign(f ForeignSite, bytes int) Call {

@@ -37,14 +37,16 @@ type Meeting struct {
 
 type meetings struct {
 	blocking  *Meeting
-	spare     *Meeting
+	spare     []*Meeting
 	kept      []*Meeting
 	room      int
-	threshold float64 // the highest priority that was not kept
+	threshold float64 // which the priorities of those exceed; it doubles when there is no room
+
+	lastEntered instant
 }
 
 func newMeetings(ranks int) meetings {
-	const inJob, least, most = 1 << 18, 64, 4096
+	const inJob, least, most = 1 << 19, 128, 1024
 	return meetings{room: min(max(inJob/ranks, least), most)}
 }
 
@@ -54,12 +56,14 @@ type Series struct{ lastLeft instant }
 // Meet notes that this rank enters a collective. It needs the instance's lock.
 func (r *Recorder) Meet(series *Series, turn Turn, bytes int, blocking bool) *Meeting {
 	all := &r.meetings
-	m := all.spare
-	if all.spare = nil; m == nil {
+	var m *Meeting
+	if last := len(all.spare) - 1; last >= 0 {
+		m, all.spare = all.spare[last], all.spare[:last]
+	} else {
 		m = new(Meeting)
 	}
 	*m = Meeting{Turn: turn, Entered: r.now(), recorder: r, series: series}
-	if blocking {
+	if all.lastEntered = m.Entered; blocking {
 		all.blocking = m
 	}
 	if r.moved.Load() != int64(bytes) {
@@ -82,19 +86,23 @@ func (m *Meeting) End() {
 	}
 	m.Weight = max(m.Left-max(m.series.lastLeft, r.began), 1)
 	m.series.lastLeft, m.series = m.Left, nil
-	if m.priority = float64(m.Weight) / m.Turn.luck(); m.priority > all.threshold {
-		if all.kept = append(all.kept, m); len(all.kept) == 2*all.room {
-			all.thin()
+	if m.priority = float64(m.Weight) / m.Turn.luck(); !all.drops(m) {
+		for all.kept = append(all.kept, m); len(all.kept) > all.room; {
+			all.threshold = max(2*all.threshold, 1)
+			all.kept = slices.DeleteFunc(all.kept, all.drops)
 		}
-	} else if !m.named {
-		all.spare = m
 	}
 }
 
-func (all *meetings) thin() {
-	slices.SortFunc(all.kept, func(a, b *Meeting) int { return cmp.Compare(b.priority, a.priority) })
-	all.threshold = all.kept[all.room].priority
-	all.kept = slices.Delete(all.kept, all.room, len(all.kept))
+// drops reports whether m is too unimportant to keep. It is then used again, since fresh memory costs more than all the rest.
+func (all *meetings) drops(m *Meeting) bool {
+	if m.priority > all.threshold {
+		return false
+	}
+	if !m.named {
+		all.spare = append(all.spare, m)
+	}
+	return true
 }
 
 // luck returns a number above 0 and up to 1 that is the same on all ranks.

@@ -66,7 +66,7 @@ type Recorder struct {
 	stopOnce  sync.Once
 	streaming sync.WaitGroup
 	gathering sync.WaitGroup
-	moved     atomic.Int64 // the bytes of the latest collective
+	moved     *atomic.Int64 // the bytes of the latest collective
 
 	// The instance's lock guards these.
 	messages messages
@@ -87,7 +87,7 @@ func (s Settings) Open(host Host) (r *Recorder, err error) {
 	if !s.Table && s.Trace == "" {
 		return nil, nil
 	}
-	r = &Recorder{Settings: s, host: host, epoch: time.Now(), stop: make(chan struct{}), waited: new(atomic.Int32)}
+	r = &Recorder{Settings: s, host: host, epoch: time.Now(), stop: make(chan struct{}), waited: new(atomic.Int32), moved: new(atomic.Int64)}
 	r.zero = instant(r.epoch.UnixNano())
 	r.link = link{pml: host.PML, engine: host.Progress, rank: host.Rank, broken: make(chan struct{})}
 	r.messages = messages{Module: host.PML, recorder: r, counts: map[stream]uint64{}}

@@ -54,6 +54,7 @@ type sites struct {
 	byKey    map[siteKey]*site
 	byOrigin map[callsite.Origin]*site // nil for a call that the library has made
 	entries  map[string]bool           // the functions that call Enter
+	recent   [61]*site                 // foreign ones, by caller; hashing a key takes longer than a short call
 }
 
 func newSites() sites {

@@ -18,6 +18,7 @@ type Facts struct {
 	recording              atomic.Int32  // 0, sampleCalls or everyCall
 	waited                 atomic.Int32  // a call has waited, and Go must be told which
 	spent                  atomic.Uint32 // the latest request that C has finished
+	moved                  atomic.Int64  // the bytes of the latest collective, while calls are recorded
 	queue                  callQueue
 	comms                  [predefinedSlots + 1<<16]commFacts
 	types                  [1 << 14]typeFacts

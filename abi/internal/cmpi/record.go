@@ -37,8 +37,9 @@ type Note struct {
 type noteKind int32
 
 const (
-	_       noteKind = iota
-	counted          // it is in the tally, and has waited
+	_         noteKind = iota
+	counted            // it is in the tally, and has waited
+	misjudged          // it was to be counted, but is a long collective
 	timed
 	sampled // timed, for those in the tally as well
 	entered
@@ -67,7 +68,7 @@ func (l *Library) startRecording(r *profile.Recorder) {
 		return
 	}
 	l.records.recorder, l.records.calls, l.records.regions = r, map[int]profile.Call{}, map[string][]profile.Call{}
-	r.FlagWaits(&l.facts.waited)
+	r.Share(&l.facts.waited, &l.facts.moved)
 	if r.Trace != "" {
 		l.facts.recording.Store(everyCall)
 	} else {
@@ -99,6 +100,8 @@ func (l *Library) Record(n *Note) {
 	switch r := &l.records; n.kind {
 	case counted, evicted:
 		r.empty(n.tally, n.kind == counted)
+	case misjudged:
+		r.recorder.Timed(foreignSite(n.tally.number, n.tally.caller), profile.OfCollective, r.recorder.SinceMeeting(), false)
 	case timed:
 		r.recorder.Timed(foreignSite(n.number, n.caller), n.bytes, time.Duration(max(n.value, 0)), false)
 	case sampled:

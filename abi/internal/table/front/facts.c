@@ -58,6 +58,7 @@ static struct facts {
 	int32_t recording;     // 0, SAMPLE_CALLS or EVERY_CALL
 	int32_t waited;        // a call has waited, and Go must be told which
 	int32_t spent;         // the latest request that C has finished
+	int64_t moved;         // the bytes of the latest collective, while calls are recorded
 	struct {
 		uint32_t head, tail, asleep;
 		uint32_t sends_end; // the tail after the latest send

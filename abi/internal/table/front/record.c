@@ -5,7 +5,7 @@
 
 // note is a cmpi.Note.
 struct note {
-	enum { UNRECORDED, COUNTED, TIMED, SAMPLED, ENTERED, LEFT, EVICTED, REGION_ENTERED, REGION_LEFT } kind;
+	enum { UNRECORDED, COUNTED, MISJUDGED, TIMED, SAMPLED, ENTERED, LEFT, EVICTED, REGION_ENTERED, REGION_LEFT } kind;
 	int32_t number;
 	word caller; // or a region's name
 	long bytes;
@@ -50,60 +50,82 @@ static inline struct tally *tally_of(int number, word caller) {
 	return &facts.tallies[(uint32_t)((caller + number) * 0x9e3779b1u) >> (32 - TALLY_BITS)];
 }
 
-static inline int count_call(struct note *n, struct tally *t) {
-	if (t->caller != n->caller || t->number != n->number || t->untimed <= 0 || (unsigned long)n->bytes > SHORT_BYTES)
+// OF_COLLECTIVE is profile.OfCollective. Go then leaves the call's bytes in facts.moved.
+enum { OF_COLLECTIVE = -1 };
+
+// bytes_of takes the call's first buffer. Without a type, the count is 0 or OF_COLLECTIVE.
+static ALWAYS_INLINE long bytes_of(long count, int type) {
+	struct type_facts *t;
+	long bytes;
+	if (!type)
+		return count < 0 ? OF_COLLECTIVE : 0;
+	return !(t = find_type(type)) || count < 0 || __builtin_mul_overflow(count, t->size, &bytes) ? 0 : bytes;
+}
+
+static ALWAYS_INLINE int count_call(struct note *n, int number, word caller, long bytes) {
+	struct tally *t = tally_of(number, caller);
+	if (t->caller != caller || t->number != number || t->untimed <= 0 || bytes > SHORT_BYTES)
 		return 0;
-	t->untimed--, t->calls++, t->bytes += n->bytes;
-	n->tally = t, n->kind = COUNTED;
+	t->untimed--, t->calls++, t->bytes += bytes == OF_COLLECTIVE ? 0 : bytes;
+	n->tally = t;
 	return 1;
 }
 
-__attribute__((noinline)) static int begin_timing(struct note *n) {
+__attribute__((noinline)) static int begin_timing(struct note *n, int number, word caller, long bytes) {
 	if (!may_record())
-		return 0;
-	n->caller = exact_caller(n->caller);
+		return UNRECORDED;
+	caller = exact_caller(caller);
+	*n = (struct note){ENTERED, number, caller, bytes};
 	if (facts.recording == EVERY_CALL || !self.is_main || facts.thread_level == THREAD_MULTIPLE)
-		return n->kind = ENTERED, tell_go(n), 1;
-	struct tally *t = n->tally = tally_of(n->number, n->caller);
-	if (count_call(n, t))
-		return 1;
-	if (t->caller != n->caller || t->number != n->number) {
+		return tell_go(n), ENTERED;
+	if (count_call(n, number, caller, bytes))
+		return COUNTED;
+	struct tally *t = n->tally = tally_of(number, caller);
+	if (t->caller != caller || t->number != number) {
 		if (t->calls)
 			tell_go(&(struct note){EVICTED, .tally = t});
-		*t = (struct tally){n->caller, n->number};
+		*t = (struct tally){caller, number};
 	}
-	n->kind = (unsigned long)n->bytes > SHORT_BYTES ? TIMED : SAMPLED;
 	n->value = clock_cost();
 	n->value += nanoseconds();
-	return 1;
+	return bytes > SHORT_BYTES ? TIMED : SAMPLED;
 }
 
-// begin_record takes the call's first buffer. Without a type, the count is 0 or profile.OfCollective.
-__attribute__((noinline)) static int begin_record(struct note *n, int number, word caller, long count, int type) {
-	struct type_facts *t;
-	n->number = number, n->caller = caller;
-	if (!type)
-		n->bytes = count < 0 ? -1 : 0;
-	else if (!(t = find_type(type)) || count < 0 || __builtin_mul_overflow(count, t->size, &n->bytes))
-		n->bytes = 0;
-	return (self.is_main && !self.handlers && may_enter() && count_call(n, tally_of(number, caller))) || begin_timing(n);
+// begin_record returns the kind of the call's note, and fills in only as much as that needs.
+static ALWAYS_INLINE int begin_record(struct note *n, int number, word caller, long bytes) {
+	if (self.is_main && !self.handlers && may_enter() && count_call(n, number, caller, bytes))
+		return COUNTED;
+	return begin_timing(n, number, caller, bytes);
 }
 
-__attribute__((noinline)) static void end_record(struct note *n) {
-	if (n->kind == ENTERED)
-		n->kind = LEFT;
-	else if (n->kind != COUNTED)
-		n->value = nanoseconds() - n->value;
+__attribute__((noinline)) static void end_record(struct note *n, int kind, int of_collective) {
+	long moved = of_collective ? LOAD(facts.moved) : 0;
+	if (kind == COUNTED && moved <= SHORT_BYTES) {
+		n->tally->bytes += moved;
+		if (!LOAD(facts.waited))
+			return;
+	} else if (kind == COUNTED)
+		n->tally->calls--, kind = MISJUDGED;
+	else if (kind == ENTERED)
+		kind = LEFT;
+	else
+		n->value = nanoseconds() - n->value, kind = moved > SHORT_BYTES ? TIMED : kind;
+	n->kind = kind;
 	if (!forked)
 		tell_go(n);
 }
 
 #define RECORDED(number, count, type, call) ({ \
 	struct note note; \
-	int recorded = __builtin_expect(LOAD(facts.recording), 0) && begin_record(&note, number, (word)__builtin_return_address(0), count, type); \
+	int kind = UNRECORDED, of_collective = !(type) && (count) < 0; \
+	if (__builtin_expect(LOAD(facts.recording), 0)) { \
+		if (of_collective && facts.thread_level != THREAD_MULTIPLE) \
+			STORE(facts.moved, 0); /* or a call that fails early would have the last one's */ \
+		kind = begin_record(&note, number, (word)__builtin_return_address(0), bytes_of(count, type)); \
+	} \
 	int code = (call); \
-	if (__builtin_expect(recorded, 0) && (note.kind != COUNTED || LOAD(facts.waited))) \
-		end_record(&note); \
+	if (__builtin_expect(kind, 0) && (kind != COUNTED || of_collective || LOAD(facts.waited))) \
+		end_record(&note, kind, of_collective); \
 	code; \
 })
 
