@@ -44,7 +44,9 @@ func (c *Comm) freeCollectives() {
 
 func (c *Comm) run(call string, a *arguments) error {
 	if r := c.recorder(); r != nil {
-		defer r.Leave(r.Enter(a.Moved()))
+		if entered := r.Enter(a.Moved()); entered.Counts() {
+			return recorded{r, entered}.err(c.run(call, a))
+		}
 	}
 	if a.refusal != nil {
 		return c.report(call, c.blame(a.refusal))

@@ -64,7 +64,9 @@ func (c *Comm) sendInit(call string, isend func(Buffer, int, int) Request, buf B
 // Start starts the operation. The request of the previous Start must be complete.
 func (p *Persistent) Start() Request {
 	if r := p.recorder(); r != nil {
-		defer r.Leave(r.Enter(0))
+		if entered := r.Enter(0); entered.Counts() {
+			return recorded{r, entered}.request(p.Start())
+		}
 	}
 	if p == nil {
 		return (*Comm)(nil).finished("Start", mpierr.New(ErrRequest, "the persistent request is nil"))

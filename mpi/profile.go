@@ -22,6 +22,25 @@ func (s *Session) Region(name string) (end func()) {
 // Each function that may take time begins by asking for the recorder, which is nil unless a Go
 // program is being recorded. One that others call serves for them too, since the recorder reads the stack.
 
+// recorded ends the record of a call that is too short for a defer, which takes some nanoseconds even if it is
+// not reached. Such a function calls itself once more, and the recorder takes that for a part of the first call.
+type recorded struct {
+	recorder *profile.Recorder
+	call     profile.Call
+}
+
+func (r recorded) err(err error) error {
+	r.recorder.Leave(r.call)
+	return err
+}
+
+func (r recorded) status(status Status, err error) (Status, error) { return status, r.err(err) }
+
+func (r recorded) request(request Request) Request {
+	r.recorder.Leave(r.call)
+	return request
+}
+
 func (c *Comm) recorder() *profile.Recorder {
 	if c == nil || c.session == nil {
 		return nil

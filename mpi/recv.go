@@ -13,7 +13,9 @@ import (
 // One of another basic type than buf's is consumed, and is ErrType.
 func (c *Comm) Recv(buf Buffer, source, tag int) (Status, error) {
 	if r := c.recorder(); r != nil {
-		defer r.Leave(r.Enter(buf.bytes()))
+		if entered := r.Enter(buf.bytes()); entered.Counts() {
+			return recorded{r, entered}.status(c.Recv(buf, source, tag))
+		}
 	}
 	if !c.plain(buf, source, tag) {
 		if err := c.checkRecv(buf, source, tag); err != nil {
@@ -41,7 +43,9 @@ func (c *Comm) Recv(buf Buffer, source, tag int) (Status, error) {
 // Irecv starts a Recv. The buffer must be left alone until the request is complete.
 func (c *Comm) Irecv(buf Buffer, source, tag int) Request {
 	if r := c.recorder(); r != nil {
-		defer r.Leave(r.Enter(buf.bytes()))
+		if entered := r.Enter(buf.bytes()); entered.Counts() {
+			return recorded{r, entered}.request(c.Irecv(buf, source, tag))
+		}
 	}
 	if !c.plain(buf, source, tag) {
 		if c.withNobody(buf, source, tag) {
@@ -72,7 +76,9 @@ func (c *Comm) irecv(buf Buffer, source, tag int) Request {
 // block each other. The two buffers must not overlap.
 func (c *Comm) Sendrecv(send Buffer, dest, sendTag int, recv Buffer, source, recvTag int) (Status, error) {
 	if r := c.recorder(); r != nil {
-		defer r.Leave(r.Enter(send.bytes()))
+		if entered := r.Enter(send.bytes()); entered.Counts() {
+			return recorded{r, entered}.status(c.Sendrecv(send, dest, sendTag, recv, source, recvTag))
+		}
 	}
 	if err := cmp.Or(c.checkSend(send, dest, sendTag), c.checkRecv(recv, source, recvTag)); err != nil {
 		return emptyStatus, c.report("Sendrecv", err)

@@ -66,7 +66,9 @@ func (r Request) pending() bool {
 // Wait returns when the operation is complete.
 func (r Request) Wait() (Status, error) {
 	if rec := r.recorder(); rec != nil {
-		defer rec.Leave(rec.Enter(0))
+		if entered := rec.Enter(0); entered.Counts() {
+			return recorded{rec, entered}.status(r.Wait())
+		}
 	}
 	if r.op == nil {
 		return r.outcome()

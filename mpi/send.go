@@ -9,10 +9,7 @@ import (
 // Send sends buf to the rank dest, and returns when buf may be changed again. A
 // short message is on its way by then; a long one waits for its receive.
 func (c *Comm) Send(buf Buffer, dest, tag int) error {
-	if r := c.recorder(); r != nil {
-		defer r.Leave(r.Enter(buf.bytes()))
-	}
-	if c.trySend(buf, dest, tag) {
+	if c.recorder() == nil && c.trySend(buf, dest, tag) {
 		return nil
 	}
 	return c.send(buf, dest, tag, pml.Standard, "Send")
@@ -30,11 +27,7 @@ func (c *Comm) Rsend(buf Buffer, dest, tag int) error {
 
 // Isend starts a Send. The buffer must not change until the request is complete.
 func (c *Comm) Isend(buf Buffer, dest, tag int) Request {
-	if r := c.recorder(); r != nil {
-		defer r.Leave(r.Enter(buf.bytes()))
-		return c.isend(buf, dest, tag, pml.Standard, "Isend") // so that its Wait knows the session, and counts
-	}
-	if c.trySend(buf, dest, tag) {
+	if c.recorder() == nil && c.trySend(buf, dest, tag) { // the Wait of a recorded one must know the session
 		return succeeded(emptyStatus)
 	}
 	return c.isend(buf, dest, tag, pml.Standard, "Isend")
@@ -66,7 +59,9 @@ func (c *Comm) trySend(buf Buffer, dest, tag int) (sent bool) {
 
 func (c *Comm) send(buf Buffer, dest, tag int, mode pml.Mode, call string) error {
 	if r := c.recorder(); r != nil {
-		defer r.Leave(r.Enter(buf.bytes()))
+		if entered := r.Enter(buf.bytes()); entered.Counts() {
+			return recorded{r, entered}.err(c.send(buf, dest, tag, mode, call))
+		}
 	}
 	if !c.plain(buf, dest, tag) {
 		return c.report(call, c.checkOddSend(buf, dest, tag))
@@ -96,7 +91,9 @@ func (c *Comm) checkOddSend(buf Buffer, dest, tag int) error {
 
 func (c *Comm) isend(buf Buffer, dest, tag int, mode pml.Mode, call string) Request {
 	if r := c.recorder(); r != nil {
-		defer r.Leave(r.Enter(buf.bytes()))
+		if entered := r.Enter(buf.bytes()); entered.Counts() {
+			return recorded{r, entered}.request(c.isend(buf, dest, tag, mode, call))
+		}
 	}
 	if !c.plain(buf, dest, tag) {
 		return c.finished(call, c.checkOddSend(buf, dest, tag))

@@ -12,7 +12,9 @@ import (
 func WaitAll(reqs ...Request) error {
 	reqs = skipSucceeded(reqs)
 	if r := recorderOf(reqs); r != nil {
-		defer r.Leave(r.Enter(0))
+		if entered := r.Enter(0); entered.Counts() {
+			return recorded{r, entered}.err(WaitAll(reqs...))
+		}
 	}
 	var s *Session // whose lock is held
 	var errs []error

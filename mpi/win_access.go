@@ -22,7 +22,9 @@ type Target struct {
 // must be left alone.
 func (w *Win) Put(origin Buffer, at Target) error {
 	if r := w.recorder(); r != nil {
-		defer r.Leave(r.Enter(origin.bytes()))
+		if entered := r.Enter(origin.bytes()); entered.Counts() {
+			return recorded{r, entered}.err(w.Put(origin, at))
+		}
 	}
 	if w.isNil() {
 		return mpierr.In("Put", errNilWin)
@@ -39,7 +41,9 @@ func (w *Win) Put(origin Buffer, at Target) error {
 // Get starts to copy the target to result.
 func (w *Win) Get(result Buffer, at Target) error {
 	if r := w.recorder(); r != nil {
-		defer r.Leave(r.Enter(result.bytes()))
+		if entered := r.Enter(result.bytes()); entered.Counts() {
+			return recorded{r, entered}.err(w.Get(result, at))
+		}
 	}
 	if w.isNil() {
 		return mpierr.In("Get", errNilWin)
@@ -60,7 +64,9 @@ func (w *Win) Get(result Buffer, at Target) error {
 // those from one rank take effect in their order.
 func (w *Win) Accumulate(origin Buffer, at Target, op *Op) error {
 	if r := w.recorder(); r != nil {
-		defer r.Leave(r.Enter(origin.bytes()))
+		if entered := r.Enter(origin.bytes()); entered.Counts() {
+			return recorded{r, entered}.err(w.Accumulate(origin, at, op))
+		}
 	}
 	if w.isNil() {
 		return mpierr.In("Accumulate", errNilWin)
@@ -102,7 +108,9 @@ func (w *Win) GetAccumulate(origin, result Buffer, at Target, op *Op) error {
 // FetchAndOp is GetAccumulate for one element.
 func (w *Win) FetchAndOp(origin, result Buffer, at Target, op *Op) error {
 	if r := w.recorder(); r != nil {
-		defer r.Leave(r.Enter(origin.bytes()))
+		if entered := r.Enter(origin.bytes()); entered.Counts() {
+			return recorded{r, entered}.err(w.FetchAndOp(origin, result, at, op))
+		}
 	}
 	if w.isNil() {
 		return mpierr.In("FetchAndOp", errNilWin)

@@ -91,7 +91,9 @@ func (w *Win) FlushLocalAll() error { return w.flushAll("FlushLocalAll", true) }
 
 func (w *Win) flush(call string, rank int, local bool) error {
 	if r := w.recorder(); r != nil {
-		defer r.Leave(r.Enter(0))
+		if entered := r.Enter(0); entered.Counts() {
+			return recorded{r, entered}.err(w.flush(call, rank, local))
+		}
 	}
 	if w.isNil() {
 		return mpierr.In(call, errNilWin)
@@ -118,7 +120,9 @@ func (w *Win) flushModule(call string, rank int, local bool) error {
 
 func (w *Win) flushAll(call string, local bool) error {
 	if r := w.recorder(); r != nil {
-		defer r.Leave(r.Enter(0))
+		if entered := r.Enter(0); entered.Counts() {
+			return recorded{r, entered}.err(w.flushAll(call, local))
+		}
 	}
 	if !w.isNil() && w.window.Direct.Whole() && w.window.Locked(0) {
 		return nil

@@ -16,6 +16,9 @@ type Call struct {
 	lane  *lane // nil unless it is in the trace
 }
 
+// Counts is false for a call that is a part of another.
+func (c Call) Counts() bool { return c.site != nil }
+
 // OfCollective stands for the bytes of the collective that a call makes.
 const OfCollective = -1
 
