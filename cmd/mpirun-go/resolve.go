@@ -24,6 +24,7 @@ func (c *commandLine) resolve(environ []string) (job launch.Job, err error) {
 			return job, fmt.Errorf("MPIEXEC_TIMEOUT is %q: %w", text, err)
 		}
 	}
+	c.unheededVariables(getenv)
 	hosts := job.Settings.Hosts
 	if c.parts[0].hostfile != nil { // It replaces the default hosts, whose file then need not exist.
 		hosts.DefaultFile, hosts.DefaultList = "none", nil

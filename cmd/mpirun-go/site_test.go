@@ -90,6 +90,8 @@ func TestWhatHasNoEffectDrawsOneWarning(t *testing.T) {
 		{"", "-membind interleave:0", "--membind interleave:0: this has no effect in ompi-go"},
 		{"OMPI_MCA_mca_base_param_file_prefix=site.conf", "", "name the files with --tune"},
 		{"", "--mca btl_openib_eager_limit 4k", "a parameter of Open MPI that ompi-go does not have"},
+		{"HYDRA_BINDING=core", "", "the variable HYDRA_BINDING has no effect in ompi-go: use -bind-to"},
+		{"HYDRA_BOOTSTRAP=slurm", "", ""},
 		{"", "--mca btl_tcp_if_include no0,127.0.0.0/8", `ompi-go: warning: rank 0: btl tcp: "no0" in btl_tcp_if_include matches nothing`},
 
 		{"OMPI_MCA_btl_openib_eager_limit=4k", "", ""},

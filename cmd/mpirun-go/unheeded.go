@@ -29,6 +29,28 @@ func unheededOptions() []option {
 	}
 }
 
+// unheededVariables warns of those of Hydra's that stand for an option. Slurm itself sets some others in every job.
+func (c *commandLine) unheededVariables(getenv func(string) string) {
+	for _, v := range []struct{ name, advice string }{
+		{"HYDRA_BINDING", "use -bind-to"},
+		{"HYDRA_MAPPING", "use -map-by"},
+		{"HYDRA_MEMBIND", "start the program through numactl"},
+		{"HYDRA_IFACE", "use -iface"},
+		{"HYDRA_ENV", "use -genvall or -genvnone"},
+		{"HYDRA_CONFIG_FILE", "use -configfile"},
+		{"HYDRA_RMK", "use -rmk"},
+		{"HYDRA_LAUNCHER", "use -launcher"},
+		{"HYDRA_LAUNCHER_EXEC", "use -launcher-exec"},
+		{"HYDRA_BOOTSTRAP_EXEC", "use -launcher-exec"},
+		{"MPIEXEC_PORT_RANGE", "set btl_tcp_port_min_v4 and btl_tcp_port_range_v4"},
+		{"MPIEXEC_PORTRANGE", "set btl_tcp_port_min_v4 and btl_tcp_port_range_v4"},
+	} {
+		if getenv(v.name) != "" {
+			c.warn(fmt.Sprintf("the variable %s has no effect in ompi-go: %s", v.name, v.advice))
+		}
+	}
+}
+
 func warns(name, values, advice string) option {
 	return option{name, values, "", func(c *commandLine, v []string) error {
 		c.warn(fmt.Sprintf("%s: this has no effect in ompi-go: %s", strings.Join(append([]string{dashed(name)}, v...), " "), advice))
