@@ -45,3 +45,12 @@ func TestFileAccessOutlivesItsType(t *testing.T) {
 		t.Errorf("the access now has %v, made of %v", lent.Memory(), parts)
 	}
 }
+
+// front/mpich.c relies on this.
+func TestHandlesOfBasicTypesHoldTheirSizes(t *testing.T) {
+	for _, p := range predefinedTypes {
+		if held := int(p.handle >> 8 & 0xff); p.handle>>24 == MPI_INT>>24 && held != p.t.Size() {
+			t.Errorf("%s has %d bytes, and its handle says %d", p.name, p.t.Size(), held)
+		}
+	}
+}

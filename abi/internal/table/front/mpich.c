@@ -18,6 +18,10 @@ static void fill_status(MPI_Status *s, int source, int tag, long bytes) {
 	s->source = source, s->tag = tag, s->bytes_low = bytes, s->bytes_high_and_canceled = bytes >> 32 << 1;
 }
 
+// The handle of a basic type holds its size.
+static int is_basic(uint32_t type) { return type >> 24 == 0x4c; }
+static int size_of_basic(uint32_t type) { return type >> 8 & 0xff; }
+
 // index_of is cmpi's handle.index.
 static uint32_t index_of(uint32_t handle) {
 	return handle >= 0xc0000000 ? 256 + (handle & 0x3ffffff) : (uint8_t)(handle ^ handle >> 24);

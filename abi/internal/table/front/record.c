@@ -59,12 +59,14 @@ static ALWAYS_INLINE long bytes_of(long count, int type) {
 	long bytes;
 	if (!type)
 		return count < 0 ? OF_COLLECTIVE : 0;
+	if (__builtin_expect(is_basic(type) && (unsigned long)count <= INT_MAX, 1))
+		return count * size_of_basic(type);
 	return !(t = find_type(type)) || count < 0 || __builtin_mul_overflow(count, t->size, &bytes) ? 0 : bytes;
 }
 
 static ALWAYS_INLINE int count_call(struct note *n, int number, word caller, long bytes) {
 	struct tally *t = tally_of(number, caller);
-	if (t->caller != caller || t->number != number || t->untimed <= 0 || bytes > SHORT_BYTES)
+	if (__builtin_expect(t->caller != caller || t->number != number || t->untimed <= 0 || bytes > SHORT_BYTES, 0))
 		return 0;
 	t->untimed--, t->calls++, t->bytes += bytes == OF_COLLECTIVE ? 0 : bytes;
 	n->tally = t;
@@ -93,7 +95,7 @@ __attribute__((noinline)) static int begin_timing(struct note *n, int number, wo
 
 // begin_record returns the kind of the call's note, and fills in only as much as that needs.
 static ALWAYS_INLINE int begin_record(struct note *n, int number, word caller, long bytes) {
-	if (self.is_main && !self.handlers && may_enter() && count_call(n, number, caller, bytes))
+	if (__builtin_expect(self.is_main && !self.handlers && may_enter(), 1) && count_call(n, number, caller, bytes))
 		return COUNTED;
 	return begin_timing(n, number, caller, bytes);
 }
@@ -115,19 +117,18 @@ __attribute__((noinline)) static void end_record(struct note *n, int kind, int o
 		tell_go(n);
 }
 
-#define RECORDED(number, count, type, call) ({ \
+// RECORDED has the call twice, so that it runs with no jump whether it is recorded or not.
+#define RECORDED(number, count, type, call) (__builtin_expect(!LOAD(facts.recording), 1) ? (call) : ({ \
 	struct note note; \
-	int kind = UNRECORDED, of_collective = !(type) && (count) < 0; \
-	if (__builtin_expect(LOAD(facts.recording), 0)) { \
-		if (of_collective && facts.thread_level != THREAD_MULTIPLE) \
-			STORE(facts.moved, 0); /* or a call that fails early would have the last one's */ \
-		kind = begin_record(&note, number, (word)__builtin_return_address(0), bytes_of(count, type)); \
-	} \
+	int of_collective = !(type) && (count) < 0; \
+	if (of_collective && facts.thread_level != THREAD_MULTIPLE) \
+		STORE(facts.moved, 0); /* or a call that fails early would have the last one's */ \
+	int kind = begin_record(&note, number, (word)__builtin_return_address(0), bytes_of(count, type)); \
 	int code = (call); \
-	if (__builtin_expect(kind, 0) && (kind != COUNTED || of_collective || LOAD(facts.waited))) \
+	if (__builtin_expect(kind != COUNTED || of_collective || LOAD(facts.waited), 0) && kind != UNRECORDED) \
 		end_record(&note, kind, of_collective); \
 	code; \
-})
+}))
 
 // A program marks its regions with MPI_Pcontrol, which any other library ignores. Lower levels come with no name.
 enum { REGION_LEVEL = 100 };
