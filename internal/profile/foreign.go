@@ -72,8 +72,8 @@ const (
 	shortRun = 256                   // so many in a row must be shorter before any goes untimed
 
 	// A pause between samples is at most so many calls, and about so long in them.
-	mostUntimed  = 1024
-	longestPause = 500 * time.Microsecond
+	mostUntimed  = 2048
+	longestPause = time.Millisecond
 )
 
 // sampler estimates the time of a site's untimed calls, apart from their waits.
