@@ -47,7 +47,7 @@ func TestProfileAndTraceOfC(t *testing.T) {
 		`MPI_Isend testdata/late.c:11 4000 62.5 KiB 2 `,
 		`MPI_Waitall testdata/late.c:12 4000 0 B 2 .* [1-9]\d+% rank [01] on `,
 		`MPI_Allgather testdata/late.c:31 2 8 B 2 .*\(rank 0\) [1-9]\d+% rank 1 on `,
-		`MPI_Allgatherv testdata/late.c:36 2050 4(\.00)? MiB 2 `,
+		`MPI_Allgatherv testdata/late.c:36 2050 4 MiB 2 `,
 		`halo <&> 2 2 `,
 	}
 	onEachTransport(t, ".", []string{"-n", "2", "--profile", program}, func(t *testing.T, r e2e.Result) { hasRows(t, r, rows...) })

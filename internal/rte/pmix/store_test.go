@@ -11,7 +11,7 @@ import (
 )
 
 // A launcher serves the store of a whole job. It sends only the key that is asked for, and
-// fails the test for one that does not exist, for which a real one would wait.
+// fails the test for one that does not exist, if a real one would wait for it.
 type launcher struct {
 	size int
 
@@ -47,10 +47,17 @@ func (l *launcher) serve(s server, rank int) {
 		case cmdGet:
 			d.field(1).text()
 			owner := d.field(1).unsigned()
-			d.infos()
+			waits := d.infos().find(atOnce.key).kind == typeUndefined
 			key := string(d.field(1).text())
 			v, exists := l.committed[bundleID{int(owner), key}]
-			if l.gets++; !exists {
+			if waits {
+				l.gets++
+			}
+			if !exists && !waits {
+				s.write(tag, reply(statusNotFound))
+				break
+			}
+			if !exists {
 				s.t.Errorf("rank %d asks for %s, which rank %d has not committed", rank, key, owner)
 				v = textValue("")
 			}
@@ -61,6 +68,11 @@ func (l *launcher) serve(s server, rank int) {
 }
 
 func TestStore(t *testing.T) {
+	t.Run("the first program", func(t *testing.T) { checkStore(t, 0) })
+	t.Run("a later program", func(t *testing.T) { checkStore(t, 5) })
+}
+
+func checkStore(t *testing.T, earlierRounds int64) {
 	for _, size := range []int{1, 2, fanIn, 2*fanIn + 1} {
 		l := &launcher{size: size, committed: map[bundleID]value{}}
 		description := jobOfSize(uint32(size))
@@ -70,7 +82,7 @@ func TestStore(t *testing.T) {
 		var ranks sync.WaitGroup
 		for rank := range size {
 			c, err := dialAs(t, rank, func(s server) {
-				s.greet(rank, description, 0)
+				s.greet(rank, description, earlierRounds)
 				l.serve(s, rank)
 			})
 			wantError(t, err)
