@@ -72,7 +72,7 @@ static void apart(void) {
 	MPI_Barrier(comm), MPI_Session_finalize(&shared);
 }
 
-// Rank 1 fails after its last session, and must not wait at its exit for rank 0, which waits for ever.
+// Rank 1 fails once it has finalized all MPI sessions, and must not wait at its exit for rank 0, which waits for ever.
 static void failing(void) {
 	use_one();
 	rank == 1 ? exit(3) : (void)pause();
