@@ -22,10 +22,7 @@ var (
 func mortalJob(t *testing.T, ranks int, transport string, told bool, args ...string) *e2e.Cmd {
 	settings := transports[transport]
 	needsLinux(t, settings)
-	line := []string{"--enable-recovery", "-n", strconv.Itoa(ranks)}
-	for pair := range slices.Chunk(settings, 2) {
-		line = append(line, "--mca", pair[0], pair[1])
-	}
+	line := append(mcaFlags(settings), "--enable-recovery", "-n", strconv.Itoa(ranks))
 	var flags []string
 	if slices.Contains(settings, "ofi") {
 		flags = []string{e2e.Libfabric}
@@ -33,7 +30,7 @@ func mortalJob(t *testing.T, ranks int, transport string, told bool, args ...str
 	if !told {
 		line = append(line, "env", "-u", "OMPI_GO_CONTROL")
 	}
-	return e2e.Mpirun(t, slices.Concat(line, []string{e2e.Build(t, "./mpi/testdata/mortal", flags...)}, args)...)
+	return mpirun(t, slices.Concat(line, []string{e2e.Build(t, "./mpi/testdata/mortal", flags...)}, args)...)
 }
 
 func TestADeathIsNoticedWithNoLauncherAndNoTraffic(t *testing.T) {
@@ -45,7 +42,7 @@ func TestADeathIsNoticedWithNoLauncherAndNoTraffic(t *testing.T) {
 				if strings.Count(r.Stdout, "failed: Recv: process failed: rank 3 is gone") != 5 || strings.Contains(r.Stdout, "finalize:") {
 					t.Error(r)
 				}
-				r.AwaitDeaths()
+				awaitDeaths(r)
 				t.Log(r.Stderr)
 			})
 		}
@@ -72,7 +69,7 @@ func TestWhenRecoveryFails(t *testing.T) {
 
 var (
 	historyLine = regexp.MustCompile(`(?m)^rank (\d+): history (\w+)$`)
-	killedLine  = regexp.MustCompile(`(?m)^mpirun-go: rank (\d+) was killed by SIGKILL`)
+	killedLine  = regexp.MustCompile(`(?m)^mpirun-go: rank (\d+)(?: on \w+)? was killed by SIGKILL`)
 )
 
 // TestRandomKills kills ranks at random moments of a job that checks its results

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"runtime"
 	"slices"
+	"strconv"
 	"sync"
 	"testing"
 	"time"
@@ -230,11 +231,13 @@ func TestLeavingIsNoDeath(t *testing.T) {
 	for _, name := range mortalTransports {
 		t.Run(name, func(t *testing.T) {
 			for _, stay := range []int{235, 245, 250} {
-				mortalRanks(t, 8, transports[name], func(world *mpi.Comm) {
-					pending := world.Irecv(mpi.Buffer{}, mpi.AnySource, 0)
-					time.Sleep(time.Duration(stay) * time.Millisecond)
-					must(t, world.Session().Finalize())
-					wantClass(t, second(pending.Wait()), mpi.ErrSession)
+				t.Run(strconv.Itoa(stay), func(t *testing.T) {
+					mortalRanks(t, 8, transports[name], func(world *mpi.Comm) {
+						pending := world.Irecv(mpi.Buffer{}, mpi.AnySource, 0)
+						time.Sleep(time.Duration(stay) * time.Millisecond)
+						must(t, world.Session().Finalize())
+						wantClass(t, second(pending.Wait()), mpi.ErrSession)
+					})
 				})
 			}
 		})

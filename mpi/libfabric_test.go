@@ -20,56 +20,67 @@ var withStandIn = flag.Bool("stand-in", false, "have TestOverLibfabric run over 
 
 // TestOverLibfabric runs the suites with btl ofi in place of their own transports.
 func TestOverLibfabric(t *testing.T) {
-	t.Setenv("FI_SOCKETS_PE_WAITTIME", "0") // or a thread of each rank spins
 	providers := []string{"tcp", "shm", "sockets"}
 	if *withStandIn {
 		providers = append(providers, standin.Cards()...)
 	}
 	for _, provider := range providers {
 		t.Run(provider, func(t *testing.T) {
-			settings := []string{"btl", "ofi", "btl_ofi_provider_include", provider, "coll", "^shm"}
-			if slices.Contains(standin.Cards(), provider) {
-				settings = append(settings, "btl_ofi_library", standin.Library(t))
-			}
+			settings := useProvider(t, provider)
 			t.Cleanup(removeSegmentsOfTheDead)
-			replace(t, &transports, map[string][]string{"ofi": settings})
-			replace(t, &winLayouts, map[string]winLayout{"ofi": {settings, []string{"created"}}})
-			replace(t, &mortalTransports, []string{"ofi"})
-			replace(t, &mortalWindows, []string{strings.Join(settings, " ")})
-			replace(t, kills, max(*kills/6, 1))
-
-			t.Run("messages", TestSuiteAsProcesses)
-			t.Run("collectives", func(t *testing.T) { collectivesAsProcesses(t, settings) })
-			t.Run("windows", TestWindowsAsProcesses)
-			t.Run("deaths", TestADeathIsNoticedWithNoLauncherAndNoTraffic)
-			t.Run("kills", TestRandomKills)
-			t.Run("in process", func(t *testing.T) { suitesInProcess(t, settings) })
+			suitesAsProcesses(t, settings)
+			t.Run("in process", func(t *testing.T) {
+				t.Run("messages", TestSuiteInProcess)
+				t.Run("collectives", func(t *testing.T) {
+					runUnchecked(t, "AAAA", agreesWithModel, settings...)
+					runUnchecked(t, "AAA", longCollectives, settings...)
+				})
+				t.Run("windows", TestWindowsInProcess)
+				t.Run("failures", failureSuite)
+			})
 		})
 	}
 }
 
-func suitesInProcess(t *testing.T, settings []string) {
-	t.Run("messages", TestSuiteInProcess)
-	t.Run("collectives", func(t *testing.T) {
-		runUnchecked(t, "AAAA", agreesWithModel, settings...)
-		runUnchecked(t, "AAA", longCollectives, settings...)
-	})
-	t.Run("windows", TestWindowsInProcess)
-	for _, test := range []func(*testing.T){
-		TestEveryOperationThatNeedsTheDeadFails, TestTheWatchOutlivesDeaths, TestLastWordsArrive, TestErrorsNameTheFirstToDie,
-		TestSurvivorsStayForEachOther, TestLeavingIsNoDeath, TestRevokeEndsWhatIsPending,
-		TestADeadRanksLockEndsThoseWhoWaitForIt, TestAccessesToADeadRankFail, TestActiveEpochsEndWhenAPartnerDies,
-		TestRevokeEndsEveryWaitInAWindow,
-	} {
-		t.Run("failures", test)
+// useProvider makes a provider the one transport of the suites, and returns its settings.
+func useProvider(t *testing.T, provider string) []string {
+	t.Setenv("FI_SOCKETS_PE_WAITTIME", "0") // or a thread of each rank spins
+	settings := []string{"btl", "ofi", "btl_ofi_provider_include", provider, "coll", "^shm"}
+	if slices.Contains(standin.Cards(), provider) {
+		settings = append(settings, "btl_ofi_library", standin.Library(t))
 	}
+	replace(t, &transports, map[string][]string{"ofi": settings})
+	replace(t, &winLayouts, map[string]winLayout{"ofi": {settings, []string{"created"}}})
+	replace(t, &mortalTransports, []string{"ofi"})
+	replace(t, &mortalWindows, []string{strings.Join(settings, " ")})
+	replace(t, kills, max(*kills/6, 1))
+	return settings
+}
+
+func suitesAsProcesses(t *testing.T, settings []string) {
+	t.Run("messages", TestSuiteAsProcesses)
+	t.Run("collectives", func(t *testing.T) { collectivesAsProcesses(t, settings) })
+	t.Run("windows", TestWindowsAsProcesses)
+	t.Run("deaths", TestADeathIsNoticedWithNoLauncherAndNoTraffic)
+	t.Run("kills", TestRandomKills)
+}
+
+func failureSuite(t *testing.T) {
+	t.Run("every operation", TestEveryOperationThatNeedsTheDeadFails)
+	t.Run("the watch", TestTheWatchOutlivesDeaths)
+	t.Run("last words", TestLastWordsArrive)
+	t.Run("the first to die", TestErrorsNameTheFirstToDie)
+	t.Run("survivors", TestSurvivorsStayForEachOther)
+	t.Run("leaving", TestLeavingIsNoDeath)
+	t.Run("revoke", TestRevokeEndsWhatIsPending)
+	t.Run("a dead rank's lock", TestADeadRanksLockEndsThoseWhoWaitForIt)
+	t.Run("accesses", TestAccessesToADeadRankFail)
+	t.Run("active epochs", TestActiveEpochsEndWhenAPartnerDies)
+	t.Run("revoke in a window", TestRevokeEndsEveryWaitInAWindow)
 }
 
 func collectivesAsProcesses(t *testing.T, settings []string) {
-	job := e2e.Mpirun(t, "-n", "3", os.Args[0], "-test.run=^TestCollectivesAsProcesses$")
-	for pair := range slices.Chunk(settings, 2) {
-		job.Setenv("OMPI_MCA_" + pair[0] + "=" + pair[1])
-	}
+	job := mpirun(t, slices.Concat(mcaFlags(settings), []string{"-n", "3", os.Args[0], "-test.run=^TestCollectivesAsProcesses$"})...)
 	if out := job.Run().OK().Stdout; strings.Count(out, suiteDone) != 3 {
 		t.Errorf("not every rank ran the suite:\n%s", out)
 	}

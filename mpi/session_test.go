@@ -2,27 +2,10 @@ package mpi_test
 
 import (
 	"strings"
-	"sync"
 	"testing"
 
-	"go.uber.org/goleak"
-
-	"github.com/ompi-go/ompi-go/internal/core"
-	"github.com/ompi-go/ompi-go/internal/rte/inproc"
 	"github.com/ompi-go/ompi-go/mpi"
 )
-
-// eachRank runs ranks in this process that call Init and Finalize themselves,
-// with an option that puts them in the job.
-func eachRank(t *testing.T, ranks int, body func(rank int, inJob mpi.Option)) {
-	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
-	world := inproc.NewWorld(make([]int, ranks))
-	var all sync.WaitGroup
-	for rank := range ranks {
-		all.Go(func() { body(rank, func(o *core.Options) { o.World, o.Rank, o.Logs = world, rank, t.Output() }) })
-	}
-	all.Wait()
-}
 
 func wantWords(t testing.TB, err error, words ...string) {
 	t.Helper()

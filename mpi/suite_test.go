@@ -9,7 +9,6 @@ import (
 
 	"go.uber.org/goleak"
 
-	"github.com/ompi-go/ompi-go/internal/testing/e2e"
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpi/mpitest"
 )
@@ -80,12 +79,8 @@ func TestSuiteAsProcesses(t *testing.T) {
 	for name, settings := range transports {
 		t.Run(name, func(t *testing.T) {
 			needsLinux(t, settings)
-			args := []string{"-n", "4"}
-			for i := 0; i < len(settings); i += 2 {
-				args = append(args, "--mca", settings[i], settings[i+1])
-			}
-			args = append(args, os.Args[0], "-test.run=^TestSuiteAsProcesses$")
-			if out := e2e.Mpirun(t, args...).Run().OK().Stdout; strings.Count(out, suiteDone) != suiteRanks {
+			args := append(mcaFlags(settings), "-n", "4", os.Args[0], "-test.run=^TestSuiteAsProcesses$")
+			if out := mpirun(t, args...).Run().OK().Stdout; strings.Count(out, suiteDone) != suiteRanks {
 				t.Errorf("not every rank ran the suite:\n%s", out)
 			}
 		})

@@ -27,7 +27,11 @@ func onEachComponent(t *testing.T, body func(t *testing.T, world *mpi.Comm, w *m
 			eachRank(t, 3, func(_ int, inJob mpi.Option) {
 				var options core.Options
 				inJob(&options)
-				session, err := mpi.Init(append(withParams(strings.Fields(settings)...), inJob)...)
+				isProcess, opts := options.World == nil, append(withParams(strings.Fields(settings)...), inJob)
+				if isProcess { // so that the survivors wait for each other in Finalize
+					opts = append(opts, withParams(recovery...)...)
+				}
+				session, err := mpi.Init(opts...)
 				must(t, err)
 				defer session.Finalize() //nolint:errcheck // it fails if a rank has died
 				func() {
@@ -36,8 +40,10 @@ func onEachComponent(t *testing.T, body func(t *testing.T, world *mpi.Comm, w *m
 					must(t, err)
 					body(t, session.World(), w, options.World)
 				}()
-				bodies.Wait()
-				options.World.Abort(errors.New("the test is over"))
+				if !isProcess {
+					bodies.Wait()
+					options.World.Abort(errors.New("the test is over"))
+				}
 			})
 		})
 	}

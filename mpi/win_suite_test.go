@@ -11,7 +11,6 @@ import (
 
 	"go.uber.org/goleak"
 
-	"github.com/ompi-go/ompi-go/internal/testing/e2e"
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpi/mpitest"
 )
@@ -154,12 +153,9 @@ const flavorsVariable = "WINDOW_FLAVORS"
 
 func (l winLayout) runAsProcesses(t *testing.T) {
 	needsLinux(t, l.settings)
-	args := []string{"-n", "4"}
-	for i := 0; i < len(l.settings); i += 2 {
-		args = append(args, "--mca", l.settings[i], l.settings[i+1])
-	}
-	job := e2e.Mpirun(t, append(args, os.Args[0], "-test.run=^TestWindowsAsProcesses$")...)
-	if out := job.Setenv(flavorsVariable + "=" + strings.Join(l.flavors, ",")).Run().OK().Stdout; strings.Count(out, suiteDone) != suiteRanks {
+	job := mpirun(t, append(mcaFlags(l.settings), "-n", "4", "-x", flavorsVariable+"="+strings.Join(l.flavors, ","),
+		os.Args[0], "-test.run=^TestWindowsAsProcesses$")...)
+	if out := job.Run().OK().Stdout; strings.Count(out, suiteDone) != suiteRanks {
 		t.Errorf("not every rank ran the suite:\n%s", out)
 	}
 }
