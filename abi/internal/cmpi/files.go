@@ -105,7 +105,10 @@ func (c *call) setView(file *fileObject, disp, etype, filetype int, datarep Word
 	if disp == MPI_DISPLACEMENT_CURRENT {
 		disp = mpi.DisplacementCurrent
 	}
-	view := fileio.View{Disp: disp, Etype: e.lend(), Filetype: f.lend(), Datarep: c.string(datarep)}
+	view := fileio.View{Disp: disp, Datarep: c.string(datarep)}
+	if c.err == nil { // after a fault the rank still takes part, so that the others do not wait
+		view.Etype, view.Filetype = e.lend(), f.lend()
+	}
 	if err := raw.SetView(file.File, view, info, c.err); err != nil {
 		return err
 	}
