@@ -8,7 +8,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/core"
 )
 
-func (l *Library) tellOfThreads(o *core.Options) { o.Asleep = l.asleep }
+func (l *Library) asleepOption(o *core.Options) { o.Asleep = l.asleep }
 
 // asleep reports whether no thread could make a call while those that are in one wait.
 // That is so if the program has promised it, or if each of its threads sleeps until

@@ -14,7 +14,7 @@ import (
 func (c *call) data(address, count, dtype Word) mpi.Buffer {
 	switch t := c.types.find(handle(dtype)); {
 	case t != nil && address >= firstPage && count >= 0:
-		return ordinary(address, int(count), t.Type)
+		return uncheckedBuffer(address, int(count), t.Type)
 	case address == MPI_IN_PLACE:
 		return mpi.InPlace
 	case t != nil:
@@ -164,11 +164,11 @@ func (c *call) reduction(send, recv, count, dtype, op Word) reduction {
 	// The common case, with each handle looked up once.
 	t, o := c.types.find(handle(dtype)), c.ops.find(handle(op))
 	if t != nil && t.made == nil && o != nil && o.fn == 0 && count >= 0 && recv >= firstPage {
-		switch out := ordinary(recv, int(count), t.Type); {
+		switch out := uncheckedBuffer(recv, int(count), t.Type); {
 		case send == MPI_IN_PLACE:
 			return reduction{send: mpi.InPlace, recv: out, op: o.Op}
 		case send >= firstPage:
-			return reduction{send: ordinary(send, int(count), t.Type), recv: out, op: o.Op}
+			return reduction{send: uncheckedBuffer(send, int(count), t.Type), recv: out, op: o.Op}
 		}
 	}
 	return c.reductionOf(send, recv, count, count, dtype, op)

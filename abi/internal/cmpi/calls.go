@@ -5798,7 +5798,7 @@ func (c *call) MPIX_Comm_failure_ack(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	return dropped(comm.AckFailed())
+	return errorOf(comm.AckFailed())
 }
 
 func (c *call) MPIX_Comm_failure_get_acked(a *arguments) error {
@@ -7004,7 +7004,7 @@ func (c *call) MPI_File_seek(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	return dropped(file.Seek(offset, whence))
+	return errorOf(file.Seek(offset, whence))
 }
 
 func (c *call) MPI_File_get_position(a *arguments) error {
@@ -7052,7 +7052,7 @@ func (c *call) MPI_File_seek_shared(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	return dropped(file.SeekShared(offset, whence))
+	return errorOf(file.SeekShared(offset, whence))
 }
 
 func (c *call) MPI_File_get_position_shared(a *arguments) error {
@@ -7168,7 +7168,7 @@ func (c *call) MPI_File_read_at_all(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0, err := raw.AccessFile(file.File, items.request("ReadAtAll", explicit|together, offset))
+	r0, err := raw.AccessFile(file.File, items.request("ReadAtAll", explicit|collective, offset))
 	c.putStatus(a[5], r0)
 	if err != nil {
 		return err
@@ -7187,7 +7187,7 @@ func (c *call) MPI_File_iread_at_all(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0 := raw.StartFileAccess(file.File, items.request("IreadAtAll", explicit|together, offset))
+	r0 := raw.StartFileAccess(file.File, items.request("IreadAtAll", explicit|collective, offset))
 	c.putRequest(a[5], r0)
 	return c.err
 }
@@ -7202,7 +7202,7 @@ func (c *call) MPI_File_read_at_all_begin(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	return file.beginSplit(items.request("IreadAtAll", explicit|together, offset))
+	return file.beginSplit(items.request("IreadAtAll", explicit|collective, offset))
 }
 
 func (c *call) MPI_File_read_at_all_end(a *arguments) error {
@@ -7213,7 +7213,7 @@ func (c *call) MPI_File_read_at_all_end(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0, err := file.endSplit(explicit | together)
+	r0, err := file.endSplit(explicit | collective)
 	c.putStatus(a[2], r0)
 	if err != nil {
 		return err
@@ -7262,7 +7262,7 @@ func (c *call) MPI_File_read_all(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0, err := raw.AccessFile(file.File, items.request("ReadAll", individual|together, 0))
+	r0, err := raw.AccessFile(file.File, items.request("ReadAll", individual|collective, 0))
 	c.putStatus(a[4], r0)
 	if err != nil {
 		return err
@@ -7280,7 +7280,7 @@ func (c *call) MPI_File_iread_all(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0 := raw.StartFileAccess(file.File, items.request("IreadAll", individual|together, 0))
+	r0 := raw.StartFileAccess(file.File, items.request("IreadAll", individual|collective, 0))
 	c.putRequest(a[4], r0)
 	return c.err
 }
@@ -7294,7 +7294,7 @@ func (c *call) MPI_File_read_all_begin(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	return file.beginSplit(items.request("IreadAll", individual|together, 0))
+	return file.beginSplit(items.request("IreadAll", individual|collective, 0))
 }
 
 func (c *call) MPI_File_read_all_end(a *arguments) error {
@@ -7305,7 +7305,7 @@ func (c *call) MPI_File_read_all_end(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0, err := file.endSplit(individual | together)
+	r0, err := file.endSplit(individual | collective)
 	c.putStatus(a[2], r0)
 	if err != nil {
 		return err
@@ -7354,7 +7354,7 @@ func (c *call) MPI_File_read_ordered(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0, err := raw.AccessFile(file.File, items.request("ReadOrdered", sharedPointer|together, 0))
+	r0, err := raw.AccessFile(file.File, items.request("ReadOrdered", sharedPointer|collective, 0))
 	c.putStatus(a[4], r0)
 	if err != nil {
 		return err
@@ -7371,7 +7371,7 @@ func (c *call) MPI_File_read_ordered_begin(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	return file.beginSplit(items.request("IreadOrdered", sharedPointer|together, 0))
+	return file.beginSplit(items.request("IreadOrdered", sharedPointer|collective, 0))
 }
 
 func (c *call) MPI_File_read_ordered_end(a *arguments) error {
@@ -7382,7 +7382,7 @@ func (c *call) MPI_File_read_ordered_end(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0, err := file.endSplit(sharedPointer | together)
+	r0, err := file.endSplit(sharedPointer | collective)
 	c.putStatus(a[2], r0)
 	if err != nil {
 		return err
@@ -7434,7 +7434,7 @@ func (c *call) MPI_File_write_at_all(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0, err := raw.AccessFile(file.File, items.request("WriteAtAll", explicit|together|writing, offset))
+	r0, err := raw.AccessFile(file.File, items.request("WriteAtAll", explicit|collective|writing, offset))
 	c.putStatus(a[5], r0)
 	if err != nil {
 		return err
@@ -7453,7 +7453,7 @@ func (c *call) MPI_File_iwrite_at_all(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0 := raw.StartFileAccess(file.File, items.request("IwriteAtAll", explicit|together|writing, offset))
+	r0 := raw.StartFileAccess(file.File, items.request("IwriteAtAll", explicit|collective|writing, offset))
 	c.putRequest(a[5], r0)
 	return c.err
 }
@@ -7468,7 +7468,7 @@ func (c *call) MPI_File_write_at_all_begin(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	return file.beginSplit(items.request("IwriteAtAll", explicit|together|writing, offset))
+	return file.beginSplit(items.request("IwriteAtAll", explicit|collective|writing, offset))
 }
 
 func (c *call) MPI_File_write_at_all_end(a *arguments) error {
@@ -7479,7 +7479,7 @@ func (c *call) MPI_File_write_at_all_end(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0, err := file.endSplit(explicit | together | writing)
+	r0, err := file.endSplit(explicit | collective | writing)
 	c.putStatus(a[2], r0)
 	if err != nil {
 		return err
@@ -7528,7 +7528,7 @@ func (c *call) MPI_File_write_all(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0, err := raw.AccessFile(file.File, items.request("WriteAll", individual|together|writing, 0))
+	r0, err := raw.AccessFile(file.File, items.request("WriteAll", individual|collective|writing, 0))
 	c.putStatus(a[4], r0)
 	if err != nil {
 		return err
@@ -7546,7 +7546,7 @@ func (c *call) MPI_File_iwrite_all(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0 := raw.StartFileAccess(file.File, items.request("IwriteAll", individual|together|writing, 0))
+	r0 := raw.StartFileAccess(file.File, items.request("IwriteAll", individual|collective|writing, 0))
 	c.putRequest(a[4], r0)
 	return c.err
 }
@@ -7560,7 +7560,7 @@ func (c *call) MPI_File_write_all_begin(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	return file.beginSplit(items.request("IwriteAll", individual|together|writing, 0))
+	return file.beginSplit(items.request("IwriteAll", individual|collective|writing, 0))
 }
 
 func (c *call) MPI_File_write_all_end(a *arguments) error {
@@ -7571,7 +7571,7 @@ func (c *call) MPI_File_write_all_end(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0, err := file.endSplit(individual | together | writing)
+	r0, err := file.endSplit(individual | collective | writing)
 	c.putStatus(a[2], r0)
 	if err != nil {
 		return err
@@ -7620,7 +7620,7 @@ func (c *call) MPI_File_write_ordered(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0, err := raw.AccessFile(file.File, items.request("WriteOrdered", sharedPointer|together|writing, 0))
+	r0, err := raw.AccessFile(file.File, items.request("WriteOrdered", sharedPointer|collective|writing, 0))
 	c.putStatus(a[4], r0)
 	if err != nil {
 		return err
@@ -7637,7 +7637,7 @@ func (c *call) MPI_File_write_ordered_begin(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	return file.beginSplit(items.request("IwriteOrdered", sharedPointer|together|writing, 0))
+	return file.beginSplit(items.request("IwriteOrdered", sharedPointer|collective|writing, 0))
 }
 
 func (c *call) MPI_File_write_ordered_end(a *arguments) error {
@@ -7648,7 +7648,7 @@ func (c *call) MPI_File_write_ordered_end(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0, err := file.endSplit(sharedPointer | together | writing)
+	r0, err := file.endSplit(sharedPointer | collective | writing)
 	c.putStatus(a[2], r0)
 	if err != nil {
 		return err
@@ -8556,7 +8556,7 @@ func (c *call) MPI_T_cvar_get_num(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0 := len(tool.controls)
+	r0 := len(tool.cvars)
 	c.putInt(a[0], r0)
 	return c.err
 }
@@ -8578,7 +8578,7 @@ func (c *call) MPI_T_cvar_get_info(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	return tool.describeControl(intArg, name, verbosity, dtype, enum, help, bind, scope)
+	return tool.describeCvar(intArg, name, verbosity, dtype, enum, help, bind, scope)
 }
 
 func (c *call) MPI_T_cvar_get_index(a *arguments) error {
@@ -8592,7 +8592,7 @@ func (c *call) MPI_T_cvar_get_index(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0, err := tool.controlIndex(stringArg)
+	r0, err := tool.cvarIndex(stringArg)
 	if err != nil {
 		return err
 	}
@@ -8612,7 +8612,7 @@ func (c *call) MPI_T_cvar_handle_alloc(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0, r1, err := tool.openControl(intArg)
+	r0, r1, err := tool.openCvar(intArg)
 	if err != nil {
 		return err
 	}
@@ -8631,7 +8631,7 @@ func (c *call) MPI_T_cvar_handle_free(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	return dropped(freeToken[controlHandle](tool, tokenp))
+	return errorOf(freeToken[cvarHandle](tool, tokenp))
 }
 
 func (c *call) MPI_T_cvar_read(a *arguments) error {
@@ -8645,7 +8645,7 @@ func (c *call) MPI_T_cvar_read(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	return tool.readControl(token, ptr)
+	return tool.readCvar(token, ptr)
 }
 
 func (c *call) MPI_T_cvar_write(a *arguments) error {
@@ -8659,7 +8659,7 @@ func (c *call) MPI_T_cvar_write(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	return tool.writeControl(token, ptr)
+	return tool.writeCvar(token, ptr)
 }
 
 func (c *call) MPI_T_pvar_get_num(a *arguments) error {
@@ -8895,13 +8895,13 @@ func (c *call) MPI_T_category_get_info(a *arguments) error {
 	intArg := c.int(a[0])
 	name := c.text(a[1], a[2])
 	help := c.text(a[3], a[4])
-	controls := a[5]
+	cvars := a[5]
 	pvars := a[6]
 	within := a[7]
 	if c.err != nil {
 		return c.err
 	}
-	return tool.describeCategory(intArg, name, help, controls, pvars, within)
+	return tool.describeCategory(intArg, name, help, cvars, pvars, within)
 }
 
 func (c *call) MPI_T_category_get_index(a *arguments) error {
@@ -8950,7 +8950,7 @@ func (c *call) MPI_T_category_get_cvars(a *arguments) error {
 	if c.err != nil {
 		return c.err
 	}
-	r0 := c.categoryAt(index).controls
+	r0 := c.categoryAt(index).cvars
 	c.putInts(a[2], n, r0)
 	return c.err
 }

@@ -89,7 +89,7 @@ func (c *call) putDuplicate(w Word, made *mpi.Comm) {
 }
 
 func (l *Library) freeComm(comm *commObject) error {
-	if err := l.comms.mortal(comm.handle); err != nil {
+	if err := l.comms.checkFreeable(comm.handle); err != nil {
 		return err
 	}
 	if err := comm.DeleteAttributes(); err != nil {

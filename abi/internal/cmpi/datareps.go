@@ -13,13 +13,13 @@ import (
 // fileType is a fileio.Type.
 type fileType struct{ *typeObject }
 
-// lend keeps t and its parts as they are, even if the program frees them during an access.
-func (t *typeObject) lend() fileType {
-	if !t.predefined() && !t.lent.Load() {
+// retain keeps t and its parts from being used again for other types, since the program may free them during an access.
+func (t *typeObject) retain() fileType {
+	if !t.predefined() && !t.retained.Load() {
 		for _, part := range t.made.types {
-			part.lend()
+			part.retain()
 		}
-		t.lent.Store(true)
+		t.retained.Store(true)
 	}
 	return fileType{t}
 }

@@ -107,7 +107,7 @@ func (c *call) setView(file *fileObject, disp, etype, filetype int, datarep Word
 	}
 	view := fileio.View{Disp: disp, Datarep: c.string(datarep)}
 	if c.err == nil { // after a fault the rank still takes part, so that the others do not wait
-		view.Etype, view.Filetype = e.lend(), f.lend()
+		view.Etype, view.Filetype = e.retain(), f.retain()
 	}
 	if err := raw.SetView(file.File, view, info, c.err); err != nil {
 		return err
@@ -145,12 +145,12 @@ func (*Library) view(file *fileObject, datarep Word) (disp int, etype, filetype 
 	return view.Disp, file.etype.handle, file.filetype.handle, nil
 }
 
-func dropped[T any](_ T, err error) error { return err }
+func errorOf[T any](_ T, err error) error { return err }
 
 // The bits of an access.
 const (
 	writing       = fileio.Write
-	together      = fileio.Collective
+	collective    = fileio.Collective
 	explicit      = fileio.Explicit
 	individual    = fileio.Individual
 	sharedPointer = fileio.Shared
@@ -168,7 +168,7 @@ func (c *call) items(address, count, dtype Word) items {
 		return items{err: err}
 	}
 	data, err := dataAt(address, int(count), t.Type)
-	return items{fileio.Items{Data: data, Count: int(count), Type: t.lend(), Origin: int(address)}, err}
+	return items{fileio.Items{Data: data, Count: int(count), Type: t.retain(), Origin: int(address)}, err}
 }
 
 func (i items) request(call string, kind fileio.Kind, position int) fileio.Request {

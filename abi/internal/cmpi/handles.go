@@ -126,8 +126,8 @@ func (t *table[T]) unknown(h handle) error {
 	return mpierr.New(t.class, "%#x is no %s: it was freed, or never made", uint32(h), t.noun)
 }
 
-// mortal returns an error if h cannot be freed.
-func (t *table[T]) mortal(h handle) error {
+// checkFreeable returns an error if h cannot be freed.
+func (t *table[T]) checkFreeable(h handle) error {
 	if kind(h)>>placeBits != t.kind>>placeBits {
 		return mpierr.New(t.class, "a predefined %s cannot be freed", t.noun)
 	}
@@ -136,7 +136,7 @@ func (t *table[T]) mortal(h handle) error {
 
 // release takes a handle that get has found.
 func (t *table[T]) release(h handle) error {
-	if err := t.mortal(h); err != nil {
+	if err := t.checkFreeable(h); err != nil {
 		return err
 	}
 	t.mu.Lock()

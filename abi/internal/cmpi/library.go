@@ -45,21 +45,21 @@ type Library struct {
 	facts *Facts
 	other *Interface // nil if the program has MPICH's
 
-	session     atomic.Pointer[mpi.Session] // stored after all else that open sets
-	foreign     mpi.Foreign
-	mainThread  Word
-	life        life
-	world, self *commObject
-	parent      *commObject // nil unless the job was spawned
-	buffer      attachedBuffer
-	codes       errorCodes
-	answers     answers
-	blamed      atomic.Pointer[object] // the latest that was freed before its error handler was called
-	fortran     fortranTypes
-	scratches   sync.Pool
-	tools       toolInterface
-	callers     callers
-	records     records
+	session        atomic.Pointer[mpi.Session] // stored after all else that open sets
+	foreign        mpi.Foreign
+	mainThread     Word
+	life           life
+	world, self    *commObject
+	parent         *commObject // nil unless the job was spawned
+	buffer         attachedBuffer
+	codes          errorCodes
+	answers        answers
+	keptForHandler atomic.Pointer[object] // the latest that was freed before its error handler was called
+	fortran        fortranTypes
+	scratches      sync.Pool
+	tools          toolInterface
+	callers        callers
+	records        records
 
 	comms    table[commObject]
 	groups   table[groupObject]

@@ -48,7 +48,7 @@ func buffer(w Word, count int, t *datatype.Type) mpi.Buffer {
 	if err != nil {
 		return raw.Faulty(err)
 	}
-	return ordinary(w, count, t)
+	return uncheckedBuffer(w, count, t)
 }
 
 // dataAt is buffer for a call that moves the data itself.
@@ -74,8 +74,8 @@ func originOf(w Word, count int, t *datatype.Type) (Word, error) {
 	return w, nil
 }
 
-// ordinary is buffer without its checks.
-func ordinary(w Word, count int, t *datatype.Type) mpi.Buffer {
+// uncheckedBuffer is buffer without its checks.
+func uncheckedBuffer(w Word, count int, t *datatype.Type) mpi.Buffer {
 	return raw.Buffer(unsafe.Add(nil, w), count, t)
 }
 

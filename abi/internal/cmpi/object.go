@@ -50,6 +50,6 @@ func (o *object) drop() error {
 func (l *Library) keepForHandler(o *object) {
 	if o != nil && o.freed.Load() {
 		o.hold()
-		_ = l.blamed.Swap(o).drop() // the call that freed it has run all that can fail
+		_ = l.keptForHandler.Swap(o).drop() // the call that freed it has run all that can fail
 	}
 }

@@ -12,11 +12,11 @@ import (
 //
 // Ordering rule: Go claims an entry, and stores its key last. C loads the key first.
 type partFacts struct {
-	key          atomic.Uint64
-	memory       Word
-	size, unit   int
-	locked, hurt Word // the addresses of the window's own flags
-	whole        int  // 1 if all parts of the window are mapped here
+	key            atomic.Uint64
+	memory         Word
+	size, unit     int
+	locked, broken Word // the addresses of the flags of Foreign.Guards
+	whole          int  // 1 if all parts of the window are mapped here
 
 	// Bytes and calls of puts and of gets, in a half each. After tallyCalls, C sends a call
 	// to Go, which counts them for the metrics and serves the peers that a loop may wait for.
@@ -49,9 +49,9 @@ func (win *winObject) share(p *partFacts, key uint64, rank int) {
 	if !ok || !p.key.CompareAndSwap(0, claimed) {
 		return
 	}
-	locked, hurt := raw.Guards(win.Win, rank)
+	locked, broken := raw.Guards(win.Win, rank)
 	p.memory, p.size, p.unit = addressOfBytes(memory), len(memory), unit
-	p.locked, p.hurt = addressOf(locked), addressOf(hurt)
+	p.locked, p.broken = addressOf(locked), addressOf(broken)
 	p.whole = flag(raw.MapsAll(win.Win))
 	win.partsMu.Lock()
 	defer win.partsMu.Unlock()

@@ -112,7 +112,7 @@ func (l *Library) post(e *queuedCall) {
 	}
 	r, comm := l.requests.find(e.request), l.comms.find(e.comm)
 	e.request = l.requests.takeLocked().handle
-	data := ordinary(e.buffer, int(e.count), l.types.find(e.dtype).Type)
+	data := uncheckedBuffer(e.buffer, int(e.count), l.types.find(e.dtype).Type)
 	if !r.start(&shortCall{e.sending != 0, comm.Comm, data, rankOf(Word(e.peer)), tagOf(Word(e.tag))}) {
 		r.on = &comm.object
 		r.on.hold()

@@ -29,8 +29,8 @@ func (c *call) owner(w Word) *sessionObject {
 
 func (c *call) putOwner(w Word, s *sessionObject) { c.putHandle(w, s.handle) }
 
-// blame has the call's errors go to a handler that it was given, since it has no object yet.
-func (c *call) blame(null handle, handler *handlerObject) {
+// useHandler has the call's errors go to a handler that it was given, since it has no object yet.
+func (c *call) useHandler(null handle, handler *handlerObject) {
 	on := &object{handle: null, owner: c.on.ownerOf()}
 	on.handler.Store(handler)
 	c.on = on
@@ -47,7 +47,7 @@ func (o *object) ownerOf() *sessionObject {
 const threadLevelHint = "thread_level"
 
 func (c *call) startSession(info mpi.Info, handler *handlerObject) (*sessionObject, error) {
-	c.blame(MPI_SESSION_NULL, handler)
+	c.useHandler(MPI_SESSION_NULL, handler)
 	level := cmp.Or(info[threadLevelHint], threadLevels[MPI_THREAD_MULTIPLE])
 	if !slices.Contains(threadLevels[:], level) {
 		return nil, mpierr.New(mpi.ErrInfoValue, "the hint %s is %q, and not one of %q", threadLevelHint, level, threadLevels)
@@ -126,7 +126,7 @@ func (s *sessionObject) psetInfo(name string) (mpi.Info, error) {
 
 // fromGroups makes a communicator that has no parent.
 func (c *call) fromGroups(info mpi.Info, handler *handlerObject, create func(*mpi.Session) (*mpi.Comm, error)) (*mpi.Comm, error) {
-	c.blame(MPI_COMM_NULL, handler)
+	c.useHandler(MPI_COMM_NULL, handler)
 	if err := c.running(); err != nil {
 		return nil, err
 	}

@@ -88,7 +88,7 @@ func (l *Library) parentHandle() (handle, error) {
 }
 
 func (l *Library) disconnect(comm *commObject) error {
-	if err := l.comms.mortal(comm.handle); err != nil {
+	if err := l.comms.checkFreeable(comm.handle); err != nil {
 		return err
 	}
 	if err := comm.DeleteAttributes(); err != nil {

@@ -125,5 +125,5 @@ func (c *call) isThreadcomm(h handle) (bool, error) {
 	if c.threadcomms.find(h) != nil {
 		return true, nil
 	}
-	return false, dropped(c.comms.get(h))
+	return false, errorOf(c.comms.get(h))
 }

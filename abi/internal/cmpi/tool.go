@@ -17,7 +17,7 @@ type toolInterface struct {
 	users   int // calls of MPI_T_init_thread that have no MPI_T_finalize yet
 
 	// These only grow, so that an index stays good.
-	controls   []*control
+	cvars      []*cvar
 	pvars      []*pvar
 	categories []*category
 
@@ -62,7 +62,7 @@ func (t *toolInterface) start(level int) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.users == 0 {
-		if err := t.loadControls(); err != nil {
+		if err := t.loadCvars(); err != nil {
 			fmt.Fprintln(os.Stderr, "ompi-go: MPI_T_init_thread:", err) // the code cannot carry it
 			return 0, toolError(MPI_T_ERR_CANNOT_INIT)
 		}
@@ -89,10 +89,10 @@ func (t *toolInterface) finalize() {
 func (t *toolInterface) startSession(start func(...mpi.Option) (*mpi.Session, mpi.Foreign, error)) (*mpi.Session, mpi.Foreign, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	s, foreign, err := start(append(options(t.settings), t.library.callers.option, t.library.tellOfThreads)...)
+	s, foreign, err := start(append(options(t.settings), t.library.callers.option, t.library.asleepOption)...)
 	if err == nil {
-		if t.session = s; t.controls != nil {
-			t.adoptControls(s.ControlVars())
+		if t.session = s; t.cvars != nil {
+			t.adoptCvars(s.ControlVars())
 		}
 		t.events.listen(s)
 	}
@@ -163,16 +163,16 @@ func (t text) put(s string) {
 	*length = int32(len(s) + 1)
 }
 
-// offer stores a result that the caller need not ask for.
-func offer[T any](w Word, v T) {
+// putOptional stores a result that the caller need not ask for.
+func putOptional[T any](w Word, v T) {
 	if w != 0 {
 		*at[T](w) = v
 	}
 }
 
-func offerInt(w Word, v int) { offer(w, int32(v)) }
+func putOptionalInt(w Word, v int) { putOptional(w, int32(v)) }
 
-func (c *call) offerInfo(w Word, info mpi.Info) {
+func (c *call) putOptionalInfo(w Word, info mpi.Info) {
 	if w != 0 {
 		c.putInfo(w, info)
 	}
@@ -180,8 +180,8 @@ func (c *call) offerInfo(w Word, info mpi.Info) {
 
 // A category is a framework, or a component within one.
 type category struct {
-	name, help                      string
-	controls, pvars, events, within []int
+	name, help                   string
+	cvars, pvars, events, within []int
 }
 
 // categoryOf returns that of a component, or with the component "base" that of the framework.
@@ -205,14 +205,14 @@ func (t *toolInterface) categoryIndex(name string) (int, error) {
 	return indexWhere(t.categories, func(c *category) bool { return c.name == name })
 }
 
-func (t *toolInterface) describeCategory(index int, name, help text, controls, pvars, within Word) error {
+func (t *toolInterface) describeCategory(index int, name, help text, cvars, pvars, within Word) error {
 	c, err := byIndex(t.categories, index)
 	if err == nil {
 		name.put(c.name)
 		help.put(c.help)
-		offerInt(controls, len(c.controls))
-		offerInt(pvars, len(c.pvars))
-		offerInt(within, len(c.within))
+		putOptionalInt(cvars, len(c.cvars))
+		putOptionalInt(pvars, len(c.pvars))
+		putOptionalInt(within, len(c.within))
 	}
 	return err
 }
@@ -227,7 +227,7 @@ func (c *call) categoryAt(index int) *category {
 }
 
 // stamp grows with every change to the categories.
-func (t *toolInterface) stamp() int { return len(t.controls) + len(t.pvars) }
+func (t *toolInterface) stamp() int { return len(t.cvars) + len(t.pvars) }
 
 // An enumeration names the values of a control variable, or the elements of an event.
 type enumeration struct {
@@ -243,7 +243,7 @@ type enumItem struct {
 func (t *toolInterface) describeEnum(token, count Word, name text) error {
 	e, err := byToken[enumeration](t, token)
 	if err == nil {
-		offerInt(count, len(e.items))
+		putOptionalInt(count, len(e.items))
 		name.put(e.name)
 	}
 	return err
@@ -256,7 +256,7 @@ func (t *toolInterface) describeItem(token Word, index int, value Word, name tex
 	}
 	item, err := byIndex(e.items, index)
 	if err == nil {
-		offerInt(value, item.value)
+		putOptionalInt(value, item.value)
 		name.put(item.name)
 	}
 	return err

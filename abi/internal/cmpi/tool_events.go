@@ -77,14 +77,14 @@ func (c *call) describeEvent(index int, name, help text, to eventFacts) error {
 	name.put(kind.name)
 	help.put(kind.help)
 	if to.count != 0 && *at[int32](to.count) > 0 {
-		offer[handle](to.dtypes, MPI_COUNT)
-		offer(to.displacements, 0)
+		putOptional[handle](to.dtypes, MPI_COUNT)
+		putOptional(to.displacements, 0)
 	}
-	offerInt(to.count, 1)
-	offerInt(to.verbosity, MPI_T_VERBOSITY_USER_BASIC)
-	offer(to.enum, c.tools.events.elements[index])
-	offerInt(to.bind, MPI_T_BIND_NO_OBJECT)
-	c.offerInfo(to.info, nil)
+	putOptionalInt(to.count, 1)
+	putOptionalInt(to.verbosity, MPI_T_VERBOSITY_USER_BASIC)
+	putOptional(to.enum, c.tools.events.elements[index])
+	putOptionalInt(to.bind, MPI_T_BIND_NO_OBJECT)
+	c.putOptionalInfo(to.info, nil)
 	return nil
 }
 
@@ -94,10 +94,10 @@ func (c *call) describeSource(index int, name, help text, ordering, ticksPerSeco
 	}
 	name.put("ompi-go")
 	help.put("The library, in nanoseconds since it was loaded.")
-	offerInt(ordering, MPI_T_SOURCE_ORDERED)
-	offer(ticksPerSecond, int(time.Second))
-	offer(maxTicks, math.MaxInt)
-	c.offerInfo(info, nil)
+	putOptionalInt(ordering, MPI_T_SOURCE_ORDERED)
+	putOptional(ticksPerSecond, int(time.Second))
+	putOptional(maxTicks, math.MaxInt)
+	c.putOptionalInfo(info, nil)
 	return nil
 }
 

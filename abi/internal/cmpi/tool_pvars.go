@@ -83,34 +83,36 @@ func (t *toolInterface) describePvar(index int, name, help text, to pvarFacts) e
 	}
 	name.put(v.name)
 	help.put(v.Help)
-	offerInt(to.verbosity, MPI_T_VERBOSITY_USER_BASIC)
-	offerInt(to.class, pvarClasses[v.Class])
-	if offer[handle](to.dtype, MPI_UNSIGNED_LONG_LONG); v.Class == mpi.PerfTimer {
-		offer[handle](to.dtype, MPI_DOUBLE)
+	putOptionalInt(to.verbosity, MPI_T_VERBOSITY_USER_BASIC)
+	putOptionalInt(to.class, pvarClasses[v.Class])
+	if putOptional[handle](to.dtype, MPI_UNSIGNED_LONG_LONG); v.Class == mpi.PerfTimer {
+		putOptional[handle](to.dtype, MPI_DOUBLE)
 	}
-	offer[Word](to.enum, 0)
-	offerInt(to.bind, MPI_T_BIND_NO_OBJECT)
-	offerInt(to.readonly, flag(v.continuous()))
-	offerInt(to.continuous, flag(v.continuous()))
-	offerInt(to.atomic, flag(!v.continuous()))
+	putOptional[Word](to.enum, 0)
+	putOptionalInt(to.bind, MPI_T_BIND_NO_OBJECT)
+	putOptionalInt(to.readonly, flag(v.continuous()))
+	putOptionalInt(to.continuous, flag(v.continuous()))
+	putOptionalInt(to.atomic, flag(!v.continuous()))
 	return nil
 }
 
 // pvarSession is what MPI_T_pvar_session_create makes.
 type pvarSession struct {
-	tool   *toolInterface
-	meters map[Word]*meter
+	tool    *toolInterface
+	handles map[Word]*pvarHandle
 }
 
-// meter is the handle of a performance variable.
-type meter struct {
+// pvarHandle is what MPI_T_pvar_handle_alloc makes.
+type pvarHandle struct {
 	*pvar
 	running bool
 	value   float64 // as of the last reading
 	reading float64 // of the metric
 }
 
-func (t *toolInterface) newPvarSession() Word { return t.newToken(&pvarSession{t, map[Word]*meter{}}) }
+func (t *toolInterface) newPvarSession() Word {
+	return t.newToken(&pvarSession{t, map[Word]*pvarHandle{}})
+}
 
 // pvarSession comes after tool among a call's kinds.
 func (c *call) pvarSession(token Word) *pvarSession {
@@ -126,7 +128,7 @@ func (t *toolInterface) freePvarSession(w Word) error {
 	if err != nil {
 		return toolError(MPI_T_ERR_INVALID_SESSION)
 	}
-	for token := range s.meters {
+	for token := range s.handles {
 		delete(t.objects, token)
 	}
 	return nil
@@ -137,86 +139,86 @@ func (s *pvarSession) open(index int) (token Word, count int, _ error) {
 	if err != nil {
 		return 0, 0, err
 	}
-	m := &meter{pvar: v}
-	token = s.tool.newToken(m)
-	s.meters[token] = m
+	h := &pvarHandle{pvar: v}
+	token = s.tool.newToken(h)
+	s.handles[token] = h
 	return token, 1, nil
 }
 
 func (s *pvarSession) free(w Word) error {
 	if w != 0 {
-		if s.meters[*at[Word](w)] == nil {
+		if s.handles[*at[Word](w)] == nil {
 			return toolError(MPI_T_ERR_INVALID_HANDLE)
 		}
-		delete(s.meters, *at[Word](w))
+		delete(s.handles, *at[Word](w))
 	}
-	return dropped(freeToken[meter](s.tool, w))
+	return errorOf(freeToken[pvarHandle](s.tool, w))
 }
 
-// update brings m's value up to date. Before MPI_Init every metric is 0.
-func (s *pvarSession) update(m *meter) {
+// update brings h's value up to date. Before MPI_Init every metric is 0.
+func (s *pvarSession) update(h *pvarHandle) {
 	reading := 0.0
 	if session := s.tool.session; session != nil {
-		reading, _ = session.ReadPerfVar(m.Name, m.labels) // its name and labels have been checked
+		reading, _ = session.ReadPerfVar(h.Name, h.labels) // its name and labels have been checked
 	}
-	if m.continuous() {
-		m.value = reading
-	} else if m.running {
-		m.value += reading - m.reading
+	if h.continuous() {
+		h.value = reading
+	} else if h.running {
+		h.value += reading - h.reading
 	}
-	m.reading = reading
+	h.reading = reading
 }
 
-// change updates a meter that is not continuous, or all such, and then applies how.
-func (s *pvarSession) change(token Word, refusal toolError, how func(*meter)) error {
-	switch m := s.meters[token]; {
+// change updates a handle that is not continuous, or all such, and then applies how.
+func (s *pvarSession) change(token Word, refusal toolError, how func(*pvarHandle)) error {
+	switch h := s.handles[token]; {
 	case token == allPvarHandles:
-		for token := range s.meters {
+		for token := range s.handles {
 			_ = s.change(token, refusal, how) // those that refuse are to be left out
 		}
-	case m == nil:
+	case h == nil:
 		return toolError(MPI_T_ERR_INVALID_HANDLE)
-	case m.continuous():
+	case h.continuous():
 		return refusal
 	default:
-		s.update(m)
-		how(m)
+		s.update(h)
+		how(h)
 	}
 	return nil
 }
 
 func (s *pvarSession) run(token Word, running bool) error {
-	return s.change(token, MPI_T_ERR_PVAR_NO_STARTSTOP, func(m *meter) { m.running = running })
+	return s.change(token, MPI_T_ERR_PVAR_NO_STARTSTOP, func(h *pvarHandle) { h.running = running })
 }
 
 func (s *pvarSession) reset(token Word) error {
-	return s.change(token, MPI_T_ERR_PVAR_NO_WRITE, func(m *meter) { m.value = 0 })
+	return s.change(token, MPI_T_ERR_PVAR_NO_WRITE, func(h *pvarHandle) { h.value = 0 })
 }
 
-// single returns the meter of a call that has a buffer.
-func (s *pvarSession) single(token, buffer Word) (*meter, error) {
-	if s.meters[token] == nil {
+// single returns the handle of a call that has a buffer.
+func (s *pvarSession) single(token, buffer Word) (*pvarHandle, error) {
+	if s.handles[token] == nil {
 		return nil, toolError(MPI_T_ERR_INVALID_HANDLE)
 	}
 	if buffer == 0 {
 		return nil, errNull
 	}
-	return s.meters[token], nil
+	return s.handles[token], nil
 }
 
-func (m *meter) put(to Word) {
-	if m.Class == mpi.PerfTimer {
-		*at[float64](to) = m.value
+func (h *pvarHandle) put(to Word) {
+	if h.Class == mpi.PerfTimer {
+		*at[float64](to) = h.value
 	} else {
-		*at[uint64](to) = uint64(m.value)
+		*at[uint64](to) = uint64(h.value)
 	}
 }
 
 func (s *pvarSession) read(token, to Word) error {
-	m, err := s.single(token, to)
+	h, err := s.single(token, to)
 	if err == nil {
-		s.update(m)
-		m.put(to)
+		s.update(h)
+		h.put(to)
 	}
 	return err
 }
@@ -225,9 +227,9 @@ func (s *pvarSession) readReset(token, to Word) error {
 	if _, err := s.single(token, to); err != nil {
 		return err
 	}
-	return s.change(token, MPI_T_ERR_PVAR_NO_WRITE, func(m *meter) {
-		m.put(to)
-		m.value = 0
+	return s.change(token, MPI_T_ERR_PVAR_NO_WRITE, func(h *pvarHandle) {
+		h.put(to)
+		h.value = 0
 	})
 }
 
@@ -235,9 +237,9 @@ func (s *pvarSession) write(token, from Word) error {
 	if _, err := s.single(token, from); err != nil {
 		return err
 	}
-	return s.change(token, MPI_T_ERR_PVAR_NO_WRITE, func(m *meter) {
-		if m.value = float64(*at[uint64](from)); m.Class == mpi.PerfTimer {
-			m.value = *at[float64](from)
+	return s.change(token, MPI_T_ERR_PVAR_NO_WRITE, func(h *pvarHandle) {
+		if h.value = float64(*at[uint64](from)); h.Class == mpi.PerfTimer {
+			h.value = *at[float64](from)
 		}
 	})
 }

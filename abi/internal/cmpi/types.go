@@ -18,7 +18,7 @@ type typeObject struct {
 	made *contents // nil if it has a name in C
 
 	external atomic.Pointer[external32.Format] // once it has been asked for
-	lent     atomic.Bool                       // to a file, whose accesses count no uses
+	retained atomic.Bool                       // for a file, whose accesses count no uses
 }
 
 // predefined is also true of the types for Fortran's kinds.
@@ -162,7 +162,7 @@ func (l *Library) freeType(t *typeObject) error {
 			err = cmp.Or(err, l.freeType(part))
 		}
 	}
-	if made := t.made; !t.lent.Load() {
+	if made := t.made; !t.retained.Load() {
 		*made = contents{}
 		l.types.spares.Put(made)
 	}

@@ -35,14 +35,14 @@ func TestFileAccessOutlivesItsType(t *testing.T) {
 	made, out := memory[handle](p, 0, 0)
 	p.ok("MPI_Type_contiguous", 3, MPI_INT, out)
 	p.ok("MPI_Type_contiguous", 2, Word(made[0]), out+4)
-	lent := p.types.find(made[1]).lend()
+	retained := p.types.find(made[1]).retain()
 	p.ok("MPI_Type_free", out)
 	p.ok("MPI_Type_free", out+4)
 	p.ok("MPI_Type_contiguous", 7, MPI_DOUBLE, out)
 
-	parts := lent.Parts()
-	if len(parts) != 1 || lent.Memory().Size() != 24 || parts[0].Memory().Size() != 12 || parts[0].Parts()[0].Memory() != datatype.Int32 {
-		t.Errorf("the access now has %v, made of %v", lent.Memory(), parts)
+	parts := retained.Parts()
+	if len(parts) != 1 || retained.Memory().Size() != 24 || parts[0].Memory().Size() != 12 || parts[0].Parts()[0].Memory() != datatype.Int32 {
+		t.Errorf("the access now has %v, made of %v", retained.Memory(), parts)
 	}
 }
 

@@ -20,7 +20,7 @@ func Header(functions []Function) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	frame, err := sources.ReadFile("interfaces/mpi.h.in")
+	template, err := sources.ReadFile("interfaces/mpi.h.in")
 	if err != nil {
 		return "", err
 	}
@@ -30,12 +30,12 @@ func Header(functions []Function) (string, error) {
 		fmt.Fprintf(&handles, "typedef struct MPI_ABI_%s *%s;\n", strings.TrimPrefix(cType, "MPI_"), cType)
 	}
 	header := strings.NewReplacer("@HANDLES@\n", handles.String(), "@CONSTANTS@\n", d.definitions(),
-		"@FUNCTIONS@\n", prototypes, "@INTEGERS@\n", asIntegers()).Replace(string(frame))
-	var twins strings.Builder
+		"@FUNCTIONS@\n", prototypes, "@INTEGERS@\n", asIntegers()).Replace(string(template))
+	var pmpi strings.Builder
 	for _, m := range prototype.FindAllStringSubmatch(header, -1) {
-		fmt.Fprintf(&twins, "%s P%s\n", m[1], m[2])
+		fmt.Fprintf(&pmpi, "%s P%s\n", m[1], m[2])
 	}
-	return strings.Replace(header, "@TWINS@\n", twins.String(), 1), err
+	return strings.Replace(header, "@PMPI@\n", pmpi.String(), 1), err
 }
 
 var prototype = regexp.MustCompile(`(?m)^(\w+) (MPIX?_\w+\(.*\);)$`)

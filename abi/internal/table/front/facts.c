@@ -36,7 +36,7 @@ struct part_facts {
 	uint64_t key;
 	char *memory;
 	long size, unit;
-	const uint32_t *locked, *hurt;
+	const uint32_t *locked, *broken;
 	long whole; // all parts of the window are mapped here
 	uint64_t tallies[2]; // by direction
 };

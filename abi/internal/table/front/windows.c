@@ -2,7 +2,7 @@
 
 static inline struct part_facts *open_part(int win, int rank) {
 	struct part_facts *p = &facts.parts[(index_of(win) * PART_SPREAD + rank) % PART_PLACES];
-	return may_enter() && win && LOAD(p->key) == ((uint64_t)win << 32 | (uint32_t)rank) && LOAD(*p->locked) && !LOAD(*p->hurt) ? p : NULL;
+	return may_enter() && win && LOAD(p->key) == ((uint64_t)win << 32 | (uint32_t)rank) && LOAD(*p->locked) && !LOAD(*p->broken) ? p : NULL;
 }
 
 enum { MOST_BYTES = 4 << 20 }; // so that those of TALLY_CALLS fit half a tally

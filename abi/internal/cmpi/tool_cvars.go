@@ -14,17 +14,17 @@ import (
 	"github.com/ompi-go/ompi-go/params/mca"
 )
 
-// control is a control variable. Only its ControlVar changes.
-type control struct {
+// cvar is a control variable. Only its ControlVar changes.
+type cvar struct {
 	mpi.ControlVar
 	dtype handle
 	enum  Word
 	scope int
 }
 
-// controlHandle is what MPI_T_cvar_handle_alloc makes.
-type controlHandle struct {
-	*control
+// cvarHandle is what MPI_T_cvar_handle_alloc makes.
+type cvarHandle struct {
+	*cvar
 	count int
 }
 
@@ -38,10 +38,10 @@ func options(settings map[string]string) (opts []mpi.Option) {
 	return opts
 }
 
-// loadControls fails only if there are no values at all. A bad one is for MPI_Init to report.
-func (t *toolInterface) loadControls() error {
+// loadCvars fails only if there are no values at all. A bad one is for MPI_Init to report.
+func (t *toolInterface) loadCvars() error {
 	if t.session != nil {
-		t.adoptControls(t.session.ControlVars())
+		t.adoptCvars(t.session.ControlVars())
 		return nil
 	}
 	if err := t.library.adoptEnviron(); err != nil {
@@ -51,24 +51,24 @@ func (t *toolInterface) loadControls() error {
 	if all == nil {
 		return err
 	}
-	t.adoptControls(all)
+	t.adoptCvars(all)
 	return nil
 }
 
-func (t *toolInterface) adoptControls(all []mpi.ControlVar) {
+func (t *toolInterface) adoptCvars(all []mpi.ControlVar) {
 	for _, v := range all {
-		if i := slices.IndexFunc(t.controls, func(c *control) bool { return c.Name == v.Name }); i >= 0 {
-			t.controls[i].ControlVar = v
+		if i := slices.IndexFunc(t.cvars, func(c *cvar) bool { return c.Name == v.Name }); i >= 0 {
+			t.cvars[i].ControlVar = v
 			continue
 		}
 		home := t.categoryOf(v.Framework, v.Component)
-		home.controls = append(home.controls, len(t.controls))
-		t.controls = append(t.controls, t.newControl(v))
+		home.cvars = append(home.cvars, len(t.cvars))
+		t.cvars = append(t.cvars, t.newCvar(v))
 	}
 }
 
-func (t *toolInterface) newControl(v mpi.ControlVar) *control {
-	c := &control{ControlVar: v, dtype: MPI_INT, scope: MPI_T_SCOPE_LOCAL}
+func (t *toolInterface) newCvar(v mpi.ControlVar) *cvar {
+	c := &cvar{ControlVar: v, dtype: MPI_INT, scope: MPI_T_SCOPE_LOCAL}
 	if t.session != nil {
 		c.scope = MPI_T_SCOPE_READONLY
 	} else if v.Uniform {
@@ -95,41 +95,41 @@ func (t *toolInterface) newControl(v mpi.ControlVar) *control {
 	return c
 }
 
-func (t *toolInterface) controlIndex(name string) (int, error) {
-	if i, err := indexWhere(t.controls, func(c *control) bool { return c.Name == name }); err == nil {
+func (t *toolInterface) cvarIndex(name string) (int, error) {
+	if i, err := indexWhere(t.cvars, func(c *cvar) bool { return c.Name == name }); err == nil {
 		return i, nil
 	}
-	return indexWhere(t.controls, func(c *control) bool { return slices.Contains(c.Synonyms, name) })
+	return indexWhere(t.cvars, func(c *cvar) bool { return slices.Contains(c.Synonyms, name) })
 }
 
-func (t *toolInterface) describeControl(index int, name text, verbosity, dtype, enum Word, help text, bind, scope Word) error {
-	c, err := byIndex(t.controls, index)
+func (t *toolInterface) describeCvar(index int, name text, verbosity, dtype, enum Word, help text, bind, scope Word) error {
+	c, err := byIndex(t.cvars, index)
 	if err == nil {
 		name.put(c.Name)
 		help.put(c.Help)
-		offerInt(verbosity, MPI_T_VERBOSITY_USER_BASIC+c.Level-1) // MCA's nine levels are MPI_T's
-		offer(dtype, c.dtype)
-		offer(enum, c.enum)
-		offerInt(bind, MPI_T_BIND_NO_OBJECT)
-		offerInt(scope, c.scope)
+		putOptionalInt(verbosity, MPI_T_VERBOSITY_USER_BASIC+c.Level-1) // MCA's nine levels are MPI_T's
+		putOptional(dtype, c.dtype)
+		putOptional(enum, c.enum)
+		putOptionalInt(bind, MPI_T_BIND_NO_OBJECT)
+		putOptionalInt(scope, c.scope)
 	}
 	return err
 }
 
-func (t *toolInterface) openControl(index int) (token Word, count int, _ error) {
-	c, err := byIndex(t.controls, index)
+func (t *toolInterface) openCvar(index int) (token Word, count int, _ error) {
+	c, err := byIndex(t.cvars, index)
 	if err != nil {
 		return 0, 0, err
 	}
-	h := &controlHandle{c, 1}
+	h := &cvarHandle{c, 1}
 	if c.dtype == MPI_CHAR {
 		h.count = max(len(c.Value)+1, leastText)
 	}
 	return t.newToken(h), h.count, nil
 }
 
-func (t *toolInterface) readControl(token, to Word) error {
-	c, err := byToken[controlHandle](t, token)
+func (t *toolInterface) readCvar(token, to Word) error {
+	c, err := byToken[cvarHandle](t, token)
 	if err != nil {
 		return err
 	}
@@ -149,7 +149,7 @@ func (t *toolInterface) readControl(token, to Word) error {
 }
 
 // spell returns the value at w as a parameter file would give it.
-func (c *control) spell(w Word) string {
+func (c *cvar) spell(w Word) string {
 	switch {
 	case c.dtype == MPI_CHAR:
 		return stringAt(w)
@@ -163,9 +163,9 @@ func (c *control) spell(w Word) string {
 	return strconv.Itoa(int(*at[int32](w)))
 }
 
-// writeControl has the value judged as MPI_Init will judge it, and keeps it only if it is good.
-func (t *toolInterface) writeControl(token, from Word) error {
-	c, err := byToken[controlHandle](t, token)
+// writeCvar checks the value as MPI_Init will, and keeps it only if it is good.
+func (t *toolInterface) writeCvar(token, from Word) error {
+	c, err := byToken[cvarHandle](t, token)
 	switch {
 	case err != nil:
 		return err
@@ -183,7 +183,7 @@ func (t *toolInterface) writeControl(token, from Word) error {
 		return toolError(MPI_T_ERR_INVALID)
 	}
 	t.settings = settings
-	t.adoptControls(all)
+	t.adoptCvars(all)
 	return nil
 }
 
