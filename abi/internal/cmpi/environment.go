@@ -83,3 +83,8 @@ func (c *call) environmentOf(argc int, argv Word) (mpi.Info, error) {
 	}
 	return info, c.err
 }
+
+func processorName(to Word) (int, error) {
+	name, err := mpi.ProcessorName()
+	return putString(to, MPI_MAX_PROCESSOR_NAME, name), err
+}

@@ -145,8 +145,6 @@ func (*Library) view(file *fileObject, datarep Word) (disp int, etype, filetype 
 	return view.Disp, file.etype.handle, file.filetype.handle, nil
 }
 
-func errorOf[T any](_ T, err error) error { return err }
-
 // The bits of an access.
 const (
 	writing       = fileio.Write

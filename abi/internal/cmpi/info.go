@@ -1,6 +1,7 @@
 package cmpi
 
 import (
+	"encoding/hex"
 	"maps"
 	"slices"
 
@@ -115,4 +116,11 @@ func (l *Library) dupInfo(i *infoObject) handle {
 	copied := &infoObject{Info: maps.Clone(i.Info), order: slices.Clone(i.order)}
 	copied.handle = l.infos.add(copied)
 	return copied.handle
+}
+
+func (c *call) setHex(i *infoObject, key string, value Word, size int) error {
+	if !c.readable(value, size) {
+		return c.err
+	}
+	return i.set(key, hex.EncodeToString(array[byte](value, size)))
 }

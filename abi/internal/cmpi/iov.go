@@ -1,8 +1,6 @@
 package cmpi
 
 import (
-	"encoding/hex"
-
 	"github.com/ompi-go/ompi-go/mpi"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
@@ -58,11 +56,4 @@ func (c *call) putSegments(t *typeObject, skip int, to Word, room int) (stored i
 		}
 	}
 	return stored, nil
-}
-
-func (c *call) setHex(i *infoObject, key string, value Word, size int) error {
-	if !c.readable(value, size) {
-		return c.err
-	}
-	return i.set(key, hex.EncodeToString(array[byte](value, size)))
 }

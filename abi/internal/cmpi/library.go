@@ -6,14 +6,11 @@
 package cmpi
 
 import (
-	"fmt"
 	"os"
-	"strconv"
 	"sync"
 	"sync/atomic"
 
 	"github.com/ompi-go/ompi-go/mpi"
-	"github.com/ompi-go/ompi-go/mpierr"
 )
 
 // raw has those methods of a Foreign that need no session.
@@ -135,78 +132,4 @@ func (l *Library) predefineComm(h handle) *commObject {
 	comm.handler.Store(l.handlers.find(MPI_ERRORS_ARE_FATAL))
 	l.comms.predefine(h, comm)
 	return comm
-}
-
-// call is one call from C. The methods that read its arguments note the first fault
-// in err, and then return something that must not be used.
-type call struct {
-	*Library
-	function int
-	large    bool // counts have 64 bits
-	err      error
-
-	raised *Raised
-	on     *object     // whose handler gets the error
-	within *commObject // the first communicator among the arguments
-
-	neighborly            bool // a collective's peers are the following neighbours
-	sources, destinations int
-	notRoot               bool // so the arguments that only a root gives may be anything
-
-	operands operatorUse // held until the call returns, unless a request takes them over
-	scratch  *scratch    // likewise
-
-	made *contents // the arguments of a datatype constructor, as given
-}
-
-// leave gives up what a call holds, and returns its error code.
-func (c *call) leave(err error) int {
-	if c.scratch != nil {
-		c.scratches.Put(c.scratch)
-	}
-	if c.operands.op != nil {
-		c.endUse(c.operands)
-	}
-	if err != nil {
-		return c.raise(err)
-	}
-	return MPI_SUCCESS
-}
-
-func (c *call) fail(err error) {
-	if c.err == nil {
-		c.err = err
-	}
-}
-
-func (l *Library) abort(code int) { l.end(code, fmt.Errorf("MPI_Abort(%d) was called", code)) }
-
-// end ends the job.
-func (l *Library) end(code int, reason error) {
-	l.host.Flush()
-	if l.running() == nil {
-		l.foreign.Abort(code, reason)
-	}
-	fmt.Fprintln(os.Stderr, "ompi-go:", reason)
-	os.Exit(code)
-}
-
-func processorName(to Word) (int, error) {
-	name, err := mpi.ProcessorName()
-	return putString(to, MPI_MAX_PROCESSOR_NAME, name), err
-}
-
-func (l *Library) allocate(size int, info mpi.Info) (Word, error) {
-	const cacheLine = 64
-	if size < 0 {
-		return 0, mpierr.New(mpi.ErrSize, "the size %d is negative", size)
-	}
-	alignment, _ := strconv.Atoi(info["mpi_minimum_memory_alignment"])
-	if alignment < cacheLine || alignment&(alignment-1) != 0 {
-		alignment = cacheLine
-	}
-	if memory := l.host.Allocate(max(size, 1), alignment); memory != 0 {
-		return memory, nil
-	}
-	return 0, mpierr.New(mpi.ErrNoMem, "cannot allocate %d bytes", size)
 }

@@ -135,3 +135,9 @@ func (l *Library) finalize() error {
 	l.facts.finalized.Store(1)
 	return err
 }
+
+// job is the kind of a call that needs MPI to have started, and names no object.
+func (c *call) job() *mpi.Session {
+	c.fail(c.running())
+	return c.session.Load()
+}

@@ -2,6 +2,7 @@ package cmpi
 
 import (
 	"iter"
+	"strconv"
 	"unsafe"
 
 	"github.com/ompi-go/ompi-go/datatype"
@@ -130,3 +131,19 @@ func (c *cells) address(i int) Word { return addressOf(&c[i]) }
 
 // int reads a cell that C has taken for an int, which both targets keep in the low bytes.
 func (c *cells) int(i int) int { return int(int32(c[i])) }
+
+// allocate returns memory of C's, which the caller owns until it gives it to Host.Free.
+func (l *Library) allocate(size int, info mpi.Info) (Word, error) {
+	const cacheLine = 64
+	if size < 0 {
+		return 0, mpierr.New(mpi.ErrSize, "the size %d is negative", size)
+	}
+	alignment, _ := strconv.Atoi(info["mpi_minimum_memory_alignment"])
+	if alignment < cacheLine || alignment&(alignment-1) != 0 {
+		alignment = cacheLine
+	}
+	if memory := l.host.Allocate(max(size, 1), alignment); memory != 0 {
+		return memory, nil
+	}
+	return 0, mpierr.New(mpi.ErrNoMem, "cannot allocate %d bytes", size)
+}

@@ -96,9 +96,3 @@ func (l *Library) disconnect(comm *commObject) error {
 	}
 	return cmp.Or(comm.Disconnect(context.Background()), l.freeComm(comm))
 }
-
-// job is the kind of a call that needs MPI to have started, and names no object.
-func (c *call) job() *mpi.Session {
-	c.fail(c.running())
-	return c.session.Load()
-}
