@@ -95,7 +95,7 @@ func buildTree(root string) (*tree, error) {
 	t.link(prefix.Lib, cabi.Standard.Library, "libmpi_abi.so", "libmpi.so")
 	t.addCommands()
 
-	parameters := t.copy(filepath.Join(source, "conf", prefix.ParameterFile), filepath.Join(prefix.Etc, prefix.ParameterFile))
+	parameters := t.copy(filepath.Join(source, "conf", prefix.ParameterFile), parameterFile)
 	var names []string
 	for _, m := range regexp.MustCompile(`(?m)^# ?([a-z][a-z0-9_]*) =`).FindAllStringSubmatch(parameters, -1) {
 		names = append(names, m[1])

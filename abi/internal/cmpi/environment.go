@@ -69,14 +69,14 @@ var threadLevels = [...]string{"MPI_THREAD_SINGLE", "MPI_THREAD_FUNNELED", "MPI_
 // describeJob completes MPI_INFO_ENV.
 func (l *Library) describeJob(level int) {
 	info := l.infos.find(MPI_INFO_ENV).Info
-	info["maxprocs"], info["thread_level"] = strconv.Itoa(l.world.Size()), threadLevels[level]
+	info["maxprocs"], info[threadLevelHint] = strconv.Itoa(l.world.Size()), threadLevels[level]
 }
 
 // environmentOf is MPI_INFO_ENV, for the given arguments if there are any. It is the same before and after MPI_Init.
 func (c *call) environmentOf(argc int, argv Word) (mpi.Info, error) {
 	info := maps.Clone(c.infos.find(MPI_INFO_ENV).Info)
 	delete(info, "maxprocs")
-	delete(info, "thread_level")
+	delete(info, threadLevelHint)
 	if args := mapped(array[Word](argv, argc), c.string); len(args) > 0 {
 		delete(info, "argv")
 		maps.Copy(info, environment(args))

@@ -97,9 +97,13 @@ func (l *Library) start(level int) error {
 	return nil
 }
 
-// startAt provides at least the level that is asked for, since every call is safe from any thread.
+// providedLevel is the thread level that is asked for, or the nearest that there is: every call is safe from any thread.
+func providedLevel(required int) int {
+	return min(max(required, MPI_THREAD_SINGLE), MPI_THREAD_MULTIPLE)
+}
+
 func (l *Library) startAt(level int) (int, error) {
-	err := l.start(min(max(level, MPI_THREAD_SINGLE), MPI_THREAD_MULTIPLE))
+	err := l.start(providedLevel(level))
 	return int(l.facts.threadLevel), err
 }
 

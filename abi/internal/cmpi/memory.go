@@ -14,6 +14,8 @@ import (
 // used, because Go's runtime ends a process that has one like 1 in a pointer.
 type Word int
 
+const wordBytes = int(unsafe.Sizeof(Word(0)))
+
 // arguments are those of a call, of which there may be fewer.
 type arguments [16]Word
 
@@ -31,7 +33,7 @@ func array[T any](w Word, n int) []T {
 func nullTerminated(w Word) iter.Seq[Word] {
 	return func(yield func(Word) bool) {
 		for next := w; next != 0 && *at[Word](next) != 0 && yield(*at[Word](next)); {
-			next += Word(unsafe.Sizeof(next))
+			next += Word(wordBytes)
 		}
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"sync"
 	"time"
-	"unsafe"
 )
 
 // Functions of the program's that are called again and again until they are done: those of
@@ -103,7 +102,7 @@ func (l *Library) startAsync(fn, state Word, stream *streamObject) error {
 	if fn == 0 {
 		return errNull
 	}
-	cell, err := l.allocate(int(unsafe.Sizeof(state)), nil)
+	cell, err := l.allocate(wordBytes, nil)
 	if err != nil {
 		return err
 	}

@@ -72,7 +72,7 @@ func (t *toolInterface) start(level int) (int, error) {
 		t.addEvents()
 	}
 	t.users++
-	return min(max(level, MPI_THREAD_SINGLE), MPI_THREAD_MULTIPLE), nil
+	return providedLevel(level), nil
 }
 
 func (t *toolInterface) finalize() {

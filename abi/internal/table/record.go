@@ -26,14 +26,13 @@ func (f Function) firstBuffer() string {
 	}
 	first := 0
 	for _, p := range f.parameters {
-		types := p.cTypes(false)
 		switch p.kind {
 		case "data", "items":
 			return fmt.Sprintf("a%d, a%d", first+1, first+2)
 		case "reduction":
 			return fmt.Sprintf("a%d, a%d", first+2, first+3)
 		}
-		first += len(types)
+		first += len(p.cTypes(false))
 	}
 	return "0, 0"
 }
