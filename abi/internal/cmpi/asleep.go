@@ -8,6 +8,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/core"
 )
 
+// asleepOption lets the search for deadlocks ask about the program's threads.
 func (l *Library) asleepOption(o *core.Options) { o.Asleep = l.asleep }
 
 // asleep reports whether no thread could make a call while those that are in one wait.

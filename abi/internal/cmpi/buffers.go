@@ -116,6 +116,7 @@ func (c *call) incomingw(address, counts, displs, types Word) blocks {
 	return c.typed(address, counts, displs, types, c.blockCount(c.sources), c.widened(cInt))
 }
 
+// outgoingFar and incomingFar are for MPI_Neighbor_alltoallw, whose displacements are always MPI_Aint.
 func (c *call) outgoingFar(address, counts, displs, types Word) blocks {
 	return c.typed(address, counts, displs, types, c.destinations, cAint)
 }

@@ -43,6 +43,7 @@ func (l *Library) completeGeneralized(r *requestObject) error {
 	return l.letGo(r)
 }
 
+// letGo drops one holder of r. After the last, it calls the program's free function.
 func (l *Library) letGo(r *requestObject) error {
 	g := r.general
 	if g.holders.Add(-1) > 0 {

@@ -1,8 +1,16 @@
 // Package cmpi is MPI's C interface on top of package mpi. It translates handles,
 // constants, statuses, addresses and errors, and knows nothing else of MPI.
 //
-// The table in package table says what each function does; calls.go is made from it.
-// This package needs no cgo: what only C can do, it asks of a Host.
+// The C library calls [New] once, when a program first needs Go. From then on each function
+// comes through [Library.Call], which reads its arguments, does the work and stores its results.
+// MPI_Init or MPI_Session_init starts one session of package mpi, and life.go tells when it ends.
+// Meanwhile Go keeps [Facts] up to date, from which C answers the shortest calls by itself.
+//
+// Buffers stay the program's. They are used in place, for as long as the standard lets a call
+// or its request use them. Strings, counts and displacements are copied.
+//
+// calls.txt in package table says what each function does; calls.go is made from it.
+// This package needs no cgo: what only C can do, it asks of a [Host].
 package cmpi
 
 import (

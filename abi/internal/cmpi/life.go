@@ -140,7 +140,7 @@ func (l *Library) finalize() error {
 	return err
 }
 
-// job is the kind of a call that needs MPI to have started, and names no object.
+// job returns the session, for a call that needs MPI to have started and names no object.
 func (c *call) job() *mpi.Session {
 	c.fail(c.running())
 	return c.session.Load()

@@ -43,6 +43,7 @@ func addressOf[T any](p *T) Word { return Word(uintptr(unsafe.Pointer(p))) }
 
 func addressOfBytes(b []byte) Word { return addressOf(unsafe.SliceData(b)) }
 
+// firstPage bounds the addresses that are null, or constants of MPI's.
 const firstPage = 4096
 
 // buffer returns count items of t at w. With MPI_BOTTOM, which is 0, t holds the addresses.

@@ -18,6 +18,7 @@ func (c *call) packing(address, size, position Word) packing {
 	return c.packingOf(address, size, position, c.widened(cInt))
 }
 
+// packingFar is for external32, whose size and position are always 64 bits wide.
 func (c *call) packingFar(address, size, position Word) packing {
 	return c.packingOf(address, size, position, cAint)
 }

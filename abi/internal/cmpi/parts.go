@@ -30,7 +30,7 @@ const (
 	claimed    = 1 // is no part's key
 )
 
-// sharing comes before a put, a get or a flush, and returns win.
+// sharing comes before a put, a get or a flush, and returns win. It tells C of the rank's part, or takes C's counts.
 func (l *Library) sharing(win *winObject, rank int) *winObject {
 	p := &l.facts.parts[(uint32(win.handle.index())*partSpread+uint32(rank))%partPlaces]
 	switch key := uint64(win.handle)<<32 | uint64(uint32(rank)); p.key.Load() {

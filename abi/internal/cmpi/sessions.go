@@ -18,7 +18,7 @@ type sessionObject struct {
 	buffer bsendBuffer
 }
 
-// owner is the kind of a session's handle.
+// owner reads a session's handle. The name session is taken by that of package mpi.
 func (c *call) owner(w Word) *sessionObject {
 	s := lookup(c, &c.sessions, w)
 	if s != nil {

@@ -10,7 +10,7 @@ import (
 	"github.com/ompi-go/ompi-go/mpi"
 )
 
-// toolInterface is the state of MPI_T. A call that has the kind tool holds mu to its end.
+// toolInterface is the state of MPI_T. A function with the parameter tool in calls.txt holds mu to its end.
 type toolInterface struct {
 	library *Library
 	mu      sync.Mutex

@@ -118,7 +118,7 @@ func (t *toolInterface) register(index int) (Word, error) {
 	return r.token, nil
 }
 
-// registration and event come after tool among a call's kinds.
+// registration and event need the lock that tool has taken.
 func (c *call) registration(token Word) *registration {
 	r, err := byToken[registration](&c.tools, token)
 	c.fail(err)

@@ -114,7 +114,7 @@ func (t *toolInterface) newPvarSession() Word {
 	return t.newToken(&pvarSession{t, map[Word]*pvarHandle{}})
 }
 
-// pvarSession comes after tool among a call's kinds.
+// pvarSession needs the lock that tool has taken.
 func (c *call) pvarSession(token Word) *pvarSession {
 	s, err := byToken[pvarSession](&c.tools, token)
 	if err != nil {

@@ -7,7 +7,7 @@ import (
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
-// What front.c gives MPI_UNWEIGHTED and MPI_WEIGHTS_EMPTY as values.
+// The values of MPI_UNWEIGHTED and MPI_WEIGHTS_EMPTY, as in front/entries.c.
 const (
 	unweighted   = 2
 	weightsEmpty = 3

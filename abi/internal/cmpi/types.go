@@ -178,7 +178,7 @@ func (t *typeObject) absolute() bool {
 	return lb > far || lb < -far
 }
 
-// dense reports whether any number of items are one run of bytes, from displacement 0 on.
+// dense reports whether t is predefined and has no gaps, so that any number of items are one run of bytes.
 func (t *typeObject) dense() bool {
 	_, extent := t.Extent()
 	return t.predefined() && t.Size() == extent

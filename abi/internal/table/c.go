@@ -29,7 +29,7 @@ func C(functions []Function, abi cabi.Interface, core map[string]string) (string
 	}
 	native := abi.Name == cabi.MPICH.Name
 	s.each(functions, func(f Function, name string) (string, error) {
-		// Every library exports the one function that the files of front call.
+		// Every library exports the two functions that the files of front call.
 		return f.entry(name, number(functions, name), native || name == "MPII_Catch_up" || name == "MPII_Exit"), nil
 	})
 	if !native {

@@ -1,5 +1,5 @@
 // Package table reads calls.txt, the list of the C library's functions, and writes
-// all that follows from it: the C entry points, the Go code behind them, the page
+// all that follows from it: the C entry points, the Go code behind them, mpi.h, the page
 // of names, and a probe of the signatures.
 package table
 

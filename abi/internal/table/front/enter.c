@@ -4,7 +4,7 @@
 // seven. Each further one costs as much as a dozen statements, so the way in has few.
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 
-// may_enter is false in those places, and before a thread's first call.
+// may_enter is false in a signal handler that has interrupted Go, in a child made by fork, and before a thread's first call.
 static int may_enter(void) { return self.place == IN_PROGRAM; }
 
 static int on_go_thread(void) { return self.place == UNKNOWN_TO_GO && LOAD(is_go_thread) && is_go_thread(); }
@@ -38,7 +38,7 @@ static _Noreturn void end_job(int code, const char *why) {
 	if (write(STDERR_FILENO, line, length) > 0)
 		await_reader(STDERR_FILENO);
 	await_reader(STDOUT_FILENO);
-	if (getenv("SLURM_STEP_ID")) // as core's slurmTransit explains
+	if (getenv("SLURM_STEP_ID")) // as slurmTransit in internal/core/end.go explains
 		nanosleep(&(struct timespec){.tv_nsec = 300000000}, NULL);
 	if (launcher)
 		length = write(launcher, facts.aborts[code & 255].message, facts.aborts[code & 255].length);

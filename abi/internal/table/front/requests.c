@@ -3,7 +3,7 @@
 // An inactive request is null, or persistent and not started.
 static const struct request_facts null_request = {.state = IDLE};
 
-// state_of returns UNUSED for what only Go can judge.
+// state_of returns UNUSED for what only Go can check.
 static inline int state_of(int request) {
 	const struct request_facts *r = request == REQUEST_NULL ? &null_request : find_request(request);
 	return r ? __atomic_load_n(&r->state, __ATOMIC_RELAXED) : UNUSED;
