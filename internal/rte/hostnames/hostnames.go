@@ -16,6 +16,8 @@ import (
 const (
 	maxPort  = 4096
 	patience = 10 * time.Second // for a publisher that is stopped
+
+	acceptPause = 50 * time.Millisecond
 )
 
 func address(service string) *net.UnixAddr {
@@ -36,8 +38,12 @@ func Publish(service, port string) (unpublish func(), taken bool) {
 		defer close(done)
 		for {
 			conn, err := l.AcceptUnix()
-			if err != nil {
+			if errors.Is(err, net.ErrClosed) {
 				return
+			}
+			if err != nil { // such as a lack of descriptors, which may pass
+				time.Sleep(acceptPause)
+				continue
 			}
 			if sameUser(conn) {
 				_, _ = io.WriteString(conn, port) // it fits the socket's buffer, and the caller sees a failure
