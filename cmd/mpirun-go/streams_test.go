@@ -93,6 +93,15 @@ func TestStragglerIsKilledAndNamed(t *testing.T) {
 	})
 }
 
+func TestChildThatHasItsRanksInputIsNoFilter(t *testing.T) {
+	t.Parallel()
+	const script = `sleep 1000 <&0 >/dev/null 2>&1 & echo pid $!`
+	r := bash(t, script, "-n", "3", "--stdin", "all", "--mca", "odls_base_output_timeout", "5s").Run().OK()
+	if r.AwaitDeaths(); r.Stderr != "" {
+		t.Errorf("the job waited for a child that holds no output\n%s", r)
+	}
+}
+
 func TestFilterIsNotBlamedForASlowReader(t *testing.T) {
 	t.Parallel()
 	r, w := pipe(t)

@@ -112,11 +112,10 @@ func (n *Node) stragglers(outputOpen bool) (found []straggler, stopped bool) {
 	if n.group == nil {
 		return nil, n.stopped
 	}
-	var input uint64
-	output, ranks := map[uint64]bool{}, map[int]bool{}
+	input, output, ranks := map[uint64]bool{}, map[uint64]bool{}, map[int]bool{}
 	for _, p := range n.procs {
-		output[p.stdoutPipe], output[p.stderrPipe], ranks[p.cmd.Process.Pid] = true, true, true
-		input = max(input, p.stdinPipe) // Only one rank has any.
+		input[p.stdinPipe], output[p.stdoutPipe], output[p.stderrPipe] = true, true, true
+		ranks[p.cmd.Process.Pid] = true
 	}
 	session, _ := unix.Getsid(0)
 	for _, pid := range allProcesses() {
@@ -131,7 +130,7 @@ func (n *Node) stragglers(outputOpen bool) (found []straggler, stopped bool) {
 			continue
 		}
 		writes := slices.ContainsFunc(info.pipes, func(pipe uint64) bool { return output[pipe] })
-		filters := info.stdin != 0 && info.stdin != input
+		filters := info.stdin != 0 && !input[info.stdin]
 		if writes || inside && (filters || info.opaque && outputOpen) {
 			found = append(found, straggler{pid, info.name})
 		}
