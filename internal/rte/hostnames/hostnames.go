@@ -11,6 +11,8 @@ import (
 	"os"
 	"syscall"
 	"time"
+
+	"github.com/ompi-go/ompi-go/internal/rte/sameuser"
 )
 
 const (
@@ -26,7 +28,7 @@ func address(service string) *net.UnixAddr {
 
 // Publish serves a name until unpublish is called. That is nil if the name is taken, or the system offers no such socket.
 func Publish(service, port string) (unpublish func(), taken bool) {
-	if !supported {
+	if !sameuser.Supported {
 		return nil, false
 	}
 	l, err := net.ListenUnix("unix", address(service))
@@ -45,7 +47,7 @@ func Publish(service, port string) (unpublish func(), taken bool) {
 				time.Sleep(acceptPause)
 				continue
 			}
-			if sameUser(conn) {
+			if sameuser.Check(conn) == nil {
 				_, _ = io.WriteString(conn, port) // it fits the socket's buffer, and the caller sees a failure
 			}
 			_ = conn.Close()
@@ -59,7 +61,7 @@ func Publish(service, port string) (unpublish func(), taken bool) {
 
 // Lookup returns the port that has a name.
 func Lookup(service string) (port string, found bool) {
-	if !supported {
+	if !sameuser.Supported {
 		return "", false
 	}
 	conn, err := net.DialUnix("unix", nil, address(service))
@@ -67,7 +69,7 @@ func Lookup(service string) (port string, found bool) {
 		return "", false
 	}
 	defer conn.Close()
-	if !sameUser(conn) || conn.SetDeadline(time.Now().Add(patience)) != nil {
+	if sameuser.Check(conn) != nil || conn.SetDeadline(time.Now().Add(patience)) != nil {
 		return "", false
 	}
 	text, err := io.ReadAll(io.LimitReader(conn, maxPort))

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"os"
 	"strconv"
 	"strings"
 	"sync"
@@ -14,6 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/ompi-go/ompi-go/framework/fdlimit"
+	"github.com/ompi-go/ompi-go/internal/rte/sameuser"
 	"github.com/ompi-go/ompi-go/internal/shmem/initshm"
 	"github.com/ompi-go/ompi-go/mpierr"
 )
@@ -77,29 +77,12 @@ func (c *carrier) acceptAll() {
 				c.inbox.Gone(c.rank, fmt.Errorf("cannot accept the ranks of this node: %w", err))
 			}
 			time.Sleep(50 * time.Millisecond)
-		case sameUser(conn) != nil:
+		case sameuser.Check(conn) != nil:
 			_ = conn.Close()
 		default:
 			c.serve(conn, unknown)
 		}
 	}
-}
-
-func sameUser(conn *net.UnixConn) error {
-	raw, err := conn.SyscallConn()
-	if err != nil {
-		return err
-	}
-	var cred *unix.Ucred
-	if rawErr := raw.Control(func(fd uintptr) {
-		cred, err = unix.GetsockoptUcred(int(fd), unix.SOL_SOCKET, unix.SO_PEERCRED)
-	}); rawErr != nil {
-		return rawErr
-	}
-	if err == nil && int(cred.Uid) != os.Geteuid() {
-		return fmt.Errorf("its socket belongs to user %d", cred.Uid)
-	}
-	return err
 }
 
 // conn returns the connection to a peer, or nil after reporting that there is none.
@@ -132,7 +115,7 @@ func (c *carrier) dial(peer int) (*net.UnixConn, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err = sameUser(conn); err == nil {
+	if err = sameuser.Check(conn); err == nil {
 		_, err = conn.Write(binary.LittleEndian.AppendUint32([]byte{hello}, uint32(c.rank)))
 	}
 	if err != nil {
