@@ -13,7 +13,7 @@ import (
 
 // withHostEnv returns p with the variables that all programs of the host get.
 func (s *Spec) withHostEnv(p Program) Program {
-	p.Env = slices.Concat(slices.DeleteFunc(slices.Clone(s.Env), isOuterJobs), p.Env)
+	p.Env = slices.Concat(slices.DeleteFunc(slices.Clone(s.Env), ofOuterJob), p.Env)
 	if s.Prefix == "" {
 		return p
 	}

@@ -37,7 +37,7 @@ func New(emit func(Event), stdin *os.File) *Node {
 	return &Node{emit: emit, stdin: stdin, procs: map[int]*process{}}
 }
 
-// Do carries out a command without waiting for any rank.
+// Do carries out a command without waiting for any rank. It keeps c.Data, which must not change afterwards.
 func (n *Node) Do(c Command) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
@@ -57,12 +57,12 @@ func (n *Node) Do(c Command) {
 		go n.emit(Event{Kind: Identified, PIDs: n.pids()}) // The caller may be the one who takes events.
 	case ToControl:
 		if p := n.procs[c.Rank]; p != nil {
-			p.inboxes[c.Kind].Push(c.Data)
+			p.toControl.Push(c.Data)
 		}
 	case ToStdin:
 		for _, p := range n.procs {
 			if p.stdin != nil {
-				p.inboxes[c.Kind].Push(c.Data)
+				p.toStdin.Push(c.Data)
 			}
 		}
 	}

@@ -34,7 +34,7 @@ func newPMIService(spec *Spec, emit func(Event)) *pmiService {
 
 func (s *pmiService) reply(rank int, line string) {
 	if p := s.procs[rank]; p != nil {
-		p.replies.Push([]byte(line))
+		p.toPMI.Push([]byte(line))
 	}
 }
 
@@ -72,7 +72,7 @@ func (s *pmiService) broadcast(frame []byte) {
 	defer s.mu.Unlock()
 	for rank, p := range s.procs {
 		if s.server.Unfinished(rank) {
-			p.inboxes[ToControl].Push(frame)
+			p.toControl.Push(frame)
 		}
 	}
 }

@@ -33,8 +33,7 @@ type process struct {
 	cmd                          *exec.Cmd
 	stdout, stderr, pmi, control source
 	stdin                        *os.File // nil unless we feed it
-	inboxes                      map[CommandKind]*Queue[[]byte]
-	replies                      *Queue[[]byte] // to its PMI requests
+	toPMI, toControl, toStdin    *Queue[[]byte]
 	reaped                       atomic.Bool
 	program                      atomic.Int64 // the id of the process that has joined, which a wrapper may have started
 
@@ -113,19 +112,17 @@ func (e *channelEnds) release(oursToo bool) {
 // tend turns all that the process does into events.
 func (p *process) tend(emit func(Event), service *pmiService, exits, output *sync.WaitGroup) {
 	// A write fails only when the rank has closed its end; what became of it is reported anyway.
-	p.replies = NewQueue(func(data []byte) { _, _ = p.pmi.file.Write(data) })
-	p.inboxes = map[CommandKind]*Queue[[]byte]{
-		ToControl: NewQueue(func(data []byte) { _, _ = p.control.file.Write(data) }),
-		ToStdin: NewQueue(func(data []byte) {
-			if len(data) == 0 {
-				_ = p.stdin.Close()
-			} else if n, err := p.stdin.Write(data); err == nil {
-				emit(Event{Kind: StdinTaken, Rank: p.rank, Number: n})
-			} else {
-				emit(Event{Kind: StdinTaken, Rank: p.rank, Number: StdinClosed})
-			}
-		}),
-	}
+	p.toPMI = NewQueue(func(data []byte) { _, _ = p.pmi.file.Write(data) })
+	p.toControl = NewQueue(func(data []byte) { _, _ = p.control.file.Write(data) })
+	p.toStdin = NewQueue(func(data []byte) {
+		if len(data) == 0 {
+			_ = p.stdin.Close()
+		} else if n, err := p.stdin.Write(data); err == nil {
+			emit(Event{Kind: StdinTaken, Rank: p.rank, Number: n})
+		} else {
+			emit(Event{Kind: StdinTaken, Rank: p.rank, Number: StdinClosed})
+		}
+	})
 	service.add(p)
 	output.Go(func() { p.relayOutput(&p.stdout, Stdout, emit) })
 	output.Go(func() { p.relayOutput(&p.stderr, Stderr, emit) })
@@ -186,7 +183,7 @@ func (p *process) relayControl(emit func(Event)) error {
 	}
 }
 
-// checkEnd judges why a socket is read no further.
+// checkEnd fails the job if a socket is read no further because the rank sent too much at once.
 func (p *process) checkEnd(err error, emit func(Event)) {
 	if errors.Is(err, pmi.ErrLongLine) || errors.Is(err, control.ErrTooLong) {
 		emit(Event{Kind: Failed, Number: 1, Data: fmt.Appendf(nil, "rank %d broke the protocol: %v", p.rank, err)})

@@ -25,7 +25,7 @@ func resolve(p Program, images *imageStore) (Program, error) {
 			return p, fmt.Errorf("there is no working folder: %w", err)
 		}
 	}
-	p.Env = slices.Concat(slices.DeleteFunc(os.Environ(), isOuterJobs), []string{"PWD=" + p.Dir}, p.Env)
+	p.Env = slices.Concat(slices.DeleteFunc(os.Environ(), ofOuterJob), []string{"PWD=" + p.Dir}, p.Env)
 	if p.Image != nil {
 		p.Path, err = images.add(p.Path, p.Image)
 	} else {
@@ -34,8 +34,8 @@ func resolve(p Program, images *imageStore) (Program, error) {
 	return p, err
 }
 
-// isOuterJobs picks out the variables of a job that the launcher itself runs in.
-func isOuterJobs(entry string) bool {
+// ofOuterJob picks out the variables of a job that the launcher itself runs in.
+func ofOuterJob(entry string) bool {
 	return strings.HasPrefix(entry, "PMI_") || strings.HasPrefix(entry, "PMIX_") ||
 		strings.HasPrefix(entry, inherit.TakenVariable+"=") || strings.HasPrefix(entry, control.OneHostVariable+"=") || entry == "GOMAXPROCS="
 }
