@@ -29,7 +29,7 @@ func turnOn(change func(*commandLine)) action {
 func setChecked(change func(s *plm.Settings, value string) error) action {
 	return func(c *commandLine, v []string) error {
 		value := strings.Join(v, "")
-		c.overrides = append(c.overrides, func(s *plm.Settings) { _ = change(s, value) }) // judged below
+		c.overrides = append(c.overrides, func(s *plm.Settings) { _ = change(s, value) }) // checked below
 		return change(new(plm.Settings), value)
 	}
 }

@@ -42,7 +42,7 @@ func options() (all []option) {
 	for _, g := range groups() {
 		all = append(all, g.options...)
 	}
-	return append(all, unheededOptions()...)
+	return append(all, ignoredOptions()...)
 }
 
 func hostOptions() []option {

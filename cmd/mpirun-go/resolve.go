@@ -24,7 +24,7 @@ func (c *commandLine) resolve(environ []string) (job launch.Job, err error) {
 			return job, fmt.Errorf("MPIEXEC_TIMEOUT is %q: %w", text, err)
 		}
 	}
-	c.unheededVariables(getenv)
+	c.warnOfIgnoredVariables(getenv)
 	hosts := job.Settings.Hosts
 	if c.parts[0].hostfile != nil { // It replaces the default hosts, whose file then need not exist.
 		hosts.DefaultFile, hosts.DefaultList = "none", nil
@@ -43,7 +43,7 @@ func (c *commandLine) resolve(environ []string) (job launch.Job, err error) {
 	return job, nil
 }
 
-// configure judges the parameters here, so that a bad one is reported once and not by every rank.
+// configure checks the parameters here, so that a bad one is reported once and not by every rank.
 // Each program may have variables of its own.
 func (c *commandLine) configure(job *launch.Job, environ []string) error {
 	sources := c.sources

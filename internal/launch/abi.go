@@ -38,13 +38,13 @@ func (s *supervisor) warnOfAbsentRanks() {
 	if s.ending.cause != nil {
 		return
 	}
-	judged := map[int]bool{} // programs
+	checked := map[int]bool{} // programs
 	for rank, state := range s.ranks[:s.size()] {
 		program := s.layout.Programs[rank]
-		if judged[program] || s.pmi.Status(rank).Joined {
+		if checked[program] || s.pmi.Status(rank).Joined {
 			continue
 		}
-		if judged[program] = true; s.job.Library.Named() || s.size() > 1 && s.job.Library.KeepsTogether(s.programs[program]) {
+		if checked[program] = true; s.job.Library.Named() || s.size() > 1 && s.job.Library.KeepsTogether(s.programs[program]) {
 			s.printer.announce(fmt.Sprintf(warningPrefix+"--abi: rank %d%s never called ompi-go's MPI_Init. If it uses MPI, it ran on another library: %s",
 				rank, s.where(state.host), whyNotPreloaded))
 			return

@@ -89,7 +89,7 @@ func (w *world) writeBindings(b *strings.Builder) {
 }
 
 func (w *world) binding(rank int) (where string, bound bool) {
-	cpus := w.layout.Seats[rank].Bound
+	cpus := w.layout.Affinities[rank].Bound
 	if cpus == nil {
 		return "N/A", false
 	}

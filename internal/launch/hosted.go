@@ -33,7 +33,7 @@ func Host(settings plm.Settings, deliver func(control.Message), fail func(error)
 	s.job.SpawnPolicy, s.job.Settings.DryRun = place.Policy{}.ForSpawning(settings.Placement), false
 	s.programs = make([]node.Program, 1)
 	s.findHosts()
-	s.layout = place.Layout{Hosts: []string{localhost}, Nodes: []int{0}, Programs: []int{0}, Seats: make([]place.Seat, 1)}
+	s.layout = place.Layout{Hosts: []string{localhost}, Nodes: []int{0}, Programs: []int{0}, Affinities: make([]place.Affinity, 1)}
 	own := &host{name: place.DisplayName(localhost)}
 	h := &Hosted{events: node.NewQueue(func(e node.Event) { s.receive(own, e) }), ended: make(chan error, 1), OneHost: s.onOneHost()}
 	h.done = sync.OnceFunc(func() { h.events.Push(node.Event{Kind: node.Done}) })
@@ -69,7 +69,7 @@ func (h *Hosted) report(status pmi.Status) {
 	h.events.Push(node.Event{Kind: node.Reported, Report: &pmi.Report{Changes: map[int]pmi.Status{0: status}}})
 }
 
-// Send is that of a control.Conn.
+// Send passes the rank's message to the launcher, as [control.Conn.Send] does.
 func (h *Hosted) Send(m control.Message) error {
 	frame, err := control.Encode(m)
 	if err == nil {

@@ -25,6 +25,9 @@ const (
 )
 
 // A printer merges the ranks' output so that no line holds the text of two.
+//
+// Ordering rule: only the supervisor changes streams. It adds a world's before its hosts start and
+// forgets them after the last is done, so the goroutines that print need no lock to find theirs.
 type printer struct {
 	stdout, stderr *sink // one and the same after 2>&1
 	options        plm.Output
@@ -121,6 +124,7 @@ func (p *printer) tag(world, rank int, host, stream string) string {
 }
 
 // print takes a Stdout or Stderr event. Only the first failure of each sink is an error.
+// It copies what it holds back, so the caller may reuse the event's Data.
 func (p *printer) print(e node.Event) error {
 	p.writing.Add(1)
 	defer p.writing.Add(-1)

@@ -188,8 +188,8 @@ func (w *world) writeSpecs() error {
 	}
 	if w.spawn != nil {
 		running := job.Size
-		for _, seats := range w.spawn.running {
-			running += len(seats)
+		for _, affinities := range w.spawn.running {
+			running += len(affinities)
 		}
 		job.Parent, job.Universe = w.spawn.port, cmp.Or(w.job.Universe, max(w.layout.Slots, running))
 	}
@@ -215,7 +215,7 @@ func (w *world) writeSpecs() error {
 	}
 	for rank, n := range w.layout.Nodes {
 		specs[n].Ranks = append(specs[n].Ranks, node.Rank{
-			Rank: rank, Program: w.layout.Programs[rank], CPUs: w.layout.Seats[rank].Bound, Stdin: w.job.readsStdin(rank),
+			Rank: rank, Program: w.layout.Programs[rank], CPUs: w.layout.Affinities[rank].Bound, Stdin: w.job.readsStdin(rank),
 		})
 	}
 	return nil

@@ -31,7 +31,7 @@ func TestTheLauncherHearsNoMoreOfAHostThatHasMoreRanks(t *testing.T) {
 		s.programs = []node.Program{{
 			Path: program, Args: []string{program}, Dir: "/", Env: append(e2e.Environ(t), "OMPI_MCA_btl_tcp_if_include=127.0.0.0/8"),
 		}}
-		s.layout = place.Layout{Nodes: slices.Repeat([]int{0, 1}, each), Programs: make([]int, hosts*each), Seats: make([]place.Seat, hosts*each)}
+		s.layout = place.Layout{Nodes: slices.Repeat([]int{0, 1}, each), Programs: make([]int, hosts*each), Affinities: make([]place.Affinity, hosts*each)}
 		var messages [hosts]atomic.Int32
 		for i := range hosts {
 			h := &host{name: fmt.Sprint("host", i)}

@@ -22,7 +22,7 @@ type spawn struct {
 	rank, id  int
 	command   string
 	port      string
-	running   map[string][]place.Seat // the ranks of other worlds, by host
+	running   map[string][]place.Affinity // the ranks of other worlds, by host
 	cancel    context.CancelFunc
 	err       error // of preparing
 	calledOff bool
@@ -79,11 +79,11 @@ func (s *supervisor) newSpawnedWorld(rank int, m control.Spawn) (*world, error) 
 	}
 	w := s.newWorld(job)
 	w.builder, w.pool = s.builder, slices.Clone(s.pool)
-	w.spawn = &spawn{rank: rank, id: m.ID, command: job.Programs[0].Args[0], port: m.Port, running: map[string][]place.Seat{}}
+	w.spawn = &spawn{rank: rank, id: m.ID, command: job.Programs[0].Args[0], port: m.Port, running: map[string][]place.Affinity{}}
 	for rank := range s.liveRanks {
 		if other := s.worldOf(rank); !s.status(rank).Left {
 			host := other.layout.Hosts[other.layout.Nodes[rank-other.first]]
-			w.spawn.running[host] = append(w.spawn.running[host], other.layout.Seats[rank-other.first])
+			w.spawn.running[host] = append(w.spawn.running[host], other.layout.Affinities[rank-other.first])
 		}
 	}
 	return w, nil

@@ -16,9 +16,11 @@ import (
 	"github.com/ompi-go/ompi-go/internal/rte/pmi"
 )
 
-// A link carries commands to a host. Do never blocks.
+// A link carries commands to a host.
 type link interface {
+	// Do never blocks. It keeps the command's Data, which must not change afterwards.
 	Do(node.Command)
+	// Close waits for the host to tidy up, and Cut does not.
 	Close()
 	Cut()
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"sync"
 
 	"github.com/ompi-go/ompi-go/internal/launch/node"
 	"github.com/ompi-go/ompi-go/internal/launch/place"
@@ -149,10 +148,10 @@ func (s *supervisor) tell(rank int, m control.Message) {
 
 // broadcast sends a message to every rank that has joined the world and is still in it.
 func (w *world) broadcast(m control.Message) {
-	frame := sync.OnceValue(func() []byte { return frameOf(m) })
+	frame := frameOf(m)
 	for _, h := range w.hosts {
 		if h.running {
-			h.link.Do(node.Command{Kind: node.Broadcast, Data: frame()})
+			h.link.Do(node.Command{Kind: node.Broadcast, Data: frame})
 		}
 	}
 }

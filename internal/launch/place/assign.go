@@ -15,17 +15,17 @@ type Request struct {
 
 // A Layout says where each rank of a job runs.
 type Layout struct {
-	Hosts    []string // those that have ranks, by first appearance
-	Nodes    []int    // for each rank, an index of Hosts
-	Programs []int    // for each rank, an index of the requests
-	Seats    []Seat   // for each rank
-	Pool     []Host   // all hosts, used or not, with their slots
-	Slots    int      // of them all, or the number of ranks if that is more
-	Warnings []string
+	Hosts      []string   // those that have ranks, by first appearance
+	Nodes      []int      // for each rank, an index of Hosts
+	Programs   []int      // for each rank, an index of the requests
+	Affinities []Affinity // for each rank
+	Pool       []Host     // all hosts, used or not, with their slots
+	Slots      int        // of them all, or the number of ranks if that is more
+	Warnings   []string
 }
 
-// A Seat is a rank's CPUs, by the system's numbers. The zero Seat is that of a rank that is not bound.
-type Seat struct {
+// An Affinity is a rank's CPUs, by the system's numbers. The zero Affinity is that of a rank that is not bound.
+type Affinity struct {
 	Bound []int // where it may run
 	Own   []int // those of them that count as taken
 }
@@ -35,10 +35,10 @@ type Site struct {
 	// Survey asks hosts for their hardware, all at once. Assign asks none that it need not.
 	Survey func(hosts []string) ([]Hardware, error)
 	// Running is the ranks of other jobs, by host.
-	Running map[string][]Seat
+	Running map[string][]Affinity
 }
 
-// A plan is a layout in the making. Each program is mapped to hosts, then seated, and then ranked.
+// A plan is a layout in the making. Each program is mapped to hosts, then bound, and then ranked.
 type plan struct {
 	Site
 	Layout
@@ -49,9 +49,9 @@ type plan struct {
 
 // A process is a rank that has no number yet.
 type process struct {
-	host int // in its request
-	part int // of the host, at the level that it is ranked by
-	seat Seat
+	host     int // in its request
+	part     int // of the host, at the level that it is ranked by
+	affinity Affinity
 }
 
 // Assign places the programs one after another, each on the slots and CPUs that the earlier ones left.
@@ -103,7 +103,7 @@ func (p *plan) place(r Request) ([]process, error) {
 		p.machine(r.Hosts[host].Name).ranks++
 	}
 	if r.Policy.usesParts() {
-		if err := p.seat(r, processes); err != nil {
+		if err := p.bind(r, processes); err != nil {
 			return nil, err
 		}
 	}
@@ -125,7 +125,7 @@ func (p *plan) add(program int, hosts []Host, processes []process) {
 		if _, seen := p.nodes[name]; !seen {
 			p.nodes[name], p.Hosts = len(p.Hosts), append(p.Hosts, name)
 		}
-		p.Nodes, p.Programs, p.Seats = append(p.Nodes, p.nodes[name]), append(p.Programs, program), append(p.Seats, process.seat)
+		p.Nodes, p.Programs, p.Affinities = append(p.Nodes, p.nodes[name]), append(p.Programs, program), append(p.Affinities, process.affinity)
 	}
 	for _, h := range hosts {
 		if at, seen := p.pooled[h.Name]; seen {
@@ -140,8 +140,8 @@ func (p *plan) machine(name string) *machine {
 	m := p.machines[name]
 	if m == nil {
 		m = &machine{name: DisplayName(name), ranks: len(p.Running[name])}
-		for _, seat := range p.Running[name] {
-			m.held = append(m.held, seat.Own)
+		for _, affinity := range p.Running[name] {
+			m.held = append(m.held, affinity.Own)
 		}
 		p.machines[name] = m
 	}

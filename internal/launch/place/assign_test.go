@@ -45,14 +45,14 @@ func outcome(t *testing.T, site Site, hostfile string, d Directives, ranks ...in
 	}
 	var words []string
 	for rank, n := range layout.Nodes {
-		words = append(words, layout.Hosts[n]+hw.FormatList(layout.Seats[rank].Bound))
+		words = append(words, layout.Hosts[n]+hw.FormatList(layout.Affinities[rank].Bound))
 	}
 	return strings.Join(append(words, layout.Warnings...), " ")
 }
 
 // Those placements that Open MPI makes too are in cmd/mpirun-go/testdata/placements.txt.
 func TestAssign(t *testing.T) {
-	const crowded = " there are too few cores on a for each bound rank to have its own; use --bind-to none, or allow it with --bind-to core:overload-allowed"
+	const overloaded = " there are too few cores on a for each bound rank to have its own; use --bind-to none, or allow it with --bind-to core:overload-allowed"
 	type d = Directives
 	for _, c := range []struct {
 		hosts string
@@ -91,7 +91,7 @@ func TestAssign(t *testing.T) {
 
 		{"a:1", d{MapBy: "package"}, []int{2}, "a0-3 a4-7"},
 		{"a:8", d{MapBy: "core"}, []int{5}, "a a a a a"},
-		{"a:8", d{BindTo: "core"}, []int{5}, "a0-1 a0-1 a2-3 a4-5 a6-7" + crowded},
+		{"a:8", d{BindTo: "core"}, []int{5}, "a0-1 a0-1 a2-3 a4-5 a6-7" + overloaded},
 		{"a:8", d{MapBy: "slot", BindTo: "core:overload"}, []int{5}, "a0-1 a2-3 a4-5 a6-7 a0-1"},
 		{"a:8", d{MapBy: "core:PE=2"}, []int{2}, "a0-3 a4-7"},
 		{"a:8", d{BindTo: "core:2"}, []int{0}, "a0-3 a4-7"},
@@ -132,7 +132,7 @@ func TestOnlyHostsThatMatterAreAsked(t *testing.T) {
 
 func TestRanksGoBesideThoseThatRun(t *testing.T) {
 	site := siteOf(new([]string))
-	site.Running = map[string][]Seat{"a": {{Own: []int{0, 1}}, {Own: []int{4, 5}}}}
+	site.Running = map[string][]Affinity{"a": {{Own: []int{0, 1}}, {Own: []int{4, 5}}}}
 	if got, want := outcome(t, site, "a:4,b:4", Directives{MapBy: "core"}, 3), "a2-3 a6-7 b0-1"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
@@ -182,10 +182,10 @@ func FuzzPlacement(f *testing.F) {
 			draft.Pins = []Pin{{Host: "a", Slots: sets}, {Host: "b"}}
 		}
 		layout, err := Assign(siteOf(new([]string)), []Request{{int(ranks), []Host{{Name: "a", Slots: 3}, {Name: "b"}}, draft.Policy}})
-		outside := func(s Seat) bool {
+		outside := func(s Affinity) bool {
 			return len(s.Bound) > 0 && slices.Max(s.Bound) > 7 || s.Bound != nil && len(s.Bound) == 0
 		}
-		if err == nil && (len(layout.Seats) != cmp.Or(int(ranks), max(1, len(layout.Nodes))) || slices.ContainsFunc(layout.Seats, outside)) {
+		if err == nil && (len(layout.Affinities) != cmp.Or(int(ranks), max(1, len(layout.Nodes))) || slices.ContainsFunc(layout.Affinities, outside)) {
 			t.Error(layout)
 		}
 	})

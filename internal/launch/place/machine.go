@@ -80,66 +80,66 @@ func pick(groups [][]int, numbers []int, kind string) (picked [][]int, err error
 // A region is the CPUs of some part, as a policy counts them: cores or hardware threads.
 type region [][]int
 
-// A board is a machine as one policy sees it.
-type board struct {
+// A view is a machine as one policy sees it.
+type view struct {
 	*machine
 	policy  Policy
 	allowed []int    // the places that the policy may use
 	parts   []region // that ranks are mapped to; the whole host is one
 }
 
-func (m *machine) board(p Policy) (*board, error) {
-	b := &board{machine: m, policy: p, allowed: m.all()}
+func (m *machine) view(p Policy) (*view, error) {
+	v := &view{machine: m, policy: p, allowed: m.all()}
 	if p.CPUs != nil {
-		units, err := pick(m.split(b.allowed, p.unit()), p.CPUs, partName(p.unit()))
+		units, err := pick(m.split(v.allowed, p.unit()), p.CPUs, partName(p.unit()))
 		if err != nil {
 			return nil, fmt.Errorf("the CPU set: %s %w", m.name, err)
 		}
-		if b.allowed = slices.Concat(units...); !p.Ordered {
-			b.allowed = slices.Compact(slices.Sorted(slices.Values(b.allowed)))
+		if v.allowed = slices.Concat(units...); !p.Ordered {
+			v.allowed = slices.Compact(slices.Sorted(slices.Values(v.allowed)))
 		}
 	}
-	if b.parts = b.regions(b.allowed, p.Part); len(b.parts) == 0 {
+	if v.parts = v.regions(v.allowed, p.Part); len(v.parts) == 0 {
 		return nil, fmt.Errorf("PE=%d: no %s of %s has that many %ss that the job may use",
 			p.Width, cmp.Or(partName(p.Part), "part"), m.name, partName(p.unit()))
 	}
-	return b, nil
+	return v, nil
 }
 
 // regions returns those parts at a level that are wide enough for a rank.
-func (b *board) regions(places []int, level hw.Level) (wide []region) {
-	for _, part := range b.split(places, level) {
-		if r := b.split(part, b.policy.unit()); len(r) >= b.policy.width() {
+func (v *view) regions(places []int, level hw.Level) (wide []region) {
+	for _, part := range v.split(places, level) {
+		if r := v.split(part, v.policy.unit()); len(r) >= v.policy.width() {
 			wide = append(wide, r)
 		}
 	}
 	return wide
 }
 
-func (b *board) busy(places []int) (load int) {
+func (v *view) busy(places []int) (load int) {
 	for _, at := range places {
-		load = max(load, b.load[at])
+		load = max(load, v.load[at])
 	}
 	return load
 }
 
 // idlest returns the CPUs of a region that the next rank would take, the busiest last.
-func (b *board) idlest(r region) region {
+func (v *view) idlest(r region) region {
 	r = slices.Clone(r)
-	slices.SortStableFunc(r, func(x, y []int) int { return cmp.Compare(b.busy(x), b.busy(y)) })
-	return r[:b.policy.width()]
+	slices.SortStableFunc(r, func(x, y []int) int { return cmp.Compare(v.busy(x), v.busy(y)) })
+	return r[:v.policy.width()]
 }
 
-// crowding returns with how many others the next rank in a region would share a CPU.
-func (b *board) crowding(r region) int { return b.busy(b.idlest(r)[b.policy.width()-1]) }
+// overload returns with how many others the next rank in a region would share a CPU.
+func (v *view) overload(r region) int { return v.busy(v.idlest(r)[v.policy.width()-1]) }
 
 // emptiest returns the first of the regions with room that have the fewest CPUs taken.
-func (b *board) emptiest(regions []region) int {
+func (v *view) emptiest(regions []region) int {
 	best, least := 0, [2]int{}
 	for i, r := range regions {
-		cost := [2]int{b.crowding(r), 0}
+		cost := [2]int{v.overload(r), 0}
 		for _, cpu := range r {
-			cost[1] += b.busy(cpu)
+			cost[1] += v.busy(cpu)
 		}
 		if i == 0 || slices.Compare(cost[:], least[:]) < 0 {
 			best, least = i, cost
@@ -149,50 +149,50 @@ func (b *board) emptiest(regions []region) int {
 }
 
 // capacity returns how many more ranks can have CPUs of their own.
-func (b *board) capacity() (ranks int) {
-	for _, r := range b.parts {
-		free := slices.DeleteFunc(slices.Clone(r), func(cpu []int) bool { return b.busy(cpu) > 0 })
-		ranks += len(free) / b.policy.width()
+func (v *view) capacity() (ranks int) {
+	for _, r := range v.parts {
+		free := slices.DeleteFunc(slices.Clone(r), func(cpu []int) bool { return v.busy(cpu) > 0 })
+		ranks += len(free) / v.policy.width()
 	}
 	return ranks
 }
 
 // take gives a rank its CPUs in a region. It returns their places, and whether it shares one.
-func (b *board) take(r region) (places []int, shared bool) {
-	if inner := b.regions(slices.Concat(r...), b.policy.Binding.To); len(inner) > 0 {
-		r = inner[b.emptiest(inner)]
+func (v *view) take(r region) (places []int, shared bool) {
+	if inner := v.regions(slices.Concat(r...), v.policy.Binding.To); len(inner) > 0 {
+		r = inner[v.emptiest(inner)]
 	}
-	if b.policy.Width > 1 { // better not across packages
-		packages, least := b.regions(slices.Concat(r...), hw.Package), b.crowding(r)
-		if at := slices.IndexFunc(packages, func(p region) bool { return b.crowding(p) == least }); at >= 0 {
+	if v.policy.Width > 1 { // better not across packages
+		packages, least := v.regions(slices.Concat(r...), hw.Package), v.overload(r)
+		if at := slices.IndexFunc(packages, func(p region) bool { return v.overload(p) == least }); at >= 0 {
 			r = packages[at]
 		}
 	}
-	places = slices.Concat(b.idlest(r)...)
-	return places, b.occupy(places)
+	places = slices.Concat(v.idlest(r)...)
+	return places, v.occupy(places)
 }
 
-func (b *board) occupy(places []int) (shared bool) {
-	shared = b.busy(places) > 0
+func (v *view) occupy(places []int) (shared bool) {
+	shared = v.busy(places) > 0
 	for _, at := range places {
-		b.load[at]++
+		v.load[at]++
 	}
 	return shared
 }
 
 // around returns the allowed places of the parts at a level that hold any of places.
-func (b *board) around(places []int, level hw.Level) []int {
-	part := b.known.Parts[level]
-	return slices.DeleteFunc(slices.Clone(b.allowed), func(at int) bool {
+func (v *view) around(places []int, level hw.Level) []int {
+	part := v.known.Parts[level]
+	return slices.DeleteFunc(slices.Clone(v.allowed), func(at int) bool {
 		return !slices.ContainsFunc(places, func(own int) bool { return part[own] == part[at] })
 	})
 }
 
 // numbers returns the system's numbers of CPUs.
-func (b *board) numbers(places []int) []int {
+func (v *view) numbers(places []int) []int {
 	cpus := make([]int, len(places))
 	for i, at := range places {
-		cpus[i] = b.known.CPUs[at]
+		cpus[i] = v.known.CPUs[at]
 	}
 	return slices.Compact(slices.Sorted(slices.Values(cpus)))
 }

@@ -59,12 +59,12 @@ func (p *plan) room(r Request) (room, error) {
 		limit := max(0, policy.limit(h)-m.ranks)
 		free, parts := min(limit, max(0, h.Slots-m.ranks)), 1
 		if policy.countsParts() {
-			b, err := m.board(policy)
+			v, err := m.view(policy)
 			if err != nil {
 				return room, err
 			}
-			if parts = len(b.parts); (policy.Width > 0 || policy.CPUs != nil) && !policy.Binding.Overload {
-				free = min(free, b.capacity())
+			if parts = len(v.parts); (policy.Width > 0 || policy.CPUs != nil) && !policy.Binding.Overload {
+				free = min(free, v.capacity())
 			}
 		}
 		room.free[i], room.spare[i], room.turn[i] = free, limit-free, MaxRanks

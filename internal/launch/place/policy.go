@@ -103,7 +103,7 @@ type Directives struct {
 func (d Directives) Over(weaker Directives) Directives {
 	if onlyModifiers := d.MapBy == "" || d.MapBy[0] == ':'; onlyModifiers && d.PerHost == 0 && d.Rankfile == "" {
 		d.MapBy, d.PerHost, d.Rankfile = weaker.MapBy+d.asModifiers()+d.MapBy, weaker.PerHost, weaker.Rankfile
-		d.Rounds, d.Resumes = weaker.Rounds, weaker.Rounds
+		d.Rounds, d.Resumes = weaker.Rounds, weaker.Rounds // Rounds that are inherited go on from the earlier programs'.
 	}
 	d.RankBy, d.BindTo, d.CPUSet = cmp.Or(d.RankBy, weaker.RankBy), cmp.Or(d.BindTo, weaker.BindTo), cmp.Or(d.CPUSet, weaker.CPUSet)
 	d.DefaultSlots, d.Width = cmp.Or(d.DefaultSlots, weaker.DefaultSlots), cmp.Or(d.Width, weaker.Width)
@@ -150,7 +150,7 @@ func (d Directives) Policy(mentions []Host) (Policy, error) {
 // ForSpawning returns the policy of the jobs that one with p spawns: that of the parameters, unless
 // they inherit p. Either way they keep to its hosts and CPUs, and have no pins.
 func (p Policy) ForSpawning(parameters Directives) Policy {
-	defaults, _ := parameters.parse() // judged where they are declared
+	defaults, _ := parameters.parse() // checked where they are declared
 	child := defaults.Policy
 	if p.Inherit {
 		child = p

@@ -3,7 +3,6 @@ package ras
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -126,7 +125,7 @@ func readFile(kind, path string, read func(words []string) (place.Host, error)) 
 		return err
 	})
 	if err == nil && hosts == nil {
-		err = errors.New(path + " names no host")
+		err = fmt.Errorf("%s %w", path, place.ErrNoHost)
 	}
 	return hosts, err
 }

@@ -15,15 +15,11 @@ import (
 // Slurm is that system's name.
 const Slurm = "slurm"
 
-// SlurmJob returns the number of the Slurm job, or "".
-func SlurmJob(getenv func(string) string) string {
-	return cmp.Or(getenv("SLURM_JOB_ID"), getenv("SLURM_JOBID"))
-}
-
 // readSlurm gives a node a slot for each of its tasks.
 func readSlurm(getenv func(string) string) ([]place.Host, error) {
+	job := cmp.Or(getenv("SLURM_JOB_ID"), getenv("SLURM_JOBID"))
 	list := cmp.Or(getenv("SLURM_JOB_NODELIST"), getenv("SLURM_NODELIST"))
-	if SlurmJob(getenv) == "" || list == "" { // A login that Slurm has adopted has only the job's number.
+	if job == "" || list == "" { // A login that Slurm has adopted has only the job's number.
 		return nil, nil
 	}
 	names, err := expandNodes(list)

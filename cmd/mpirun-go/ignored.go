@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// unheededOptions are those of Open MPI's and Hydra's launchers that a job runs well without. A script that has one still starts.
-func unheededOptions() []option {
+// ignoredOptions are those of Open MPI's and Hydra's launchers that a job runs well without. A script that has one still starts.
+func ignoredOptions() []option {
 	quiet := turnOn(func(*commandLine) {})
 	return []option{
 		// They ask for what mpirun-go does anyway, or steer parts that it does without.
@@ -29,8 +29,8 @@ func unheededOptions() []option {
 	}
 }
 
-// unheededVariables warns of those of Hydra's that stand for an option. Slurm itself sets some others in every job.
-func (c *commandLine) unheededVariables(getenv func(string) string) {
+// warnOfIgnoredVariables is for those of Hydra's that stand for an option. Slurm itself sets some others in every job.
+func (c *commandLine) warnOfIgnoredVariables(getenv func(string) string) {
 	for _, v := range []struct{ name, advice string }{
 		{"HYDRA_BINDING", "use -bind-to"},
 		{"HYDRA_MAPPING", "use -map-by"},
