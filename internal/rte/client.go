@@ -1,5 +1,10 @@
 // Package rte is the run-time environment: it takes a process into its job and
 // out again, through whichever launcher started it.
+//
+// [Connect] runs once in a process, before its instance exists. It opens the components, which look
+// only at the environment, and has the best one connect. Through the [Client] that results a rank
+// learns its job's layout, puts its modex entries, fences, and gets its peers' on demand. It ends
+// with Finalize or Abort. [Remote], [Dynamic] and [Notifier] are what some clients can do besides.
 package rte
 
 import (

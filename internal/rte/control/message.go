@@ -2,7 +2,7 @@
 // A job works without it, as it must under other launchers.
 //
 // A frame is a 32-bit big-endian length and that many bytes: a kind's name, a space, and JSON.
-// Remote agents keep a Hello, and relay other frames without looking inside.
+// A rank's host keeps a Hello, and relays other frames without looking inside.
 //
 // To add a kind of message, declare its struct, give it a kind method and add it to Decode.
 package control

@@ -5,6 +5,7 @@ package inproc
 import (
 	"crypto/rand"
 	"fmt"
+	"maps"
 	"sync"
 
 	"github.com/ompi-go/ompi-go/internal/rte/modex"
@@ -112,9 +113,7 @@ func (l *Launcher) Fence() error {
 	w.mu.Lock()
 	fenced := w.fenced
 	if w.arrived++; w.arrived == len(w.hosts) {
-		for key, value := range w.pending {
-			w.visible[key] = value
-		}
+		maps.Copy(w.visible, w.pending)
 		clear(w.pending)
 		w.arrived, w.fenced = 0, make(chan struct{})
 		close(fenced)

@@ -16,6 +16,7 @@ func (p Proc) Peer(rank int) Proc { return Proc{p.Job, rank} }
 
 // Store is a launcher's store, as one process sees it. Other processes see a
 // value after the next fence. The methods are safe from any goroutine, and may take long.
+// A store may keep the bytes that it is given and hand out its own, so a caller must change neither.
 type Store interface {
 	Self() Proc
 

@@ -3,6 +3,7 @@ package pmi
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"net"
 	"os"
 	"strconv"
@@ -56,7 +57,7 @@ func adopt(env func(string) string) (*Client, error) {
 		}
 		*v.to = int(n)
 	}
-	if err := modex.CheckPlace(rank, size); err != nil {
+	if err := modex.CheckRank(rank, size); err != nil {
 		return nil, err
 	}
 	socket, err := openSocket(fd, env(SocketVariable))
@@ -105,9 +106,7 @@ func (c *Client) introduce(id int) error {
 		if err != nil {
 			return err
 		}
-		for key, value := range m {
-			settings[key] = value
-		}
+		maps.Copy(settings, m)
 	}
 	var rankErr, sizeErr error
 	c.rank, rankErr = settings.number("rank")
@@ -115,7 +114,7 @@ func (c *Client) introduce(id int) error {
 	if err := errors.Join(rankErr, sizeErr); err != nil {
 		return err
 	}
-	return modex.CheckPlace(c.rank, c.size)
+	return modex.CheckRank(c.rank, c.size)
 }
 
 func forgetAddress(env func(string) string) error {

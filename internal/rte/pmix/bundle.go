@@ -48,9 +48,9 @@ func (c *Client) commit(round, span int, pairs list) error {
 // barrier asks that every host be given what all ranks have committed, so that it outlasts their hosts.
 func (c *Client) barrier() error {
 	all := proc{c.self.namespace, rankAll}
-	_, err := c.conn.call(request(cmdFence).field(1).length(1).field(1).proc(all).infos(pair{"pmix.collect", yes}), c.news.deathOf(modex.AnyRank))
+	_, err := c.conn.call(request(cmdFence).field(1).length(1).field(1).proc(all).infos(pair{"pmix.collect", yes}), c.events.deathOf(modex.AnyRank))
 	if errors.Is(err, errGaveUp) {
-		err = c.news.explain(modex.AnyRank)
+		err = c.events.explain(modex.AnyRank)
 	}
 	if err != nil {
 		return fmt.Errorf("waiting for all ranks at the launcher's barrier: %w", err)
@@ -108,10 +108,10 @@ func (c *Client) fetch(rank int, key string, patience pair) error {
 // get returns pairs even with an error, if it could read some.
 func (c *Client) get(rank int, key string, patience pair) (list, error) {
 	d, err := c.conn.call(request(cmdGet).field(1).text(c.self.namespace).field(1).unsigned(uint32(rank)).
-		infos(patience).field(1).text(key), c.news.deathOf(rank))
+		infos(patience).field(1).text(key), c.events.deathOf(rank))
 	switch {
 	case errors.Is(err, errGaveUp):
-		return nil, c.news.explain(rank)
+		return nil, c.events.explain(rank)
 	case err != nil:
 		return nil, err
 	}

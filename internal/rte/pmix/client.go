@@ -30,11 +30,11 @@ type Client struct {
 	rounds  int                 // the number of the latest Fence that has ended
 	bundles map[bundleID][]byte // those committed or fetched
 
-	news news
+	events events
 }
 
 func newClient(conn *conn, self proc) *Client {
-	return &Client{conn: conn, self: self, own: map[string][]byte{}, bundles: map[bundleID][]byte{}, news: newNews()}
+	return &Client{conn: conn, self: self, own: map[string][]byte{}, bundles: map[bundleID][]byte{}, events: newEvents()}
 }
 
 // Self implements modex.Store.
@@ -47,7 +47,7 @@ const abortWait = 2 * time.Second
 func (c *Client) Abort(code int) {
 	ctx, cancel := context.WithTimeout(context.Background(), abortWait)
 	defer cancel()
-	c.news.leave()
+	c.events.leave()
 	_, _ = c.conn.call(abortRequest(code), ctx.Done()) // If the launcher is gone, so is the job.
 }
 
@@ -63,7 +63,7 @@ func (c *Client) Socket() int { return inherit.Descriptor(c.conn.socket) }
 
 // Finalize tells the launcher that this rank ends in good order, and closes the connection.
 func (c *Client) Finalize() error {
-	c.news.leave()
+	c.events.leave()
 	_, err := c.conn.await(c.conn.send(request(cmdFinalize)), nil)
 	c.linger()
 	c.conn.close()

@@ -102,8 +102,8 @@ func FuzzDecoder(f *testing.F) {
 		}
 		c := newClient(nil, testSelf)
 		c.event(&decoder{rest: wire})
-		if slices.ContainsFunc(c.news.deaths, func(d death) bool { return d.rank < 0 }) {
-			t.Errorf("deaths %v", c.news.deaths)
+		if slices.ContainsFunc(c.events.deaths, func(d death) bool { return d.rank < 0 }) {
+			t.Errorf("deaths %v", c.events.deaths)
 		}
 		if port, _, _ := readPort(&decoder{rest: wire}); !bytes.Contains(wire, []byte(port)) {
 			t.Errorf("port %q", port)

@@ -33,7 +33,7 @@ func readJob(d *decoder, self proc) (j job, err error) {
 	if !size.isNumber() {
 		return j, lacks("the size (pmix.job.size)")
 	}
-	if err := modex.CheckPlace(int64(self.rank), size.number); err != nil {
+	if err := modex.CheckRank(int64(self.rank), size.number); err != nil {
 		return j, err
 	}
 	j.appNum, j.universe = pairs.find("pmix.appnum"), pairs.find("pmix.univ.size")

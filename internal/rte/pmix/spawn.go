@@ -36,8 +36,8 @@ func (c *Client) Spawn(ctx context.Context, programs []Program, port string) err
 		}
 	}
 	// The news of the job's end may overtake the reply that has its name.
-	ends := c.news.watchJobs()
-	defer c.news.unwatchJobs(ends)
+	ends := c.events.watchJobs()
+	defer c.events.unwatchJobs(ends)
 	d, err := c.conn.call(body, ctx.Done())
 	switch {
 	case errors.Is(err, errGaveUp):
@@ -49,7 +49,7 @@ func (c *Client) Spawn(ctx context.Context, programs []Program, port string) err
 	if d.err != nil {
 		return unreadable(d.err)
 	}
-	for !c.news.hasEnded(ends, job) {
+	for !c.events.hasEnded(ends, job) {
 		select {
 		case <-ends.changed:
 		case <-ctx.Done():

@@ -5,8 +5,8 @@ import "fmt"
 // MaxRanks bounds the size of a job, and so the tables that a launcher's word makes a rank allocate.
 const MaxRanks = 1 << 24
 
-// CheckPlace returns an error unless a job can have that size, and a process of that rank.
-func CheckPlace[Int int | int64](rank, size Int) error {
+// CheckRank returns an error unless a job can have that size, and a process of that rank.
+func CheckRank[Int int | int64](rank, size Int) error {
 	if rank < 0 || rank >= size || size > MaxRanks {
 		return fmt.Errorf("the launcher calls this process rank %d of %d; a job has 1 to %d ranks, numbered from 0",
 			rank, size, MaxRanks)

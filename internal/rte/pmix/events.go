@@ -17,8 +17,8 @@ type Watcher interface {
 	LauncherLost(cause error)
 }
 
-// fates has the events that tell of a death. A server sends only those that are asked for by number.
-var fates = map[status]string{
+// deathEvents has the events that tell of a death. A server sends only those that are asked for by number.
+var deathEvents = map[status]string{
 	statusAborted:     "it has aborted",
 	statusNoFinalize:  "it has exited without finalizing",
 	statusKilled:      "its launcher has killed it",
@@ -32,8 +32,8 @@ type death struct {
 	cause error
 }
 
-// news is what the server has said unasked.
-type news struct {
+// events holds what the server's event notifications have told.
+type events struct {
 	mu      sync.Mutex
 	watcher Watcher
 	deaths  []death
@@ -44,25 +44,25 @@ type news struct {
 	signals map[int]chan struct{} // by rank or modex.AnyRank; closed by the death
 }
 
-func newNews() news { return news{spawns: map[*jobEnds]bool{}, signals: map[int]chan struct{}{}} }
+func newEvents() events { return events{spawns: map[*jobEnds]bool{}, signals: map[int]chan struct{}{}} }
 
 // Watch tells w what has happened, and all that will.
 func (c *Client) Watch(w Watcher) {
-	n := &c.news
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	n.watcher = w
-	for _, d := range n.deaths {
+	e := &c.events
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.watcher = w
+	for _, d := range e.deaths {
 		w.RankDied(d.rank, d.cause)
 	}
-	if n.lost != nil {
-		w.LauncherLost(n.lost)
+	if e.lost != nil {
+		w.LauncherLost(e.lost)
 	}
 }
 
 func (c *Client) registerEvents() error {
-	body := request(cmdRegisterEvents).field(1).length(len(fates) + 1).field(len(fates) + 1).signed(int(statusJobEnded))
-	for code := range fates {
+	body := request(cmdRegisterEvents).field(1).length(len(deathEvents) + 1).field(len(deathEvents) + 1).signed(int(statusJobEnded))
+	for code := range deathEvents {
 		body = body.signed(int(code))
 	}
 	// Under a server that has no events, the ranks still notice deaths by themselves.
@@ -74,14 +74,14 @@ func (c *Client) registerEvents() error {
 
 func (c *Client) listen() {
 	c.conn.receive(c.event)
-	n := &c.news
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	if n.left {
+	e := &c.events
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.left {
 		return
 	}
-	if n.lost = c.conn.err; n.watcher != nil {
-		n.watcher.LauncherLost(n.lost)
+	if e.lost = c.conn.err; e.watcher != nil {
+		e.watcher.LauncherLost(e.lost)
 	}
 }
 
@@ -93,66 +93,66 @@ func (c *Client) event(d *decoder) {
 	infos := d.infos()
 	affected := infos.find("pmix.evproc").proc
 	if code == statusJobEnded {
-		c.news.jobEnded(affected.namespace)
+		c.events.jobEnded(affected.namespace)
 	}
-	if fate, dead := fates[code]; dead && affected.namespace == c.self.namespace && affected.rank < modex.MaxRanks {
+	if how, dead := deathEvents[code]; dead && affected.namespace == c.self.namespace && affected.rank < modex.MaxRanks {
 		if exit := infos.find("pmix.exit.code"); exit.isNumber() && exit.number > 0 {
-			fate += fmt.Sprintf(" (exit code %d)", exit.number)
+			how += fmt.Sprintf(" (exit code %d)", exit.number)
 		}
-		c.news.died(death{int(affected.rank), errors.New(fate)})
+		c.events.died(death{int(affected.rank), errors.New(how)})
 	}
 }
 
-func (n *news) died(d death) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	if n.find(d.rank) != nil {
+func (e *events) died(d death) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.find(d.rank) != nil {
 		return
 	}
-	if len(n.deaths) == 0 {
-		close(n.signal(modex.AnyRank))
+	if len(e.deaths) == 0 {
+		close(e.signal(modex.AnyRank))
 	}
-	close(n.signal(d.rank))
-	n.deaths = append(n.deaths, d)
-	if n.watcher != nil && !n.left {
-		n.watcher.RankDied(d.rank, d.cause)
+	close(e.signal(d.rank))
+	e.deaths = append(e.deaths, d)
+	if e.watcher != nil && !e.left {
+		e.watcher.RankDied(d.rank, d.cause)
 	}
 }
 
 // find returns the death of a rank, or nil.
-func (n *news) find(rank int) *death {
-	if i := slices.IndexFunc(n.deaths, func(d death) bool { return rank == modex.AnyRank || rank == d.rank }); i >= 0 {
-		return &n.deaths[i]
+func (e *events) find(rank int) *death {
+	if i := slices.IndexFunc(e.deaths, func(d death) bool { return rank == modex.AnyRank || rank == d.rank }); i >= 0 {
+		return &e.deaths[i]
 	}
 	return nil
 }
 
-func (n *news) signal(rank int) chan struct{} {
-	if n.signals[rank] == nil {
-		n.signals[rank] = make(chan struct{})
+func (e *events) signal(rank int) chan struct{} {
+	if e.signals[rank] == nil {
+		e.signals[rank] = make(chan struct{})
 	}
-	return n.signals[rank]
+	return e.signals[rank]
 }
 
 // deathOf is closed once a rank is known to be dead. Then explain says how it died.
-func (n *news) deathOf(rank int) <-chan struct{} {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	return n.signal(rank)
+func (e *events) deathOf(rank int) <-chan struct{} {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.signal(rank)
 }
 
-func (n *news) explain(rank int) error {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	d := n.find(rank)
+func (e *events) explain(rank int) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	d := e.find(rank)
 	return fmt.Errorf("rank %d is gone: %w", d.rank, d.cause)
 }
 
-// leave ends the news.
-func (n *news) leave() {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	n.left = true
+// leave stops telling the watcher.
+func (e *events) leave() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.left = true
 }
 
 // jobEnds has the jobs that have ended since a Spawn began.
@@ -161,24 +161,24 @@ type jobEnds struct {
 	changed chan struct{}
 }
 
-func (n *news) watchJobs() *jobEnds {
-	n.mu.Lock()
-	defer n.mu.Unlock()
+func (e *events) watchJobs() *jobEnds {
+	e.mu.Lock()
+	defer e.mu.Unlock()
 	ends := &jobEnds{changed: make(chan struct{}, 1)}
-	n.spawns[ends] = true
+	e.spawns[ends] = true
 	return ends
 }
 
-func (n *news) unwatchJobs(ends *jobEnds) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	delete(n.spawns, ends)
+func (e *events) unwatchJobs(ends *jobEnds) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	delete(e.spawns, ends)
 }
 
-func (n *news) jobEnded(job string) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	for ends := range n.spawns {
+func (e *events) jobEnded(job string) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for ends := range e.spawns {
 		ends.jobs = append(ends.jobs, job)
 		select {
 		case ends.changed <- struct{}{}:
@@ -187,8 +187,8 @@ func (n *news) jobEnded(job string) {
 	}
 }
 
-func (n *news) hasEnded(ends *jobEnds, job string) bool {
-	n.mu.Lock()
-	defer n.mu.Unlock()
+func (e *events) hasEnded(ends *jobEnds, job string) bool {
+	e.mu.Lock()
+	defer e.mu.Unlock()
 	return slices.Contains(ends.jobs, job)
 }
