@@ -150,7 +150,7 @@ func (a arrival) Holds() bool {
 	return len(a.memory.offers[a.key]) > 0 || a.memory.closed || a.memory.Failed(a.key.from) != nil || a.memory.stop() != nil
 }
 
-// inbox moves what the carrier brings under the session's lock.
+// inbox moves what the carrier brings under the instance's lock.
 type inbox Memory
 
 func (in *inbox) Offered(from int, o Offer) {

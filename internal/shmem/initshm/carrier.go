@@ -3,7 +3,7 @@ package initshm
 import "github.com/ompi-go/ompi-go/framework/node"
 
 // Carrier makes files and takes them, and the doorbell, to the other
-// processes of a node. It is called with the session's lock held.
+// processes of a node. It is called with the instance's lock held.
 type Carrier interface {
 	// Usable returns why there can be no shared memory here, or nil.
 	Usable() error
@@ -32,6 +32,7 @@ type Carrier interface {
 
 // Inbox takes what a Carrier brings, on any goroutine.
 type Inbox interface {
+	// Offered takes over the offer's file.
 	Offered(from int, o Offer)
 	Rung()
 	Gone(peer int, cause error)

@@ -34,7 +34,7 @@ type doorbell struct {
 	_         [overlay.CacheLine - 8]byte
 }
 
-// Memory is one session's node.Memory.
+// Memory is one instance's node.Memory.
 type Memory struct {
 	sealed.Mark
 	rank     int
