@@ -104,7 +104,7 @@ func (n *Network) useKey(secret *ecdh.PrivateKey) {
 	n.certificate = sync.OnceValues(makeCertificate)
 }
 
-// Widen listens for other hosts too, if this rank has not so far.
+// Widen listens for other hosts too, if this rank has not so far. After a failure it may be called again.
 func (n *Network) Widen() error {
 	if n.wide {
 		return nil
@@ -118,9 +118,15 @@ func (n *Network) Widen() error {
 		return err
 	}
 	n.mu.Lock()
-	n.local, n.wide = local, true
+	n.local = local
 	n.mu.Unlock()
-	return n.listenOnAll(n.trim(offered))
+	err = n.listenOnAll(slices.DeleteFunc(n.trim(offered), n.listensOn))
+	n.wide = err == nil
+	return err
+}
+
+func (n *Network) listensOn(ip netip.Addr) bool {
+	return slices.ContainsFunc(n.self.places, func(place netip.AddrPort) bool { return place.Addr() == ip })
 }
 
 // survey looks at the interfaces if they matter, and returns the addresses to offer other hosts.

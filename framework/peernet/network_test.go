@@ -230,3 +230,15 @@ func FuzzDecodePeer(f *testing.F) {
 		}
 	})
 }
+
+// No socket gets as far as listening for other hosts here.
+func TestAWideningThatHasFailedIsNotTakenForDone(t *testing.T) {
+	n, refusal := listen(t, 0), errors.New("the socket cannot be prepared")
+	n.config.Prepare = func(int) error { return refusal }
+	if n.Widen() == nil {
+		t.Skip("this host has no address but loopback")
+	}
+	if err := n.Widen(); !errors.Is(err, refusal) {
+		t.Errorf("the second try gave the error %v, and the rank listens on %v", err, n.Places())
+	}
+}
