@@ -4,7 +4,7 @@
 // A rank calls [Listen], publishes [Network.Address] through the launcher, and
 // calls [Network.Serve] once it can look up what others published. The address
 // holds the public half of a key that the rank makes anew at each Init, and where
-// it listens. [Network.Dial] tries those places until the holder of the key answers.
+// it listens. [Network.Dial] tries those addresses until the holder of the key answers.
 //
 // Ranks of one machine always meet on loopback, and a job on one host listens
 // nowhere else until it meets a job on another. Such jobs find each other through a [Port].

@@ -19,14 +19,14 @@ import (
 )
 
 const (
-	// stagger is the head start that each address has over the next.
+	// stagger is the head start that each address has over the next, as in Happy Eyeballs.
 	stagger = 100 * time.Millisecond
 
-	// callsPerPlace allows for a listener that hangs up because this process
-	// was stopped before it could speak, or because strangers crowd it.
-	callsPerPlace = 3
+	// callsPerAddr allows for a listener that hangs up because this process
+	// was stopped before it could speak, or because strangers flood it.
+	callsPerAddr = 3
 
-	// A place that is out of reach is dialed again, after a pause that doubles.
+	// An address that is out of reach is dialed again, after a pause that doubles.
 	// So is one that has not replied in redialAfter: the route may have changed,
 	// and the system's own retries grow too far apart.
 	firstPause   = 50 * time.Millisecond
@@ -38,9 +38,9 @@ const (
 	afterRefusal = 2 * time.Second
 )
 
-// attempt is the try of one place. Once it has ended, it has a connection or an error.
+// attempt is the try of one address. Once it has ended, it has a connection or an error.
 type attempt struct {
-	place   netip.AddrPort
+	addr    netip.AddrPort
 	routed  bool // it is on no subnet of this host, so that a stranger may have that address too
 	conn    *net.TCPConn
 	confirm []byte
@@ -67,27 +67,36 @@ func (n *Network) Dial(ctx context.Context, p *Peer) (*Conn, error) {
 	}
 	var reasons []string
 	for _, a := range slices.Concat(attempts, skipped) {
-		reasons = append(reasons, fmt.Sprintf("%v: %v", a.place, plain(a.err)))
+		reasons = append(reasons, fmt.Sprintf("%v: %v", a.addr, plain(a.err)))
 	}
 	return nil, n.unreachable(p, strings.Join(reasons, "; "))
 }
 
-// plan orders a peer's places, those on a subnet of this host first, and sets aside the useless.
+// unreachable is the error of a dial, given what has happened at each address.
+func (n *Network) unreachable(p *Peer, reasons string) error {
+	if n.isPort {
+		return fmt.Errorf("nobody answers at the port (%s); if it is still open, check firewalls and %s_if_include", reasons, n.config.prefix)
+	}
+	return fmt.Errorf("%s cannot connect to %s (%s); if that rank is alive, check firewalls and %s_if_include",
+		n.procs.Describe(n.self.rank), n.procs.Describe(p.rank), reasons, n.config.prefix)
+}
+
+// plan orders a peer's addresses, those on a subnet of this host first, and sets aside the useless.
 func (n *Network) plan(p *Peer) (attempts, skipped []*attempt) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	own := func(place netip.AddrPort) bool {
-		return place.Addr().IsLoopback() ||
-			slices.ContainsFunc(n.local, func(a localAddress) bool { return a.subnet.Addr() == place.Addr() })
+	own := func(addr netip.AddrPort) bool {
+		return addr.Addr().IsLoopback() ||
+			slices.ContainsFunc(n.local, func(a localAddress) bool { return a.subnet.Addr() == addr.Addr() })
 	}
 	// A peer with no address but ours is on this machine, whatever the launcher calls its host.
-	elsewhere := slices.ContainsFunc(p.places, func(place netip.AddrPort) bool { return !own(place) })
+	elsewhere := slices.ContainsFunc(p.addrs, func(addr netip.AddrPort) bool { return !own(addr) })
 	var routed []*attempt
-	for _, place := range p.places {
-		a, ip := &attempt{place: place}, place.Addr()
+	for _, addr := range p.addrs {
+		a, ip := &attempt{addr: addr}, addr.Addr()
 		switch {
 		case elsewhere && ip.IsLoopback():
-		case own(place) && !ip.IsLoopback():
+		case own(addr) && !ip.IsLoopback():
 			a.err = errors.New("not tried, since this host has the same address")
 			skipped = append(skipped, a)
 		case !n.config.allows(ip):
@@ -112,7 +121,7 @@ func (n *Network) race(ctx context.Context, p *Peer, waiting []*attempt) (won *a
 	defer losePatience()
 	allRouted := len(waiting) > 0 && waiting[0].routed
 	var refused <-chan time.Time
-	ended, stumbled := make(chan *attempt), make(chan struct{}, len(waiting))
+	ended, delayed := make(chan *attempt), make(chan struct{}, len(waiting))
 	for running := 0; running+len(waiting) > 0; {
 		var next <-chan time.Time
 		if len(waiting) > 0 {
@@ -120,13 +129,13 @@ func (n *Network) race(ctx context.Context, p *Peer, waiting []*attempt) (won *a
 			waiting, next = waiting[1:], time.After(stagger)
 			running++
 			go func() {
-				n.try(ctx, p, a, redial{patience, sync.OnceFunc(func() { stumbled <- struct{}{} })})
+				n.try(ctx, p, a, redial{patience, sync.OnceFunc(func() { delayed <- struct{}{} })})
 				ended <- a
 			}()
 		}
 		select {
 		case <-next:
-		case <-stumbled:
+		case <-delayed:
 		case <-refused:
 			losePatience()
 		case a := <-ended:
@@ -148,13 +157,13 @@ func (n *Network) race(ctx context.Context, p *Peer, waiting []*attempt) (won *a
 
 // redial is what an attempt needs of its race to outlast an outage.
 type redial struct {
-	patience context.Context // ends when no new dial is to begin
-	stumble  func()          // ends the attempt's head start
+	patience     context.Context // ends when no new dial is to begin
+	endHeadStart func()          // lets the next attempt begin
 }
 
 func (n *Network) try(ctx context.Context, p *Peer, a *attempt, r redial) {
-	for range callsPerPlace {
-		if a.conn, a.err = n.connect(ctx, a.place, r); a.err != nil {
+	for range callsPerAddr {
+		if a.conn, a.err = n.connect(ctx, a.addr, r); a.err != nil {
 			return
 		}
 		if a.err = Within(ctx, a.conn, func() error { return n.awaitProof(p, a) }); !hungUp(a.err) {
@@ -163,8 +172,8 @@ func (n *Network) try(ctx context.Context, p *Peer, a *attempt, r redial) {
 	}
 }
 
-// connect dials a place until it accepts or refuses, or for ConnectTimeout.
-func (n *Network) connect(ctx context.Context, place netip.AddrPort, r redial) (*net.TCPConn, error) {
+// connect dials an address until it accepts or refuses, or for ConnectTimeout.
+func (n *Network) connect(ctx context.Context, addr netip.AddrPort, r redial) (*net.TCPConn, error) {
 	c := &n.config
 	dialer := net.Dialer{
 		Timeout: redialAfter, Deadline: time.Now().Add(c.ConnectTimeout), Control: n.prepare, KeepAliveConfig: keepAlive(c.peerTimeout),
@@ -172,7 +181,7 @@ func (n *Network) connect(ctx context.Context, place netip.AddrPort, r redial) (
 	dialer.SetMultipathTCP(false)
 	reason := "no reply"
 	for pause := firstPause; time.Now().Before(dialer.Deadline); pause = min(2*pause, longestPause) {
-		conn, err := fdlimit.Retry(func() (net.Conn, error) { return dialer.DialContext(ctx, "tcp", place.String()) })
+		conn, err := fdlimit.Retry(func() (net.Conn, error) { return dialer.DialContext(ctx, "tcp", addr.String()) })
 		switch {
 		case err == nil:
 			return conn.(*net.TCPConn), nil
@@ -182,7 +191,7 @@ func (n *Network) connect(ctx context.Context, place netip.AddrPort, r redial) (
 		default:
 			return nil, err
 		}
-		r.stumble()
+		r.endHeadStart()
 		select {
 		case <-r.patience.Done():
 			return nil, errors.New(reason)
@@ -203,7 +212,7 @@ func (n *Network) awaitProof(p *Peer, a *attempt) (err error) {
 	c := &n.config
 	warning := time.AfterFunc(c.ConnectTimeout, func() {
 		n.log.Warn("still waiting for a peer that took the connection but does not answer; it may be stopped",
-			"peer", p.rank, "address", a.place)
+			"peer", p.rank, "address", a.addr)
 	})
 	defer warning.Stop()
 	if err := a.conn.SetDeadline(time.Now().Add(c.AnswerTimeout)); err != nil {

@@ -63,13 +63,13 @@ type Heartbeat struct {
 }
 
 // Stopped checks the connection's socket, and reports whether the peer has vanished.
-func (p *Heartbeat) Stopped(fd int) bool {
-	if packets := heard(fd); packets == 0 || packets != p.packets {
-		*p = Heartbeat{packets: packets}
+func (h *Heartbeat) Stopped(fd int) bool {
+	if packets := packetsIn(fd); packets == 0 || packets != h.packets {
+		*h = Heartbeat{packets: packets}
 		return false
 	}
-	p.silent++
-	return p.silent >= silentChecks
+	h.silent++
+	return h.silent >= silentChecks
 }
 
 // watched returns c as a connection that checks its own Heartbeat.

@@ -66,12 +66,12 @@ func TestPlan(t *testing.T) {
 	} {
 		p := &Peer{}
 		for ip := range strings.FieldsSeq(published) {
-			p.places = append(p.places, netip.AddrPortFrom(netip.MustParseAddr(ip), 1))
+			p.addrs = append(p.addrs, netip.AddrPortFrom(netip.MustParseAddr(ip), 1))
 		}
 		attempts, _ := n.plan(p)
 		var got []string
 		for _, a := range attempts {
-			got = append(got, a.place.Addr().String())
+			got = append(got, a.addr.Addr().String())
 		}
 		if strings.Join(got, " ") != want {
 			t.Errorf("for a peer at %s, tries %v, want %s", published, got, want)
@@ -82,11 +82,11 @@ func TestPlan(t *testing.T) {
 func TestAddressesPastTheLimitGoUnusedWithAWarning(t *testing.T) {
 	var log strings.Builder
 	n := &Network{config: must(configure(t)), log: slog.New(slog.NewTextHandler(&log, nil))}
-	offered := slices.Repeat([]netip.Addr{netip.MustParseAddr("192.0.2.1")}, maxPlaces)
-	if kept := n.trim(offered[1:]); len(kept) != maxPlaces-1 || log.Len() > 0 {
+	offered := slices.Repeat([]netip.Addr{netip.MustParseAddr("192.0.2.1")}, maxAddrs)
+	if kept := n.trim(offered[1:]); len(kept) != maxAddrs-1 || log.Len() > 0 {
 		t.Errorf("at the limit, %d were kept, with the log %q", len(kept), &log)
 	}
-	if kept := n.trim(offered); len(kept) != maxPlaces-1 || !strings.Contains(log.String(), "only the first 31 of this host's 32 addresses") {
+	if kept := n.trim(offered); len(kept) != maxAddrs-1 || !strings.Contains(log.String(), "only the first 31 of this host's 32 addresses") {
 		t.Errorf("past the limit, %d were kept, with the log %q", len(kept), &log)
 	}
 }

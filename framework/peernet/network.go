@@ -22,7 +22,7 @@ import (
 )
 
 // Network is one rank's identity and listening sockets. Its methods may be
-// called from any goroutine, and need no lock, but Widen goes beside none other than Dial and Peer.
+// called from any goroutine, and need no lock. But while Widen runs, only Dial and Peer may.
 type Network struct {
 	config      Config
 	log         *slog.Logger
@@ -58,10 +58,7 @@ type Conn struct {
 func (c *Conn) Rank() int { return c.peer.rank }
 
 // Leads is true at just one end of a connection, and at the same end of all between two processes.
-func (c *Conn) Leads() bool {
-	n := c.network
-	return n.procs.Name(n.self.rank).Compare(n.procs.Name(c.peer.rank)) < 0
-}
+func (c *Conn) Leads() bool { return c.network.procs.Before(c.network.self.rank, c.peer.rank) }
 
 // Listen makes an identity and listens. Callers wait until [Network.Serve].
 // Of the host it uses Rank, Size, Procs, Topology, Log and Fatal.
@@ -126,7 +123,7 @@ func (n *Network) Widen() error {
 }
 
 func (n *Network) listensOn(ip netip.Addr) bool {
-	return slices.ContainsFunc(n.self.places, func(place netip.AddrPort) bool { return place.Addr() == ip })
+	return slices.ContainsFunc(n.self.addrs, func(addr netip.AddrPort) bool { return addr.Addr() == ip })
 }
 
 // survey looks at the interfaces if they matter, and returns the addresses to offer other hosts.
@@ -154,12 +151,12 @@ func (n *Network) survey(host *framework.Host) (offered []netip.Addr, err error)
 
 // trim leaves out the addresses that a peer would refuse, counting one for loopback.
 func (n *Network) trim(offered []netip.Addr) []netip.Addr {
-	if len(offered) < maxPlaces {
+	if len(offered) < maxAddrs {
 		return offered
 	}
 	n.log.Warn(fmt.Sprintf("only the first %d of this host's %d addresses are used; choose with %s_if_include",
-		maxPlaces-1, len(offered), n.config.prefix))
-	return offered[:maxPlaces-1]
+		maxAddrs-1, len(offered), n.config.prefix))
+	return offered[:maxAddrs-1]
 }
 
 // listenOnLoopback takes IPv6 only where IPv4 is not to be had.
@@ -209,15 +206,15 @@ func (n *Network) listenOn(ip netip.Addr) (err error) {
 		ports.first, ports.first+ports.count-1, err, n.config.prefix, version)
 }
 
-func (n *Network) listenAt(place netip.AddrPort) error {
+func (n *Network) listenAt(addr netip.AddrPort) error {
 	config := net.ListenConfig{Control: n.prepare, KeepAliveConfig: keepAlive(n.config.peerTimeout)}
 	config.SetMultipathTCP(false)
-	l, err := config.Listen(n.ctx, "tcp", place.String())
+	l, err := config.Listen(n.ctx, "tcp", addr.String())
 	if err != nil {
 		return err
 	}
 	n.listeners = append(n.listeners, l.(*net.TCPListener))
-	n.self.places = append(n.self.places, netip.AddrPortFrom(place.Addr(), l.Addr().(*net.TCPAddr).AddrPort().Port()))
+	n.self.addrs = append(n.self.addrs, netip.AddrPortFrom(addr.Addr(), l.Addr().(*net.TCPAddr).AddrPort().Port()))
 	if n.serve != nil {
 		n.serve(l.(*net.TCPListener))
 	}
@@ -233,8 +230,8 @@ func (n *Network) prepare(_, _ string, raw syscall.RawConn) error {
 	return errors.Join(err, failure)
 }
 
-// Places returns where this rank listens.
-func (n *Network) Places() []netip.AddrPort { return slices.Clone(n.self.places) }
+// Places returns the IP addresses and ports on which this rank listens.
+func (n *Network) Places() []netip.AddrPort { return slices.Clone(n.self.addrs) }
 
 // Close stops listening, and waits for the functions given to Serve to return.
 // It touches neither dials under way nor connections that it has handed over.

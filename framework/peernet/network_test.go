@@ -124,8 +124,8 @@ func TestOneHostMeetsOnLoopback(t *testing.T) {
 	for family, want := range map[string]string{"none": "127.0.0.1", "4": "::1"} {
 		t.Run(want, func(t *testing.T) {
 			p := newPair(t, "disable_family="+family)
-			if places := p.listener.Places(); len(places) != 1 || places[0].Addr().String() != want {
-				t.Fatalf("listens on %v", places)
+			if addrs := p.listener.Places(); len(addrs) != 1 || addrs[0].Addr().String() != want {
+				t.Fatalf("listens on %v", addrs)
 			}
 			dialed, accepted := p.connect(t)
 			must(io.WriteString(dialed, "first"))
@@ -137,10 +137,10 @@ func TestOneHostMeetsOnLoopback(t *testing.T) {
 	}
 }
 
-func TestDialPassesWrongPlaces(t *testing.T) {
+func TestDialPassesWrongAddresses(t *testing.T) {
 	t.Parallel()
 	p, otherJob := newPair(t), newPair(t)
-	p.peer.places = []netip.AddrPort{mock(t, ""), mock(t, "220 mail ready\r\n"), otherJob.peer.places[0], p.peer.places[0], p.peer.places[0]}
+	p.peer.addrs = []netip.AddrPort{mock(t, ""), mock(t, "220 mail ready\r\n"), otherJob.peer.addrs[0], p.peer.addrs[0], p.peer.addrs[0]}
 	p.connect(t)
 	p.listener.Close()
 	if extra := len(p.accepted) + len(otherJob.accepted); extra != 0 {
@@ -154,18 +154,18 @@ func TestDialListsEachFailure(t *testing.T) {
 	otherJob := newPair(t)
 	silent, foreign := mock(t, ""), mock(t, "220 mail ready\r\n")
 	unproven := mock(t, magic+strings.Repeat("\x00", answerSize))
-	p.peer.places = []netip.AddrPort{silent, foreign, unproven, otherJob.peer.places[0]}
+	p.peer.addrs = []netip.AddrPort{silent, foreign, unproven, otherJob.peer.addrs[0]}
 	_, err := p.caller.Dial(t.Context(), p.peer)
 	wantError(t, err, "rank 0 cannot connect to rank 1",
 		fmt.Sprint(silent, ": connected, but no answer within btl_tcp_answer_timeout"),
 		fmt.Sprint(foreign, ": ", errForeign),
 		fmt.Sprint(unproven, ": ", errWrongKey),
-		fmt.Sprint(otherJob.peer.places[0], ": another ompi-go process answered"))
+		fmt.Sprint(otherJob.peer.addrs[0], ": another ompi-go process answered"))
 }
 
 func TestCallerWithoutTheKeyIsDropped(t *testing.T) {
 	p := newPair(t)
-	conn := must(net.Dial("tcp", p.peer.places[0].String()))
+	conn := must(net.Dial("tcp", p.peer.addrs[0].String()))
 	defer conn.Close()
 	// It has read the published address, and claims to be rank 0.
 	_, _, err := listen(t, 0).challenge(conn, p.peer)
@@ -188,7 +188,7 @@ func TestStrangersAreDropped(t *testing.T) {
 	p := newPair(t, "connect_timeout=300ms")
 	p.caller.config.ConnectTimeout = time.Minute
 	for _, words := range []string{"", "omp", "GET / HTTP/1.0\r\n\r\n", magic + strings.Repeat("\xff", helloSize)} {
-		conn := must(net.Dial("tcp", p.peer.places[0].String()))
+		conn := must(net.Dial("tcp", p.peer.addrs[0].String()))
 		defer conn.Close()
 		must(io.WriteString(conn, words))
 		defer awaitDrop(t, conn)
@@ -200,7 +200,7 @@ func TestSilentCallersMakeRoom(t *testing.T) {
 	p := newPair(t, "connect_timeout=1h")
 	conns := make([]net.Conn, spareCallers+4)
 	for i := range conns {
-		conns[i] = must(net.Dial("tcp", p.peer.places[0].String()))
+		conns[i] = must(net.Dial("tcp", p.peer.addrs[0].String()))
 		defer conns[i].Close()
 	}
 	p.connect(t)
@@ -222,7 +222,7 @@ func TestPortRange(t *testing.T) {
 }
 
 func FuzzDecodePeer(f *testing.F) {
-	f.Add((&Peer{key: make([]byte, keySize), places: []netip.AddrPort{netip.MustParseAddrPort("[::1]:80")}}).encode())
+	f.Add((&Peer{key: make([]byte, keySize), addrs: []netip.AddrPort{netip.MustParseAddrPort("[::1]:80")}}).encode())
 	f.Add([]byte{addressVersion, 200})
 	f.Fuzz(func(t *testing.T, b []byte) {
 		if p, err := decodePeer(0, b); err == nil && string(p.encode()) != string(b) {

@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"encoding/base64"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net"
 	"net/netip"
@@ -46,7 +45,7 @@ func OpenPort(config Config, log *slog.Logger, otherHosts bool) (*Port, error) {
 		n.Close()
 		return nil, err
 	}
-	p := &Port{network: n, name: portName(secret, n.self.places), calls: make(chan *Conn)}
+	p := &Port{network: n, name: portName(secret, n.self.addrs), calls: make(chan *Conn)}
 	n.Serve(func(_ context.Context, end int) (*Peer, error) {
 		if end != callerEnd {
 			return nil, errWrongKey
@@ -76,13 +75,12 @@ func newEnd(config Config, log *slog.Logger, secret []byte, end int) (*Network, 
 	return n, &Peer{rank: 1 - end, key: key(1 - end).PublicKey().Bytes(), tls: tlsAlways}
 }
 
-// portName holds as many of the places as fit.
-func portName(secret []byte, places []netip.AddrPort) string {
+// portName holds as many of the addresses as fit.
+func portName(secret []byte, addrs []netip.AddrPort) string {
 	b := secret
-	for _, place := range places {
-		field, _ := place.MarshalBinary() // cannot fail
-		if len(portPrefix)+base64.RawURLEncoding.EncodedLen(len(b)+1+len(field)) <= maxPortName {
-			b = append(append(b, byte(len(field))), field...)
+	for _, addr := range addrs {
+		if longer := appendAddr(b, addr); len(portPrefix)+base64.RawURLEncoding.EncodedLen(len(longer)) <= maxPortName {
+			b = longer
 		}
 	}
 	return portPrefix + base64.RawURLEncoding.EncodeToString(b)
@@ -90,21 +88,20 @@ func portName(secret []byte, places []netip.AddrPort) string {
 
 var errPortName = errors.New("that is not the name of an ompi-go port, or a part of it is missing")
 
-func parsePortName(name string) (secret []byte, places []netip.AddrPort, _ error) {
+func parsePortName(name string) (secret []byte, addrs []netip.AddrPort, _ error) {
 	text, ours := strings.CutPrefix(strings.TrimSpace(name), portPrefix) // it may have come through a file
 	b, err := base64.RawURLEncoding.DecodeString(text)
 	if !ours || err != nil || len(b) <= secretSize || len(text) > maxPortName {
 		return nil, nil, errPortName
 	}
-	for rest := b[secretSize:]; len(rest) > 0; {
-		var place netip.AddrPort
-		end := 1 + int(rest[0])
-		if end > len(rest) || place.UnmarshalBinary(rest[1:end]) != nil || !place.IsValid() {
-			return nil, nil, errPortName
-		}
-		places, rest = append(places, place), rest[end:]
+	fields, err := splitFields(b[secretSize:])
+	if err == nil {
+		addrs, err = decodeAddrs(fields)
 	}
-	return b[:secretSize], places, nil
+	if err != nil {
+		return nil, nil, errPortName
+	}
+	return b[:secretSize], addrs, nil
 }
 
 // Name returns what a caller needs. It is a secret.
@@ -127,7 +124,7 @@ func (p *Port) Close() { p.network.Close() }
 
 // DialPort calls a port. It returns before that has accepted the call.
 func DialPort(ctx context.Context, config Config, log *slog.Logger, name string) (net.Conn, error) {
-	secret, places, err := parsePortName(name)
+	secret, addrs, err := parsePortName(name)
 	if err != nil {
 		return nil, err
 	}
@@ -136,19 +133,10 @@ func DialPort(ctx context.Context, config Config, log *slog.Logger, name string)
 	if n.local, err = localAddresses(); err != nil {
 		return nil, err
 	}
-	port.places = places
+	port.addrs = addrs
 	c, err := n.Dial(ctx, port)
 	if err != nil {
 		return nil, err
 	}
 	return c.Stream(), nil
-}
-
-// unreachable is the error of a dial, given what has happened at each place.
-func (n *Network) unreachable(p *Peer, reasons string) error {
-	if n.isPort {
-		return fmt.Errorf("nobody answers at the port (%s); if it is still open, check firewalls and %s_if_include", reasons, n.config.prefix)
-	}
-	return fmt.Errorf("%s cannot connect to %s (%s); if that rank is alive, check firewalls and %s_if_include",
-		n.procs.Describe(n.self.rank), n.procs.Describe(p.rank), reasons, n.config.prefix)
 }

@@ -19,13 +19,13 @@ import (
 	"github.com/ompi-go/ompi-go/framework/proc"
 )
 
-// The proof takes three messages:
+// The proof is a handshake of three messages:
 //
-//	hello    magic, the caller's job and rank, whether it asks for TLS, a nonce, and the knock
-//	answer   magic, a verdict, whether either asks for TLS, a nonce, the listener's TLS key, and its proof
+//	hello    magic, the caller's job and rank, whether it asks for TLS, a nonce, and a cookie
+//	answer   magic, a status, whether either asks for TLS, a nonce, the listener's TLS key, and its proof
 //	confirm  the caller's TLS key, and its proof
 //
-// The knock is a MAC under the listener's public key. It proves nothing, but
+// The cookie is a MAC under the listener's public key. It proves nothing, but
 // turns away those who have not seen the job's addresses before they cost a
 // question to the launcher. A proof is a MAC of all that went before, under the
 // Diffie-Hellman secret of the two published keys, so nobody between the ends can
@@ -41,11 +41,11 @@ const (
 	confirmSize = ed25519.PublicKeySize + macSize
 )
 
-// The verdicts.
+// The statuses of an answer.
 const (
-	welcome byte = iota
-	wrongDoor
-	unknownCaller
+	statusOK byte = iota
+	statusWrongPeer
+	statusUnknownCaller
 )
 
 var (
@@ -106,9 +106,9 @@ func (n *Network) challenge(conn net.Conn, p *Peer) (confirm []byte, tlsKey ed25
 	switch {
 	case err != nil:
 		return nil, nil, err
-	case answer[len(magic)] == wrongDoor:
+	case answer[len(magic)] == statusWrongPeer:
 		return nil, nil, errors.New("another ompi-go process answered")
-	case answer[len(magic)] == unknownCaller:
+	case answer[len(magic)] == statusUnknownCaller:
 		return nil, nil, fmt.Errorf("it could not look up the key of rank %d", n.self.rank)
 	case !hmac.Equal(proof, mac(secret, "answer", hello, answer)):
 		return nil, nil, errWrongKey
@@ -128,24 +128,24 @@ func (n *Network) admit(ctx context.Context, conn net.Conn, lookup Lookup) (*Pee
 	if err := conn.SetDeadline(time.Now().Add(n.config.ConnectTimeout)); err != nil {
 		return nil, nil, err
 	}
-	hello, knock, err := readMessage(conn, helloSize)
+	hello, cookie, err := readMessage(conn, helloSize)
 	if err != nil {
 		return nil, nil, err
 	}
-	if !hmac.Equal(knock, mac(n.self.key, "knock", hello)) {
-		return nil, nil, turnAway(conn, wrongDoor, errors.New("it wanted another process"))
+	if !hmac.Equal(cookie, mac(n.self.key, "knock", hello)) {
+		return nil, nil, reject(conn, statusWrongPeer, errors.New("it wanted another process"))
 	}
 	name := decodeName(hello[len(magic):])
 	rank, known := n.procs.Peer(name)
 	if !known {
-		return nil, nil, turnAway(conn, unknownCaller, fmt.Errorf("rank %d of job %x is not in the process table", name.Rank, name.Job))
+		return nil, nil, reject(conn, statusUnknownCaller, fmt.Errorf("rank %d of job %x is not in the process table", name.Rank, name.Job))
 	}
 	if err := conn.SetDeadline(time.Now().Add(n.config.AnswerTimeout)); err != nil {
 		return nil, nil, err
 	}
 	p, err := lookup(ctx, rank)
 	if err != nil {
-		return nil, nil, turnAway(conn, unknownCaller, err)
+		return nil, nil, reject(conn, statusUnknownCaller, err)
 	}
 	tlsKey, err := n.answer(conn, p, hello)
 	if err != nil {
@@ -158,10 +158,10 @@ func (n *Network) admit(ctx context.Context, conn net.Conn, lookup Lookup) (*Pee
 func (n *Network) answer(conn net.Conn, p *Peer, hello []byte) (ed25519.PublicKey, error) {
 	secret, err := n.sharedSecret(p)
 	if err != nil {
-		return nil, turnAway(conn, unknownCaller, err)
+		return nil, reject(conn, statusUnknownCaller, err)
 	}
 	encrypted := hello[len(magic)+nameSize] != 0 || n.config.tls.asks(conn)
-	answer, err := n.appendTLSKey(slices.Concat([]byte(magic), []byte{welcome}, flag(encrypted), nonce()), encrypted)
+	answer, err := n.appendTLSKey(slices.Concat([]byte(magic), []byte{statusOK}, flag(encrypted), nonce()), encrypted)
 	if err != nil {
 		return nil, err
 	}
@@ -197,9 +197,9 @@ func flag(on bool) []byte {
 	return []byte{0}
 }
 
-func turnAway(conn net.Conn, verdict byte, cause error) error {
+func reject(conn net.Conn, status byte, cause error) error {
 	answer := make([]byte, answerSize)
-	answer[copy(answer, magic)] = verdict
+	answer[copy(answer, magic)] = status
 	_, _ = conn.Write(answer) // a courtesy: the connection is dropped either way
 	return cause
 }

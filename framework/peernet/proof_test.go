@@ -40,10 +40,10 @@ func FuzzProof(f *testing.F) {
 			}
 			return other, nil
 		}
-		// Whoever has seen the job's addresses can knock.
+		// Whoever has seen the job's addresses can make the cookie.
 		end := min(len(input), helloSize-macSize)
-		knocking := slices.Concat(input[:end], mac(n.self.key, "knock", input[:end]), input[end:])
-		for _, lines := range [][]byte{input, knocking} {
+		withCookie := slices.Concat(input[:end], mac(n.self.key, "knock", input[:end]), input[end:])
+		for _, lines := range [][]byte{input, withCookie} {
 			if _, _, err := n.admit(t.Context(), script{lines: bytes.NewReader(lines)}, lookup); err == nil {
 				t.Error("it passed for a caller")
 			}
@@ -51,11 +51,11 @@ func FuzzProof(f *testing.F) {
 	})
 }
 
-func TestAnAddressWithTooManyPlacesIsRefused(t *testing.T) {
+func TestAnEntryWithTooManyAddressesIsRefused(t *testing.T) {
 	p := listen(t, 0).self
-	p.places = slices.Repeat(p.places[:1], maxPlaces)
+	p.addrs = slices.Repeat(p.addrs[:1], maxAddrs)
 	must(decodePeer(0, p.encode()))
-	p.places = append(p.places, p.places[0])
+	p.addrs = append(p.addrs, p.addrs[0])
 	_, err := decodePeer(0, p.encode())
 	wantError(t, err, "fields")
 }

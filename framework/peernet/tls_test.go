@@ -76,9 +76,9 @@ func TestAutoEncryptsIfEitherEndSeesAPublicAddress(t *testing.T) {
 		"10.1.2.3": false, "172.31.0.1": false, "192.168.0.1": false, "fd00::1": false,
 		"192.0.2.1": true, "198.51.100.1": true, "::ffff:203.0.113.1": true, "2001:db8::1": true,
 	} {
-		for place := range 4 { // as across NAT, only one end sees it
+		for addr := range 4 { // as across NAT, only one end sees it
 			seen := slices.Repeat([]string{"10.0.0.1"}, 4)
-			seen[place] = ip
+			seen[addr] = ip
 			got, err := prove(t, caller, listener, view{local: seen[0], remote: seen[1]}, view{local: seen[2], remote: seen[3]})
 			if err != nil || got != [2]bool{want, want} {
 				t.Errorf("with %v the ends encrypt: %v, %v", seen, got, err)

@@ -2,8 +2,8 @@
 
 package peernet
 
-// heard has no count of packets to give on this system.
-func heard(int) uint32 { return 0 }
+// packetsIn has no count of packets to give on this system.
+func packetsIn(int) uint32 { return 0 }
 
 // Unanswered is never known on this system.
 func Unanswered(int) bool { return false }

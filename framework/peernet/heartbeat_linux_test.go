@@ -14,7 +14,7 @@ func deafen(t *testing.T, c *Conn) {
 	drop := unix.SockFprog{Len: 1, Filter: &unix.SockFilter{Code: unix.BPF_RET | unix.BPF_K}}
 	var err error
 	control := must(c.SyscallConn()).Control(func(fd uintptr) {
-		if err = unix.SetsockoptSockFprog(int(fd), unix.SOL_SOCKET, unix.SO_ATTACH_FILTER, &drop); heard(int(fd)) == 0 {
+		if err = unix.SetsockoptSockFprog(int(fd), unix.SOL_SOCKET, unix.SO_ATTACH_FILTER, &drop); packetsIn(int(fd)) == 0 {
 			err = errors.New("the system counts no packets")
 		}
 	})
