@@ -94,9 +94,9 @@ type Inlet interface {
 	Pop()
 }
 
-// Sentinel is an Endpoint whose BTL may notice a death with nothing to send. Over
-// any other, the session sends to the peer that it watches twice a second, and
-// relies on such a send to end in [Host.Lost].
+// Sentinel is an Endpoint with a failure detector of its own: its BTL may notice a death
+// with nothing to send. Over any other, the instance sends a heartbeat to the peer that it
+// watches twice a second, and relies on such a send to end in [Host.Lost].
 type Sentinel interface {
 	// Watches reports whether, from the first frame on, the peer's death leads
 	// to [Host.Lost] by itself.

@@ -11,7 +11,7 @@ import (
 type Addresses interface {
 	Publish(own map[string][]byte) error
 
-	// Lookup may take long, and is safe from any goroutine. It fails for a peer that there is not.
+	// Lookup may take long, and is safe from any goroutine. It fails for a peer that does not exist.
 	Lookup(peer int) (map[string][]byte, error)
 
 	// Assured reports whether it is known, without a Lookup, that a peer has an address for a BTL.
@@ -43,7 +43,7 @@ func NewRouter(stack *registry.Stack[Component], host framework.Host, addresses 
 	return r, (*Controls)(r), err
 }
 
-// Controls steer a router's life, and inspect it. Only its owner has them. They need the session's lock.
+// Controls steer a router's life, and inspect it. Only its owner has them. They need the instance's lock.
 type Controls Router
 
 // AddFirstProcs makes the first call of each BTL's AddProcs. Every rank must
@@ -75,7 +75,7 @@ func (c *Controls) Start() error {
 	return err
 }
 
-// Grow follows the process table, which now holds so many.
+// Grow follows the process table to its new length.
 func (c *Controls) Grow(procs int) {
 	c.links = append(c.links, make([]*Link, procs-len(c.links))...)
 	c.arrived = append(c.arrived, make([]uint64, procs-len(c.arrived))...)
@@ -94,12 +94,12 @@ func (c *Controls) EnableRecovery() {
 	}
 }
 
-// Screen has Lose only tell f, which must send nothing before it returns. A
-// peer is then given up in the poll after a call of drop, whose error is that
-// of the operations that need the peer.
+// Screen puts the failure detector between a suspicion and a loss: Lose only tells f,
+// which must send nothing before it returns. A peer is then given up in the poll after
+// a call of drop, whose error is that of the operations that need the peer.
 func (c *Controls) Screen(f func(peer int, cause error)) (drop func(peer int, err error)) {
 	r := (*Router)(c)
-	r.screen, r.doomed = f, map[int]bool{}
+	r.screen, r.suspected = f, map[int]bool{}
 	return r.drop
 }
 
@@ -170,7 +170,7 @@ func (l *Link) due() uint64 {
 }
 
 // Abandon says that this process will close without having finalized.
-func (c *Controls) Abandon() { c.quitting = true }
+func (c *Controls) Abandon() { c.abandoned = true }
 
 // Close closes the BTLs. Transfers that are still queued never end.
 func (c *Controls) Close() error {

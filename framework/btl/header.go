@@ -9,7 +9,7 @@ type Kind uint8
 const (
 	KindPML Kind = iota
 	KindOSC
-	KindControl // the session's own: news of failures, and agreement
+	KindControl // the instance's own: news of failures, and agreement
 	kinds
 )
 

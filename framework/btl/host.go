@@ -12,7 +12,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/registry"
 )
 
-// Host is a BTL's view of its session. Its methods need the session's lock.
+// Host is a BTL's view of its instance. Its methods need the instance's lock.
 type Host struct {
 	framework.Host
 
@@ -23,15 +23,15 @@ type Host struct {
 	address   []byte
 	wholeJob  bool
 	durable   bool
-	tracks    bool          // arrivals are of concern to the router
+	tracks    bool          // Deliver must call track
 	routes    map[int]Route // from the first AddProcs, until they are used
 	traffic   Traffic
-	departed  *Link // stands for all its peers that have
+	departed  *Link // shared by all its peers whose error is ErrDeparted
 	warned    bool  // of a breach of the contract
 }
 
-// Publish sets the address that peers get from Address. Call it in Open. The
-// launcher sees it, so it must hold no secret.
+// Publish sets the address that peers get from Address. Call it in Open. It goes
+// into the modex entry, which the launcher sees, so it must hold no secret. The host keeps the slice.
 func (h *Host) Publish(address []byte) { h.address = address }
 
 // RequestWholeJob makes the first AddProcs name every process, in rank order,
@@ -166,7 +166,18 @@ func (h *Host) fail(cause error) {
 
 // Abandoned tells Close that this process leaves without finalizing, so that
 // its peers should count it as lost.
-func (h *Host) Abandoned() bool { return h.router.quitting }
+func (h *Host) Abandoned() bool { return h.router.abandoned }
+
+// Rivals returns the names of the other BTLs that the btl list allows, whether or
+// not they can run here. It leaves out those that no list excludes.
+func (h *Host) Rivals() (names []string) {
+	for _, e := range h.router.stack.Entries() {
+		if e.Name != h.name && !e.Excluded && !e.Always {
+			names = append(names, e.Name)
+		}
+	}
+	return names
+}
 
 // serves reports whether the BTL may be told of a peer.
 func (h *Host) serves(peer int) bool {

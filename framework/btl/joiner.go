@@ -12,7 +12,7 @@ import (
 // Joiner is a BTL through which jobs that have started apart can meet. It must be a framework.Grower.
 type Joiner interface {
 	// Introduce returns the address for the processes of another job, in place of the one that was
-	// published. Unless otherHosts is set, those are on this machine. It needs the session's lock.
+	// published. Unless otherHosts is set, those are on this machine. It needs the instance's lock.
 	Introduce(otherHosts bool) ([]byte, error)
 
 	// OpenPort and DialPort are called without the lock.

@@ -2,6 +2,7 @@ package btl
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/ompi-go/ompi-go/datatype"
 )
@@ -11,7 +12,7 @@ const burst = 64
 
 // Link is the way to one peer: its endpoint, and what waits for room there.
 type Link struct {
-	express Endpoint // for frames that are done with at once: the endpoint, or a deadEnd if needsAcks
+	fast    Endpoint // for TrySend and Inlet: the endpoint, or a deadEnd if needsAcks
 	host    *Host
 	err     error
 	ordered transferQueue
@@ -59,6 +60,22 @@ type Sender interface {
 	Sent(t *Transfer, err error)
 }
 
+func (l *Link) attach(h *Host, endpoint Endpoint) error {
+	limits := endpoint.Limits()
+	if limits.Frame < MinFrame || limits.Eager < 0 || limits.Eager > limits.Frame {
+		return h.breach(fmt.Errorf("its limits (eager %d, frame %d) break the contract: a frame must hold %d bytes, and what is eager",
+			limits.Eager, limits.Frame, MinFrame))
+	}
+	l.host, l.endpoint, l.fast, l.limits = h, endpoint, endpoint, limits
+	if l.needsAcks = l.router.recovers && !h.durable; l.needsAcks {
+		l.fast = deadEnd{}
+	}
+	if limits.Loan > limits.Frame {
+		l.lender, _ = endpoint.(Lender)
+	}
+	return nil
+}
+
 // Err returns why the peer cannot be reached, or nil if it can.
 func (l *Link) Err() error { return l.err }
 
@@ -67,14 +84,14 @@ func (l *Link) Limits() Limits { return l.limits }
 
 // Inlet returns the endpoint's Inlet, or nil.
 func (l *Link) Inlet() Inlet {
-	inlet, _ := l.express.(Inlet)
+	inlet, _ := l.fast.(Inlet)
 	return inlet
 }
 
 // TrySend sends one frame now, or returns false if that would mean waiting or
-// overtaking a posted transfer.
+// overtaking a posted transfer. It keeps neither h nor the payload.
 func (l *Link) TrySend(h *Header, payload datatype.Data) bool {
-	if l.ordered.first != nil || l.err != nil || !l.express.Send(h, payload) {
+	if l.ordered.first != nil || l.err != nil || !l.fast.Send(h, payload) {
 		return false
 	}
 	l.count(h.Kind, payload.Len())
@@ -85,7 +102,7 @@ func (l *Link) TrySend(h *Header, payload datatype.Data) bool {
 // true must call CountMessage. Apart, the two are small enough to inline, which
 // is worth having on the way of a PML's short messages.
 func (l *Link) TryMessage(h *Header, payload datatype.Data) bool {
-	if l.ordered.first != nil || l.err != nil || !l.express.Send(h, payload) {
+	if l.ordered.first != nil || l.err != nil || !l.fast.Send(h, payload) {
 		return false
 	}
 	return true

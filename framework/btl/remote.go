@@ -18,7 +18,7 @@ type Registrar interface {
 }
 
 // Offerer is a Registrar with a cheaper kind of region, for the data of one message.
-// A card breaks the connection over an access that comes too late. So where any peer may
+// A NIC breaks the connection over an access that comes too late. So where any peer may
 // have the key, Deregister must first ask those that have used it; here it need not.
 type Offerer interface {
 	// Offer opens memory, which may be read-only, to the Gets of one peer. The caller deregisters

@@ -53,7 +53,7 @@ func (r *Router) Register(btl string, memory []byte) (Region, error) {
 	return r.register(btl, memory, Registrar.Register)
 }
 
-// Offer is Register for a caller that keeps to the terms of [Offerer]. It works with any Registrar.
+// Offer is Register for a caller that keeps to the rules of [Offerer]. It works with any Registrar.
 func (r *Router) Offer(btl string, memory []byte) (Region, error) {
 	return r.register(btl, memory, func(registrar Registrar, memory []byte) (Region, error) {
 		if offerer, ok := registrar.(Offerer); ok {

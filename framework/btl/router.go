@@ -1,8 +1,6 @@
 package btl
 
 import (
-	"fmt"
-
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/progress"
 	"github.com/ompi-go/ompi-go/framework/registry"
@@ -20,9 +18,9 @@ type Handler interface {
 	Place(peer int, h *Header, n int) []byte
 }
 
-// Router is how the layers above use a session's BTLs. It picks one for each
+// Router is how the layers above use an instance's BTLs. It picks one for each
 // peer, and hands each frame that arrives to the handler of its kind. Its
-// methods, and those of its links, need the session's lock.
+// methods, and those of its links, need the instance's lock.
 type Router struct {
 	stack     *registry.Stack[Component]
 	engine    *progress.Engine
@@ -30,25 +28,25 @@ type Router struct {
 	rank      int
 	size      int // of the first job
 
-	routesEarly bool // a BTL has asked for that
+	routesEarly bool // a BTL has called RequestEarlyRoutes
 
-	hosts    []*Host // best first
-	handlers [kinds]Handler
-	links    []*Link
-	lost     map[int]error
-	doomed   map[int]bool // reported to the screen
-	screen   func(peer int, cause error)
-	mourners []func(peer int, err error)
-	closed   bool
-	quitting bool
-	failed   bool // by a fault of this process's own
+	hosts     []*Host // best first
+	handlers  [kinds]Handler
+	links     []*Link
+	lost      map[int]error
+	suspected map[int]bool // reported to the screen, and not yet given up
+	screen    func(peer int, cause error)
+	onLost    []func(peer int, err error)
+	closed    bool
+	abandoned bool
+	failed    bool // by a fault of this process's own
 
 	arrived  []uint64 // by peer: frames from BTLs that are not durable, but for those of KindControl
 	recovers bool
 }
 
 // Handle sends the frames of a kind to h. The PML that is chosen claims KindPML,
-// and the session claims the others.
+// and the instance claims the others.
 func (r *Router) Handle(kind Kind, h Handler) { r.handlers[kind] = h }
 
 func (r *Router) handler(kind Kind) Handler {
@@ -85,8 +83,8 @@ func (r *Router) choose(peer int) *Link {
 		h.Log.Info("not taken", "peer", peer, "reason", route.Err)
 		link.refusals = append(link.refusals, h.name+": "+route.Err.Error())
 	}
-	if r.doomed[peer] { // what is sent waits for the loss, which has the better error
-		link.endpoint, link.express, link.limits = deadEnd{}, deadEnd{}, deadEnd{}.Limits()
+	if r.suspected[peer] { // what is sent waits for the loss, which has the better error
+		link.endpoint, link.fast, link.limits = deadEnd{}, deadEnd{}, deadEnd{}.Limits()
 		return link
 	}
 	link.err = mpierr.New(mpierr.Other, "rank %d has no BTL that reaches rank %d (%s); see the btl parameter",
@@ -96,7 +94,7 @@ func (r *Router) choose(peer int) *Link {
 
 // OnLost has f called once for each peer that is lost, after its BTLs have let
 // go of it and its transfers have failed.
-func (r *Router) OnLost(f func(peer int, err error)) { r.mourners = append(r.mourners, f) }
+func (r *Router) OnLost(f func(peer int, err error)) { r.onLost = append(r.onLost, f) }
 
 // Lost returns the error of a peer that has been lost, or else nil.
 func (r *Router) Lost(peer int) error {
@@ -113,7 +111,7 @@ func (r *Router) Lose(peer int, cause error) {
 	case mpierr.ClassOf(cause) == mpierr.ProcAborted:
 		r.drop(peer, cause)
 	case r.screen != nil:
-		r.doomed[peer] = true
+		r.suspected[peer] = true
 		r.screen(peer, cause)
 	default:
 		r.drop(peer, mpierr.New(mpierr.ProcFailed, "rank %d is gone: %w", peer, cause))
@@ -137,7 +135,7 @@ type loss struct {
 func (l *loss) Run() {
 	r := l.router
 	if r.closed || r.lost[l.peer] != nil {
-		delete(r.doomed, l.peer)
+		delete(r.suspected, l.peer)
 		return
 	}
 	r.lost[l.peer] = l.err
@@ -154,25 +152,9 @@ func (l *loss) Run() {
 		link.flush()
 		link.remote.flush()
 	}
-	for _, f := range r.mourners {
+	for _, f := range r.onLost {
 		f(l.peer, l.err)
 	}
-	delete(r.doomed, l.peer)
+	delete(r.suspected, l.peer)
 	r.forget(l.peer)
-}
-
-func (l *Link) attach(h *Host, endpoint Endpoint) error {
-	limits := endpoint.Limits()
-	if limits.Frame < MinFrame || limits.Eager < 0 || limits.Eager > limits.Frame {
-		return h.breach(fmt.Errorf("its limits (eager %d, frame %d) break the contract: a frame must hold %d bytes, and what is eager",
-			limits.Eager, limits.Frame, MinFrame))
-	}
-	l.host, l.endpoint, l.express, l.limits = h, endpoint, endpoint, limits
-	if l.needsAcks = l.router.recovers && !h.durable; l.needsAcks {
-		l.express = deadEnd{}
-	}
-	if limits.Loan > limits.Frame {
-		l.lender, _ = endpoint.(Lender)
-	}
-	return nil
 }

@@ -24,7 +24,7 @@ import (
 // Framework makes the factories of PML components.
 var Framework = framework.Framework[Component]{Name: "pml", Help: "Point-to-point layers that may be used"}
 
-// Host is a PML's view of its session.
+// Host is a PML's view of its instance.
 type Host struct {
 	framework.Host
 	Router *btl.Router // sends frames, and hands over those of btl.KindPML
@@ -48,7 +48,7 @@ type Component interface {
 // its Owner, perhaps before the call that started it has returned.
 type Module interface {
 	// TrySend sends a message in standard mode if it can be done with at once,
-	// and otherwise does nothing and returns false.
+	// and otherwise does nothing and returns false. It keeps neither the envelope nor the data.
 	TrySend(envelope *Envelope, peer int, data datatype.Data) bool
 
 	// TryRecv receives a message from a named peer if it can be done with at
@@ -88,7 +88,7 @@ type Discarder interface {
 	Discard(unwanted func(context uint64) bool)
 }
 
-// Finisher is a Component with last words to exchange with its peers.
+// Finisher is a Component with messages of its own to exchange when the rank finalizes.
 type Finisher interface {
 	// Finish is called when this rank finalizes in good order, while messages
 	// still move. It may wait for the Finish of other ranks.

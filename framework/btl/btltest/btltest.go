@@ -7,7 +7,7 @@
 //	}
 //
 // Run it with the race detector, which sees a BTL that calls its host without
-// the session's lock, or touches memory that it has given back.
+// the instance's lock, or touches memory that it has given back.
 package btltest
 
 import (

@@ -131,7 +131,7 @@ func (o *outgoing) fill(payload []byte, strided bool) error {
 	return err
 }
 
-// Sent implements btl.Sender. The header and the payload are the sender's again, so it spoils them.
+// Sent implements btl.Sender. The header and the payload are the sender's again, so it overwrites them.
 func (o *outgoing) Sent(_ *btl.Transfer, err error) {
 	id := o.Header.ID
 	o.Header = btl.Header{}

@@ -25,7 +25,7 @@ type job struct {
 	moves atomic.Int64
 	moved chan struct{}
 
-	mu       sync.Mutex // taken after a session's lock, and never held across a call into the BTL
+	mu       sync.Mutex // taken after an instance's lock, and never held across a call into the BTL
 	streams  [ranks][ranks]stream
 	mayLose  [ranks][ranks]bool
 	findings []error

@@ -12,7 +12,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/shmem/initshm"
 )
 
-// rank is a session with nothing but the BTL in it. The session's lock guards it.
+// rank is an instance with nothing but the BTL in it. The instance's lock guards it.
 type rank struct {
 	job    *job
 	rank   int
@@ -40,7 +40,7 @@ func (r *rank) locked(f func()) {
 	f()
 }
 
-// start takes the steps that a session takes, perhaps only as far as Open.
+// start takes the steps that an instance takes, perhaps only as far as Open.
 func (r *rank) start(addProcs bool) error {
 	r.engine.Lock()
 	defer r.engine.Unlock()
