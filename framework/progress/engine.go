@@ -10,6 +10,7 @@
 package progress
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -45,7 +46,7 @@ type Options struct {
 // Engine drives the sources of one instance.
 type Engine struct {
 	lock       atomic.Int32
-	hasMail    atomic.Bool
+	hasPosted  atomic.Bool
 	contenders atomic.Int32
 
 	sources    []Source
@@ -64,11 +65,11 @@ type Engine struct {
 	pace       pace
 	onWait     func(before, after time.Duration)
 
-	mailMu sync.Mutex
-	mail   []func()
+	postedMu sync.Mutex
+	posted   []func()
 
 	queue    sync.Mutex    // of the contenders
-	patience time.Duration // the next one's; queue guards it
+	patience time.Duration // of the next contender; queue guards it
 	released chan struct{}
 
 	bell    chan struct{}
@@ -112,13 +113,8 @@ func (e *Engine) Watch(s Source) {
 
 // Unwatch removes a source. A poll that is under way may still reach it.
 func (e *Engine) Unwatch(s Source) {
-	kept := make([]Source, 0, len(e.sources)) // a copy: sweep may be ranging over the old slice
-	for _, other := range e.sources {
-		if other != s {
-			kept = append(kept, other)
-		}
-	}
-	e.sources = kept
+	// It works on a copy: sweep may be ranging over the old slice.
+	e.sources = slices.DeleteFunc(slices.Clone(e.sources), func(other Source) bool { return other == s })
 }
 
 // OnArm adds a doorbell with nothing to poll: arm is called as a Source's Arm is.
@@ -156,10 +152,10 @@ func (e *Engine) Defer(t Task) {
 // Post runs f soon, with the lock held. It needs no lock itself and never
 // blocks. Functions run in the order posted; after Close they may never run.
 func (e *Engine) Post(f func()) {
-	e.mailMu.Lock()
-	e.mail = append(e.mail, f)
-	e.hasMail.Store(true)
-	e.mailMu.Unlock()
+	e.postedMu.Lock()
+	e.posted = append(e.posted, f)
+	e.hasPosted.Store(true)
+	e.postedMu.Unlock()
 	e.Wake()
 }
 
@@ -179,8 +175,8 @@ func (e *Engine) sweep() (moved bool) {
 		e.runTasks()
 		moved = true
 	}
-	if e.hasMail.Load() {
-		e.readMail()
+	if e.hasPosted.Load() {
+		e.runPosted()
 		moved = true
 	}
 	for _, c := range e.conditions {
@@ -202,13 +198,13 @@ func (e *Engine) runTasks() {
 	e.spareTasks = tasks[:0]
 }
 
-func (e *Engine) readMail() {
-	e.mailMu.Lock()
-	mail := e.mail
-	e.mail = nil
-	e.hasMail.Store(false)
-	e.mailMu.Unlock()
-	for _, f := range mail {
+func (e *Engine) runPosted() {
+	e.postedMu.Lock()
+	posted := e.posted
+	e.posted = nil
+	e.hasPosted.Store(false)
+	e.postedMu.Unlock()
+	for _, f := range posted {
 		f()
 	}
 }

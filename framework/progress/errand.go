@@ -1,8 +1,8 @@
 package progress
 
-// Errand has t run by a goroutine that is in a call of the application's, and
-// never by the background one. That goroutine does not poll meanwhile, so t may
-// give up the lock and take its time.
+// Errand is Defer for blocking work. It has t run by a goroutine that is in a call of the
+// application's, and never by the background one. That goroutine does not poll meanwhile,
+// so t may give up the lock and take its time.
 func (e *Engine) Errand(t Task) {
 	e.errands = append(e.errands, t)
 	if e.parked.first != nil {

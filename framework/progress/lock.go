@@ -106,7 +106,7 @@ func (e *Engine) acquire(patience time.Duration) (lull bool) {
 		if e.lock.Load() == free {
 			e.lock.CompareAndSwap(free, watched)
 		}
-		if looks < quickLooks && !e.pace.alone {
+		if looks < quickLooks && !e.pace.oneProc {
 			for spins, state := 0, e.lock.Load(); spins < lullSpins && e.lock.Load() == state; spins++ {
 			}
 		} else if runtime.Gosched(); !e.pace.InProcess {

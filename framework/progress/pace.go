@@ -60,14 +60,14 @@ const (
 // pace decides what a waiter does after a poll that found nothing.
 type pace struct {
 	Options
-	alone bool // one processor: other goroutines run only if the waiter yields
+	oneProc bool // one processor: other goroutines run only if the waiter yields
 
-	patience int // oversubscribedSpins or dedicatedSpins
-	lap      int // timedSpins or oversubscribedLap
-	spins    int
-	began    time.Duration // the first reading of the clock in this spin
-	yields   int
-	since    time.Duration // the first yield of this wait
+	spinLimit int // oversubscribedSpins or dedicatedSpins
+	lap       int // timedSpins or oversubscribedLap
+	spins     int
+	began     time.Duration // the first reading of the clock in this spin
+	yields    int
+	since     time.Duration // the first yield of this wait
 
 	shared                      int // above zero while offers of the CPU are being taken
 	trusted                     int
@@ -80,9 +80,9 @@ type pace struct {
 }
 
 func newPace(opts Options) pace {
-	p := pace{Options: opts, alone: runtime.GOMAXPROCS(0) == 1, patience: dedicatedSpins, lap: timedSpins, watch: stopwatch{epoch: time.Now()}}
-	if opts.Crowded || p.alone {
-		p.patience, p.lap = oversubscribedSpins, oversubscribedLap
+	p := pace{Options: opts, oneProc: runtime.GOMAXPROCS(0) == 1, spinLimit: dedicatedSpins, lap: timedSpins, watch: stopwatch{epoch: time.Now()}}
+	if opts.Crowded || p.oneProc {
+		p.spinLimit, p.lap = oversubscribedSpins, oversubscribedLap
 	}
 	if opts.Crowded {
 		p.shared = calmYields
@@ -110,12 +110,12 @@ func (p *pace) idle() step {
 
 func (p *pace) yield() step {
 	timed := p.spins > p.lap || p.yields > 0
-	if p.spins < p.patience && p.spinsFirst() {
+	if p.spins < p.spinLimit && p.spinsFirst() {
 		now := p.watch.now()
 		if p.watch.lap(now, timed); p.spins == p.lap {
 			p.began = now
 		}
-		if p.patience == dedicatedSpins || now-p.began < oversubscribedTime {
+		if p.spinLimit == dedicatedSpins || now-p.began < oversubscribedTime {
 			return keepSpinning
 		}
 	}
@@ -144,11 +144,11 @@ func (p *pace) rest() step {
 	if p.InProcess {
 		return yieldGoroutine
 	}
-	if p.spins++; p.spins < p.patience && p.spinsFirst() {
+	if p.spins++; p.spins < p.spinLimit && p.spinsFirst() {
 		return keepSpinning
 	}
 	p.spins, p.offering = 0, p.watch.now()
-	if p.offer(); p.alone {
+	if p.offer(); p.oneProc {
 		return yieldGoroutine
 	}
 	return keepSpinning
@@ -177,14 +177,14 @@ func (p *pace) offer() (now time.Duration) {
 	}
 	now = p.watch.now()
 	if p.wary = max(p.wary-1, 0); now-p.offering > hoggedYield {
-		p.beWary(now)
+		p.backOff(now)
 	}
 	return now
 }
 
 // migrationIsDue is for a rank that shares its CPU.
 func (p *pace) migrationIsDue(now time.Duration) bool {
-	if p.Crowded || p.alone || now < p.nextMigration {
+	if p.Crowded || p.oneProc || now < p.nextMigration {
 		return false
 	}
 	if now > p.nextMigration+p.migrationGap { // the last try has helped
@@ -195,10 +195,10 @@ func (p *pace) migrationIsDue(now time.Duration) bool {
 	return true
 }
 
-// beWary follows an offer that was hogged. A pause ends at a round time of the wall clock,
+// backOff follows an offer that was hogged. A pause ends at a round time of the wall clock,
 // so that all ranks yield again together. One that tried alone would take the waking and
 // sleeping of the others for a hog, and none would ever get out.
-func (p *pace) beWary(now time.Duration) {
+func (p *pace) backOff(now time.Duration) {
 	if p.wary == 0 {
 		p.pause = hoggedYield
 	} else {

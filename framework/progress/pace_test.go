@@ -12,14 +12,14 @@ func TestOnlyARecurringHogStopsTheYielding(t *testing.T) {
 	p := pace{watch: stopwatch{epoch: time.Unix(0, 0)}}
 	var ends []time.Duration
 	for range 8 {
-		p.beWary(p.pausedUntil + ms)
+		p.backOff(p.pausedUntil + ms)
 		ends = append(ends, p.pausedUntil)
 	}
 	if want := []time.Duration{0, 4 * ms, 8 * ms, 16 * ms, 32 * ms, 64 * ms, longestPause, 2 * longestPause}; !slices.Equal(ends, want) {
 		t.Errorf("the pauses end at %v, want %v", ends, want)
 	}
 	p.wary = 0
-	if p.beWary(time.Second); p.pausedUntil > time.Second {
+	if p.backOff(time.Second); p.pausedUntil > time.Second {
 		t.Errorf("one hog after a calm stopped the yielding until %v", p.pausedUntil)
 	}
 }
@@ -28,7 +28,7 @@ func TestRanksYieldAgainTogether(t *testing.T) {
 	var ends []time.Time
 	for _, started := range []time.Duration{0, 7 * ms, 13 * ms} {
 		p := pace{watch: stopwatch{epoch: time.Unix(0, int64(started))}, wary: 1, pause: longestPause}
-		p.beWary(20*ms + started)
+		p.backOff(20*ms + started)
 		ends = append(ends, p.watch.epoch.Add(p.pausedUntil))
 	}
 	if len(slices.CompactFunc(slices.Clone(ends), time.Time.Equal)) != 1 {

@@ -51,7 +51,7 @@ func (e *Observer) Waited() time.Duration {
 // OnWait has f called at the end of each Wait in which Waited has grown, with its two values. It takes nil.
 func (e *Observer) OnWait(f func(before, after time.Duration)) { e.onWait = f }
 
-func (e *Engine) tellWait(before time.Duration) {
+func (e *Engine) reportWait(before time.Duration) {
 	if after := (*Observer)(e).Waited(); after > before && e.onWait != nil {
 		e.onWait(before, after)
 	}

@@ -23,7 +23,7 @@ func (c *countdown) Poll() bool {
 func TestOnlyLongSpinsAreTimed(t *testing.T) {
 	for polls, timed := range map[int]bool{timedSpins - 1: false, 20 * timedSpins: true} {
 		e := &Engine{pace: newPace(Options{Spin: time.Hour})}
-		e.pace.patience, e.pace.alone = dedicatedSpins, false
+		e.pace.spinLimit, e.pace.oneProc = dedicatedSpins, false
 		c := &countdown{polls: polls}
 		e.Lock()
 		e.Watch(c)

@@ -49,7 +49,7 @@ func (e *Engine) Wait(ev *Event) {
 		}
 	}
 	if e.handOver(); timed {
-		e.tellWait(before)
+		e.reportWait(before)
 	}
 }
 
@@ -84,7 +84,7 @@ func (e *Engine) drive(ev *Event) {
 		switch e.pace.idle() {
 		case keepSpinning:
 		case offerCPU: // here and not deeper, since every return after a switch of processes is mispredicted
-			if e.pace.watch.lap(e.pace.offer(), true); e.pace.alone {
+			if e.pace.watch.lap(e.pace.offer(), true); e.pace.oneProc {
 				e.stepAside(0)
 			}
 		case yieldGoroutine:
