@@ -15,22 +15,22 @@ type address struct {
 }
 
 type fixed struct {
-	ID    ptl.Process
-	Terms terms
+	ID      ptl.Process
+	Profile profile
 }
 
-// terms are what both ends must agree on.
-type terms struct {
+// profile is the settings on which both ends must agree.
+type profile struct {
 	Software, Logical bool
 	Frame, Loan       uint32
 }
 
-func (t terms) String() string {
+func (p profile) String() string {
 	provider := "libportals"
-	if t.Software {
+	if p.Software {
 		provider = "software"
 	}
-	return fmt.Sprintf("provider=%s, use_logical=%t, max_send_size=%d, max_msg_size=%d", provider, t.Logical, t.Frame, t.Loan)
+	return fmt.Sprintf("provider=%s, use_logical=%t, max_send_size=%d, max_msg_size=%d", provider, p.Logical, p.Frame, p.Loan)
 }
 
 func (a *address) encode() []byte {
@@ -59,9 +59,9 @@ func addressOf(host *btl.Host, rank int) (address, error) {
 // physicalID returns the id of a rank that this one can talk to.
 func (c *component) physicalID(rank int) (ptl.Process, error) {
 	a, err := addressOf(c.host, rank)
-	if err == nil && a.Terms != c.terms {
+	if err == nil && a.Profile != c.profile {
 		err = fmt.Errorf("rank %d has %v, but rank %d has %v; set the btl_portals4 parameters alike",
-			rank, a.Terms, c.host.Rank, c.terms)
+			rank, a.Profile, c.host.Rank, c.profile)
 	}
 	return a.ID, err
 }

@@ -35,7 +35,7 @@ type component struct {
 	*provider
 	host      *btl.Host
 	connected ptl.Connected // nil for hardware
-	terms     terms
+	profile   profile
 
 	// From the first AddProcs.
 	added       bool
@@ -86,9 +86,9 @@ func (c *component) Open(host *btl.Host) (err error) {
 	c.limits.Frame = min(c.limits.Frame, largest-btl.HeaderSize)
 	c.limits.Eager = min(c.limits.Eager, c.limits.Frame)
 	c.limits.Loan = min(c.limits.Loan, largest)
-	c.terms = terms{Software: c.network != nil, Logical: c.logical, Frame: uint32(c.limits.Frame), Loan: uint32(c.limits.Loan)}
+	c.profile = profile{Software: c.network != nil, Logical: c.logical, Frame: uint32(c.limits.Frame), Loan: uint32(c.limits.Loan)}
 
-	own := address{fixed: fixed{id, c.terms}}
+	own := address{fixed: fixed{id, c.profile}}
 	if c.network != nil {
 		own.contact = c.network.listener.Address()
 	}

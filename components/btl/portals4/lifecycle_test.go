@@ -280,7 +280,7 @@ func (ignore) Deliver(int, *btl.Header, []byte)   {}
 func (ignore) Place(int, *btl.Header, int) []byte { return nil }
 
 func FuzzAddress(f *testing.F) {
-	whole := (&address{fixed{ptl.Process{NID: 1, PID: 2}, terms{true, true, 3, 4}}, []byte("contact")}).encode()
+	whole := (&address{fixed{ptl.Process{NID: 1, PID: 2}, profile{true, true, 3, 4}}, []byte("contact")}).encode()
 	f.Add(whole)
 	f.Add(whole[:5])
 	f.Fuzz(func(t *testing.T, b []byte) {

@@ -18,7 +18,7 @@ type message struct {
 	long bool
 }
 
-// offer says how to fetch a payload from the get portal.
+// offer is an RTS: it says how to fetch a payload from the get portal.
 type offer struct {
 	matchBits uint64
 	length    uint64

@@ -88,8 +88,8 @@ func (p *peer) backOff() {
 	}
 }
 
-// stumble handles the failure of a call: a lack of resources passes, and nothing else does.
-func (p *peer) stumble(err error) {
+// callFailed handles the failure of a call: a lack of resources passes, and nothing else does.
+func (p *peer) callFailed(err error) {
 	if errors.Is(err, ptl.ErrNoSpace) || errors.Is(err, ptl.ErrListLong) {
 		p.backOff()
 	} else {

@@ -106,8 +106,8 @@ func (c *component) onResult(e *ptl.Event) {
 	}
 }
 
-// check takes an error for the end of the interface. Nobody can say whose
-// frames it has cost, so every peer that may be using it is given up.
+// check takes an error, if there is one, for the end of the interface. Nobody can say
+// whose frames it has cost, so every peer that may be using it is given up.
 func (c *component) check(err error) {
 	if err == nil || c.broken {
 		return
@@ -166,7 +166,7 @@ func (c *component) reportFailed() {
 	}
 }
 
-// await polls until done holds, and reports whether it did so in time. It keeps the session's lock.
+// await polls until done holds, and reports whether it did so in time. It keeps the instance's lock.
 func (c *component) await(done func() bool) bool {
 	bell := make(chan struct{}, 1)
 	ring := func() {

@@ -35,15 +35,15 @@ func openProvider(host *btl.Host, s *settings) (*provider, error) {
 
 // chooseProvider takes neither unasked. Sandia's library finds an interface on any
 // machine, cannot be told from a vendor's, and crashes unless it has been patched.
-func chooseProvider(asked int, built, named bool) (int, error) {
+func chooseProvider(asked int, built, callError bool) (int, error) {
 	switch {
 	case asked == libraryProvider && !built:
 		return 0, fmt.Errorf("btl_portals4_provider asks for libportals, but %w", errNotBuilt)
 	case asked != anyProvider:
 		return asked, nil
-	case named && built:
+	case callError && built:
 		return libraryProvider, nil
-	case named:
+	case callError:
 		return softwareProvider, nil
 	case built:
 		return 0, framework.Decline("libportals is used only if the btl list names portals4, or btl_portals4_provider asks for it")

@@ -12,9 +12,9 @@ func TestTheLibraryIsUsedOnlyWhenAskedFor(t *testing.T) {
 	if _, declines := errors.AsType[*framework.Refusal](err); !declines {
 		t.Errorf("unasked, a build with the library gives %v, and does not decline", err)
 	}
-	for asked, named := range map[int]bool{anyProvider: true, libraryProvider: false} {
-		if got, err := chooseProvider(asked, true, named); got != libraryProvider || err != nil {
-			t.Errorf("with the provider %d, and named %t: got %d, %v", asked, named, got, err)
+	for asked, callError := range map[int]bool{anyProvider: true, libraryProvider: false} {
+		if got, err := chooseProvider(asked, true, callError); got != libraryProvider || err != nil {
+			t.Errorf("with the provider %d, and named %t: got %d, %v", asked, callError, got, err)
 		}
 	}
 }

@@ -89,7 +89,7 @@ func (p *peer) startFetch() {
 	p.findMemory(f)
 	md, err := p.ni.MDBind(f.memory, p.results)
 	if err != nil {
-		p.stumble(fmt.Errorf("PtlMDBind: %w", err))
+		p.callFailed(fmt.Errorf("PtlMDBind: %w", err))
 		return
 	}
 	err = p.ni.Get(ptl.Operation{
@@ -97,7 +97,7 @@ func (p *peer) startFetch() {
 	})
 	if err != nil {
 		p.check(p.ni.MDRelease(md))
-		p.stumble(fmt.Errorf("PtlGet: %w", err))
+		p.callFailed(fmt.Errorf("PtlGet: %w", err))
 		return
 	}
 	f.md, f.started = md, true

@@ -116,18 +116,18 @@ func (c *component) issue(a *access, op ptl.Operation, atomic btl.Atomic) (err e
 		} else {
 			binary.NativeEndian.PutUint64(a.operand.memory, atomic.Operand)
 		}
-		return named("PtlFetchAtomic", c.ni.FetchAtomic(op, atomicOps[atomic.Op], atomic.Compare))
+		return callError("PtlFetchAtomic", c.ni.FetchAtomic(op, atomicOps[atomic.Op], atomic.Compare))
 	}
 	if a.md, err = c.ni.MDBind(a.data, c.results); err != nil {
-		return named("PtlMDBind", err)
+		return callError("PtlMDBind", err)
 	}
 	if op.MD = a.md; a.op == btl.AccessPut {
-		return named("PtlPut", c.ni.Put(op))
+		return callError("PtlPut", c.ni.Put(op))
 	}
-	return named("PtlGet", c.ni.Get(op))
+	return callError("PtlGet", c.ni.Get(op))
 }
 
-func named(call string, err error) error {
+func callError(call string, err error) error {
 	if err == nil {
 		return nil
 	}
@@ -137,7 +137,7 @@ func named(call string, err error) error {
 // release gives back what issue has taken.
 func (c *component) release(a *access) {
 	if a.md != 0 {
-		c.check(named("PtlMDRelease", c.ni.MDRelease(a.md)))
+		c.check(callError("PtlMDRelease", c.ni.MDRelease(a.md)))
 	} else if a.operand.memory != nil {
 		c.buffers.put(a.operand)
 	}

@@ -66,7 +66,7 @@ func (p *peer) Lend(h *btl.Header, payload []byte, loan btl.Loan) bool {
 	})
 	if err != nil {
 		p.buffers.put(f.source)
-		p.stumble(fmt.Errorf("PtlMEAppend: %w", err))
+		p.callFailed(fmt.Errorf("PtlMEAppend: %w", err))
 		p.block()
 		return false
 	}
@@ -100,7 +100,7 @@ func (p *peer) newFrame(h *btl.Header, n int) *frame {
 			p.tokens++
 			return &frame{to: p, token: p.tokens, source: source, size: len(source.memory)}
 		}
-		p.stumble(err)
+		p.callFailed(err)
 	}
 	p.block()
 	return nil
@@ -125,7 +125,7 @@ func (p *peer) put(f *frame) {
 	f.putAt = time.Now()
 	err := p.ni.Put(op)
 	if f.refused = err != nil; f.refused {
-		p.stumble(fmt.Errorf("PtlPut: %w", err))
+		p.callFailed(fmt.Errorf("PtlPut: %w", err))
 	}
 }
 

@@ -1,9 +1,8 @@
 package shm
 
 import (
-	"math/bits"
-
 	"github.com/ompi-go/ompi-go/components/btl/shm/internal/ring"
+	"github.com/ompi-go/ompi-go/framework/sizeclass"
 )
 
 const (
@@ -27,10 +26,10 @@ const (
 // geometryFor shapes the memory of a node. The size of a pool may be 0, and is then chosen here.
 // A payload of mustFit bytes fits a block.
 func geometryFor(ranks, pool, mustFit int) ring.Geometry {
-	g := ring.Geometry{Senders: ranks, Cells: min(max(allCells/powerOfTwo(ranks), minCells), maxCells), BlockSize: defaultBlock}
+	g := ring.Geometry{Senders: ranks, Cells: min(max(allCells/sizeclass.Round(ranks), minCells), maxCells), BlockSize: defaultBlock}
 	switch {
 	case pool > 0:
-		pool = powerOfTwo(max(pool, minPool))
+		pool = sizeclass.Round(max(pool, minPool))
 		g.BlockSize = min(g.BlockSize, pool/minBlocks)
 	case ranks <= fewRanks:
 		pool = roomyPool
@@ -38,10 +37,7 @@ func geometryFor(ranks, pool, mustFit int) ring.Geometry {
 		const controls = 2 * page
 		pool = max(budget-(ranks-1)*g.RingSize()-controls, leastPool)
 	}
-	g.BlockSize = powerOfTwo(max(g.BlockSize, mustFit))
+	g.BlockSize = sizeclass.Round(max(g.BlockSize, mustFit))
 	g.Blocks = max(pool/g.BlockSize, minBlocks)
 	return g
 }
-
-// powerOfTwo rounds a positive number up.
-func powerOfTwo(n int) int { return 1 << bits.Len(uint(n-1)) }

@@ -157,7 +157,7 @@ func (c *component) evict() {
 	})
 }
 
-// Arm implements progress.Source. The session arms the doorbell itself.
+// Arm implements progress.Source. The instance arms the doorbell itself.
 func (c *component) Arm() {
 	for _, in := range c.pollSet {
 		in.used = false

@@ -17,11 +17,11 @@ import (
 const maxRegions = 1000
 
 // directory is what one process tells its node about its regions. The kernel would
-// copy to any address, so it is this that makes a registration end. A visitor's
-// word for each local rank follows it.
+// copy to any address, so it is this that makes a registration end. A hazard word
+// for each local rank follows it, which names the slot in use as a hazard pointer would.
 //
-// Ordering rule: an origin stores its visitor's word, and then loads the slot. To
-// deregister is to clear the slot, and then load the visitors' words. All are
+// Ordering rule: an origin stores its hazard word, and then loads the slot. To
+// deregister is to clear the slot, and then load the hazard words. All are
 // sequentially consistent, so at least one of the two sees the other.
 type directory struct {
 	owner cma.Process // written before its BTL has started
@@ -43,19 +43,19 @@ func (k *key) bytes() []byte { return unsafe.Slice((*byte)(unsafe.Pointer(k)), k
 type regions struct {
 	enabled bool
 	host    *btl.Host
-	home    node.Segment
+	segment node.Segment
 	stride  int
 	self    int // the local rank
 	serial  uint32
-	used    uint32    // slots that have ever been
-	spare   []*region // those that are not now
+	used    uint32    // how many slots have ever been taken
+	spare   []*region // those of them that are free again
 }
 
 func (r *regions) start(host *btl.Host) (err error) {
 	local := host.Topology.Local()
 	r.host, r.self = host, host.Topology.LocalRank(host.Rank)
 	r.stride = (overlay.SizeOf[directory]() + len(local)*overlay.SizeOf[atomic.Uint32]() + overlay.CacheLine - 1) &^ (overlay.CacheLine - 1)
-	if r.home, err = host.Memory.Alloc("btl shm regions", local, len(local)*r.stride); err != nil {
+	if r.segment, err = host.Memory.Alloc("btl shm regions", local, len(local)*r.stride); err != nil {
 		return err
 	}
 	r.directory(r.self).owner = cma.Self()
@@ -63,8 +63,8 @@ func (r *regions) start(host *btl.Host) (err error) {
 }
 
 func (r *regions) close() {
-	if r.home != nil {
-		r.home.Release()
+	if r.segment != nil {
+		r.segment.Release()
 	}
 }
 
@@ -72,19 +72,19 @@ func (r *regions) usable() error {
 	switch {
 	case !r.enabled:
 		return errors.New("btl_shm_remote_memory is off")
-	case r.home == nil:
+	case r.segment == nil:
 		return errors.New("no other process shares memory with this one")
 	}
 	return nil
 }
 
 func (r *regions) directory(localRank int) *directory {
-	return overlay.Value[directory](r.home.Bytes()[localRank*r.stride:])
+	return overlay.Value[directory](r.segment.Bytes()[localRank*r.stride:])
 }
 
-// visitors returns, for each local rank, one more than the slot of a directory that it is in, or 0.
-func (r *regions) visitors(localRank int) []atomic.Uint32 {
-	return overlay.Slice[atomic.Uint32](r.home.Bytes()[localRank*r.stride+overlay.SizeOf[directory]():], len(r.host.Topology.Local()))
+// hazards returns, for each local rank, one more than the slot of a directory that it is accessing, or 0.
+func (r *regions) hazards(localRank int) []atomic.Uint32 {
+	return overlay.Slice[atomic.Uint32](r.segment.Bytes()[localRank*r.stride+overlay.SizeOf[directory]():], len(r.host.Topology.Local()))
 }
 
 // Register implements btl.Registrar.
@@ -121,9 +121,9 @@ func (g *region) Deregister() {
 	const nap = 20 * time.Microsecond
 	r := g.regions
 	r.directory(r.self).slots[g.key.slot].Store(0)
-	visitors := r.visitors(r.self)
-	for i := range visitors {
-		for visitors[i].Load() == g.key.slot+1 && !r.isGone(i) {
+	hazards := r.hazards(r.self)
+	for i := range hazards {
+		for hazards[i].Load() == g.key.slot+1 && !r.isGone(i) {
 			time.Sleep(nap)
 		}
 	}

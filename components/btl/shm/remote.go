@@ -22,23 +22,23 @@ const (
 	writing direction = true
 )
 
-// reach is the btl.Remote of an endpoint. It has no atomics: the kernel only copies.
-type reach struct {
+// remote is the btl.Remote of an endpoint. It has no atomics: the kernel only copies.
+type remote struct {
 	regions   *regions
 	localRank int // of the peer
 
 	directory *directory
-	visit     *atomic.Uint32
+	hazard    *atomic.Uint32
 	inHeap    bool // the peer is in this address space
 }
 
 // RemoteLimits finds out whether the kernel lets this process into the peer.
-func (r *reach) RemoteLimits() (btl.RemoteLimits, error) {
+func (r *remote) RemoteLimits() (btl.RemoteLimits, error) {
 	all := r.regions
 	if err := all.usable(); err != nil {
 		return btl.RemoteLimits{}, err
 	}
-	r.directory, r.visit = all.directory(r.localRank), &all.visitors(r.localRank)[all.self]
+	r.directory, r.hazard = all.directory(r.localRank), &all.hazards(r.localRank)[all.self]
 	if r.inHeap = all.host.Memory.InHeap(); r.inHeap {
 		return btl.RemoteLimits{Size: cma.MaxCopy}, nil
 	}
@@ -50,29 +50,29 @@ func (r *regions) isGone(localRank int) bool {
 	return !r.host.Memory.InHeap() && errors.Is(r.directory(localRank).owner.Probe(), syscall.ESRCH)
 }
 
-func (r *reach) Put(data []byte, to btl.Address, loan btl.Loan) bool {
+func (r *remote) Put(data []byte, to btl.Address, loan btl.Loan) bool {
 	loan.Return(r.access(writing, data, to))
 	return true
 }
 
-func (r *reach) Get(data []byte, from btl.Address, loan btl.Loan) bool {
+func (r *remote) Get(data []byte, from btl.Address, loan btl.Loan) bool {
 	loan.Return(r.access(reading, data, from))
 	return true
 }
 
 // Flush has nothing to wait for: each access has ended with an atomic store, which is a memory barrier.
-func (*reach) Flush(loan btl.Loan) bool {
+func (*remote) Flush(loan btl.Loan) bool {
 	loan.Return(nil)
 	return true
 }
 
-func (r *reach) access(way direction, data []byte, at btl.Address) (err error) {
+func (r *remote) access(way direction, data []byte, at btl.Address) (err error) {
 	var k key
 	if copy(k.bytes(), at.Key) != keySize || k.slot >= maxRegions || k.serial == 0 || at.Offset < 0 || at.Offset > k.size-len(data) {
 		return errNoRegion
 	}
 	address := k.address + at.Offset
-	r.visit.Store(k.slot + 1)
+	r.hazard.Store(k.slot + 1)
 	switch {
 	case r.directory.slots[k.slot].Load() != k.serial:
 		err = errNoRegion
@@ -85,7 +85,7 @@ func (r *reach) access(way direction, data []byte, at btl.Address) (err error) {
 	default:
 		copy(data, inThisProcess(address, len(data)))
 	}
-	r.visit.Store(0)
+	r.hazard.Store(0)
 	return err
 }
 

@@ -19,11 +19,11 @@ type outbound struct {
 	peer      int
 	blocked   bool
 	closed    bool
-	reach
+	remote
 }
 
 func (c *component) newOutbound(peer int) *outbound {
-	o := &outbound{component: c, peer: peer, reach: reach{regions: &c.regions, localRank: c.host.Topology.LocalRank(peer)}}
+	o := &outbound{component: c, peer: peer, remote: remote{regions: &c.regions, localRank: c.host.Topology.LocalRank(peer)}}
 	o.Producer = ring.NewProducer(o, &c.polls, c.tuning)
 	if in := c.inbound[peer]; in != nil {
 		o.face(in)

@@ -1,9 +1,9 @@
 // Package shm is the BTL between the processes of one node.
 //
 // The node has a ring from each rank to each other, which the two map when the first
-// frame goes in, and a pool for the payloads on their way to each rank. Long messages go the
-// same way in pieces, which both sides copy at once; that beats a single copy by the
-// kernel, and needs no ptrace rights.
+// frame goes in, and a pool for the payloads on their way to each rank. Long messages can go
+// the same way in pieces, which both sides copy at once, and which needs no ptrace rights.
+// Where the kernel allows it, the BTL also has remote memory, by a single copy (CMA).
 //
 // A receiver polls only the rings in its poll set. A sender whose ring is new, or has been
 // evicted, sets its ready bit in a word that the receiver does poll, and rings the
@@ -164,7 +164,7 @@ func (c *component) AddProcs(peers []int) []btl.Route {
 func (c *component) DelProcs(peers []int) {
 	for _, peer := range peers {
 		if c.inbox != nil && c.host.Topology.IsLocal(peer) {
-			c.hearOut(peer)
+			c.drainLost(peer)
 		}
 		if out := c.outbound[peer]; out != nil {
 			c.blocked = slices.DeleteFunc(c.blocked, func(other *outbound) bool { return other == out })
@@ -175,8 +175,8 @@ func (c *component) DelProcs(peers []int) {
 	}
 }
 
-// hearOut delivers a peer's last frames, and leaves its blocks to the others.
-func (c *component) hearOut(peer int) {
+// drainLost delivers a peer's last frames, and leaves its blocks to the others.
+func (c *component) drainLost(peer int) {
 	c.inbox.Refuse(c.host.Topology.LocalRank(peer))
 	if c.ready.Any() { // its ring may not be mapped yet
 		c.ready.Take(c.admit)

@@ -208,7 +208,7 @@ func TestALateReadyBitDoesNotCostTheNextWakeUp(t *testing.T) {
 	}
 }
 
-func TestAForgottenPeerIsHeardOutOnceAndNeverAgain(t *testing.T) {
+func TestAForgottenPeerIsDrainedOnceAndNeverAgain(t *testing.T) {
 	a, b := newPair(t)
 	for tag := range int32(2) {
 		if !a.send(1, tag, nil) {

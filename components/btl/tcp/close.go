@@ -38,43 +38,43 @@ func (c *component) Close() error {
 	}
 	defer c.poller.close()
 	defer c.splicer.Close()
-	return c.takeLeave(c.host.Abandoned())
+	return c.closeConns(c.host.Abandoned())
 }
 
-// parting is a connection on its way to being closed. Closing a socket with
+// closingConn is a connection on its way to being closed. Closing a socket with
 // unread input resets it, which destroys output that is still on its way. So it
 // says goodbye, and throws input away until the peer has everything.
-type parting struct {
+type closingConn struct {
 	*endpoint
 	owesGoodbye, shut bool
 	fault             error // of a sender's memory
 }
 
-func (c *component) takeLeave(abandoned bool) error {
-	var partings []*parting
+func (c *component) closeConns(abandoned bool) error {
+	var conns []*closingConn
 	for _, rank := range slices.Sorted(maps.Keys(c.poller.endpoints)) {
 		e := c.endpoints[rank]
 		if e.in.placed != nil { // a receiver's memory, which is no longer ours to fill
 			e.in.placed = make([]byte, len(e.in.placed))
 		}
-		e.in.recalled = nil // only receipts count from here on
-		partings = append(partings, &parting{endpoint: e, owesGoodbye: !abandoned})
+		e.in.wasReset = nil // only receipts count from here on
+		conns = append(conns, &closingConn{endpoint: e, owesGoodbye: !abandoned})
 	}
 	var errs []error
 	scrap := make([]byte, readSize)
-	for deadline := time.Now().Add(c.closeTimeout); ; awaitAny(partings) {
-		partings = slices.DeleteFunc(partings, func(p *parting) bool {
+	for deadline := time.Now().Add(c.closeTimeout); ; awaitAny(conns) {
+		conns = slices.DeleteFunc(conns, func(p *closingConn) bool {
 			ended := p.step(scrap)
 			if p.fault != nil {
 				errs = append(errs, p.fault)
 			}
 			return ended
 		})
-		if len(partings) == 0 || time.Now().After(deadline) {
+		if len(conns) == 0 || time.Now().After(deadline) {
 			break
 		}
 	}
-	for _, p := range partings {
+	for _, p := range conns {
 		err := fmt.Errorf("rank %d has not taken all that was sent to it within btl_tcp_close_timeout (%v)", p.rank, c.closeTimeout)
 		p.end(err)
 		errs = append(errs, err)
@@ -83,7 +83,7 @@ func (c *component) takeLeave(abandoned bool) error {
 }
 
 // step does what it can without waiting, and reports whether the connection has ended.
-func (p *parting) step(scrap []byte) bool {
+func (p *closingConn) step(scrap []byte) bool {
 	err := p.finishWriting()
 	if errors.Is(err, unix.EFAULT) {
 		p.fault = err
@@ -105,7 +105,7 @@ func (p *parting) step(scrap []byte) bool {
 }
 
 // readReceipts reads, and drops all but receipts.
-func (p *parting) readReceipts() (int, error) {
+func (p *closingConn) readReceipts() (int, error) {
 	n, err := p.socket.Read(p.in.space())
 	if n > 0 {
 		err = p.decode(n, nowhere{})
@@ -118,7 +118,7 @@ type nowhere struct{}
 func (nowhere) Place(int, *btl.Header, int) []byte { return nil }
 func (nowhere) Deliver(int, *btl.Header, []byte)   {}
 
-func (p *parting) finishWriting() error {
+func (p *closingConn) finishWriting() error {
 	for !p.shut {
 		if done, err := p.transmit(); !done {
 			return err
@@ -136,9 +136,9 @@ func (p *parting) finishWriting() error {
 	return nil
 }
 
-func awaitAny(partings []*parting) {
-	fds := make([]unix.PollFd, len(partings))
-	for i, p := range partings {
+func awaitAny(conns []*closingConn) {
+	fds := make([]unix.PollFd, len(conns))
+	for i, p := range conns {
 		fds[i] = unix.PollFd{Fd: int32(p.socket), Events: unix.POLLIN}
 		if !p.shut {
 			fds[i].Events |= unix.POLLOUT

@@ -12,7 +12,7 @@ import (
 )
 
 // Two ranks may dial each other at once. The one that leads chooses the first proven
-// connection that it has, whoever dialed it, and opens each with its verdict.
+// connection that it has, whoever dialed it, and opens each with a byte that says so.
 // No frame ever travels on another, so none can be overtaken.
 const (
 	chosen byte = iota + 1
@@ -92,7 +92,7 @@ func (c *component) accept(ctx context.Context, conn *peernet.Conn) {
 func (e *endpoint) dial() {
 	c := e.c
 	ctx, cancel := context.WithCancel(c.ctx)
-	e.state, e.hangUp, e.dialed = dialing, cancel, time.Now()
+	e.state, e.cancelDial, e.dialed = dialing, cancel, time.Now()
 	c.dialing.Go(func() {
 		err := c.dialUntilConnected(ctx, e.rank)
 		var called bool
@@ -139,8 +139,8 @@ func sleep(ctx context.Context, d time.Duration) {
 // establish hands a proven connection to its endpoint if it is chosen, and closes it otherwise.
 func (c *component) establish(ctx context.Context, conn *peernet.Conn) error {
 	var (
-		cipher  *cipher
-		verdict byte
+		cipher *cipher
+		choice byte
 	)
 	err := peernet.Within(ctx, conn, func() (err error) {
 		if err := conn.SetDeadline(time.Now().Add(c.config.AnswerTimeout)); err != nil {
@@ -154,10 +154,10 @@ func (c *component) establish(ctx context.Context, conn *peernet.Conn) error {
 			}
 			stream = cipher.session
 		}
-		verdict, err = c.agree(stream, conn)
+		choice, err = c.agree(stream, conn)
 		return err
 	})
-	if verdict != chosen {
+	if choice != chosen {
 		_ = conn.Close()
 		return err
 	}
@@ -179,18 +179,18 @@ func (c *component) establish(ctx context.Context, conn *peernet.Conn) error {
 	return nil
 }
 
-// agree gives the verdict on a connection, or hears it.
+// agree tells the peer whether a connection is chosen, or hears that from it.
 func (c *component) agree(stream io.ReadWriter, conn *peernet.Conn) (byte, error) {
-	verdict := []byte{chosen}
+	choice := []byte{chosen}
 	if !conn.Leads() {
-		if _, err := io.ReadFull(stream, verdict); err != nil {
+		if _, err := io.ReadFull(stream, choice); err != nil {
 			return 0, err
 		}
-		return verdict[0], nil
+		return choice[0], nil
 	}
 	if _, taken := c.claimed.LoadOrStore(conn.Rank(), true); taken {
-		verdict[0] = spare
+		choice[0] = spare
 	}
-	_, err := stream.Write(verdict)
-	return verdict[0], err
+	_, err := stream.Write(choice)
+	return choice[0], err
 }

@@ -29,12 +29,12 @@ const (
 
 // endpoint is all that this rank keeps for one peer.
 type endpoint struct {
-	c      *component
-	rank   int
-	state  state
-	called bool // the peer has begun to connect to this rank
-	hangUp context.CancelFunc
-	dialed time.Time
+	c          *component
+	rank       int
+	state      state
+	called     bool // the peer has begun to connect to this rank
+	cancelDial context.CancelFunc
+	dialed     time.Time
 
 	socket    socket.Socket
 	cipher    *cipher // nil without TLS
@@ -67,7 +67,7 @@ func (e *endpoint) adopt(s socket.Socket, cipher *cipher) {
 		s.Close()
 		return
 	}
-	e.socket, e.cipher, e.in.recalled = s, cipher, s.WasReset
+	e.socket, e.cipher, e.in.wasReset = s, cipher, s.WasReset
 	if err := e.c.watch(e); err != nil {
 		s.Close()
 		e.lose(err)
@@ -79,8 +79,8 @@ func (e *endpoint) adopt(s socket.Socket, cipher *cipher) {
 }
 
 func (e *endpoint) stopDialing() {
-	if e.hangUp != nil {
-		e.hangUp()
+	if e.cancelDial != nil {
+		e.cancelDial()
 	}
 }
 

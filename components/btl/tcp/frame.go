@@ -18,7 +18,7 @@ const (
 	// wantsReceipt is added to the length of a frame whose arrival is to be confirmed.
 	wantsReceipt = 1 << 31
 
-	// Two lengths are signals, and all of their frames.
+	// Two lengths are signals, which have neither header nor payload.
 	goodbye = 1<<32 - 1 // the last that a finalizing rank sends
 	receipt = 1<<32 - 2 // for the oldest frame that wants one
 )
@@ -51,7 +51,7 @@ type decoder struct {
 	owed     int  // receipts that are yet to be sent
 	receipts int  // those that have come, and are yet to be taken
 
-	recalled func() bool // if not nil, whether the sender has taken back the pages that it lent
+	wasReset func() bool // if not nil, whether the connection is reset, so that spliced pages may have changed
 }
 
 // space returns where the next bytes go. It is never empty.
@@ -96,7 +96,7 @@ func (d *decoder) advance(n, peer int, to sink) error {
 
 func (d *decoder) deliver(peer int, payload []byte, to sink) error {
 	if d.confirm {
-		if d.recalled != nil && d.recalled() {
+		if d.wasReset != nil && d.wasReset() {
 			return syscall.ECONNRESET
 		}
 		d.owed++

@@ -40,7 +40,7 @@ func (c *component) DialPort(ctx context.Context, name string) (net.Conn, error)
 	return peernet.DialPort(ctx, c.config, c.host.Log, name)
 }
 
-// forget keeps of another job's process, which has been given up, only that it cannot connect again.
+// forget frees the endpoint of another job's process that has been given up. It still cannot connect again.
 func (c *component) forget(rank int) {
 	if c.givenUp == nil {
 		c.givenUp = c.endpoints[rank]

@@ -49,13 +49,13 @@ func (e *endpoint) Send(h *btl.Header, payload datatype.Data) bool {
 		return true
 	}
 	e.out.addPayload(payload)
-	g, p := &e.c.gatherer, e.c.poller
-	if !e.blocked && g.holds(&e.burst, p.polls, len(e.out.own())) {
+	c, p := &e.c.coalescer, e.c.poller
+	if !e.blocked && c.holds(&e.burst, p.polls, len(e.out.own())) {
 		p.schedule(e)
 		return true
 	}
 	e.push()
-	g.wrote(&e.burst, p.polls)
+	c.wrote(&e.burst, p.polls)
 	return true
 }
 
@@ -114,7 +114,7 @@ func (e *endpoint) write() {
 	if e.writeErr != nil {
 		return
 	}
-	e.c.gatherer.released(&e.burst)
+	e.c.coalescer.released(&e.burst)
 	done, err := e.transmit()
 	if err == nil && done == e.blocked {
 		err = e.c.poller.watchRoom(e, !done)

@@ -2,7 +2,7 @@
 //
 // Two ranks share one connection, made when either first sends. Goroutines do
 // the dialing and the proof of membership (connect.go). After that the socket
-// belongs to whoever holds the session's lock, and is never waited on: frames
+// belongs to whoever holds the instance's lock, and is never waited on: frames
 // go out in send.go and come in through frame.go, as poller.go finds sockets ready.
 package tcp
 
@@ -48,10 +48,10 @@ type component struct {
 	serving   bool
 	closed    bool
 	endpoints map[int]*endpoint
-	givenUp   *endpoint // stands for all of other jobs that are
+	givenUp   *endpoint // shared by all processes of other jobs that have been given up
 	poller    *poller   // nil until the first connection
 	watchdog  *time.Timer
-	gatherer  gatherer
+	coalescer coalescer
 	splicer   socket.Splicer
 
 	// For the goroutines that make connections.
@@ -74,7 +74,7 @@ func newComponent(s *params.Scope) *component {
 	c.zeroCopyMin = s.Size("zero_copy_min", 384<<10,
 		"Least piece of a long message that is sent without a copy, and so completes only when it has arrived; 0 always copies",
 		params.Level(5), params.Range(0, maxPayload))
-	c.gatherer = gatherer{
+	c.coalescer = coalescer{
 		on:    s.Bool("gather", true, "Send a burst of small messages to one peer in few packets", params.Level(5)),
 		epoch: time.Now(),
 	}

@@ -21,7 +21,7 @@ func (ni *NI) FetchAtomic(op ptl.Operation, atomic ptl.AtomicOp, compare uint64)
 }
 
 // apply does an atomic at its target, and returns the old value. It is the NI's lock that makes
-// it indivisible, so, as with a card, the processor's own atomics are not kept out.
+// it indivisible, so, as with a NIC, the processor's own atomics are not kept out.
 func (ni *NI) apply(from ptl.Process, r *record, operand []byte) (old []byte, _ ptl.Status) {
 	a, status := ni.match(from, r)
 	defer ni.complete(a, nil)

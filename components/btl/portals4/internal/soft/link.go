@@ -34,13 +34,13 @@ type link struct {
 	ni *NI
 	id ptl.Process
 
-	conns   []net.Conn
-	readers int
-	cancel  context.CancelFunc // of the dial; nil until the writer has started
-	work    sync.Cond
-	leaving bool
-	trouble error // the first failure of a connection
-	ended   error
+	conns    []net.Conn
+	readers  int
+	cancel   context.CancelFunc // of the dial; nil until the writer has started
+	work     sync.Cond
+	leaving  bool
+	firstErr error // the first failure of a connection
+	ended    error
 
 	fresh, begun []*message
 	operations   map[uint64]*operation // awaiting their answers
@@ -95,15 +95,15 @@ func (l *link) hangUp(conn net.Conn) {
 
 // broke ends the link once all that the peer sent has been read.
 func (l *link) broke(cause error) {
-	if l.trouble == nil {
-		l.trouble = cause
+	if l.firstErr == nil {
+		l.firstErr = cause
 		l.setDeadline(grace)
 	}
 	switch {
 	case errors.Is(cause, errGoodbye), errors.Is(cause, errAbandoned): // nothing can follow
 		l.end(cause)
 	case l.readers == 0:
-		l.end(l.trouble)
+		l.end(l.firstErr)
 	}
 }
 
@@ -124,7 +124,7 @@ func (l *link) leave() {
 	}
 	l.leaving = true
 	l.setDeadline(linger)
-	l.stir()
+	l.wakeWriter()
 }
 
 // end fails all that is under way, and reports the peer's departure.

@@ -59,17 +59,17 @@ type NI struct {
 	queues []*queue
 	closed bool
 
-	mu          sync.Mutex
-	ranks       map[ptl.Process]int
-	portals     map[ptl.PT]*portal
-	entries     map[ptl.ME]*entry
-	linked      int
-	descriptors map[ptl.MD]*descriptor
-	handles     uint64
-	links       map[ptl.Process]*link
-	departures  []ptl.Departure
-	wake        func()
-	farewell    ptl.Status // what the goodbye says
+	mu            sync.Mutex
+	ranks         map[ptl.Process]int
+	portals       map[ptl.PT]*portal
+	entries       map[ptl.ME]*entry
+	linked        int
+	descriptors   map[ptl.MD]*descriptor
+	handles       uint64
+	links         map[ptl.Process]*link
+	departures    []ptl.Departure
+	wake          func()
+	goodbyeStatus ptl.Status
 }
 
 // NIInit opens an interface.
@@ -167,7 +167,7 @@ func (ni *NI) newHandle() uint64 {
 func (ni *NI) Abandon() {
 	ni.mu.Lock()
 	defer ni.mu.Unlock()
-	ni.farewell = ptl.Failed
+	ni.goodbyeStatus = ptl.Failed
 }
 
 // Fini implements ptl.NI. It first sends what is queued, and a goodbye.

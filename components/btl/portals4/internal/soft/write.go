@@ -19,11 +19,11 @@ type message struct {
 
 func (l *link) send(m *message) {
 	l.fresh = append(l.fresh, m)
-	l.stir()
+	l.wakeWriter()
 }
 
-// stir has the writer look for work.
-func (l *link) stir() {
+// wakeWriter has the writer look for work.
+func (l *link) wakeWriter() {
 	if l.cancel != nil {
 		l.work.Signal()
 		return
@@ -71,7 +71,7 @@ func (l *link) write(ctx context.Context) error {
 				l.work.Wait()
 				continue
 			}
-			batch = (&record{kind: goodbyeRecord, status: l.ni.farewell}).append(batch)
+			batch = (&record{kind: goodbyeRecord, status: l.ni.goodbyeStatus}).append(batch)
 		}
 		l.ni.mu.Unlock()
 		_, err := conn.Write(batch)

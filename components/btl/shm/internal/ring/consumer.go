@@ -14,7 +14,7 @@ type Consumer struct {
 	scarce    bool
 
 	prefetch bool
-	asker    *cell // the next cell of the producer that faces this ring, from a send until EndExchange
+	nextSend *cell // the next cell of the producer that faces this ring, from a send until EndExchange
 }
 
 // NewConsumer returns the reading side of the ring in mem, which comes from the given sender.
@@ -39,14 +39,14 @@ func (c *Consumer) Await(looks int) bool {
 }
 
 // Answers reports whether the frame that is Ready follows one of this side's, as in an exchange.
-// Frames of up to two words are not worth noting.
-func (c *Consumer) Answers() bool { return c.asker != nil }
+// A frame of this side's that took the fast path of Send does not count.
+func (c *Consumer) Answers() bool { return c.nextSend != nil }
 
 // EndExchange follows the Pop of a frame that Answers. Both sides usually compute next, and each gets the
 // line of its next cell meanwhile. A look for another frame now would take that line back.
 func (c *Consumer) EndExchange() {
-	prefetchForWrite(c.asker)
-	c.asker = nil
+	prefetchForWrite(c.nextSend)
+	c.nextSend = nil
 }
 
 // ExpectMore is for a frame that was Ready right behind the last: the producer is probably further ahead.

@@ -96,7 +96,7 @@ func (p *Producer) sendAny(h *btl.Header, payload datatype.Data) bool {
 	}
 	if p.reverse != nil && p.tuning.Prefetch { // in an exchange, that frame can cross while this one waits for its lines
 		prefetchForRead(p.reverse.next)
-		p.reverse.asker = p.cellOf(p.frames + 1)
+		p.reverse.nextSend = p.cellOf(p.frames + 1)
 	}
 	p.tuning.Writer.Pack(space, payload)
 	c := p.cell()

@@ -8,7 +8,7 @@ import "time"
 // rule, as with a halo of several fields, the first waits too.
 //
 // If the application turns to computing instead, that poll is the background
-// goroutine's, a millisecond or so later. Each such delay stops the gathering
+// goroutine's, a millisecond or so later. Each such delay stops the coalescing
 // for twice as many frames as the last, so such an application seldom pays it.
 const (
 	burstGap  = 5 * time.Microsecond  // the longest pause after a write that still makes a burst
@@ -19,85 +19,85 @@ const (
 	minPause = 256 // frames
 	maxPause = 1 << 16
 
-	// habit is how many bursts in a row make the rule. It doubles for good whenever a first frame is late.
-	habit, maxDoubts = 8, 24
+	// steadyBursts is how many bursts in a row make the rule. It doubles for good whenever a first frame is late.
+	steadyBursts, maxLateFirsts = 8, 24
 )
 
-// gatherer decides which frames wait.
-type gatherer struct {
+// coalescer decides which frames wait. btl_tcp_gather turns it on.
+type coalescer struct {
 	on      bool
 	epoch   time.Time
 	pause   int // frames that must still go singly
 	penalty int // the last pause, wearing off
 }
 
-// burst is the gatherer's memory of one endpoint.
+// burst is the coalescer's memory of one endpoint.
 type burst struct {
-	poll    uint64        // the number of polls at the last write
-	since   time.Duration // when that ended, or when the holding began
-	holding bool
-	first   bool // the first frame since a poll is among those held
-	joined  bool // a frame has followed that one closely
-	streak  int  // of the spans between polls that had a burst
-	doubts  int  // how often a first frame was late
+	poll       uint64        // the number of polls at the last write
+	since      time.Duration // when that ended, or when the holding began
+	holding    bool
+	first      bool // the first frame since a poll is among those held
+	joined     bool // a frame has followed that one closely
+	streak     int  // of the spans between polls that had a burst
+	lateFirsts int  // how often a first frame was late
 }
 
-func (g *gatherer) now() time.Duration { return time.Since(g.epoch) }
+func (c *coalescer) now() time.Duration { return time.Since(c.epoch) }
 
 // holds reports whether the frame just added, which makes size bytes in all, is to wait.
-func (g *gatherer) holds(b *burst, polls uint64, size int) bool {
-	if !g.on || size >= holdBytes {
+func (c *coalescer) holds(b *burst, polls uint64, size int) bool {
+	if !c.on || size >= holdBytes {
 		return false
 	}
 	if b.poll != polls {
-		return g.holdsFirst(b, polls)
+		return c.holdsFirst(b, polls)
 	}
-	now := g.now()
+	now := c.now()
 	switch {
 	case b.holding:
 		b.joined = true
 		return now-b.since < holdTime
 	case now-b.since > burstGap:
 		return false
-	case g.pause > 0:
-		g.pause--
+	case c.pause > 0:
+		c.pause--
 		return false
 	}
 	b.holding, b.joined, b.since = true, true, now
 	return true
 }
 
-func (g *gatherer) holdsFirst(b *burst, polls uint64) bool {
+func (c *coalescer) holdsFirst(b *burst, polls uint64) bool {
 	if b.streak++; !b.joined {
 		b.streak = 0
 	}
 	b.joined = false
-	if b.holding || g.pause > 0 || b.streak < habit<<b.doubts {
+	if b.holding || c.pause > 0 || b.streak < steadyBursts<<b.lateFirsts {
 		return false
 	}
-	b.poll, b.holding, b.first, b.since = polls, true, true, g.now()
+	b.poll, b.holding, b.first, b.since = polls, true, true, c.now()
 	return true
 }
 
 // wrote notes a write from which a burst may start.
-func (g *gatherer) wrote(b *burst, polls uint64) { b.poll, b.since = polls, g.now() }
+func (c *coalescer) wrote(b *burst, polls uint64) { b.poll, b.since = polls, c.now() }
 
 // released notes that whatever was held is being written.
-func (g *gatherer) released(b *burst) {
+func (c *coalescer) released(b *burst) {
 	if !b.holding {
 		return
 	}
 	first := b.first
 	b.holding, b.first = false, false
-	if g.now()-b.since < lateHold {
-		g.penalty -= g.penalty / 64
+	if c.now()-b.since < lateHold {
+		c.penalty -= c.penalty / 64
 		return
 	}
 	if b.joined = false; first {
-		b.doubts = min(b.doubts+1, maxDoubts)
+		b.lateFirsts = min(b.lateFirsts+1, maxLateFirsts)
 	}
-	if g.pause == 0 {
-		g.penalty = min(max(2*g.penalty, minPause), maxPause)
-		g.pause = g.penalty
+	if c.pause == 0 {
+		c.penalty = min(max(2*c.penalty, minPause), maxPause)
+		c.pause = c.penalty
 	}
 }

@@ -8,7 +8,7 @@ import (
 
 // sender plays an endpoint, on synctest's clock.
 type sender struct {
-	g     gatherer
+	c     coalescer
 	b     burst
 	polls uint64
 }
@@ -17,9 +17,9 @@ type sender struct {
 func (s *sender) burst(frames int) (writes int) {
 	for range frames {
 		time.Sleep(time.Microsecond)
-		if !s.g.holds(&s.b, s.polls, 100) {
-			s.g.released(&s.b)
-			s.g.wrote(&s.b, s.polls)
+		if !s.c.holds(&s.b, s.polls, 100) {
+			s.c.released(&s.b)
+			s.c.wrote(&s.b, s.polls)
 			writes++
 		}
 	}
@@ -29,12 +29,12 @@ func (s *sender) burst(frames int) (writes int) {
 func (s *sender) pollAfter(d time.Duration) {
 	time.Sleep(d)
 	s.polls++
-	s.g.released(&s.b)
+	s.c.released(&s.b)
 }
 
-func TestGathering(t *testing.T) {
+func TestCoalescing(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := &sender{g: gatherer{on: true, epoch: time.Now()}, polls: 1}
+		s := &sender{c: coalescer{on: true, epoch: time.Now()}, polls: 1}
 		expect := func(what string, frames, want int) {
 			t.Helper()
 			if got := s.burst(frames); got != want {
@@ -49,14 +49,14 @@ func TestGathering(t *testing.T) {
 		s.pollAfter(0)
 		expect("a long burst", 100, 4)
 		s.pollAfter(0)
-		s.g.on = false
-		expect("with gathering off", 10, 10)
+		s.c.on = false
+		expect("with coalescing off", 10, 10)
 	})
 }
 
-func TestGatheringBacksOffForThoseWhoDoNotPoll(t *testing.T) {
+func TestCoalescingBacksOffForThoseWhoDoNotPoll(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := &sender{g: gatherer{on: true, epoch: time.Now()}, polls: 1}
+		s := &sender{c: coalescer{on: true, epoch: time.Now()}, polls: 1}
 		delayed := 0
 		for range 2000 {
 			delayed += 2 - s.burst(2)
@@ -68,9 +68,9 @@ func TestGatheringBacksOffForThoseWhoDoNotPoll(t *testing.T) {
 	})
 }
 
-func TestAHabitOfBurstsHoldsTheFirstFrameToo(t *testing.T) {
+func TestSteadyBurstsHoldTheFirstFrameToo(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := &sender{g: gatherer{on: true, epoch: time.Now()}, polls: 1}
+		s := &sender{c: coalescer{on: true, epoch: time.Now()}, polls: 1}
 		rounds := func(n, frames int) (writes int) {
 			for range n {
 				writes += s.burst(frames)
@@ -78,15 +78,15 @@ func TestAHabitOfBurstsHoldsTheFirstFrameToo(t *testing.T) {
 			}
 			return writes
 		}
-		if early := rounds(100, 2); early != habit {
-			t.Errorf("%d first frames of 100 bursts went alone, want %d", early, habit)
+		if early := rounds(100, 2); early != steadyBursts {
+			t.Errorf("%d first frames of 100 bursts went alone, want %d", early, steadyBursts)
 		}
 		if early := rounds(100, 1); early != 99 {
 			t.Errorf("%d of 100 lone frames went at once, want all but the first", early)
 		}
 
 		late := 0
-		for range 200 { // a lone frame before computing breaks the habit
+		for range 200 { // a lone frame before computing breaks the streak
 			rounds(500, 2)
 			late += 1 - s.burst(1)
 			s.pollAfter(time.Millisecond)
