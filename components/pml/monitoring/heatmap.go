@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 )
 
@@ -164,11 +165,8 @@ func (h *heatMap) drawLegend() {
 		y += bar + 24
 	}
 	key(emptyColor, "nothing")
-	for _, lost := range h.lost {
-		if lost {
-			key(lostColor, "lost")
-			return
-		}
+	if slices.Contains(h.lost, true) {
+		key(lostColor, "lost")
 	}
 }
 
