@@ -29,7 +29,7 @@ type network struct {
 	closed    bool
 }
 
-// question asks for a rank's address, which only the holder of the session's lock may look up.
+// question asks the holder of the instance's lock for a rank's address.
 type question struct {
 	rank   int
 	answer chan<- answer
@@ -86,7 +86,7 @@ func (n *network) lookup(ctx context.Context, rank int) (*peernet.Peer, error) {
 	}
 }
 
-// answerQuestions needs the session's lock.
+// answerQuestions needs the instance's lock.
 func (n *network) answerQuestions() {
 	for len(n.questions) > 0 && !n.closed {
 		q := <-n.questions
