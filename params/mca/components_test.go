@@ -84,7 +84,7 @@ btl_shm_priority = 3
 }
 
 // Open MPI's own mpirun hands its ranks many settings that were meant for itself.
-func TestOnlyALauncherJudgesItsOwnSettings(t *testing.T) {
+func TestOnlyALauncherChecksItsOwnSettings(t *testing.T) {
 	environ := newSite(t).environ("OMPI_MCA_orte_xml_output=1", "PRTE_MCA_rmaps_dist_device=mlx5", "OMPI_MCA_opal_cuda_support=1", "PRTE_MCA_mca_base_param_files=none")
 	for launcher, want := range map[bool][]string{
 		false: {"OMPI_MCA_opal_cuda_support=1 (in the environment): this has no effect"},

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/ompi-go/ompi-go/params/openmpi"
 )
 
 // Parameter describes a declared parameter. Values are spelt as in a file.
@@ -15,7 +13,7 @@ type Parameter struct {
 	Framework string
 	Component string   // "base" for the framework's own
 	Synonyms  []string // in full
-	Type      string   // int, size, bool, string, duration, list, enum, verbosity or components
+	Type      string   // int, size, bool, auto_bool, string, duration, list, enum, verbosity or components
 	Allowed   string   // the values that it takes, in words
 	Choices   []Choice // of an enum or a verbosity
 	Lowest    int      // of an int, a size or (in nanoseconds) a duration
@@ -27,6 +25,17 @@ type Parameter struct {
 	Value     string
 	Origin    Origin
 	Given     []Assignment // by every source, strongest first
+}
+
+// Number returns the value of a parameter that is no text or list: nanoseconds for a
+// duration, a choice's Value, and for a switch 0 or 1, or -1 for auto.
+func (p Parameter) Number() (int, bool) {
+	d := declaration{kind: kind(p.Type), choices: p.Choices}
+	if d.kind == stringKind || d.kind == listKind || d.kind == componentsKind {
+		return 0, false
+	}
+	n, err := d.parseScalar(strings.ToLower(p.Value))
+	return n, err == nil
 }
 
 // Parameters returns all that is declared, sorted by framework, then by
@@ -50,7 +59,7 @@ func (s *Set) Lookup(name string) (Parameter, error) {
 	if d := index.byKey[key(name)]; d != nil {
 		return d.describe(), nil
 	}
-	return Parameter{}, fmt.Errorf("%s: %s", name, index.judge(Assignment{Name: name}).Reason)
+	return Parameter{}, fmt.Errorf("%s: %s", name, index.classify(Assignment{Name: name}).Reason)
 }
 
 func (d *declaration) describe() Parameter {
@@ -65,109 +74,4 @@ func (d *declaration) describe() Parameter {
 		p.Origin, p.Given = d.winner.Origin, d.scope.set.stack.matching(d.keys())
 	}
 	return p
-}
-
-// Unused is an assignment that has no effect.
-type Unused struct {
-	Assignment Assignment
-	Reason     string
-	Suspect    bool // it is probably a mistake, and Warnings has it too
-}
-
-// Unused returns the assignments that lost to another or name no parameter,
-// weakest first. Call it after all declarations.
-func (s *Set) Unused() []Unused {
-	var unused []Unused
-	index := s.index()
-	for i, written := range s.stack.all {
-		if written.short {
-			continue
-		}
-		if a, d := index.meaning(written); d == nil {
-			unused = append(unused, index.judgeAllNames(a))
-		} else if d.winner != &s.stack.all[i] && (!a.short || *d.winner != a) {
-			unused = append(unused, Unused{Assignment: a, Reason: fmt.Sprintf("replaced by %v", d.assignment())})
-		}
-	}
-	return unused
-}
-
-// unknown returns the assignments that name no parameter.
-func (s *Set) unknown() []Unused {
-	won := map[string]bool{}
-	for _, d := range s.declared {
-		if d.winner != nil {
-			for _, k := range d.keys() {
-				won[k] = true
-			}
-		}
-	}
-	var unknown []Unused
-	var names *index // most jobs set no unknown name, and never pay for it
-	for _, a := range s.stack.all {
-		if a.short || won[key(a.Name)] {
-			continue
-		}
-		if names == nil {
-			names = s.index()
-		}
-		if _, d := names.meaning(a); d == nil {
-			unknown = append(unknown, names.judgeAllNames(a))
-		}
-	}
-	return unknown
-}
-
-// index is every name that is declared, synonyms included.
-type index struct {
-	set   *Set
-	keys  []string
-	byKey map[string]*declaration
-}
-
-func (s *Set) index() *index {
-	x := &index{set: s, byKey: make(map[string]*declaration, len(s.declared))}
-	for _, d := range s.declared {
-		for _, k := range d.keys() {
-			x.keys = append(x.keys, k)
-			x.byKey[k] = d
-		}
-	}
-	return x
-}
-
-func (x *index) hasPrefix(prefix string) bool {
-	return slices.ContainsFunc(x.keys, func(k string) bool { return strings.HasPrefix(k, prefix) })
-}
-
-// judge tells Open MPI's parameters and other components' from mistakes.
-func (x *index) judge(a Assignment) Unused {
-	name := key(a.Name)
-	if u, theirs := x.judgeOpenMPIs(a); theirs {
-		return u
-	}
-	// A file may serve programs with other components; an option is for this one.
-	u := Unused{Assignment: a, Reason: "there is no such parameter"}
-	u.Suspect = x.hasComponent(name) || a.Origin.Layer == CommandLine || a.Origin.Layer == Program
-	if near := nearest(name, x.keys); near != "" {
-		u.Reason += fmt.Sprintf(" (did you mean %q?)", near)
-		u.Suspect = true
-	}
-	// Open MPI's own mpirun tells its ranks much through such names.
-	u.Suspect = u.Suspect && !x.leftToRanks(name) && (x.set.Launches() || a.Origin.Layer != Environment || !openmpi.IsLaunchers(name))
-	return u
-}
-
-// hasComponent reports whether name starts as the parameters of a known component do.
-func (x *index) hasComponent(name string) bool {
-	framework, rest, _ := strings.Cut(name, "_")
-	component, _, _ := strings.Cut(rest, "_")
-	return x.hasPrefix(framework + "_" + component + "_")
-}
-
-// leftToRanks reports whether, in a launcher, name may be of a component that only the program has.
-func (x *index) leftToRanks(name string) bool {
-	framework, _, _ := strings.Cut(name, "_")
-	list := x.byKey[framework]
-	return x.set.launcher && list != nil && list.kind == componentsKind && !x.hasComponent(name)
 }

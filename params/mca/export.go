@@ -56,7 +56,7 @@ func (h *handoff) add(src Sources) {
 // makes of the launcher's options. A copy that a wrapper has changed replaces its option, as under Open MPI.
 func (h *handoff) reconcile(environment []Assignment) []Assignment {
 	return slices.DeleteFunc(environment, func(a Assignment) bool {
-		named := func(s Setting) bool { return s.Name == a.Name && !a.runtime }
+		named := func(s Setting) bool { return s.Name == a.Name && !a.prte }
 		if slices.ContainsFunc(h.CommandLine, func(s Setting) bool { return named(s) && unquote(s.Value) == a.Value }) {
 			return true
 		}

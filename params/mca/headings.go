@@ -13,7 +13,7 @@ import (
 // under its whole name and under each short name that it has without its first headings. Within
 // a file, whole names are the stronger.
 
-// maxParts is more than a name has words. It bounds the short names of a deeply nested key.
+// maxParts exceeds the number of words in any name. It bounds the short names of a deeply nested key.
 const maxParts = 12
 
 // shortNames returns a's short names, longest first. It also returns the key's last part if it
@@ -48,17 +48,17 @@ func (x *index) meaning(a Assignment) (Assignment, *declaration) {
 	return a, nil
 }
 
-// judgeAllNames is judge for an assignment that may stand under headings.
-func (x *index) judgeAllNames(a Assignment) Unused {
+// classifyAllNames is classify for an assignment that may stand under headings.
+func (x *index) classifyAllNames(a Assignment) Unused {
 	short, withheld := shortNames(a)
 	if x.byKey[key(withheld)] != nil && !x.leftToRanks(key(a.Name)) {
 		return Unused{Assignment: a, Suspect: true, Reason: fmt.Sprintf("there is no such parameter; to set %s, move it out of this component's section", withheld)}
 	}
-	verdict := x.judge(a)
+	unused := x.classify(a)
 	for _, reading := range short {
-		if u := x.judge(reading); u.Suspect && !verdict.Suspect {
-			verdict = u
+		if u := x.classify(reading); u.Suspect && !unused.Suspect {
+			unused = u
 		}
 	}
-	return verdict
+	return unused
 }

@@ -28,10 +28,10 @@ type Sources struct {
 	Environ []string
 	NoFiles bool // read no file
 	// Launcher says that the program may hold components that are not declared
-	// here, so a name that is merely unknown is left for the ranks to judge.
+	// here, so a name that is merely unknown is left for the ranks to check.
 	Launcher bool
 	// Checking leaves a file's bad lines for Set.Err, so that the values on its
-	// other lines are judged too. No job may start from such a Set.
+	// other lines are checked too. No job may start from such a Set.
 	Checking bool
 }
 
@@ -50,7 +50,7 @@ type loader struct {
 }
 
 // Load reads the sources. It fails on a file that cannot be read or parsed, and
-// leaves values to be judged as their parameters are declared.
+// leaves values to be checked as their parameters are declared.
 func Load(src Sources) (*Set, error) {
 	l := loader{Set: &Set{environ: src.Environ, launcher: src.Launcher, checking: src.Checking, byName: map[string]*declaration{}}}
 	if err := l.handoff.decode(l.getenv(handoffVariable)); err != nil {
@@ -100,7 +100,7 @@ func (l *loader) addEnvironment() {
 	var source []Assignment
 	for _, entry := range l.environ {
 		if a, ok := parseVariable(entry); ok {
-			source = slices.DeleteFunc(source, func(old Assignment) bool { return old.Name == a.Name && old.runtime == a.runtime })
+			source = slices.DeleteFunc(source, func(old Assignment) bool { return old.Name == a.Name && old.prte == a.prte })
 			source = append(source, a)
 		}
 	}
@@ -115,10 +115,10 @@ func (l *loader) addEnvironment() {
 // parseVariable reads an entry of the environment, if it sets a parameter.
 func parseVariable(entry string) (Assignment, bool) {
 	rest, ours := strings.CutPrefix(entry, envPrefix)
-	rest, runtime := strings.CutPrefix(rest, runtimePrefix)
+	rest, prte := strings.CutPrefix(rest, prtePrefix)
 	name, value, _ := strings.Cut(rest, "=")
-	a := Assignment{Name: name, Value: unquote(value), Origin: Origin{Layer: Environment}, runtime: runtime}
-	return a, ours || runtime && !strings.HasPrefix(name, "mca_") // those would say how the run time finds its own files
+	a := Assignment{Name: name, Value: unquote(value), Origin: Origin{Layer: Environment}, prte: prte}
+	return a, ours || prte && !strings.HasPrefix(name, "mca_") // those would say how PRRTE finds its own files
 }
 
 // unquote removes what a container's environment file leaves around a value.

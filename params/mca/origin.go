@@ -57,9 +57,14 @@ type Assignment struct {
 	Name, Value string
 	Origin      Origin
 
-	path    string // see paramfile.Entry
-	short   bool   // Name lacks some of the headings in path
-	runtime bool   // its variable has runtimePrefix
+	path  string // see paramfile.Entry
+	short bool   // Name lacks some of the headings in path
+	prte  bool   // its variable has prtePrefix
+}
+
+// isOption reports whether a was given to this very program, by --mca or by mpi.WithParam.
+func (a Assignment) isOption() bool {
+	return a.Origin.Layer == CommandLine || a.Origin.Layer == Program
 }
 
 // String spells the assignment as its source does, so that it can be found.
@@ -76,8 +81,8 @@ func (a Assignment) String() string {
 		return fmt.Sprintf("%s = %s (the default)", a.Name, value)
 	case Environment:
 		prefix := envPrefix
-		if a.runtime {
-			prefix = runtimePrefix
+		if a.prte {
+			prefix = prtePrefix
 		}
 		return fmt.Sprintf("%s%s=%s (in the environment)", prefix, a.Name, value)
 	case CommandLine:
@@ -91,8 +96,8 @@ func (a Assignment) String() string {
 
 // These start the names of the environment variables that set parameters.
 const (
-	envPrefix     = "OMPI_MCA_"
-	runtimePrefix = "PRTE_MCA_" // Open MPI 5's, for its launcher
+	envPrefix  = "OMPI_MCA_"
+	prtePrefix = "PRTE_MCA_" // for PRRTE, the launcher of Open MPI 5
 )
 
 // key returns the form in which names are compared: in lower case, without the

@@ -99,7 +99,7 @@ func (s *Set) Show(w io.Writer) {
 	_, _ = io.WriteString(w, text.String()) // a listing that cannot be written must not stop the job
 }
 
-// Launches reports whether the launcher's own parameters are to be judged, as they are in mpirun-go and
+// Launches reports whether the launcher's own parameters are to be checked, as they are in mpirun-go and
 // by a check. A rank has been placed already, perhaps by a launcher that takes other values.
 func (s *Set) Launches() bool { return s.launcher || s.checking }
 

@@ -28,9 +28,9 @@ func nearest(name string, candidates []string) string {
 	return best
 }
 
-// distance counts the insertions, deletions, replacements and swaps of
-// neighbours that turn a into b. Plain Levenshtein distance counts a swap as
-// two, which puts "tpc" as far from "tcp" as "udp" is.
+// distance is the restricted Damerau-Levenshtein distance: the insertions, deletions,
+// replacements and swaps of neighbours that turn a into b. Plain Levenshtein distance
+// counts a swap as two, which puts "tpc" as far from "tcp" as "udp" is.
 func distance(a, b string) int {
 	older, old, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
 	for j := range row {

@@ -95,7 +95,7 @@ func FuzzValue(f *testing.F) {
 	})
 }
 
-func TestVerdictsNameTheSource(t *testing.T) {
+func TestRejectAndWarnNameTheSource(t *testing.T) {
 	s := newSite(t)
 	path := s.write(userFile, "\ncoll_tuned_rules = r.txt")
 	set := load(t, mca.Sources{Environ: s.environ()})

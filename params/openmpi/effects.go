@@ -66,13 +66,13 @@ func effects() []Effect {
 	}
 }
 
-// EffectOf returns the effect that a setting asks for, if it is one that this library lacks. The name is as for HasParameter.
-// The value is in lower case, and a boolean is "on" or "off" in also.
-func EffectOf(name, value, also string) (e Effect, listed, asked bool) {
+// EffectOf looks up a parameter, named as for HasParameter. It is listed if it has an Effect, which is asked for
+// unless the value is neutral. value is in lower case; boolean is "on" or "off" if value is a boolean, and else empty.
+func EffectOf(name, value, boolean string) (e Effect, listed, asked bool) {
 	for _, e := range effects() {
-		if lists(e.names, runtimeName(name)) {
+		if matchesAny(e.names, orteName(name)) {
 			neutral := strings.Fields(e.neutral)
-			return e, true, value != "" && value[0] != '^' && !slices.Contains(neutral, value) && !slices.Contains(neutral, also)
+			return e, true, value != "" && value[0] != '^' && !slices.Contains(neutral, value) && !slices.Contains(neutral, boolean)
 		}
 	}
 	return Effect{}, false, false
@@ -85,17 +85,18 @@ const moot = `oob oob_* routed routed_* rml_* grpcomm* pmix pmix_* gds gds_* ptl
  orte_tmpdir_base orte_local_tmpdir_base orte_remote_tmpdir_base orte_base_help_aggregate mpi_param_check`
 
 // IsMoot reports whether a parameter, named as for HasParameter, asks for nothing that a user would miss.
-func IsMoot(name string) bool { return lists(moot, runtimeName(name)) }
+func IsMoot(name string) bool { return matchesAny(moot, orteName(name)) }
 
-// runtimeName spells a name of Open MPI 5's run time as 4 does.
-func runtimeName(name string) string {
+// orteName spells a parameter of PRRTE, Open MPI 5's run time, as Open MPI 4's ORTE does.
+func orteName(name string) string {
 	if rest, ok := strings.CutPrefix(name, "prte_"); ok {
 		return "orte_" + rest
 	}
 	return name
 }
 
-func lists(names, name string) bool {
+// matchesAny reports whether name is among names, in which a final * stands for any ending.
+func matchesAny(names, name string) bool {
 	for known := range strings.FieldsSeq(names) {
 		if stem, open := strings.CutSuffix(known, "*"); known == name || open && strings.HasPrefix(name, stem) {
 			return true

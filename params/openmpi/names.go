@@ -76,12 +76,12 @@ func HasParameter(name string, ours func(prefix string) bool) bool {
 		return true
 	}
 	name = strings.Replace(strings.Replace(name, "btl_vader_", "btl_sm_", 1), "plm_ssh_", "plm_rsh_", 1)
-	return lists(parameters, runtimeName(name))
+	return matchesAny(parameters, orteName(name))
 }
 
 // IsLaunchers reports whether name, which is as for HasParameter, lies in one of the frameworks that steer the launcher.
 func IsLaunchers(name string) bool {
-	return lists("orte_* rmaps_* hwloc_* ras_* iof_* plm_* odls_*", runtimeName(name))
+	return matchesAny("orte_* rmaps_* hwloc_* ras_* iof_* plm_* odls_*", orteName(name))
 }
 
 // SystemDir returns the folder of the system's parameter files.
