@@ -45,7 +45,12 @@ func (s *Set) Parameters() []Parameter {
 	for i, d := range s.declared {
 		all[i] = d.describe()
 	}
-	order := func(p Parameter) string { return strings.TrimPrefix(p.Component, "base") }
+	order := func(p Parameter) string {
+		if p.Component == "base" {
+			return ""
+		}
+		return p.Component
+	}
 	slices.SortStableFunc(all, func(a, b Parameter) int {
 		return cmp.Or(cmp.Compare(a.Framework, b.Framework), cmp.Compare(order(a), order(b)))
 	})

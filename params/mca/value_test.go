@@ -133,3 +133,19 @@ func TestUniformValuesAreCanonical(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
+
+func TestParametersAreSortedWithBaseFirst(t *testing.T) {
+	set := load(t, mca.Sources{NoFiles: true})
+	for _, component := range []string{"cache", "baseline", "base", "adapt"} {
+		set.Scope("x", component).Int("v", 0, "")
+	}
+	var got []string
+	for _, p := range set.Parameters() {
+		if p.Framework == "x" {
+			got = append(got, p.Component)
+		}
+	}
+	if want := []string{"base", "adapt", "baseline", "cache"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
