@@ -85,7 +85,7 @@ func (c *command) checkFile(file string) fileCheck {
 		}
 	}
 	result.checkNamedFiles(config)
-	result.checkTransports(config, sources)
+	result.checkTransports(config, sources.Environ)
 	return result
 }
 

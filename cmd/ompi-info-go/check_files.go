@@ -12,7 +12,6 @@ import (
 	"github.com/ompi-go/ompi-go/framework/registry"
 	"github.com/ompi-go/ompi-go/internal/core"
 	"github.com/ompi-go/ompi-go/internal/launch/place"
-	"github.com/ompi-go/ompi-go/params/mca"
 )
 
 // The kinds of file that --check reads.
@@ -89,16 +88,14 @@ func (c *fileCheck) checkNamedFiles(config *core.Config) {
 	}
 }
 
-// checkTransports opens the BTLs if both of those that every host has are excluded.
-func (c *fileCheck) checkTransports(config *core.Config, sources mca.Sources) {
+// checkTransports finds out whether a BTL is left, if shm and tcp, which every host has, are both excluded.
+func (c *fileCheck) checkTransports(config *core.Config, environ []string) {
 	if slices.ContainsFunc(config.BTLs.Statuses(), func(btl registry.Status) bool {
 		return !btl.Excluded && (btl.Name == "shm" || btl.Name == "tcp")
 	}) {
 		return
 	}
-	sources.Checking = false
-	alone := command{options: options{sources: sources}}
-	if _, err := alone.openAll(nil); errors.Is(err, core.ErrNoTransport) {
+	if _, err := openAll(rankSources(config, environ)); errors.Is(err, core.ErrNoTransport) {
 		c.add(nil, err)
 	}
 }

@@ -113,7 +113,7 @@ func (c *command) list() (report, error) {
 		return nil, err
 	}
 	excluded := map[scope]bool{}
-	statuses, cannotStart := c.survey()
+	statuses, cannotStart := c.survey(config)
 	for _, s := range statuses {
 		at := scope{s.Framework, s.Name}
 		if excluded[at] = s.Excluded; s.Excluded && c.selectedOnly {

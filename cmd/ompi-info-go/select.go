@@ -53,8 +53,9 @@ func (c *command) selection() (report, error) {
 	case launched:
 		err = rank(core.Options{Sources: &c.sources, Logs: c.stderr})
 	default:
-		if _, err = core.Configure(c.sources); err == nil {
-			err = c.trial(cmp.Or(c.ranks, trialRanks), c.stderr, nil, rank)
+		var config *core.Config
+		if config, err = c.configure(); err == nil {
+			err = trial(cmp.Or(c.ranks, trialRanks), rankSources(config, c.sources.Environ), c.stderr, rank)
 		}
 	}
 	return found, err

@@ -69,3 +69,15 @@ func TestListingSaysWhyAComponentCannotRun(t *testing.T) {
 		t.Errorf("got %+v", found)
 	}
 }
+
+// A pipe can be read only once, and the ranks that the command starts need what it held too.
+func TestATuneFileMayBeAPipe(t *testing.T) {
+	piped := func(text string, args ...string) e2e.Result {
+		cmd := info(t, nil, append(args, "/dev/stdin")...)
+		cmd.Stdin = strings.NewReader(text)
+		return cmd.Run()
+	}
+	shows(t, piped("btl = self,tcp", "--select", "--tune").OK(), "(rank 1): tcp\n")
+	shows(t, piped("btl = self,tcp", "--tune").OK(), "not usable: excluded by btl = self,tcp")
+	shows(t, piped("btl = self", "--check"), "error: no transport is left")
+}

@@ -21,16 +21,22 @@ const trialRanks = 2
 // descriptors for its peers, of which one process has too few; more share the heap.
 const maxRealRanks = 8
 
+// rankSources passes config on to the ranks of a trial as a launcher does, so that
+// they do not read a tune file again: it may be a pipe.
+func rankSources(config *core.Config, environ []string) mca.Sources {
+	return mca.Sources{Environ: slices.Concat(environ, config.Params.Export())}
+}
+
 // trial runs a job of n ranks inside this process, with this host's real shared
 // memory and sockets, so that what it reports is what a job would find. It
 // returns the first error.
-func (c *command) trial(n int, logs io.Writer, settings []mca.Setting, rank func(core.Options) error) error {
+func trial(n int, sources mca.Sources, logs io.Writer, rank func(core.Options) error) error {
 	world := inproc.NewWorld(make([]int, n))
 
 	var ranks sync.WaitGroup
 	for i := range n {
 		ranks.Go(func() {
-			opts := core.Options{World: world, Rank: i, Sources: &c.sources, Params: settings, Logs: logs}
+			opts := core.Options{World: world, Rank: i, Sources: &sources, Logs: logs}
 			if carrier := memfd.NewCarrier(); n <= maxRealRanks || carrier.Usable() != nil {
 				opts.Carrier = carrier
 			}
@@ -46,16 +52,16 @@ func (c *command) trial(n int, logs io.Writer, settings []mca.Setting, rank func
 // survey finds out which components can run here. One that fails stops a job
 // before the next is opened, so the trial is repeated without it.
 // The error says why no job could start even then.
-func (c *command) survey() ([]registry.Status, error) {
-	var off []mca.Setting
+func (c *command) survey(config *core.Config) ([]registry.Status, error) {
+	sources := rankSources(config, c.sources.Environ)
 	refused := map[scope]registry.Status{}
 	for {
-		statuses, err := c.openAll(off)
+		statuses, err := openAll(sources)
 		if errors.Is(err, core.ErrNoTransport) { // Every component has been opened, and a job of one would run.
 			c.warn(err.Error())
 			err = nil
 		}
-		before := len(off)
+		before := len(sources.Program)
 		for i, s := range statuses {
 			at := scope{s.Framework, s.Name}
 			switch first, known := refused[at]; {
@@ -64,12 +70,12 @@ func (c *command) survey() ([]registry.Status, error) {
 			case s.Open || s.Excluded:
 			case s.Reason != "":
 				refused[at] = s
-				off = append(off, mca.Setting{Name: s.Framework + "_" + s.Name + "_priority", Value: "-1"})
+				sources.Program = append(sources.Program, mca.Setting{Name: s.Framework + "_" + s.Name + "_priority", Value: "-1"})
 			case err != nil:
 				statuses[i].Reason = "a job fails before it opens this"
 			}
 		}
-		if err == nil || len(off) == before {
+		if err == nil || len(sources.Program) == before {
 			slices.SortFunc(statuses, func(a, b registry.Status) int {
 				return cmp.Or(cmp.Compare(a.Framework, b.Framework), cmp.Compare(b.Priority, a.Priority), cmp.Compare(a.Name, b.Name))
 			})
@@ -80,9 +86,9 @@ func (c *command) survey() ([]registry.Status, error) {
 
 // openAll starts a trial, and returns what became of the components. One that
 // any rank could not open counts as refused.
-func (c *command) openAll(settings []mca.Setting) ([]registry.Status, error) {
+func openAll(sources mca.Sources) ([]registry.Status, error) {
 	var byRank [trialRanks][]registry.Status
-	err := c.trial(trialRanks, io.Discard, settings, func(opts core.Options) error {
+	err := trial(trialRanks, sources, io.Discard, func(opts core.Options) error {
 		j, err := core.Start(opts)
 		if err != nil {
 			opts.World.Abort(err)
