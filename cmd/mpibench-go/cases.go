@@ -98,13 +98,14 @@ func bounce[T byte | float64](r run, out, in []T, line int, buffer func([]T) mpi
 	}}
 }
 
-const window = 32
+// streamDepth is how many sends are in flight at once: the window size of the OSU benchmarks.
+const streamDepth = 32
 
 func stream(r run) (work, error) {
-	c, reqs := r.comm, make([]mpi.Request, window)
+	c, reqs := r.comm, make([]mpi.Request, streamDepth)
 	if c.Rank() == 0 {
 		out := filled[byte](r.bytes)
-		return work{operations: window, step: func(i int) error {
+		return work{operations: streamDepth, step: func(i int) error {
 			if r.touch {
 				rewrite(out, bytesPerLine, i)
 			}
@@ -118,8 +119,8 @@ func stream(r run) (work, error) {
 			return err
 		}}, nil
 	}
-	in := filled[byte](window * r.bytes)
-	return work{operations: window, step: func(int) error {
+	in := filled[byte](streamDepth * r.bytes)
+	return work{operations: streamDepth, step: func(int) error {
 		for j := range reqs {
 			reqs[j] = c.Irecv(mpi.Slice(in[j*r.bytes:][:r.bytes]), 0, 0)
 		}

@@ -127,7 +127,7 @@ func (r run) parse(spec string) (measurement, error) {
 		return nil, unknownCase(name)
 	}
 	r.benchCase, r.bytes = cases[i], bytes
-	return func() (float64, error) { return r.measure(r.comm) }, nil
+	return r.measure, nil
 }
 
 func parseSpec(spec string) (name string, bytes int, err error) {

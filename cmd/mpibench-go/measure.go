@@ -21,13 +21,13 @@ type run struct {
 	bytes int
 	touch bool
 	round time.Duration
-	comm  *mpi.Comm // the ranks that take part
+	comm  *mpi.Comm // all ranks, until measure narrows it to those that take part
 }
 
 // measure returns the microseconds of one operation, on rank 0 at least. Ranks
 // that a case has no use for wait, asleep.
-func (r run) measure(world *mpi.Comm) (micros float64, err error) {
-	r.comm = world
+func (r run) measure() (micros float64, err error) {
+	world := r.comm
 	if r.pair && world.Size() < 2 {
 		return 0, errors.New("it needs two ranks")
 	}

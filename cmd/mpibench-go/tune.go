@@ -10,7 +10,7 @@ import (
 
 	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/mpi"
-	"github.com/ompi-go/ompi-go/params/mca"
+	"github.com/ompi-go/ompi-go/params"
 )
 
 // An algorithm replaces tuned's own choice only if it takes at most clearWin of
@@ -61,7 +61,7 @@ func reduce(r run) (work, error) {
 // rule says which algorithm to take from a size of message on.
 type rule struct {
 	from      int
-	algorithm mca.Choice
+	algorithm params.Choice
 }
 
 func (t tuner) run(world *mpi.Comm) error {
@@ -144,12 +144,12 @@ func (t tuner) tuneOn(world *mpi.Comm, size int, o tunedOp) (rules []rule, _ err
 }
 
 // fastest gives the same answer on all ranks, since each time is the slowest rank's.
-func (t tuner) fastest(c *mpi.Comm, o tunedOp, bytes int) (best mca.Choice, _ error) {
+func (t tuner) fastest(c *mpi.Comm, o tunedOp, bytes int) (best params.Choice, _ error) {
 	algorithms, err := algorithmsOf(o.op, c.Size())
 	if err != nil {
 		return best, err
 	}
-	timeOf := func(algorithm mca.Choice) float64 {
+	timeOf := func(algorithm params.Choice) float64 {
 		var micros float64
 		if err == nil {
 			micros, err = t.try(c, o, bytes, algorithm)
@@ -172,7 +172,7 @@ func (t tuner) fastest(c *mpi.Comm, o tunedOp, bytes int) (best mca.Choice, _ er
 }
 
 // try returns the microseconds of one call by an algorithm.
-func (t tuner) try(c *mpi.Comm, o tunedOp, bytes int, algorithm mca.Choice) (float64, error) {
+func (t tuner) try(c *mpi.Comm, o tunedOp, bytes int, algorithm params.Choice) (float64, error) {
 	trial, err := onTrial(c, o.op, algorithm)
 	if err != nil {
 		return 0, err

@@ -67,12 +67,19 @@ const panelWidth, panelHeight, margin = 500, 360, 50
 
 var colors = []string{"#0072b2", "#d55e00", "#009e73", "#cc79a7"}
 
+// A canvas collects the elements of an SVG picture.
+type canvas struct{ strings.Builder }
+
+func (c *canvas) text(x, y float64, attributes, text string) {
+	fmt.Fprintf(c, `<text x="%.0f" y="%.0f" %s>%s</text>`+"\n", x, y, attributes, text)
+}
+
 // chart is a panel with sizes across on a logarithmic scale.
 type chart struct {
 	title  string
 	sizes  []int
 	lines  []line
-	linear bool // upward
+	linear bool // the vertical axis, which is otherwise logarithmic too
 	left   float64
 }
 
@@ -81,7 +88,7 @@ type line struct {
 	values []float64
 }
 
-// ticks returns the marks of the upward axis, and the function that makes it even.
+// ticks returns the marks of the vertical axis, and the function that maps a value onto it.
 func (c chart) ticks() (ticks []float64, scale func(float64) float64) {
 	low, high := math.Inf(1), 0.0
 	for _, l := range c.lines {
@@ -109,18 +116,15 @@ func (c chart) svg() string {
 	y := func(v float64) float64 {
 		return panelHeight - margin - (panelHeight-2*margin)*(scale(v)-scale(ticks[0]))/(scale(ticks[len(ticks)-1])-scale(ticks[0]))
 	}
-	var b strings.Builder
-	text := func(x, y float64, attributes, text string) {
-		fmt.Fprintf(&b, `<text x="%.0f" y="%.0f" %s>%s</text>`+"\n", x, y, attributes, text)
-	}
-	text(x(1), margin/2, `font-weight="bold"`, c.title)
+	var b canvas
+	b.text(x(1), margin/2, `font-weight="bold"`, c.title)
 	for _, v := range ticks {
 		fmt.Fprintf(&b, `<path d="M%.0f %.0fH%.0f" stroke="#ddd"/>`+"\n", x(1), y(v), x(largestMessage))
-		text(x(1)-6, y(v)+4, `text-anchor="end"`, strconv.FormatFloat(v, 'f', -1, 64))
+		b.text(x(1)-6, y(v)+4, `text-anchor="end"`, strconv.FormatFloat(v, 'f', -1, 64))
 	}
 	for power := 0; power <= 25; power += 5 {
 		fmt.Fprintf(&b, `<path d="M%.0f %dV%d" stroke="#ddd"/>`+"\n", x(1<<power), margin, panelHeight-margin)
-		text(x(1<<power), panelHeight-margin+18, `text-anchor="middle"`, fmt.Sprint(1<<(power%10), " ", []string{"B", "KiB", "MiB"}[power/10]))
+		b.text(x(1<<power), panelHeight-margin+18, `text-anchor="middle"`, fmt.Sprint(1<<(power%10), " ", []string{"B", "KiB", "MiB"}[power/10]))
 	}
 	for i, l := range c.lines {
 		b.WriteString(`<polyline fill="none" stroke-width="2" stroke="` + colors[i] + `" points="`)
@@ -128,7 +132,7 @@ func (c chart) svg() string {
 			fmt.Fprintf(&b, "%.1f,%.1f ", x(c.sizes[k]), y(v))
 		}
 		b.WriteString("\"/>\n")
-		text(x(1)+10, float64(margin+18+16*i), `font-weight="bold" fill="`+colors[i]+`"`, l.name)
+		b.text(x(1)+10, float64(margin+18+16*i), `font-weight="bold" fill="`+colors[i]+`"`, l.name)
 	}
 	return b.String()
 }

@@ -18,7 +18,7 @@ const (
 
 // A ratioChart puts a mark for each language on a logarithmic scale, from 2^low to 2^high.
 type ratioChart struct {
-	strings.Builder
+	canvas
 	low, high int
 }
 
@@ -100,10 +100,6 @@ func (c *ratioChart) column(left float64, lines []chartLine) {
 func (c *ratioChart) mark(x, y float64, language int) {
 	style := [...]string{`r="3.5" fill="` + colors[0] + `"`, `r="4" fill="none" stroke-width="1.6" stroke="` + colors[1] + `"`}
 	fmt.Fprintf(c, `<circle cx="%.1f" cy="%.1f" %s/>`+"\n", x, y, style[language])
-}
-
-func (c *ratioChart) text(x, y float64, attributes, text string) {
-	fmt.Fprintf(c, `<text x="%.0f" y="%.0f" %s>%s</text>`+"\n", x, y, attributes, text)
 }
 
 // sizeless are the cases that take no notice of their size.

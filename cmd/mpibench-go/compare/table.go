@@ -45,14 +45,16 @@ func printTables(mpis []contender, o options) error {
 	return nil
 }
 
+// A tally prints tables, and counts the rows that have a limit and those that miss it.
 type tally struct {
 	header       string
 	rows, missed int
-	cCosts       [][]string // the cells of each line
+	cCosts       []verdictLine // kept for a table of their own
 }
 
-func (t *tally) count(ok bool) {
-	if t.rows++; !ok {
+func (t *tally) printVerdict(line verdictLine) {
+	printLine(line.cells)
+	if t.rows++; !line.ok {
 		t.missed++
 	}
 }
@@ -61,8 +63,8 @@ func (t *tally) printCCosts() {
 	if len(t.cCosts) > 0 {
 		t.printHeader("| case | calls | more per call from C (µs) | must | verdict |")
 	}
-	for _, cells := range t.cCosts {
-		printLine(cells)
+	for _, line := range t.cCosts {
+		t.printVerdict(line)
 	}
 }
 
@@ -106,13 +108,9 @@ func (t *tally) print(mpis []contender, rows []row, runs int) error {
 			return err
 		}
 		for r, row := range rows[:n] {
-			cells, ok := judge(mpis, times, r, row)
-			printLine(cells)
-			t.count(ok)
+			t.printVerdict(ratioLine(mpis, times, r, row))
 			if calls := cCalls[row.name]; calls > 0 {
-				cells, ok := judgeC(row.name, calls, times[0][r], times[len(mpis)-1][r])
-				t.cCosts = append(t.cCosts, cells)
-				t.count(ok)
+				t.cCosts = append(t.cCosts, cCostLine(row.name, calls, times[0][r], times[len(mpis)-1][r]))
 			}
 		}
 		rows = rows[n:]
@@ -120,15 +118,17 @@ func (t *tally) print(mpis []contender, rows []row, runs int) error {
 	return nil
 }
 
-func judge(mpis []contender, times samples, r int, row row) (cells []string, ok bool) {
+// ratioLine holds our time over the faster peer's against the row's limit.
+func ratioLine(mpis []contender, times samples, r int, row row) verdictLine {
 	ours, theirs := times[0][r], times[times.fasterPeer(mpis, r)][r]
 	var ratios []float64
 	for run := range min(len(ours), len(theirs)) {
 		ratios = append(ratios, ours[run]/theirs[run])
 	}
 	ratio, l := times.ratio(mpis, 0, r), limit{row.must, row.aim}
-	return append(timeCells(times, r, row), fmt.Sprintf("%.2f", ratio),
-		fmt.Sprintf("%.2f–%.2f", quantile(ratios, 0.25), quantile(ratios, 0.75)), l.String(), l.verdict(ratio)), ratio <= l.must
+	cells := append(timeCells(times, r, row), fmt.Sprintf("%.2f", ratio),
+		fmt.Sprintf("%.2f–%.2f", quantile(ratios, 0.25), quantile(ratios, 0.75)), l.String(), l.verdict(ratio))
+	return verdictLine{cells, ratio <= l.must}
 }
 
 // A limit is the most that a ratio must be, and the most that it should be. An aim of 0 is none.
@@ -151,6 +151,7 @@ func (l limit) verdict(ratio float64) string {
 	return "holds"
 }
 
+// A verdictLine is a line of a table, and whether it is within its limit.
 type verdictLine struct {
 	cells []string
 	ok    bool
@@ -160,13 +161,14 @@ func (l limit) line(name string, ratio float64) verdictLine {
 	return verdictLine{[]string{name, fmt.Sprintf("%.2f", ratio), l.String(), l.verdict(ratio)}, ratio <= l.must}
 }
 
-func judgeC(name string, calls int, fromGo, fromC []float64) (cells []string, ok bool) {
+// cCostLine holds what a call takes more from C than from Go against cAllowance.
+func cCostLine(name string, calls int, fromGo, fromC []float64) verdictLine {
 	more := (quantile(fromC, 0.25) - quantile(fromGo, 0.25)) / float64(calls)
 	verdict := "holds"
 	if more > cAllowance {
 		verdict = "MISSED"
 	}
-	return []string{name, strconv.Itoa(calls), fmt.Sprintf("%.3f", more), fmt.Sprint(cAllowance), verdict}, more <= cAllowance
+	return verdictLine{[]string{name, strconv.Itoa(calls), fmt.Sprintf("%.3f", more), fmt.Sprint(cAllowance), verdict}, more <= cAllowance}
 }
 
 // describe returns the lower quartile, to three digits.

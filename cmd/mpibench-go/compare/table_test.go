@@ -13,9 +13,9 @@ func TestARowIsJudgedByLowerQuartilesAgainstTheFasterPeer(t *testing.T) {
 		0.5: "case|2.00|9000 (one run)|4.00|0.50|0.33–0.67|0.5 / 0.1|holds",
 		0.4: "case|2.00|9000 (one run)|4.00|0.50|0.33–0.67|0.4 / 0.1|MISSED",
 	} {
-		cells, ok := judge(mpis, times, 0, row{name: "case", must: must, aim: 0.1})
-		if got := strings.Join(cells, "|"); got != want || ok != (must == 0.5) {
-			t.Errorf("got %s, %v; want %s", got, ok, want)
+		line := ratioLine(mpis, times, 0, row{name: "case", must: must, aim: 0.1})
+		if got := strings.Join(line.cells, "|"); got != want || line.ok != (must == 0.5) {
+			t.Errorf("got %s, %v; want %s", got, line.ok, want)
 		}
 	}
 	if times.inTheRace(mpis, 1, 0) || !times.inTheRace(mpis, 2, 0) {
@@ -25,9 +25,9 @@ func TestARowIsJudgedByLowerQuartilesAgainstTheFasterPeer(t *testing.T) {
 
 func TestTheCostOfCIsJudgedPerCall(t *testing.T) {
 	for calls, want := range map[int]string{2: "case|2|0.250|0.2|MISSED", 4: "case|4|0.125|0.2|holds"} {
-		cells, ok := judgeC("case", calls, []float64{1}, []float64{1.5})
-		if got := strings.Join(cells, "|"); got != want || ok != (calls == 4) {
-			t.Errorf("got %s, %v; want %s", got, ok, want)
+		line := cCostLine("case", calls, []float64{1}, []float64{1.5})
+		if got := strings.Join(line.cells, "|"); got != want || line.ok != (calls == 4) {
+			t.Errorf("got %s, %v; want %s", got, line.ok, want)
 		}
 	}
 	for name := range cCalls {

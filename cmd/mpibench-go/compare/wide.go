@@ -82,8 +82,7 @@ func (t *tally) printWide(mpis []contender, o options) (results []wideResult, _ 
 	if len(results) > 0 {
 		t.printHeader(fmt.Sprintf("| of %d wide rows | ratio | must / aim | verdict |", len(results)))
 		for _, line := range summarize(results) {
-			printLine(line.cells)
-			t.count(line.ok)
+			t.printVerdict(line)
 		}
 	}
 	return results, nil
@@ -133,8 +132,8 @@ func (t *tally) printGoroutines(ours contender, o options) error {
 	for r, row := range many {
 		one, these := times[0][0], times[0][r+1]
 		line := limit{2, 1.3}.line(row.name, quantile(these, 0.25)/quantile(one, 0.25))
-		printLine(slices.Insert(line.cells, 1, describe(these, o.runs), describe(one, o.runs)))
-		t.count(line.ok)
+		line.cells = slices.Insert(line.cells, 1, describe(these, o.runs), describe(one, o.runs))
+		t.printVerdict(line)
 	}
 	return nil
 }
