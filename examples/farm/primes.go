@@ -10,7 +10,7 @@ const (
 type task struct{ id, low, high int }
 
 type result struct {
-	id, worker    int
+	worker        int
 	byReplacement bool
 	primes        primes
 }
@@ -49,7 +49,7 @@ func (p *primes) extend(next primes) {
 // do sieves the range, in pieces that fit a cache.
 func (t task) do() result {
 	const piece = 1 << 18
-	r := result{id: t.id}
+	var r result
 	factors := primesToRoot(t.high)
 	for low := max(t.low, 2); low < t.high; low += piece {
 		for i, composite := range sieve(low, min(low+piece, t.high), factors) {

@@ -40,7 +40,7 @@ func main() {
 }
 
 func (s settings) run(world *mpi.Comm) error {
-	// Rank 0's settings count, whatever flags the others were given.
+	// Rank 0's -size and -steps count, whatever the others were given.
 	shared := []int{s.size, s.steps}
 	if err := world.Bcast(mpi.Slice(shared), 0); err != nil {
 		return err
