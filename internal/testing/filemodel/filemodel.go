@@ -1,4 +1,4 @@
-// Package filemodel holds a file against a plain model, under seeded random views and accesses.
+// Package filemodel checks a file against a plain model, under seeded random views and accesses.
 // Every rank draws the same numbers, and so knows what all the others do.
 package filemodel
 
@@ -14,8 +14,8 @@ import (
 	"github.com/ompi-go/ompi-go/mpi"
 )
 
-// Run makes so many writes and reads on an empty file, and returns what that should hold by then.
-// Each rank's accesses have up to so many bytes. It returns at the first error or difference.
+// Run makes rounds writes and as many reads on an empty file, and returns what that should hold by then.
+// A rank's access has up to about most bytes. It returns at the first error or difference.
 func Run(c *mpi.Comm, f *mpi.File, seed uint64, rounds, most int) ([]byte, error) {
 	m := model{comm: c, file: f, random: rand.New(rand.NewPCG(seed, 0)), most: most}
 	for round := range rounds {

@@ -19,7 +19,7 @@ import (
 	"github.com/ompi-go/ompi-go/params/mca"
 )
 
-// Patience is counted in ticks, so that a process short of CPU has more of it.
+// The timeout (Kit.patience) is counted in ticks, so that it stretches when the process is short of CPU.
 const ticks = 50
 
 var (
@@ -34,8 +34,8 @@ type job struct {
 	steps atomic.Int64
 
 	mu      sync.Mutex
-	waiting int           // in Meet
-	met     chan struct{} // closed when all are
+	waiting int           // ranks in Meet
+	met     chan struct{} // closed when the last one enters
 }
 
 func newJob(k *Kit) *job {

@@ -80,7 +80,7 @@ func TestMoreRanksThanCoresYield(t *testing.T) {
 		cpu++
 	}
 	r := e2e.Command(t, e2e.Need(t, "taskset"), "-c", strconv.Itoa(cpu),
-		e2e.Build(t, "./cmd/mpirun-go"), "-n", "5", "--mca", "mpi_spin_time", "100ms", e2e.Build(t, app), "crowd").Run().OK()
+		e2e.Build(t, "./cmd/mpirun-go"), "-n", "5", "--mca", "mpi_spin_time", "100ms", e2e.Build(t, app), "oversubscribed").Run().OK()
 	used := numbers(r.Stdout, "microseconds")
 	t.Logf("a lap costs the ranks %v µs", used)
 	if len(used) != 5 || slices.Max(used) > 700 {

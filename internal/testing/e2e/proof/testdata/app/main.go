@@ -25,7 +25,7 @@ func main() {
 		}
 	}
 	mpi.Main(map[string]func(*mpi.Comm) error{
-		"share": shareMemory, "confined": shareMemory, "linger": linger, "crowd": crowd, "goroutines": goroutines, "scale": scale,
+		"share": shareMemory, "confined": shareMemory, "linger": linger, "oversubscribed": oversubscribed, "goroutines": goroutines, "scale": scale,
 	}[part])
 }
 
@@ -64,8 +64,8 @@ func linger(world *mpi.Comm) error {
 	return err
 }
 
-// crowd prints the CPU time that a lap of a token costs this rank.
-func crowd(world *mpi.Comm) error {
+// oversubscribed prints the CPU time that a lap of a token costs this rank.
+func oversubscribed(world *mpi.Comm) error {
 	const laps = 200
 	var before, after syscall.Rusage
 	err := cmp.Or(lap(world), syscall.Getrusage(syscall.RUSAGE_SELF, &before))
