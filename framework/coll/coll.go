@@ -7,7 +7,7 @@
 //
 // A component lives like this:
 //
-//  1. Its factory makes it once per session, and it declares its parameters.
+//  1. Its factory makes it once per instance, and it declares its parameters.
 //     Those that steer a choice are declared with params.Uniform, and anything
 //     else that does is told through [Uniform], so that ranks which would
 //     choose differently hear of it at start.
@@ -19,7 +19,7 @@
 //  5. The host runs the plan. A [SubCall] in it goes down the stack again, so
 //     one component can serve the leaders of the nodes and another each node.
 //  6. When the communicator is freed, so is each module that is a [Freer].
-//     When the session ends, the component is closed.
+//     When the instance ends, the component is closed.
 //
 // Nobody negotiates: all members of a subgroup must reach the same module and
 // the same algorithm on their own. So a choice may rest only on what is equal on
@@ -127,10 +127,11 @@ const (
 
 // Direct is an algorithm that moves the data itself, as through shared memory.
 type Direct interface {
-	// Run does the operation on the Send and Recv spaces, with the session's
+	// Run does the operation on the Send and Recv spaces, with the instance's
 	// lock held, and waits only through the host's progress engine. The kernel
 	// is meaningful if the operation reduces. Apply it on Run's own goroutine: like
-	// a wait, it gives up the lock while a user's function runs.
+	// a wait, it gives up the lock while a user's function runs. The spaces are the
+	// program's again when Run returns.
 	//
 	// If attr is [Attr.Failed], Run must still play its part, and pass the flag
 	// on; the spaces may then be empty. It returns attr, failed if a rank upstream

@@ -16,7 +16,7 @@ type Comm interface {
 	// RemoteSize is the size of the remote group, or 0 on an intracommunicator.
 	RemoteSize() int
 
-	// Process returns the job-wide rank of the process that holds rank.
+	// Process returns the index in the process table of the process that holds rank.
 	Process(rank int) int
 
 	// Context is equal on all members, and differs from that of any other

@@ -12,7 +12,7 @@ import (
 // calls whose arguments keep changing are never planned.
 //
 // The host does the waiting. It advances a communicator's accepted calls one at a time and in
-// order, with the session's lock held, and gives up on them once [Comm.Err] is not nil.
+// order, with the instance's lock held, and gives up on them once [Comm.Err] is not nil.
 type General interface {
 	// Accept takes a call, or hands it back as [Direct.Run] does. It may wait, and use
 	// [Comm.All], only if the call blocks. The host itself hands back those that do not
@@ -21,7 +21,7 @@ type General interface {
 	Accept(args *Args) error
 
 	// Advance does what it can of the call, and reports whether that is over. An error ends it.
-	// The host leaves args alone until then.
+	// Until then args and its buffers are the General's, and afterwards it must not touch them.
 	Advance(args *Args) (over bool, err error)
 
 	// Ready reports whether Advance would get further. It is a [progress.Condition]:

@@ -2,14 +2,15 @@
 //
 // The first rank of a file asks the components in falling priority, and the first that
 // does not decline makes its [Module], and creates the file if need be. The other ranks
-// then ask that component alone. All call Tune before the first access.
+// then ask that component alone. All call Tune before the first access, and again when the
+// hints or the atomicity change. Each closes its own module when the file is closed.
 //
 // The host checks arguments, and keeps views, file pointers and data representations to
 // itself: a module sees only an [Access], which says which bytes go where. The host runs
 // nonblocking calls on goroutines, and gives the error of any rank's part in a collective
 // call to all ranks.
 //
-// Storage is slow, so unlike other components, these are called without the session's
+// Storage is slow, so unlike other components, these are called without the instance's
 // lock, but for Open and Close of the Component. They take it to use Host.Memory.
 package io
 
@@ -41,6 +42,7 @@ type Component interface {
 // Module is one file at work on one rank. Goroutines may call it at once, but make
 // only one collective call at a time, and none beside Tune or Close.
 //
+// The memory of an Access is the program's again when the call returns.
 // An error that wraps a syscall.Errno gets the class that fits it.
 type Module interface {
 	// Tune is collective, with the same settings on all ranks. It returns the hints that are in force.
@@ -122,7 +124,7 @@ type Comm interface {
 	// Context is a number that no other communicator of these ranks has.
 	Context() uint64
 
-	// Err returns why the communicator has failed, or nil. It needs the session's lock.
+	// Err returns why the communicator has failed, or nil. It needs the instance's lock.
 	Err() error
 
 	// Fail makes the calls of all ranks fail, for one that cannot play its part.

@@ -7,7 +7,7 @@ import "github.com/ompi-go/ompi-go/internal/base/sealed"
 //
 // Processes meet at a segment by a name of their own choosing, which must be
 // unique among the segments in transit between them: start it with the
-// component's name. Methods need the session's lock, and those that wait give
+// component's name. Methods need the instance's lock, and those that wait give
 // it up meanwhile, so they must not be called from a callback.
 //
 // Only the library implements Memory, Array and Group, and they may gain methods.
@@ -17,7 +17,7 @@ type Memory interface {
 	Enable() error
 
 	// Off returns why this node shares no memory, or nil if it does. All its
-	// processes give the same verdict, from the time components are started.
+	// processes give the same answer, from the time components are started.
 	Off() error
 
 	// InHeap reports whether the node's ranks are goroutines of this process, as

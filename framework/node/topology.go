@@ -20,7 +20,10 @@ type Cut struct {
 // 0, in the order of their lowest ranks.
 //
 // A job that is added to the process table shares no host or node with another: its
-// own are numbered on from there. No method needs a lock.
+// own are numbered on from there.
+//
+// No method needs a lock. The one writer appends a job's places and then stores the
+// longer list; a reader loads the list and looks only within its length.
 type Topology struct {
 	places       []place
 	hosts, nodes int
@@ -36,7 +39,7 @@ type place struct {
 }
 
 // NewTopology returns what the given rank sees of a job in which rank i runs
-// on the host that hosts[i] stands for. A session makes its own; a component
+// on the host that hosts[i] stands for. An instance makes its own; a component
 // needs this only in its tests.
 func NewTopology(rank int, hosts []int, cut Cut) *Topology {
 	type part struct{ host, index int }

@@ -26,7 +26,7 @@ import (
 // Framework makes the factories of osc components.
 var Framework = framework.Framework[Component]{Name: "osc", Help: "One-sided components that may be used"}
 
-// Host is an osc component's view of its session.
+// Host is an osc component's view of its instance.
 type Host struct {
 	framework.Host
 
@@ -59,7 +59,8 @@ const All = -1
 type Module interface {
 	// Put, Get and Accumulate start an access, which is never empty. Unless
 	// they fail or done is nil, they call done once, perhaps before they
-	// return. The data of a Put may be shorter than its target.
+	// return. The data of a Put may be shorter than its target. The buffers are
+	// the module's until it calls done or a flush of the access returns.
 	Put(origin datatype.Data, at Target, done Completion) error
 	Get(result datatype.Data, at Target, done Completion) error
 	Accumulate(u Update, at Target, done Completion) error
@@ -80,9 +81,9 @@ type Module interface {
 	// Unlock flushes and undoes a Lock, even if the flush fails.
 	Unlock(rank int) error
 
-	// Each pair of origin and target has a flag. The target's Post raises it,
-	// and the origin's Complete, after a flush, lowers it. Posted and Completed
-	// tell the other side, and none of the four waits.
+	// These carry PSCW (post, start, complete, wait). Each pair of origin and target has a
+	// flag. The target's Post raises it, and the origin's Complete, after a flush, lowers
+	// it. Posted and Completed tell the other side, and none of the four waits.
 	Post(origin int)
 	Posted(target int) bool
 	Complete(target int)
@@ -99,7 +100,7 @@ type Direct interface {
 	Direct()
 }
 
-// Mourner is a Module with accesses that depend on other ranks.
+// Mourner is a Module that handles failures, since its accesses depend on other ranks.
 type Mourner interface {
 	// Lost is called after a process's transfers have failed. The process need
 	// not belong to the window.
@@ -126,7 +127,8 @@ type Conflict struct {
 // OpClosed is the Op of a frame whose sender has no window with that frame's
 // Context. It answers any other frame for such a window, with that frame's
 // Source and Dest, so that nobody waits for a rank that has given up.
-// Its Aux is one more than the rank of their job that its sender has lost last, or 0.
+// Its Aux names the process that the sender has lost last: its rank plus one, or 0 if
+// there is none or the two are in different jobs.
 const OpClosed = 255
 
 // Completion hears that an access is done with its buffers.
@@ -189,5 +191,5 @@ type LockKind uint8
 const (
 	Shared    LockKind = iota + 1
 	Exclusive          // conflicts with Shared and with itself
-	Unchecked          // conflicts with none: the application vouches for that
+	Unchecked          // conflicts with none: the application has asserted MPI_MODE_NOCHECK
 )

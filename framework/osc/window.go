@@ -24,20 +24,20 @@ type Part struct {
 }
 
 // Window is what a component sees of a window. The host implements it, and may
-// add methods. They all need the session's lock.
+// add methods. They all need the instance's lock.
 type Window interface {
 	// Rank and Size are within the window. Each of its ranks is another process.
 	Rank() int
 	Size() int
 
-	// Process returns the job-wide rank of the process that holds rank.
+	// Process returns the index in the process table of the process that holds rank.
 	Process(rank int) int
 
 	// Context is equal on all members, and differs from that of any other
 	// window or communicator that one of them belongs to.
 	Context() uint64
 
-	// Barrier and Allgather give up the session's lock while they wait.
+	// Barrier and Allgather give up the instance's lock while they wait.
 	Barrier() error
 	Allgather(mine, all []byte) error
 

@@ -18,10 +18,9 @@ import (
 	"github.com/ompi-go/ompi-go/params"
 )
 
-// maxMembers bounds a team, in which each member reads a cell of every other's.
 const (
-	maxMembers = 256
-	maxLevels  = 10 // bounds the partial results that a reduction among them holds at once
+	maxMembers = 256 // bounds a team, in which each member reads a cell of every other's
+	maxLevels  = 10  // bounds the partial results that a reduction among them holds at once
 )
 
 // operations holds what begins a call of each operation that is served.

@@ -60,6 +60,7 @@ func (t *team) Accept(args *coll.Args) error {
 
 // weight ends the warm-up early for a long allreduce, since by messages that takes several times
 // as long. In a reduce, ranks whose counts differ can all finish the call, and would count apart.
+// They still do after an allreduce whose counts lie on both sides of this size, and a later call then hangs.
 func (t *team) weight(args *coll.Args) int {
 	if args.Op == coll.Allreduce && t.size > 2 && args.Bytes >= t.size*longReduction {
 		return 16
@@ -72,7 +73,7 @@ func (t *team) prepare() error {
 	t.patience = 2 * t.calls
 	shared, err := t.vote()
 	if err == nil {
-		err = t.comm.Err() // the session may have ended, and the segment with it
+		err = t.comm.Err() // the instance may have ended, and the segment with it
 	}
 	if err != nil || !shared {
 		t.release()

@@ -48,7 +48,7 @@ type component struct {
 	host                    *framework.Host
 	bufferSize, aggregators int
 
-	// The session's lock guards these.
+	// The instance's lock guards these.
 	spare *segment // of the last file, since the first touch of its pages takes as long as a whole call
 	inUse []*segment
 }

@@ -74,7 +74,7 @@ func (m *module) Accumulate(u osc.Update, at osc.Target, done osc.Completion) er
 	return m.window.Accumulate(u, at, done)
 }
 
-// Flush has nothing to wait for. Releasing the session's lock after the access,
+// Flush has nothing to wait for. Releasing the instance's lock after the access,
 // and taking it for this call, has made a full memory barrier.
 func (m *module) Flush(int, bool) error { return nil }
 

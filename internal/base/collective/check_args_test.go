@@ -6,7 +6,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/coll"
 )
 
-// FuzzTerms judges whatever two peers may send.
+// FuzzArguments compares whatever two peers may send.
 func FuzzArguments(f *testing.F) {
 	for op := range coll.NumOps {
 		t := checkedArgs{shape: shape{Op: op, Bytes: 8}, operator: "Sum", sendCounts: []int{1, 2}, recvCounts: []int{3, 4}}

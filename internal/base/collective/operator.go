@@ -6,9 +6,9 @@ import (
 )
 
 // A user's operator may take long, or wait for a lock of the application's whose
-// holder wants the session's. So its function always runs outside that lock.
+// holder wants the instance's. So its function always runs outside that lock.
 
-// operatorLock is the session's lock as a kernel gives it up.
+// operatorLock is the instance's lock as a kernel gives it up.
 type operatorLock Runtime
 
 func (l *operatorLock) Unlock() {

@@ -1,6 +1,6 @@
 // Package collective runs collective operations: it stacks the modules of each
 // communicator, keeps the plans that they make, and executes schedules over the
-// PML. Everything in it needs the session's lock.
+// PML. Everything in it needs the instance's lock.
 package collective
 
 import (
@@ -26,7 +26,7 @@ import (
 	"github.com/ompi-go/ompi-go/params/mca"
 )
 
-// Runtime is what all the communicators of a session share.
+// Runtime is what all the communicators of an instance share.
 type Runtime struct {
 	// Recorder, if not nil, is told of each call.
 	Recorder *profile.Recorder

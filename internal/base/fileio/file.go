@@ -187,7 +187,7 @@ func (f *File) Log() *slog.Logger { return f.log }
 // Moved implements io.File.
 func (f *File) Moved() { f.manager.moves.Add(1) }
 
-// Calls returns those that are under way. The caller may hold the session's lock.
+// Calls returns those that are under way. The caller may hold the instance's lock.
 func (f *File) Calls() []*Call {
 	f.mu.Lock()
 	defer f.mu.Unlock()

@@ -1,6 +1,6 @@
 // Package fileio is the host's side of files: it chooses their components, keeps their views and
 // pointers, converts their data, and has their ranks agree on errors. Its calls are made
-// without the session's lock, unless they say otherwise.
+// without the instance's lock, unless they say otherwise.
 package fileio
 
 import (

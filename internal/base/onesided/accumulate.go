@@ -58,7 +58,7 @@ func (w *Window) TryRun(rank int, run []byte, t *datatype.Type, u *osc.Update) b
 func (w *Window) tryApply(rank int, target datatype.Data, t *datatype.Type, u *osc.Update) (bool, error) {
 	base, _, _ := t.SinglePredefined()
 	if w.views == nil {
-		return true, w.manager.reduce(target, base, u) // the session's lock is enough
+		return true, w.manager.reduce(target, base, u) // the instance's lock is enough
 	}
 	gate := w.viewOf(rank)
 	if cell, ok := target.Contiguous(); ok && base != nil && len(cell) == base.Size() && fitsAtomic(cell) {
@@ -79,7 +79,7 @@ func (w *Window) tryApply(rank int, target datatype.Data, t *datatype.Type, u *o
 	return true, err
 }
 
-// scratch is a session's room for operands. Its lock guards it.
+// scratch is an instance's room for operands. Its lock guards it.
 type scratch struct {
 	before []byte
 	word   [8]byte

@@ -21,7 +21,7 @@ type DirectPart struct {
 	mapped  bool
 	unit    int
 	maxDisp uint
-	locked  atomic.Bool // read without the session's lock
+	locked  atomic.Bool // read without the instance's lock
 }
 
 func newDirect(window *Window, module osc.Module) Direct {

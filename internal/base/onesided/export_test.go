@@ -15,7 +15,7 @@ func Enter(w *Window, rank int) { w.gates.enter(w.viewOf(rank)) }
 // Flatten makes w like a window of a C program.
 func Flatten(w *Window) { w.foreign = true }
 
-// CountsOf returns the counters of w's session.
+// CountsOf returns the counters of w's instance.
 func CountsOf(w *Window) Counts { return w.manager.Counts }
 
 // TableOf returns where w keeps its table of parts.

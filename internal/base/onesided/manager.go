@@ -1,6 +1,6 @@
 // Package onesided is the host's side of windows: it makes them, gives them their
 // memory and their module, and holds the one rule of atomicity. Everything in it
-// needs the session's lock, unless it says otherwise.
+// needs the instance's lock, unless it says otherwise.
 package onesided
 
 import (
@@ -11,7 +11,7 @@ import (
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
-// Manager owns a session's osc components and windows.
+// Manager owns an instance's osc components and windows.
 type Manager struct {
 	// Counts is kept up by the host.
 	Counts Counts

@@ -1,4 +1,4 @@
-// Package routing opens a session's BTLs, and gives the session those controls
+// Package routing opens an instance's BTLs, and gives the instance those controls
 // of its [btl.Router] that components must not have.
 package routing
 

@@ -13,7 +13,7 @@ const maxTurns = 1 << 40
 
 // Validate checks that running s for call stays within its spaces and its
 // subgroup, in time that does not grow with the turns of its loops. It does not
-// check that the result is right: package scheduletest does.
+// check that the result is right: package colltest does.
 func Validate(s *coll.Schedule, call *coll.Call) error {
 	v := validator{call: call, sizes: [...]int{call.Send().Len, call.Recv().Len, s.Temp}}
 	// No algorithm needs more than a few copies of everybody's data.

@@ -6,8 +6,9 @@ import (
 	"github.com/ompi-go/ompi-go/framework/coll"
 )
 
-// fold fits any number of ranks to a hypercube, in rank order. The first ranks
-// pair up, and one of each pair holds a corner for both while the other sits out.
+// fold is the usual step for a size that is no power of two: it fits the ranks to a hypercube,
+// in rank order. The first ranks pair up, and one of each pair holds a corner for both while
+// the other sits out.
 type fold struct {
 	corners int // a power of two
 	pairs   int
