@@ -8,7 +8,7 @@ import (
 // In the operations of this file, a member writes one block, whoever reads it.
 
 var (
-	meeting = algorithm{read: func(*team) error { return nil }}
+	synchronizing = algorithm{read: func(*team) error { return nil }}
 
 	broadcasting = algorithm{
 		write: func(t *team, piece []byte) { t.pack(piece, t.part(t.args.Recv, t.chunk)) },
@@ -27,7 +27,7 @@ var (
 )
 
 func (t *team) barrier() {
-	t.algorithm, t.writes = &meeting, 0
+	t.algorithm, t.writes = &synchronizing, 0
 	t.readFromAll(1)
 }
 

@@ -44,7 +44,7 @@ var (
 	errInter      = framework.Decline("it does not serve intercommunicators")
 	errAlone      = framework.Decline("there is only one rank")
 	errSpread     = framework.Decline("the ranks are on more than one node")
-	errCrowd      = framework.Decline("there are more than %d ranks", maxMembers)
+	errTooMany    = framework.Decline("there are more than %d ranks", maxMembers)
 	errGrain      = framework.Decline("the operator's items are too large for its rings")
 )
 
@@ -144,7 +144,7 @@ func (m *module) refusal(call *coll.Call) error {
 	case call.Size == 1:
 		return errAlone
 	case call.Size > maxMembers:
-		return errCrowd
+		return errTooMany
 	case call.Grain > maxGrain(call.Size):
 		return errGrain
 	}
@@ -165,7 +165,7 @@ func (m *module) team(call *coll.Call) *team {
 	if i := slices.IndexFunc(m.groups, func(t *team) bool { return t.group == g }); i >= 0 {
 		return m.groups[i]
 	}
-	t := &team{component: m.component, comm: m.comm, group: g, patience: m.warmup, writer: m.writer}
+	t := &team{component: m.component, comm: m.comm, group: g, warmupEnd: m.warmup, writer: m.writer}
 	t.rank, t.size, t.maxGrain = call.Rank, call.Size, maxGrain(call.Size)
 	m.groups = append(m.groups, t)
 	return t

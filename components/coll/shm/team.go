@@ -26,7 +26,7 @@ type team struct {
 	group coll.Group
 
 	// All members count the calls alike, and so try for a segment in the same one.
-	calls, patience int
+	calls, warmupEnd int
 
 	ready   bool
 	watched bool
@@ -52,7 +52,7 @@ func (t *team) Accept(args *coll.Args) error {
 	case t.ready:
 		return nil
 	}
-	if t.calls += t.weight(args); t.calls <= t.patience || !args.Blocking {
+	if t.calls += t.weight(args); t.calls <= t.warmupEnd || !args.Blocking {
 		return errNoSegment
 	}
 	return t.prepare()
@@ -70,7 +70,7 @@ func (t *team) weight(args *coll.Args) int {
 
 // prepare tries for a segment.
 func (t *team) prepare() error {
-	t.patience = 2 * t.calls
+	t.warmupEnd = 2 * t.calls
 	shared, err := t.vote()
 	if err == nil {
 		err = t.comm.Err() // the instance may have ended, and the segment with it

@@ -68,7 +68,7 @@ func (p *classic) sections(op coll.Op) []section {
 	p.repeat("the number of communicator sizes", func() {
 		size := p.number("a communicator size")
 		p.require(size > previous, "communicator size %d follows %d, but the sizes must rise", size, previous)
-		next := section{ranks: anySize, spread: anySpread}
+		next := section{ranks: anySize, distribution: anyDistribution}
 		if last := len(sections) - 1; last >= 0 {
 			sections[last].ranks.high, next.ranks.low = size-1, size
 		}

@@ -39,11 +39,11 @@ func parseJSON(r *reading, text []byte) error {
 	p := jsonRules{reading: r, decoder: json.NewDecoder(bytes.NewReader(text)), text: text}
 	p.decoder.UseNumber()
 
-	fileSpread, hasCollectives := anySpread, false
+	fileDistribution, hasCollectives := anyDistribution, false
 	err := p.fields(map[string]func() error{
 		"rule_file_version":      func() error { return p.expect(json.Number("3")) },
 		"module":                 func() error { return p.expect("tuned") },
-		"comm_rank_distribution": p.spread(&fileSpread),
+		"comm_rank_distribution": p.distribution(&fileDistribution),
 		"collectives": func() error {
 			hasCollectives = true
 			return p.object(p.operation)
@@ -60,7 +60,7 @@ func parseJSON(r *reading, text []byte) error {
 	}
 	for _, sections := range r.rules {
 		for i := range sections {
-			sections[i].spread = cmp.Or(sections[i].spread, fileSpread)
+			sections[i].distribution = cmp.Or(sections[i].distribution, fileDistribution)
 		}
 	}
 	return nil
@@ -79,7 +79,7 @@ func (p *jsonRules) operation(name string) error {
 		err := p.fields(map[string]func() error{
 			"comm_size_min":          p.number(&s.ranks.low),
 			"comm_size_max":          p.number(&s.ranks.high),
-			"comm_rank_distribution": p.spread(&s.spread),
+			"comm_rank_distribution": p.distribution(&s.distribution),
 			"rules":                  func() error { return p.array(func() error { return p.addRule(op, &s) }) },
 		})
 		p.rules[op] = append(p.rules[op], s)
@@ -159,12 +159,12 @@ func wholeNumber(token json.Token) (int, error) {
 	return n, nil
 }
 
-func (p *jsonRules) spread(s *spread) func() error {
+func (p *jsonRules) distribution(d *distribution) func() error {
 	return func() error {
 		token, err := p.token()
 		name, _ := token.(string)
-		if *s = spread(name); err == nil && *s != anySpread && *s != singleNode && *s != onePerNode {
-			return fmt.Errorf("%s is no distribution; use %q, %q or %q", show(token), anySpread, singleNode, onePerNode)
+		if *d = distribution(name); err == nil && *d != anyDistribution && *d != singleNode && *d != onePerNode {
+			return fmt.Errorf("%s is no distribution; use %q, %q or %q", show(token), anyDistribution, singleNode, onePerNode)
 		}
 		return err
 	}

@@ -19,9 +19,9 @@ const maxRulesFile = 16 << 20
 type rules [coll.NumOps][]section
 
 type section struct {
-	ranks  interval
-	spread spread
-	rules  []rule
+	ranks        interval
+	distribution distribution
+	rules        []rule
 }
 
 type rule struct {
@@ -36,30 +36,30 @@ var anySize = interval{0, math.MaxInt}
 
 func (i interval) holds(n int) bool { return i.low <= n && n <= i.high }
 
-// spread is how a communicator's ranks lie on the nodes.
-type spread string
+// distribution is how a communicator's ranks lie on the nodes.
+type distribution string
 
 const (
-	anySpread  spread = "any"
-	singleNode spread = "single-node"
-	onePerNode spread = "one-per-node"
+	anyDistribution distribution = "any"
+	singleNode      distribution = "single-node"
+	onePerNode      distribution = "one-per-node"
 )
 
-func (s spread) fits(call *coll.Call, comm coll.Comm) bool {
-	if s == anySpread {
+func (d distribution) fits(call *coll.Call, comm coll.Comm) bool {
+	if d == anyDistribution {
 		return true
 	}
 	nodes := map[int]bool{}
 	for member := range call.Size {
 		nodes[comm.Node(coll.Subgroup{Ranks: call.Ranks}.CommRank(member))] = true
 	}
-	return s == singleNode && len(nodes) == 1 || s == onePerNode && len(nodes) == call.Size
+	return d == singleNode && len(nodes) == 1 || d == onePerNode && len(nodes) == call.Size
 }
 
 // match returns the rules' choice for a call, which is zero if they have none.
 func (r *rules) match(call *coll.Call, comm coll.Comm) choice {
 	for _, s := range r[call.Op] {
-		if !s.ranks.holds(call.Size) || !s.spread.fits(call, comm) {
+		if !s.ranks.holds(call.Size) || !s.distribution.fits(call, comm) {
 			continue
 		}
 		size := messageSize(call)

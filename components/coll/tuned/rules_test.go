@@ -160,7 +160,7 @@ func rulesFile(t *testing.T, text string) string {
 
 func TestWhoChooses(t *testing.T) {
 	const ring = "1  2 1  1 1  0 4 0 0"
-	const bySpread = `{"collectives": {"allreduce": [{"rules": [{"alg": 1}]},
+	const byDistribution = `{"collectives": {"allreduce": [{"rules": [{"alg": 1}]},
 		{"comm_rank_distribution": "one-per-node", "rules": [{"alg": 2}]}]}, "comm_rank_distribution": "single-node"}`
 	for _, c := range []struct {
 		rules, forced, layout string
@@ -171,9 +171,9 @@ func TestWhoChooses(t *testing.T) {
 		{ring, "allgather_reduce", "AAA", "ring", "recursive_doubling"},
 		{"1  2 1  1 1  0 2 0 0", "ring", "AAA", "ring", "nonoverlapping"},
 		{"1  2 1  1 1  0 7 0 0", "0", "AAA", "recursive_doubling", "recursive_doubling"},
-		{bySpread, "0", "AAA", "basic_linear", "basic_linear"},
-		{bySpread, "0", "ABC", "nonoverlapping", "nonoverlapping"},
-		{bySpread, "0", "AAB", "recursive_doubling", "recursive_doubling"},
+		{byDistribution, "0", "AAA", "basic_linear", "basic_linear"},
+		{byDistribution, "0", "ABC", "nonoverlapping", "nonoverlapping"},
+		{byDistribution, "0", "AAB", "recursive_doubling", "recursive_doubling"},
 	} {
 		got := map[bool]string{}
 		err := colltest.Check(Factory(), colltest.Options{

@@ -60,7 +60,7 @@ func (c *component) Close() error { return nil }
 
 // UniformSettings stands in for the file's name, which may differ between nodes.
 func (c *component) UniformSettings() map[string]string {
-	return map[string]string{"the rules in coll_tuned_dynamic_rules_filename": c.rules.digest()}
+	return map[string]string{"the rules in " + RulesParameter: c.rules.digest()}
 }
 
 func (c *component) Module(comm coll.Comm) (coll.Module, error) {

@@ -19,18 +19,18 @@ type rank struct {
 	recv       region   // the Recv space of the call
 	readOnly   []region // the parts of that which must be left alone
 
-	frames    []frame // the call, and the sub-calls that it is in
-	visited   []coll.Group
-	transfers []transfer // since the last wait
-	unmatched int
-	blocked   bool
+	activations []activation // the call, and the sub-calls that it is in
+	visited     []coll.Group
+	transfers   []transfer // since the last wait
+	unmatched   int
+	blocked     bool
 
 	heard  *big.Int // in a barrier, the ranks known to have entered; never changed in place
 	sentTo uint64
 }
 
-// frame is a schedule that is being followed.
-type frame struct {
+// activation is the activation record of a schedule that is being followed.
+type activation struct {
 	call    *coll.Call
 	meeting *meeting // nil for the call itself
 	steps   []coll.Step
@@ -50,14 +50,14 @@ type transfer struct {
 }
 
 func (r *rank) String() string {
-	if len(r.frames) > 1 {
+	if len(r.activations) > 1 {
 		m := r.top().meeting
 		return fmt.Sprintf("rank %d (in %v on %v by %v)", r.index, m.call.Op, m.call.Attr.Group(), m.chosen)
 	}
 	return fmt.Sprint("rank ", r.index)
 }
 
-func (r *rank) top() *frame { return &r.frames[len(r.frames)-1] }
+func (r *rank) top() *activation { return &r.activations[len(r.activations)-1] }
 
 func whole(size int) region { return region{newMemory(size), 0, size} }
 
@@ -81,65 +81,65 @@ func (r *rank) begin(schedule coll.Schedule) int {
 }
 
 func (r *rank) push(call *coll.Call, schedule coll.Schedule, send, recv region, m *meeting) {
-	r.frames = append(r.frames, frame{
+	r.activations = append(r.activations, activation{
 		call: call, meeting: m, steps: schedule.Steps, spaces: [...]region{send, recv, whole(schedule.Temp)}, loop: -1,
 	})
 }
 
-func (f *frame) region(r coll.Range) region {
-	space := f.spaces[r.Space]
-	from := space.from + r.Offset + f.turn*r.Stride
+func (act *activation) region(r coll.Range) region {
+	space := act.spaces[r.Space]
+	from := space.from + r.Offset + act.turn*r.Stride
 	return region{space.memory, from, from + r.Len}
 }
 
 // step returns the next step, or nil at the end.
-func (f *frame) step() *coll.Step {
-	if f.loop >= 0 && f.next > f.loop+f.steps[f.loop].Body {
-		if f.turn++; f.turn < f.steps[f.loop].Turns {
-			f.next = f.loop + 1
+func (act *activation) step() *coll.Step {
+	if act.loop >= 0 && act.next > act.loop+act.steps[act.loop].Body {
+		if act.turn++; act.turn < act.steps[act.loop].Turns {
+			act.next = act.loop + 1
 		} else {
-			f.loop, f.turn = -1, 0
+			act.loop, act.turn = -1, 0
 		}
 	}
-	if f.next == len(f.steps) {
+	if act.next == len(act.steps) {
 		return nil
 	}
-	return &f.steps[f.next]
+	return &act.steps[act.next]
 }
 
 // advance takes steps until the rank must wait or is done.
 func (r *rank) advance() error {
-	for len(r.frames) > 0 {
-		f := r.top()
-		step := f.step()
+	for len(r.activations) > 0 {
+		act := r.top()
+		step := act.step()
 		if (step == nil || step.Kind == coll.StepWait || step.Kind == coll.StepSub) && !r.wait() {
 			return nil
 		}
 		if step == nil {
-			r.frames = r.frames[:len(r.frames)-1]
+			r.activations = r.activations[:len(r.activations)-1]
 			continue
 		}
-		number := f.next
-		f.next++
-		if err := r.take(f, step); err != nil {
+		number := act.next
+		act.next++
+		if err := r.take(act, step); err != nil {
 			return fmt.Errorf("step %d (%v): %w", number, step, err)
 		}
 	}
 	return nil
 }
 
-func (r *rank) take(f *frame, step *coll.Step) error {
+func (r *rank) take(act *activation, step *coll.Step) error {
 	switch step.Kind {
 	case coll.StepSend:
-		return r.post(f, transfer{region: f.region(step.Src), step: step, send: true, heard: r.heard})
+		return r.post(act, transfer{region: act.region(step.Src), step: step, send: true, heard: r.heard})
 	case coll.StepRecv:
-		return r.post(f, transfer{region: f.region(step.Dst), step: step})
+		return r.post(act, transfer{region: act.region(step.Dst), step: step})
 	case coll.StepCopy:
-		dst, src := f.region(step.Dst), f.region(step.Src)
+		dst, src := act.region(step.Dst), act.region(step.Src)
 		r.sim.copy(dst, src)
 		return errors.Join(r.touch(dst, true), r.touch(src, false))
 	case coll.StepReduce:
-		dst, left, right := f.region(step.Dst), f.region(step.Src), f.region(step.Right)
+		dst, left, right := act.region(step.Dst), act.region(step.Src), act.region(step.Right)
 		for i, operand := range [...]region{dst, left, right} {
 			if err := r.touch(operand, i == 0); err != nil {
 				return err
@@ -147,7 +147,7 @@ func (r *rank) take(f *frame, step *coll.Step) error {
 		}
 		return r.sim.reduce(dst, left, right)
 	case coll.StepLoop:
-		f.loop = f.next - 1
+		act.loop = act.next - 1
 	case coll.StepSub:
 		return r.descend(step.Sub)
 	case coll.StepWait:
@@ -174,12 +174,12 @@ func (r *rank) touch(at region, write bool) error {
 }
 
 // post starts a transfer, and ends it if the peer has started its side.
-func (r *rank) post(f *frame, t transfer) error {
+func (r *rank) post(act *activation, t transfer) error {
 	if err := r.touch(t.region, !t.send); err != nil {
 		return err
 	}
-	peer := coll.Subgroup{Ranks: f.call.Ranks}.CommRank(t.step.Peer)
-	if f.call.Inter() {
+	peer := coll.Subgroup{Ranks: act.call.Ranks}.CommRank(t.step.Peer)
+	if act.call.Inter() {
 		_, peers := r.sim.sides(r.index)
 		peer = peers.first + t.step.Peer
 	}
@@ -191,7 +191,7 @@ func (r *rank) post(f *frame, t transfer) error {
 	}
 	r.transfers = append(r.transfers, t)
 	r.unmatched++
-	if t.peer.unmatched == 0 || t.peer.top().meeting != f.meeting {
+	if t.peer.unmatched == 0 || t.peer.top().meeting != act.meeting {
 		return nil
 	}
 	for i := range t.peer.transfers {

@@ -72,7 +72,7 @@ func (c *Comm) begin(p *plan, a *Args, series *tags) *run {
 		r.fail(a.Fault)
 	}
 	if r.push(p, a.Send, a.Recv); unjoined {
-		r.frames[0].blocks = r.blocks
+		r.activations[0].blocks = r.blocks
 	}
 	return r
 }

@@ -18,7 +18,7 @@ type cache struct {
 
 func hashOf(a *Args) uint64 {
 	const odd = 0x9e3779b97f4a7c15
-	h := uint64(a.Op) | uint64(number(a.InPlace)|number(a.Commutative)<<1|number(a.Blocking)<<2)<<8 | uint64(a.Root)<<16
+	h := uint64(a.Op) | uint64(bit(a.InPlace)|bit(a.Commutative)<<1|bit(a.Blocking)<<2)<<8 | uint64(a.Root)<<16
 	h = ((h*odd+uint64(a.Bytes))*odd+uint64(a.RemoteBytes))*odd + uint64(a.Grain)
 	for _, count := range a.SendCounts {
 		h = h*odd + uint64(count)
@@ -61,7 +61,7 @@ func (c *Comm) cached(a *Args) (*plan, error) {
 
 // firstPlan returns the plan that a call is offered to.
 func (c *Comm) firstPlan(a *Args) (*plan, error) {
-	if p := c.generals[number(a.Blocking)][a.Op]; p != nil {
+	if p := c.generals[bit(a.Blocking)][a.Op]; p != nil {
 		return p, nil
 	}
 	return c.findPlan(a)
@@ -70,7 +70,7 @@ func (c *Comm) firstPlan(a *Args) (*plan, error) {
 func (c *Comm) findPlan(a *Args) (*plan, error) {
 	p, err := c.cached(a)
 	if err == nil && p.General != nil && c.unrivalled(p) {
-		p.standing, c.generals[number(a.Blocking)][a.Op] = true, p
+		p.standing, c.generals[bit(a.Blocking)][a.Op] = true, p
 	}
 	return p, err
 }

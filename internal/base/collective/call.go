@@ -47,14 +47,15 @@ func (c *Comm) Run(a *Args) (err error) {
 func (c *Comm) awaitTurn() {
 	c.queued++
 	for c.blocked {
-		c.rt.engine.WaitUntil((*turn)(c))
+		c.rt.engine.WaitUntil((*unblocked)(c))
 	}
 	c.queued--
 }
 
-type turn Comm
+// unblocked is the progress.Condition that no blocking call is under way.
+type unblocked Comm
 
-func (t *turn) Holds() bool { return !t.blocked }
+func (c *unblocked) Holds() bool { return !c.blocked }
 
 // finish runs a blocking call from plan p on.
 func (c *Comm) finish(p *plan, a *Args) error {
@@ -141,20 +142,20 @@ type Owner interface {
 func (c *Comm) Start(a *Args, owner Owner) { c.start(a, nil, owner) }
 
 func (c *Comm) start(a *Args, series *tags, owner Owner) {
-	var turn uint32
+	var seq uint32
 	if series == nil {
 		c.entered++
-		turn = c.entered
+		seq = c.entered
 	}
 	if c.checks() && c.Err() == nil {
 		a.Join()
-		c.startChecked(a, series, turn, owner)
+		c.startChecked(a, series, seq, owner)
 	} else {
-		c.launch(a, series, turn, owner)
+		c.launch(a, series, seq, owner)
 	}
 }
 
-func (c *Comm) launch(a *Args, series *tags, turn uint32, owner Owner) {
+func (c *Comm) launch(a *Args, series *tags, seq uint32, owner Owner) {
 	var p *plan
 	err := c.Err()
 	if err == nil {
@@ -163,7 +164,7 @@ func (c *Comm) launch(a *Args, series *tags, turn uint32, owner Owner) {
 	// A General takes its calls in one order on all ranks, and under the lock.
 	if series == nil && (a.Operator == nil || a.Operator.Predefined()) {
 		for p != nil && p.General != nil {
-			p, err = c.startGeneral(p, a, turn, owner)
+			p, err = c.startGeneral(p, a, seq, owner)
 		}
 	}
 	if p != nil {
@@ -176,7 +177,7 @@ func (c *Comm) launch(a *Args, series *tags, turn uint32, owner Owner) {
 		return
 	}
 	r := c.begin(p, a, series)
-	r.owner, r.turn = owner, turn
+	r.owner, r.seq = owner, seq
 	c.running++
 	r.Run()
 }

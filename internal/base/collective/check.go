@@ -38,7 +38,7 @@ const (
 type check struct {
 	comm  *Comm
 	tag   int32
-	turn  uint32 // 0 in a series
+	seq   uint32 // the call's sequence number; 0 in a series
 	owner Owner  // nil if the call blocks
 	then  func(err error)
 	event progress.Event
@@ -65,21 +65,21 @@ func (c *Comm) checks() bool { return c.rt.checker != nil && c.Size()+c.RemoteSi
 
 // checkBlocking gives up the lock while it waits.
 func (c *Comm) checkBlocking(a *Args) error {
-	k := &check{comm: c, turn: c.entered, own: c.checkedArgsOf(a, true)}
+	k := &check{comm: c, seq: c.entered, own: c.checkedArgsOf(a, true)}
 	k.then = func(error) { k.event.Fire() }
 	k.start(int32(c.entered % persistentTag))
 	c.rt.engine.Wait(&k.event)
-	c.calls = k.turn - 1 // after a mismatch the ranks would have counted differently
+	c.calls = k.seq - 1 // after a mismatch the ranks would have counted differently
 	return k.err
 }
 
 // startChecked starts a nonblocking operation as soon as it has passed its check.
-func (c *Comm) startChecked(a *Args, series *tags, turn uint32, owner Owner) {
-	held, k := *a, &check{comm: c, turn: turn, owner: owner, own: c.checkedArgsOf(a, series == nil)}
+func (c *Comm) startChecked(a *Args, series *tags, seq uint32, owner Owner) {
+	held, k := *a, &check{comm: c, seq: seq, owner: owner, own: c.checkedArgsOf(a, series == nil)}
 	var tag int32
 	if series == nil {
-		series = &tags{context: c.spec.Context + callContexts, call: turn}
-		tag = int32(turn % persistentTag)
+		series = &tags{context: c.spec.Context + callContexts, call: seq}
+		tag = int32(seq % persistentTag)
 	} else {
 		tag = int32(series.call%persistentTag) | persistentTag
 	}
@@ -88,7 +88,7 @@ func (c *Comm) startChecked(a *Args, series *tags, turn uint32, owner Owner) {
 		if err != nil {
 			owner.CollectiveDone(c.explain(owner, err))
 		} else {
-			c.launch(&held, series, turn, owner)
+			c.launch(&held, series, seq, owner)
 		}
 		c.leave()
 	}
@@ -109,7 +109,7 @@ func (k *check) start(tag int32) {
 		k.receives = make([]checkReceive, c.Size()+c.RemoteSize()-1)
 		k.pending = len(k.receives)
 		for i := range k.receives {
-			context, rank, proc := c.party(i + 1)
+			context, rank, proc := c.participant(i + 1)
 			k.receive(&k.receives[i], context, rank, proc, c.argsSize(k.own.Op))
 		}
 		return
@@ -123,20 +123,20 @@ func (k *check) start(tag int32) {
 	k.receive(&k.receives[0], resultContext, 0, coordinator, maxResult)
 }
 
-// party finds a rank by its index among those of the coordinator's group and then of the other.
-func (c *Comm) party(i int) (context uint64, rank, proc int) {
+// participant finds a rank by its index among those of the coordinator's group and then of the other.
+func (c *Comm) participant(i int) (context uint64, rank, proc int) {
 	if i < c.Size() {
 		return nearArgsContext, i, c.spec.Members.Proc(i)
 	}
 	return farArgsContext, i - c.Size(), c.peers.Proc(i - c.Size())
 }
 
-func (k *check) receive(l *checkReceive, context uint64, rank, proc, size int) {
+func (k *check) receive(in *checkReceive, context uint64, rank, proc, size int) {
 	c := k.comm
-	l.check, l.pending, l.text = k, true, make([]byte, size)
-	l.Envelope = pml.Envelope{Context: c.spec.Context + context, Source: int32(rank), Dest: int32(c.Rank()), Tag: k.tag}
-	l.Peer, l.Data, l.Owner = proc, datatype.Bytes(l.text), l
-	c.rt.pml.Recv(&l.Request)
+	in.check, in.pending, in.text = k, true, make([]byte, size)
+	in.Envelope = pml.Envelope{Context: c.spec.Context + context, Source: int32(rank), Dest: int32(c.Rank()), Tag: k.tag}
+	in.Peer, in.Data, in.Owner = proc, datatype.Bytes(in.text), in
+	c.rt.pml.Recv(&in.Request)
 }
 
 // send does not wait. A peer's failure shows in the communicator.
@@ -144,22 +144,23 @@ func (k *check) send(context uint64, rank, proc int, text []byte) {
 	c := k.comm
 	envelope := pml.Envelope{Context: c.spec.Context + context, Source: int32(c.Rank()), Dest: int32(rank), Tag: k.tag}
 	if data := datatype.Bytes(text); !c.rt.pml.TrySend(&envelope, proc, data) {
-		c.rt.pml.Send(&pml.Request{Envelope: envelope, Sending: true, Peer: proc, Data: data, Owner: unheeded{}})
+		c.rt.pml.Send(&pml.Request{Envelope: envelope, Sending: true, Peer: proc, Data: data, Owner: noOwner{}})
 	}
 }
 
-type unheeded struct{}
+// noOwner is the pml.Owner of a request that nobody waits for.
+type noOwner struct{}
 
-func (unheeded) Complete(*pml.Request) {}
+func (noOwner) Complete(*pml.Request) {}
 
 // Complete implements pml.Owner. Arguments that are too long are those of another
 // operation, as their first part shows.
-func (l *checkReceive) Complete(r *pml.Request) {
-	k := l.check
-	l.pending = false
+func (in *checkReceive) Complete(r *pml.Request) {
+	k := in.check
+	in.pending = false
 	k.pending--
 	if r.Err == nil || errors.Is(r.Err, mpierr.Truncate) {
-		l.text = l.text[:r.Status.Bytes]
+		in.text = in.text[:r.Status.Bytes]
 	} else if k.err == nil {
 		k.err = r.Err
 	}
@@ -185,7 +186,7 @@ func (k *check) Run() {
 			k.err = rt.checker.Mistake(k.own.call, k.err)
 		}
 		for i := range k.receives {
-			_, rank, proc := c.party(i + 1)
+			_, rank, proc := c.participant(i + 1)
 			k.send(resultContext, rank, proc, result)
 		}
 	default:
@@ -199,8 +200,8 @@ func (k *check) abort() {
 		k.err = err
 	}
 	for i := range k.receives {
-		if l := &k.receives[i]; l.pending && k.comm.rt.closed == nil {
-			k.comm.rt.pml.Cancel(&l.Request, k.err)
+		if in := &k.receives[i]; in.pending && k.comm.rt.closed == nil {
+			k.comm.rt.pml.Cancel(&in.Request, k.err)
 		}
 	}
 }

@@ -35,28 +35,28 @@ const (
 
 // checkedArgsOf must be told whether the program's call is still on the stack.
 func (c *Comm) checkedArgsOf(a *Args, calling bool) checkedArgs {
-	t := checkedArgs{shape: a.shape(), faulty: a.Fault != nil}
+	args := checkedArgs{shape: a.shape(), faulty: a.Fault != nil}
 	if d := a.Declared; d != nil {
-		t.call, t.place = d.Site.Call, d.Site.Place
-		t.takeTypes(a, c.peers.Len())
+		args.call, args.place = d.Site.Call, d.Site.Place
+		args.takeTypes(a, c.peers.Len())
 	} else if calling {
 		site := c.rt.checker.Here()
-		t.call, t.place = site.Call, site.Place
+		args.call, args.place = site.Call, site.Place
 	}
 	if hasCounts(a.Op) {
-		t.sendCounts, t.recvCounts = a.SendCounts, a.RecvCounts
+		args.sendCounts, args.recvCounts = a.SendCounts, a.RecvCounts
 	}
 	if a.Operator != nil {
-		t.operator = shorten(a.Operator.String())
+		args.operator = shorten(a.Operator.String())
 	}
 	if a.Operator.Predefined() && a.Type != nil {
 		if base, _, _ := a.Type.SinglePredefined(); base == datatype.Byte {
-			t.element = datatype.Uint8.String()
+			args.element = datatype.Uint8.String()
 		} else if base != nil {
-			t.element = shorten(base.String())
+			args.element = shorten(base.String())
 		}
 	}
-	return t
+	return args
 }
 
 // shorten keeps names that differ apart.
@@ -76,33 +76,34 @@ func hasCounts(op coll.Op) bool {
 
 // argsSize bounds the encoded arguments of any rank of c.
 func (c *Comm) argsSize(op coll.Op) int {
-	perRank := 2*8*number(hasCounts(op)) + 8*number(op.Neighborhood()) + 2*(blockSignature+1)*number(hasBlockTypes(op))
+	perRank := 2*8*bit(hasCounts(op)) + 8*bit(op.Neighborhood()) + 2*(blockSignature+1)*bit(hasBlockTypes(op))
 	return argsHead + perRank*max(c.Size(), c.RemoteSize())
 }
 
-func number(yes bool) int {
+func bit(yes bool) int {
 	if yes {
 		return 1
 	}
 	return 0
 }
 
-func (t *checkedArgs) encode() []byte {
-	text := make([]byte, 0, argsHead+8*(len(t.sendCounts)+len(t.recvCounts)))
+func (args *checkedArgs) encode() []byte {
+	text := make([]byte, 0, argsHead+8*(len(args.sendCounts)+len(args.recvCounts)))
 	put := func(numbers ...int) {
 		for _, n := range numbers {
 			text = binary.LittleEndian.AppendUint64(text, uint64(n))
 		}
 	}
-	put(int(t.Op), number(t.InPlace), number(t.Commutative), number(t.Blocking), number(t.faulty),
-		int(t.Root), t.Bytes, t.RemoteBytes, t.Grain, len(t.sendCounts), len(t.recvCounts), len(t.edges), len(t.sendTypes), len(t.recvTypes))
-	text = append(append(text, t.operator...), 0)
-	text = append(append(text, t.element...), 0)
-	text = append(append(text, t.place[max(0, len(t.place)-maxPlace):]...), 0)
-	put(t.sendCounts...)
-	put(t.recvCounts...)
-	put(t.edges...)
-	for _, list := range [...]signatures{t.sendTypes, t.recvTypes} {
+	put(int(args.Op), bit(args.InPlace), bit(args.Commutative), bit(args.Blocking), bit(args.faulty),
+		int(args.Root), args.Bytes, args.RemoteBytes, args.Grain,
+		len(args.sendCounts), len(args.recvCounts), len(args.edges), len(args.sendTypes), len(args.recvTypes))
+	text = append(append(text, args.operator...), 0)
+	text = append(append(text, args.element...), 0)
+	text = append(append(text, args.place[max(0, len(args.place)-maxPlace):]...), 0)
+	put(args.sendCounts...)
+	put(args.recvCounts...)
+	put(args.edges...)
+	for _, list := range [...]signatures{args.sendTypes, args.recvTypes} {
 		for _, s := range list {
 			text = append(append(text, byte(len(s))), s...)
 		}
@@ -111,7 +112,7 @@ func (t *checkedArgs) encode() []byte {
 }
 
 // decodeArgs takes any bytes. What is missing reads as zero, or as fewer counts.
-func decodeArgs(text []byte) (t checkedArgs) {
+func decodeArgs(text []byte) (args checkedArgs) {
 	next := func() (n int) {
 		if len(text) >= 8 {
 			n, text = int(binary.LittleEndian.Uint64(text)), text[8:]
@@ -136,47 +137,47 @@ func decodeArgs(text []byte) (t checkedArgs) {
 		}
 		return list
 	}
-	t.Op, t.InPlace, t.Commutative, t.Blocking, t.faulty = coll.Op(next()), next() != 0, next() != 0, next() != 0, next() != 0
-	t.Root, t.Bytes, t.RemoteBytes, t.Grain = int32(next()), next(), next(), next()
+	args.Op, args.InPlace, args.Commutative, args.Blocking, args.faulty = coll.Op(next()), next() != 0, next() != 0, next() != 0, next() != 0
+	args.Root, args.Bytes, args.RemoteBytes, args.Grain = int32(next()), next(), next(), next()
 	sends, recvs, edges, sendTypes, recvTypes := next(), next(), next(), next(), next()
-	t.operator, t.element, t.place = name(), name(), name()
-	t.sendCounts, t.recvCounts, t.edges = counts(sends), counts(recvs), counts(edges)
-	t.sendTypes, t.recvTypes = types(sendTypes), types(recvTypes)
-	return t
+	args.operator, args.element, args.place = name(), name(), name()
+	args.sendCounts, args.recvCounts, args.edges = counts(sends), counts(recvs), counts(edges)
+	args.sendTypes, args.recvTypes = types(sendTypes), types(recvTypes)
+	return args
 }
 
 // shownCounts is how many counts of a list an error shows.
 const shownCounts = 8
 
 // String gives the arguments as a call.
-func (t *checkedArgs) String() string {
+func (args *checkedArgs) String() string {
 	var name string
-	for word := range strings.SplitSeq(t.Op.String(), "_") {
+	for word := range strings.SplitSeq(args.Op.String(), "_") {
 		name += strings.ToUpper(word[:1]) + word[1:]
 	}
-	if !t.Blocking {
+	if !args.Blocking {
 		name = "I" + strings.ToLower(name[:1]) + name[1:]
 	}
-	var args []string
+	var shown []string
 	add := func(given bool, format string, values ...any) {
 		if given {
-			args = append(args, fmt.Sprintf(format, values...))
+			shown = append(shown, fmt.Sprintf(format, values...))
 		}
 	}
 	list := func(what string, counts []int) {
 		add(len(counts) > 0 && len(counts) <= shownCounts, "%s %v bytes", what, counts)
 		add(len(counts) > shownCounts, "%s %v... bytes", what, counts[:min(len(counts), shownCounts)])
 	}
-	add(t.InPlace, "InPlace")
-	add(t.Op != coll.Barrier && (t.Bytes > 0 || len(t.sendCounts)+len(t.recvCounts) == 0), "%d bytes", t.Bytes)
-	add(t.RemoteBytes > 0, "receiving %d bytes", t.RemoteBytes)
-	list("sending", t.sendCounts)
-	list("receiving", t.recvCounts)
-	add(t.element != "", "%s", t.element)
-	add(t.operator != "", "%s", t.operator)
-	add(t.operator != "" && !t.Commutative, "not commutative")
-	add(t.Op.Rooted() && t.Root >= 0, "root %d", t.Root)
-	add(t.Op.Rooted() && t.Root == coll.RootHere, "root Root")
-	add(t.Op.Rooted() && t.Root == coll.NoRank, "root ProcNull")
-	return name + "(" + strings.Join(args, ", ") + ")"
+	add(args.InPlace, "InPlace")
+	add(args.Op != coll.Barrier && (args.Bytes > 0 || len(args.sendCounts)+len(args.recvCounts) == 0), "%d bytes", args.Bytes)
+	add(args.RemoteBytes > 0, "receiving %d bytes", args.RemoteBytes)
+	list("sending", args.sendCounts)
+	list("receiving", args.recvCounts)
+	add(args.element != "", "%s", args.element)
+	add(args.operator != "", "%s", args.operator)
+	add(args.operator != "" && !args.Commutative, "not commutative")
+	add(args.Op.Rooted() && args.Root >= 0, "root %d", args.Root)
+	add(args.Op.Rooted() && args.Root == coll.RootHere, "root Root")
+	add(args.Op.Rooted() && args.Root == coll.NoRank, "root ProcNull")
+	return name + "(" + strings.Join(shown, ", ") + ")"
 }

@@ -9,8 +9,8 @@ import (
 // FuzzArguments compares whatever two peers may send.
 func FuzzArguments(f *testing.F) {
 	for op := range coll.NumOps {
-		t := checkedArgs{shape: shape{Op: op, Bytes: 8}, operator: "Sum", sendCounts: []int{1, 2}, recvCounts: []int{3, 4}}
-		f.Add(t.encode(), t.encode()[:argsNumbers*8])
+		args := checkedArgs{shape: shape{Op: op, Bytes: 8}, operator: "Sum", sendCounts: []int{1, 2}, recvCounts: []int{3, 4}}
+		f.Add(args.encode(), args.encode()[:argsNumbers*8])
 	}
 	f.Fuzz(func(t *testing.T, a, b []byte) {
 		all := []checkedArgs{decodeArgs(a), decodeArgs(b)}

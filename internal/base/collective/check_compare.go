@@ -18,14 +18,14 @@ type comparison struct {
 
 // disagreement returns the first that there is among all ranks' arguments, or "".
 func disagreement(all []checkedArgs, near int) (mpierr.Class, string) {
-	h := comparison{all, near}
-	if i := slices.IndexFunc(all, func(t checkedArgs) bool { return t.Op != all[0].Op || t.Blocking != all[0].Blocking }); i >= 0 {
-		return mpierr.NotSame, h.blame("the operation differs", 0, i)
+	c := comparison{all, near}
+	if i := slices.IndexFunc(all, func(a checkedArgs) bool { return a.Op != all[0].Op || a.Blocking != all[0].Blocking }); i >= 0 {
+		return mpierr.NotSame, c.describe("the operation differs", 0, i)
 	}
-	if i := slices.IndexFunc(all, func(t checkedArgs) bool { return t.faulty }); i >= 0 {
-		return mpierr.Other, "the collective failed on " + h.name(i)
+	if i := slices.IndexFunc(all, func(a checkedArgs) bool { return a.faulty }); i >= 0 {
+		return mpierr.Other, "the collective failed on " + c.name(i)
 	}
-	for _, find := range []func() string{h.roots, h.operators, h.sizes, h.elements, h.types, h.places} {
+	for _, find := range []func() string{c.roots, c.operators, c.sizes, c.elements, c.types, c.inPlace} {
 		if text := find(); text != "" {
 			return mpierr.NotSame, text
 		}
@@ -33,163 +33,163 @@ func disagreement(all []checkedArgs, near int) (mpierr.Class, string) {
 	return mpierr.NotSame, ""
 }
 
-func (h comparison) inter() bool { return len(h.all) > h.near }
+func (c comparison) inter() bool { return len(c.all) > c.near }
 
-// rank returns a party's rank in its own group.
-func (h comparison) rank(i int) int {
-	if i >= h.near {
-		return i - h.near
+// rank returns the rank, in its own group, that has the index i in all.
+func (c comparison) rank(i int) int {
+	if i >= c.near {
+		return i - c.near
 	}
 	return i
 }
 
-// meet reports whether two parties are each other's peers.
-func (h comparison) meet(i, j int) bool { return !h.inter() || (i < h.near) != (j < h.near) }
+// arePeers reports whether the ranks of two indexes are each other's peers.
+func (c comparison) arePeers(i, j int) bool { return !c.inter() || (i < c.near) != (j < c.near) }
 
-func (h comparison) name(i int) string {
+func (c comparison) name(i int) string {
 	switch {
-	case !h.inter():
+	case !c.inter():
 		return fmt.Sprintf("rank %d", i)
-	case i < h.near:
+	case i < c.near:
 		return fmt.Sprintf("rank %d of the first group", i)
 	}
-	return fmt.Sprintf("rank %d of the second group", i-h.near)
+	return fmt.Sprintf("rank %d of the second group", i-c.near)
 }
 
-func (h comparison) blame(what string, i, j int) string {
+func (c comparison) describe(what string, i, j int) string {
 	i, j = min(i, j), max(i, j)
-	text := fmt.Sprintf("%s: %s called %v, but %s called %v", what, h.name(i), &h.all[i], h.name(j), &h.all[j])
-	if first, second := h.all[i].place, h.all[j].place; first != "" && second != "" {
+	text := fmt.Sprintf("%s: %s called %v, but %s called %v", what, c.name(i), &c.all[i], c.name(j), &c.all[j])
+	if first, second := c.all[i].place, c.all[j].place; first != "" && second != "" {
 		text += "; the first call is" + strings.TrimPrefix(first, ",") + ", and the second" + strings.TrimPrefix(second, ",")
 	}
 	return text
 }
 
-// alike blames the first party that differs from the first of all. Bystanders do not count.
-func (h comparison) alike(what string, same func(a, b *checkedArgs) bool) string {
+// firstToDiffer describes the first rank that differs from the first of all. Those that gave ProcNull as the root do not count.
+func (c comparison) firstToDiffer(what string, same func(a, b *checkedArgs) bool) string {
 	first := -1
-	for i := range h.all {
+	for i := range c.all {
 		switch {
-		case h.all[i].Root == coll.NoRank:
+		case c.all[i].Root == coll.NoRank:
 		case first < 0:
 			first = i
-		case !same(&h.all[first], &h.all[i]):
-			return h.blame(what, first, i)
+		case !same(&c.all[first], &c.all[i]):
+			return c.describe(what, first, i)
 		}
 	}
 	return ""
 }
 
-// root returns the party that is the root, or -1.
-func (h comparison) root() int {
-	if h.inter() {
-		return slices.IndexFunc(h.all, func(t checkedArgs) bool { return t.Root == coll.RootHere })
+// root returns the index of the root, or -1.
+func (c comparison) root() int {
+	if c.inter() {
+		return slices.IndexFunc(c.all, func(a checkedArgs) bool { return a.Root == coll.RootHere })
 	}
-	return int(h.all[0].Root)
+	return int(c.all[0].Root)
 }
 
-func (h comparison) roots() string {
-	if !h.inter() || !h.all[0].Op.Rooted() {
-		return h.alike("the root differs", func(a, b *checkedArgs) bool { return a.Root == b.Root })
+func (c comparison) roots() string {
+	if !c.inter() || !c.all[0].Op.Rooted() {
+		return c.firstToDiffer("the root differs", func(a, b *checkedArgs) bool { return a.Root == b.Root })
 	}
-	root := h.root()
+	root := c.root()
 	if root < 0 {
-		return h.blame("no rank gave Root", 0, h.near)
+		return c.describe("no rank gave Root", 0, c.near)
 	}
-	for i, t := range h.all {
-		if h.meet(i, root) && int(t.Root) != h.rank(root) || !h.meet(i, root) && i != root && t.Root != coll.NoRank {
-			return h.blame("the root differs", root, i)
+	for i, a := range c.all {
+		if c.arePeers(i, root) && int(a.Root) != c.rank(root) || !c.arePeers(i, root) && i != root && a.Root != coll.NoRank {
+			return c.describe("the root differs", root, i)
 		}
 	}
 	return ""
 }
 
-func (h comparison) operators() string {
-	return h.alike("the operator differs", func(a, b *checkedArgs) bool { return a.operator == b.operator && a.Commutative == b.Commutative })
+func (c comparison) operators() string {
+	return c.firstToDiffer("the operator differs", func(a, b *checkedArgs) bool { return a.operator == b.operator && a.Commutative == b.Commutative })
 }
 
-func (h comparison) elements() string {
-	return h.alike("the datatype differs", func(a, b *checkedArgs) bool {
+func (c comparison) elements() string {
+	return c.firstToDiffer("the datatype differs", func(a, b *checkedArgs) bool {
 		return a.Bytes+sum(a.recvCounts) == 0 || a.Grain == b.Grain && a.element == b.element
 	})
 }
 
-// places checks InPlace where the standard wants it from all ranks or from none.
-func (h comparison) places() string {
-	if op := h.all[0].Op; op.Rooted() || op == coll.Scan || op == coll.Exscan {
+// inPlace checks InPlace where the standard wants it from all ranks or from none.
+func (c comparison) inPlace() string {
+	if op := c.all[0].Op; op.Rooted() || op == coll.Scan || op == coll.Exscan {
 		return ""
 	}
-	return h.alike("InPlace differs", func(a, b *checkedArgs) bool { return a.InPlace == b.InPlace })
+	return c.firstToDiffer("InPlace differs", func(a, b *checkedArgs) bool { return a.InPlace == b.InPlace })
 }
 
-func (h comparison) sizes() string {
-	switch op := h.all[0].Op; {
+func (c comparison) sizes() string {
+	switch op := c.all[0].Op; {
 	case op.Neighborhood():
 		return ""
 	case op == coll.Gatherv:
-		return h.blocks(func(_, to int) bool { return to == h.root() })
+		return c.blocks(func(_, to int) bool { return to == c.root() })
 	case op == coll.Scatterv:
-		return h.blocks(func(from, _ int) bool { return from == h.root() })
-	case op == coll.Alltoallv, op == coll.Alltoallw, h.inter() && (op == coll.Allgather || op == coll.Allgatherv || op == coll.Alltoall):
-		return h.blocks(func(_, _ int) bool { return true })
-	case op == coll.Allgatherv, op == coll.ReduceScatter && !h.inter():
-		return h.alike("the size differs", func(a, b *checkedArgs) bool { return slices.Equal(a.recvCounts, b.recvCounts) })
+		return c.blocks(func(from, _ int) bool { return from == c.root() })
+	case op == coll.Alltoallv, op == coll.Alltoallw, c.inter() && (op == coll.Allgather || op == coll.Allgatherv || op == coll.Alltoall):
+		return c.blocks(func(_, _ int) bool { return true })
+	case op == coll.Allgatherv, op == coll.ReduceScatter && !c.inter():
+		return c.firstToDiffer("the size differs", func(a, b *checkedArgs) bool { return slices.Equal(a.recvCounts, b.recvCounts) })
 	case op == coll.ReduceScatter:
-		return h.alike("the size differs", func(a, b *checkedArgs) bool { return sum(a.recvCounts) == sum(b.recvCounts) })
-	case op == coll.ReduceScatterBlock && h.inter():
-		return h.totals()
+		return c.firstToDiffer("the size differs", func(a, b *checkedArgs) bool { return sum(a.recvCounts) == sum(b.recvCounts) })
+	case op == coll.ReduceScatterBlock && c.inter():
+		return c.totals()
 	}
-	return h.alike("the size differs", func(a, b *checkedArgs) bool { return a.Bytes == b.Bytes })
+	return c.firstToDiffer("the size differs", func(a, b *checkedArgs) bool { return a.Bytes == b.Bytes })
 }
 
 // totals is for two groups that cut equal vectors into different numbers of blocks.
-func (h comparison) totals() string {
-	for i, t := range h.all {
-		blocks := h.near
-		if i >= h.near {
-			blocks = len(h.all) - h.near
+func (c comparison) totals() string {
+	for i, a := range c.all {
+		blocks := c.near
+		if i >= c.near {
+			blocks = len(c.all) - c.near
 		}
-		if t.Bytes*blocks != h.all[0].Bytes*h.near {
-			return h.blame("the size differs", 0, i)
+		if a.Bytes*blocks != c.all[0].Bytes*c.near {
+			return c.describe("the size differs", 0, i)
 		}
 	}
 	return ""
 }
 
 // blocks compares what is sent with what is expected, for each pair between which a block flows.
-func (h comparison) blocks(flows func(from, to int) bool) string {
-	for from := range h.all {
-		for to := range h.all {
-			if !h.meet(from, to) || !flows(from, to) {
+func (c comparison) blocks(flows func(from, to int) bool) string {
+	for from := range c.all {
+		for to := range c.all {
+			if !c.arePeers(from, to) || !flows(from, to) {
 				continue
 			}
-			if sent, expected := h.all[from].sends(h.rank(to)), h.all[to].expects(h.rank(from)); sent != expected {
-				what := fmt.Sprintf("%s sends %d bytes where %s expects %d", h.name(from), sent, h.name(to), expected)
-				return h.blame(what, from, to)
+			if sent, expected := c.all[from].sends(c.rank(to)), c.all[to].expects(c.rank(from)); sent != expected {
+				what := fmt.Sprintf("%s sends %d bytes where %s expects %d", c.name(from), sent, c.name(to), expected)
+				return c.describe(what, from, to)
 			}
 		}
 	}
 	return ""
 }
 
-func (t *checkedArgs) sends(to int) int {
+func (args *checkedArgs) sends(to int) int {
 	switch {
-	case t.InPlace && (t.Op == coll.Alltoallv || t.Op == coll.Alltoallw):
-		return t.expects(to)
-	case to < len(t.sendCounts):
-		return t.sendCounts[to]
+	case args.InPlace && (args.Op == coll.Alltoallv || args.Op == coll.Alltoallw):
+		return args.expects(to)
+	case to < len(args.sendCounts):
+		return args.sendCounts[to]
 	}
-	return t.Bytes
+	return args.Bytes
 }
 
-func (t *checkedArgs) expects(from int) int {
+func (args *checkedArgs) expects(from int) int {
 	switch {
-	case from < len(t.recvCounts):
-		return t.recvCounts[from]
-	case t.Op == coll.Scatterv:
-		return t.Bytes
+	case from < len(args.recvCounts):
+		return args.recvCounts[from]
+	case args.Op == coll.Scatterv:
+		return args.Bytes
 	}
-	return t.RemoteBytes
+	return args.RemoteBytes
 }
 
 func sum(counts []int) (total int) {

@@ -68,40 +68,40 @@ func (s signatures) byRank(neighbors []int, size int) signatures {
 	return ranks
 }
 
-func (t *checkedArgs) takeTypes(a *Args, size int) {
-	t.sendTypes, t.recvTypes = a.Declared.send, a.Declared.recv
-	if !a.Op.Neighborhood() || t.sendTypes == nil {
+func (args *checkedArgs) takeTypes(a *Args, size int) {
+	args.sendTypes, args.recvTypes = a.Declared.send, a.Declared.recv
+	if !a.Op.Neighborhood() || args.sendTypes == nil {
 		return
 	}
 	if a.Op == coll.NeighborAlltoallw {
-		t.sendTypes, t.recvTypes = t.sendTypes.byRank(a.Neighbors.Destinations, size), t.recvTypes.byRank(a.Neighbors.Sources, size)
+		args.sendTypes, args.recvTypes = args.sendTypes.byRank(a.Neighbors.Destinations, size), args.recvTypes.byRank(a.Neighbors.Sources, size)
 	}
-	t.edges = make([]int, size)
+	args.edges = make([]int, size)
 	for i, rank := range a.Neighbors.Destinations {
 		bytes := a.Bytes
 		if i < len(a.SendCounts) {
 			bytes = a.SendCounts[i]
 		}
 		if rank >= 0 {
-			t.edges[rank] = max(t.edges[rank], bytes)
+			args.edges[rank] = max(args.edges[rank], bytes)
 		}
 	}
 }
 
 // types compares the signature of each block with the one that it is received as. The sizes agree by now.
-func (h comparison) types() string {
-	if h.oneType() {
+func (c comparison) types() string {
+	if c.oneType() {
 		return ""
 	}
-	for from := range h.all {
-		for to := range h.all {
-			bytes := h.flow(from, to)
+	for from := range c.all {
+		for to := range c.all {
+			bytes := c.flow(from, to)
 			if bytes == 0 {
 				continue
 			}
-			if m, differ := checks.Compare(h.all[from].sendTypes.of(h.rank(to)), h.all[to].recvTypes.of(h.rank(from)), bytes); differ {
-				what := fmt.Sprintf("the datatype differs, for %s sends %v%s where %s expects %v", h.name(from), m.Sent, m.Where(), h.name(to), m.Wanted)
-				return h.blame(what, from, to)
+			if m, differ := checks.Compare(c.all[from].sendTypes.of(c.rank(to)), c.all[to].recvTypes.of(c.rank(from)), bytes); differ {
+				what := fmt.Sprintf("the datatype differs, for %s sends %v%s where %s expects %v", c.name(from), m.Sent, m.Where(), c.name(to), m.Wanted)
+				return c.describe(what, from, to)
 			}
 		}
 	}
@@ -109,7 +109,7 @@ func (h comparison) types() string {
 }
 
 // oneType spares most calls the look at every pair.
-func (h comparison) oneType() bool {
+func (c comparison) oneType() bool {
 	bytes := checks.SignatureOf(datatype.Byte, wholeSignature)
 	var first checks.Signature
 	differs := func(s checks.Signature) bool {
@@ -118,29 +118,29 @@ func (h comparison) oneType() bool {
 		}
 		return s != first && s != bytes && s != ""
 	}
-	return !slices.ContainsFunc(h.all, func(t checkedArgs) bool {
-		return slices.ContainsFunc(t.sendTypes, differs) || slices.ContainsFunc(t.recvTypes, differs)
+	return !slices.ContainsFunc(c.all, func(args checkedArgs) bool {
+		return slices.ContainsFunc(args.sendTypes, differs) || slices.ContainsFunc(args.recvTypes, differs)
 	})
 }
 
-// flow returns how many bytes of one party's another gets, or has reduced with its own.
-func (h comparison) flow(from, to int) int {
-	sender := &h.all[from]
+// flow returns how many bytes of one rank's another gets, or has reduced with its own.
+func (c comparison) flow(from, to int) int {
+	sender := &c.all[from]
 	switch op := sender.Op; {
-	case !h.meet(from, to):
+	case !c.arePeers(from, to):
 	case op.Neighborhood():
 		if to < len(sender.edges) {
 			return sender.edges[to]
 		}
 	case op == coll.Bcast, op == coll.Scatter, op == coll.Scatterv:
-		if from == h.root() {
-			return h.all[to].Bytes
+		if from == c.root() {
+			return c.all[to].Bytes
 		}
-	case op.Rooted() && to != h.root():
+	case op.Rooted() && to != c.root():
 	case op == coll.ReduceScatter:
 		return sum(sender.recvCounts)
 	default:
-		return sender.sends(h.rank(to))
+		return sender.sends(c.rank(to))
 	}
 	return 0
 }

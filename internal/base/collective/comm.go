@@ -35,10 +35,10 @@ type Spec struct {
 // that components see.
 type Comm struct {
 	sealed.Mark
-	rt    *Runtime
-	err   error
-	fault error // why this rank had to revoke it
-	news  int   // how much of the runtime's has gone into err
+	rt       *Runtime
+	err      error
+	fault    error // why this rank had to revoke it
+	failures int   // the runtime's count when err was last brought up to date
 
 	blocked bool // a blocking call is under way
 	queued  int  // blocking calls that wait for it to end
@@ -159,14 +159,14 @@ func (c *Comm) Hints() map[string]string { return c.spec.Info }
 
 // Err implements coll.Comm.
 func (c *Comm) Err() error {
-	if c.news != c.rt.news {
-		c.readNews()
+	if c.failures != c.rt.failures {
+		c.refreshErr()
 	}
 	return c.err
 }
 
-func (c *Comm) readNews() {
-	c.news = c.rt.news
+func (c *Comm) refreshErr() {
+	c.failures = c.rt.failures
 	if c.err != nil {
 		return
 	}

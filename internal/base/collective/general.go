@@ -14,7 +14,7 @@ type generalCall struct {
 	comm  *Comm
 	plan  *plan
 	fault error
-	turn  uint32 // of a nonblocking call, among those entered
+	seq   uint32 // the sequence number of a nonblocking call, among those entered
 	owner Owner  // nil if the call blocks
 	begun bool
 }
@@ -80,12 +80,13 @@ func (c *Comm) runGeneral(p *plan, a *Args) (*plan, error) {
 	return nil, g.outcome(err)
 }
 
+// drained is the progress.Condition that no nonblocking call of a General is pending.
 type drained Comm
 
 func (c *drained) Holds() bool { return len(c.pending) == 0 }
 
 // startGeneral starts a nonblocking call by the General of p, or else returns the next plan.
-func (c *Comm) startGeneral(p *plan, a *Args, turn uint32, owner Owner) (*plan, error) {
+func (c *Comm) startGeneral(p *plan, a *Args, seq uint32, owner Owner) (*plan, error) {
 	rt := c.rt
 	g := rt.generals.newCall()
 	if err := g.accept(p, a); err != nil {
@@ -95,7 +96,7 @@ func (c *Comm) startGeneral(p *plan, a *Args, turn uint32, owner Owner) (*plan, 
 		return nil, err
 	}
 	*p.calls++
-	g.comm, g.turn, g.owner = c, turn, owner
+	g.comm, g.seq, g.owner = c, seq, owner
 	c.running++
 	c.pending = append(c.pending, g)
 	if c.advancePending(); len(c.pending) > 0 {

@@ -87,40 +87,40 @@ func failedElsewhere(rank int) error {
 	return mpierr.New(mpierr.Other, "the collective failed on rank %d; %w", rank, ErrElsewhere)
 }
 
-// peer returns the rank that a step of f names, and its process.
-func (r *run) peer(f *frame, step *coll.Step) (rank int32, proc int) {
+// peer returns the rank that a step of act names, and its process.
+func (r *run) peer(act *activation, step *coll.Step) (rank int32, proc int) {
 	member := step.Peer
-	if list := f.plan.call.Ranks; list != nil {
+	if list := act.plan.call.Ranks; list != nil {
 		member = list[member]
 	}
 	return int32(member), r.comm.peers.Proc(member)
 }
 
-func (f *frame) atFinalMessage() bool { return f.plan.final[f.next] && f.turnsLeft == 0 }
+func (act *activation) atFinalMessage() bool { return act.plan.final[act.next] && act.turnsLeft == 0 }
 
-func (r *run) send(f *frame, step *coll.Step) {
-	rank, proc := r.peer(f, step)
+func (r *run) send(act *activation, step *coll.Step) {
+	rank, proc := r.peer(act, step)
 	envelope := &r.outgoing
-	*envelope = pml.Envelope{Context: f.context, Source: int32(r.comm.Rank()), Dest: rank, Tag: f.tag, Flags: r.culprit}
-	if f.atFinalMessage() {
+	*envelope = pml.Envelope{Context: act.context, Source: int32(r.comm.Rank()), Dest: rank, Tag: act.tag, Flags: r.culprit}
+	if act.atFinalMessage() {
 		envelope.Flags |= flagLast
 	}
 	var data datatype.Data
 	if r.err == nil {
-		data = f.data(&step.Src)
+		data = act.data(&step.Src)
 	}
 	if messages := r.comm.rt.pml; !messages.TrySend(envelope, proc, data) {
 		messages.Send(&r.newTransfer(*envelope, proc, data, true).Request)
 	}
 }
 
-func (r *run) receive(f *frame, step *coll.Step) {
-	rank, proc := r.peer(f, step)
-	if slices.Contains(f.exhausted, rank) {
+func (r *run) receive(act *activation, step *coll.Step) {
+	rank, proc := r.peer(act, step)
+	if slices.Contains(act.exhausted, rank) {
 		return
 	}
-	t := r.newTransfer(pml.Envelope{Context: f.context, Source: rank, Dest: int32(r.comm.Rank()), Tag: f.tag}, proc, f.data(&step.Dst), false)
-	t.final = f.atFinalMessage()
+	t := r.newTransfer(pml.Envelope{Context: act.context, Source: rank, Dest: int32(r.comm.Rank()), Tag: act.tag}, proc, act.data(&step.Dst), false)
+	t.final = act.atFinalMessage()
 	r.comm.rt.pml.Recv(&t.Request)
 }
 
@@ -202,15 +202,15 @@ func (r *run) review() {
 }
 
 func (r *run) mismatch(class mpierr.Class, source int32, amount string) error {
-	call := &r.frames[0].plan.call
+	call := &r.activations[0].plan.call
 	return mpierr.New(class, "rank %d sent %s than rank %d expects, which gave %d bytes to send and %d to receive; "+
 		"the ranks must agree on the counts", source, amount, call.Rank, call.Input().Len, call.Output().Len)
 }
 
 // giveUpOn ends the receives from a rank that will send no more.
 func (r *run) giveUpOn(rank int32) {
-	f := &r.frames[len(r.frames)-1]
-	f.exhausted = append(f.exhausted, rank)
+	act := &r.activations[len(r.activations)-1]
+	act.exhausted = append(act.exhausted, rank)
 	for _, t := range r.transfers[:r.started] {
 		if t.pending && !t.Sending && t.Source == rank {
 			r.comm.rt.pml.Cancel(&t.Request, mpierr.Canceled)

@@ -39,11 +39,11 @@ type userStep run
 type operands struct{ dst, left, right datatype.Data }
 
 // reduce takes a reduction step, and reports whether the run may go on at once with the next.
-func (r *run) reduce(f *frame, step *coll.Step) (goOn bool) {
+func (r *run) reduce(act *activation, step *coll.Step) (goOn bool) {
 	if r.err != nil {
 		return true // a user's function must not see what is left in the buffers
 	}
-	o := operands{f.data(&step.Dst), f.data(&step.Src), f.data(&step.Right)}
+	o := operands{act.data(&step.Dst), act.data(&step.Src), act.data(&step.Right)}
 	if !r.kernel.CallsUser() {
 		r.apply(o)
 		return true

@@ -16,17 +16,17 @@ const spareRuns = 64
 // run executes the schedule of one call, and those of its sub-calls. The
 // caller's goroutine advances a blocking run, and the progress engine any other.
 type run struct {
-	comm   *Comm
-	kernel op.Kernel
-	frames []frame // the call, and the sub-calls that are under way
-	tags   *tags
-	blocks *blockSpaces // for the first frame
+	comm        *Comm
+	kernel      op.Kernel
+	activations []activation // the call, and the sub-calls that are under way
+	tags        *tags
+	blocks      *blockSpaces // for the first activation
 
 	err     error  // the first failure; from then on the run only plays its part
 	culprit uint16 // the flags that tell others of it
 	aborted bool   // the communicator has failed: no more steps are taken
 
-	// Messages belong to the innermost frame, which waits for them before it ends.
+	// Messages belong to the innermost activation, which waits for them before it ends.
 	transfers []*transfer  // the first started of them are in use
 	outgoing  pml.Envelope // of the message being sent
 	started   int
@@ -37,7 +37,7 @@ type run struct {
 	reducing bool // a user's operator has them
 	midRound bool // the steps after that reduction are next, whatever messages are pending
 
-	turn      uint32 // of a nonblocking call, among those entered
+	seq       uint32 // the sequence number of a nonblocking call, among those entered
 	owner     Owner  // nil if the call blocks
 	event     progress.Event
 	scheduled bool // it is being advanced, or will be
@@ -45,8 +45,8 @@ type run struct {
 	index     int // among the runtime's active runs
 }
 
-// frame is the place of a run in one schedule.
-type frame struct {
+// activation is a run's activation record for one schedule: its spaces, and the next step.
+type activation struct {
 	plan   *plan
 	spaces [coll.TempSpace + 1]datatype.Data
 	blocks *blockSpaces // nil unless some space is known only by them
@@ -61,12 +61,12 @@ type frame struct {
 	turn, turnsLeft    int
 }
 
-func (f *frame) data(r *coll.Range) datatype.Data {
-	if f.blocks != nil && len(f.blocks[r.Space].blocks) > 0 {
-		return f.blocks[r.Space].slice(r)
+func (act *activation) data(r *coll.Range) datatype.Data {
+	if act.blocks != nil && len(act.blocks[r.Space].blocks) > 0 {
+		return act.blocks[r.Space].slice(r)
 	}
-	from := r.Offset + f.turn*r.Stride
-	return f.spaces[r.Space].Slice(from, from+r.Len)
+	from := r.Offset + act.turn*r.Stride
+	return act.spaces[r.Space].Slice(from, from+r.Len)
 }
 
 // newRun returns a run with the tags of a series, or else with the communicator's next.
@@ -140,7 +140,7 @@ func (r *run) advance() bool {
 		}
 		if r.midRound {
 			r.midRound = false
-			r.takeSteps(&r.frames[len(r.frames)-1])
+			r.takeSteps(&r.activations[len(r.activations)-1])
 			continue
 		}
 		if len(r.irregular) > 0 {
@@ -151,10 +151,10 @@ func (r *run) advance() bool {
 			return false
 		}
 		r.forgetTransfers()
-		if len(r.frames) == 0 {
+		if len(r.activations) == 0 {
 			return true
 		}
-		r.takeSteps(&r.frames[len(r.frames)-1])
+		r.takeSteps(&r.activations[len(r.activations)-1])
 	}
 	return false
 }
@@ -162,66 +162,68 @@ func (r *run) advance() bool {
 // complete reports whether nothing is left to do but to return.
 func (r *run) complete() bool {
 	idle := r.pending == 0 && len(r.irregular) == 0 && !r.aborted && !r.midRound
-	return idle && (len(r.frames) == 0 || len(r.frames) == 1 && r.frames[0].over())
+	return idle && (len(r.activations) == 0 || len(r.activations) == 1 && r.activations[0].over())
 }
 
-func (f *frame) over() bool { return f.next == len(f.plan.Schedule.Steps) && f.turnsLeft == 0 }
+func (act *activation) over() bool {
+	return act.next == len(act.plan.Schedule.Steps) && act.turnsLeft == 0
+}
 
-// takeSteps goes on in f up to a step that waits.
-func (r *run) takeSteps(f *frame) {
-	for steps := f.plan.Schedule.Steps; ; f.next++ {
-		if f.next == f.loopEnd {
-			f.endTurn()
+// takeSteps goes on in act up to a step that waits.
+func (r *run) takeSteps(act *activation) {
+	for steps := act.plan.Schedule.Steps; ; act.next++ {
+		if act.next == act.loopEnd {
+			act.endTurn()
 		}
 		quiet := r.started == 0
-		if f.next == len(steps) {
+		if act.next == len(steps) {
 			if quiet {
-				r.pop(f)
+				r.pop(act)
 			}
 			return
 		}
-		switch step := &steps[f.next]; step.Kind {
+		switch step := &steps[act.next]; step.Kind {
 		case coll.StepSend:
-			r.send(f, step)
+			r.send(act, step)
 		case coll.StepRecv:
-			r.receive(f, step)
+			r.receive(act, step)
 		case coll.StepCopy:
-			datatype.Copy(f.data(&step.Dst), f.data(&step.Src))
+			datatype.Copy(act.data(&step.Dst), act.data(&step.Src))
 		case coll.StepReduce:
-			if !r.reduce(f, step) {
-				f.next++
+			if !r.reduce(act, step) {
+				act.next++
 				return
 			}
 		case coll.StepLoop:
-			f.loopStart, f.loopEnd, f.turnsLeft = f.next+1, f.next+1+step.Body, step.Turns-1
+			act.loopStart, act.loopEnd, act.turnsLeft = act.next+1, act.next+1+step.Body, step.Turns-1
 		case coll.StepWait:
 			if !quiet {
-				f.next++
+				act.next++
 				return
 			}
 		case coll.StepSub:
 			if quiet {
-				f.next++
-				r.call(f, f.next-1)
+				act.next++
+				r.call(act, act.next-1)
 			}
 			return
 		}
 	}
 }
 
-func (f *frame) endTurn() {
-	if f.turnsLeft > 0 {
-		f.next, f.turn, f.turnsLeft = f.loopStart, f.turn+1, f.turnsLeft-1
+func (act *activation) endTurn() {
+	if act.turnsLeft > 0 {
+		act.next, act.turn, act.turnsLeft = act.loopStart, act.turn+1, act.turnsLeft-1
 	} else {
-		f.turn = 0
+		act.turn = 0
 	}
 }
 
-// call starts the sub-call at a step of f.
-func (r *run) call(f *frame, step int) {
-	sub := f.plan.Schedule.Steps[step].Sub
-	send, recv := f.data(&sub.Send), f.data(&sub.Recv)
-	p, err := r.comm.planSub(f.plan, step)
+// call starts the sub-call at a step of act.
+func (r *run) call(act *activation, step int) {
+	sub := act.plan.Schedule.Steps[step].Sub
+	send, recv := act.data(&sub.Send), act.data(&sub.Recv)
+	p, err := r.comm.planSub(act.plan, step)
 	if err == nil && (p.Direct != nil || p.General != nil) {
 		a := Args{Fault: r.err, Args: coll.Args{
 			Op: sub.Op, InPlace: sub.InPlace, Blocking: p.call.Blocking, Root: sub.Root, Bytes: sub.Bytes,
@@ -240,22 +242,22 @@ func (r *run) call(f *frame, step int) {
 }
 
 func (r *run) push(p *plan, send, recv datatype.Data) {
-	r.frames = append(r.frames, frame{plan: p})
-	f := &r.frames[len(r.frames)-1]
+	r.activations = append(r.activations, activation{plan: p})
+	act := &r.activations[len(r.activations)-1]
 	if p.Schedule.Temp > 0 && r.err == nil { // the sizes of a call that has failed may be absurd
-		f.temp = r.comm.rt.Scratch(p.Schedule.Temp)
+		act.temp = r.comm.rt.Scratch(p.Schedule.Temp)
 	}
-	f.spaces = [...]datatype.Data{send, recv, datatype.Bytes(f.temp)}
-	f.context, f.tag = r.tags.next(p.call.Attr.Group())
+	act.spaces = [...]datatype.Data{send, recv, datatype.Bytes(act.temp)}
+	act.context, act.tag = r.tags.next(p.call.Attr.Group())
 }
 
-func (r *run) pop(f *frame) {
-	r.comm.rt.Recycle(f.temp)
-	if f.blocks != nil {
-		f.blocks.forget()
+func (r *run) pop(act *activation) {
+	r.comm.rt.Recycle(act.temp)
+	if act.blocks != nil {
+		act.blocks.forget()
 	}
-	*f = frame{}
-	r.frames = r.frames[:len(r.frames)-1]
+	*act = activation{}
+	r.activations = r.activations[:len(r.activations)-1]
 }
 
 // abort gives the run up, and reports whether the PML is done with its buffers.

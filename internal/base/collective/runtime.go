@@ -1,6 +1,11 @@
 // Package collective runs collective operations: it stacks the modules of each
 // communicator, keeps the plans that they make, and executes schedules over the
 // PML. Everything in it needs the instance's lock.
+//
+// [Open] opens the components, and [Runtime.Start] starts them. [Runtime.NewComm] asks each
+// for a communicator's module. A call then takes its plan from the cache or from the stack, and
+// goes to a General or a Direct, or becomes a run of a schedule. [Comm.Free] frees the modules
+// after the last call, and [Runtime.Close] fails what is left.
 package collective
 
 import (
@@ -31,19 +36,19 @@ type Runtime struct {
 	// Recorder, if not nil, is told of each call.
 	Recorder *profile.Recorder
 
-	engine   *progress.Engine
-	pml      pml.Module
-	router   *btl.Router
-	procs    *proc.Table
-	topology *node.Topology
-	memory   node.Memory
-	stack    *registry.Stack[coll.Component]
-	domains  []int    // the NUMA domain of each process of this node; nil if they share one
-	division division // the latest
+	engine        *progress.Engine
+	pml           pml.Module
+	router        *btl.Router
+	procs         *proc.Table
+	topology      *node.Topology
+	memory        node.Memory
+	stack         *registry.Stack[coll.Component]
+	domains       []int // the NUMA domain of each process of this node; nil if they share one
+	lastSubgroups subgroupCache
 
-	lost   []int // the processes that have failed
-	news   int   // counts what may make a communicator fail
-	closed error
+	lost     []int // the processes that have failed
+	failures int   // counts the events that may make a communicator fail
+	closed   error
 
 	onFailure func(Owner, error) error
 
@@ -105,7 +110,7 @@ func (rt *Runtime) lose(proc int, err error) {
 		return
 	}
 	rt.lost = append(rt.lost, proc)
-	rt.news++
+	rt.failures++
 	rt.abortFailed()
 }
 
@@ -146,7 +151,7 @@ func (rt *Runtime) abortFailed() {
 // Close fails every operation that is under way, and closes the components.
 func (rt *Runtime) Close() error {
 	rt.closed = mpierr.New(mpierr.Session, "the session has been finalized")
-	rt.news++
+	rt.failures++
 	rt.abortFailed()
 	if rt.operators > 0 {
 		rt.engine.WaitUntil((*operatorsReturned)(rt))

@@ -34,21 +34,21 @@ func (c *Comm) Checking(owner Owner) bool {
 
 // Running reports whether owner has a nonblocking call under way, and its number
 // among those that Entered counts, or 0 if it is persistent.
-func (c *Comm) Running(owner Owner) (turn uint32, running bool) {
+func (c *Comm) Running(owner Owner) (seq uint32, running bool) {
 	for _, k := range c.rt.checks {
 		if k.comm == c && k.owner == owner {
-			return k.turn, true
+			return k.seq, true
 		}
 	}
 	for _, g := range c.pending {
 		if g.owner == owner {
-			return g.turn, true
+			return g.seq, true
 		}
 	}
 	for _, r := range c.rt.active {
 		series, _ := r.owner.(*Series)
 		if r.comm == c && (r.owner == owner || series != nil && series.owner == owner) {
-			return r.turn, true
+			return r.seq, true
 		}
 	}
 	return 0, false

@@ -32,7 +32,7 @@ func (c *Comm) dropStrays() {
 			continue
 		}
 		if !slices.ContainsFunc(c.rt.active, func(r *run) bool { return r.comm == c && r.ownTags.call%callNumbers == call }) {
-			c.rt.pml.Recv(&pml.Request{Envelope: m.Envelope, Peer: m.Peer, Owner: unheeded{}})
+			c.rt.pml.Recv(&pml.Request{Envelope: m.Envelope, Peer: m.Peer, Owner: noOwner{}})
 		}
 	}
 }

@@ -64,9 +64,9 @@ func (c *Comm) AddSubgroup(members []int) (coll.Group, error) {
 	return g, nil
 }
 
-// division is the predefined subgroups of some members. The goroutine ranks of
+// subgroupCache is the predefined subgroups of some members. The goroutine ranks of
 // a process share it, as do duplicates, and differ only in their own places.
-type division struct {
+type subgroupCache struct {
 	members   ranks.List
 	subgroups []coll.Subgroup
 }
@@ -75,11 +75,11 @@ func (c *Comm) findSubgroups() {
 	if c.subgroups != nil {
 		return
 	}
-	d := &c.rt.division
+	d := &c.rt.lastSubgroups
 	if d.subgroups == nil || !d.members.IsCopyOf(&c.spec.Members) {
 		nodeLeaders, onNode := c.divide(c.Subgroup(coll.Whole), c.Node)
 		numaLeaders, inDomain := c.divide(onNode, c.NUMA)
-		*d = division{c.spec.Members, []coll.Subgroup{nodeLeaders, onNode, numaLeaders, inDomain}}
+		*d = subgroupCache{c.spec.Members, []coll.Subgroup{nodeLeaders, onNode, numaLeaders, inDomain}}
 	}
 	c.subgroups = slices.Clone(d.subgroups)
 	for i := range c.subgroups {

@@ -11,16 +11,16 @@ import (
 // as names and addresses in turn, each after its length.
 type entry map[string][]byte
 
-func (c entry) encode() (b []byte) {
-	for _, name := range slices.Sorted(maps.Keys(c)) {
+func (e entry) encode() (b []byte) {
+	for _, name := range slices.Sorted(maps.Keys(e)) {
 		b = append(binary.AppendUvarint(b, uint64(len(name))), name...)
-		b = append(binary.AppendUvarint(b, uint64(len(c[name]))), c[name]...)
+		b = append(binary.AppendUvarint(b, uint64(len(e[name]))), e[name]...)
 	}
 	return b
 }
 
 func decodeEntry(b []byte) (entry, error) {
-	c := entry{}
+	e := entry{}
 	for len(b) > 0 {
 		var fields [2][]byte
 		for i := range fields {
@@ -30,7 +30,7 @@ func decodeEntry(b []byte) (entry, error) {
 			}
 			fields[i], b = b[n:n+int(length)], b[n+int(length):]
 		}
-		c[string(fields[0])] = fields[1]
+		e[string(fields[0])] = fields[1]
 	}
-	return c, nil
+	return e, nil
 }

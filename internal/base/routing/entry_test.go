@@ -15,13 +15,13 @@ func FuzzModexEntry(f *testing.F) {
 	f.Add(binary.AppendUvarint(nil, math.MaxUint64))
 	f.Add(bytes.Repeat([]byte{0xff}, 11))
 	f.Fuzz(func(t *testing.T, b []byte) {
-		c, err := decodeEntry(b)
+		e, err := decodeEntry(b)
 		if err != nil {
 			return
 		}
-		encoded := c.encode()
-		if again, err := decodeEntry(encoded); err != nil || len(encoded) > len(b) || !maps.EqualFunc(c, again, bytes.Equal) {
-			t.Errorf("%x was read as %x, and that as %x, %v", b, c, again, err)
+		encoded := e.encode()
+		if again, err := decodeEntry(encoded); err != nil || len(encoded) > len(b) || !maps.EqualFunc(e, again, bytes.Equal) {
+			t.Errorf("%x was read as %x, and that as %x, %v", b, e, again, err)
 		}
 	})
 }

@@ -32,23 +32,23 @@ func ReduceScatterButterfly(b *coll.Builder, c *coll.Call, _ Tuning) { halveAndD
 func halveAndDeliver(b *coll.Builder, c *coll.Call, nearFirst bool) {
 	f, m, cut := newFold(c, 0), combiner{b: b}, recvBlocks(c)
 	// This corner is left with that one's block, and that one with this one's.
-	twin := f.corner
+	mirror := f.corner
 	if nearFirst {
-		twin = f.reversed(twin)
+		mirror = f.reversed(mirror)
 	}
 	if f.sitsOut {
 		f.enter(&m, c, nothing)
-		b.Recv(f.holder(twin), c.Output())
+		b.Recv(f.holder(mirror), c.Output())
 		return
 	}
 	work := b.Temp(c.Input().Len)
 	offset := func(corner int) int { return cut.offset(f.first(corner)) }
 	result, _ := f.halve(&m, f.enter(&m, c, work), work, offset, nearFirst)
-	if twin != f.corner {
-		b.Recv(f.holder(twin), c.Output())
+	if mirror != f.corner {
+		b.Recv(f.holder(mirror), c.Output())
 	}
-	for owner := f.first(twin); owner < f.first(twin+1); owner++ {
-		block := result.Slice(cut.offset(owner)-offset(twin), cut.offset(owner+1)-offset(twin))
+	for owner := f.first(mirror); owner < f.first(mirror+1); owner++ {
+		block := result.Slice(cut.offset(owner)-offset(mirror), cut.offset(owner+1)-offset(mirror))
 		if owner == c.Rank {
 			b.Copy(c.Output(), block)
 		} else {
