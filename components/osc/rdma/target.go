@@ -29,11 +29,11 @@ type target struct {
 	shortSize int
 	index     int // in the module's remote
 
-	detour    int   // how many more short accesses go by remote memory
-	prompt    int   // answers in time since the last late one
-	framed    bool  // one has gone as a frame since the last flush
-	unflushed bool  // a put may not have arrived
-	news      error // what the next flush has to report
+	detour     int   // how many more short accesses go by remote memory
+	prompt     int   // answers in time since the last late one
+	framed     bool  // one has gone as a frame since the last flush
+	unflushed  bool  // a put may not have arrived
+	unreported error // what the next flush has to report
 
 	// Accesses end in any order, and are retired in the order of starting.
 	first, last      *access
@@ -135,7 +135,7 @@ func (a *access) Accessed(_ *btl.Access, err error) {
 		done.Done(t.explain(err))
 	}
 	if done == nil || a.Op == btl.AccessPut {
-		t.news = cmp.Or(t.news, t.explain(err))
+		t.unreported = cmp.Or(t.unreported, t.explain(err))
 	}
 	for oldest := t.first; oldest != nil && oldest.ended; oldest = t.first {
 		t.first, oldest.next, t.spare = oldest.next, t.spare, oldest
@@ -155,19 +155,19 @@ func (t *target) flush(local bool) {
 	if t.unflushed && !local {
 		t.unflushed = false
 		if err := t.issue(btl.AccessFlush, nil, 0, nil); err != nil {
-			t.news = cmp.Or(t.news, t.explain(err))
+			t.unreported = cmp.Or(t.unreported, t.explain(err))
 		}
 	}
 }
 
-// wait waits for the accesses so far, and reports the news.
+// wait waits for the accesses so far, and returns the unreported error.
 func (t *target) wait() error {
 	if goal := t.started; t.retired < goal {
 		if err := t.window.Await(t.rank, func() (bool, error) { return t.retired >= goal, nil }); err != nil {
 			return err
 		}
 	}
-	news := t.news
-	t.news = nil
-	return news
+	unreported := t.unreported
+	t.unreported = nil
+	return unreported
 }

@@ -14,11 +14,11 @@ type shared struct {
 	window    osc.Window
 	procs     []int
 
-	made    *segment
-	meeting []byte // for Detect
-	locks   []byte // for the module, if the window is all on this node
-	used    []*segment
-	views   [][]byte
+	made       *segment
+	detections []byte // for Detect
+	locks      []byte // for the module, if the window is all on this node
+	used       []*segment
+	views      [][]byte
 }
 
 // Init implements osc.Hooks.
@@ -40,7 +40,7 @@ func (s *shared) Gather(parts []osc.Part, scratchSize int) ([]osc.Part, []byte, 
 	}
 	var p plan
 	scratch, table := p.add(scratchSize), p.add(overlay.SizeOf[osc.Part]()*len(parts))
-	meeting, locks := p.add(meetingSize(len(s.procs))), p.add(lockSize)
+	detections, locks := p.add(detectionsSize(len(s.procs))), p.add(lockSize)
 	start := roundUp(p.size, page)
 	size := start
 	if flavor := w.Flavor(); flavor == osc.FlavorAllocate || flavor == osc.FlavorShared {
@@ -59,7 +59,7 @@ func (s *shared) Gather(parts []osc.Part, scratchSize int) ([]osc.Part, []byte, 
 	all := memory.Bytes()[:size]
 	s.made = &segment{Segment: memory, id: segmentID{w.Context(), s.procs[0]}, procs: s.procs, parts: all[start:]}
 	s.made.reusable = s.wantsSpare(len(memory.Bytes())) && w.Foreign()
-	s.meeting, s.locks = all[meeting:locks], all[locks:][:lockSize]
+	s.detections, s.locks = all[detections:locks], all[locks:][:lockSize]
 	s.use(s.made)
 	c.nodes[w.Context()] = s
 

@@ -7,8 +7,8 @@ import (
 	"github.com/ompi-go/ompi-go/framework/osc"
 )
 
-// A target's lock is a bakery: each origin draws a ticket and writes it in its
-// claim, and has the lock once no claim that conflicts has an earlier ticket.
+// A target's lock is Lamport's bakery, with tickets from a counter: each origin draws one and
+// writes it in its claim, and has the lock once no claim that conflicts has an earlier ticket.
 // So locks go in the order of asking, and a waiter knows whom it waits for.
 //
 // Ordering rule: every access is sequentially consistent. An origin marks its

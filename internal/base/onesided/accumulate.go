@@ -81,9 +81,9 @@ func (w *Window) tryApply(rank int, target datatype.Data, t *datatype.Type, u *o
 
 // scratch is an instance's room for operands. Its lock guards it.
 type scratch struct {
-	before []byte
-	word   [8]byte
-	sample [osc.MaxComparand]byte
+	before  []byte
+	word    [8]byte
+	operand [osc.MaxComparand]byte
 }
 
 // reduce accumulates by plain loads and stores. The result is written last, so
@@ -106,7 +106,7 @@ func (s *scratch) reduce(target datatype.Data, base *datatype.Type, u *osc.Updat
 	}
 	before := s.before[:n]
 	target.Pack(before)
-	differs := u.Compare.Len() > 0 && !bytes.Equal(s.sample[:u.Compare.Pack(s.sample[:])], before)
+	differs := u.Compare.Len() > 0 && !bytes.Equal(s.operand[:u.Compare.Pack(s.operand[:])], before)
 	if !differs {
 		if err := kernel.Apply(target, target, u.Origin); err != nil {
 			return err

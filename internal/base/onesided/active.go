@@ -38,7 +38,7 @@ func (e *Epochs) Start(targets []int) error {
 		return err
 	}
 	e.access = changing
-	if err := e.window.awaitSigns(targets, e.module.Posted); err != nil {
+	if err := e.window.awaitNotifications(targets, e.module.Posted); err != nil {
 		e.access = noAccess
 		return err
 	}
@@ -72,7 +72,7 @@ func (e *Epochs) Wait() error {
 	if !e.exposed {
 		return errNotPosted
 	}
-	err := e.window.awaitSigns(e.origins, e.module.Completed)
+	err := e.window.awaitNotifications(e.origins, e.module.Completed)
 	e.exposed = false
 	return err
 }
@@ -83,7 +83,7 @@ func (e *Epochs) Test() (ended bool, err error) {
 		return false, errNotPosted
 	}
 	if err = e.window.err; err == nil {
-		ended, err = e.window.testSigns(e.origins, e.module.Completed)
+		ended, err = e.window.testNotifications(e.origins, e.module.Completed)
 	}
 	e.exposed = !ended && err == nil
 	return ended, err

@@ -36,7 +36,7 @@ func (m *Manager) NewWindow(spec Spec) (*Window, osc.Module, error) {
 	w := &Window{Comm: spec.Comm, flavor: spec.Flavor, info: spec.Info, foreign: spec.Foreign, manager: m, rank: spec.Comm.Rank()}
 	for rank := range spec.Comm.Size() {
 		if w.lost(rank) != nil {
-			w.hurt.Store(true)
+			w.failed.Store(true)
 		}
 		if rank == w.rank {
 			w.self = len(w.local)

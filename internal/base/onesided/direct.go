@@ -6,9 +6,9 @@ import (
 	"github.com/ompi-go/ompi-go/framework/osc"
 )
 
-// Direct is the short way for the commonest accesses: plain data, to
-// memory that this process maps. What it cannot take, right or wrong, goes the
-// long way, which has the errors.
+// Direct is the fast path for the commonest accesses: plain data, to
+// memory that this process maps. What it cannot take, right or wrong, takes the
+// slow path, which has the errors.
 type Direct struct {
 	first int          // the rank of parts[0]
 	parts []DirectPart // up to the last rank that is mapped
@@ -40,7 +40,7 @@ func newDirect(window *Window, module osc.Module) Direct {
 	return d
 }
 
-// Of returns the part of any number, or nil.
+// Of returns a rank's part, or nil. The rank need not be valid.
 func (d *Direct) Of(rank int) *DirectPart {
 	if i := rank - d.first; uint(i) < uint(len(d.parts)) {
 		return &d.parts[i]
@@ -89,6 +89,6 @@ func (w *Window) Locked(rank int) bool {
 }
 
 // Guards returns the flags that Locked reads, for a rank that is mapped.
-func (w *Window) Guards(rank int) (locked, hurt *atomic.Bool) {
-	return &w.Direct.Of(rank).locked, &w.hurt
+func (w *Window) Guards(rank int) (locked, failed *atomic.Bool) {
+	return &w.Direct.Of(rank).locked, &w.failed
 }

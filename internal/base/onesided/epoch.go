@@ -40,7 +40,7 @@ type permit uint8
 const (
 	denied permit = iota
 	granted
-	inFlux
+	inTransition
 )
 
 // Admit reports whether a rank may be accessed, and notes that it has been.

@@ -7,10 +7,10 @@ import (
 	"github.com/ompi-go/ompi-go/framework/overlay"
 )
 
-// gates are the one rule of atomicity for memory that processes share. Each
-// part has a gate. Any number of processes may be inside it, each for one
-// instruction of the processor's atomics. A process that needs plain loads and
-// stores shuts it, and waits until nobody is inside.
+// gates are the one rule of atomicity for memory that processes share. Each part
+// has a gate, which is a reader-writer lock with a flag for each reader. Any number of
+// processes may be inside it, each for one instruction of the processor's atomics. A
+// process that needs plain loads and stores shuts it, and waits until nobody is inside.
 //
 // Ordering rule: to enter is to store inside and then load shutBy; to shut is to
 // swap shutBy and then load every inside. All are sequentially consistent, so
@@ -32,9 +32,9 @@ type gate struct {
 const (
 	gateSize = 2 * overlay.CacheLine
 
-	// patience is how often a word is looked at before giving up for now: about
+	// maxSpins is how often a word is looked at before giving up for now: about
 	// as long as a piece takes.
-	patience = 4096
+	maxSpins = 4096
 )
 
 func (g *gates) enter(i int) bool {
@@ -50,7 +50,7 @@ func (g *gates) leave()     { g.mine.inside.Store(0) }
 func (g *gates) open(i int) { g.all[i].shutBy.Store(0) }
 
 func (w *Window) enterSlowly(i int) (bool, error) {
-	for range patience {
+	for range maxSpins {
 		if w.gates.all[i].shutBy.Load() == 0 && w.gates.enter(i) {
 			return true, nil
 		}
@@ -61,13 +61,13 @@ func (w *Window) enterSlowly(i int) (bool, error) {
 func (w *Window) shut(i int) (bool, error) {
 	shutBy := &w.gates.all[i].shutBy
 	for tries := 0; shutBy.Load() != 0 || !shutBy.CompareAndSwap(0, uint32(w.self+1)); tries++ {
-		if tries == patience {
+		if tries == maxSpins {
 			return false, w.abandoned(i)
 		}
 	}
 	for other := range w.gates.all {
 		for tries := 0; w.gates.all[other].inside.Load() == uint32(i+1); tries++ {
-			if tries < patience {
+			if tries < maxSpins {
 				continue
 			}
 			if w.Watch(w.local[other]) != nil {

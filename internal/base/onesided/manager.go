@@ -96,14 +96,14 @@ func (m *Manager) lose(proc int, err error) {
 	for _, w := range m.windows {
 		for rank := range w.Size() {
 			if w.Process(rank) == proc {
-				w.hurt.Store(true)
+				w.failed.Store(true)
 			}
 		}
 		if mpierr.ClassOf(err) == mpierr.ProcAborted {
 			w.Fail(err)
 		}
-		if w.module != nil && w.mourner != nil {
-			w.mourner.Lost(proc, err)
+		if w.module != nil && w.failureHandler != nil {
+			w.failureHandler.Lost(proc, err)
 		}
 	}
 }

@@ -19,7 +19,7 @@ func (e *Epochs) Lock(rank int, kind osc.LockKind) error {
 	if err := e.window.Failed(rank); err != nil {
 		return err
 	}
-	e.access, e.ranks[rank] = byLock, inFlux
+	e.access, e.ranks[rank] = byLock, inTransition
 	e.locks++
 	if err := e.module.Lock(rank, kind); err != nil {
 		e.dropLock(rank)
@@ -35,7 +35,7 @@ func (e *Epochs) Unlock(rank int) error {
 	if e.access != byLock || e.ranks[rank] != granted {
 		return mpierr.New(mpierr.RMASync, "rank %d was not locked with Lock", rank)
 	}
-	e.ranks[rank] = inFlux
+	e.ranks[rank] = inTransition
 	e.window.Direct.setLocked(rank, false)
 	err := e.module.Unlock(rank)
 	if e.dropLock(rank); err != nil {

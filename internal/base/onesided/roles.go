@@ -8,10 +8,10 @@ import (
 
 // roles are the optional sides of a window's module, or of those that it wraps.
 type roles struct {
-	component string // the name of the one that was chosen
-	handler   btl.Handler
-	mourner   osc.Mourner
-	arbiter   osc.Arbiter
+	component      string // the name of the one that was chosen
+	handler        btl.Handler
+	failureHandler osc.Mourner
+	arbiter        osc.Arbiter
 }
 
 // Register implements osc.Window.
@@ -19,8 +19,8 @@ func (w *Window) Register(m osc.Module) {
 	if handler, ok := m.(btl.Handler); ok {
 		w.handler = handler
 	}
-	if mourner, ok := m.(osc.Mourner); ok {
-		w.mourner = mourner
+	if failureHandler, ok := m.(osc.Mourner); ok {
+		w.failureHandler = failureHandler
 	}
 	if arbiter, ok := m.(osc.Arbiter); ok {
 		w.arbiter = arbiter

@@ -7,14 +7,14 @@ import (
 )
 
 // Wait is what a goroutine waits for in a window, for reports. It is either the
-// answer or the lock of Target, or a sign that other ranks give by a call.
+// answer or the lock of Target, or the notification of other ranks' Post or Complete (PSCW).
 type Wait struct {
 	Window *Window
 	Target int
 
-	ranks []int
-	sign  func(rank int) bool
-	ready func() (bool, error)
+	ranks    []int
+	notified func(rank int) bool
+	ready    func() (bool, error)
 }
 
 // Holds implements progress.Condition.
@@ -26,12 +26,12 @@ func (c *Wait) Holds() bool {
 	return ok || err != nil
 }
 
-// Silent returns the ranks that have yet to give their sign, and whether c is about signs at all.
-func (c *Wait) Silent() (ranks []int, signs bool) {
-	if c.sign == nil || c.Window.err != nil {
-		return nil, c.sign != nil
+// Silent returns the ranks whose notification has yet to come, and whether c is a wait of PSCW at all.
+func (c *Wait) Silent() (ranks []int, pscw bool) {
+	if c.notified == nil || c.Window.err != nil {
+		return nil, c.notified != nil
 	}
-	return slices.DeleteFunc(slices.Clone(c.ranks), c.sign), true
+	return slices.DeleteFunc(slices.Clone(c.ranks), c.notified), true
 }
 
 // Await implements osc.Window.
@@ -39,10 +39,10 @@ func (w *Window) Await(target int, ready func() (bool, error)) error {
 	return w.await(Wait{Window: w, Target: target, ready: ready})
 }
 
-// awaitSigns waits until all the ranks have given a sign, or one never will.
-func (w *Window) awaitSigns(ranks []int, sign func(rank int) bool) error {
+// awaitNotifications waits until all the ranks have notified this one, or one never will.
+func (w *Window) awaitNotifications(ranks []int, notified func(rank int) bool) error {
 	w.missed = Wait{}
-	return w.await(Wait{Window: w, ranks: ranks, sign: sign, ready: func() (bool, error) { return w.heard(ranks, sign) }})
+	return w.await(Wait{Window: w, ranks: ranks, notified: notified, ready: func() (bool, error) { return w.allNotified(ranks, notified) }})
 }
 
 func (w *Window) await(wait Wait) error {
@@ -59,20 +59,20 @@ func (w *Window) await(wait Wait) error {
 	return w.err
 }
 
-// testSigns is an awaitSigns that only looks.
-func (w *Window) testSigns(ranks []int, sign func(rank int) bool) (bool, error) {
+// testNotifications is an awaitNotifications that only looks.
+func (w *Window) testNotifications(ranks []int, notified func(rank int) bool) (bool, error) {
 	w.missed = Wait{}
-	all, err := w.heard(ranks, sign)
+	all, err := w.allNotified(ranks, notified)
 	if !all && err == nil {
-		w.missed = Wait{Window: w, ranks: ranks, sign: sign}
+		w.missed = Wait{Window: w, ranks: ranks, notified: notified}
 	}
 	return all, err
 }
 
-func (w *Window) heard(ranks []int, sign func(rank int) bool) (bool, error) {
+func (w *Window) allNotified(ranks []int, notified func(rank int) bool) (bool, error) {
 	all := true
 	for _, rank := range ranks {
-		if !sign(rank) {
+		if !notified(rank) {
 			if err := w.Watch(rank); err != nil {
 				return false, err
 			}

@@ -28,7 +28,7 @@ type Window struct {
 	manager *Manager
 	rank    int
 	err     error
-	hurt    atomic.Bool
+	failed  atomic.Bool // it has an err, or has lost a rank; read without the lock
 	parts   []osc.Part
 	local   []int    // the ranks on this node
 	self    int      // this rank's index in local
@@ -111,7 +111,7 @@ func (w *Window) Err() error { return w.err }
 
 // Sound reports that the window has no Err, and that none of its ranks is known
 // to be dead. It needs no lock.
-func (w *Window) Sound() bool { return !w.hurt.Load() }
+func (w *Window) Sound() bool { return !w.failed.Load() }
 
 // Hopeless implements osc.Window.
 func (w *Window) Hopeless() error {
@@ -126,10 +126,10 @@ func (w *Window) Hopeless() error {
 func (w *Window) Fail(err error) {
 	if w.err == nil {
 		w.err = err
-		w.hurt.Store(true)
+		w.failed.Store(true)
 		w.manager.host.Progress.Nudge()
-		if w.module != nil && w.mourner != nil {
-			w.mourner.Fail(err)
+		if w.module != nil && w.failureHandler != nil {
+			w.failureHandler.Fail(err)
 		}
 	}
 }

@@ -57,7 +57,7 @@ func addsIntegers(o *op.Op, t *datatype.Type) bool {
 	return o == op.Sum && (t == datatype.Int64 || t == datatype.Int32 || t == datatype.Uint64 || t == datatype.Uint32)
 }
 
-// TryWord is the short way to accumulate one element of the predefined type t
+// TryWord is the fast path to accumulate one element of the predefined type t
 // into cell, which lies in the Memory of rank, under the same rule as TryApply.
 // Unless result is nil, it gets what was there. TryWord does nothing and returns
 // false unless the processor's atomics fit the cell, the operator is predefined
@@ -121,8 +121,8 @@ func (s *scratch) combine(cell word, base *datatype.Type, o *op.Op, operand uint
 		return 0, false
 	}
 	kernel, err := o.Bind(base)
-	left, right := datatype.Bytes(s.word[:len(cell)]), datatype.Bytes(s.sample[:len(cell)])
-	binary.LittleEndian.PutUint64(s.sample[:], operand)
+	left, right := datatype.Bytes(s.word[:len(cell)]), datatype.Bytes(s.operand[:len(cell)])
+	binary.LittleEndian.PutUint64(s.operand[:], operand)
 	for err == nil {
 		before = cell.load()
 		binary.LittleEndian.PutUint64(s.word[:], before)
@@ -146,15 +146,15 @@ func (s *scratch) reduceWord(cell word, base *datatype.Type, u *osc.Update) erro
 	} else {
 		return mpierr.New(mpierr.Op, "%v cannot accumulate %v", u.Op, base)
 	}
-	binary.LittleEndian.PutUint64(s.sample[:], before)
-	u.Result.Unpack(s.sample[:len(cell)])
+	binary.LittleEndian.PutUint64(s.operand[:], before)
+	u.Result.Unpack(s.operand[:len(cell)])
 	return nil
 }
 
 // valueOf returns the value of the 4 or 8 bytes of d.
 func (s *scratch) valueOf(d datatype.Data) uint64 {
-	if d.Pack(s.sample[:]) == 4 {
-		return uint64(binary.LittleEndian.Uint32(s.sample[:]))
+	if d.Pack(s.operand[:]) == 4 {
+		return uint64(binary.LittleEndian.Uint32(s.operand[:]))
 	}
-	return binary.LittleEndian.Uint64(s.sample[:])
+	return binary.LittleEndian.Uint64(s.operand[:])
 }

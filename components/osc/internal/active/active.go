@@ -135,7 +135,7 @@ func (m *Module) Place(peer int, h *btl.Header, n int) []byte {
 // Lost implements osc.Mourner.
 func (m *Module) Lost(proc int, err error) {
 	m.failTargetsIn(proc, err)
-	m.lock.mourn(m.window)
+	m.lock.dropDead(m.window)
 }
 
 // Fail implements osc.Mourner.

@@ -92,15 +92,15 @@ func store(d datatype.Data, payload []byte) {
 // message is a frame that needs no answer, on its way out.
 type message struct {
 	btl.Transfer
-	service *Service
-	buffer  []byte
-	debtor  *origin // who is charged for it, if anybody
-	cost    int
+	service   *Service
+	buffer    []byte
+	chargedTo *origin // who is charged for it, if anybody
+	cost      int
 }
 
 func (m *Module) message(h btl.Header) *message {
 	msg := m.messages.get()
-	msg.Header, msg.Owner, msg.service, msg.debtor, msg.cost = m.stamp(h), msg, m.Service, nil, overhead
+	msg.Header, msg.Owner, msg.service, msg.chargedTo, msg.cost = m.stamp(h), msg, m.Service, nil, overhead
 	return msg
 }
 
@@ -120,9 +120,9 @@ func (msg *message) fill(n int) []byte {
 
 // Sent implements btl.Sender. If the peer is lost, so is the frame.
 func (msg *message) Sent(*btl.Transfer, error) {
-	if msg.debtor != nil {
-		msg.debtor.held -= msg.cost
-		msg.debtor = nil
+	if msg.chargedTo != nil {
+		msg.chargedTo.held -= msg.cost
+		msg.chargedTo = nil
 	}
 	msg.Data = datatype.Data{} // or the pool would keep a freed window's memory
 	msg.service.messages.put(msg)

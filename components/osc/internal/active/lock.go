@@ -24,7 +24,7 @@ func (l *lock) request(o *origin, wire int32) error {
 		return nil
 	}
 	o.wants, l.queue = kind, append(l.queue, o)
-	l.mourn(o.module.window)
+	l.dropDead(o.module.window)
 	return nil
 }
 
@@ -50,9 +50,9 @@ func (l *lock) grant() {
 	}
 }
 
-// mourn drops the waiters that are dead, denies those that wait for a dead
+// dropDead drops the waiters that are dead, denies those that wait for a dead
 // holder, and grants what it then can.
-func (l *lock) mourn(w osc.Window) {
+func (l *lock) dropDead(w osc.Window) {
 	dead := slices.IndexFunc(l.holders, func(o *origin) bool { return w.Failed(o.rank) != nil })
 	l.queue = slices.DeleteFunc(l.queue, func(o *origin) bool {
 		if dead < 0 || !conflict(l.holders[dead].holds, o.wants) {

@@ -56,7 +56,7 @@ func (m *Module) origin(rank int) *origin {
 }
 
 func (o *origin) send(msg *message) {
-	msg.debtor = o
+	msg.chargedTo = o
 	o.held += msg.cost
 	o.link.Stream(&msg.Transfer)
 }

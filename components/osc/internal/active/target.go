@@ -16,11 +16,11 @@ import (
 // Requests are numbered from 1. One is retired, in order, when it is both sent
 // and confirmed.
 type target struct {
-	module *Module
-	rank   int
-	link   *btl.Link
-	err    error // why it cannot be used any more
-	news   error // what the next flush has to report
+	module     *Module
+	rank       int
+	link       *btl.Link
+	err        error // why it cannot be used any more
+	unreported error // what the next flush has to report
 
 	first, last                *request // not yet retired
 	awaited                    *request // the first that waits for an answer
@@ -34,9 +34,9 @@ type target struct {
 	flushesEach bool // that one followed a single access
 
 	// While a BTL writes a frame straight into a result, that buffer cannot be
-	// handed back. If its request is abandoned meanwhile, late hears of it after.
-	landing bool
-	late    osc.Completion
+	// handed back. If its request is given up meanwhile, abandoned is told afterwards.
+	landing   bool
+	abandoned osc.Completion
 
 	types     [slots]*datatype.Type
 	described int
@@ -142,19 +142,19 @@ func (t *target) flush() {
 
 func (t *target) usesBuffers() bool { return t.unsent+t.fetching > 0 }
 
-// settle waits for the requests that have been asked after, and reports the news.
+// settle waits for the requests that an answer will confirm, and returns the unreported error.
 func (t *target) settle(local bool) error {
 	if goal := t.asked; t.retired < goal && t.err == nil && (!local || t.usesBuffers()) {
 		if err := t.await(goal); err != nil {
 			return err
 		}
 		if t.confirmed < goal {
-			t.news = cmp.Or(t.news, t.err)
+			t.unreported = cmp.Or(t.unreported, t.err)
 		}
 	}
-	news := t.news
-	t.news = nil
-	return news
+	unreported := t.unreported
+	t.unreported = nil
+	return unreported
 }
 
 // quickSpins outlasts a round trip inside a node, and the peer's own requests meanwhile.
@@ -211,7 +211,7 @@ func (t *target) fail(err error) {
 		return
 	}
 	if t.err = err; t.confirmed < t.issued {
-		t.news = cmp.Or(t.news, err)
+		t.unreported = cmp.Or(t.unreported, err)
 	}
 	for r := t.awaited; r != nil; r = r.next {
 		if r.hasAnswer() {
@@ -225,7 +225,7 @@ func (t *target) fail(err error) {
 // abandon is fail for when the link may never end its transfers.
 func (t *target) abandon(err error) {
 	if t.landing && t.err == nil {
-		t.late, t.awaited.done = t.awaited.done, nil
+		t.abandoned, t.awaited.done = t.awaited.done, nil
 	}
 	t.fail(err)
 	for r := t.first; r != nil; r = r.next {
@@ -235,9 +235,9 @@ func (t *target) abandon(err error) {
 
 // landed says that no frame is on its way into a result.
 func (t *target) landed() {
-	late := t.late
-	if t.landing, t.late = false, nil; late != nil {
-		late.Done(t.err)
+	abandoned := t.abandoned
+	if t.landing, t.abandoned = false, nil; abandoned != nil {
+		abandoned.Done(t.err)
 	}
 }
 
@@ -273,7 +273,7 @@ func (t *target) receive(h *btl.Header, payload []byte) error {
 	case frameAnswer, frameFailure:
 		return t.answered(h, payload)
 	case frameRefusal:
-		t.news = cmp.Or(t.news, errorOf(h, payload))
+		t.unreported = cmp.Or(t.unreported, errorOf(h, payload))
 	case frameGrant, frameDenial:
 		if t.lockState != requested {
 			return errors.New("word of a lock that was not asked for")
@@ -310,7 +310,7 @@ func (t *target) answered(h *btl.Header, payload []byte) error {
 	var err error
 	if h.Op == frameFailure {
 		if err = errorOf(h, payload); r.done == nil && !r.quiet {
-			t.news = cmp.Or(t.news, err)
+			t.unreported = cmp.Or(t.unreported, err)
 		}
 	} else {
 		part, ok := piece(r.result, h, len(payload))
