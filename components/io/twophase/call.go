@@ -11,14 +11,14 @@ import (
 )
 
 const (
-	// longRun is the average from which the pieces of a window gain nothing by being joined.
+	// longRun is the average from which the pieces of a domain gain nothing by being joined.
 	longRun = 256 << 10
 
 	// leastSlice is the least that is worth a writer of its own.
 	leastSlice = 128 << 10
 
-	// surveyWindows bounds the windows whose coverage the ranks add up at once.
-	surveyWindows = 1024
+	// surveyDomains bounds the domains whose coverage the ranks add up at once.
+	surveyDomains = 1024
 )
 
 // call is one rank's part in a collective access.
@@ -26,7 +26,7 @@ type call struct {
 	*module
 	access  io.Access
 	writing bool
-	always  bool // no window is left to independent accesses
+	always  bool // no domain is left to independent accesses
 
 	all   extent   // of all ranks
 	nodes []extent // of each node's ranks
@@ -123,18 +123,18 @@ func (c *call) run(spans []extent) error {
 	}
 	perRound := len(c.team.writers)
 	for next := []int{c.all.lo}; next[0] < c.all.hi; {
-		first := next[0] / c.window / perRound * perRound
-		windows, err := c.survey(first, min(max(surveyWindows, perRound)/perRound*perRound, (c.all.hi-1)/c.window+1-first))
+		first := next[0] / c.domainSize / perRound * perRound
+		domains, err := c.survey(first, min(max(surveyDomains, perRound)/perRound*perRound, (c.all.hi-1)/c.domainSize+1-first))
 		if err != nil {
 			return err
 		}
-		for round := range slices.Chunk(windows, perRound) {
+		for round := range slices.Chunk(domains, perRound) {
 			if err := c.round(round); err != nil {
 				return err
 			}
 		}
 		// A view may have gaps of any length.
-		if next[0] = windows[len(windows)-1].hi; next[0] < c.all.hi {
+		if next[0] = domains[len(domains)-1].hi; next[0] < c.all.hi {
 			rest := c.access.Within(next[0], c.all.hi)
 			if next[0] = math.MaxInt; rest.Len() > 0 {
 				next[0] = rest.Offset(0)
@@ -147,25 +147,26 @@ func (c *call) run(spans []extent) error {
 	return c.storageErr
 }
 
-// window is a part of the file, and how the ranks' pieces lie in it.
-type window struct {
+// domain is a file domain: the part of the file that a node aggregates in one round, and how the
+// ranks' pieces lie in it.
+type domain struct {
 	extent
 	joined bool // it goes through an aggregator; otherwise each rank moves its own pieces
 	tiled  bool // the pieces cover each byte once
 }
 
-// survey returns some windows, from the one with the given number on.
+// survey returns some domains, from the one with the given number on.
 //
 // Adding up the bytes would not tell whether there are holes, since pieces may overlap. So each
 // piece adds a hash of its end, less that of its start, and that cancels only where pieces meet.
-func (c *call) survey(first, count int) ([]window, error) {
+func (c *call) survey(first, count int) ([]domain, error) {
 	const pieces, sum, words = 0, 1, 2
-	windows, tally := make([]window, count), make([]int, count*words)
-	for i := range windows {
-		lo := (first + i) * c.window
-		w := extent{lo, lo + min(c.window, math.MaxInt-lo)}.clip(c.all)
-		windows[i].extent = w
-		for s := range c.access.Within(w.lo, w.hi).Strides(0) {
+	domains, tally := make([]domain, count), make([]int, count*words)
+	for i := range domains {
+		lo := (first + i) * c.domainSize
+		d := extent{lo, lo + min(c.domainSize, math.MaxInt-lo)}.clip(c.all)
+		domains[i].extent = d
+		for s := range c.access.Within(d.lo, d.hi).Strides(0) {
 			if tally[i*words+pieces] += s.Count; c.writing {
 				tally[i*words+sum] += hashEnds(s)
 			}
@@ -174,12 +175,12 @@ func (c *call) survey(first, count int) ([]window, error) {
 	if err := c.comm.Allreduce(tally, op.Sum); err != nil {
 		return nil, err
 	}
-	for i := range windows {
-		w, n := &windows[i], tally[i*words+pieces]
-		w.joined = n > 0 && (c.always || n > max(w.len()/longRun, 1))
-		w.tiled = tally[i*words+sum] == hash(w.hi)-hash(w.lo)
+	for i := range domains {
+		d, n := &domains[i], tally[i*words+pieces]
+		d.joined = n > 0 && (c.always || n > max(d.len()/longRun, 1))
+		d.tiled = tally[i*words+sum] == hash(d.hi)-hash(d.lo)
 	}
-	return windows, nil
+	return domains, nil
 }
 
 func hashEnds(s datatype.Strided) (sum int) {

@@ -10,26 +10,26 @@ import (
 )
 
 const (
-	bagBytes  = 1 << 20
-	bagPlaces = 8 << 10
+	batchBytes  = 1 << 20
+	batchPlaces = 8 << 10
 
-	// A rank takes room in a bag for so much at a time, so that several can fill it at once.
-	parcelBytes  = 128 << 10
-	parcelPlaces = 512
+	// A rank takes room in a batch for so much at a time, so that several can fill it at once.
+	slotBytes  = 128 << 10
+	slotPlaces = 512
 )
 
-// bag holds what the ranks of a node have for one aggregator, or want of it: places in its
-// window, and their bytes in the same order.
+// batch holds what the ranks of a node have for one aggregator, or want of it: places in its
+// domain, and their bytes in the same order.
 //
 // Ordering rule: ranks take room by swapping used, fill it, and enter a barrier. The leader alone
-// touches the bag from then to a second barrier, and leaves it empty.
-type bag struct {
-	state  *bagState
-	places []byte // a first Strided whose Count says that more bags follow, and then the places
+// touches the batch from then to a second barrier, and leaves it empty.
+type batch struct {
+	state  *batchState
+	places []byte // a first Strided whose Count says that more batches follow, and then the places
 	bytes  []byte
 }
 
-type bagState struct {
+type batchState struct {
 	used  atomic.Uint64 // places in the upper half, and bytes in the lower
 	full  atomic.Bool   // a rank has found no room
 	again bool          // so the leader tells all to go on
@@ -37,27 +37,27 @@ type bagState struct {
 
 var (
 	placeSize = overlay.SizeOf[datatype.Strided]()
-	bagSize   = roundUp(overlay.CacheLine+(1+bagPlaces)*placeSize, overlay.CacheLine) + bagBytes
+	batchSize = roundUp(overlay.CacheLine+(1+batchPlaces)*placeSize, overlay.CacheLine) + batchBytes
 )
 
-func newBag(memory []byte) bag {
-	return bag{overlay.Value[bagState](memory), memory[overlay.CacheLine:][:(1+bagPlaces)*placeSize], memory[bagSize-bagBytes : bagSize]}
+func newBatch(memory []byte) batch {
+	return batch{overlay.Value[batchState](memory), memory[overlay.CacheLine:][:(1+batchPlaces)*placeSize], memory[batchSize-batchBytes : batchSize]}
 }
 
-// parcel is a rank's share of a bag.
-type parcel struct {
+// slot is a rank's share of a batch.
+type slot struct {
 	data  datatype.Data
 	bytes []byte
 }
 
-// fill puts as much of an access in the bag as fits, and returns the rest.
-func (b bag) fill(a io.Access, base int, writing bool) (rest io.Access, parcels []parcel) {
-	places := make([]datatype.Strided, 0, parcelPlaces)
+// fill puts as much of an access in the batch as fits, and returns the rest.
+func (b batch) fill(a io.Access, base int, writing bool) (rest io.Access, slots []slot) {
+	places := make([]datatype.Strided, 0, slotPlaces)
 	for a.Len() > 0 {
 		size := 0
 		places = places[:0]
-		for s := range a.Slice(0, parcelBytes).Strides(base) {
-			if places, size = append(places, s), size+s.Size(); len(places) == parcelPlaces {
+		for s := range a.Slice(0, slotBytes).Strides(base) {
+			if places, size = append(places, s), size+s.Size(); len(places) == slotPlaces {
 				break
 			}
 		}
@@ -66,21 +66,21 @@ func (b bag) fill(a io.Access, base int, writing bool) (rest io.Access, parcels 
 			b.state.full.Store(true)
 			break
 		}
-		copy(overlay.Slice[datatype.Strided](b.places, 1+bagPlaces)[1+place:], places)
-		p := parcel{a.Data.Slice(0, size), b.bytes[at:][:size]}
+		copy(overlay.Slice[datatype.Strided](b.places, 1+batchPlaces)[1+place:], places)
+		sl := slot{a.Data.Slice(0, size), b.bytes[at:][:size]}
 		if a = a.Slice(size, a.Len()); writing {
-			p.data.Pack(p.bytes)
+			sl.data.Pack(sl.bytes)
 		} else {
-			parcels = append(parcels, p)
+			slots = append(slots, sl)
 		}
 	}
-	return a, parcels
+	return a, slots
 }
 
-func (b bag) reserve(places, bytes int) (place, at int, ok bool) {
+func (b batch) reserve(places, bytes int) (place, at int, ok bool) {
 	for {
 		used := b.state.used.Load()
-		if place, at = int(used>>32), int(uint32(used)); place+places > bagPlaces || at+bytes > bagBytes {
+		if place, at = int(used>>32), int(uint32(used)); place+places > batchPlaces || at+bytes > batchBytes {
 			return 0, 0, false
 		}
 		if b.state.used.CompareAndSwap(used, used+uint64(places<<32|bytes)) {
@@ -89,8 +89,8 @@ func (b bag) reserve(places, bytes int) (place, at int, ok bool) {
 	}
 }
 
-// seal is for the leader. It returns what the bag holds, and empties it for the next filling.
-func (b bag) seal() (places, bytes []byte) {
+// seal is for the leader. It returns what the batch holds, and empties it for the next filling.
+func (b batch) seal() (places, bytes []byte) {
 	used := b.state.used.Swap(0)
 	b.state.again = b.state.full.Swap(false)
 	head := overlay.Value[datatype.Strided](b.places)
@@ -102,22 +102,22 @@ func (b bag) seal() (places, bytes []byte) {
 
 // exchange carries the pieces of a round between the nodes. In step i, each node is the client
 // of the i-th after it, and serves the i-th before it from its own image, if it has one.
-func (c *call) exchange(windows []window, own image) error {
+func (c *call) exchange(domains []domain, own image) error {
 	t, nodes := c.team, len(c.team.leaders)
 	concerns := func(client, server int) bool {
-		return server < len(windows) && windows[server].joined && windows[server].clip(c.nodes[client]).len() > 0
+		return server < len(domains) && domains[server].joined && domains[server].clip(c.nodes[client]).len() > 0
 	}
 	for i := 1; i < nodes; i++ {
 		s := step{call: c, own: own, server: io.NoRank, client: io.NoRank}
 		if server := (t.node + i) % nodes; concerns(t.node, server) {
-			w := windows[server]
-			s.server, s.rest, s.base = t.leaders[server], c.access.Within(w.lo, w.hi), w.lo
+			d := domains[server]
+			s.server, s.rest, s.base = t.leaders[server], c.access.Within(d.lo, d.hi), d.lo
 		}
 		if client := (t.node + nodes - i) % nodes; concerns(client, t.node) && c.near.Rank() == 0 {
 			s.client = t.leaders[client]
 		}
 		for s.server != io.NoRank || s.client != io.NoRank {
-			if err := s.passBag(); err != nil {
+			if err := s.passBatch(); err != nil {
 				return err
 			}
 		}
@@ -134,13 +134,13 @@ type step struct {
 	base           int
 }
 
-// passBag sends one bag to the server, and takes one from the client.
-func (s *step) passBag() error {
+// passBatch sends one batch to the server, and takes one from the client.
+func (s *step) passBatch() error {
 	if s.server == io.NoRank {
 		return s.trade(nil, nil)
 	}
-	b := s.team.bag
-	rest, parcels := b.fill(s.rest, s.base, s.writing)
+	b := s.team.batch
+	rest, slots := b.fill(s.rest, s.base, s.writing)
 	err := s.near.Barrier()
 	if err == nil && s.near.Rank() == 0 {
 		err = s.trade(b.seal())
@@ -151,8 +151,8 @@ func (s *step) passBag() error {
 	if err := s.near.Barrier(); err != nil {
 		return err
 	}
-	for _, p := range parcels {
-		p.data.Unpack(p.bytes)
+	for _, sl := range slots {
+		sl.data.Unpack(sl.bytes)
 	}
 	if s.rest = rest; !b.state.again {
 		s.server = io.NoRank
@@ -163,7 +163,7 @@ func (s *step) passBag() error {
 // trade is the leader's part.
 func (s *step) trade(places, bytes []byte) error {
 	if s.inbox == nil {
-		s.inbox = new(newBag(overlay.Aligned(bagSize)))
+		s.inbox = new(newBatch(overlay.Aligned(batchSize)))
 	}
 	n, err := s.comm.Sendrecv(places, s.server, s.inbox.places, s.client)
 	if err != nil {
@@ -176,7 +176,7 @@ func (s *step) trade(places, bytes []byte) error {
 		more, theirs = list[0].Count != 0, list[1:]
 	}
 	for _, place := range theirs {
-		if size += place.Size(); !place.Within(s.own.len()) || size > bagBytes {
+		if size += place.Size(); !place.Within(s.own.len()) || size > batchBytes {
 			err := mpierr.New(mpierr.NotSame, "rank %d has sent pieces that lie outside the aggregator's part of the file", s.client)
 			s.comm.Fail(err)
 			return err

@@ -11,26 +11,26 @@ import (
 // before its barrier and empties it after. The next round takes the other, and the one after
 // that cannot begin before all ranks have entered the barrier in between.
 
-// round moves one window for each node that aggregates, or for the first few.
-func (c *call) round(windows []window) error {
-	for _, w := range windows {
-		if part := c.access.Within(w.lo, w.hi); !w.joined && part.Len() > 0 {
+// round moves one domain for each node that aggregates, or for the first few.
+func (c *call) round(domains []domain) error {
+	for _, d := range domains {
+		if part := c.access.Within(d.lo, d.hi); !d.joined && part.Len() > 0 {
 			c.moveAlone(part)
 		}
 	}
 	t := c.team
-	if t.node >= len(windows) || !windows[t.node].joined {
-		return c.exchange(windows, image{})
+	if t.node >= len(domains) || !domains[t.node].joined {
+		return c.exchange(domains, image{})
 	}
-	w := windows[t.node]
-	own := image{extent: w.extent, bytes: t.images[t.turn][:w.len()]}
-	if c.writing && !w.tiled {
-		own.mask = t.masks[t.turn][:w.len()]
+	d := domains[t.node]
+	own := image{extent: d.extent, bytes: t.images[t.turn][:d.len()]}
+	if c.writing && !d.tiled {
+		own.mask = t.masks[t.turn][:d.len()]
 	}
 	if t.turn ^= 1; c.writing {
-		return c.writeRound(windows, own)
+		return c.writeRound(domains, own)
 	}
-	return c.readRound(windows, own)
+	return c.readRound(domains, own)
 }
 
 func (c *call) moveAlone(part io.Access) {
@@ -42,14 +42,14 @@ func (c *call) moveAlone(part io.Access) {
 	c.note(err)
 }
 
-// image is a window of the file in a node's memory.
+// image is a file domain in a node's memory: ROMIO's collective buffer.
 type image struct {
 	extent
 	bytes []byte
-	mask  []byte // nil unless the window may have holes; 0xff where a piece has come
+	mask  []byte // nil unless the domain may have holes; 0xff where a piece has come
 }
 
-func (c *call) writeRound(windows []window, own image) error {
+func (c *call) writeRound(domains []domain, own image) error {
 	c.eachPart(own, func(part io.Access) {
 		part.Insert(own.bytes, own.lo)
 		if own.mask != nil {
@@ -58,7 +58,7 @@ func (c *call) writeRound(windows []window, own image) error {
 			}
 		}
 	})
-	if err := c.exchange(windows, own); err != nil {
+	if err := c.exchange(domains, own); err != nil {
 		return err
 	}
 	if err := c.near.Barrier(); err != nil {
@@ -73,13 +73,13 @@ func (c *call) writeRound(windows []window, own image) error {
 	return nil
 }
 
-func (c *call) readRound(windows []window, own image) error {
+func (c *call) readRound(domains []domain, own image) error {
 	from, to := c.slice(own.len())
 	c.note(c.ReadPadded(own.bytes[from:to], own.lo+from))
 	if err := c.near.Barrier(); err != nil {
 		return err
 	}
-	if err := c.exchange(windows, own); err != nil {
+	if err := c.exchange(domains, own); err != nil {
 		return err
 	}
 	c.eachPart(own, func(part io.Access) { part.Extract(own.bytes, own.lo) })

@@ -23,23 +23,23 @@ type team struct {
 // segment is a node's shared memory.
 type segment struct {
 	node.Segment
-	id     int // the same in all that map it
-	procs  []int
-	window int
+	id         int // the same in all that map it
+	procs      []int
+	domainSize int
 
-	bag           bag
+	batch         batch
 	images, masks [2][]byte // a mask is zero between rounds
 }
 
-func segmentSize(window int) int { return bagSize + 4*roundUp(window, overlay.CacheLine) }
+func segmentSize(domainSize int) int { return batchSize + 4*roundUp(domainSize, overlay.CacheLine) }
 
 func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
 
 func (s *segment) layOut() {
 	memory := s.Bytes()
-	s.bag, memory = newBag(memory), memory[bagSize:]
+	s.batch, memory = newBatch(memory), memory[batchSize:]
 	for _, part := range []*[]byte{&s.images[0], &s.images[1], &s.masks[0], &s.masks[1]} {
-		*part, memory = memory[:s.window], memory[roundUp(s.window, overlay.CacheLine):]
+		*part, memory = memory[:s.domainSize], memory[roundUp(s.domainSize, overlay.CacheLine):]
 	}
 }
 
@@ -141,7 +141,7 @@ func (m *module) takeSpare(procs []int) *segment {
 	c.host.Progress.Lock()
 	defer c.host.Progress.Unlock()
 	s := c.spare
-	if s == nil || s.window != m.window || !slices.Equal(s.procs, procs) {
+	if s == nil || s.domainSize != m.domainSize || !slices.Equal(s.procs, procs) {
 		return nil
 	}
 	c.spare, c.inUse = nil, append(c.inUse, s)
@@ -155,9 +155,9 @@ func (m *module) allocate(procs []int) error {
 	m.segments++
 	name := fmt.Sprintf("io twophase %x %d", m.comm.Context(), m.segments)
 	c.host.Progress.Lock()
-	memory, err := c.host.Memory.Unless(m.comm.Err).Alloc(name, procs, segmentSize(m.window))
+	memory, err := c.host.Memory.Unless(m.comm.Err).Alloc(name, procs, segmentSize(m.domainSize))
 	if err == nil {
-		t.segment = &segment{Segment: memory, id: int(m.comm.Context()) + m.segments<<48, procs: procs, window: m.window}
+		t.segment = &segment{Segment: memory, id: int(m.comm.Context()) + m.segments<<48, procs: procs, domainSize: m.domainSize}
 		t.layOut()
 		m.team, c.inUse = t, append(c.inUse, t.segment)
 	}

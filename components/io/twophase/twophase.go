@@ -1,9 +1,9 @@
 // Package twophase is the io component that does collective buffering: ranks whose pieces
 // interleave first put them in the order of the file, so that few write it, in long runs.
 //
-// The file is cut into windows of one buffer, which are dealt in turn to the nodes that
-// aggregate. Such a node has an image of its present window in shared memory. Its own ranks
-// copy straight into that. The ranks of another node fill one bag, which their leader sends.
+// The file is cut into file domains of one buffer, which are dealt in turn to the nodes that
+// aggregate. Such a node has an image of its present domain in shared memory. Its own ranks
+// copy straight into that. The ranks of another node fill one batch, which their leader sends.
 // Then some ranks of the node each write a slice of the image, while the next is being
 // filled. A read goes the other way. Independent accesses are those of io posix.
 package twophase
@@ -87,7 +87,7 @@ type module struct {
 	leader   int     // the first of them
 	team     *team   // again after the hints have changed
 	segments int     // how many it has made
-	inbox    *bag    // a leader's, for those of other nodes
+	inbox    *batch  // a leader's, for those of other nodes
 }
 
 // hints are those of collective buffering.
@@ -99,7 +99,7 @@ type hints struct {
 
 // shape is what a team is made by. It is the same on all ranks.
 type shape struct {
-	window      int
+	domainSize  int
 	aggregators int // in all; 0 for no limit
 	stripes     int // 0 if not known
 	hosts       string
@@ -117,13 +117,13 @@ func (m *module) Tune(s io.Settings) (io.Hints, error) {
 		r.InForce["romio_cb_read"], r.InForce["romio_cb_write"] = string(io.Enable), string(io.Enable)
 	}
 	h.shape = shape{
-		window:      r.Int("cb_buffer_size", m.component.bufferSize, disk.MaxBuffer),
+		domainSize:  r.Int("cb_buffer_size", m.component.bufferSize, disk.MaxBuffer),
 		aggregators: r.Int("cb_nodes", m.component.aggregators, m.comm.Size()),
 		stripes:     r.Int("striping_factor", 0, maxWriters),
 		hosts:       r.InForce["cb_config_list"],
 	}
 	if unit := r.Int("striping_unit", 0, disk.MaxBuffer); unit > 0 { // so that no two nodes write one stripe
-		h.window = max(h.window/unit, 1) * unit
+		h.domainSize = max(h.domainSize/unit, 1) * unit
 	}
 	if h.aggregators == 0 {
 		r.InForce["cb_nodes"] = strconv.Itoa(m.comm.Size())

@@ -103,20 +103,20 @@ func (f *File) share(failure error, culprit int) error {
 		return cmp.Or(failure, err)
 	}
 	class := mpierr.Class(numbers[0])
-	return mpierr.New(class, "on rank %d: %w", culprit, hearsay{strings.TrimPrefix(text, class.Error()+": "), syscall.Errno(numbers[1])})
+	return mpierr.New(class, "on rank %d: %w", culprit, remoteError{strings.TrimPrefix(text, class.Error()+": "), syscall.Errno(numbers[1])})
 }
 
-// hearsay is the error of another rank.
-type hearsay struct {
+// remoteError is the error of another rank.
+type remoteError struct {
 	text  string
 	errno syscall.Errno // or 0
 }
 
-func (h hearsay) Error() string { return h.text }
+func (e remoteError) Error() string { return e.text }
 
-func (h hearsay) Unwrap() error {
-	if h.errno == 0 {
+func (e remoteError) Unwrap() error {
+	if e.errno == 0 {
 		return nil
 	}
-	return h.errno
+	return e.errno
 }

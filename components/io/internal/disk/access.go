@@ -82,7 +82,7 @@ func (f *File) readPart(a io.Access, sieved bool) (n int, _ error) {
 	}
 	lo, hi := a.Span()
 	image := f.buffer(hi - lo)
-	defer f.sieves.Put(image)
+	defer f.driver.buffers.Put(image)
 	got, err := f.readAt(*image, lo)
 	a = a.Within(lo, lo+got)
 	a.Extract(*image, lo)
@@ -103,7 +103,7 @@ func (f *File) writePart(a io.Access, sieved bool) error {
 		return nil
 	}
 	image := f.buffer(hi - lo)
-	defer f.sieves.Put(image)
+	defer f.driver.buffers.Put(image)
 	if err := f.ReadPadded(*image, lo); err != nil {
 		return err
 	}
@@ -129,7 +129,7 @@ func (f *File) Patch(image, mask []byte, offset int) error {
 			return eachRun(mask, func(from, to int) error { return f.writeAt(image[from:to], offset+from) })
 		}
 		old := f.buffer(len(image))
-		defer f.sieves.Put(old)
+		defer f.driver.buffers.Put(old)
 		if err := f.ReadPadded(*old, offset); err != nil {
 			return err
 		}
@@ -163,7 +163,7 @@ func (f *File) readRun(offset int, data datatype.Data) (n int, _ error) {
 		return f.readAt(memory, offset)
 	}
 	stage := f.buffer(min(data.Len(), f.driver.sieveSize))
-	defer f.sieves.Put(stage)
+	defer f.driver.buffers.Put(stage)
 	for n < data.Len() {
 		part := (*stage)[:min(len(*stage), data.Len()-n)]
 		got, err := f.readAt(part, offset+n)
@@ -179,7 +179,7 @@ func (f *File) writeRun(offset int, data datatype.Data) error {
 		return f.writeAt(memory, offset)
 	}
 	stage := f.buffer(min(data.Len(), f.driver.sieveSize))
-	defer f.sieves.Put(stage)
+	defer f.driver.buffers.Put(stage)
 	for done := 0; done < data.Len(); done += len(*stage) {
 		if err := f.writeAt((*stage)[:data.Slice(done, data.Len()).Pack(*stage)], offset+done); err != nil {
 			return err
@@ -210,9 +210,9 @@ func (f *File) writeAt(p []byte, offset int) error {
 	return err
 }
 
-// buffer returns n bytes, which should go back to sieves.
+// buffer returns n bytes, which should go back to the driver's buffers.
 func (f *File) buffer(n int) *[]byte {
-	b, _ := f.sieves.Get().(*[]byte)
+	b, _ := f.driver.buffers.Get().(*[]byte)
 	if b == nil || cap(*b) < n {
 		b = new(make([]byte, n, max(n, f.driver.sieveSize)))
 	}

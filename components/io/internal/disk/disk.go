@@ -29,12 +29,12 @@ const MaxBuffer = 1 << 30
 type Driver struct {
 	sieveSize   int
 	sieveWrites io.Switch
-	sieves      *sync.Pool
+	buffers     *sync.Pool // of *[]byte
 }
 
 // Declare declares the parameters, each with one more option.
 func Declare(scope *params.Scope, shared params.Option) Driver {
-	d := Driver{sieveWrites: io.Disable, sieves: new(sync.Pool)}
+	d := Driver{sieveWrites: io.Disable, buffers: new(sync.Pool)}
 	d.sieveSize = scope.Size("sieve_size", 512<<10,
 		"Longest span that an independent access reads at once to get at its pieces; the default of the hints ind_rd_buffer_size and ind_wr_buffer_size",
 		params.Range(1, MaxBuffer), params.Level(5), shared)
@@ -82,8 +82,7 @@ type File struct {
 	absolute string // its path, if it is to be removed: the program may change its folder meanwhile
 
 	settings
-	locks  locks
-	sieves *sync.Pool
+	locks locks
 }
 
 type settings struct {
@@ -109,7 +108,7 @@ func (d Driver) Open(host io.File) (*File, error) {
 			flags |= os.O_EXCL
 		}
 	}
-	f := &File{driver: d, host: host, readable: true, sieves: d.sieves}
+	f := &File{driver: d, host: host, readable: true}
 	err := f.open(flags, uint32(permissions))
 	if errors.Is(err, fs.ErrPermission) && mode&io.WriteOnly != 0 { // only sieving needs to read
 		f.readable, err = false, f.open(flags&^os.O_RDWR|os.O_WRONLY, uint32(permissions))
@@ -203,7 +202,7 @@ func (f *File) Allocate(size int) error {
 		return err
 	}
 	buffer := f.buffer(f.driver.sieveSize)
-	defer f.sieves.Put(buffer)
+	defer f.driver.buffers.Put(buffer)
 	for at := 0; at < size; at += len(*buffer) {
 		part := (*buffer)[:min(len(*buffer), size-at)]
 		if err := f.ReadPadded(part, at); err != nil {
