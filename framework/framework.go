@@ -3,13 +3,13 @@
 //
 // A framework (btl, pml, coll, osc, io) is a contract, in the package of that name,
 // and a component is one way to meet it. Every component of every framework lives
-// the same life, once per session:
+// the same life, once per instance, which is what the open sessions of a rank share:
 //
 //  1. Register. Its [Factory] makes it, and it declares its parameters. This
 //     has no other effect, and happens even if the component is excluded.
 //  2. Open and query. If the framework's list allows it, Open takes what the
 //     component needs, or says with [Decline] why it cannot run here.
-//  3. Publish. What peers must know to reach it goes to the launcher.
+//  3. Publish. What peers must know to reach it goes into the modex.
 //  4. Add procs, run, delete procs, as its framework's contract describes.
 //  5. Close, from the lowest priority up, if Open succeeded.
 //
@@ -33,7 +33,7 @@ import (
 // Component is the part of the life cycle that all frameworks share. Each adds
 // an Open method that takes its own kind of host.
 type Component interface {
-	// Close gives back all that Open took. It is called with the session's
+	// Close gives back all that Open took. It is called with the instance's
 	// lock held, and must leave no goroutine behind.
 	Close() error
 }
@@ -46,10 +46,10 @@ type Starter interface {
 }
 
 // Grower is a Component that can serve the processes of other jobs, which are the
-// peers from Host.Size up. A BTL that is none never hears of them, and with a PML
-// that is none no job can be added. Others meet them as members of a communicator.
+// peers from Host.Size up. A BTL without it never hears of them, and with a PML
+// without it no job can be added. Others meet them as members of a communicator.
 type Grower interface {
-	// Grow says that the process table now holds so many, before any of the new ones is named.
+	// Grow gives the process table's new length, before any other call names a new process.
 	Grow(procs int)
 }
 
@@ -64,7 +64,7 @@ type Describer interface {
 type Info struct {
 	Name     string   // lower-case letters, digits and underscores
 	Aliases  []string // other names for it, in lists and in its parameters
-	Version  string   // empty means the library's
+	Version  string   // empty means the library's; in a plugin, that of the plugin's module
 	Help     string   // one line
 	Priority int      // the default of <framework>_<name>_priority
 	Always   bool     // no list excludes it
@@ -72,7 +72,7 @@ type Info struct {
 	_        struct{}
 }
 
-// Factory makes a component for each session. Get one from the Factory method
+// Factory makes a component for each instance. Get one from the Factory method
 // of a framework, such as btl.Framework.
 type Factory struct {
 	framework string
@@ -86,7 +86,7 @@ func (f Factory) Framework() string { return f.framework }
 // Info returns the component's description.
 func (f Factory) Info() Info { return f.info }
 
-// New makes the component, and declares its parameters in scope. Sessions call
+// New makes the component, and declares its parameters in scope. The host calls
 // it, and so may a factory whose own component wraps this one. It returns nil
 // if the factory has no function to do so.
 func (f Factory) New(scope *params.Scope) Component {

@@ -8,11 +8,11 @@ import (
 	"github.com/ompi-go/ompi-go/framework/progress"
 )
 
-// Host is what a session lends to each of its components.
+// Host is what an instance lends to each of its components.
 //
-// A session has one lock, which belongs to its Progress engine. Every call into
+// An instance has one lock, which belongs to its Progress engine. Every call into
 // a component is made with that lock held, so a component needs none of its
-// own. Its goroutines, if it has any, reach the session only through the
+// own. Its goroutines, if it has any, reach the instance only through the
 // engine's Post and Wake.
 type Host struct {
 	// Rank and Size place this process in its job. Wherever a contract speaks
@@ -25,7 +25,7 @@ type Host struct {
 
 	Topology *node.Topology   // which processes share a host or a node
 	Memory   node.Memory      // shared among those of this node
-	Progress *progress.Engine // the session's lock, and its way to wait
+	Progress *progress.Engine // the instance's lock, and its way to wait
 
 	// Fatal ends the whole job, for a cause that leaves this rank unable to
 	// answer its peers. It needs no lock, and may return. In a plugin it ends

@@ -1,4 +1,4 @@
-// Package registry is the session's side of package framework: it makes a
+// Package registry is the host's side of package framework: it makes a
 // framework's components, applies the list and the priorities, and takes them
 // through their life cycle.
 package registry
@@ -17,7 +17,7 @@ import (
 	"github.com/ompi-go/ompi-go/params/mca"
 )
 
-// Status is what has become of a component in one session.
+// Status is what has become of a component in one instance.
 type Status struct {
 	Framework      string
 	framework.Info        // with the priority that is in force
@@ -35,7 +35,7 @@ type Entry[C framework.Component] struct {
 	Log       *slog.Logger
 }
 
-// Stack holds one session's components of one framework, best first.
+// Stack holds one instance's components of one framework, best first.
 type Stack[C framework.Component] struct {
 	name      string
 	entries   []*Entry[C]

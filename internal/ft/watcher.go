@@ -9,7 +9,7 @@
 // One rank's word is enough, since nobody can tell a dead rank from one that is
 // out of reach. A rank that hears of its own death gives up all the others.
 //
-// Everything in the package needs the session's lock.
+// Everything in the package needs the instance's lock.
 package ft
 
 import (
@@ -42,7 +42,7 @@ type Memory interface {
 	Finalized(proc int) bool
 }
 
-// Host is a Watcher's view of its session.
+// Host is a Watcher's view of its instance.
 type Host struct {
 	Rank, Size int
 	Procs      *proc.Table

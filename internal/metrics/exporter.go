@@ -118,7 +118,7 @@ func (e *Exporter) Start() {
 	}
 }
 
-// handler bounds the scrapes that wait for the session's lock, and how long they do.
+// handler bounds the scrapes that wait for the instance's lock, and how long they do.
 func (s *Source) handler() http.Handler {
 	const busy = "the rank is too busy to answer"
 	waiting := make(chan struct{}, 16)
@@ -165,7 +165,7 @@ func (e *Exporter) report(m control.Metrics) {
 	}
 }
 
-// Close stops serving and leaves the last values. Call it without the session's lock.
+// Close stops serving and leaves the last values. Call it without the instance's lock.
 func (e *Exporter) Close() error {
 	if e == nil {
 		return nil

@@ -11,7 +11,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/plugin/protocol"
 )
 
-// planner stands in for a coll plugin. The session keeps its plans as any
+// planner stands in for a coll plugin. The rank caches its plans like any
 // others, so the plugin hears of each shape of call once for each communicator.
 type planner struct {
 	*plugin

@@ -20,7 +20,7 @@ import (
 	"github.com/ompi-go/ompi-go/params/mca"
 )
 
-// Set is the plugins of one session.
+// Set is the plugins of one instance.
 type Set struct {
 	plugins []*plugin
 }

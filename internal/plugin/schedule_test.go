@@ -9,7 +9,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/plugin/protocol"
 )
 
-// FuzzSchedule takes the steps of whatever answer is accepted, as a session would.
+// FuzzSchedule takes the steps of whatever answer is accepted, as a rank would.
 func FuzzSchedule(f *testing.F) {
 	call := coll.Call{Op: coll.Allreduce, Rank: 1, Size: 4, Bytes: 64, Grain: 8}
 	var b coll.Builder

@@ -1,4 +1,4 @@
-// Package guest is the inside of a plugin: a session with one component in it,
+// Package guest is the inside of a plugin: a host with one component in it,
 // whose life the rank directs.
 package guest
 
@@ -97,7 +97,7 @@ func holdLifeline(lifeline *os.File) {
 	os.Exit(1)
 }
 
-// handler serves a call with the lock held, as a session calls its components.
+// handler serves a call with the lock held, as an instance calls its components.
 func handler[Q, A any](g *guest, m protocol.Method[Q, A], serve func(Q) (A, error)) grpc.MethodDesc {
 	return m.Handler(func(question Q) (A, error) {
 		g.callers.Add(1)
