@@ -71,10 +71,16 @@ type Config struct {
 // extra ones and the plugins, which it leaves stopped. If only values are bad, it
 // returns the Config with the error.
 func Configure(sources mca.Sources, extra ...framework.Factory) (*Config, error) {
-	return inspect(sources, extra, os.Stderr)
+	return configureOnly(sources, extra, os.Stderr)
 }
 
-func inspect(sources mca.Sources, extra []framework.Factory, logs io.Writer) (*Config, error) {
+// Preview returns the Config that an instance with these options would have, as Configure does.
+func Preview(opts Options) (*Config, error) {
+	return configureOnly(opts.sources(opts.World), opts.Components, io.Discard)
+}
+
+// configureOnly is configure for a Config that will not be opened.
+func configureOnly(sources mca.Sources, extra []framework.Factory, logs io.Writer) (*Config, error) {
 	c, err := configure(sources, extra, logs)
 	if c != nil {
 		c.Plugins.Close()

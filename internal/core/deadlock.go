@@ -58,7 +58,7 @@ func (j *Instance) watchForDeadlocks() {
 		j.Progress.Lock()
 		defer j.Progress.Unlock()
 		switch d := &j.search; {
-		case j.watch.closed:
+		case j.closed:
 		case d.cause != "":
 			if j.breakDeadlock(d.cause) && !j.Checks.Aborts { // in a job that ends, the calls that follow must not wait either
 				d.cause = ""

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"io"
 	"os"
+	"slices"
 	"sync"
 
 	"github.com/ompi-go/ompi-go/framework"
@@ -75,6 +76,21 @@ type Options struct {
 	Binding func(rank int) hw.Binding
 }
 
+// sources returns where the parameters come from. The world is nil in a real process.
+func (o Options) sources(world *inproc.World) mca.Sources {
+	var sources mca.Sources
+	switch {
+	case o.Sources != nil:
+		sources = *o.Sources
+	case world != nil:
+		sources.NoFiles = true
+	default:
+		sources.Environ = os.Environ()
+	}
+	sources.Program = slices.Concat(sources.Program, o.Params)
+	return sources
+}
+
 // Instance is one rank's part in a running job. Its exported fields do not change after Start.
 type Instance struct {
 	*Config
@@ -112,6 +128,7 @@ type Instance struct {
 	addNodes func(job *node.Topology)
 
 	// The lock guards these.
+	closed    bool
 	sessions  []Session
 	attached  map[string]uint64 // how many there have been, by name
 	lost      []int

@@ -4,16 +4,13 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"os"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/ompi-go/ompi-go/framework"
 	"github.com/ompi-go/ompi-go/framework/node"
 	"github.com/ompi-go/ompi-go/framework/proc"
 	"github.com/ompi-go/ompi-go/internal/core/ranks"
 	"github.com/ompi-go/ompi-go/mpierr"
-	"github.com/ompi-go/ompi-go/params/mca"
 )
 
 // identity is that of an instance's own job.
@@ -44,24 +41,6 @@ func Machine() string {
 	boot, _ := os.ReadFile("/proc/sys/kernel/random/boot_id")
 	network, _ := os.Readlink("/proc/self/ns/net")
 	return strconv.FormatUint(hash(host+string(boot)+network), 16)
-}
-
-// SharedChoices returns those on which jobs must agree before they join.
-func (j *Instance) SharedChoices() []mca.Setting {
-	return slices.DeleteFunc(j.choices(), func(choice mca.Setting) bool { // these concern one job alone
-		return strings.HasPrefix(choice.Name, "topo_") || strings.HasPrefix(choice.Name, "pml_monitoring_")
-	})
-}
-
-// CheckSharedChoices compares another job's with this one's.
-func (j *Instance) CheckSharedChoices(theirs []mca.Setting) error {
-	mine := j.SharedChoices()
-	for _, choice := range slices.Concat(mine, theirs) {
-		if a, b := valueOf(mine, choice.Name), valueOf(theirs, choice.Name); a != b {
-			return mpierr.New(mpierr.NotSame, "%s is %s in this job, but %s in the other; it must be the same in jobs that join", choice.Name, a, b)
-		}
-	}
-	return nil
 }
 
 // Roster is all that a process must know of a group to talk to it.

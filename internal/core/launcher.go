@@ -8,6 +8,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/rte"
 	"github.com/ompi-go/ompi-go/internal/rte/control"
 	"github.com/ompi-go/ompi-go/internal/rte/inproc"
+	"github.com/ompi-go/ompi-go/mpierr"
 	"github.com/ompi-go/ompi-go/params/mca"
 )
 
@@ -36,7 +37,7 @@ func (p *Process) connectLauncher(parameters mca.Sources) (err error) {
 func openRTEs(j *Instance) error {
 	environ := j.process.environ
 	if j.process.world != nil {
-		environ = j.sources(j.options).Environ
+		environ = j.options.sources(j.process.world).Environ
 	}
 	rte.Open(j.RTEs, j.Host, environ)
 	return nil
@@ -50,10 +51,11 @@ func startRTEs(j *Instance) error {
 	return nil
 }
 
+// launcherNews takes what any launcher says unasked, over PMIx or mpirun-go's control channel.
 type launcherNews struct{ j *Instance }
 
 func (n launcherNews) RankDied(rank int, cause error) {
-	if j := n.j; rank < j.Size {
+	if j := n.j; rank >= 0 && rank < j.Size {
 		j.Progress.Post(func() { j.Failures.Died(rank, cause) })
 	}
 }
@@ -63,3 +65,45 @@ func (n launcherNews) LauncherLost(cause error) {
 	_, _ = fmt.Fprintf(n.j.Logs, "ompi-go: rank %d ends: %v\n", n.j.Rank, cause)
 	os.Exit(1)
 }
+
+// listen starts the goroutines that watch for hangs, and that take the launcher's news of the job.
+func (j *Instance) listen() {
+	if j.process.world == nil && j.StallReport > 0 { // mpitest watches all its ranks at once
+		j.listeners.Go(j.watchForStalls)
+	}
+	if j.process.world == nil && j.outsideReport > 0 {
+		j.listeners.Go(j.watchForAbsence)
+	}
+	if j.process.world == nil && j.Checks.Deadlocks {
+		j.listeners.Go(j.watchForDeadlocks)
+	}
+	switch {
+	case j.process.world != nil:
+		j.listeners.Go(j.listenToWorld)
+	case j.process.control != nil:
+		j.process.listenFor(j)
+	}
+}
+
+func (j *Instance) listenToWorld() {
+	select {
+	case <-j.ended:
+	case <-j.process.world.Aborted():
+		cause := mpierr.New(mpierr.ProcAborted, "%w", j.process.world.Cause())
+		j.Progress.Post(func() {
+			for peer := range j.Router.Peers() {
+				j.Router.Lose(peer, cause)
+			}
+		})
+	}
+}
+
+// Fence waits for all ranks through the launcher, so it needs no BTL. Call it
+// without the lock.
+func (j *Instance) Fence() error { return j.process.launcher.Fence() }
+
+// AppNum asks the launcher which of the job's programs this rank runs.
+func (j *Instance) AppNum() (int, bool) { return j.process.launcher.AppNum() }
+
+// UniverseSize asks the launcher how many ranks the job's hosts have room for.
+func (j *Instance) UniverseSize() (int, bool) { return j.process.launcher.UniverseSize() }

@@ -3,8 +3,6 @@ package core
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -119,7 +117,7 @@ func (p *Process) connect(opts Options) (err error) {
 	}
 	if p.world = opts.World; p.world != nil {
 		p.launcher = p.world.Launcher(opts.Rank)
-	} else if err := p.connectLauncher(p.instance.sources(opts)); err != nil {
+	} else if err := p.connectLauncher(opts.sources(nil)); err != nil {
 		return err
 	}
 	if opts.Launcher != nil {
@@ -155,8 +153,7 @@ func (p *Process) listen() {
 		}
 		j := p.addressee.Load()
 		if err != nil {
-			_, _ = fmt.Fprintf(j.Logs, "ompi-go: rank %d ends: %v\n", j.Rank, err)
-			os.Exit(1)
+			launcherNews{j}.LauncherLost(err)
 		}
 		switch m := message.(type) {
 		case control.Scrape:
@@ -166,9 +163,7 @@ func (p *Process) listen() {
 		case control.SpawnFailed:
 			j.spawns.failed(m)
 		case control.RankDied:
-			if m.Rank >= 0 && m.Rank < j.Size {
-				j.Progress.Post(func() { j.Failures.Died(m.Rank, errors.New("it "+m.Reason)) })
-			}
+			launcherNews{j}.RankDied(m.Rank, errors.New("it "+m.Reason))
 		}
 	}
 }

@@ -33,7 +33,7 @@ type Session interface {
 // Attach adds a session, and returns the contexts of its World and Self. The ranks'
 // sessions of one name pair up in the order in which they are attached. It needs the lock.
 func (j *Instance) Attach(s Session, name string) (world, self uint64) {
-	if j.watch.closed { // another session has abandoned it since Start
+	if j.closed { // another session has abandoned it since Start
 		s.Closed()
 	}
 	j.sessions = append(j.sessions, s)

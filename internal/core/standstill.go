@@ -43,7 +43,7 @@ func (j *Instance) standsStill() bool {
 
 // drain takes in what has been sent through shared memory, of which no count tells.
 func (j *Instance) drain() {
-	for moved, polls := true, 0; moved && polls < lastPolls && !j.watch.closed; polls++ {
+	for moved, polls := true, 0; moved && polls < lastPolls && !j.closed; polls++ {
 		moved = j.Progress.Poll()
 		j.stillness.ownPolls++
 	}
@@ -51,7 +51,7 @@ func (j *Instance) drain() {
 
 // standstill returns false unless only other ranks can end this one's waits. It says nothing of goroutines that do not wait.
 func (j *Instance) standstill() (_ diagnose.Standstill, ok bool) {
-	if j.watch.closed || len(j.sessions) == 0 || j.stillness.deadlock != nil {
+	if j.closed || len(j.sessions) == 0 || j.stillness.deadlock != nil {
 		return diagnose.Standstill{}, false
 	}
 	for _, traffic := range j.Router.Traffic() {
@@ -100,7 +100,7 @@ func (j *Instance) breakDeadlock(cause string) (done bool) {
 		j.stillness.deadlock = err
 		time.AfterFunc(deadlockGrace, func() { j.fatal(err) })
 	}
-	if j.watch.closed || !j.Checks.Aborts && !j.standsStill() { // another rank's failure has freed this one
+	if j.closed || !j.Checks.Aborts && !j.standsStill() { // another rank's failure has freed this one
 		return true
 	}
 	waits, known := j.snapshot().Waits(j.Waits.Traces(), j.Size)

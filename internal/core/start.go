@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"os"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -17,7 +15,6 @@ import (
 	"github.com/ompi-go/ompi-go/internal/shmem/initshm"
 	"github.com/ompi-go/ompi-go/internal/shmem/memfd"
 	"github.com/ompi-go/ompi-go/mpierr"
-	"github.com/ompi-go/ompi-go/params/mca"
 )
 
 // open joins the job, in three stages with a barrier of the launcher's between them.
@@ -26,7 +23,7 @@ import (
 func (j *Instance) open() (err error) {
 	p, opts := j.process, j.options
 	j.identify()
-	if j.Config, err = configure(j.sources(opts), opts.Components, j.Logs); err != nil {
+	if j.Config, err = configure(opts.sources(p.world), opts.Components, j.Logs); err != nil {
 		j.refuseForLauncher(opts)
 		return j.fence(1, mpierr.New(mpierr.Arg, "%w", err))
 	}
@@ -71,7 +68,7 @@ func (j *Instance) refuseForLauncher(opts Options) {
 		return
 	}
 	opts.Params = nil
-	if config, err := inspect(j.sources(opts), opts.Components, io.Discard); config != nil && err != nil {
+	if config, err := configureOnly(opts.sources(j.process.world), opts.Components, io.Discard); config != nil && err != nil {
 		j.Abort(1, err)
 	}
 }
@@ -92,20 +89,6 @@ func (j *Instance) identify() {
 	default:
 		j.carrier = p.world.Carrier(j.Rank)
 	}
-}
-
-func (j *Instance) sources(opts Options) mca.Sources {
-	var sources mca.Sources
-	switch {
-	case opts.Sources != nil:
-		sources = *opts.Sources
-	case j.process.world != nil:
-		sources.NoFiles = true
-	default:
-		sources.Environ = os.Environ()
-	}
-	sources.Program = slices.Concat(sources.Program, opts.Params)
-	return sources
 }
 
 // fence ends a stage. A rank that failed in it still takes part, and leaves its

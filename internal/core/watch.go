@@ -2,32 +2,22 @@ package core
 
 import (
 	"fmt"
-	"os"
-	"slices"
 	"time"
 
-	"github.com/ompi-go/ompi-go/framework/btl"
-	"github.com/ompi-go/ompi-go/internal/callsite"
-	"github.com/ompi-go/ompi-go/internal/diagnose"
 	"github.com/ompi-go/ompi-go/internal/rte/control"
 )
 
 // watch is what is known of the rank's standing still. The lock guards it.
 type watch struct {
-	closed   bool
 	waits    bool // at the last look
 	activity uint64
 	since    time.Time // when the rank was first seen in its present wait; zero if in none
 }
 
+// How often a rank looks whether it has moved.
 const (
-	// looksPerStall and shortestLook set how often a rank looks whether it has moved.
 	looksPerStall = 30
 	shortestLook  = 10 * time.Millisecond
-
-	// A goroutine that tests in a loop has answerLooks times answerPause to show itself.
-	answerLooks = 20
-	answerPause = 10 * time.Millisecond
 )
 
 // watchedFence returns the launcher's barrier for Init, which says so if it stalls. Only mpirun-go and mpitest
@@ -69,7 +59,7 @@ func (j *Instance) look() (stalled bool) {
 	waited := w.waits
 	w.waits = waits
 	switch {
-	case w.closed, activity != w.activity, !waits && !waited:
+	case j.closed, activity != w.activity, !waits && !waited:
 		w.activity, w.since = activity, time.Time{}
 	case !waits: // it may only be waking up for a moment
 	case w.since.IsZero():
@@ -92,59 +82,6 @@ func (j *Instance) activity() (activity uint64, waits bool) {
 		activity, waits = activity+moves, waits || waiting
 	}
 	return activity, waits
-}
-
-// Inspect returns what the rank is doing. Call it without the lock.
-func (j *Instance) Inspect() diagnose.State {
-	e := j.Progress
-	e.Lock()
-	defer e.Unlock()
-	before, _ := j.activity()
-	j.Waits.Ask()
-	for looks := 0; looks < answerLooks && !j.Waits.Answered() && !j.watch.closed && (looks == 0 || len(j.Waits.Traces()) == 0); looks++ {
-		e.Unlock()
-		time.Sleep(answerPause)
-		e.Lock()
-	}
-	var state diagnose.State
-	switch {
-	case j.watch.closed:
-		state.Summary = "has finalized"
-	case len(j.sessions) == 0:
-		state.Summary = "in Init"
-	default:
-		state = j.snapshot().State(j.Waits.Traces())
-		state.SetFlows(j.Router.Flows())
-	}
-	state.Jobs = j.spans(state.Flows)
-	after, _ := j.activity()
-	state.Rank, state.Moving, state.Stalled = j.Rank, after != before, j.look()
-	return state
-}
-
-// spans places the rank's own job in its process table, and then those that it is tied or connected to.
-func (j *Instance) spans(flows []btl.Flow) []diagnose.Span {
-	spans := []diagnose.Span{{Job: j.job.ID(), Size: j.Size}}
-	jobs := j.Failures.TiedJobs()
-	for _, flow := range flows {
-		if flow.Peer >= j.Size {
-			jobs = append(jobs, j.Procs.Name(flow.Peer).Job)
-		}
-	}
-	slices.Sort(jobs)
-	for _, job := range slices.Compact(jobs) {
-		first, size := j.Procs.Span(job)
-		spans = append(spans, diagnose.Span{Job: job, First: first, Size: size})
-	}
-	return spans
-}
-
-func (j *Instance) snapshot() *diagnose.Snapshot {
-	snapshot := &diagnose.Snapshot{Messages: j.PML.Unmatched(), Unwanted: j.Unwanted, Number: j.Contexts.Number, Sites: j.Sites}
-	for _, s := range j.sessions {
-		s.Describe(snapshot)
-	}
-	return snapshot
 }
 
 // watchForStalls tells mpirun-go for as long as the rank is stalled. Under any
@@ -191,41 +128,4 @@ func (j *Instance) watchForAbsence() {
 		}
 	}
 	j.reportAlone(fmt.Sprintf("has neither waited nor communicated for %v (mpi_outside_report)", j.outsideReport))
-}
-
-func (j *Instance) reportAlone(reason string) {
-	state := j.inspected(control.Inspect{Outside: true}).State.Alone()
-	state.Host, _ = os.Hostname() // without one, the report does without that line
-	state.PID = os.Getpid()
-	_, _ = fmt.Fprintf(j.Logs, "ompi-go: rank %d %s:\n%s\n", j.Rank, reason, diagnose.Report([]diagnose.State{state}, j.Size))
-}
-
-// inspected answers a launcher's question.
-func (j *Instance) inspected(question control.Inspect) control.Inspected {
-	if question.Stacks {
-		_, _ = fmt.Fprintf(j.Logs, "ompi-go: the stacks of rank %d:\n%s\n", j.Rank, callsite.Stacks())
-	}
-	state := j.Inspect()
-	if question.Outside && state.IsOutside() {
-		state.SetOutside(j.Sites.Positions())
-	}
-	return control.Inspected{Round: question.Round, State: state}
-}
-
-// lastPolls bounds the search for messages that are still on their way at the end.
-const lastPolls = 1024
-
-// warnOfLeftovers needs the lock.
-func (j *Instance) warnOfLeftovers() {
-	if len(j.sessions) == 0 {
-		return
-	}
-	for polls := 0; polls < lastPolls && j.Progress.Poll(); polls++ {
-	}
-	if len(j.lost) > 0 {
-		return // a failure leaves much behind, and is the thing to report
-	}
-	for _, warning := range j.snapshot().Leftovers() {
-		_, _ = fmt.Fprintf(j.Logs, "ompi-go: warning: rank %d finalizes with %s\n", j.Rank, warning)
-	}
 }

@@ -67,13 +67,20 @@ func (j *Instance) checkChoices() error {
 	if err := json.Unmarshal(encoded, &theirs); err != nil {
 		return fmt.Errorf("rank 0 does not seem to run this version of ompi-go: %w", err)
 	}
-	for _, choice := range append(mine, theirs...) {
-		if a, b := valueOf(theirs, choice.Name), valueOf(mine, choice.Name); a != b {
-			return mpierr.New(mpierr.NotSame, "%s is %s on rank 0, but %s on rank %d; it must be the same on all ranks",
-				choice.Name, a, b, j.Rank)
-		}
+	if name, differ := firstDifference(mine, theirs); differ {
+		return mpierr.New(mpierr.NotSame, "%s is %s on rank 0, but %s on rank %d; it must be the same on all ranks",
+			name, valueOf(theirs, name), valueOf(mine, name), j.Rank)
 	}
 	return nil
+}
+
+func firstDifference(mine, theirs []mca.Setting) (name string, differ bool) {
+	for _, choice := range slices.Concat(mine, theirs) {
+		if valueOf(mine, choice.Name) != valueOf(theirs, choice.Name) {
+			return choice.Name, true
+		}
+	}
+	return "", false
 }
 
 func valueOf(choices []mca.Setting, name string) string {
@@ -83,4 +90,21 @@ func valueOf(choices []mca.Setting, name string) string {
 		}
 	}
 	return "unknown"
+}
+
+// SharedChoices returns those on which jobs must agree before they join.
+func (j *Instance) SharedChoices() []mca.Setting {
+	return slices.DeleteFunc(j.choices(), func(choice mca.Setting) bool { // these concern one job alone
+		return strings.HasPrefix(choice.Name, "topo_") || strings.HasPrefix(choice.Name, "pml_monitoring_")
+	})
+}
+
+// CheckSharedChoices compares another job's with this one's.
+func (j *Instance) CheckSharedChoices(theirs []mca.Setting) error {
+	mine := j.SharedChoices()
+	if name, differ := firstDifference(mine, theirs); differ {
+		return mpierr.New(mpierr.NotSame, "%s is %s in this job, but %s in the other; it must be the same in jobs that join",
+			name, valueOf(mine, name), valueOf(theirs, name))
+	}
+	return nil
 }
