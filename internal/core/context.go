@@ -71,8 +71,8 @@ func (c *Contexts) Number(context uint64) int64 {
 	return int64(context / ContextStep % 1e6) // it has come from another job, or from a name
 }
 
-// AbandonContext makes that of a communicator unwanted, which has failed on this rank
-// with no revocation of the job's. It needs the lock.
+// AbandonContext marks a context as Unwanted, for a communicator that has failed on this
+// rank without being revoked. It needs the lock.
 func (j *Instance) AbandonContext(context uint64) { j.abandoned.Add(context) }
 
 // Unwanted reports whether a context belongs to a communicator whose messages can never be received. It needs the lock.

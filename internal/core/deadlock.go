@@ -34,11 +34,11 @@ type deadlockSearch struct {
 	cause  string    // of a deadlock to break
 
 	// Rank 0 alone has these.
-	known    map[int]deadlockNote // the latest standstill of each rank
-	news     bool
-	suspects diagnose.Deadlock
-	awaited  map[int]int // the serials of those that have yet to confirm
-	patience int         // in looks
+	known     map[int]deadlockNote // the latest standstill of each rank
+	news      bool
+	suspects  diagnose.Deadlock
+	awaited   map[int]int // the serials of those that have yet to confirm
+	looksLeft int         // until those are given up
 }
 
 // lookUntil rests for a whole period after each look, which may outlast one: the ranks need their locks too.
@@ -65,7 +65,7 @@ func (j *Instance) watchForDeadlocks() {
 			}
 		default:
 			j.tellOfStandstill()
-			j.judgeStandstills()
+			j.searchStandstills()
 		}
 	})
 }
@@ -140,11 +140,11 @@ func (d *deadlockSearch) refute(rank, serial int) {
 	}
 }
 
-func (j *Instance) judgeStandstills() {
-	const patience = 100 // for a rank that is stopped or dead
+func (j *Instance) searchStandstills() {
+	const maxLooks = 100 // a rank that is stopped or dead never confirms
 	switch d := &j.search; {
 	case len(d.awaited) > 0:
-		if d.patience--; d.patience == 0 {
+		if d.looksLeft--; d.looksLeft == 0 {
 			for rank, serial := range maps.Clone(d.awaited) {
 				d.refute(rank, serial)
 			}
@@ -161,7 +161,7 @@ func (j *Instance) judgeStandstills() {
 		for _, rank := range slices.Sorted(maps.Keys(d.known)) {
 			all = append(all, *d.known[rank].Standstill)
 		}
-		d.news, d.suspects, d.awaited, d.patience = false, j.findDeadlock(all), map[int]int{}, patience
+		d.news, d.suspects, d.awaited, d.looksLeft = false, j.findDeadlock(all), map[int]int{}, maxLooks
 		for _, s := range d.suspects {
 			d.awaited[s.Rank] = d.known[s.Rank].Serial
 			j.sendDeadlockNote(s.Rank, deadlockNote{Serial: d.awaited[s.Rank], Confirm: true})

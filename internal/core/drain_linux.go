@@ -9,11 +9,11 @@ import (
 // drainOutput waits until the launcher has read what this process has written, for a
 // second at most on each pipe. Hydra drops the rest on an abort.
 func drainOutput() {
-	drain(unix.Stdout)
-	drain(unix.Stderr)
+	drainPipe(unix.Stdout)
+	drainPipe(unix.Stderr)
 }
 
-func drain(fd int) {
+func drainPipe(fd int) {
 	var stat unix.Stat_t
 	if unix.Fstat(fd, &stat) != nil || stat.Mode&unix.S_IFMT != unix.S_IFIFO {
 		return

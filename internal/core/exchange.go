@@ -32,7 +32,7 @@ func Exchange(ctx context.Context, stream io.ReadWriter, own []byte) (other []by
 		return <-written
 	}
 	if conn, ok := stream.(interface{ SetDeadline(time.Time) error }); ok {
-		err = converse(ctx, conn, talk)
+		err = interruptibly(ctx, conn, talk)
 	} else if err = ctx.Err(); err == nil {
 		err = talk()
 	}

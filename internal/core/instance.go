@@ -1,6 +1,10 @@
 // Package core is what a rank owns once, however many sessions it has. A Process
 // talks to the launcher. Its Instance opens, starts and closes the frameworks, and
 // has the lock, the process table and the contexts. A Session is a view of that.
+//
+// The first [Start] opens the instance, together with all ranks, and later ones only add
+// a reference. The last [Instance.Finalize] waits for all ranks and closes it, and a
+// Start after that opens a new one. [Instance.Abandon] and [Instance.Abort] wait for no rank.
 package core
 
 import (

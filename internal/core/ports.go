@@ -101,7 +101,7 @@ func (p *Ports) Accept(ctx context.Context, name string) (net.Conn, error) {
 		if err != nil {
 			return nil, err
 		}
-		if converse(ctx, conn, func() error { return errors.Join(nod(conn), awaitNod(conn)) }) == nil {
+		if interruptibly(ctx, conn, func() error { return errors.Join(sendAck(conn), awaitAck(conn)) }) == nil {
 			return conn, nil
 		}
 		_ = conn.Close() // the caller has given up
@@ -118,11 +118,11 @@ func (p *Ports) Dial(ctx context.Context, name string) (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = converse(ctx, conn, func() error {
-		if err := awaitNod(conn); err != nil {
+	err = interruptibly(ctx, conn, func() error {
+		if err := awaitAck(conn); err != nil {
 			return fmt.Errorf("the port was closed before it accepted the call (%w)", err)
 		}
-		return nod(conn)
+		return sendAck(conn)
 	})
 	if err != nil {
 		_ = conn.Close() // the first error is the one that matters
@@ -131,18 +131,19 @@ func (p *Ports) Dial(ctx context.Context, name string) (net.Conn, error) {
 	return conn, nil
 }
 
-func nod(conn net.Conn) error {
+// The acceptor and the caller trade a byte, so that each knows that the other still waits.
+func sendAck(conn net.Conn) error {
 	_, err := conn.Write([]byte{1})
 	return err
 }
 
-func awaitNod(conn net.Conn) error {
+func awaitAck(conn net.Conn) error {
 	_, err := io.ReadFull(conn, make([]byte, 1))
 	return err
 }
 
-// converse calls talk, whose reads and writes fail once ctx has ended. The connection is then of no more use.
-func converse(ctx context.Context, conn interface{ SetDeadline(time.Time) error }, talk func() error) error {
+// interruptibly calls talk, whose reads and writes fail once ctx has ended. The connection is then of no more use.
+func interruptibly(ctx context.Context, conn interface{ SetDeadline(time.Time) error }, talk func() error) error {
 	stop := context.AfterFunc(ctx, func() { _ = conn.SetDeadline(time.Unix(1, 0)) }) // fails only if it is closed
 	err := talk()
 	if !stop() {

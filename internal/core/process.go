@@ -34,13 +34,13 @@ type Process struct {
 	environ  []string      // as it was before the process joined
 	hosts    []int         // of each rank
 
-	addressee atomic.Pointer[Instance] // of mpirun-go's messages: the latest to have started
+	recipient atomic.Pointer[Instance] // of mpirun-go's messages: the latest to have started
 	listeners sync.WaitGroup
 
 	parent     string // the port of those who have spawned the job, or ""
 	joinParent sync.Once
 
-	wake func() error // undoes rest; nil unless the process rests
+	resume func() error // undoes suspend; nil unless the process is suspended
 }
 
 // launched is the Process that all starts share in a program that a launcher has started. It is the
@@ -83,7 +83,7 @@ func (p *Process) start(opts Options) (*Instance, error) {
 		}
 		p.openings++
 	default:
-		if err := p.instance.options.cover(opts); err != nil {
+		if err := p.instance.options.checkCovers(opts); err != nil {
 			return newInstance(p, opts), err
 		}
 	}
@@ -91,8 +91,8 @@ func (p *Process) start(opts Options) (*Instance, error) {
 	return p.instance, p.err
 }
 
-// cover returns an error if later asks for what an instance that has o cannot give any more.
-func (o Options) cover(later Options) error {
+// checkCovers returns an error if later asks for what an instance that has o cannot give any more.
+func (o Options) checkCovers(later Options) error {
 	const cure = "give it to the first of the sessions that are open together"
 	for _, setting := range later.Params {
 		if !slices.Contains(o.Params, setting) {
@@ -139,7 +139,7 @@ func (p *Process) rank() int {
 
 // listenFor passes mpirun-go's messages to j from now on.
 func (p *Process) listenFor(j *Instance) {
-	if p.addressee.Swap(j) == nil {
+	if p.recipient.Swap(j) == nil {
 		p.control.Resume()
 		p.listeners.Go(p.listen)
 	}
@@ -151,7 +151,7 @@ func (p *Process) listen() {
 		if errors.Is(err, control.ErrClosed) {
 			return
 		}
-		j := p.addressee.Load()
+		j := p.recipient.Load()
 		if err != nil {
 			launcherNews{j}.LauncherLost(err)
 		}
@@ -176,7 +176,7 @@ func (p *Process) closed(orderly bool) error {
 		return nil
 	}
 	if launcher, ok := p.launcher.(rte.PMI); ok && orderly {
-		return p.rest(launcher, j)
+		return p.suspend(launcher, j)
 	}
 	return p.leave(orderly)
 }

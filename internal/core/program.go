@@ -142,9 +142,9 @@ func (p *program) forControl() control.Program {
 // job for a command or a folder that is missing, so those are looked for here.
 func (p *program) forLauncher() (rte.Program, error) {
 	if !p.mayLeaveHost() {
-		_, missing := exec.LookPath(p.args[0])
-		_, homeless := os.ReadDir(p.dir)
-		if err := cmp.Or(missing, homeless); err != nil {
+		_, commandErr := exec.LookPath(p.args[0])
+		_, dirErr := os.ReadDir(p.dir)
+		if err := cmp.Or(commandErr, dirErr); err != nil {
 			return rte.Program{}, fmt.Errorf("cannot start %s: %w", p.args[0], err)
 		}
 	}

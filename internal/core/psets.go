@@ -34,7 +34,8 @@ type psets struct {
 	err  error
 }
 
-// publishProgram must not come before the first fence, where mpirun-go knows another MPI library by that question.
+// publishProgram must follow the first fence: mpirun-go takes a rank that asks for its
+// appnum before that for one of another MPI library.
 func (j *Instance) publishProgram() error {
 	if j.Size == 1 {
 		return nil

@@ -165,7 +165,7 @@ func (j *Instance) hostLauncher() *launch.Hosted {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.hosted.Load() == nil {
-		s.hosted.Store(launch.Host(j.Launch, j.hearHosted, j.hostedFailed))
+		s.hosted.Store(launch.Host(j.Launch, j.handleHosted, j.hostedFailed))
 	}
 	return s.hosted.Load()
 }
@@ -179,7 +179,7 @@ func (j *Instance) hostedFailed(err error) {
 	j.abortProcess(launch.ExitCode(err), err)
 }
 
-func (j *Instance) hearHosted(message control.Message) {
+func (j *Instance) handleHosted(message control.Message) {
 	switch m := message.(type) {
 	case control.SpawnFailed:
 		j.spawns.failed(m)

@@ -29,7 +29,7 @@ func (j *Instance) waiting() progress.Options {
 	return opts
 }
 
-// waitingAmong is for a host's ranks, which may run on so many CPUs for so many CPUs' worth of time.
+// waitingAmong is waiting for a host with the given ranks, CPUs, and cgroup quota in CPUs.
 func (c *Config) waitingAmong(ranks, cpus int, quota float64) progress.Options {
 	// Under a quota, the time that one rank spins away is taken from all.
 	yields := c.yield || quota < float64(ranks)

@@ -27,10 +27,10 @@ func (j *Instance) watchedFence(likelyCause string) func() error {
 	if j.Config == nil || j.StallReport == 0 || p.control != nil || p.world != nil {
 		return p.launcher.Fence
 	}
-	logs, rank, patience := j.Logs, j.Rank, j.StallReport
+	logs, rank, limit := j.Logs, j.Rank, j.StallReport
 	return func() error {
-		defer time.AfterFunc(patience, func() {
-			_, _ = fmt.Fprintf(logs, "ompi-go: rank %d has waited %v in Init (mpi_stall_report): %s\n", rank, patience, likelyCause)
+		defer time.AfterFunc(limit, func() {
+			_, _ = fmt.Fprintf(logs, "ompi-go: rank %d has waited %v in Init (mpi_stall_report): %s\n", rank, limit, likelyCause)
 		}).Stop()
 		return p.launcher.Fence()
 	}

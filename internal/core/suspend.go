@@ -2,15 +2,15 @@ package core
 
 import "github.com/ompi-go/ompi-go/internal/rte"
 
-// rest follows the end of j. It lets the program end in good order, but keeps the way back into the job if it can.
-func (p *Process) rest(launcher rte.PMI, j *Instance) error {
+// suspend follows the end of j. It lets the program end in good order, but keeps the way back into the job if it can.
+func (p *Process) suspend(launcher rte.PMI, j *Instance) error {
 	if p.control != nil {
 		p.control.Pause()
 		p.listeners.Wait()
-		p.addressee.Store(nil)
+		p.recipient.Store(nil)
 	}
 	if p.control != nil || launcher.CanRejoin() {
-		p.wake = func() error {
+		p.resume = func() error {
 			if err := launcher.Rejoin(); err != nil {
 				return err
 			}
@@ -26,7 +26,7 @@ func (p *Process) rest(launcher rte.PMI, j *Instance) error {
 		return p.leave(true)
 	}
 	fence := j.watchedFence("after their last Finalize, all ranks must call it again")
-	p.wake = func() error {
+	p.resume = func() error {
 		standIn.Dismiss()
 		return fence()
 	}
@@ -35,9 +35,9 @@ func (p *Process) rest(launcher rte.PMI, j *Instance) error {
 
 // rejoin waits for all ranks, so that no rank's last instance meets another's next.
 func (p *Process) rejoin() error {
-	wake := p.wake
-	if p.wake = nil; wake == nil {
-		wake = p.launcher.Fence
+	resume := p.resume
+	if p.resume = nil; resume == nil {
+		resume = p.launcher.Fence
 	}
-	return wake()
+	return resume()
 }
