@@ -1,6 +1,9 @@
 // Package check catches a program's mistakes: it knows which buffers operations own,
 // and of which types and from which lines messages are. Those who run the operations
 // call it, with the instance's lock held, and only if a check is on.
+//
+// An operation takes a Claim on each buffer as it starts, and may Seal one that must not
+// change. At its end it calls Verify, and then Release.
 package check
 
 import (
@@ -60,8 +63,8 @@ type Host struct {
 	Sites callsite.Finder
 	Fatal func(error) // ends the job
 
-	// Announce has a peer's Checker Learn a label, ahead of the messages that are sent after it.
-	Announce func(peer int, label []byte)
+	// SendLabel has a peer's Checker Learn a label, ahead of the messages that are sent after it. It keeps the bytes.
+	SendLabel func(peer int, label []byte)
 }
 
 // Checker is one rank's part in the checks.
@@ -84,7 +87,7 @@ func New(settings Settings, host Host) *Checker {
 	return k
 }
 
-// stack reaches the application from the deepest of the library's calls that is checked.
+// stack has room for all frames between the deepest checked call and the application.
 type stack struct {
 	callers [20]uintptr
 	foreign uintptr

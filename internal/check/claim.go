@@ -121,7 +121,7 @@ func (k *Checker) Release(c *Claim) {
 	c.data, c.held, c.sealed = datatype.Data{}, false, false
 }
 
-// Seal notes what the buffer of c holds, which must stay so.
+// Seal takes a checksum of the buffer of c, for Verify.
 func (k *Checker) Seal(c *Claim) {
 	if c.held {
 		c.digest, c.sealed = k.digest(c.data)
@@ -171,7 +171,7 @@ const (
 	keptStages = 4 << 20
 )
 
-// Stage returns room for a message to arrive in, so that the library's writing of a
+// Stage returns a bounce buffer for a message to arrive in, so that the library's writing of a
 // buffer can be told from the program's. Unstage takes it back.
 func (k *Checker) Stage(n int) []byte {
 	stage, ok := k.stages.Get(n)
@@ -181,5 +181,5 @@ func (k *Checker) Stage(n int) []byte {
 	return stage[:n]
 }
 
-// Unstage takes back a Stage.
+// Unstage takes back a Stage, which the caller must not use again.
 func (k *Checker) Unstage(stage []byte) { k.stages.Put(stage, len(stage)) }

@@ -75,13 +75,13 @@ func (f frames) awaitOthers() bool {
 
 // ofLibrary reports whether the goroutine serves the library, or merely passes on signals or a plugin's output.
 func (f frames) ofLibrary() bool {
-	servants := []string{
+	packages := []string{
 		module + "framework/", module + "components/", module + "internal/", module + "mpi/mpitest.(*watcher)", "os/signal.", "os/exec.",
 	}
 	for _, root := range slices.Backward(f) {
 		if !strings.HasPrefix(root.Function, "sync.") {
 			return !strings.HasSuffix(root.File, "_test.go") && !strings.HasPrefix(root.Function, module+"internal/testing/") &&
-				slices.ContainsFunc(servants, func(prefix string) bool { return strings.HasPrefix(root.Function, prefix) })
+				slices.ContainsFunc(packages, func(prefix string) bool { return strings.HasPrefix(root.Function, prefix) })
 		}
 	}
 	return false

@@ -12,7 +12,7 @@ import (
 )
 
 // A message has 16 bits of flags, which hold its Element. Under the check they hold the
-// number of a label instead, which a sender announces to each peer before it first
+// number of a label instead, which a sender sends to each peer before it first
 // uses it there. So a message stays what it is, whatever the PML.
 
 // label is what a receiver is told of a send.
@@ -25,9 +25,9 @@ type label struct {
 const firstLabel = math.MaxUint8 + 1
 
 type labels struct {
-	numbers   map[label]uint16
-	announced map[int]map[uint16]bool // by peer
-	learnt    map[int]map[uint16]label
+	numbers map[label]uint16
+	sent    map[int]map[uint16]bool // by peer
+	learnt  map[int]map[uint16]label
 }
 
 func newLabels() labels {
@@ -45,39 +45,39 @@ func (k *Checker) Label(peer int, t *datatype.Type, by *callsite.Site) uint16 {
 		number = uint16(firstLabel + len(all.numbers))
 		all.numbers[l] = number
 	}
-	if !all.announced[peer][number] {
-		if all.announced[peer] == nil {
-			all.announced[peer] = map[uint16]bool{}
+	if !all.sent[peer][number] {
+		if all.sent[peer] == nil {
+			all.sent[peer] = map[uint16]bool{}
 		}
-		all.announced[peer][number] = true
-		k.host.Announce(peer, append(binary.LittleEndian.AppendUint16(nil, number), l.call+"\x00"+l.place+"\x00"+string(l.signature)...))
+		all.sent[peer][number] = true
+		k.host.SendLabel(peer, append(binary.LittleEndian.AppendUint16(nil, number), l.call+"\x00"+l.place+"\x00"+string(l.signature)...))
 	}
 	return number
 }
 
-// Learn takes what a peer has announced, which may be any bytes.
-func (k *Checker) Learn(peer int, announcement []byte) {
-	if len(announcement) < 2 {
+// Learn takes what a peer has given to SendLabel, which may be any bytes.
+func (k *Checker) Learn(peer int, encoded []byte) {
+	if len(encoded) < 2 {
 		return
 	}
-	call, rest, _ := strings.Cut(string(announcement[2:]), "\x00")
+	call, rest, _ := strings.Cut(string(encoded[2:]), "\x00")
 	place, signature, _ := strings.Cut(rest, "\x00")
 	if k.labels.learnt[peer] == nil {
 		k.labels.learnt[peer] = map[uint16]label{}
 	}
-	k.labels.learnt[peer][binary.LittleEndian.Uint16(announcement)] = label{Signature(signature), call, place}
+	k.labels.learnt[peer][binary.LittleEndian.Uint16(encoded)] = label{Signature(signature), call, place}
 }
 
 // Forget is for a peer that has left its job.
 func (k *Checker) Forget(peer int) {
-	delete(k.labels.announced, peer)
+	delete(k.labels.sent, peer)
 	delete(k.labels.learnt, peer)
 }
 
 // TypeCure ends the error of types that differ.
 const TypeCure = "use the same type for both, or bytes for either"
 
-// Received judges a message that the call at a site has received as type t. It
+// Received checks a message that the call at a site has received as type t. It
 // returns the receive's error, which so far is nil or a truncation.
 func (k *Checker) Received(m *pml.Status, t *datatype.Type, by *callsite.Site, truncation error) error {
 	l, known := k.labels.learnt[m.Peer][m.Flags]

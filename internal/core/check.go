@@ -21,7 +21,7 @@ func (j *Instance) openChecks() {
 	j.Sites.Exact = true
 	k := check.New(j.Checks, check.Host{
 		Sites: j.Sites, Fatal: j.fatal,
-		Announce: func(peer int, label []byte) { j.Failures.Note(peer, noteLabel, label) },
+		SendLabel: func(peer int, label []byte) { j.Failures.Note(peer, noteLabel, label) },
 	})
 	j.Checker = k
 	j.Failures.OnNote(func(peer int, kind uint8, note []byte) {

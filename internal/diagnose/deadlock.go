@@ -18,11 +18,11 @@ func FindDeadlock(all []Standstill, size int) Deadlock {
 	d = slices.DeleteFunc(d, func(s Standstill) bool { return moving[s.Rank] })
 	for count := -1; count != len(d); {
 		count = len(d)
-		j := d.jam(size)
+		g := d.waitGraph(size)
 		d = slices.DeleteFunc(d, func(s Standstill) bool {
-			free := slices.ContainsFunc(s.Needs, func(need Need) bool { return !j.denies(s.Rank, &need) })
+			free := slices.ContainsFunc(s.Needs, func(need Need) bool { return !g.denies(s.Rank, &need) })
 			if free {
-				delete(j.stuck, s.Rank)
+				delete(g.stuck, s.Rank)
 			}
 			return free
 		})
@@ -63,35 +63,36 @@ func (d Deadlock) moving() map[int]bool {
 	return moving
 }
 
-// jam is the ranks that may yet be stuck.
-type jam struct {
+// waitGraph is the wait-for graph of the ranks that may yet be stuck.
+type waitGraph struct {
 	stuck  map[int]bool
 	size   int
 	turns  *turns
-	behind map[int][]int
+	behind map[int][]int // by rank: those who keep it from a lock
 }
 
-func (d Deadlock) jam(size int) *jam {
-	j := &jam{stuck: map[int]bool{}, size: size, turns: turnsOf(d.states()), behind: map[int][]int{}}
+func (d Deadlock) waitGraph(size int) *waitGraph {
+	g := &waitGraph{stuck: map[int]bool{}, size: size, turns: turnsOf(d.states()), behind: map[int][]int{}}
 	for _, s := range d {
-		j.stuck[s.Rank] = true
+		g.stuck[s.Rank] = true
 		for _, lock := range s.Locks {
-			j.behind[lock.Waiter] = append(j.behind[lock.Waiter], lock.Line.Peer)
+			g.behind[lock.Waiter] = append(g.behind[lock.Waiter], lock.Line.Peer)
 		}
 	}
-	return j
+	return g
 }
 
-func (j *jam) denies(rank int, need *Need) bool {
+// denies reports whether only stuck ranks could meet the need of a rank.
+func (g *waitGraph) denies(rank int, need *Need) bool {
 	one := func(ranks []int) bool {
-		return slices.ContainsFunc(ranks, func(rank int) bool { return j.stuck[rank] })
+		return slices.ContainsFunc(ranks, func(rank int) bool { return g.stuck[rank] })
 	}
-	denied := !slices.ContainsFunc(need.All, func(rank int) bool { return !j.stuck[rank] }) &&
-		(!need.Everyone || len(j.stuck) == j.size) &&
+	denied := !slices.ContainsFunc(need.All, func(rank int) bool { return !g.stuck[rank] }) &&
+		(!need.Everyone || len(g.stuck) == g.size) &&
 		(need.One == nil || one(need.One)) &&
-		(need.Late == nil || one(j.turns.late(*need.Late)) || len(j.turns.places[need.Late.Group]) < need.Members) &&
-		(!need.Lock || one(j.behind[rank]))
-	return denied || need.Else != nil && j.denies(rank, need.Else)
+		(need.Late == nil || one(g.turns.late(*need.Late)) || len(g.turns.places[need.Late.Group]) < need.Members) &&
+		(!need.Lock || one(g.behind[rank]))
+	return denied || need.Else != nil && g.denies(rank, need.Else)
 }
 
 // Report is that of a hang, for these ranks alone.

@@ -15,15 +15,23 @@ func (s *Snapshot) requestLine(r *Request) Line {
 	case c != nil:
 		return s.receiveLine(c, r.Call, r.Envelope)
 	}
+	if c, turn := s.collectiveOf(r); c != nil {
+		return s.collectiveLine(c, r.Call, turn)
+	}
+	return s.accessLine(r)
+}
+
+// collectiveOf returns a nil Comm unless r is a collective that is under way.
+func (s *Snapshot) collectiveOf(r *Request) (*Comm, Turn) {
 	for _, c := range s.Comms {
 		if c.Collectives == nil {
 			continue
 		}
 		if count, running := c.Collectives.Running(r.Owner); running {
-			return s.collectiveLine(c, r.Call, Turn{Group: c.turn().Group, Count: count})
+			return c, Turn{Group: c.turn().Group, Count: count}
 		}
 	}
-	return s.accessLine(r)
+	return nil, Turn{}
 }
 
 func (s *Snapshot) receiveLine(c *Comm, call string, e pml.Envelope) Line {

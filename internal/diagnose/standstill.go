@@ -47,7 +47,7 @@ type Message struct {
 // maxMessages bounds those of a Standstill.
 const maxMessages = 4096
 
-// Wait is one that a Standstill has, with the way to end it. That is nil for Finalize.
+// Wait is what one goroutine needs, with the way to fail its call. Fail is nil for Finalize.
 type Wait struct {
 	Need
 	Fail       func(error)
@@ -106,19 +106,15 @@ func (s *Snapshot) requestWait(r *Request, size int) (_ Wait, known bool) {
 	case r.Fail != nil:
 		return Wait{Need{All: []int{r.Peer}}, r.Fail, r.Unbuffered}, true
 	}
-	for _, c := range s.Comms {
-		if c.Collectives == nil {
-			continue
-		}
-		if count, running := c.Collectives.Running(r.Owner); running {
-			checking := c.Collectives.Checking(r.Owner)
-			return c.collectiveWait(Turn{Group: c.turn().Group, Count: count}, checking, size), checking || count > 0
-		}
+	if c, turn := s.collectiveOf(r); c != nil {
+		checking := c.Collectives.Checking(r.Owner)
+		return c.collectiveWait(turn, checking, size), checking || turn.Count > 0
 	}
 	return Wait{}, false
 }
 
-// collectiveWait is surer of a call that is in its check, which needs every rank and takes no time.
+// collectiveWait asks less of a call in its argument check: that needs every rank and does no
+// work, so it is stuck if all members are, or if one that is late is.
 func (c *Comm) collectiveWait(turn Turn, checking bool, size int) Wait {
 	wait := Wait{Need: needAll(size, c.Members, c.Peers), Fail: c.Fail}
 	switch {

@@ -64,7 +64,7 @@ const nobody = -1
 // Agree returns the same Value to all members of g that survive, made of their
 // own and perhaps those of some that died. Any member that has no part in it is
 // among the Failed, and the router has lost all of those by the time it returns.
-// It gives up the lock while it waits.
+// It takes over the slices of own, and gives up the lock while it waits.
 func (w *Watcher) Agree(g Group, own Value) (agreed *Value, err error) {
 	s := w.seriesOf(seriesKey{g.Context, g.Rank})
 	if s.awaited && g.Members.Len() > 1 && g.Err() == nil {

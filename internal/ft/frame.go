@@ -3,6 +3,7 @@ package ft
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/ompi-go/ompi-go/datatype"
@@ -39,6 +40,10 @@ const maxReason = 1024
 type message struct {
 	btl.Transfer
 	sent bool // or failed
+}
+
+func allSent(messages []*message) bool {
+	return !slices.ContainsFunc(messages, func(m *message) bool { return !m.sent })
 }
 
 // Sent implements btl.Sender.
@@ -123,7 +128,7 @@ func (w *Watcher) handleDeath(peer int, h *btl.Header, cause []byte) error {
 		reporter = noReporter
 	}
 	// To a rank that has been cut off, it is the others who seem to die. And a job that has disconnected has no say.
-	if w.deaths[peer] == nil && !w.stranger(peer) {
+	if w.deaths[peer] == nil && !w.unconnected(peer) {
 		w.learn(&death{rank: rank, reporter: reporter, cause: errors.New(string(cause))})
 	}
 	return nil

@@ -26,7 +26,7 @@ type gossip struct {
 
 	watched, neighbors []int // nil until needed, and after a death
 
-	news      []item       // of deaths
+	news      []notice     // of deaths
 	told      map[int]told // by neighbour
 	accused   []*death     // those to be told of their own death, in case they live
 	spreading bool
@@ -37,8 +37,8 @@ type told struct {
 	deaths, revocations int
 }
 
-// item is a death, ready to be sent.
-type item struct {
+// notice is the news of a death, ready to be sent.
+type notice struct {
 	header  btl.Header
 	payload []byte
 }
@@ -70,8 +70,8 @@ func (w *Watcher) needHeartbeat() {
 	}
 }
 
-// survey finds this rank's place in the ring of the living.
-func (w *Watcher) survey() {
+// findNeighbors finds whom this rank watches and whom it tells, in the ring of the living.
+func (w *Watcher) findNeighbors() {
 	if w.neighbors != nil {
 		return
 	}
@@ -99,7 +99,7 @@ func (w *Watcher) survey() {
 
 // watch sees to it that the death of the next rank does not go unnoticed.
 func (w *Watcher) watch() {
-	w.survey()
+	w.findNeighbors()
 	for _, peer := range w.watched {
 		if w.sharesMemory(peer) {
 			_ = w.Memory.Failed(peer) // takes a socket, but no ring to be polled
@@ -129,23 +129,23 @@ func (w *Watcher) sendHeartbeat(peer int) {
 	}
 }
 
-func (w *Watcher) item(d *death) item {
+func (w *Watcher) noticeOf(d *death) notice {
 	dead, reporter := w.Procs.Name(d.rank), noReporter
 	if d.reporter != noReporter && w.Procs.Name(d.reporter).Job == dead.Job {
 		reporter = w.Procs.Name(d.reporter).Rank
 	}
 	header := btl.Header{Op: opDied, Context: uint64(dead.Job), Dest: int32(dead.Rank), Source: int32(reporter)}
-	return item{header, fmt.Appendf(nil, "%.*s", maxReason, d.cause)}
+	return notice{header, fmt.Appendf(nil, "%.*s", maxReason, d.cause)}
 }
 
 // tellOfDeath must be called while the rank still counts as alive.
 func (w *Watcher) tellOfDeath(d *death) {
-	w.survey()
+	w.findNeighbors()
 	if d.rank != w.Rank && d.reporter != noReporter && (d.reporter == w.Rank || slices.Contains(w.neighbors, d.rank)) {
 		w.accused = append(w.accused, d)
 	}
 	w.watched, w.neighbors = nil, nil
-	w.news = append(w.news, w.item(d))
+	w.news = append(w.news, w.noticeOf(d))
 	w.spreadSoon()
 }
 
@@ -171,13 +171,13 @@ func (w *Watcher) spread() {
 	accused := w.accused
 	w.accused = nil
 	for _, d := range accused {
-		news := w.item(d)
+		news := w.noticeOf(d)
 		w.send(d.rank, news.header, news.payload)
 	}
-	w.survey()
+	w.findNeighbors()
 	unsent := w.unsent
 	w.unsent = nil
-	for _, peer := range slices.Concat(w.neighbors, w.correspondents()) {
+	for _, peer := range slices.Concat(w.neighbors, w.foreignNeighbors()) {
 		before := w.told[peer]
 		w.told[peer] = told{len(w.news), w.count}
 		for _, news := range w.news[before.deaths:] {

@@ -16,7 +16,7 @@ const leaveContext = 0
 // proposed, nobody can have left, so a rank that is gone is dead. After that a
 // rank that has left may look the same, and so only the decision says who died.
 func (w *Watcher) Leave() error {
-	if err := w.part(); err != nil {
+	if err := w.disconnectAll(); err != nil {
 		return err
 	}
 	a := w.seriesOf(seriesKey{leaveContext, w.Rank}).next(w)
@@ -24,7 +24,7 @@ func (w *Watcher) Leave() error {
 	a.join(ranks.Range(0, w.Size), &Value{})
 	w.needHeartbeat()
 	err := w.await(func() bool {
-		return a.outcome != nil && !slices.ContainsFunc(a.messages, func(m *message) bool { return !m.sent })
+		return a.outcome != nil && allSent(a.messages)
 	})
 	if err != nil || w.Recovery || len(a.outcome.Failed) == 0 {
 		return err

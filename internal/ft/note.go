@@ -11,10 +11,11 @@ import (
 // MaxNote is the length of the longest note.
 const MaxNote = 4 << 20
 
-// OnNote has f called with each note that comes. It must send nothing.
+// OnNote has f called with each note that comes. It may keep the note, and must send nothing.
 func (w *Watcher) OnNote(f func(peer int, kind uint8, note []byte)) { w.onNote = f }
 
-// Note sends a note, which arrives ahead of all that is sent to the peer after it.
+// Note sends a note, which arrives ahead of all that is sent to the peer after it. One that is
+// empty or longer than MaxNote is dropped. The caller must not change the bytes afterwards.
 func (w *Watcher) Note(peer int, kind uint8, note []byte) {
 	link := w.Router.Link(peer)
 	for at := 0; at < len(note) && len(note) <= MaxNote && link.Err() == nil; at += link.Limits().Frame {

@@ -114,7 +114,6 @@ func (w *Watcher) tellOfRevocations(peer, told int, unsent []revocation) {
 }
 
 func (r revocation) err() error {
-	const cure = "Shrink makes a communicator that works"
 	who := "a rank"
 	if r.by != noReporter {
 		who = fmt.Sprintf("rank %d of the job", r.by)
@@ -124,5 +123,5 @@ func (r revocation) err() error {
 		return mpierr.New(mpierr.Comm, "goroutines on %s made collective calls on this communicator at once, "+
 			"which no rank can put in order; give each goroutine a communicator of its own, from Dup or Threads", who)
 	}
-	return mpierr.New(mpierr.Revoked, "%s called Revoke; %s", who, cure)
+	return mpierr.New(mpierr.Revoked, "%s called Revoke; Shrink makes a communicator that works", who)
 }

@@ -15,7 +15,7 @@ import (
 // No process leaves while it has a subscriber. So connected jobs end together, as the
 // standard asks, and those that have freed what they shared end apart.
 
-// Tie is this process's interest in another job.
+// Tie says that this process is connected to another job, in the standard's sense.
 type Tie struct {
 	job      proc.Job
 	uses     int   // by communicators
@@ -26,9 +26,9 @@ type Tie struct {
 }
 
 type ties struct {
-	ties        map[proc.Job]*Tie
-	subscribers map[int]bool
-	farewells   []*message // those that end subscriptions, and may not have left yet
+	ties         map[proc.Job]*Tie
+	subscribers  map[int]bool
+	unsubscribes []*message // those that end subscriptions, and may not have left yet
 }
 
 // Tie notes that a communicator holds some processes, and returns what Untie needs.
@@ -115,17 +115,17 @@ func (w *Watcher) AwaitTies(ties []*Tie) error {
 func (w *Watcher) Untie(ties []*Tie) {
 	for _, t := range ties {
 		if t.uses--; t.uses == 0 && w.ties.ties[t.job] == t {
-			w.cut(t)
+			w.disconnect(t)
 		}
 	}
 }
 
-func (w *Watcher) cut(t *Tie) {
+func (w *Watcher) disconnect(t *Tie) {
 	delete(w.ties.ties, t.job)
-	w.farewells = slices.DeleteFunc(w.farewells, func(m *message) bool { return m.sent })
+	w.unsubscribes = slices.DeleteFunc(w.unsubscribes, func(m *message) bool { return m.sent })
 	for peer := range t.partners {
 		if w.err == nil {
-			w.farewells = append(w.farewells, w.send(peer, btl.Header{Op: opUnsubscribe}, nil))
+			w.unsubscribes = append(w.unsubscribes, w.send(peer, btl.Header{Op: opUnsubscribe}, nil))
 		}
 		if !w.subscribers[peer] {
 			delete(w.told, peer)
@@ -133,16 +133,16 @@ func (w *Watcher) cut(t *Tie) {
 	}
 }
 
-// part cuts all ties, and waits until the other jobs have cut theirs.
-func (w *Watcher) part() error {
+// disconnectAll ends all ties, and waits until the other jobs have ended theirs.
+func (w *Watcher) disconnectAll() error {
 	for _, t := range w.ties.ties {
-		w.cut(t)
+		w.disconnect(t)
 	}
-	if len(w.subscribers)+len(w.farewells) == 0 {
+	if len(w.subscribers)+len(w.unsubscribes) == 0 {
 		return nil
 	}
 	return w.await(func() bool {
-		return len(w.subscribers) == 0 && !slices.ContainsFunc(w.farewells, func(m *message) bool { return !m.sent })
+		return len(w.subscribers) == 0 && allSent(w.unsubscribes)
 	})
 }
 
@@ -164,13 +164,13 @@ func (w *Watcher) handleTie(peer int, op uint8) {
 
 func (w *Watcher) tieOf(peer int) *Tie { return w.ties.ties[w.Procs.Name(peer).Job] }
 
-// stranger reports whether a process is of another job, and nothing ties this one to it.
-func (w *Watcher) stranger(peer int) bool {
+// unconnected reports whether a process is of another job, and nothing ties this one to it.
+func (w *Watcher) unconnected(peer int) bool {
 	return peer >= w.Size && !w.subscribers[peer] && w.tieOf(peer) == nil
 }
 
-// correspondents returns the living processes of other jobs that get this one's news.
-func (w *Watcher) correspondents() (peers []int) {
+// foreignNeighbors returns the living processes of other jobs that get this one's news.
+func (w *Watcher) foreignNeighbors() (peers []int) {
 	for _, t := range w.ties.ties {
 		w.subscribe(t)
 		for peer := range t.partners {

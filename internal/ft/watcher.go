@@ -1,5 +1,5 @@
-// Package ft notices the deaths of ranks, spreads the news, and lets the
-// survivors agree. It needs nothing from the launcher.
+// Package ft is the failure detector: it notices the deaths of ranks, spreads the news by
+// gossip, and lets the survivors agree, as ULFM needs. It needs nothing from the launcher.
 //
 // The ranks form a ring, node by node, and each watches the next that lives.
 // Whoever learns of a death or a revocation passes it on, to its two neighbours
@@ -8,6 +8,9 @@
 //
 // One rank's word is enough, since nobody can tell a dead rank from one that is
 // out of reach. A rank that hears of its own death gives up all the others.
+//
+// A rank makes its Watcher once the BTLs are open, and calls Start once they have started.
+// Leave is the barrier of Finalize, and Close follows it.
 //
 // Everything in the package needs the instance's lock.
 package ft
@@ -142,7 +145,7 @@ func (w *Watcher) learn(d *death) {
 	if w.err != nil || w.deaths[d.rank] != nil {
 		return
 	}
-	if w.stranger(d.rank) {
+	if w.unconnected(d.rank) {
 		w.drop(d.rank, btl.ErrDeparted)
 		if errors.Is(d.cause, btl.ErrJobEnded) { // of its other ranks there may never be news
 			first, size := w.Procs.Span(w.Procs.Name(d.rank).Job)
@@ -201,7 +204,7 @@ func (w *Watcher) giveUp(d *death) {
 // explain returns the error of the operations that need a dead rank.
 func (w *Watcher) explain(d *death) error {
 	name := w.Procs.Describe
-	if d == w.first || w.Recovery || w.stranger(w.first.rank) {
+	if d == w.first || w.Recovery || w.unconnected(w.first.rank) {
 		return mpierr.New(mpierr.ProcFailed, "%s is gone: %w", name(d.rank), w.evidence(d))
 	}
 	return mpierr.New(mpierr.ProcFailed, "%s is gone: %w; %s ended after it", name(w.first.rank), w.evidence(w.first), name(d.rank))

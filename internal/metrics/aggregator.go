@@ -126,7 +126,7 @@ func (a *Aggregator) scrape(ctx context.Context) [][]sample {
 }
 
 func (a *Aggregator) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	wait := patience
+	wait := scrapeTimeout
 	if seconds, err := strconv.ParseFloat(r.Header.Get("X-Prometheus-Scrape-Timeout-Seconds"), 64); err == nil && seconds > 0 {
 		wait = time.Duration(min(seconds/2, wait.Seconds()) * float64(time.Second))
 	}

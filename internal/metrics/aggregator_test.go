@@ -23,7 +23,7 @@ func TestAggregatorWithASlowRank(t *testing.T) {
 		}
 		expect := func(takes time.Duration, value, up float64) {
 			t.Helper()
-			ctx, cancel := context.WithTimeout(t.Context(), patience)
+			ctx, cancel := context.WithTimeout(t.Context(), scrapeTimeout)
 			defer cancel()
 			start := time.Now()
 			if got := a.scrape(ctx)[0]; got[0].Value != value || got[1].Value != up || time.Since(start) != takes {
@@ -31,16 +31,16 @@ func TestAggregatorWithASlowRank(t *testing.T) {
 			}
 		}
 		answer(0)
-		expect(patience, 0, 0)
-		expect(patience, 0, 0)
+		expect(scrapeTimeout, 0, 0)
+		expect(scrapeTimeout, 0, 0)
 
 		// The late answer to the first scrape is not good enough for the third.
-		time.AfterFunc(patience/4, func() { answer(1) })
-		time.AfterFunc(patience/2, func() { answer(3) })
-		expect(patience/2, 3, 1)
+		time.AfterFunc(scrapeTimeout/4, func() { answer(1) })
+		time.AfterFunc(scrapeTimeout/2, func() { answer(3) })
+		expect(scrapeTimeout/2, 3, 1)
 
-		time.AfterFunc(patience/4, func() { a.Left(0) })
-		expect(patience/4, 3, 0)
+		time.AfterFunc(scrapeTimeout/4, func() { a.Left(0) })
+		expect(scrapeTimeout/4, 3, 0)
 		expect(0, 3, 0)
 		if want := []uint64{1, 3, 4}; !slices.Equal(asked, want) {
 			t.Errorf("the rank was asked for %v, want %v", asked, want)

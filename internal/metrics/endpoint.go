@@ -11,8 +11,8 @@ import (
 	"time"
 )
 
-// patience is how long a scrape waits for a rank.
-const patience = 2 * time.Second
+// scrapeTimeout is how long a scrape waits for a rank.
+const scrapeTimeout = 2 * time.Second
 
 // Address is where to listen. Port 0 lets the system choose.
 type Address struct {

@@ -130,7 +130,7 @@ func (s *Source) handler() http.Handler {
 		default:
 			http.Error(w, busy, http.StatusServiceUnavailable)
 		}
-	}), patience, busy)
+	}), scrapeTimeout, busy)
 }
 
 // Scraped has the launcher's scrape answered. It never blocks.
@@ -190,7 +190,7 @@ func (e *Exporter) Abort() {
 		if err != nil {
 			_, _ = fmt.Fprintf(e.logs, "ompi-go: rank %d: %v\n", e.source.Rank, err)
 		}
-	case <-time.After(patience):
+	case <-time.After(scrapeTimeout):
 	}
 }
 

@@ -17,7 +17,7 @@ type sample struct {
 
 // families sorts the samples of the ranks from first on into Prometheus's model.
 // It leaves out those that the catalog does not describe, as from a rank with a
-// newer library than its launcher, and repeats: either would spoil the whole page.
+// newer library than its launcher, and repeats: either would make Prometheus reject the whole page.
 func families(first int, ranks ...[]sample) (all []*dto.MetricFamily) {
 	for _, f := range Catalog() {
 		var series []*dto.Metric
