@@ -14,14 +14,14 @@ import (
 // transport stands in for a BTL plugin. Frames go through the rings, and never through gRPC.
 type transport struct {
 	*plugin
-	host    *btl.Host
-	channel *protocol.Channel
-	peers   []peer
-	refused []*peer // they wait for Ready
-	met     bool    // the plugin has the addresses
-	used    bool    // a frame has passed, or one is awaited
-	failed  error
-	closed  bool
+	host         *btl.Host
+	channel      *protocol.Channel
+	peers        []peer
+	refused      []*peer // they wait for Ready
+	hasAddresses bool
+	used         bool // a frame has passed, or one is awaited
+	failed       error
+	closed       bool
 
 	quit    chan struct{}
 	watcher sync.WaitGroup
@@ -99,10 +99,10 @@ func (t *transport) AddProcs(ranks []int) []btl.Route {
 	return routes
 }
 
-// meet gives the plugin every address at once. It may need any of them at any
+// meet gives the plugin every rank's modex entry at once. It may need any of them at any
 // time, and could not ask for one while this rank waits for it.
 func (t *transport) meet() error {
-	if t.met {
+	if t.hasAddresses {
 		return nil
 	}
 	addresses := make([][]byte, t.host.Size)
@@ -110,7 +110,7 @@ func (t *transport) meet() error {
 		addresses[rank], _ = t.host.Address(rank) // the plugin says that the rank does not use it
 	}
 	_, err := ask(t.process, protocol.Meet, addresses)
-	t.met = err == nil
+	t.hasAddresses = err == nil
 	return err
 }
 

@@ -67,7 +67,7 @@ func (p *plugin) accept(answer protocol.Answer, call *coll.Call) (coll.Plan, err
 	return coll.Plan{Algorithm: answer.Algorithm, Schedule: answer.Schedule}, nil
 }
 
-// local marks all but a refusal, since each rank has a process of the plugin to itself.
+// local makes any error but a refusal a coll.LocalError: the other ranks' plugins may not have failed.
 func local(err error) error {
 	if errors.As(err, new(*framework.Refusal)) {
 		return err

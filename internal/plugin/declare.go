@@ -14,13 +14,13 @@ import (
 )
 
 // declare repeats in scope what the plugin's factory declares, so that the rank's
-// own loader finds and judges the values, and gives the plugin those.
+// own loader finds and checks the values, and gives the plugin those.
 func (p *plugin) declare(set *mca.Set, scope *params.Scope) {
 	if p.process != nil {
 		p.err = p.configure(set, scope)
 	}
 	if p.process == nil {
-		for _, name := range p.unjudged {
+		for _, name := range p.unchecked {
 			scope.String(p.short(name), "", "Not judged, since the plugin has not been started")
 		}
 	} else if priority, _ := set.Lookup(p.prefix() + "priority"); p.err != nil || strings.HasPrefix(priority.Value, "-") {
@@ -102,7 +102,7 @@ func (p *plugin) redeclare(scope *params.Scope, d protocol.Parameter) error {
 	case "list":
 		scope.List(name, strings.FieldsFunc(d.Default, func(r rune) bool { return r == ',' }), d.Help, opts...)
 		return nil
-	default: // any other type passes as text, for the plugin's loader to judge
+	default: // any other type passes as text, for the plugin's loader to check
 		scope.String(name, d.Default, d.Help, opts...)
 		return nil
 	}

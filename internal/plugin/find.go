@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -20,8 +21,8 @@ import (
 )
 
 const (
-	pathName = "component_path"
-	pinsName = "component_checksums"
+	pathName      = "component_path"
+	checksumsName = "component_checksums"
 )
 
 // options are the parameters that steer plugins.
@@ -36,7 +37,7 @@ func declare(set *mca.Set, sources mca.Sources) options {
 	o := options{scope: set.Scope("mca", "base")}
 	path := o.scope.String(pathName, "~/.openmpi/components:/usr/local/lib/ompi-go",
 		"Folders, separated by colons, in which executables named mca_btl_NAME and mca_coll_NAME are found as plugins; the leftmost wins.", mca.Level(3))
-	pins := o.scope.List(pinsName, nil,
+	pins := o.scope.List(checksumsName, nil,
 		"The only plugins that may be started, each as FILENAME=SHA256. Empty allows any.", mca.Level(3))
 	o.timeout = o.scope.Duration("component_timeout", 10*time.Second,
 		"How long a plugin may take to start or to answer before it is killed.", mca.Range(int(time.Millisecond), int(1000*time.Hour)), mca.Level(5))
@@ -59,8 +60,8 @@ func declare(set *mca.Set, sources mca.Sources) options {
 	}
 	for _, pin := range pins {
 		file, sum, _ := strings.Cut(pin, "=")
-		if decoded, err := hex.DecodeString(sum); err != nil || len(decoded) != checksumSize || !strings.HasPrefix(file, "mca_") {
-			o.scope.Reject(pinsName, fmt.Errorf("%q is not a plugin's file name, =, and the 64 digits that sha256sum prints", pin))
+		if decoded, err := hex.DecodeString(sum); err != nil || len(decoded) != sha256.Size || !strings.HasPrefix(file, "mca_") {
+			o.scope.Reject(checksumsName, fmt.Errorf("%q is not a plugin's file name, =, and the 64 digits that sha256sum prints", pin))
 		}
 		if o.pins == nil {
 			o.pins = map[string][]string{}

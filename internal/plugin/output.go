@@ -40,8 +40,8 @@ func (o *output) print(line string) {
 	_, _ = fmt.Fprintf(o.logs, "%s: %s\n", o.name, line) // a log that cannot be written must not stop the job
 }
 
-// lastWords returns what to add to the account of the plugin's end.
-func (o *output) lastWords() string {
+// crashNote returns what to add to the account of the plugin's end.
+func (o *output) crashNote() string {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.crash == "" {

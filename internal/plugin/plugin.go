@@ -1,5 +1,9 @@
 // Package plugin is a rank's side of out-of-process components: it finds them,
 // starts them, and stands in for each as an ordinary component.
+//
+// [Load] starts a plugin before components are registered, since only the plugin knows its
+// parameters. The rank declares those again and sends their values back. From then on each
+// step of the component's life is a call of package protocol, and the last ends the process.
 package plugin
 
 import (
@@ -29,8 +33,8 @@ type Set struct {
 type plugin struct {
 	framework, name, path string
 
-	allowed  bool
-	unjudged []string // if it is not started: the parameters that are given for it
+	allowed   bool
+	unchecked []string // if it is not started: the parameters that are given for it
 
 	checksum    string
 	note        string
@@ -50,7 +54,7 @@ func Load(set *mca.Set, sources mca.Sources, compiledIn []framework.Factory, log
 	if len(s.plugins) == 0 {
 		return s
 	}
-	s.rehearse(sources, compiledIn)
+	s.dryRun(sources, compiledIn)
 	var starts sync.WaitGroup
 	for _, p := range s.plugins {
 		if p.allowed {
@@ -61,9 +65,9 @@ func Load(set *mca.Set, sources mca.Sources, compiledIn []framework.Factory, log
 	return s
 }
 
-// rehearse learns what the lists allow. A plugin must be started before it can be
+// dryRun learns what the lists allow. A plugin must be started before it can be
 // registered, so they are read with a stand-in for each, in a Set that is thrown away.
-func (s *Set) rehearse(sources mca.Sources, compiledIn []framework.Factory) {
+func (s *Set) dryRun(sources mca.Sources, compiledIn []framework.Factory) {
 	set, err := mca.Load(sources)
 	if err != nil {
 		return
@@ -96,7 +100,7 @@ func (s *Set) attribute(name string) {
 		}
 	}
 	if owner != nil {
-		owner.unjudged = append(owner.unjudged, name)
+		owner.unchecked = append(owner.unchecked, name)
 	}
 }
 
@@ -196,10 +200,10 @@ func (p *plugin) Start() error {
 
 // close closes the component in the plugin, and ends the process.
 func (p *plugin) close(abandoned bool) error {
-	// Time for frames to find room, for the component's own bounded wait, and to answer.
-	const patience = 3
+	// One each for frames to find room, for the component's own bounded wait, and for the answer.
+	const timeouts = 3
 	closing := protocol.Closing{Abandoned: abandoned, Linger: p.process.timeout}
-	_, err := askWithin(p.process, patience*p.process.timeout, protocol.Close, closing)
+	_, err := askWithin(p.process, timeouts*p.process.timeout, protocol.Close, closing)
 	p.process.stop()
 	return err
 }

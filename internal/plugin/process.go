@@ -138,7 +138,7 @@ func (p *process) failure() error {
 	case <-p.ended:
 	case <-time.After(time.Second):
 	}
-	return fmt.Errorf("plugin %s %w%s", p.path, context.Cause(p.life), p.output.lastWords())
+	return fmt.Errorf("plugin %s %w%s", p.path, context.Cause(p.life), p.output.crashNote())
 }
 
 func (p *process) shutDown() {

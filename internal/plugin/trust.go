@@ -16,8 +16,6 @@ import (
 	"github.com/ompi-go/ompi-go/framework/coll"
 )
 
-const checksumSize = sha256.Size
-
 // vet says why a plugin must not be run. Once its path has passed, only this user
 // and root could swap the file before it is started.
 func (o options) vet(p *plugin) (err error) {
@@ -31,7 +29,7 @@ func (o options) vet(p *plugin) (err error) {
 		return err
 	}
 	if file := filepath.Base(p.path); !slices.Contains(o.pins[file], p.checksum) {
-		return fmt.Errorf("mca_base_%s does not list %s=%s", pinsName, file, p.checksum)
+		return fmt.Errorf("mca_base_%s does not list %s=%s", checksumsName, file, p.checksum)
 	}
 	return nil
 }

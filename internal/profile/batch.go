@@ -75,9 +75,9 @@ func (r *Recorder) onlyPolls() bool {
 	return r.timeline.onlyPolls()
 }
 
-// stream sends nothing while there is no news, or a job that hangs would seem to move.
+// sendBatches sends nothing while there is no news, or a job that hangs would seem to move.
 // Of a rank that only polls it sends one batch, and keeps the rest for the next news.
-func (r *Recorder) stream() {
+func (r *Recorder) sendBatches() {
 	ticker := time.NewTicker(batchEvery)
 	defer ticker.Stop()
 	for first, polling, full := true, false, instant(0); ; first = false {
@@ -107,15 +107,15 @@ func (r *Recorder) deliver(b *batch) {
 	}
 	var encoded bytes.Buffer
 	_ = gob.NewEncoder(&encoded).Encode(b) // any batch can be
-	request := r.link.request(0, batchTag, true, encoded.Bytes())
+	request := r.messenger.request(0, batchTag, true, encoded.Bytes())
 	request.Mode = pml.Synchronous // so that rank 0 has all by the time that all ranks have left
-	_ = r.link.await(request)
+	_ = r.messenger.await(request)
 }
 
 // gather is rank 0's. The report names the ranks of which it has not got the last batch.
 func (r *Recorder) gather() {
 	for {
-		encoded, open := r.link.receiveBatch()
+		encoded, open := r.messenger.receiveBatch()
 		if !open {
 			return
 		}

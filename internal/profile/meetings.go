@@ -9,8 +9,8 @@ import (
 
 // Only all its ranks together can tell who came last to a collective. So each keeps its times
 // for some collectives, and rank 0 compares them. The choice is a priority sample: the chance
-// grows with the time since the communicator's last collective, and the luck is a hash of the
-// turn. So ranks keep the same ones without a word, and none misses one that took long.
+// grows with the time since the communicator's last collective, and the random number is a hash of
+// the turn. So ranks keep the same ones without a message, and none misses one that took long.
 
 // Turn is the Count-th collective of a communicator.
 type Turn struct {
@@ -30,7 +30,7 @@ type Meeting struct {
 	Waited time.Duration
 
 	priority float64
-	named    bool // by a wait, or it may be
+	named    bool // a wait may point to it, so it cannot be used again
 	series   *Series
 	recorder *Recorder
 }
@@ -86,7 +86,7 @@ func (m *Meeting) End() {
 	}
 	m.Weight = max(m.Left-max(m.series.lastLeft, r.began), 1)
 	m.series.lastLeft, m.series = m.Left, nil
-	if m.priority = float64(m.Weight) / m.Turn.luck(); !all.drops(m) {
+	if m.priority = float64(m.Weight) / m.Turn.uniform(); !all.drops(m) {
 		for all.kept = append(all.kept, m); len(all.kept) > all.room; {
 			all.threshold = max(2*all.threshold, 1)
 			all.kept = slices.DeleteFunc(all.kept, all.drops)
@@ -105,8 +105,8 @@ func (all *meetings) drops(m *Meeting) bool {
 	return true
 }
 
-// luck returns a number above 0 and up to 1 that is the same on all ranks.
-func (t Turn) luck() float64 {
+// uniform returns a hash above 0 and up to 1 that is the same on all ranks.
+func (t Turn) uniform() float64 {
 	const odd = 0x9e3779b97f4a7c15
 	h := t.Context*odd + uint64(t.First)<<32 + uint64(t.Count)
 	for range 2 {
@@ -115,30 +115,30 @@ func (t Turn) luck() float64 {
 	return (float64(h) + 1) / math.MaxUint64
 }
 
-// attendance is a Meeting as rank 0 has it.
-type attendance struct {
+// participation is a Meeting as rank 0 has it.
+type participation struct {
 	rank          int
 	entered, left instant
 	waited        time.Duration
-	stands        float64 // for so many collectives
+	represents    float64 // how many collectives this sample stands for
 	row           *row    // of the call that waited, or nil
 }
 
 // blame gives the rows their evidence from one collective. A rank has waited for the last to
 // enter before it left, and for no longer than that one came after it; the rest is the collective's own work.
-func blame(all []attendance) {
+func blame(all []participation) {
 	if len(all) < 2 {
 		return
 	}
-	slices.SortFunc(all, func(a, b attendance) int { return cmp.Compare(a.entered, b.entered) })
+	slices.SortFunc(all, func(a, b participation) int { return cmp.Compare(a.entered, b.entered) })
 	for _, a := range all {
 		if a.row == nil {
 			continue
 		}
-		a.row.sampled += a.stands * float64(a.waited)
-		before, _ := slices.BinarySearchFunc(all, a.left+1, func(b attendance, t instant) int { return cmp.Compare(b.entered, t) })
+		a.row.sampled += a.represents * float64(a.waited)
+		before, _ := slices.BinarySearchFunc(all, a.left+1, func(b participation, t instant) int { return cmp.Compare(b.entered, t) })
 		if last := all[max(before-1, 0)]; last.entered > a.entered {
-			a.row.evidence[last.rank] += a.stands * float64(min(a.waited, last.entered-a.entered))
+			a.row.evidence[last.rank] += a.represents * float64(min(a.waited, last.entered-a.entered))
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html"
 	"maps"
+	"math"
 	"os"
 	"slices"
 	"time"
@@ -140,7 +141,7 @@ func (d *drawing) draw(notes []string) []byte {
 
 // measure finds the times that the picture covers, and the calls that take most of them.
 func (d *drawing) measure() {
-	d.from = 1<<63 - 1
+	d.from = math.MaxInt64
 	spent := map[string]time.Duration{}
 	for t, spans := range d.spans {
 		bySite := make([]time.Duration, len(d.ranks[t.rank].labels))

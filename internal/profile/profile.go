@@ -4,6 +4,9 @@
 // the requests and the collectives of whom those were for. It sends what it has to rank 0 in
 // batches, through the job's own transports, so it needs nothing of the launcher and no
 // shared file system. Rank 0's collector writes the trace as they come, and the table at the end.
+//
+// The instance calls Open and Start in Init. In Finalize it calls Finish before the barrier,
+// Report after it, and then Close.
 package profile
 
 import (
@@ -52,7 +55,7 @@ type Host struct {
 // An instant is a time since 1970, on a clock that is never set.
 type instant = time.Duration
 
-// Recorder is one rank's record. A nil one records nothing, and takes the calls of this file.
+// Recorder is one rank's record. Start, Finish, Report, Linger and Close do nothing on a nil one.
 type Recorder struct {
 	Settings
 	host  Host
@@ -60,11 +63,11 @@ type Recorder struct {
 	zero  instant // the epoch
 	began instant
 
-	link      link
+	messenger messenger
 	collector *collector // nil but on rank 0
 	stop      chan struct{}
 	stopOnce  sync.Once
-	streaming sync.WaitGroup
+	sending   sync.WaitGroup
 	gathering sync.WaitGroup
 	moved     *atomic.Int64 // the bytes of the latest collective
 
@@ -89,7 +92,7 @@ func (s Settings) Open(host Host) (r *Recorder, err error) {
 	}
 	r = &Recorder{Settings: s, host: host, epoch: time.Now(), stop: make(chan struct{}), waited: new(atomic.Int32), moved: new(atomic.Int64)}
 	r.zero = instant(r.epoch.UnixNano())
-	r.link = link{pml: host.PML, engine: host.Progress, rank: host.Rank, broken: make(chan struct{})}
+	r.messenger = messenger{pml: host.PML, engine: host.Progress, rank: host.Rank, broken: make(chan struct{})}
 	r.messages = messages{Module: host.PML, recorder: r, counts: map[stream]uint64{}}
 	r.meetings = newMeetings(host.Size)
 	r.sites = newSites()
@@ -120,7 +123,7 @@ func (r *Recorder) Start() error {
 		r.gathering.Go(r.gather)
 	}
 	if r.Trace != "" {
-		r.streaming.Go(r.stream)
+		r.sending.Go(r.sendBatches)
 	}
 	return nil
 }
@@ -132,7 +135,7 @@ func (r *Recorder) Finish() {
 	}
 	ended := r.now()
 	r.stopOnce.Do(func() { close(r.stop) })
-	r.streaming.Wait()
+	r.sending.Wait()
 	r.host.Progress.Lock()
 	r.host.Waits.OnWait(nil)
 	totals := r.totals(ended)
@@ -145,7 +148,7 @@ func (r *Recorder) Report() error {
 	if r == nil || r.collector == nil {
 		return nil
 	}
-	r.link.hangUp()
+	r.messenger.hangUp()
 	r.gathering.Wait()
 	if r.Table {
 		r.collector.summary.print(r.host.Logs, r.collector.ranks)
@@ -166,9 +169,9 @@ func (r *Recorder) Close() {
 		return
 	}
 	r.stopOnce.Do(func() { close(r.stop) })
-	r.link.hangUp()
-	close(r.link.broken)
-	r.streaming.Wait()
+	r.messenger.hangUp()
+	close(r.messenger.broken)
+	r.sending.Wait()
 	r.gathering.Wait()
 	if r.collector != nil {
 		r.collector.close()

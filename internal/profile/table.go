@@ -23,7 +23,7 @@ type summary struct {
 	computing, inMPI spread
 	longest          time.Duration
 	rows             map[label]*row
-	meetings         map[Turn][]attendance
+	meetings         map[Turn][]participation
 	missing          int // ranks
 }
 
@@ -60,7 +60,7 @@ type row struct {
 }
 
 func newSummary(size int) summary {
-	return summary{rows: map[label]*row{}, meetings: map[Turn][]attendance{}, missing: size}
+	return summary{rows: map[label]*row{}, meetings: map[Turn][]participation{}, missing: size}
 }
 
 func (s *summary) add(r *rank, t *totals) {
@@ -88,7 +88,7 @@ func (s *summary) add(r *rank, t *totals) {
 	s.longest, s.missing = max(s.longest, whole), s.missing-1
 
 	for _, m := range t.Meetings {
-		a := attendance{rank: r.number, entered: m.Entered - r.ahead, left: m.Left - r.ahead, waited: m.Waited, stands: max(t.Threshold/float64(m.Weight), 1)}
+		a := participation{rank: r.number, entered: m.Entered - r.ahead, left: m.Left - r.ahead, waited: m.Waited, represents: max(t.Threshold/float64(m.Weight), 1)}
 		if m.Waited > 0 {
 			a.row = s.row(r.labels[m.Site])
 		}

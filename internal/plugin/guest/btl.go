@@ -41,7 +41,7 @@ func (t *transport) handlers() []grpc.MethodDesc {
 	return []grpc.MethodDesc{handler(t.guest, protocol.Meet, t.meet), handler(t.guest, protocol.Reach, t.reach)}
 }
 
-// opener gives a BTL what the rank's own stack would have, and keeps its verdict.
+// opener gives a BTL what the rank's own stack would have, and keeps the error of its Open.
 type opener struct {
 	btl.Component
 	host framework.Host
@@ -78,7 +78,7 @@ func (a *addresses) Lookup(peer int) (map[string][]byte, error) {
 	return map[string][]byte{a.name: a.all[peer]}, nil
 }
 
-// Assured need not spare anybody a Lookup, which asks nobody.
+// Assured serves only to save a Lookup, and here that costs nothing.
 func (a *addresses) Assured(int, string) bool { return false }
 
 func (t *transport) open(host framework.Host) (opened protocol.Opened, err error) {
@@ -90,7 +90,7 @@ func (t *transport) open(host framework.Host) (opened protocol.Opened, err error
 	if err = cmp.Or(o.err, err); err != nil {
 		return opened, err
 	}
-	wake := func() { t.engine.Wake(); t.stir() }
+	wake := func() { t.engine.Wake(); t.wake() }
 	if t.channel, err = protocol.NewChannel(protocol.PluginSide, inherited(protocol.RingsFD), inherited(protocol.BellFD), host.Size, wake); err != nil {
 		return opened, err
 	}
@@ -182,7 +182,7 @@ func (t *transport) Deliver(peer int, h *btl.Header, payload []byte) {
 	t.channel.Post(protocol.Record{Type: protocol.Frame, Peer: peer, Header: *h, Payload: payload})
 	for t.channel.Backlog() > 0 && t.callers.Load() == 0 {
 		if t.channel.Arm(); !t.channel.Flush() {
-			<-t.stirred
+			<-t.wakeup
 		}
 	}
 }

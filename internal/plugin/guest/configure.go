@@ -49,17 +49,17 @@ func (g *guest) configure(settings []protocol.Setting) (protocol.Description, er
 	return d, nil
 }
 
-// remark takes the value and its source off the front of a verdict: only the
+// remark takes the value and its source off the front of a message: only the
 // rank knows where the value really came from.
-func remark(declared []mca.Parameter, verdict string) protocol.Remark {
+func remark(declared []mca.Parameter, message string) protocol.Remark {
 	for _, p := range declared {
 		source := mca.Assignment{Name: p.Name, Value: p.Default}
 		if len(p.Given) > 0 {
 			source = p.Given[0]
 		}
-		if text, ok := strings.CutPrefix(verdict, source.String()+": "); ok {
+		if text, ok := strings.CutPrefix(message, source.String()+": "); ok {
 			return protocol.Remark{Name: p.Name, Text: text}
 		}
 	}
-	return protocol.Remark{Text: verdict}
+	return protocol.Remark{Text: message}
 }

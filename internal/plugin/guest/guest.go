@@ -46,12 +46,12 @@ type guest struct {
 	stderr  io.Writer
 
 	callers atomic.Int32  // calls that want the lock
-	stirred chan struct{} // there is a caller, or the rank has rung
+	wakeup  chan struct{} // there is a caller, or the rank has rung
 }
 
 // Serve returns when the rank has ended the service.
 func Serve(factory framework.Factory) error {
-	g := &guest{factory: factory, stderr: os.Stderr, stirred: make(chan struct{}, 1)}
+	g := &guest{factory: factory, stderr: os.Stderr, wakeup: make(chan struct{}, 1)}
 	switch factory.Framework() {
 	case btl.Framework.Name:
 		g.role = &transport{guest: g}
@@ -101,7 +101,7 @@ func holdLifeline(lifeline *os.File) {
 func handler[Q, A any](g *guest, m protocol.Method[Q, A], serve func(Q) (A, error)) grpc.MethodDesc {
 	return m.Handler(func(question Q) (A, error) {
 		g.callers.Add(1)
-		g.stir()
+		g.wake()
 		g.engine.Lock()
 		defer g.engine.Unlock()
 		defer g.callers.Add(-1)
@@ -109,9 +109,9 @@ func handler[Q, A any](g *guest, m protocol.Method[Q, A], serve func(Q) (A, erro
 	})
 }
 
-func (g *guest) stir() {
+func (g *guest) wake() {
 	select {
-	case g.stirred <- struct{}{}:
+	case g.wakeup <- struct{}{}:
 	default:
 	}
 }

@@ -59,7 +59,7 @@ func NewChannel(side Side, rings, bell *os.File, ranks int, wake func()) (*Chann
 	return c, nil
 }
 
-// Send sends a frame, unless that would mean waiting.
+// Send copies a frame into the ring, unless that would mean waiting. It keeps neither h nor the payload.
 func (c *Channel) Send(peer int, h *btl.Header, payload datatype.Data) bool {
 	if len(c.backlog) > 0 || !c.out.put(Frame, peer, h, payload) {
 		return false

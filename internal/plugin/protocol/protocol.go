@@ -4,9 +4,9 @@
 //
 // Plugins outlive releases, so version 1 never changes. A field may be added if
 // its absence means what was meant before, since each side skips those that it does
-// not know; anything else, a new kind of frame
-// too, takes a new version beside this one. The public structs in the messages go
-// by their fields' names and their constants' numbers, which are promised anyway.
+// not know. Anything else, even a new kind of frame, takes a new version beside this
+// one. The public structs in the messages go by their fields' names and their
+// constants' numbers, which are promised anyway.
 package protocol
 
 import (
@@ -93,7 +93,7 @@ type Parameter struct {
 	Default         string
 }
 
-// Remark is a verdict on a parameter, by its full name, or on none.
+// Remark is an error or a warning about a parameter, by its full name, or about none.
 type Remark struct {
 	Name, Text string
 }

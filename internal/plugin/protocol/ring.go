@@ -10,7 +10,7 @@ import (
 	"github.com/ompi-go/ompi-go/framework/overlay"
 )
 
-// This is not package ring, whose layout may change with every release.
+// The layout is part of the protocol, so this is not the shm BTL's ring, which may change with every release.
 //
 // A ring is a page of control words and then its records. A record is its type,
 // its peer, the length of its payload and a spare word (little-endian, 32 bits
