@@ -143,6 +143,7 @@ func (c *child) release() {
 	if c.kill(errors.New("has been stopped")); c.cmd.Process != nil {
 		<-c.reaped
 	}
+	c.output.flush()
 	closeAll(c.ours)
 	closeAll(c.theirs)
 }

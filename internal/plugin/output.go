@@ -33,6 +33,16 @@ func (o *output) Write(text []byte) (int, error) {
 	}
 }
 
+// flush prints a last line that has no newline.
+func (o *output) flush() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if len(o.partial) > 0 {
+		o.print(string(o.partial))
+		o.partial = nil
+	}
+}
+
 func (o *output) print(line string) {
 	if o.crash == "" && (strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ")) {
 		o.crash = line
