@@ -224,6 +224,25 @@ func TestAfterDisconnectAJobEndsOrDiesAlone(t *testing.T) {
 	}
 }
 
+func TestThreadsKeepsNoJobFromEndingAlone(t *testing.T) {
+	gone := make(chan struct{})
+	var finalized sync.Once
+	joined(t, nil, func(world, inter *mpi.Comm, high bool) {
+		all := surely(inter.Merge(high))
+		must(t, errors.Join(all.Threads(1, (*mpi.Comm).Barrier), all.Free(), inter.Disconnect(t.Context())))
+		if high {
+			must(t, world.Session().Finalize())
+			finalized.Do(func() { close(gone) })
+			return
+		}
+		select {
+		case <-gone:
+		case <-time.After(20 * time.Second):
+			t.Error("after Disconnect, the other job's Finalize waits for this one")
+		}
+	})
+}
+
 func TestAWaitAtAPortEndsOnAllRanks(t *testing.T) {
 	mpitest.Run(t, 2, func(t testing.TB, world *mpi.Comm) {
 		s := world.Session()

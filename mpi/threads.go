@@ -204,4 +204,7 @@ func (t *threadTeam) end() {
 	for c := range t.comms {
 		c.retire()
 	}
+	// Its ties would keep another job from ending. It is not retired, since its context may be that of an agreement.
+	t.alarms.session.instance.Failures.Untie(t.alarms.ties)
+	t.alarms.ties = nil
 }
