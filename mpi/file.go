@@ -98,7 +98,7 @@ func (s *Session) DeleteFile(name string, info Info) error {
 	if r := s.World().recorder(); r != nil {
 		defer r.Leave(r.Enter(0))
 	}
-	if err := s.World().usable(); err != nil {
+	if err := s.usable(); err != nil {
 		return s.report("DeleteFile", err)
 	}
 	return s.report("DeleteFile", s.instance.Files.Delete(name, io.Hints(info)))

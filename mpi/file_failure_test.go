@@ -11,6 +11,7 @@ import (
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/internal/core"
 	"github.com/ompi-go/ompi-go/mpi"
+	"github.com/ompi-go/ompi-go/mpi/mpitest"
 )
 
 func TestADeadRankFailsTheCallsOfAFile(t *testing.T) {
@@ -43,4 +44,13 @@ func TestADeadRankFailsTheCallsOfAFile(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestASessionsFileCallsWorkAfterWorldIsRevoked(t *testing.T) {
+	name := filepath.Join(t.TempDir(), "checkpoint")
+	mpitest.Run(t, 1, func(t testing.TB, world *mpi.Comm) {
+		s, same := world.Session(), func(to, from []byte, _ *datatype.Type) error { copy(to, from); return nil }
+		must(t, errors.Join(surely(mpi.FileOpen(s.Self(), name, creating, nil)).Close(), world.Revoke()))
+		must(t, errors.Join(s.DeleteFile(name, nil), s.RegisterDatarep("same", mpi.Datarep{Size: (*datatype.Type).Size, Encode: same, Decode: same})))
+	})
 }

@@ -120,7 +120,7 @@ func (s *Session) RegisterDatarep(name string, d Datarep) error {
 }
 
 func (s *Session) registerDatarep(name string, r fileio.Representation) error {
-	if err := s.World().usable(); err != nil {
+	if err := s.usable(); err != nil {
 		return s.report("RegisterDatarep", err)
 	}
 	return s.report("RegisterDatarep", s.instance.Files.Register(name, r))
