@@ -31,7 +31,10 @@ func IrecvValue[T any](c *Comm, v *T, source, tag int) Request {
 	if r := c.recorder(); r != nil {
 		defer r.Leave(r.Enter(0))
 	}
-	const call = "IrecvValue"
+	return irecvValue(c, v, source, tag, "IrecvValue")
+}
+
+func irecvValue[T any](c *Comm, v *T, source, tag int, call string) Request {
 	err := c.checkRecv(Buffer{}, source, tag)
 	if err == nil && v == nil {
 		err = errNilResult
@@ -61,19 +64,20 @@ func SendrecvValue[T any](c *Comm, v T, dest, sendTag, source, recvTag int) (got
 	if r := c.recorder(); r != nil {
 		defer r.Leave(r.Enter(0))
 	}
-	if err := cmp.Or(c.checkSend(Buffer{}, dest, sendTag), c.checkRecv(Buffer{}, source, recvTag)); err != nil {
-		return got, emptyStatus, c.report("SendrecvValue", err)
+	const call = "SendrecvValue"
+	if err := cmp.Or(c.checkSend(Buffer{}, dest, sendTag), c.checkRecv(Buffer{}, source, recvTag), c.usable()); err != nil {
+		return got, emptyStatus, c.report(call, err)
 	}
 	message, err := encode(c, nil, &v)
 	if err != nil {
-		return got, emptyStatus, c.report("SendrecvValue", err)
+		return got, emptyStatus, c.report(call, err)
 	}
-	receiving := IrecvValue(c, &got, source, recvTag)
-	if _, err = c.isend(Slice(message), dest, sendTag, pml.Standard, "SendrecvValue").Wait(); err != nil {
+	receiving := irecvValue(c, &got, source, recvTag, call)
+	if _, err = c.isend(Slice(message), dest, sendTag, pml.Standard, call).Wait(); err != nil {
 		_ = receiving.Cancel() // the message that it waits for may never be sent either
 	}
 	status, recvErr := receiving.Wait()
-	return got, status, cmp.Or(err, recvErr)
+	return got, status, c.report(call, cmp.Or(err, recvErr))
 }
 
 // valueReceive owns the PML's request of an IrecvValue, which is first a matched

@@ -168,3 +168,19 @@ func TestNonblockingCollectivesOfValues(t *testing.T) {
 			[]any{all[2], [][]parcel{nil, all, nil}[rank], all, own, want, []parcel(nil)})
 	})
 }
+
+func TestTheErrorsOfSendrecvValueNameIt(t *testing.T) {
+	mpitest.Run(t, 1, func(t testing.TB, world *mpi.Comm) {
+		wantFailed := func(class error, counted float64) {
+			t.Helper()
+			_, _, err := mpi.SendrecvValue(world, 1, 0, 1, 0, 0)
+			wantClass(t, err, class)
+			named, _ := errors.AsType[*mpi.Error](err)
+			wantEqual(t, []any{named.Call, surely(world.Session().ReadPerfVar("ompi_errors_total", nil))}, []any{"SendrecvValue", counted})
+		}
+		must(t, mpi.SendValue(world, "another type", 0, 0))
+		wantFailed(mpi.ErrType, 1)
+		must(t, world.Revoke())
+		wantFailed(mpi.ErrRevoked, 2)
+	})
+}
