@@ -44,7 +44,7 @@ func Contiguous(count int, base *Type) (*Type, error) {
 	if base == nil || base.depth > 0 {
 		return contiguous(count, base)
 	}
-	slot := base.recentRun(count)
+	slot := base.contiguousSlot(count)
 	if t := slot.Load(); t != nil && t.contents.Integers[0] == count {
 		return t, nil
 	}
@@ -55,15 +55,15 @@ func Contiguous(count int, base *Type) (*Type, error) {
 	return t, err
 }
 
-// recentRuns are results of Contiguous, by count. A prime number of them keeps multiples apart.
-type recentRuns [251]atomic.Pointer[Type]
+// contiguousCache holds results of Contiguous, by count. A prime number of slots keeps multiples apart.
+type contiguousCache [251]atomic.Pointer[Type]
 
-func (t *Type) recentRun(count int) *atomic.Pointer[Type] {
-	if t.runs.Load() == nil {
-		t.runs.CompareAndSwap(nil, new(recentRuns))
+func (t *Type) contiguousSlot(count int) *atomic.Pointer[Type] {
+	if t.contiguous.Load() == nil {
+		t.contiguous.CompareAndSwap(nil, new(contiguousCache))
 	}
-	runs := t.runs.Load()
-	return &runs[uint(count)%uint(len(runs))]
+	cache := t.contiguous.Load()
+	return &cache[uint(count)%uint(len(cache))]
 }
 
 func contiguous(count int, base *Type) (*Type, error) {

@@ -36,8 +36,8 @@ type Type struct {
 	id        int        // of a predefined type: its index in predefined
 	pairValue *Type      // of a pair type: its first member
 
-	shifted atomic.Pointer[Type]       // the latest result of Shifted
-	runs    atomic.Pointer[recentRuns] // of a predefined type
+	shifted    atomic.Pointer[Type]            // the latest result of Shifted
+	contiguous atomic.Pointer[contiguousCache] // of a predefined type
 }
 
 // orEmpty lets a method read a nil t.

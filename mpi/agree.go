@@ -30,8 +30,8 @@ func (c *Comm) Iagree(flag *int) Request {
 	return c.iagree("Iagree", func() ft.Value { return c.proposal(*flag) }, func(v *ft.Value) error { return c.takeFlag(v, flag) })
 }
 
-// side returns the index of the local group's flag in an ft.Value, and that of the flag that it wants.
-func (c *Comm) side() (mine, wanted int) {
+// flagIndexes returns the index of the local group's flag in an ft.Value, and that of the flag that it wants.
+func (c *Comm) flagIndexes() (mine, wanted int) {
 	switch {
 	case c.remoteFirst():
 		return 1, 0
@@ -48,18 +48,18 @@ func (c *Comm) proposal(flag int) ft.Value {
 			own.Acknowledged = append(own.Acknowledged, proc)
 		}
 	}
-	mine, _ := c.side()
+	mine, _ := c.flagIndexes()
 	own.Flags[mine] = uint64(flag)
 	return own
 }
 
 func (c *Comm) takeFlag(agreed *ft.Value, flag *int) error {
-	_, wanted := c.side()
+	_, wanted := c.flagIndexes()
 	*flag = int(agreed.Flags[wanted])
-	j := c.session.instance
-	for _, proc := range j.Lost() { // the first to die first
+	instance := c.session.instance
+	for _, proc := range instance.Lost() { // the first to die first
 		if slices.Contains(agreed.Failed, proc) && !slices.Contains(agreed.Acknowledged, proc) {
-			return j.Router.Lost(proc)
+			return instance.Router.Lost(proc)
 		}
 	}
 	return nil
@@ -115,7 +115,7 @@ func (c *Comm) aborted() error {
 	if c.team != nil && c.team.cause != nil {
 		return c.team.cause
 	}
-	return c.session.instance.Failures.Overlapped(c.family())
+	return c.session.instance.Failures.Overlapped(c.baseContext())
 }
 
 // Shrink returns a communicator of the ranks of c that live, in the same order,
@@ -153,9 +153,9 @@ func (c *Comm) unready() *Comm {
 }
 
 func (c *Comm) shrinkInto(made *Comm, agreed *ft.Value) error {
-	j := c.session.instance
+	instance := c.session.instance
 	if c.revocation() != nil {
-		j.DiscardUnwanted() // some may have come from ranks that died before they withdrew them
+		instance.DiscardUnwanted() // some may have come from ranks that died before they withdrew them
 	}
 	living := func(l ranks.List) []ranks.Member {
 		return slices.DeleteFunc(l.Members(), func(m ranks.Member) bool { return slices.Contains(agreed.Failed, m.Proc) })
@@ -163,13 +163,13 @@ func (c *Comm) shrinkInto(made *Comm, agreed *ft.Value) error {
 	members, peers := living(c.members), living(c.peers)
 	if len(peers) == 0 {
 		made.retire()
-		return mpierr.New(ErrProcFailed, "no rank of the remote group is left: %w", j.Router.Lost(c.peers.Proc(0)))
+		return mpierr.New(ErrProcFailed, "no rank of the remote group is left: %w", instance.Router.Lost(c.peers.Proc(0)))
 	}
 	if made.err() != errNotReady { //nolint:errorlint // it has been freed, or its Threads have been aborted
 		return nil
 	}
 	made.context, made.rank, made.members = agreed.Context, slices.Index(members, c.identity()), ranks.OfMembers(members)
-	made.peers, made.ties = made.members, append(made.ties, j.Failures.Tie(made.members)...)
+	made.peers, made.ties = made.members, append(made.ties, instance.Failures.Tie(made.members)...)
 	if c.inter {
 		made.setRemote(ranks.OfMembers(peers))
 	}

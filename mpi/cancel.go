@@ -46,7 +46,7 @@ func (c *Comm) RevokeOn(ctx context.Context) (stop func() bool) {
 	if c == nil || ctx.Done() == nil {
 		return context.AfterFunc(ctx, func() {})
 	}
-	watched := &c.session.clues.contexts
+	watched := &c.session.diagnostics.contexts
 	watched.Add(1)
 	cancel := context.AfterFunc(ctx, func() {
 		_ = c.locally(c.revoke) // it fails only if c has ended

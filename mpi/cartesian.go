@@ -90,7 +90,7 @@ func (c *Comm) CartCreate(dims []int, periods []bool, reorder bool) (*Comm, erro
 	if r := c.recorder(); r != nil {
 		defer r.Leave(r.Enter(0))
 	}
-	defer c.occupy().vacate()
+	defer c.beginSteps().endSteps()
 	g := newGrid(dims, periods)
 	size, fault := g.size(c.Size())
 	made, err := c.firstRanks(size, digest(g, reorder), fault)
@@ -101,11 +101,11 @@ func (c *Comm) CartCreate(dims []int, periods []bool, reorder bool) (*Comm, erro
 }
 
 // firstRanks returns a communicator of c's first size ranks, for a topology.
-func (c *Comm) firstRanks(size int, terms uint64, fault error) (*Comm, error) {
+func (c *Comm) firstRanks(size int, hash uint64, fault error) (*Comm, error) {
 	if err := c.needIntra(); err != nil {
 		return nil, err
 	}
-	records, err := c.gatherAgreed(splitRecord{Digest: terms}, fault)
+	records, err := c.gatherAgreed(splitRecord{Digest: hash}, fault)
 	if err != nil || c.rank >= size {
 		return nil, err
 	}
@@ -178,7 +178,7 @@ func (c *Comm) CartSub(remain []bool) (*Comm, error) {
 	if r := c.recorder(); r != nil {
 		defer r.Leave(r.Enter(0))
 	}
-	defer c.occupy().vacate()
+	defer c.beginSteps().endSteps()
 	t, err := c.topologyOf(Cartesian)
 	if err != nil {
 		return nil, c.report("CartSub", err)

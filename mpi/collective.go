@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"github.com/ompi-go/ompi-go/datatype"
-	"github.com/ompi-go/ompi-go/framework/pml"
 	"github.com/ompi-go/ompi-go/internal/base/collective"
 	"github.com/ompi-go/ompi-go/internal/callsite"
 )
@@ -95,7 +94,7 @@ func (c *Comm) start(call string, a *arguments) Request {
 	if a.Fault != nil {
 		a.Fault = c.blame(a.Fault)
 		a.dropData()
-		c.collectives().Start(&a.Args, nobody{})
+		c.collectives().Start(&a.Args, noOwner{})
 		return c.finished(call, a.Fault)
 	}
 	o, request := s.begin(call)
@@ -156,11 +155,10 @@ func (o *operation) CollectiveDone(err error) {
 	o.finish(emptyStatus, err)
 }
 
-// nobody owns the part that a rank plays after its call has failed, and receives that only drop a message.
-type nobody struct{}
+// noOwner is the collective.Owner of the part that a rank plays after its call has failed.
+type noOwner struct{}
 
-func (nobody) CollectiveDone(error)  {}
-func (nobody) Complete(*pml.Request) {}
+func (noOwner) CollectiveDone(error) {}
 
 func (a *arguments) dropData() {
 	a.Send, a.Recv, a.Blocks, a.Joiner = datatype.Data{}, datatype.Data{}, nil, nil

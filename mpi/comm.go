@@ -52,7 +52,7 @@ type Comm struct {
 
 	partitionTags tagRanges
 
-	windowOf      uint64        // for a window's own communicator, the family of the one that it was made from
+	windowOf      uint64        // for a window's own communicator, the baseContext of the one that it was made from
 	fileName      string        // for a file's own
 	pointers      *pointerTable // the shared pointers of the files that are opened on it; nil before the first
 	spareFileComm *Comm         // that of the last file that was closed, or nil

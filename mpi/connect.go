@@ -17,7 +17,7 @@ import (
 // can connect, and nobody else. The port lasts until ClosePort or Finalize. No hint is known.
 func (s *Session) OpenPort(_ Info) (port string, err error) {
 	if err = s.usable(); err == nil {
-		port, err = s.instance.Ports.Open((*view)(s), true)
+		port, err = s.instance.Ports.Open((*coreSession)(s), true)
 	}
 	return port, s.report("OpenPort", err)
 }
@@ -35,7 +35,7 @@ func (s *Session) ClosePort(port string) (err error) {
 // A service that has a port already is ErrService.
 func (s *Session) PublishName(service, port string) (err error) {
 	if err = s.usable(); err == nil {
-		err = s.instance.Names.Publish((*view)(s), service, port)
+		err = s.instance.Names.Publish((*coreSession)(s), service, port)
 	}
 	return s.report("PublishName", err)
 }
@@ -89,7 +89,7 @@ func (c *Comm) meetOver(ctx context.Context, root int, class mpierr.Class, open 
 	if r := c.recorder(); r != nil {
 		defer r.Leave(r.Enter(0))
 	}
-	defer c.occupy().vacate()
+	defer c.beginSteps().endSteps()
 	if err := c.needIntra(); err != nil {
 		return nil, err
 	}
@@ -99,13 +99,13 @@ func (c *Comm) meetOver(ctx context.Context, root int, class mpierr.Class, open 
 	var conn net.Conn
 	m := meeting{comm: c, leader: root}
 	m.open = func() error {
-		return c.aside(ctx, class, func(ctx context.Context) (err error) {
+		return c.whileProgressing(ctx, class, func(ctx context.Context) (err error) {
 			conn, err = open(ctx)
 			return err
 		})
 	}
 	m.trade = func(own []byte) (other []byte, err error) {
-		err = c.aside(ctx, class, func(ctx context.Context) (err error) {
+		err = c.whileProgressing(ctx, class, func(ctx context.Context) (err error) {
 			other, err = core.Exchange(ctx, conn, own)
 			return err
 		})
@@ -118,9 +118,9 @@ func (c *Comm) meetOver(ctx context.Context, root int, class mpierr.Class, open 
 	return made, err
 }
 
-// aside runs f on another goroutine, while this one waits as in any call: it makes progress, and reports
+// whileProgressing runs f on another goroutine, while this one waits as in any call, so that reports
 // show it. The context of f also ends when c fails. An error of f that has no class gets the given one.
-func (c *Comm) aside(ctx context.Context, class mpierr.Class, f func(context.Context) error) error {
+func (c *Comm) whileProgressing(ctx context.Context, class mpierr.Class, f func(context.Context) error) error {
 	if ctx == nil {
 		return errNilContext
 	}
@@ -152,9 +152,9 @@ func (c condition) Holds() bool { return c() }
 
 // lostMember returns the error of a rank of c that has died. It needs the lock.
 func (c *Comm) lostMember() error {
-	j := c.session.instance
-	if i := slices.IndexFunc(j.Lost(), func(proc int) bool { return c.members.Rank(proc) >= 0 }); i >= 0 {
-		return j.Router.Lost(j.Lost()[i])
+	instance := c.session.instance
+	if i := slices.IndexFunc(instance.Lost(), func(proc int) bool { return c.members.Rank(proc) >= 0 }); i >= 0 {
+		return instance.Router.Lost(instance.Lost()[i])
 	}
 	return nil
 }
@@ -181,9 +181,9 @@ func (s *Session) joinOver(ctx context.Context, conn io.ReadWriter) (*Comm, erro
 	}
 	alone := s.self.derive(s.instance.Contexts.New(), 0, s.self.members, Group{}.members)
 	defer alone.Free() //nolint:errcheck // it has no attributes
-	defer alone.occupy().vacate()
+	defer alone.beginSteps().endSteps()
 	m := meeting{comm: alone, trade: func(own []byte) (other []byte, err error) {
-		err = alone.aside(ctx, ErrOther, func(ctx context.Context) (err error) {
+		err = alone.whileProgressing(ctx, ErrOther, func(ctx context.Context) (err error) {
 			other, err = core.Exchange(ctx, conn, own)
 			return err
 		})

@@ -110,7 +110,7 @@ func (c *Comm) Split(color, key int) (*Comm, error) {
 	if r := c.recorder(); r != nil {
 		defer r.Leave(r.Enter(0))
 	}
-	defer c.occupy().vacate()
+	defer c.beginSteps().endSteps()
 	var fault error
 	if color < 0 && color != Undefined {
 		fault = mpierr.New(ErrArg, "the color %d is negative (to be left out, use Undefined)", color)
@@ -228,7 +228,7 @@ func (c *Comm) Create(group Group) (*Comm, error) {
 	if r := c.recorder(); r != nil {
 		defer r.Leave(r.Enter(0))
 	}
-	defer c.occupy().vacate()
+	defer c.beginSteps().endSteps()
 	own := splitRecord{Color: Undefined}
 	inParent, fault := c.ranksOf(group)
 	if own.Key = slices.Index(inParent, c.Rank()); own.Key >= 0 {

@@ -11,8 +11,8 @@ import (
 
 // What a session tells package diagnose. All that this file does needs the lock.
 
-// clues are what a session keeps for reports alone.
-type clues struct {
+// diagnostics are what a session keeps for reports alone.
+type diagnostics struct {
 	channels uint64 // how many Done has made
 
 	contexts atomic.Int64 // those whose end would cancel a wait, or revoke; it needs no lock
@@ -26,22 +26,22 @@ type clues struct {
 // makeChannel is for Done, whose caller may wait where the engine cannot see it.
 func (o *operation) makeChannel() {
 	o.done = make(chan struct{})
-	o.session.clues.channels++
+	o.session.diagnostics.channels++
 	runtime.Callers(2, o.doneAt[:])
 }
 
 // missedProbe notes a probe that found nothing, in case it is part of a loop.
 func (c *Comm) missedProbe(envelope pml.Envelope) {
 	s := c.session
-	s.clues.probe, s.clues.prober, s.clues.probedAt = envelope, c, s.instance.Waits.Activity()
+	s.diagnostics.probe, s.diagnostics.prober, s.diagnostics.probedAt = envelope, c, s.instance.Waits.Activity()
 }
 
-func (v *view) Unseen() (activity uint64, waits bool) {
-	waits = slices.ContainsFunc(v.operations.all, func(o *operation) bool { return o.done != nil && !o.isAlarm() })
-	for f := range v.files {
+func (s *coreSession) Unseen() (activity uint64, waits bool) {
+	waits = slices.ContainsFunc(s.operations.all, func(o *operation) bool { return o.done != nil && !o.isAlarm() })
+	for f := range s.files {
 		waits = waits || len(f.file.Calls()) > 0
 	}
-	return v.clues.channels + v.instance.Files.Moves(), waits
+	return s.diagnostics.channels + s.instance.Files.Moves(), waits
 }
 
 // isAlarm tells the receive that Threads keeps posted, for which nobody waits.
@@ -49,25 +49,25 @@ func (o *operation) isAlarm() bool {
 	return o.comm != nil && o.comm.context%contextStep == alarmContext
 }
 
-func (v *view) Describe(to *diagnose.Snapshot) {
-	for c := range v.comms.all {
+func (s *coreSession) Describe(to *diagnose.Snapshot) {
+	for c := range s.comms.all {
 		to.Comms = append(to.Comms, c.describe())
 	}
-	for _, o := range v.operations.active() {
+	for _, o := range s.operations.active() {
 		if !o.isAlarm() && !o.isPartition() {
 			to.Requests = append(to.Requests, o.describe())
 		}
 	}
-	for f := range v.files {
+	for f := range s.files {
 		for _, call := range f.file.Calls() {
 			to.FileCalls = append(to.FileCalls, diagnose.FileCall{Call: "File." + call.Name, Comm: f.comm.describe(), Collective: call.Collective})
 		}
 	}
-	if c := &v.clues; c.prober != nil && c.probedAt == v.instance.Waits.Activity() {
+	if c := &s.diagnostics; c.prober != nil && c.probedAt == s.instance.Waits.Activity() {
 		to.Probe = &diagnose.Probe{Comm: c.prober.describe(), Envelope: c.probe}
 	}
-	to.Unseen, to.Open = append(to.Unseen, v.unseen.warnings()...), to.Open || v.ok()
-	to.Interruptible = to.Interruptible || v.clues.contexts.Load() > 0
+	to.Unseen, to.Open = append(to.Unseen, s.unseen.warnings()...), to.Open || s.ok()
+	to.Interruptible = to.Interruptible || s.diagnostics.contexts.Load() > 0
 }
 
 func (c *Comm) describe() *diagnose.Comm {

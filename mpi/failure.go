@@ -6,9 +6,9 @@ import (
 	"github.com/ompi-go/ompi-go/framework/pml"
 )
 
-// lose fails the receives from any source that a dead process might have been
-// meant to serve. The PML has failed those that name it.
-func (s *Session) lose(proc int, err error) {
+// failWildcardReceives fails the receives from any source that a dead process might
+// have been meant to serve. The PML has failed those that name it.
+func (s *Session) failWildcardReceives(proc int, err error) {
 	for _, o := range s.operations.active() {
 		if o.comm != nil && o.Peer == pml.Any && o.comm.peers.Rank(proc) >= 0 {
 			s.pml.Cancel(&o.Request, err)

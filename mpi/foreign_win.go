@@ -10,7 +10,7 @@ import (
 
 // Guards returns two flags of a part that has been Mapped. Until Free, it
 // is Mapped whenever the first is set and the second is not.
-func (Foreign) Guards(w *Win, rank int) (locked, hurt *atomic.Bool) { return w.window.Guards(rank) }
+func (Foreign) Guards(w *Win, rank int) (locked, failed *atomic.Bool) { return w.window.Guards(rank) }
 
 // MapsAll reports whether every part of w is mapped here. While one is Mapped, a flush of all is then a memory barrier.
 func (Foreign) MapsAll(w *Win) bool { return w.window.Direct.Whole() }

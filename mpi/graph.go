@@ -15,7 +15,7 @@ func (c *Comm) GraphCreate(neighbors [][]int, reorder bool) (*Comm, error) {
 	if r := c.recorder(); r != nil {
 		defer r.Leave(r.Enter(0))
 	}
-	defer c.occupy().vacate()
+	defer c.beginSteps().endSteps()
 	graph := cloneGraph(neighbors)
 	made, err := c.firstRanks(len(graph), digest(graph, reorder), checkGraph(graph, c.Size()))
 	if made != nil {
@@ -99,7 +99,7 @@ func (c *Comm) DistGraphCreateAdjacent(own Adjacency, info Info, reorder bool) (
 	if r := c.recorder(); r != nil {
 		defer r.Leave(r.Enter(0))
 	}
-	defer c.occupy().vacate()
+	defer c.beginSteps().endSteps()
 	made, err := c.adjacentGraph(own.clone(), info, reorder)
 	return made, c.report("DistGraphCreateAdjacent", err)
 }
@@ -159,7 +159,7 @@ func (c *Comm) DistGraphCreate(sources, destinations, weights []int, info Info, 
 	if r := c.recorder(); r != nil {
 		defer r.Leave(r.Enter(0))
 	}
-	defer c.occupy().vacate()
+	defer c.beginSteps().endSteps()
 	fault := checkWeights(weights, len(sources))
 	if len(sources) != len(destinations) {
 		fault = mpierr.New(ErrArg, "there are %d sources for %d destinations", len(sources), len(destinations))

@@ -73,7 +73,7 @@ func (c *Comm) IntercommCreate(localLeader int, peer *Comm, remoteLeader, tag in
 	if r := c.recorder(); r != nil {
 		defer r.Leave(r.Enter(0))
 	}
-	defer c.occupy().vacate()
+	defer c.beginSteps().endSteps()
 	var line leaderLine
 	if c.Rank() == localLeader {
 		line = peer.lineTo(remoteLeader, tag)
@@ -178,10 +178,10 @@ func (c *Comm) meetLeader(line leaderLine) (other introduction, remote []ranks.M
 	if line.fault != nil {
 		return other, nil, line.fault
 	}
-	j := c.session.instance
-	own := introduction{Context: j.Contexts.New(), Size: c.Size()}
-	if slices.Max(c.members.Procs()) < j.Size {
-		own.Job = j.Procs.Name(0).Job
+	instance := c.session.instance
+	own := introduction{Context: instance.Contexts.New(), Size: c.Size()}
+	if slices.Max(c.members.Procs()) < instance.Size {
+		own.Job = instance.Procs.Name(0).Job
 	}
 	err = line.swap(Ptr(&own), Ptr(&other))
 	if err = cmp.Or(err, checkGroupSize(other.Size)); err != nil {
@@ -214,7 +214,7 @@ func (c *Comm) Merge(high bool) (*Comm, error) {
 	if r := c.recorder(); r != nil {
 		defer r.Leave(r.Enter(0))
 	}
-	defer c.occupy().vacate()
+	defer c.beginSteps().endSteps()
 	made, err := c.merge(high)
 	return made, c.report("Merge", err)
 }

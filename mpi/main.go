@@ -17,24 +17,24 @@ const (
 // Otherwise it reports why and ends the whole job, so that no rank waits for this
 // one. The exit code is then 1, or 2 if body has panicked.
 func Main(body func(world *Comm) error, opts ...Option) {
-	j, s, err := start(append([]Option{final}, opts...))
+	instance, s, err := start(append([]Option{final}, opts...))
 	if err != nil {
-		j.Abort(exitError, err)
+		instance.Abort(exitError, err)
 	}
 	returned := false
 	defer func() {
 		if p := recover(); p != nil {
-			j.Abort(exitPanic, fmt.Errorf("panic: %v\n\n%s", p, debug.Stack()))
+			instance.Abort(exitPanic, fmt.Errorf("panic: %v\n\n%s", p, debug.Stack()))
 		}
 		if !returned {
-			j.Abort(exitError, errors.New("the body of mpi.Main called runtime.Goexit"))
+			instance.Abort(exitError, errors.New("the body of mpi.Main called runtime.Goexit"))
 		}
 	}()
 	if err = body(s.world); err == nil {
 		err = s.Finalize()
 	}
 	if returned = true; err != nil {
-		j.Abort(exitError, err)
+		instance.Abort(exitError, err)
 	}
 }
 

@@ -23,7 +23,7 @@ import (
 //
 // A failure takes the same way, so that it ends the call on all ranks of both.
 type meeting struct {
-	comm   *Comm // which the caller occupies
+	comm   *Comm // on which the caller has called beginSteps
 	leader int
 
 	// Only the leader has these. It calls open, unless that is nil, once its group has gathered.
@@ -45,21 +45,21 @@ type terms struct {
 }
 
 func (m *meeting) hold() (*Comm, error) {
-	c, j := m.comm, m.comm.session.instance
+	c, instance := m.comm, m.comm.session.instance
 	agreed, err := round(m, core.Machine(), nil, func(machines []string) greeting {
 		slices.Sort(machines)
-		return greeting{j.Contexts.New(), slices.Compact(machines), j.SharedChoices()}
+		return greeting{instance.Contexts.New(), slices.Compact(machines), instance.SharedChoices()}
 	}, func(own, other greeting) (terms, error) {
 		apart := len(own.Machines) > 1 || !slices.Equal(own.Machines, other.Machines)
-		return terms{min(own.Context, other.Context), apart}, j.CheckSharedChoices(other.Choices)
+		return terms{min(own.Context, other.Context), apart}, instance.CheckSharedChoices(other.Choices)
 	})
 	if err != nil {
 		return nil, err
 	}
 
 	var contact core.Contact
-	fault := c.update(func() { contact, err = j.Introduce(c.identity().Thread, agreed.OtherHosts) })
-	roster, err := round(m, contact, cmp.Or(fault, err), j.RosterOf, func(_, other core.Roster) (core.Roster, error) { return other, nil })
+	fault := c.update(func() { contact, err = instance.Introduce(c.identity().Thread, agreed.OtherHosts) })
+	roster, err := round(m, contact, cmp.Or(fault, err), instance.RosterOf, func(_, other core.Roster) (core.Roster, error) { return other, nil })
 	if err != nil {
 		return nil, err
 	}
@@ -69,8 +69,8 @@ func (m *meeting) hold() (*Comm, error) {
 		expected []*ft.Tie
 	)
 	fault = c.update(func() {
-		if remote, err = j.Admit(roster); err == nil {
-			expected, err = j.Failures.Expect(remote), c.checkApart(remote)
+		if remote, err = instance.Admit(roster); err == nil {
+			expected, err = instance.Failures.Expect(remote), c.checkApart(remote)
 		}
 	})
 	_, err = round(m, true, cmp.Or(fault, err), func([]bool) bool { return true }, func(_, _ bool) (bool, error) { return true, nil })
@@ -79,11 +79,11 @@ func (m *meeting) hold() (*Comm, error) {
 		made = c.derive(agreed.Context, c.rank, c.members, remote)
 		err = made.awaitTies()
 	}
-	j.Progress.Lock()
-	defer j.Progress.Unlock()
-	if j.Failures.Untie(expected); err != nil {
-		if j.Failures.Err() == nil { // the others may have had the last word in time
-			j.Failures.Revoke(agreed.Context)
+	instance.Progress.Lock()
+	defer instance.Progress.Unlock()
+	if instance.Failures.Untie(expected); err != nil {
+		if instance.Failures.Err() == nil { // the others may have had the last word in time
+			instance.Failures.Revoke(agreed.Context)
 		}
 		return nil, err
 	}

@@ -46,14 +46,14 @@ func (c *Comm) failOverlap() error {
 		return nil
 	}
 	if c.open() {
-		c.session.instance.Failures.FailOverlap(c.family())
+		c.session.instance.Failures.FailOverlap(c.baseContext())
 	}
 	return c.unusable()
 }
 
-// occupy makes all up to vacate one collective call, so that no other can slip
+// beginSteps makes all up to endSteps one collective call, so that no other can slip
 // in between its steps. Those are made with step. Both take a nil c.
-func (c *Comm) occupy() *Comm {
+func (c *Comm) beginSteps() *Comm {
 	if c != nil {
 		c.lockCollective()
 		c.session.engine.Unlock()
@@ -61,14 +61,14 @@ func (c *Comm) occupy() *Comm {
 	return c
 }
 
-func (c *Comm) vacate() {
+func (c *Comm) endSteps() {
 	if c != nil {
 		c.session.engine.Lock()
 		_ = c.unlockCollective(nil) // its steps are over, and were in order
 	}
 }
 
-// step is run for a part of a call that occupies c.
+// step is run for a part of a call, between beginSteps and endSteps.
 func (c *Comm) step(a *arguments) error {
 	if a.refusal != nil {
 		return c.report(inner, a.refusal)

@@ -19,7 +19,7 @@ import (
 const (
 	headerContext    = diagnose.HeaderContext
 	partitionContext = diagnose.PartitionContext
-	sentryContext    = partitionContext + 1 // in which nothing is ever sent
+	sentinelContext  = partitionContext + 1 // in which nothing is ever sent
 )
 
 // maxPartitions leaves room for the tags of 128 such sends on one communicator.
@@ -146,7 +146,7 @@ func (o *operation) isPartition() bool {
 		return false
 	}
 	offset := o.Context - o.comm.context
-	return headerContext <= offset && offset <= sentryContext
+	return headerContext <= offset && offset <= sentinelContext
 }
 
 func (p *partitioned) describeAs(call string, sending bool, to *diagnose.Request) {

@@ -63,9 +63,9 @@ type partitionedSend struct {
 	ready   []bool
 	unready int
 
-	// sentry is a receive that is posted while partitions are not ready, and that only a
+	// sentinel is a receive that is posted while partitions are not ready, and that only a
 	// death or a revocation ends. Without it, a round with no message under way would not hear of those.
-	sentry Request
+	sentinel Request
 }
 
 func (p *partitionedSend) sendHeader() {
@@ -90,8 +90,8 @@ func (p *partitionedSend) start() Request {
 	if p.unready = p.partitions; !p.begin(p) {
 		return p.round
 	}
-	if p.unready > 0 && !p.sentry.pending() {
-		p.sentry = p.transfer(false, sentryContext, 0, datatype.Data{}, p.advance)
+	if p.unready > 0 && !p.sentinel.pending() {
+		p.sentinel = p.transfer(false, sentinelContext, 0, datatype.Data{}, p.advance)
 	}
 	p.advance(nil)
 	return p.round
@@ -113,8 +113,8 @@ func (p *partitionedSend) release(count int, nth func(int) int) error {
 	for i := 0; i < count && p.err == nil; i++ {
 		p.send(nth(i))
 	}
-	if p.unready -= count; p.unready == 0 && p.sentry.pending() {
-		p.comm.session.pml.Cancel(&p.sentry.op.Request, nil)
+	if p.unready -= count; p.unready == 0 && p.sentinel.pending() {
+		p.comm.session.pml.Cancel(&p.sentinel.op.Request, nil)
 	}
 	p.advance(nil)
 	return p.err

@@ -87,9 +87,9 @@ func (o *operation) waitOrCancel(ctx context.Context) {
 			s.pml.Cancel(&o.Request, mpierr.New(ErrCanceled, "%w", ctx.Err()))
 		}
 	})
-	s.clues.contexts.Add(1)
+	s.diagnostics.contexts.Add(1)
 	s.engine.Wait(&o.event)
-	s.clues.contexts.Add(-1)
+	s.diagnostics.contexts.Add(-1)
 	waiting = false
 	stop()
 }

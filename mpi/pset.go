@@ -71,26 +71,26 @@ func (s *Session) CommFromGroup(group Group, tag string) (*Comm, error) {
 }
 
 func (s *Session) commFromGroup(group Group, tag string) (*Comm, error) {
-	early, err := s.rendezvous(group.members, tag)
-	if early == nil {
+	bootstrap, err := s.bootstrapComm(group.members, tag)
+	if bootstrap == nil {
 		return nil, err
 	}
-	defer early.Free() //nolint:errcheck // it has no attributes
+	defer bootstrap.Free() //nolint:errcheck // it has no attributes
 	everyone := make([]int, group.Size())
 	for rank := range everyone {
 		everyone[rank] = rank
 	}
-	context, err := early.spreadContext(everyone, early.rank, 0)
+	context, err := bootstrap.spreadContext(everyone, bootstrap.rank, 0)
 	if err != nil {
 		return nil, err
 	}
-	made := early.derive(context, early.rank, group.members, ranks.List{})
+	made := bootstrap.derive(context, bootstrap.rank, group.members, ranks.List{})
 	return made, made.awaitTies()
 }
 
-// rendezvous returns a communicator for the library's own messages, which its members
+// bootstrapComm returns a communicator for the library's own messages, which its members
 // make without a word to each other. It is nil if the caller is none of them.
-func (s *Session) rendezvous(members ranks.List, tag string) (*Comm, error) {
+func (s *Session) bootstrapComm(members ranks.List, tag string) (*Comm, error) {
 	if err := s.usable(); err != nil {
 		return nil, err
 	}
@@ -133,11 +133,11 @@ func (s *Session) intercommFromGroups(local Group, localLeader int, remote Group
 		leaders, err = s.pairWith(remote, remoteLeader, tag)
 		defer leaders.Free() //nolint:errcheck // likewise
 	}
-	defer own.occupy().vacate()
+	defer own.beginSteps().endSteps()
 	return own.intercommCreate(localLeader, leaderLine{comm: leaders, other: 1 - leaders.Rank(), fault: err})
 }
 
-// pairWith returns the rendezvous of this process and one of a group.
+// pairWith returns a bootstrapComm of this process and one of a group.
 func (s *Session) pairWith(group Group, rank int, tag string) (*Comm, error) {
 	if err := checkRank(rank, group.Size()); err != nil {
 		return nil, mpierr.New(ErrRank, "the remote leader: %w", err)
@@ -149,5 +149,5 @@ func (s *Session) pairWith(group Group, rank int, tag string) (*Comm, error) {
 	case pair[1] < s.instance.Procs.Len() && s.instance.Procs.Before(pair[1], pair[0]):
 		pair[0], pair[1] = pair[1], pair[0]
 	}
-	return s.rendezvous(ranks.Of(pair), "leaders "+tag)
+	return s.bootstrapComm(ranks.Of(pair), "leaders "+tag)
 }

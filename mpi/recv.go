@@ -48,7 +48,7 @@ func (c *Comm) Irecv(buf Buffer, source, tag int) Request {
 		}
 	}
 	if !c.plain(buf, source, tag) {
-		if c.withNobody(buf, source, tag) {
+		if c.isProcNull(buf, source, tag) {
 			return succeeded(procNullStatus)
 		}
 		if err := c.checkRecv(buf, source, tag); err != nil {

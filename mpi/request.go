@@ -275,8 +275,8 @@ func (s *Session) waitEvent(ctx context.Context, event *progress.Event) bool {
 		defer s.engine.Unlock()
 		event.Fire()
 	})
-	s.clues.contexts.Add(1)
+	s.diagnostics.contexts.Add(1)
 	s.engine.Wait(event)
-	s.clues.contexts.Add(-1)
+	s.diagnostics.contexts.Add(-1)
 	return stop()
 }

@@ -6,7 +6,7 @@ import "errors"
 type result struct {
 	source, tag int32
 	bytes       int
-	err         *mishap
+	err         *requestError
 }
 
 func (r *result) get() (Status, error) {
@@ -29,7 +29,7 @@ func (r *result) set(status Status) {
 }
 
 func (r *result) fail(reported error) {
-	r.err = new(mishap)
+	r.err = new(requestError)
 	r.err.err, _ = errors.AsType[*Error](reported)
 }
 

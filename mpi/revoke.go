@@ -26,7 +26,7 @@ func (c *Comm) revoke() {
 		s.instance.AbandonContext(c.context)
 		s.instance.DiscardUnwanted()
 	} else {
-		s.instance.Failures.Revoke(c.family())
+		s.instance.Failures.Revoke(c.baseContext())
 	}
 }
 
@@ -52,17 +52,17 @@ func (c *Comm) ended() error {
 	return nil
 }
 
-// family returns the context by which c is revoked, which it shares with its shadow.
-func (c *Comm) family() uint64 { return c.context &^ contextsPerComm }
+// baseContext returns the context by which c is revoked, which it shares with its shadow.
+func (c *Comm) baseContext() uint64 { return c.context &^ contextsPerComm }
 
 // revocation returns the error of c if it has been revoked, which may happen
 // before this rank has made it. It needs the lock.
-func (c *Comm) revocation() error { return c.session.instance.Failures.Revoked(c.family()) }
+func (c *Comm) revocation() error { return c.session.instance.Failures.Revoked(c.baseContext()) }
 
 // revoke needs the lock.
 func (s *Session) revoke(context uint64, err error) {
 	for _, p := range s.comms {
-		if c := p.Value(); c != nil && (c.family() == context || c.windowOf == context) && c.ok() {
+		if c := p.Value(); c != nil && (c.baseContext() == context || c.windowOf == context) && c.ok() {
 			if c.setErr(err); c.stack != nil {
 				c.stack.Fail(err)
 			}
@@ -71,7 +71,7 @@ func (s *Session) revoke(context uint64, err error) {
 	}
 	s.instance.Collectives.Fail(context, err) // it may have been freed meanwhile
 	for _, o := range s.operations.active() {
-		if o.comm != nil && o.comm.family() == context {
+		if o.comm != nil && o.comm.baseContext() == context {
 			s.pml.Cancel(&o.Request, err)
 		}
 	}

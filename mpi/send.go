@@ -46,7 +46,7 @@ func (c *Comm) Irsend(buf Buffer, dest, tag int) Request {
 // trySend is all that most short messages need. If it returns false, nothing has happened.
 func (c *Comm) trySend(buf Buffer, dest, tag int) (sent bool) {
 	if !c.plain(buf, dest, tag) {
-		return c.withNobody(buf, dest, tag)
+		return c.isProcNull(buf, dest, tag)
 	}
 	s, engine := c.session, c.session.engine
 	engine.Lock()
@@ -111,9 +111,9 @@ func (c *Comm) plain(buf Buffer, peer, tag int) bool {
 	return c != nil && buf.fault == nil && uint(peer) < uint(c.peers.Len()) && uint(tag) <= MaxTag
 }
 
-// withNobody reports whether the arguments are right and the peer is ProcNull, as
+// isProcNull reports whether the arguments are right and the peer is ProcNull, as
 // at every edge of a grid, so that the call is done.
-func (c *Comm) withNobody(buf Buffer, peer, tag int) bool {
+func (c *Comm) isProcNull(buf Buffer, peer, tag int) bool {
 	return peer == ProcNull && c != nil && buf.fault == nil && uint(tag) <= MaxTag && c.open()
 }
 

@@ -48,9 +48,9 @@ type Session struct {
 	checker     *check.Checker // nil unless a check is on
 	spareChecks *checkedCall
 
-	clues     clues
-	unseen    unseenErrors
-	listeners []*listener
+	diagnostics diagnostics
+	unseen      unseenErrors
+	listeners   []*listener
 
 	finalize    sync.Once
 	finalizeErr error
@@ -66,9 +66,9 @@ type Session struct {
 // Finalize, Init works again on all ranks together. It does not under PMIx, nor after
 // [Main] under any other launcher than mpirun-go.
 func Init(opts ...Option) (*Session, error) {
-	j, s, err := start(opts)
+	instance, s, err := start(opts)
 	if err != nil {
-		_ = j.Abandon() // the first error is the one that matters
+		_ = instance.Abandon() // the first error is the one that matters
 		return nil, err
 	}
 	return s, nil
@@ -76,31 +76,31 @@ func Init(opts ...Option) (*Session, error) {
 
 func start(opts []Option) (*core.Instance, *Session, error) {
 	options := gather(opts)
-	j, err := core.Start(options)
+	instance, err := core.Start(options)
 	if err != nil {
-		return j, nil, mpierr.In("Init", err)
+		return instance, nil, mpierr.In("Init", err)
 	}
-	s := newSession(j, options.Name)
-	return j, s, mpierr.In("Init", j.JoinParent(s.joinParent))
+	s := newSession(instance, options.Name)
+	return instance, s, mpierr.In("Init", instance.JoinParent(s.joinParent))
 }
 
-func newSession(j *core.Instance, name string) *Session {
-	s := &Session{engine: j.Progress, pml: j.PML, instance: j, binding: hw.Current, elementMask: ^datatype.Element(0)}
-	if j.Recorder != nil {
-		if s.pml = j.Recorder.PML(); j.Sites.Foreign == nil {
-			s.recorder = j.Recorder
+func newSession(instance *core.Instance, name string) *Session {
+	s := &Session{engine: instance.Progress, pml: instance.PML, instance: instance, binding: hw.Current, elementMask: ^datatype.Element(0)}
+	if instance.Recorder != nil {
+		if s.pml = instance.Recorder.PML(); instance.Sites.Foreign == nil {
+			s.recorder = instance.Recorder
 		}
 	}
-	if s.checker = j.Checker; j.Checks.Messages() {
-		s.pml = &checkedPML{s.pml, j.Checker}
+	if s.checker = instance.Checker; instance.Checks.Messages() {
+		s.pml = &checkedPML{s.pml, instance.Checker}
 	}
 	s.buffered = s.newBsendPool()
 	s.engine.Lock()
 	defer s.engine.Unlock()
-	world, self := j.Attach((*view)(s), name)
-	s.world = s.newComm("world", world, j.Rank, ranks.Range(0, j.Size))
-	s.self = s.newComm("self", self, 0, ranks.Range(j.Rank, 1))
-	j.Collectives.OnFailure(s.explain)
+	world, self := instance.Attach((*coreSession)(s), name)
+	s.world = s.newComm("world", world, instance.Rank, ranks.Range(0, instance.Size))
+	s.self = s.newComm("self", self, 0, ranks.Range(instance.Rank, 1))
+	instance.Collectives.OnFailure(s.explain)
 	return s
 }
 
@@ -155,9 +155,9 @@ func (s *Session) leave(abandons bool) error {
 	s.setErr(errFinalized)
 	if !abandons {
 		s.engine.Unlock()
-		return s.instance.Finalize((*view)(s))
+		return s.instance.Finalize((*coreSession)(s))
 	}
-	for _, sibling := range (*view)(s).siblings() {
+	for _, sibling := range (*coreSession)(s).siblings() {
 		sibling.setErr(errFinalized)
 	}
 	s.engine.Unlock()

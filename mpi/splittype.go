@@ -59,7 +59,7 @@ func (c *Comm) SplitType(kind SplitKind, key int, info Info) (*Comm, error) {
 	if r := c.recorder(); r != nil {
 		defer r.Leave(r.Enter(0))
 	}
-	defer c.occupy().vacate()
+	defer c.beginSteps().endSteps()
 	made, err := c.splitType(kind, key, info)
 	return made, c.report("SplitType", err)
 }
@@ -146,9 +146,9 @@ func (c *Comm) sharedColor() splitColor {
 
 // agreed returns value if all ranks gave it, and otherwise "".
 func (c *Comm) agreed(value string) (string, error) {
-	terms := digest(value)
-	records, err := c.gatherRecords(splitRecord{Digest: terms}, nil)
-	if err != nil || slices.ContainsFunc(records, func(r splitRecord) bool { return r.Digest != terms }) {
+	hash := digest(value)
+	records, err := c.gatherRecords(splitRecord{Digest: hash}, nil)
+	if err != nil || slices.ContainsFunc(records, func(r splitRecord) bool { return r.Digest != hash }) {
 		return "", err
 	}
 	return value, nil

@@ -61,7 +61,7 @@ func (c *Comm) newThreadTeam(n int, body func(*Comm) error) (*threadTeam, []*Com
 	if r := c.recorder(); r != nil {
 		defer r.Leave(r.Enter(0))
 	}
-	defer c.occupy().vacate()
+	defer c.beginSteps().endSteps()
 	if err := c.needIntra(); err != nil {
 		return nil, nil, err
 	}

@@ -25,27 +25,27 @@ type unseenError struct {
 // maxUnseen bounds the texts that are kept. Any further ones count as one.
 const maxUnseen = 16
 
-// mishap is the error of an operation.
-type mishap struct {
+// requestError is the error of an operation.
+type requestError struct {
 	err    *Error
 	unseen atomic.Pointer[unseenError] // where it counts, until it is looked at
 }
 
-func (f *mishap) look() {
-	if kind := f.unseen.Swap(nil); kind != nil {
+func (e *requestError) look() {
+	if kind := e.unseen.Swap(nil); kind != nil {
 		kind.count.Add(-1)
 	}
 }
 
-// add counts f, unless the program has asked for it or hears of it in another way.
-func (u *unseenErrors) add(f *mishap) {
-	if errors.Is(f.err, ErrCanceled) || errors.Is(f.err, ErrRevoked) || errors.Is(f.err, ErrProcAborted) {
+// add counts e, unless the program has asked for it or hears of it in another way.
+func (u *unseenErrors) add(e *requestError) {
+	if errors.Is(e.err, ErrCanceled) || errors.Is(e.err, ErrRevoked) || errors.Is(e.err, ErrProcAborted) {
 		return
 	}
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	u.prune()
-	text := f.err.Error()
+	text := e.err.Error()
 	find := func() int {
 		return slices.IndexFunc(u.kinds, func(kind *unseenError) bool { return kind.text == text })
 	}
@@ -57,7 +57,7 @@ func (u *unseenErrors) add(f *mishap) {
 	}
 	kind := u.kinds[find()]
 	kind.count.Add(1)
-	f.unseen.Store(kind)
+	e.unseen.Store(kind)
 }
 
 func (u *unseenErrors) prune() {

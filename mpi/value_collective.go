@@ -45,48 +45,48 @@ func zeroIf[T any](err error, v T) (zero T) {
 	return v
 }
 
-// valueExchange is a collective on values. It has two steps: the notices, and then the
+// valueExchange is a collective on values. It has two steps: the headers, and then the
 // messages whose sizes they give. A rank takes both whatever has failed, so that none waits for it.
 type valueExchange struct {
 	comm *Comm
 	err  error // the first
 
-	sendNotices, recvNotices []notice
+	sendHeaders, recvHeaders []valueHeader
 	send, recv               []byte // messages, side by side
 	sendCounts, recvCounts   []int
-	root                     int // where the one notice comes from, or else 0
+	root                     int // where the one header comes from, or else 0
 
-	notices  *arguments
+	headers  *arguments
 	messages func() *arguments
 	store    func() error // decodes; nil on a rank that takes nothing
 }
 
 // refused returns an exchange in which the rank cannot even play its part.
-func refused(err error) *valueExchange { return &valueExchange{notices: &arguments{refusal: err}} }
+func refused(err error) *valueExchange { return &valueExchange{headers: &arguments{refusal: err}} }
 
 func (c *Comm) runValues(call string, x *valueExchange) error {
 	if r := c.recorder(); r != nil {
 		defer r.Leave(r.Enter(profile.OfCollective))
 	}
-	defer c.occupy().vacate()
+	defer c.beginSteps().endSteps()
 	return c.report(call, c.stepValues(x))
 }
 
-// stepValues is runValues for a part of a call that occupies c.
+// stepValues is runValues for a part of a call, between beginSteps and endSteps.
 func (c *Comm) stepValues(x *valueExchange) error {
-	if x.notices.refusal != nil {
-		return x.notices.refusal
+	if x.headers.refusal != nil {
+		return x.headers.refusal
 	}
-	x.readNotices(c.step(x.notices))
+	x.readHeaders(c.step(x.headers))
 	return x.finish(c.step(x.messages()))
 }
 
-// readNotices is given the error of the first step.
-func (x *valueExchange) readNotices(err error) {
-	x.err, x.recvCounts = cmp.Or(x.err, err), make([]int, len(x.recvNotices))
+// readHeaders is given the error of the first step.
+func (x *valueExchange) readHeaders(err error) {
+	x.err, x.recvCounts = cmp.Or(x.err, err), make([]int, len(x.recvHeaders))
 	total := 0
-	for i, n := range x.recvNotices {
-		x.recvCounts[i], err = n.size(x.root + i)
+	for i, h := range x.recvHeaders {
+		x.recvCounts[i], err = h.size(x.root + i)
 		total, x.err = total+x.recvCounts[i], cmp.Or(x.err, err)
 	}
 	x.recv = make([]byte, total)
@@ -117,19 +117,19 @@ func give[T any](x *valueExchange, n int, vs ...T) {
 		clear(x.sendCounts)
 	}
 	for _, count := range x.sendCounts {
-		x.sendNotices = append(x.sendNotices, announce(count, x.err))
+		x.sendHeaders = append(x.sendHeaders, headerOf(count, x.err))
 	}
 }
 
 // takeOne expects the root's message for *to.
 func takeOne[T any](x *valueExchange, to *T, root int) {
-	x.recvNotices, x.root = []notice{announce(0, nil)}, root
+	x.recvHeaders, x.root = []valueHeader{headerOf(0, nil)}, root
 	x.store = func() error { return decodeInto(x.comm, to, x.recv, root) }
 }
 
 // takeAll expects a message from each of the communicator's peers.
 func takeAll[T any](x *valueExchange, to *[]T) {
-	x.recvNotices = make([]notice, x.comm.peers.Len())
+	x.recvHeaders = make([]valueHeader, x.comm.peers.Len())
 	x.store = func() error {
 		if to == nil {
 			return errNilResult
@@ -166,20 +166,20 @@ func bcastValue[T any](c *Comm, v *T, root int) *valueExchange {
 		return refused(err)
 	}
 	x := &valueExchange{comm: c}
-	notices, message := &x.recvNotices, &x.recv
+	headers, message := &x.recvHeaders, &x.recv
 	switch {
 	case isRoot && v == nil:
 		x.err = c.blame(errNilResult)
-		x.sendNotices = []notice{announce(0, x.err)}
+		x.sendHeaders = []valueHeader{headerOf(0, x.err)}
 	case isRoot:
 		give(x, 1, *v)
 	case served:
 		takeOne(x, v, root)
 	}
 	if isRoot {
-		notices, message = &x.sendNotices, &x.send
+		headers, message = &x.sendHeaders, &x.send
 	}
-	x.notices = new(arguments).bcast(c, Slice(*notices), root)
+	x.headers = new(arguments).bcast(c, Slice(*headers), root)
 	x.messages = func() *arguments { return new(arguments).bcast(c, Slice(*message), root) }
 	return x
 }
@@ -196,7 +196,7 @@ func gatherValue[T any](c *Comm, v T, all *[]T, root int) *valueExchange {
 	if isRoot {
 		takeAll(x, all)
 	}
-	x.notices = new(arguments).gather(c, Slice(x.sendNotices), Slice(x.recvNotices), root)
+	x.headers = new(arguments).gather(c, Slice(x.sendHeaders), Slice(x.recvHeaders), root)
 	x.messages = func() *arguments {
 		return new(arguments).gatherv(c, Slice(x.send), Slice(x.recv), x.recvCounts, nil, root)
 	}
@@ -210,7 +210,7 @@ func allgatherValue[T any](c *Comm, v T, all *[]T) *valueExchange {
 	x := &valueExchange{comm: c}
 	give(x, 1, v)
 	takeAll(x, all)
-	x.notices = new(arguments).allgather(c, Slice(x.sendNotices), Slice(x.recvNotices))
+	x.headers = new(arguments).allgather(c, Slice(x.sendHeaders), Slice(x.recvHeaders))
 	x.messages = func() *arguments {
 		return new(arguments).allgatherv(c, Slice(x.send), Slice(x.recv), x.recvCounts, nil)
 	}
@@ -229,7 +229,7 @@ func scatterValue[T any](c *Comm, vs []T, got *T, root int) *valueExchange {
 	if served {
 		takeOne(x, got, root)
 	}
-	x.notices = new(arguments).scatter(c, Slice(x.sendNotices), Slice(x.recvNotices), root)
+	x.headers = new(arguments).scatter(c, Slice(x.sendHeaders), Slice(x.recvHeaders), root)
 	x.messages = func() *arguments {
 		return new(arguments).scatterv(c, Slice(x.send), x.sendCounts, nil, Slice(x.recv), root)
 	}
@@ -243,33 +243,35 @@ func alltoallValue[T any](c *Comm, vs []T, all *[]T) *valueExchange {
 	x := &valueExchange{comm: c}
 	give(x, c.peers.Len(), vs...)
 	takeAll(x, all)
-	x.notices = new(arguments).alltoall(c, Slice(x.sendNotices), Slice(x.recvNotices))
+	x.headers = new(arguments).alltoall(c, Slice(x.sendHeaders), Slice(x.recvHeaders))
 	x.messages = func() *arguments {
 		return new(arguments).alltoallv(c, Slice(x.send), x.sendCounts, nil, Slice(x.recv), x.recvCounts, nil)
 	}
 	return x
 }
 
-// notice goes ahead of a value in a collective. A rank that could not encode its
+// valueHeader goes ahead of a value in a collective. A rank that could not encode its
 // value sends a fault and no bytes, so that the others fail instead of waiting.
-type notice struct {
+type valueHeader struct {
 	Mark, Bytes, Fault int
 }
 
-// noticeMark tells a notice from the data of some other collective.
-const noticeMark = 0x76616c7565
+// headerMark tells a header from the data of some other collective.
+const headerMark = 0x76616c7565
 
-func announce(bytes int, fault error) notice { return notice{noticeMark, bytes, faultCode(fault)} }
+func headerOf(bytes int, fault error) valueHeader {
+	return valueHeader{headerMark, bytes, faultCode(fault)}
+}
 
-// size returns how many bytes follow n, and why they are no value.
-func (n notice) size(source int) (int, error) {
+// size returns how many bytes follow h, and why they are no value.
+func (h valueHeader) size(source int) (int, error) {
 	switch {
-	case n.Mark != noticeMark || n.Bytes < 0 || n.Bytes > maxValueBytes:
+	case h.Mark != headerMark || h.Bytes < 0 || h.Bytes > maxValueBytes:
 		return 0, noValueFrom(source)
-	case n.Fault != 0:
-		return n.Bytes, faultOf(n.Fault, source)
+	case h.Fault != 0:
+		return h.Bytes, faultOf(h.Fault, source)
 	}
-	return n.Bytes, nil
+	return h.Bytes, nil
 }
 
 // roles says whether the caller is the root of a collective, and whether it is

@@ -180,8 +180,8 @@ func (c *Comm) startValues(call string, x *valueExchange) Request {
 	if r := c.recorder(); r != nil {
 		defer r.Leave(r.Enter(0))
 	}
-	if x.notices.refusal != nil {
-		return c.finished(call, c.blame(x.notices.refusal))
+	if x.headers.refusal != nil {
+		return c.finished(call, c.blame(x.headers.refusal))
 	}
 	c.lockCollective()
 	defer c.unlockCollective(nil) //nolint:errcheck // an overlap fails the request too
@@ -193,7 +193,7 @@ func (c *Comm) startValues(call string, x *valueExchange) Request {
 	r.op, r.request = c.session.begin(call)
 	c.session.instance.Sites.Note(&r.op.origin)
 	r.op.describeBy(r)
-	stack.Start(&x.notices.Args, r)
+	stack.Start(&x.headers.Args, r)
 	return r.request
 }
 
@@ -208,7 +208,7 @@ func (r *valueRun) next(err error) {
 		r.release()
 	case second != nil:
 		r.second = nil
-		r.readNotices(err)
+		r.readHeaders(err)
 		a := r.messages()
 		a.Join()
 		second.Start(&a.Args, r)

@@ -141,48 +141,48 @@ type search struct {
 	mixed   bool // it has stopped at one of another session
 }
 
-func (f *search) end() { f.session.unlock() }
+func (q *search) end() { q.session.unlock() }
 
-func (f *search) err(call string) error {
-	if f.mixed {
+func (q *search) err(call string) error {
+	if q.mixed {
 		return mpierr.In(call, mpierr.New(ErrRequest, "the requests belong to different sessions"))
 	}
 	return nil
 }
 
 // next returns the index of the first complete request that is not zero, or Undefined.
-func (f *search) next(reqs []Request, from int) int {
+func (q *search) next(reqs []Request, from int) int {
 	for i := from; i < len(reqs); i++ {
 		r := &reqs[i]
 		if r.slab == nil {
 			continue
 		}
-		if r.op != nil && r.op.session != f.session {
-			if f.mixed = f.session != nil; f.mixed {
+		if r.op != nil && r.op.session != q.session {
+			if q.mixed = q.session != nil; q.mixed {
 				break
 			}
-			f.session = f.session.relock(r)
+			q.session = q.session.relock(r)
 		}
 		if !r.pending() {
 			return i
 		}
-		f.pending = true
+		q.pending = true
 	}
 	return Undefined
 }
 
 // await is next after a wait or a poll, if none is complete yet.
-func (f *search) await(reqs []Request, wait bool) int {
-	i := f.next(reqs, 0)
-	if i != Undefined || !f.pending || f.mixed {
+func (q *search) await(reqs []Request, wait bool) int {
+	i := q.next(reqs, 0)
+	if i != Undefined || !q.pending || q.mixed {
 		return i
 	}
 	// The requests need another look only if some operation has ended.
-	s := f.session
+	s := q.session
 	ended := s.operations.ended
 	found := func() bool {
 		if ended != s.operations.ended {
-			ended, i = s.operations.ended, f.next(reqs, 0)
+			ended, i = s.operations.ended, q.next(reqs, 0)
 		}
 		return i != Undefined
 	}

@@ -14,14 +14,14 @@ import (
 // to be read and written with no matching call by its owner. Accesses are made
 // in epochs, which Fence, Start, Lock and LockAll begin.
 type Win struct {
-	engine *progress.Engine
-	window *onesided.Window
-	module osc.Module
-	counts *onesided.Counts
-	comm   *Comm // its own
-	size   int
-	own    osc.Part
-	visits uint // calls that may be part of a loop that waits
+	engine    *progress.Engine
+	window    *onesided.Window
+	module    osc.Module
+	counts    *onesided.Counts
+	comm      *Comm // its own
+	size      int
+	own       osc.Part
+	loopCalls uint // calls that may be part of a loop that waits
 
 	info    Info // replaced, never changed
 	attrs   attributes
@@ -143,7 +143,7 @@ func (w *Win) SetInfo(info Info) error {
 // address of its first byte, which is what they must give as a Target's Disp.
 // Attached buffers must not overlap, and each access must lie in one of them.
 func (w *Win) Attach(buf Buffer) (address int, _ error) {
-	err := w.change("Attach", buf, func(memory []byte) (err error) {
+	err := w.changeMemory("Attach", buf, func(memory []byte) (err error) {
 		address, err = w.window.Attach(memory)
 		return err
 	})
@@ -152,10 +152,10 @@ func (w *Win) Attach(buf Buffer) (address int, _ error) {
 
 // Detach closes the attached buffer that starts where buf does.
 func (w *Win) Detach(buf Buffer) error {
-	return w.change("Detach", buf, func(memory []byte) error { return w.window.Detach(memory) })
+	return w.changeMemory("Detach", buf, func(memory []byte) error { return w.window.Detach(memory) })
 }
 
-func (w *Win) change(call string, buf Buffer, f func(memory []byte) error) error {
+func (w *Win) changeMemory(call string, buf Buffer, f func(memory []byte) error) error {
 	return w.do(call, func() error {
 		if w.window.Flavor() != FlavorDynamic {
 			return mpierr.New(ErrRMAFlavor, "only a window from WinCreateDynamic can change its memory")

@@ -30,12 +30,12 @@ func (w *Win) Put(origin Buffer, at Target) error {
 		return mpierr.In("Put", errNilWin)
 	}
 	w.engine.Lock()
-	if from, to := w.shortcut(origin, &at); to != nil {
+	if from, to := w.directBytes(origin, &at); to != nil {
 		tally(&w.counts.Put, copy(to, from))
 		w.engine.Unlock()
 		return nil
 	}
-	return w.leave("Put", w.put(origin, &at, nil))
+	return w.unlockAndReport("Put", w.put(origin, &at, nil))
 }
 
 // Get starts to copy the target to result.
@@ -49,13 +49,13 @@ func (w *Win) Get(result Buffer, at Target) error {
 		return mpierr.In("Get", errNilWin)
 	}
 	w.engine.Lock()
-	if to, from := w.shortcut(result, &at); from != nil {
+	if to, from := w.directBytes(result, &at); from != nil {
 		tally(&w.counts.Get, copy(to, from))
-		w.visit()
+		w.pollSometimes()
 		w.engine.Unlock()
 		return nil
 	}
-	return w.leave("Get", w.get(result, &at, nil))
+	return w.unlockAndReport("Get", w.get(result, &at, nil))
 }
 
 // Accumulate starts to set each element of the target to itself ∘ origin's, with
@@ -82,7 +82,7 @@ func (w *Win) Accumulate(origin Buffer, at Target, op *Op) error {
 		w.engine.Unlock()
 		return nil
 	}
-	return w.leave("Accumulate", w.accumulate(origin, &at, op, nil))
+	return w.unlockAndReport("Accumulate", w.accumulate(origin, &at, op, nil))
 }
 
 // GetAccumulate is an Accumulate that stores in result what the target held
@@ -102,7 +102,7 @@ func (w *Win) GetAccumulate(origin, result Buffer, at Target, op *Op) error {
 		w.engine.Unlock()
 		return nil
 	}
-	return w.leave("GetAccumulate", w.fetch(origin, result, &at, op, &w.counts.GetAccumulate, nil))
+	return w.unlockAndReport("GetAccumulate", w.fetch(origin, result, &at, op, &w.counts.GetAccumulate, nil))
 }
 
 // FetchAndOp is GetAccumulate for one element.
@@ -127,14 +127,14 @@ func (w *Win) FetchAndOp(origin, result Buffer, at Target, op *Op) error {
 	if part, t := w.window.Direct.Of(at.Rank), origin.typ; part != nil && origin.count == 1 && result.count == 1 && result.typ == t &&
 		at.mirrors(origin) && w.window.Epochs.Admit(at.Rank) && w.window.TryWord(at.Rank, part.Bytes(at.Disp, t.Size()), t, op, origin.origin, result.origin) {
 		tally(&w.counts.FetchAndOp, t.Size())
-		w.visit()
+		w.pollSometimes()
 		w.engine.Unlock()
 		return nil
 	}
-	if err := result.checkElement(); err != nil {
-		return w.leave("FetchAndOp", err)
+	if err := result.checkOneElement(); err != nil {
+		return w.unlockAndReport("FetchAndOp", err)
 	}
-	return w.leave("FetchAndOp", w.fetch(origin, result, &at, op, &w.counts.FetchAndOp, nil))
+	return w.unlockAndReport("FetchAndOp", w.fetch(origin, result, &at, op, &w.counts.FetchAndOp, nil))
 }
 
 // CompareAndSwap starts to replace the target by origin if it equals compare,
@@ -193,8 +193,8 @@ func (w *Win) RgetAccumulate(origin, result Buffer, at Target, op *Op) Request {
 	})
 }
 
-// leave releases the lock, and returns err as that of the call.
-func (w *Win) leave(call string, err error) error {
+// unlockAndReport releases the lock, and returns err as that of the call.
+func (w *Win) unlockAndReport(call string, err error) error {
 	w.engine.Unlock()
 	if err == nil {
 		return nil
@@ -227,7 +227,7 @@ func (r *accessRequest) Done(err error) { (*operation)(r).finish(emptyStatus, er
 // The rest of this file needs the lock.
 
 func (w *Win) put(origin Buffer, at *Target, done osc.Completion) error {
-	target, err := w.aim(origin, at)
+	target, err := w.checkAccess(origin, at)
 	if err == nil && (origin.typ != target.Type || origin.count > target.Count) {
 		err = checkTransfer(origin.items(), itemsOf(target))
 	}
@@ -243,7 +243,7 @@ func (w *Win) put(origin Buffer, at *Target, done osc.Completion) error {
 }
 
 func (w *Win) get(result Buffer, at *Target, done osc.Completion) error {
-	target, err := w.aim(result, at)
+	target, err := w.checkAccess(result, at)
 	if err != nil {
 		return err
 	}
@@ -258,12 +258,12 @@ func (w *Win) get(result Buffer, at *Target, done osc.Completion) error {
 		return nothingToDo(done)
 	}
 	tally(&w.counts.Get, data.Len())
-	defer w.visit()
+	defer w.pollSometimes()
 	return w.module.Get(data, target, done)
 }
 
 func (w *Win) accumulate(origin Buffer, at *Target, op *Op, done osc.Completion) error {
-	target, err := w.aim(origin, at)
+	target, err := w.checkAccess(origin, at)
 	if err != nil {
 		return err
 	}
@@ -293,7 +293,7 @@ func (w *Win) planFetch(u *osc.Update, origin, result Buffer, at *Target) (osc.T
 	if u.Op == NoOp {
 		origin = result
 	}
-	target, err := w.aim(origin, at)
+	target, err := w.checkAccess(origin, at)
 	if err != nil {
 		return target, err
 	}
@@ -332,7 +332,7 @@ func (w *Win) update(u *osc.Update, target osc.Target, count *onesided.Count, do
 		return nothingToDo(done)
 	}
 	tally(count, u.Len())
-	defer w.visit()
+	defer w.pollSometimes()
 	return w.module.Accumulate(*u, target, done)
 }
 

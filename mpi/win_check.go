@@ -9,9 +9,9 @@ import (
 	"github.com/ompi-go/ompi-go/mpierr"
 )
 
-// aim checks what all accesses share: the window, the origin's buffer, the
+// checkAccess checks what all accesses share: the window, the origin's buffer, the
 // epoch and the range. It needs the lock.
-func (w *Win) aim(origin Buffer, at *Target) (osc.Target, error) {
+func (w *Win) checkAccess(origin Buffer, at *Target) (osc.Target, error) {
 	target := osc.Target{Rank: at.Rank, Count: origin.count, Type: origin.typ}
 	if err := w.unusable(); err != nil {
 		return target, err
@@ -159,8 +159,8 @@ func checkOperands(from, to items) error {
 	return checkFit(from, to)
 }
 
-// checkElement returns an error unless b is one element of a predefined type.
-func (b Buffer) checkElement() error {
+// checkOneElement returns an error unless b is one element of a predefined type.
+func (b Buffer) checkOneElement() error {
 	if b.fault != nil {
 		return b.fault()
 	}
@@ -174,7 +174,7 @@ func (b Buffer) checkElement() error {
 
 func checkComparand(compare, result Buffer) error {
 	for _, b := range []Buffer{result, compare} {
-		if err := b.checkElement(); err != nil {
+		if err := b.checkOneElement(); err != nil {
 			return err
 		}
 	}

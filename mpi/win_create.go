@@ -142,7 +142,7 @@ func newWin(c *Comm, spec onesided.Spec, info Info) (*Win, error) {
 
 	s.engine.Lock()
 	defer s.engine.Unlock()
-	own.windowOf = c.family()
+	own.windowOf = c.baseContext()
 	if err = c.unusable(); err == nil { // it may have been revoked meanwhile
 		w.window, w.module, err = s.instance.Windows.NewWindow(spec)
 	}

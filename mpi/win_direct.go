@@ -8,45 +8,45 @@ import (
 	"github.com/ompi-go/ompi-go/internal/base/onesided"
 )
 
-// The short ways to memory that this process maps; see onesided.Direct.
+// The fast paths to memory that this process maps; see onesided.Direct.
 
-// shortcut returns the bytes of both ends of an access, or nil if it must go the
-// long way. It needs the lock.
-func (w *Win) shortcut(buf Buffer, at *Target) (near, far []byte) {
+// directBytes returns the bytes of both ends of an access, or nil if it must go through
+// the module. It needs the lock.
+func (w *Win) directBytes(buf Buffer, at *Target) (local, remote []byte) {
 	part := w.window.Direct.Of(at.Rank)
 	if part == nil || buf.typ == nil || !at.mirrors(buf) || !w.window.Sound() {
 		return nil, nil
 	}
-	near, _ = buf.data().Contiguous()
-	if len(near) == 0 || unsafe.Pointer(&near[0]) != buf.origin || !w.window.Epochs.Admit(at.Rank) {
+	local, _ = buf.data().Contiguous()
+	if len(local) == 0 || unsafe.Pointer(&local[0]) != buf.origin || !w.window.Epochs.Admit(at.Rank) {
 		return nil, nil
 	}
-	return near, part.Bytes(at.Disp, len(near))
+	return local, part.Bytes(at.Disp, len(local))
 }
 
-// tryUpdate is the short way for an accumulation of contiguous data. The result, if wanted,
+// tryUpdate is the fast path of an accumulation of contiguous data. The result, if wanted,
 // is like the origin. It needs the lock, and if it returns false nothing has happened.
 func (w *Win) tryUpdate(origin Buffer, result *Buffer, at *Target, op *Op, count *onesided.Count) bool {
-	near, far := w.shortcut(origin, at)
-	if far == nil || len(far) > osc.MaxPiece || !op.Predefined() {
+	local, remote := w.directBytes(origin, at)
+	if remote == nil || len(remote) > osc.MaxPiece || !op.Predefined() {
 		return false
 	}
 	u := osc.Update{Op: op}
 	if op != NoOp {
-		u.Origin = datatype.Bytes(near)
+		u.Origin = datatype.Bytes(local)
 	}
 	if result != nil {
 		u.Result = result.data()
 	}
-	if !w.window.TryRun(at.Rank, far, origin.typ, &u) {
+	if !w.window.TryRun(at.Rank, remote, origin.typ, &u) {
 		return false
 	}
-	tally(count, len(far))
-	w.visit()
+	tally(count, len(remote))
+	w.pollSometimes()
 	return true
 }
 
-// tryCount is the short way for FetchAndOp on a counter. It needs the lock.
+// tryCount is the fast path of FetchAndOp on a counter. It needs the lock.
 func (w *Win) tryCount(rank, disp int, operand, result unsafe.Pointer) bool {
 	const size = 8
 	part := w.window.Direct.Of(rank)
@@ -57,7 +57,7 @@ func (w *Win) tryCount(rank, disp int, operand, result unsafe.Pointer) bool {
 	if ok {
 		*(*uint64)(result) = before
 		tally(&w.counts.FetchAndOp, size)
-		w.visit()
+		w.pollSometimes()
 	}
 	return ok
 }

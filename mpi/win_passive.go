@@ -51,7 +51,7 @@ func (w *Win) Unlock(rank int) error {
 			return w.checkPeer(rank)
 		}
 		err := w.window.Epochs.Unlock(rank)
-		w.visit()
+		w.pollSometimes()
 		return err
 	})
 }
@@ -71,7 +71,7 @@ func (w *Win) LockAll(asserts ...Assert) error {
 func (w *Win) UnlockAll() error {
 	return w.do("UnlockAll", func() error {
 		err := w.window.Epochs.UnlockAll()
-		w.visit()
+		w.pollSometimes()
 		return err
 	})
 }
@@ -115,7 +115,7 @@ func (w *Win) flushModule(call string, rank int, local bool) error {
 	default:
 		err = w.window.Epochs.Flush(rank, local)
 	}
-	return w.leave(call, err)
+	return w.unlockAndReport(call, err)
 }
 
 func (w *Win) flushAll(call string, local bool) error {
@@ -140,11 +140,11 @@ func (w *Win) Sync() error {
 	})
 }
 
-// visit lets a loop that waits by one-sided calls, and so may never wait inside
+// pollSometimes lets a loop that waits by one-sided calls, and so may never wait inside
 // one, now and then serve the other ranks and offer them the CPU.
-func (w *Win) visit() {
-	const visitsPerPoll = 512
-	if w.visits++; w.visits%visitsPerPoll == 0 {
+func (w *Win) pollSometimes() {
+	const callsPerPoll = 512
+	if w.loopCalls++; w.loopCalls%callsPerPoll == 0 {
 		w.poll()
 	}
 }

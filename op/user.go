@@ -38,34 +38,34 @@ func reach(t *datatype.Type) (low, high int) {
 	return min(0, lb, lb+extent, trueLB), max(1, lb, lb+extent, trueLB+trueExtent)
 }
 
-// frame says how items are laid out in a stage.
-type frame struct {
+// stageLayout says how items are laid out in a stage.
+type stageLayout struct {
 	unit   *datatype.Type
 	items  int // in one block
 	origin int // the offset of displacement 0
 	size   int
 }
 
-func frameOf(unit *datatype.Type) frame {
+func stageLayoutOf(unit *datatype.Type) stageLayout {
 	low, high := reach(unit)
 	origin := (-low + stageAlign - 1) &^ (stageAlign - 1)
-	f := frame{unit: unit, items: 1, origin: origin, size: origin + high}
+	l := stageLayout{unit: unit, items: 1, origin: origin, size: origin + high}
 	// Items that overlap, interleave or run backwards are staged one at a time.
 	_, extent := unit.Extent()
-	if _, trueExtent := unit.TrueExtent(); extent >= trueExtent && f.size < stageSize {
-		f.items += (stageSize - f.size) / extent
-		f.size += (f.items - 1) * extent
+	if _, trueExtent := unit.TrueExtent(); extent >= trueExtent && l.size < stageSize {
+		l.items += (stageSize - l.size) / extent
+		l.size += (l.items - 1) * extent
 	}
-	return f
+	return l
 }
 
 // load lays d out in room, which it grows if it must, and returns the address of displacement 0.
-func (f frame) load(room *[]byte, d datatype.Data) unsafe.Pointer {
-	if len(*room) < f.size {
-		*room = make([]byte, f.size)
+func (l stageLayout) load(room *[]byte, d datatype.Data) unsafe.Pointer {
+	if len(*room) < l.size {
+		*room = make([]byte, l.size)
 	}
-	origin := unsafe.Pointer(&(*room)[f.origin])
-	datatype.Copy(datatype.At(origin, d.Len()/f.unit.Size(), f.unit), d)
+	origin := unsafe.Pointer(&(*room)[l.origin])
+	datatype.Copy(datatype.At(origin, d.Len()/l.unit.Size(), l.unit), d)
 	return origin
 }
 
@@ -120,17 +120,17 @@ func (k Kernel) callUser(in, inout unsafe.Pointer, count int) {
 func (k Kernel) applyUserStaged(dst, left, right datatype.Data, leftInPlace unsafe.Pointer) {
 	s, _ := stages.Get().(*stage)
 	defer stages.Put(s)
-	f, size := frameOf(k.unit), k.unit.Size()
-	for from := 0; from < dst.Len(); from += f.items * size {
-		count := min(f.items, (dst.Len()-from)/size)
+	l, size := stageLayoutOf(k.unit), k.unit.Size()
+	for from := 0; from < dst.Len(); from += l.items * size {
+		count := min(l.items, (dst.Len()-from)/size)
 		to := from + count*size
 		var in unsafe.Pointer
 		if leftInPlace != nil {
 			in = unsafe.Add(leftInPlace, from)
 		} else {
-			in = f.load(&s.left, left.Slice(from, to))
+			in = l.load(&s.left, left.Slice(from, to))
 		}
-		inout := f.load(&s.right, right.Slice(from, to))
+		inout := l.load(&s.right, right.Slice(from, to))
 		k.callUser(in, inout, count)
 		datatype.Copy(dst.Slice(from, to), datatype.At(inout, count, k.unit))
 	}

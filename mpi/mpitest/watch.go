@@ -15,9 +15,9 @@ import (
 )
 
 const (
-	// lastWords is how long before the test's deadline a job is reported and
+	// deadlineMargin is how long before the test's deadline a job is reported and
 	// ended, unless that is more than a quarter of the time that it had.
-	lastWords = 5 * time.Second
+	deadlineMargin = 5 * time.Second
 
 	// answerGrace is how long a report waits for a rank that is busy inside a call.
 	answerGrace = time.Second
@@ -78,7 +78,7 @@ func (w *watcher) watchForStall() {
 
 func (w *watcher) watchDeadline() {
 	deadline, ok := deadlineOf(w.t)
-	margin := min(lastWords, time.Until(deadline)/4)
+	margin := min(deadlineMargin, time.Until(deadline)/4)
 	if !ok || !w.await(time.Until(deadline)-margin) {
 		return
 	}
