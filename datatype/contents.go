@@ -3,6 +3,8 @@ package datatype
 import (
 	"slices"
 	"strconv"
+
+	"github.com/ompi-go/ompi-go/mpierr"
 )
 
 // Combiner names the constructor that made a type.
@@ -65,4 +67,14 @@ func (t *Type) Contents() Contents {
 // call records a constructor's arguments.
 func call(combiner Combiner, integers, addresses []int, types ...*Type) Contents {
 	return Contents{Combiner: combiner, Integers: integers, Addresses: addresses, Types: types}
+}
+
+// WithTypes returns what the call that made t makes of other types, one for each of its [Contents].
+func (t *Type) WithTypes(types []*Type) (*Type, error) {
+	c := t.Contents()
+	if c.Combiner == CombinerNamed || len(types) != len(c.Types) {
+		return nil, mpierr.New(mpierr.Type, "%v was not made of %d types", t, len(types))
+	}
+	c.Types = types
+	return c.replay()
 }

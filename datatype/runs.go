@@ -3,8 +3,6 @@ package datatype
 import (
 	"iter"
 	"unsafe"
-
-	"github.com/ompi-go/ompi-go/mpierr"
 )
 
 // What follows is for layouts that describe something other than memory, such as a file. Packed
@@ -134,14 +132,4 @@ func (s *span) reach(seen map[*span]int) (end int, ascends bool) {
 		end = s.place(i) + unit
 	}
 	return end, true
-}
-
-// WithTypes returns what the call that made t makes of other types, one for each of its [Contents].
-func (t *Type) WithTypes(types []*Type) (*Type, error) {
-	c := t.Contents()
-	if c.Combiner == CombinerNamed || len(types) != len(c.Types) {
-		return nil, mpierr.New(mpierr.Type, "%v was not made of %d types", t, len(types))
-	}
-	c.Types = types
-	return c.replay()
 }

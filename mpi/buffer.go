@@ -118,3 +118,5 @@ func (b Buffer) data() datatype.Data {
 	}
 	return datatype.At(b.origin, b.count, b.typ)
 }
+
+func (b Buffer) bytes() int { return b.data().Len() }

@@ -4,7 +4,6 @@ import (
 	"os"
 	"runtime"
 	"slices"
-	"strconv"
 
 	"github.com/ompi-go/ompi-go/internal/hw"
 )
@@ -61,18 +60,4 @@ func cpuShare(own, users []int, quota float64) int {
 		share += 1 / float64(users[cpu])
 	}
 	return max(int(min(share, quota)+rounding), 1)
-}
-
-// HWResources has a key for each kind of part that SplitType knows, such as hwloc://numanode.
-// Its value is "true" if the caller is bound inside one such part, and otherwise "false".
-func (s *Session) HWResources() Info {
-	if s == nil {
-		return nil
-	}
-	binding, info := s.binding(), Info{}
-	for _, level := range hw.Levels() {
-		_, inside := binding.Part(level)
-		info["hwloc://"+string(level)] = strconv.FormatBool(inside)
-	}
-	return info
 }

@@ -86,5 +86,3 @@ func recorderOf(reqs []Request) *profile.Recorder {
 	}
 	return nil
 }
-
-func (b Buffer) bytes() int { return b.data().Len() }

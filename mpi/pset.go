@@ -49,16 +49,6 @@ func (s *Session) psets() ([]core.Pset, error) {
 	return psets, nil
 }
 
-// usable returns why s cannot be used, or nil. It takes a nil s, and the lock.
-func (s *Session) usable() error {
-	if s == nil {
-		return errNilSession
-	}
-	s.engine.Lock()
-	defer s.engine.Unlock()
-	return s.err()
-}
-
 // CommFromGroup returns a communicator of the ranks in group. Only they call it, each in any
 // of its sessions; to others it returns nil at once. They all give the same tag, which tells
 // apart calls that are under way at the same time, so a library should put its name in it.

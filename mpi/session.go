@@ -106,6 +106,16 @@ func newSession(instance *core.Instance, name string) *Session {
 
 var errNilSession = mpierr.New(ErrSession, "the session is nil")
 
+// usable returns why s cannot be used, or nil. It takes a nil s, and the lock.
+func (s *Session) usable() error {
+	if s == nil {
+		return errNilSession
+	}
+	s.engine.Lock()
+	defer s.engine.Unlock()
+	return s.err()
+}
+
 // World returns the communicator of all ranks, or nil if s is nil.
 func (s *Session) World() *Comm {
 	if s == nil {

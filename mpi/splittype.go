@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/ompi-go/ompi-go/internal/hw"
@@ -225,4 +226,18 @@ func (c *Comm) unguidedColor() (splitColor, error) {
 		}
 	}
 	return noColor, nil
+}
+
+// HWResources has a key for each kind of part that SplitType knows, such as hwloc://numanode.
+// Its value is "true" if the caller is bound inside one such part, and otherwise "false".
+func (s *Session) HWResources() Info {
+	if s == nil {
+		return nil
+	}
+	binding, info := s.binding(), Info{}
+	for _, level := range hw.Levels() {
+		_, inside := binding.Part(level)
+		info["hwloc://"+string(level)] = strconv.FormatBool(inside)
+	}
+	return info
 }
