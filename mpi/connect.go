@@ -104,18 +104,21 @@ func (c *Comm) meetOver(ctx context.Context, root int, class mpierr.Class, open 
 			return err
 		})
 	}
-	m.trade = func(own []byte) (other []byte, err error) {
-		err = c.whileProgressing(ctx, class, func(ctx context.Context) (err error) {
-			other, err = core.Exchange(ctx, conn, own)
-			return err
-		})
-		return other, err
-	}
+	m.trade = func(own []byte) ([]byte, error) { return c.exchange(ctx, class, conn, own) }
 	made, err := m.hold()
 	if conn != nil {
 		_ = conn.Close() // the other side has had all that it needs, or reads this as the failure
 	}
 	return made, err
+}
+
+// exchange is the trade of a meeting whose leaders talk over a connection.
+func (c *Comm) exchange(ctx context.Context, class mpierr.Class, conn io.ReadWriter, own []byte) (other []byte, err error) {
+	err = c.whileProgressing(ctx, class, func(ctx context.Context) (err error) {
+		other, err = core.Exchange(ctx, conn, own)
+		return err
+	})
+	return other, err
 }
 
 // whileProgressing runs f on another goroutine, while this one waits as in any call, so that reports
@@ -182,13 +185,7 @@ func (s *Session) joinOver(ctx context.Context, conn io.ReadWriter) (*Comm, erro
 	alone := s.self.derive(s.instance.Contexts.New(), 0, s.self.members, Group{}.members)
 	defer alone.Free() //nolint:errcheck // it has no attributes
 	defer alone.beginSteps().endSteps()
-	m := meeting{comm: alone, trade: func(own []byte) (other []byte, err error) {
-		err = alone.whileProgressing(ctx, ErrOther, func(ctx context.Context) (err error) {
-			other, err = core.Exchange(ctx, conn, own)
-			return err
-		})
-		return other, err
-	}}
+	m := meeting{comm: alone, trade: func(own []byte) ([]byte, error) { return alone.exchange(ctx, ErrOther, conn, own) }}
 	return m.hold()
 }
 

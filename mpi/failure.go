@@ -1,6 +1,7 @@
 package mpi
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/ompi-go/ompi-go/framework/pml"
@@ -54,10 +55,7 @@ func (c *Comm) AckFailed() (failed []int, _ error) {
 			c.acknowledged, failed = len(c.session.instance.Lost()), c.failedRanks()
 		}
 	})
-	if err == nil {
-		err = ended
-	}
-	return failed, c.report("AckFailed", err)
+	return failed, c.report("AckFailed", cmp.Or(err, ended))
 }
 
 func (c *Comm) failedRanks() (failed []int) {

@@ -59,7 +59,7 @@ func (Foreign) WaitLocked(r *Request) (Status, error) {
 func (f Foreign) Engine() *progress.Engine { return f.session.engine }
 
 // Bytes returns the size of the data in a buffer that has no fault.
-func (Foreign) Bytes(b Buffer) int { return b.data().Len() }
+func (Foreign) Bytes(b Buffer) int { return b.bytes() }
 
 // After has f called with r's error before anybody can see that r is complete, or else at
 // once. It may run under the session's lock, so it must make no call on the session.

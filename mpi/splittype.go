@@ -80,7 +80,7 @@ func (c *Comm) splitType(kind SplitKind, key int, info Info) (*Comm, error) {
 	if err != nil {
 		return nil, err
 	}
-	color, err := all.transportColor(kind, info)
+	color, err := all.colorBy(kind, info)
 	if err != nil {
 		return nil, err
 	}
@@ -106,21 +106,12 @@ type splitColor struct {
 
 var noColor = splitColor{value: Undefined}
 
-// transportColor serves the kinds that depend on how ranks reach each other, and
-// hands all others on.
-func (c *Comm) transportColor(kind SplitKind, info Info) (splitColor, error) {
+func (c *Comm) colorBy(kind SplitKind, info Info) (splitColor, error) {
 	switch kind {
 	case TypeShared:
 		return c.sharedColor(), nil
 	case TypeNeighborhood:
 		return c.directoryColor(info)
-	default:
-		return c.genericColor(kind, info)
-	}
-}
-
-func (c *Comm) genericColor(kind SplitKind, info Info) (splitColor, error) {
-	switch kind {
 	case TypeHWGuided, TypeResourceGuided:
 		return c.guidedColor(info)
 	case TypeHWUnguided:

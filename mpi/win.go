@@ -72,7 +72,7 @@ func (w *Win) do(call string, f func() error) error {
 }
 
 func (w *Win) attributes() (*attributes, error) {
-	if err := w.do("", func() error { return nil }); err != nil {
+	if err := w.do(inner, func() error { return nil }); err != nil {
 		return nil, err
 	}
 	return &w.attrs, nil
