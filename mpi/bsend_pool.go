@@ -24,7 +24,7 @@ const (
 )
 
 // bsendPool accounts for copies that Bsend has made. A session has one, and a C program
-// may give a communicator its own. It is a bridge.BsendPool; the other methods need the lock.
+// may give a communicator its own. It is a BsendPool; its other methods need the lock.
 type bsendPool struct {
 	session *Session
 	copies  map[Request]struct{}

@@ -21,7 +21,8 @@ type placed struct {
 func (p placed) Error() string { return p.error.Error() + p.place }
 func (p placed) Unwrap() error { return p.error }
 
-// blame is explain for a call on c that is still on the stack. It takes a nil c and a nil err.
+// blame is explain for a call on c that is still on the stack. With one rank there
+// is nobody to tell. It takes a nil c and a nil err.
 func (c *Comm) blame(err error) error {
 	if err == nil || c == nil || c.members.Len() == 1 && !c.inter {
 		return err

@@ -26,7 +26,7 @@ type checkedCall struct {
 	op         *operation
 	refusal    error
 	unbuffered bool          // a standard send that has been made synchronous
-	stage      []byte        // where the PML puts what is meant for
+	stage      []byte        // where the PML puts what is meant for buffer
 	buffer     datatype.Data // the program's own
 }
 

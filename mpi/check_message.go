@@ -10,7 +10,7 @@ import (
 )
 
 // checkedPML stands between a session and its PML while a check wants to see the
-// program's messages. So their way has no test for the checks.
+// program's messages. So without a check, sends and receives pay nothing for them.
 type checkedPML struct {
 	pml.Module
 	checker *check.Checker
@@ -28,8 +28,8 @@ func (p *checkedPML) TryRecv(e *pml.Envelope, peer int, data datatype.Data) (byt
 	return p.Module.TryRecv(e, peer, data)
 }
 
-// programs returns the operation of r, or nil if the message is the library's own.
-func programs(r *pml.Request) *operation {
+// programsOperation returns the operation of r, or nil if the message is the library's own.
+func programsOperation(r *pml.Request) *operation {
 	if o, ok := r.Owner.(*operation); ok && r.Context%contextStep == 0 && o.comm.fileName == "" {
 		return o
 	}
@@ -37,7 +37,7 @@ func programs(r *pml.Request) *operation {
 }
 
 func (p *checkedPML) Send(r *pml.Request) {
-	o, k := programs(r), p.checker
+	o, k := programsOperation(r), p.checker
 	if o == nil {
 		p.Module.Send(r)
 		return
@@ -68,7 +68,7 @@ func (p *checkedPML) Send(r *pml.Request) {
 }
 
 func (p *checkedPML) Recv(r *pml.Request) {
-	o, k := programs(r), p.checker
+	o, k := programsOperation(r), p.checker
 	if o == nil || r.Mode == pml.Probe || r.Mode == pml.MatchedProbe {
 		p.Module.Recv(r)
 		return

@@ -107,7 +107,7 @@ func (c *Comm) start(call string, a *arguments) Request {
 	return request
 }
 
-// persist knows no hints.
+// persist makes a persistent collective. It knows no hints.
 func (c *Comm) persist(call string, a *arguments, _ Info) (*Persistent, error) {
 	if r := c.recorder(); r != nil {
 		defer r.Leave(r.Enter(0))

@@ -26,7 +26,7 @@ func (a *arguments) ownBlockTravels() {
 	}
 }
 
-// expect has a rank at fault wait for the blocks that its counts announce, or for all if they make no
+// expect has a rank at fault wait for the blocks that its counts name, or for all if they make no
 // sense. The types, which may be nil, are one for all blocks or one for each.
 func (a *arguments) expect(counts []int, types ...*datatype.Type) {
 	if a.Fault == nil {

@@ -33,6 +33,7 @@ func (s *Session) NewRequest() (request Request, complete func(error)) {
 }
 
 // Isendrecv starts a Sendrecv. Its request has the status of the receive, and cannot be canceled.
+// Both buffers must be left alone until it is complete.
 func (c *Comm) Isendrecv(send Buffer, dest, sendTag int, recv Buffer, source, recvTag int) Request {
 	if r := c.recorder(); r != nil {
 		defer r.Leave(r.Enter(send.bytes()))

@@ -13,7 +13,8 @@ import (
 // and Ordered). A pointer moves by all that is asked for, when the call starts.
 //
 // Those that end in All or Ordered are collective. They let ranks whose pieces interleave join
-// them into long runs, which is many times as fast. Those that begin with I do not block.
+// them into long runs, which is many times as fast. Those that begin with I do not block,
+// and their buffer must be left alone until the request is complete.
 //
 // The Status has the Bytes that were moved. A read moves fewer only at the end of the
 // file, which is no error, and leaves the rest of the buffer alone.

@@ -103,7 +103,7 @@ func (f Foreign) RawAbort(code int) (socket int, message []byte) {
 // Abort is [Comm.Abort] with a reason.
 func (f Foreign) Abort(code int, reason error) { f.session.instance.Abort(code, reason) }
 
-// Lane returns a communicator with the ranks of c, without asking them. Those that give the same
+// Lane returns a duplicate of c that takes no communication. Ranks that give the same
 // number get the same one, so each may ask only once. Its context is a hash, and as unlikely
 // to be another's as those of two jobs are.
 func (Foreign) Lane(c *Comm, number int) *Comm {

@@ -5,13 +5,13 @@ import (
 	"github.com/ompi-go/ompi-go/framework/progress"
 )
 
-// What a binding needs that keeps requests in tables of its own.
+// For a binding that keeps requests in tables of its own.
 
 // Immediate reports whether r was complete from the start. Its Wait then takes no lock.
 func (Foreign) Immediate(r Request) bool { return r.op == nil }
 
-// Survey makes progress, and then calls pass with the session's lock held. If that
-// reports that it has found nothing complete, the whole counts as a Test that failed.
+// Survey is for calls such as MPI_Testsome. It makes progress, and then calls pass with the session's
+// lock held. If that reports that it has found nothing complete, the whole counts as a Test that failed.
 func (f Foreign) Survey(pass func() bool) bool {
 	const polls = 8 // a pass may be long, so it should find all that has arrived
 	s := f.session

@@ -6,7 +6,7 @@ import (
 	"github.com/ompi-go/ompi-go/internal/base/onesided"
 )
 
-// What a binding needs that copies to and from Mapped parts by itself.
+// For a binding that copies to and from Mapped parts by itself.
 
 // Guards returns two flags of a part that has been Mapped. Until Free, it
 // is Mapped whenever the first is set and the second is not.

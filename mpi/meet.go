@@ -38,7 +38,7 @@ type greeting struct {
 	Choices  []mca.Setting
 }
 
-// terms are what it broadcasts.
+// terms are what the first round broadcasts.
 type terms struct {
 	Context    uint64
 	OtherHosts bool

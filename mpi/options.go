@@ -27,7 +27,7 @@ func WithName(name string) Option {
 	return func(o *core.Options) { o.Name = name }
 }
 
-// final spares a program that has one session for all its life the cost of keeping a way back into its job.
+// final says that no Init will follow the last Finalize, which spares the cost of being able to rejoin the job.
 func final(o *core.Options) { o.Final = true }
 
 func gather(opts []Option) (options core.Options) {

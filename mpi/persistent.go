@@ -7,7 +7,8 @@ import (
 )
 
 // Persistent is an operation whose arguments are given once, and which can be
-// started many times, one after another.
+// started many times, one after another. Its buffers must be left alone from
+// each Start until that request is complete.
 type Persistent struct {
 	comm  *Comm
 	mu    sync.Mutex

@@ -41,7 +41,7 @@ func (s *Session) report(call string, err error) error {
 }
 
 // report is for the error that ends o. The library's own messages, which use
-// side contexts, and the halves of a Sendrecv are parts of a call that reports for them.
+// side contexts, and the halves of any Sendrecv call are parts of a call that reports for them.
 func (o *operation) report(err error) error {
 	if o.comm != nil && o.comm.context%contextStep != 0 || strings.HasPrefix(o.call, "Sendrecv") {
 		return mpierr.In(inner, err)

@@ -11,6 +11,8 @@ import (
 // goroutine, however often it is asked; there is nothing to free. A call that
 // could not start returns one that is complete with its error. The zero Request
 // is complete. Finalize warns of one that has failed if nobody has asked for its result.
+//
+// The buffers of the operation are the library's until it is complete.
 type Request struct {
 	op     *operation // nil if it was complete from the start; someone else's once it is complete
 	slab   *slab      // nil in the zero Request

@@ -36,7 +36,7 @@ func (s *Session) test(done func() bool) bool {
 	return done()
 }
 
-// wait is Wait for a caller that has the lock. Wait does without it, since from C each further call costs.
+// wait is Wait for a caller that has the lock. Wait repeats its body, since from C each further call costs.
 func (s *Session) wait(r Request) {
 	for r.pending() && s.engine.Spin() {
 	}

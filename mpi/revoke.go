@@ -10,9 +10,10 @@ import (
 // that has changed its plans. One rank's call is enough, and it waits for nobody.
 //
 // Operations on c then fail with ErrRevoked, pending ones too unless their
-// message has been matched, and messages that were not received are dropped. Agree, Shrink and the calls that involve no other
-// rank still work. Windows made from c are revoked with it, and can only be freed.
-// Communicators made from c, and their windows, are not affected.
+// message has been matched, and messages that were not received are dropped. Agree,
+// Shrink and the calls that involve no other rank still work. Windows made from c
+// are revoked with it, and can only be freed. Communicators made from c, and their
+// windows, are not affected.
 func (c *Comm) Revoke() error {
 	return c.report("Revoke", c.locally(c.revoke))
 }

@@ -4,7 +4,7 @@ package mpi
 // and in diagnosis.go, and all that it does needs the lock.
 type coreSession Session
 
-// siblings returns the sessions of the instance, s's own among them.
+// siblings returns the sessions of the instance, s among them.
 func (s *coreSession) siblings() (sessions []*Session) {
 	for _, sibling := range s.instance.Sessions() {
 		sessions = append(sessions, (*Session)(sibling.(*coreSession)))

@@ -204,7 +204,7 @@ func (t *threadTeam) end() {
 	for c := range t.comms {
 		c.retire()
 	}
-	// Its ties would keep another job from ending. It is not retired, since its context may be that of an agreement.
+	// The ties of alarms would keep another job from ending. To retire it would not do: its context may be an agreement's.
 	t.alarms.session.instance.Failures.Untie(t.alarms.ties)
 	t.alarms.ties = nil
 }

@@ -14,6 +14,7 @@ import (
 // WinCreate makes a window of memory that each rank brings; all ranks of c call
 // it. The displacement unit is the size of buf's elements. If the buffers of a
 // node all lie in allocated windows, that node's ranks reach them directly.
+// Other ranks may read and write buf until Free.
 func WinCreate(c *Comm, buf Buffer, info Info) (*Win, error) {
 	memory, unit, err := buf.asWindow()
 	w, err := newWin(c, onesided.Spec{Flavor: FlavorCreate, Memory: memory, Part: osc.Part{Size: len(memory), Unit: unit}, Err: err}, info)

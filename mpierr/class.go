@@ -6,9 +6,8 @@ import "strconv"
 // errors.Is(err, Truncate) finds every Error of that class.
 type Class int
 
-// The classes: Canceled, and MPI's but for those of spawning and the tool
-// interface. Package mpi has each with the prefix Err. Their numbers are not
-// those of any C library.
+// The classes: Canceled, and MPI's but for those of the tool interface. Package
+// mpi has each but ABI with the prefix Err. Their numbers are not those of any C library.
 const (
 	Other Class = iota + 1
 	Buffer
