@@ -216,3 +216,16 @@ func TestSharedMemoryServesNoMoreThan256Ranks(t *testing.T) {
 		}
 	}, countingSegments(&made, &held), mpi.WithParam("coll_shm_warmup_calls", "0"), mpi.WithParam("mpi_check", "false"))
 }
+
+func TestCollectivesWorkAfterCountsOnBothSidesOfALongReduction(t *testing.T) {
+	const ranks, long = 3, 3 * 16 << 10
+	mpitest.Run(t, ranks, func(t testing.TB, world *mpi.Comm) {
+		bytes := long - world.Rank()/2
+		if world.Allreduce(mpi.Slice(make([]byte, bytes)), mpi.Slice(make([]byte, bytes)), mpi.Sum) == nil {
+			t.Error("counts that differ were not noticed")
+		}
+		for range 60 { // past the warm-up
+			must(t, world.Barrier())
+		}
+	}, mpi.WithParam("mpi_check", "false"))
+}

@@ -46,6 +46,10 @@ type Comm interface {
 	// so only [Direct.Run] and [General.Accept] may call it, and then on all of them.
 	All(g Group, yes bool) (bool, error)
 
+	// FailedAllreduces returns how many blocking allreduces by messages have failed. Every rank depends
+	// on every other in one, so they count alike, and can tell whether they agreed on its arguments.
+	FailedAllreduces() int
+
 	// Err is non-nil once a member has died or the communicator is revoked.
 	Err() error
 

@@ -53,7 +53,7 @@ func Factory() framework.Factory {
 			Writer: ntcopy.Declare(scope),
 		}
 		c.regions.enabled = scope.Bool("remote_memory", true,
-			"Read and write the windows of a peer by process_vm_readv and process_vm_writev, where the system allows that", params.Level(5))
+			"Move long messages and windows' data by process_vm_readv and process_vm_writev, where the system allows that", params.Level(5))
 		if scope.IsSet("eager_limit") {
 			c.mustFit = c.limits.Eager
 		}

@@ -54,7 +54,7 @@ func Factory() framework.Factory {
 	return coll.Framework.Factory(info, func(scope *params.Scope) coll.Component {
 		c := &component{
 			warmup: scope.Int("warmup_calls", 32,
-				"How many calls on a communicator go by messages before it gets a shared segment. A long allreduce counts as 16",
+				"How many calls on a communicator go by messages before it gets a shared segment. A long blocking allreduce counts as 16",
 				params.Range(0, 1<<30), params.Level(5), params.Uniform()),
 			maxSegments: scope.Int("max_segments", 64,
 				"Most segments that a rank holds; further communicators go on by messages until some are freed",

@@ -27,6 +27,8 @@ type team struct {
 
 	// All members count the calls alike, and so try for a segment in the same one.
 	calls, warmupEnd int
+	wasLong          bool // the latest was a long allreduce
+	failedBefore     int  // allreduces, when that one began
 
 	ready   bool
 	watched bool
@@ -52,20 +54,24 @@ func (t *team) Accept(args *coll.Args) error {
 	case t.ready:
 		return nil
 	}
-	if t.calls += t.weight(args); t.calls <= t.warmupEnd || !args.Blocking {
+	if t.count(args); t.calls <= t.warmupEnd || !args.Blocking {
 		return errNoSegment
 	}
 	return t.prepare()
 }
 
-// weight ends the warm-up early for a long allreduce, since by messages that takes several times
-// as long. In a reduce, ranks whose counts differ can all finish the call, and would count apart.
-// They still do after an allreduce whose counts lie on both sides of this size, and a later call then hangs.
-func (t *team) weight(args *coll.Args) int {
-	if args.Op == coll.Allreduce && t.size > 2 && args.Bytes >= t.size*longReduction {
-		return 16
+// longWeight is how many calls of the warm-up a long allreduce stands for, since by messages it takes several times as long.
+const longWeight = 16
+
+// count adds a call to the warm-up. A long allreduce gets its weight only in the next call, and only
+// if it has succeeded: members whose counts differ may not agree that it was long, but they all fail.
+func (t *team) count(args *coll.Args) {
+	failed := t.comm.FailedAllreduces()
+	if t.calls++; t.wasLong && failed == t.failedBefore {
+		t.calls += longWeight - 1
 	}
-	return 1
+	t.wasLong = args.Op == coll.Allreduce && args.Blocking && t.size > 2 && args.Bytes >= t.size*longReduction
+	t.failedBefore = failed
 }
 
 // prepare tries for a segment.

@@ -221,6 +221,8 @@ func (v *view) AddSubgroup(ranks []int) (coll.Group, error) {
 	return level, nil
 }
 
+func (v *view) FailedAllreduces() int { return 0 } // none is run
+
 func (v *view) All(coll.Group, bool) (bool, error) {
 	return false, errors.New("only a direct algorithm may call All, as it runs")
 }

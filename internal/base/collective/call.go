@@ -30,7 +30,9 @@ func (c *Comm) Run(a *Args) (err error) {
 		p, err = c.runGeneral(p, a)
 	}
 	if p != nil {
-		err = c.finish(p, a)
+		if err = c.finish(p, a); err != nil && a.Op == coll.Allreduce {
+			c.failedAllreduces++
+		}
 	}
 	if meeting != nil {
 		meeting.End()
@@ -41,6 +43,9 @@ func (c *Comm) Run(a *Args) (err error) {
 	c.leave()
 	return err
 }
+
+// FailedAllreduces implements coll.Comm.
+func (c *Comm) FailedAllreduces() int { return c.failedAllreduces }
 
 // awaitTurn puts one goroutine's blocking call after another's, since a direct
 // algorithm can serve only one at a time.

@@ -55,6 +55,8 @@ type Comm struct {
 	polled   bool                  // it is among the runtime's generals
 	cache    cache
 
+	failedAllreduces int
+
 	spec      Spec
 	peers     *ranks.List
 	modules   []module

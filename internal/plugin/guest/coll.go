@@ -115,6 +115,8 @@ func (comm) AddSubgroup([]int) (coll.Group, error) {
 	return 0, errors.New("a plugin cannot add subgroups; compile the component in")
 }
 
+func (comm) FailedAllreduces() int { return 0 } // only a direct algorithm has use for it
+
 func (comm) All(coll.Group, bool) (bool, error) {
 	return false, errors.New("only a direct algorithm may ask all ranks, and a plugin has none")
 }
