@@ -164,6 +164,22 @@ func TestIntercommCreateIntroducesJobsThatHaveNeverMet(t *testing.T) {
 		apart{2, nil, func(c *mpi.Comm) { check(c, surely(bc.connect(t, c)), 0, "c", "[b a a]") }})
 }
 
+// The first job takes its ranks for those of two hosts, but all four are on this machine.
+func TestJoinedJobsDivideTheCPUsOfOneMachine(t *testing.T) {
+	board, want := make(noticeBoard), 0
+	mpitest.Run(t, 4, func(t testing.TB, world *mpi.Comm) {
+		if n := surely(world.CPUs()); world.Rank() == 0 {
+			want = n
+		}
+	})
+	check := func(inter *mpi.Comm) { wantText(t, "CPUs", surely(inter.CPUs()), want) }
+	var other sync.WaitGroup
+	other.Go(func() { apart{2, nil, func(world *mpi.Comm) { check(surely(board.connect(t, world))) }}.run(t) })
+	mpitest.Run(t, 2, func(_ testing.TB, world *mpi.Comm) { check(surely(board.accept(t, world))) },
+		onLoopback, mpi.WithParam("mpi_check", "false"), func(o *core.Options) { o.Hosts = []int{0, 1} })
+	other.Wait()
+}
+
 func TestRanksOfOneJobConnect(t *testing.T) {
 	board := make(noticeBoard)
 	mpitest.Run(t, 3, func(_ testing.TB, world *mpi.Comm) {

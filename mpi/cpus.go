@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/ompi-go/ompi-go/internal/core"
 	"github.com/ompi-go/ompi-go/internal/hw"
 )
 
@@ -26,7 +27,7 @@ func (c *Comm) cpus() (int, error) {
 		return 0, err
 	}
 	s := c.session
-	host, err := all.Split(s.instance.Topology.Host(s.instance.Rank), 0)
+	host, err := all.splitByHost()
 	if err != nil {
 		return 0, err
 	}
@@ -50,6 +51,19 @@ func (c *Comm) cpus() (int, error) {
 		return 0, err
 	}
 	return min(cpuShare(own, users, hw.Quota(os.DirFS("/"))/float64(host.Size())), runtime.GOMAXPROCS(0)), nil
+}
+
+func (c *Comm) splitByHost() (*Comm, error) {
+	instance := c.session.instance
+	if len(c.ties) == 0 {
+		return c.Split(instance.Topology.Host(instance.Rank), 0)
+	}
+	// Each job numbers its hosts for itself.
+	machines, err := AllgatherValue(c, core.Machine())
+	if err != nil {
+		return nil, err
+	}
+	return c.Split(slices.Index(machines, machines[c.rank]), 0)
 }
 
 // cpuShare is for a rank that may run on own, and for so many CPUs' worth of time. Users counts the ranks of each CPU.
