@@ -171,3 +171,15 @@ func TestTheExamplesUsePublicPackagesOnly(t *testing.T) {
 func TestAPluginRunByHandSaysWhatItIs(t *testing.T) {
 	e2e.Command(t, e2e.Build(t, "./examples/plugins/mca_coll_chain")).Run().Exits(1, "name it mca_coll_chain", "mca_base_component_path")
 }
+
+// The lists are read twice, but a pipe can be read only once.
+func TestAPipedTuneFileKeepsAPluginFromStarting(t *testing.T) {
+	dir := t.TempDir()
+	check(t, os.WriteFile(filepath.Join(dir, "mca_btl_unwanted"), []byte("#!/bin/sh\ntouch \"$0.started\"\n"), 0o700))
+	info := e2e.Command(t, e2e.Build(t, "./cmd/ompi-info-go"), "--mca", "mca_base_component_path", dir, "--tune", "/dev/stdin")
+	info.Stdin = strings.NewReader("btl = ^unwanted\n")
+	info.Run().OK()
+	if started, _ := filepath.Glob(filepath.Join(dir, "*.started")); len(started) > 0 {
+		t.Error("the plugin was started")
+	}
+}

@@ -54,7 +54,7 @@ func Load(set *mca.Set, sources mca.Sources, compiledIn []framework.Factory, log
 	if len(s.plugins) == 0 {
 		return s
 	}
-	s.dryRun(sources, compiledIn)
+	s.dryRun(set.WithTuneFiles(sources), compiledIn)
 	var starts sync.WaitGroup
 	for _, p := range s.plugins {
 		if p.allowed {

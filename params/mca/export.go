@@ -50,6 +50,9 @@ func (h *handoff) add(src Sources) {
 	})
 	h.CommandLine = slices.Concat(inherited, src.CommandLine)
 	h.TuneFiles = slices.Concat(src.TuneFiles, h.TuneFiles)
+	for name, entries := range src.parsed {
+		h.keep(name, entries)
+	}
 }
 
 // reconcile takes the environment's assignments, and returns those that are more than the copies which Export
@@ -116,6 +119,13 @@ func (s *Set) Export() []string {
 		entries = append(entries, name+"="+values[name])
 	}
 	return entries
+}
+
+// WithTuneFiles returns the sources that s was loaded from, such that another Load
+// does not read their tune files again: one may be a pipe.
+func (s *Set) WithTuneFiles(src Sources) Sources {
+	src.parsed = s.handoff.Files
+	return src
 }
 
 func (s *Set) encodeHandoff() string {

@@ -33,6 +33,8 @@ type Sources struct {
 	// Checking leaves a file's bad lines for Set.Err, so that the values on its
 	// other lines are checked too. No job may start from such a Set.
 	Checking bool
+
+	parsed map[string][]paramfile.Entry // tune files that have been read already
 }
 
 // The parameters that name files, which therefore no file can set.
