@@ -150,7 +150,7 @@ func (a *cached[H, T]) deleted() error {
 }
 
 // attributes are those of one holder, in the order in which they were set. The
-// methods run callbacks, so they must be called without the session's lock.
+// methods run callbacks, so they must be called without the instance's lock.
 type attributes struct {
 	mu   sync.Mutex
 	list []attribute

@@ -3,7 +3,7 @@ package mpi
 import "sync/atomic"
 
 // errorState says whether a session or a communicator can still be used. Changing
-// it needs the session's lock, and reading it does not.
+// it needs the instance's lock, and reading it does not.
 type errorState struct {
 	cause atomic.Pointer[error] // why not
 }

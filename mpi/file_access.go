@@ -186,7 +186,7 @@ func (f *File) check(r *fileio.Request, take func(*checkedCall)) {
 
 func movedStatus(bytes int) Status { return Status{Source: AnySource, Tag: AnyTag, Bytes: bytes} }
 
-// fileQueue runs nonblocking calls one after the other, each on a goroutine. The session's lock guards it.
+// fileQueue runs nonblocking calls one after the other, each on a goroutine. The instance's lock guards it.
 type fileQueue struct {
 	last Request
 	done chan struct{} // closed when that has run

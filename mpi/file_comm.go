@@ -17,7 +17,7 @@ type fileComm struct {
 	id     uint64 // unlike the context, no earlier file has had it
 }
 
-// fileFamily is the communicators of one file. The session's lock guards it.
+// fileFamily is the communicators of one file. The instance's lock guards it.
 type fileFamily struct {
 	own   *Comm
 	comms []*Comm // that and its parts, until the file is closed

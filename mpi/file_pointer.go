@@ -18,7 +18,7 @@ const (
 	newTable         = -1 // in place of a word
 )
 
-// pointerTable is guarded by the session's lock.
+// pointerTable is guarded by the instance's lock.
 type pointerTable struct {
 	win   *Win
 	err   error // why there is no window

@@ -8,7 +8,7 @@ import "sync/atomic"
 
 // callers counts the goroutines that are in collective calls on a communicator or its shadow.
 //
-// Ordering rule: a caller adds to arrived before it takes the session's lock, since
+// Ordering rule: a caller adds to arrived before it takes the instance's lock, since
 // a short call may run its whole course while another waits for that. It adds to
 // left under the lock, before it returns. So calls in sequence never count as two.
 type callers struct {

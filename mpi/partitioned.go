@@ -14,7 +14,7 @@ import (
 // which they were made. The header names a range of tags, one for each of the sender's
 // partitions, which then travel as ordinary messages straight into the receive buffer.
 //
-// The session's lock guards all of this.
+// The instance's lock guards all of this.
 
 const (
 	headerContext    = diagnose.HeaderContext

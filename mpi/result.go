@@ -57,7 +57,7 @@ func (t ticket) cell() int32 { return t.bytesAndCell.second() }
 const cellsPerSlab = 256
 
 // slab is shared by requests that were started one after another. Its cells are
-// made with the first surprise, and never reused. The session's lock guards it.
+// made with the first surprise, and never reused. The instance's lock guards it.
 type slab struct {
 	cells []cell
 }

@@ -45,7 +45,7 @@ func (c *Comm) Threads(n int, body func(tc *Comm) error) error {
 	return c.report("Threads", errors.Join(t.errs...))
 }
 
-// threadTeam is one process's part in a call of Threads. The session's lock guards it.
+// threadTeam is one process's part in a call of Threads. The instance's lock guards it.
 type threadTeam struct {
 	alarms *Comm   // among the callers of Threads
 	alarm  Request // the receive of one

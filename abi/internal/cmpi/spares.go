@@ -11,7 +11,7 @@ import (
 type requestTable struct {
 	table[requestObject]
 	facts   []requestFacts
-	spareMu sync.Mutex // taken before the session's lock
+	spareMu sync.Mutex // taken before the instance's lock
 	spare   *requestObject
 }
 

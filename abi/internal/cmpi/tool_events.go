@@ -9,7 +9,7 @@ import (
 	"github.com/ompi-go/ompi-go/mpi"
 )
 
-// Events arise under the session's lock, where no function of the program's may run. So they
+// Events arise under the instance's lock, where no function of the program's may run. So they
 // wait in a channel, and are delivered on a thread of the program's with nothing held:
 // when one of its calls fails, as calls do after every such event, and in
 // MPI_T_event_handle_free and MPI_Finalize. Callbacks thus run one at a time, and may do anything.

@@ -227,7 +227,7 @@ func (c *component) check(err error) {
 }
 
 // await drives the provider until done holds, and reports whether it did so in
-// time. It keeps the session's lock, and leaves to the next poll what needs the host.
+// time. It keeps the instance's lock, and leaves to the next poll what needs the host.
 func (c *component) await(done func() bool) bool {
 	c.awaiting = true
 	defer func() {

@@ -104,7 +104,7 @@ func (t *transport) DelProcs(ranks []int) {
 	}
 }
 
-// post runs f with the session's lock, unless Close comes first.
+// post runs f with the instance's lock, unless Close comes first.
 func (t *transport) post(f func()) {
 	t.host.Progress.Post(func() {
 		if t.open.Err() == nil {

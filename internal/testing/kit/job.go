@@ -156,7 +156,7 @@ func (r *Rank) Report(format string, args ...any) {
 	r.job.world.Abort(fmt.Errorf("rank %d, in %s: %w", r.Rank, *r.step.Load(), fmt.Errorf(format, args...)))
 }
 
-// Want is Report if ok is false, and then does not return. The caller must not hold the session's lock.
+// Want is Report if ok is false, and then does not return. The caller must not hold the instance's lock.
 func (r *Rank) Want(ok bool, format string, args ...any) {
 	if !ok {
 		r.Report(format, args...)
@@ -199,7 +199,7 @@ func (r *Rank) Meet() {
 	}
 }
 
-// Locked calls f with the session's lock.
+// Locked calls f with the instance's lock.
 func (r *Rank) Locked(f func()) {
 	r.Instance.Progress.Lock()
 	defer r.Instance.Progress.Unlock()

@@ -57,7 +57,7 @@ func (r *rank) Module(w osc.Window) (osc.Module, error) {
 func (*rank) Deliver(int, *btl.Header, []byte)   {}
 func (*rank) Place(int, *btl.Header, int) []byte { return nil }
 
-// locked calls f with the session's lock, so that the rank serves nobody meanwhile.
+// locked calls f with the instance's lock, so that the rank serves nobody meanwhile.
 func (r *rank) locked(f func()) {
 	r.host.Progress.Lock()
 	defer r.host.Progress.Unlock()
