@@ -106,7 +106,7 @@ type RemoteLimits struct {
 	Offloaded bool
 
 	// Lead is how many bytes a frame can carry while a Get's request is on its way. A long message
-	// then sends that many ahead. It must be the same at both ends, and is cut to the limit of a frame.
+	// then sends up to that many ahead. It must be the same at both ends, and is cut to the limit of a frame.
 	Lead int
 
 	// Atomic32 and Atomic64 are the operations of Atomics at each width. They are

@@ -15,9 +15,6 @@ const (
 
 	// An access of up to largestCopied bytes goes through its slot, which is registered already.
 	largestCopied = 16 << 10
-
-	// tcpLead is about what the kernel's TCP moves in the time of a round trip.
-	tcpLead = 32 << 10
 )
 
 // access is the part of a slot that a put, a get or an atomic needs.
@@ -51,7 +48,7 @@ func (p *peer) RemoteLimits() (btl.RemoteLimits, error) {
 		Atomic32: p.endpoint.Atomics(4), Atomic64: p.endpoint.Atomics(8),
 	}
 	if p.endpoint.Core() == "tcp" { // a card has begun a read before a frame could be copied
-		limits.Lead = tcpLead
+		limits.Lead = tcpFrame
 	}
 	return limits, nil
 }

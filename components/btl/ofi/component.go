@@ -85,6 +85,9 @@ func (c *component) openEndpoint(choice *chooser) (err error) {
 	if c.endpoint, err = fi.Open(c.library, choice.choose); err != nil {
 		return err
 	}
+	if c.endpoint.Core() == "tcp" && !c.limitsAreSet {
+		c.limits.Eager, c.limits.Frame = tcpFrame, tcpFrame
+	}
 	c.limits.Frame = min(c.limits.Frame, c.endpoint.MaxSize-frameStart)
 	if err := c.makeReceives(); err != nil {
 		return errors.Join(err, c.endpoint.Close())

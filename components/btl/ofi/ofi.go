@@ -31,14 +31,21 @@ type settings struct {
 	include, exclude  []string // providers
 	domains           []string
 	limits            btl.Limits
+	limitsAreSet      bool
 	receives          int
 	remoteMemory      bool
 	completionTimeout time.Duration
 	sockets           peernet.Config // of the lifelines
 }
 
-// largestFrame is well within a window.
-const largestFrame = 1 << 20
+const (
+	// largestFrame is well within a window.
+	largestFrame = 1 << 20
+
+	// Over the tcp provider each message is a system call, and buffers lock no memory, so frames
+	// are longer. With its headers, one fills two of TCP's largest segments.
+	tcpFrame = 127 << 10
+)
 
 func declare(scope *params.Scope) settings {
 	s := settings{
@@ -50,7 +57,9 @@ func declare(scope *params.Scope) settings {
 		domains: scope.List("domain_include", nil,
 			"Cards that the ranks of a node take in turn, by the names of their domains, such as cxi0,cxi1; empty means the provider's first", params.Level(2)),
 		limits: btl.Limits{
-			Eager: scope.Size("eager_limit", 32<<10, "Largest message that is sent before its receive is posted", params.Range(0, largestFrame)),
+			Eager: scope.Size("eager_limit", 32<<10,
+				"Largest message that is sent before its receive is posted. Unless this or max_send_size is set, both are 127k over the provider tcp",
+				params.Range(0, largestFrame)),
 			Frame: scope.Size("max_send_size", 32<<10, "Size of the pieces in which data that is not contiguous is sent; it is raised to the eager limit",
 				params.Range(btl.MinFrame, largestFrame)),
 		},
@@ -62,5 +71,6 @@ func declare(scope *params.Scope) settings {
 		sockets: peernet.DeclarePlain(scope, "btl_ofi"),
 	}
 	s.limits.Frame = max(s.limits.Frame, s.limits.Eager)
+	s.limitsAreSet = scope.IsSet("eager_limit") || scope.IsSet("max_send_size")
 	return s
 }

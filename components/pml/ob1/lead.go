@@ -9,8 +9,17 @@ import (
 // right behind the RTS. A receive that has matched by then gets only the rest. Otherwise
 // the lead is dropped, so it takes neither credit nor memory.
 
-// leadsPerMessage bounds the share of a message that may be sent in vain.
-const leadsPerMessage = 4
+// shortestLead is the least that is worth a frame of its own.
+const shortestLead = 32 << 10
+
+// leadSize returns the length of the lead that a message of that size has, if it has one.
+// It is a small share, since it is copied and may be sent in vain.
+func leadSize(size int, link *btl.RemoteLink) int {
+	if size < 4*shortestLead {
+		return 0
+	}
+	return min(link.Limits().Lead, max(size/8, shortestLead))
+}
 
 // lead is the one that a peer has announced, until it arrives.
 type lead struct {
@@ -21,7 +30,7 @@ type lead struct {
 
 // leadOf returns the bytes that should follow an RTS. Among other sends, those fill the wait.
 func (m *module) leadOf(data []byte, link *btl.RemoteLink) []byte {
-	if n := link.Limits().Lead; n > 0 && len(data) >= leadsPerMessage*n && m.sends.len() == 1 {
+	if n := leadSize(len(data), link); n > 0 && m.sends.len() == 1 {
 		return data[:n]
 	}
 	return nil
@@ -38,7 +47,7 @@ func (m *module) sendLead(p *peer, data []byte) {
 
 // claimLead returns how many of the bytes that r takes will come in a lead.
 func (r *remote) claimLead(link *btl.RemoteLink) int {
-	l, n := &r.peer.lead, link.Limits().Lead
+	l, n := &r.peer.lead, leadSize(r.size, link)
 	if !l.due || l.send != r.partner || n == 0 || n >= r.request.Status.Bytes {
 		return 0
 	}

@@ -134,9 +134,12 @@ func (m *module) takeOffer(o *operation, p *peer, h *btl.Header, key []byte) boo
 			region.Deregister()
 		}
 	}
-	// The get waits for the next poll, since the program may be about to start sends that the peer needs.
 	r.Op, r.Data, r.At, r.accessing = btl.AccessGet, data[from:], btl.Address{Key: r.key, Offset: from}, true
-	m.host.Progress.Defer(r)
+	if link.Limits().Offloaded {
+		link.Start(&r.Access)
+	} else { // it would copy now, but the program may be about to start sends that the peer needs
+		m.host.Progress.Defer(r)
+	}
 	return true
 }
 
