@@ -100,7 +100,7 @@ func (c *Comm) start(call string, a *arguments) Request {
 	o, request := s.begin(call)
 	s.instance.Sites.Note(&o.origin)
 	if s.instance.Recorder != nil {
-		o.meeting = c.collectives().Meet(&a.Args)
+		o.recorded = c.collectives().RecordStart(&a.Args)
 	}
 	checked.attach(o)
 	c.collectives().Start(&a.Args, o)
@@ -145,9 +145,9 @@ func (c *Comm) persist(call string, a *arguments, _ Info) (*Persistent, error) {
 
 // CollectiveDone implements collective.Owner.
 func (o *operation) CollectiveDone(err error) {
-	if o.meeting != nil {
-		o.meeting.End()
-		o.meeting = nil
+	if o.recorded != nil {
+		o.recorded.End()
+		o.recorded = nil
 	}
 	if o.checked != nil {
 		err = o.endCheck(err)

@@ -34,10 +34,10 @@ type operation struct {
 
 	index     int // in the pool
 	nextSpare *operation
-	doneAt    [2]uintptr       // who asked for done
-	origin    callsite.Origin  // of a collective
-	meeting   *profile.Meeting // of one that is recorded
-	details   operationDetails // nil for most
+	doneAt    [2]uintptr          // who asked for done
+	origin    callsite.Origin     // of a collective
+	recorded  *profile.Collective // if it is one, and there is a profile
+	details   operationDetails    // nil for most
 
 	typ     *datatype.Type // of a message's buffer
 	checked *checkedCall   // nil unless a check is on

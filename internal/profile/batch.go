@@ -29,7 +29,7 @@ type batch struct {
 type totals struct {
 	Began, Ended instant
 	Tallies      []tally // by site
-	Meetings     []Meeting
+	Collectives  []Collective
 	Threshold    float64
 }
 
@@ -37,7 +37,7 @@ type totals struct {
 func (r *Recorder) totals(ended instant) *totals {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	t := &totals{Began: r.began, Ended: ended, Threshold: r.meetings.threshold}
+	t := &totals{Began: r.began, Ended: ended, Threshold: r.collectives.threshold}
 	if !r.Table {
 		return t
 	}
@@ -46,8 +46,8 @@ func (r *Recorder) totals(ended instant) *totals {
 		tally.Time, tally.Late = tally.Time+s.sampler.rest(), maps.Clone(tally.Late)
 		t.Tallies = append(t.Tallies, tally)
 	}
-	for _, m := range r.meetings.kept {
-		t.Meetings = append(t.Meetings, *m)
+	for _, m := range r.collectives.kept {
+		t.Collectives = append(t.Collectives, *m)
 	}
 	return t
 }

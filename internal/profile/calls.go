@@ -81,9 +81,9 @@ func (r *Recorder) bytes(given int) int {
 
 // cause is the latest thing to have happened that may end a wait.
 type cause struct {
-	peer    int
-	meeting *Meeting
-	idle    time.Duration // how long the rank had waited in all, by then
+	peer       int
+	collective *Collective
+	idle       time.Duration // how long the rank had waited in all, by then
 }
 
 // wait is a time in which nothing moved. It belongs to the next call to end that had begun before it.
@@ -91,8 +91,8 @@ type wait struct {
 	began    instant
 	length   time.Duration
 	peer     int
-	finished *Meeting // the nonblocking collective whose end it waited for
-	within   *Meeting // the blocking one that some goroutine was in
+	finished *Collective // the nonblocking collective whose end it waited for
+	within   *Collective // the blocking one that some goroutine was in
 }
 
 // mostWaits bounds those that are unclaimed.
@@ -100,12 +100,9 @@ const mostWaits = 1024
 
 // noteWait runs under the instance's lock. The times are how long the rank had waited in all.
 func (r *Recorder) noteWait(before, after time.Duration) {
-	w := wait{began: r.now() - (after - before), length: after - before, peer: nobody, within: r.meetings.blocking}
-	if w.within != nil {
-		w.within.named = true
-	}
+	w := wait{began: r.now() - (after - before), length: after - before, peer: nobody, within: r.collectives.inCall.blocking()}
 	if r.cause.idle > before {
-		w.peer, w.finished = r.cause.peer, r.cause.meeting
+		w.peer, w.finished = r.cause.peer, r.cause.collective
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -147,7 +144,7 @@ func (r *Recorder) claimWaits(s *site, began instant) (all wait) {
 
 func (s *site) charge(w wait) {
 	if m := w.finished; m != nil {
-		m.Site, m.Waited, s.InMeetings = s.number, m.Waited+w.length, s.InMeetings+w.length
+		m.Site, m.Waited, s.InCollectives = s.number, m.Waited+w.length, s.InCollectives+w.length
 		return
 	}
 	if s.Late == nil {

@@ -32,8 +32,8 @@ func (r *Recorder) Share(waited *atomic.Int32, moved *atomic.Int64) {
 	r.waited, r.moved = waited, moved
 }
 
-// SinceMeeting returns the time since the caller entered its latest collective.
-func (r *Recorder) SinceMeeting() time.Duration { return r.now() - r.meetings.lastEntered }
+// SinceCollective returns the time since the caller entered its latest collective.
+func (r *Recorder) SinceCollective() time.Duration { return r.now() - r.collectives.lastEntered }
 
 // EnterForeign is Enter for a C program.
 func (r *Recorder) EnterForeign(f ForeignSite, bytes int) Call {

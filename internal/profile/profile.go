@@ -72,9 +72,9 @@ type Recorder struct {
 	moved     *atomic.Int64 // the bytes of the latest collective
 
 	// The instance's lock guards these.
-	messages messages
-	meetings meetings
-	cause    cause
+	messages    messages
+	collectives collectives
+	cause       cause
 
 	// mu guards the rest, and is taken after that lock.
 	mu       sync.Mutex
@@ -94,7 +94,7 @@ func (s Settings) Open(host Host) (r *Recorder, err error) {
 	r.zero = instant(r.epoch.UnixNano())
 	r.messenger = messenger{pml: host.PML, engine: host.Progress, rank: host.Rank, broken: make(chan struct{})}
 	r.messages = messages{Module: host.PML, recorder: r, counts: map[stream]uint64{}}
-	r.meetings = newMeetings(host.Size)
+	r.collectives = newCollectives(host.Size)
 	r.sites = newSites()
 	if s.Trace != "" {
 		r.timeline.room = max(s.Limit/host.Size, 1)

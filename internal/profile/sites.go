@@ -24,10 +24,10 @@ type label struct {
 
 // tally is what one rank's calls from one site have come to.
 type tally struct {
-	Calls, Bytes int
-	Time         time.Duration
-	Late         map[int]time.Duration // the waiting in that time, by the rank that it was for, or nobody
-	InMeetings   time.Duration         // and that in collectives, whose late ranks only rank 0 can tell
+	Calls, Bytes  int
+	Time          time.Duration
+	Late          map[int]time.Duration // the waiting in that time, by the rank that it was for, or nobody
+	InCollectives time.Duration         // and that in collectives, whose late ranks only rank 0 can tell
 }
 
 // nobody stands for a peer that is not known.

@@ -23,7 +23,7 @@ type summary struct {
 	computing, inMPI spread
 	longest          time.Duration
 	rows             map[label]*row
-	meetings         map[Turn][]participation
+	collectives      map[Turn][]participation
 	missing          int // ranks
 }
 
@@ -50,9 +50,9 @@ func (s *spread) mean() time.Duration { return s.sum / time.Duration(max(s.ranks
 type row struct {
 	label
 	spread
-	calls, bytes int
-	late         map[int]time.Duration
-	inMeetings   time.Duration
+	calls, bytes  int
+	late          map[int]time.Duration
+	inCollectives time.Duration
 
 	// Of the waits in the collectives that were kept: their length, and the part that each rank caused.
 	sampled  float64
@@ -60,7 +60,7 @@ type row struct {
 }
 
 func newSummary(size int) summary {
-	return summary{rows: map[label]*row{}, meetings: map[Turn][]participation{}, missing: size}
+	return summary{rows: map[label]*row{}, collectives: map[Turn][]participation{}, missing: size}
 }
 
 func (s *summary) add(r *rank, t *totals) {
@@ -71,7 +71,7 @@ func (s *summary) add(r *rank, t *totals) {
 			continue
 		}
 		row := s.row(r.labels[site])
-		row.calls, row.bytes, row.inMeetings = row.calls+tally.Calls, row.bytes+tally.Bytes, row.inMeetings+tally.InMeetings
+		row.calls, row.bytes, row.inCollectives = row.calls+tally.Calls, row.bytes+tally.Bytes, row.inCollectives+tally.InCollectives
 		for peer, waited := range tally.Late {
 			row.late[peer] += waited
 		}
@@ -87,12 +87,12 @@ func (s *summary) add(r *rank, t *totals) {
 	s.computing.add(r.number, max(whole-inMPI, 0))
 	s.longest, s.missing = max(s.longest, whole), s.missing-1
 
-	for _, m := range t.Meetings {
+	for _, m := range t.Collectives {
 		a := participation{rank: r.number, entered: m.Entered - r.ahead, left: m.Left - r.ahead, waited: m.Waited, represents: max(t.Threshold/float64(m.Weight), 1)}
 		if m.Waited > 0 {
 			a.row = s.row(r.labels[m.Site])
 		}
-		s.meetings[m.Turn] = append(s.meetings[m.Turn], a)
+		s.collectives[m.Turn] = append(s.collectives[m.Turn], a)
 	}
 }
 
@@ -106,15 +106,15 @@ func (s *summary) row(l label) *row {
 // settle shares out the waits in collectives as the evidence does.
 func (r *row) settle() {
 	if r.sampled == 0 {
-		r.late[nobody] += r.inMeetings
+		r.late[nobody] += r.inCollectives
 	}
 	for rank, caused := range r.evidence {
-		r.late[rank] += time.Duration(float64(r.inMeetings) * caused / r.sampled)
+		r.late[rank] += time.Duration(float64(r.inCollectives) * caused / r.sampled)
 	}
 }
 
 func (s *summary) print(logs io.Writer, ranks []rank) {
-	for _, all := range s.meetings {
+	for _, all := range s.collectives {
 		blame(all)
 	}
 	var calls, regions []*row

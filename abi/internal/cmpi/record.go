@@ -101,7 +101,7 @@ func (l *Library) Record(n *Note) {
 	case counted, evicted:
 		r.empty(n.tally, n.kind == counted)
 	case misjudged:
-		r.recorder.Timed(foreignSite(n.tally.number, n.tally.caller), profile.OfCollective, r.recorder.SinceMeeting(), false)
+		r.recorder.Timed(foreignSite(n.tally.number, n.tally.caller), profile.OfCollective, r.recorder.SinceCollective(), false)
 	case timed:
 		r.recorder.Timed(foreignSite(n.number, n.caller), n.bytes, time.Duration(max(n.value, 0)), false)
 	case sampled:

@@ -3,7 +3,6 @@ package collective
 import (
 	"github.com/ompi-go/ompi-go/datatype"
 	"github.com/ompi-go/ompi-go/framework/coll"
-	"github.com/ompi-go/ompi-go/internal/profile"
 	"github.com/ompi-go/ompi-go/op"
 )
 
@@ -14,11 +13,9 @@ func (c *Comm) Run(a *Args) (err error) {
 		c.awaitTurn()
 	}
 	c.blocked, a.Blocking = true, true
-	var meeting *profile.Meeting
-	if c.rt.Recorder != nil {
-		meeting = c.Meet(a)
+	if c.entered++; c.rt.Recorder != nil {
+		c.record(a).Enter(c.entered)
 	}
-	c.entered++
 	if err = c.Err(); err == nil && c.checks() {
 		err = c.checkBlocking(a)
 	}
@@ -34,8 +31,8 @@ func (c *Comm) Run(a *Args) (err error) {
 			c.failedAllreduces++
 		}
 	}
-	if meeting != nil {
-		meeting.End()
+	if c.history != nil {
+		c.history.Leave()
 	}
 	if c.blocked = false; c.queued > 0 {
 		c.rt.engine.Nudge()

@@ -45,9 +45,9 @@ type Comm struct {
 	running int  // calls of any kind
 	freed   bool
 
-	entered            uint32 // calls, but for persistent ones
-	meetings           profile.Series
-	calls, persistents uint32 // how many have been given a tag
+	entered            uint32           // calls, but for persistent ones
+	history            *profile.History // nil until a call is recorded
+	calls, persistents uint32           // how many have been given a tag
 
 	generals [2][coll.NumOps]*plan // the standing plans of calls that do not block, and of those that do
 	current  generalCall           // the blocking call of a General

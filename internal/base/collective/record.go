@@ -2,16 +2,30 @@ package collective
 
 import (
 	"github.com/ompi-go/ompi-go/datatype"
+	"github.com/ompi-go/ompi-go/framework/coll"
 	"github.com/ompi-go/ompi-go/internal/profile"
 )
 
-// Meet tells the runtime's Recorder of the call that is about to be entered.
-func (c *Comm) Meet(a *Args) *profile.Meeting {
+// RecordStart tells the runtime's Recorder of the nonblocking call that is about to be started.
+func (c *Comm) RecordStart(a *Args) *profile.Collective { return c.record(a).Start(c.entered + 1) }
+
+// record returns the communicator's history, and tells it the bytes of a call whose count does not give them.
+func (c *Comm) record(a *Args) *profile.History {
+	if c.history == nil {
+		c.beginHistory()
+	}
+	if a.Op != coll.Allreduce && a.Op != coll.Barrier && a.Op != coll.Bcast && a.Op != coll.Reduce {
+		c.history.Moves(a.Moved())
+	}
+	return c.history
+}
+
+func (c *Comm) beginHistory() {
 	first := c.spec.Members.Proc(0)
 	if c.spec.Remote.Len() > 0 {
 		first = min(first, c.spec.Remote.Proc(0))
 	}
-	return c.rt.Recorder.Meet(&c.meetings, profile.Turn{Context: c.spec.Context, First: first, Count: c.entered + 1}, a.Moved(), a.Blocking)
+	c.history = c.rt.Recorder.NewHistory(c.spec.Context, first)
 }
 
 // Moved returns the bytes that this rank gives to a call, or else those that it gets.
