@@ -53,15 +53,13 @@ static inline struct tally *tally_of(int number, word caller) {
 // OF_COLLECTIVE is profile.OfCollective. Go then leaves the call's bytes in facts.moved.
 enum { OF_COLLECTIVE = -1 };
 
-// bytes_of takes the call's first buffer. Without a type, the count is 0 or OF_COLLECTIVE.
+// bytes_of takes the call's first buffer. A call that has none gives no type.
 static ALWAYS_INLINE long bytes_of(long count, int type) {
 	struct type_facts *t;
 	long bytes;
-	if (!type)
-		return count < 0 ? OF_COLLECTIVE : 0;
 	if (__builtin_expect(is_basic(type) && (unsigned long)count <= INT_MAX, 1))
 		return count * size_of_basic(type);
-	return !(t = find_type(type)) || count < 0 || __builtin_mul_overflow(count, t->size, &bytes) ? 0 : bytes;
+	return !type || !(t = find_type(type)) || count < 0 || __builtin_mul_overflow(count, t->size, &bytes) ? 0 : bytes;
 }
 
 static ALWAYS_INLINE int count_call(struct note *n, int number, word caller, long bytes) {
@@ -120,10 +118,10 @@ __attribute__((noinline)) static void end_record(struct note *n, int kind, int o
 // RECORDED has the call twice, so that it runs with no jump whether it is recorded or not.
 #define RECORDED(number, count, type, call) (__builtin_expect(!LOAD(facts.recording), 1) ? (call) : ({ \
 	struct note note; \
-	int of_collective = !(type) && (count) < 0; \
+	int of_collective = __builtin_constant_p(type) && !(type) && (count) < 0; \
 	if (of_collective && facts.thread_level != THREAD_MULTIPLE) \
 		STORE(facts.moved, 0); /* or a call that fails early would have the last one's */ \
-	int kind = begin_record(&note, number, (word)__builtin_return_address(0), bytes_of(count, type)); \
+	int kind = begin_record(&note, number, (word)__builtin_return_address(0), of_collective ? OF_COLLECTIVE : bytes_of(count, type)); \
 	int code = (call); \
 	if (__builtin_expect(kind != COUNTED || of_collective || LOAD(facts.waited), 0) && kind != UNRECORDED) \
 		end_record(&note, kind, of_collective); \
