@@ -144,7 +144,7 @@ func (j *Instance) publish() error {
 	if err := cmp.Or(j.openMetrics(), j.openRecorder()); err != nil {
 		return err
 	}
-	if err := j.memory.Announce(j.modex); err != nil {
+	if err := j.memory.Publish(j.modex); err != nil {
 		return err
 	}
 	return j.publishChoices()

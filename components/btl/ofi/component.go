@@ -171,10 +171,10 @@ func (c *component) finish() error {
 		p.acknowledge()
 	}
 	unfinished := func() int {
-		return slices.IndexFunc(c.attended, func(p *peer) bool { return p.err == nil && p.owes() })
+		return slices.IndexFunc(c.monitored, func(p *peer) bool { return p.err == nil && p.owes() })
 	}
 	if c.await(func() bool { return unfinished() < 0 }) {
 		return nil
 	}
-	return fmt.Errorf("rank %d has not taken its last messages within btl_ofi_completion_timeout (%v)", c.attended[unfinished()].rank, c.completionTimeout)
+	return fmt.Errorf("rank %d has not taken its last messages within btl_ofi_completion_timeout (%v)", c.monitored[unfinished()].rank, c.completionTimeout)
 }

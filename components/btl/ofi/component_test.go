@@ -90,7 +90,7 @@ func TestAQuietComponentSeldomAsksTheProvider(t *testing.T) {
 	t.Parallel()
 	a, b := startPair(t, "provider_include=shm") // whose sends have arrived when they return
 	e2e.Eventually(t, "no timer runs", func() (quiet bool) {
-		a.locked(func() { quiet = len(a.attended) == 0 })
+		a.locked(func() { quiet = len(a.monitored) == 0 })
 		return quiet
 	})
 	b.locked(func() {

@@ -33,8 +33,8 @@ type lifelines struct {
 	holders   sync.WaitGroup
 	abandoned bool // set before ctx ends
 
-	attended []*peer
-	ticker   *time.Timer
+	monitored []*peer
+	ticker    *time.Timer
 }
 
 // lifeline is a TCP connection to a peer, which the peer's system ends if it dies.

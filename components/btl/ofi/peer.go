@@ -51,7 +51,7 @@ type peer struct {
 	ended     []outcome
 	returned  int // how many of those
 
-	vigil
+	health
 }
 
 // peer returns the state for a rank, making it on first use.

@@ -241,7 +241,7 @@ func (c *component) await(done func() bool) bool {
 			return false
 		}
 		if waited > awaitPatience {
-			c.askAfterDebtors()
+			c.connectUnanswered()
 		}
 		if !c.turn() {
 			c.arm()

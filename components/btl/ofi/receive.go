@@ -87,7 +87,7 @@ func (p *peer) take(message []byte) {
 	if p.prompt || p.taken-p.told >= window/2 {
 		p.acknowledge()
 	}
-	p.attend()
+	p.monitor()
 }
 
 func (p *peer) takeEarly() {

@@ -66,7 +66,7 @@ func (p *peer) launch(s *slot) {
 			p.stalled, p.stalledAt = append(p.stalled, p), time.Now()
 		}
 	}
-	p.attend()
+	p.monitor()
 	p.stayBusy()
 }
 

@@ -85,7 +85,7 @@ func newNode(t *testing.T, size int) []*rank {
 			r := &rank{router: must(routing.Open(stack, host, launcher)), mapped: spy.mapped}
 			r.component = stack.Usable()[0].Component.(*component)
 			r.router.Handle(btl.KindPML, r)
-			must(0, memory.Announce(launcher))
+			must(0, memory.Publish(launcher))
 			must(0, launcher.Fence())
 			must(0, memory.Join(launcher))
 			must(0, launcher.Fence())

@@ -21,7 +21,7 @@ func leadSize(size int, link *btl.RemoteLink) int {
 	return min(link.Limits().Lead, max(size/8, shortestLead))
 }
 
-// lead is the one that a peer has announced, until it arrives.
+// lead is the one that a peer's last RTS has promised, until it arrives.
 type lead struct {
 	due           bool
 	send, receive uint32

@@ -74,7 +74,7 @@ func (r *rank) start(addProcs bool) error {
 		return nil
 	}
 	for _, step := range []func() error{
-		func() error { return r.memory.Announce(launcher) },
+		func() error { return r.memory.Publish(launcher) },
 		launcher.Fence,
 		func() error { return r.memory.Join(launcher) },
 		func() error { r.router.AddFirstProcs(); return nil },

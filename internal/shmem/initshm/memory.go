@@ -2,7 +2,7 @@
 // implements node.Memory.
 //
 // Start-up has three steps, with one of the job's barriers between each and
-// the next. In Announce the node's first rank publishes a random name; in Join
+// the next. In Publish the node's first rank puts a random name in the modex; in Join
 // the others learn it and listen under it; in Start all map the doorbells. A
 // rank alone on its node skips them all, and makes no system call.
 package initshm
@@ -83,8 +83,8 @@ const nameKey = "shm"
 
 func (m *Memory) offKey() string { return "shm-off-" + strconv.Itoa(m.topology.Node(m.rank)) }
 
-// Announce is the first step of start-up.
-func (m *Memory) Announce(store modex.Store) error {
+// Publish is the first step of start-up.
+func (m *Memory) Publish(store modex.Store) error {
 	switch {
 	case m.alone():
 		return nil

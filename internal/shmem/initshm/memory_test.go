@@ -72,7 +72,7 @@ func run(t *testing.T, carrier carriers, hosts []int, off int, body func(*rank))
 			if i != off {
 				r.require(r.Enable())
 			}
-			r.require(r.Announce(launcher))
+			r.require(r.Publish(launcher))
 			r.fence()
 			r.require(r.Join(launcher))
 			r.fence()

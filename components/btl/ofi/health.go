@@ -12,7 +12,7 @@ import (
 )
 
 // Every frame is acknowledged: by the next message the other way, or within a tick. A peer that
-// owes an answer for longer is asked after on a lifeline. If that ends, the peer is dead. If it
+// owes an answer for longer is pinged on a lifeline. If that ends, the peer is dead. If it
 // is silent, the peer is stopped. If the peer keeps answering there, the fabric is at fault.
 const (
 	tick = 250 * time.Millisecond
@@ -23,15 +23,15 @@ const (
 
 var errFinalized = errors.New("it has finalized")
 
-// vigil is what is known of a peer's health.
-type vigil struct {
-	isAttended bool
-	progress   uint32        // counts its answers
-	atTick     uint32        // progress at the last tick
-	atPong     uint32        // and when it last asked for that
-	silent     time.Duration // for which it has owed an answer and given none
-	inVain     time.Duration // the part of that for which it is known to have been running
-	pinged     bool
+// health is what is known of a peer's health.
+type health struct {
+	isMonitored bool
+	progress    uint32        // counts its answers
+	atTick      uint32        // progress at the last tick
+	atPong      uint32        // and when it last asked for that
+	silent      time.Duration // for which it has owed an answer and given none
+	inVain      time.Duration // the part of that for which it is known to have been running
+	pinged      bool
 
 	lifeline
 }
@@ -39,7 +39,7 @@ type vigil struct {
 // owes reports whether anything that was asked of the peer is outstanding.
 func (p *peer) owes() bool { return p.sent != p.acked || p.held > 0 || p.questions > 0 }
 
-// Watches implements btl.Sentinel. Only the peer that the session watches is asked
+// Watches implements btl.Sentinel. Only the peer that the instance watches is asked
 // about, so a large job does not have a lifeline for each pair that talks.
 func (p *peer) Watches() bool {
 	p.connect()
@@ -49,19 +49,19 @@ func (p *peer) Watches() bool {
 // Silent implements btl.Monitor.
 func (p *peer) Silent() bool { return p.silent >= peernet.Overdue }
 
-// attend has the ticks look after the peer, until neither side owes the other anything.
-func (p *peer) attend() {
-	if !p.isAttended {
-		p.beginAttending()
+// monitor has the ticks look after the peer, until neither side owes the other anything.
+func (p *peer) monitor() {
+	if !p.isMonitored {
+		p.beginMonitoring()
 	}
 }
 
-func (p *peer) beginAttending() {
-	p.isAttended = true
-	if p.attended = append(p.attended, p); p.ticker == nil {
+func (p *peer) beginMonitoring() {
+	p.isMonitored = true
+	if p.monitored = append(p.monitored, p); p.ticker == nil {
 		c := p.component
 		c.ticker = time.AfterFunc(tick, func() { c.post(c.onTick) })
-	} else if len(p.attended) == 1 {
+	} else if len(p.monitored) == 1 {
 		p.ticker.Reset(tick)
 	}
 	if p.finalized {
@@ -70,24 +70,24 @@ func (p *peer) beginAttending() {
 }
 
 func (c *component) onTick() {
-	for _, p := range c.attended {
+	for _, p := range c.monitored {
 		p.acknowledge()
 	}
-	c.attended = slices.DeleteFunc(c.attended, func(p *peer) bool {
-		p.isAttended = p.err == nil && p.owes()
-		if !p.isAttended || p.progress != p.atTick {
+	c.monitored = slices.DeleteFunc(c.monitored, func(p *peer) bool {
+		p.isMonitored = p.err == nil && p.owes()
+		if !p.isMonitored || p.progress != p.atTick {
 			p.atTick, p.silent, p.inVain = p.progress, 0, 0
 		} else if p.silent += tick; p.Silent() {
-			p.askAfter()
+			p.ping()
 		}
-		return !p.isAttended
+		return !p.isMonitored
 	})
-	if len(c.attended) > 0 {
+	if len(c.monitored) > 0 {
 		c.ticker.Reset(tick)
 	}
 }
 
-func (p *peer) askAfter() {
+func (p *peer) ping() {
 	if p.connect(); p.finalized {
 		p.fail(errFinalized)
 	} else if !p.pinged {
@@ -95,8 +95,9 @@ func (p *peer) askAfter() {
 	}
 }
 
-func (c *component) askAfterDebtors() {
-	for _, p := range c.attended {
+// connectUnanswered opens a lifeline to each peer that owes an answer.
+func (c *component) connectUnanswered() {
+	for _, p := range c.monitored {
 		if p.err == nil && p.owes() {
 			p.connect()
 		}
