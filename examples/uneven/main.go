@@ -23,17 +23,17 @@ func main() {
 func step(world *mpi.Comm) error {
 	defer world.Session().Region("step")()
 	rank, size := world.Rank(), world.Size()
-	work := 40 * time.Millisecond
+	work := 20 * time.Millisecond
 	if rank == size/2 {
 		work *= 3
 	}
-	time.Sleep(work)
+	time.Sleep(2 * work)
 
 	border, halo := make([]float64, 512), make([]float64, 512)
 	if _, err := world.Sendrecv(mpi.Slice(border), (rank+1)%size, 0, mpi.Slice(halo), (rank+size-1)%size, 0); err != nil {
 		return err
 	}
-	time.Sleep(20 * time.Millisecond)
+	time.Sleep(work)
 	_, err := mpi.AllreduceOne(world, halo[0], mpi.Max)
 	return err
 }
