@@ -129,6 +129,18 @@ func TestACallCountsOnceWhateverItIsMadeOf(t *testing.T) {
 	}
 }
 
+// The size of a value is known only once it is encoded, so such a call has the bytes of its last step.
+func TestAValueCountsItsOwnBytes(t *testing.T) {
+	table := run(t, 2, func(world *mpi.Comm) error {
+		value := make([]byte, 4<<10)
+		gatherErr := world.Allgather(mpi.InPlace, mpi.Slice(make([]byte, 1<<20)))
+		_, bcastErr := mpi.BcastValue(world, value, 0)
+		_, valuesErr := mpi.AllgatherValue(world, value[:1<<10])
+		return errors.Join(gatherErr, bcastErr, valuesErr)
+	}, "mpi_profile", "true")
+	hasLines(t, table, `BcastValue `+here+` 2 8[.\d]* KiB .*`, `AllgatherValue `+here+` 2 2[.\d]* KiB .*`)
+}
+
 type event struct {
 	Ph, Name     string
 	Pid, Tid, ID int

@@ -14,7 +14,7 @@ func (c *Comm) record(a *Args) *profile.History {
 	if c.history == nil {
 		c.beginHistory()
 	}
-	if a.Op != coll.Allreduce && a.Op != coll.Barrier && a.Op != coll.Bcast && a.Op != coll.Reduce {
+	if a.Op != coll.Allreduce && a.Op != coll.Barrier && a.Op != coll.Reduce { // no such call ends in one of these
 		c.history.Moves(a.Moved())
 	}
 	return c.history
