@@ -5,7 +5,6 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/ompi-go/ompi-go/internal/core"
 	"github.com/ompi-go/ompi-go/internal/hw"
 )
 
@@ -59,11 +58,12 @@ func (c *Comm) splitByHost() (*Comm, error) {
 		return c.Split(instance.Topology.Host(instance.Rank), 0)
 	}
 	// Each job numbers its hosts for itself.
-	machines, err := AllgatherValue(c, core.Machine())
+	own, _ := os.Hostname() // ranks without one count as neighbours, and so take fewer CPUs
+	names, err := AllgatherValue(c, own)
 	if err != nil {
 		return nil, err
 	}
-	return c.Split(slices.Index(machines, machines[c.rank]), 0)
+	return c.Split(slices.Index(names, own), 0)
 }
 
 // cpuShare is for a rank that may run on own, and for so many CPUs' worth of time. Users counts the ranks of each CPU.
