@@ -13,9 +13,9 @@
 //
 // A BTL makes progress as a progress.Source that it adds to the host's engine.
 // It calls Deliver, Place and Ready only from its Poll, from a function it has
-// posted to the engine, or from DelProcs; and it must expect Send, Lend and
-// AddProcs to be called from inside them. One that has goroutines of its own needs
-// no Source: they hand their work to the engine's Post, as examples/plugins/unix shows.
+// posted to the engine, or from DelProcs; and it must expect Send, Lend, AddProcs
+// and the methods of remote memory to be called from inside them. One that has goroutines of its own
+// needs no Source: they hand their work to the engine's Post, as examples/plugins/unix shows.
 //
 // A BTL implements [Component] and [Endpoint], and calls its [Host]. [Lender],
 // [Inlet], [Sentinel] and [Monitor] are optional, and so is remote memory:
